@@ -76,7 +76,7 @@ def langchain_pages_per_second(paths: Sequence[Path]) -> float:
     """pypdf, LangChain's splitter and MiniLM, on pages taken evenly from the files, with the model loaded."""
     from langchain_text_splitters import RecursiveCharacterTextSplitter
 
-    from pincite.local.embedders_onnx import OnnxEmbedder
+    from pincite.adapters.local_models.onnx_embedder import OnnxEmbedder
 
     pages = [page for path in paths for page in pypdf.PdfReader(path).pages]
     sample, model = pages[:: max(len(pages) // SAMPLE_PAGES, 1)], OnnxEmbedder()

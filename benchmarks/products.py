@@ -19,7 +19,7 @@ from pincite.models.chunks import Chunk
 from pincite.products.links import link_products
 from pincite.products.names import is_named, name_key
 from pincite.products.rows import PlacedProduct
-from pincite.records.products import ProductItems
+from pincite.records.products.items import ProductItems
 
 CHUNKS_PER_PAGE = 4
 

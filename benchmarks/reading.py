@@ -21,10 +21,11 @@ import pypdf
 import pypdfium2
 from rapidfuzz.distance import Indel
 
+from pincite.adapters.pdfium.engine import open_pdf
 from pincite.errors import DocumentError
+from pincite.models.pages import PdfFacts
 from pincite.reading.assembly import assemble
 from pincite.reading.extraction import RawPage, extract_pages
-from pincite.reading.facts import PdfFacts, inspect_pdf
 from pincite.settings.limits import Limits
 
 LIMITS = Limits()
@@ -33,8 +34,18 @@ SPEED_FILES = 6
 
 
 def read(path: Path) -> tuple[PdfFacts, list[RawPage]]:
-    facts = inspect_pdf(path, path.name, password=None, limits=LIMITS)
-    return facts, extract_pages(path, path.name, range(1, facts.page_count + 1), password=None, limits=LIMITS)
+    facts = _facts(path)
+    return facts, _pages(path, range(1, facts.page_count + 1))
+
+
+def _facts(path: Path) -> PdfFacts:
+    with open_pdf(path, path.name, None, LIMITS) as pdf:
+        return pdf.facts()
+
+
+def _pages(path: Path, numbers: range) -> list[RawPage]:
+    with open_pdf(path, path.name, None, LIMITS) as pdf:
+        return extract_pages(pdf, numbers, limits=LIMITS)
 
 
 def word_order(data: Path) -> None:
@@ -67,7 +78,7 @@ def speed(data: Path) -> None:
         numbers = range(chosen.start + 1, chosen.stop + 1)
         assemble(
             PdfFacts(page_count=len(chosen)),
-            extract_pages(path, path.name, numbers, password=None, limits=LIMITS),
+            _pages(path, numbers),
         )
         middle = _cpu_seconds()
         pymupdf4llm.to_markdown(str(path), pages=list(chosen), page_chunks=True, use_ocr=False)
@@ -87,7 +98,7 @@ def page_labels(data: Path) -> None:
     for path in sorted(data.glob("*/pdfs/*.pdf")):
         with suppress(DocumentError):
             rows = [row for row in sample if data / row["file"] == path]
-            declared = inspect_pdf(path, path.name, password=None, limits=LIMITS).labels
+            declared = _facts(path).labels
             printed = _where_printed(path, declared)
             if rows or printed:
                 facts, pages = read(path)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from aws_lambda_powertools.utilities.data_classes import SQSRecord
 
 from functions.runtime import services
-from pincite.aws.calls import call, request_seconds
-from pincite.aws.clients import make_client
+from pincite.adapters.aws.calls import call, request_seconds
+from pincite.adapters.aws.clients import make_client
 from pincite.ports.stores import Item
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from aws_lambda_powertools import Logger
 
-from pincite.aws.wiring import aws_services
 from pincite.errors import PinciteError
 from pincite.ports.services import Services
 from pincite.settings import load_settings
+from pincite.wiring.aws import aws_services
 
 logger = Logger()
 

@@ -9,7 +9,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from functions.messages import Handler, batch_handler, jobs_in, log_keys
 from functions.retries import Delivery
 from functions.runtime import describe, logger, services
-from pincite.aws.clients import required
+from pincite.adapters.aws.clients import required
 from pincite.errors import BusyError, PinciteError
 from pincite.ingest.steps import run_job
 

@@ -13,7 +13,7 @@ SCOPES = ["pincite/read", "pincite/write"]
 _GROUPS = {"readers": "May ask, search and read documents.", "writers": "May also add and remove documents."}
 
 
-class SignIn(Construct):
+class TenantSignIn(Construct):
     """The user pool. A person's rights come from groups, a machine's from its client's scopes."""
 
     def __init__(self, scope: Construct, tenant: Tenant, page_url: str) -> None:

@@ -8,7 +8,7 @@ from infra.monitoring import Monitoring
 from infra.permissions import RIGHTS, grant_models, grant_queue_roles, grant_stores
 from infra.queues import Queues
 from infra.search_index import SearchIndex
-from infra.sign_in import SignIn
+from infra.sign_in import TenantSignIn
 from infra.storage import UPLOADS_PREFIX, Storage
 from infra.tenants import Tenant
 
@@ -28,7 +28,7 @@ class TenantStack(Stack):
         queues = Queues(self)
         index = SearchIndex(self, tenant)
         gateway = Gateway(self, tenant)
-        sign_in = SignIn(self, tenant, gateway.url)
+        sign_in = TenantSignIn(self, tenant, gateway.url)
 
         settings = {
             **tenant.chosen_settings,

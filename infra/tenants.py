@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from infra.tenant_settings import FileSettings, check_settings, with_profile
-from pincite.aws.bedrock_embedder import BedrockEmbedder
+from pincite.adapters.aws.bedrock_embedder import BedrockEmbedder
 from pincite.errors import ConfigurationError
 from pincite.settings import Settings
 
@@ -38,10 +38,10 @@ TenantId = Annotated[
     str,
     _shaped(r"[a-z][a-z0-9-]{0,17}[a-z0-9]", "2 to 19 lowercase letters, digits or hyphens, a letter first"),
 ]
-Origin = Annotated[
+SiteOrigin = Annotated[
     str, _shaped(f"https?://{_HOST}", "an origin with no path, such as https://www.example.com")
 ]
-Embedder = Annotated[str, _shaped(f"bedrock:{_MODEL}(@[0-9]+)?", "`bedrock:ID` or `bedrock:ID@SIZE`")]
+EmbedderName = Annotated[str, _shaped(f"bedrock:{_MODEL}(@[0-9]+)?", "`bedrock:ID` or `bedrock:ID@SIZE`")]
 ServerlessName = Annotated[
     str, _shaped(r"[a-z][a-z0-9-]{2,63}", "a name in lowercase letters, digits and hyphens")
 ]
@@ -54,7 +54,7 @@ class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Limits(_Section):
+class TenantLimits(_Section):
     requests_per_second: int = Field(20, ge=1)
     burst: int = Field(100, ge=1)
     ingest_concurrency: Concurrency = 5
@@ -113,13 +113,13 @@ class Tenant(_Section):
     region: Annotated[str, _shaped(r"[a-z]{2}(-[a-z]+)+-[0-9]", "a Region, such as us-east-1")]
     account: Annotated[str, _shaped(r"[0-9]{12}", "12 digits, in quotes")] | None = None
     alarm_email: Annotated[str, _shaped(r"[^@\s]+@[^@\s]+", "an email address")] | None = None
-    cors_origins: list[Origin] = []
+    cors_origins: list[SiteOrigin] = []
 
     model: Annotated[str, _shaped(f"extractive|bedrock:{_MODEL}", "`extractive` or `bedrock:ID`")] = (
         "bedrock:anthropic.claude-sonnet-5-5"
     )
-    embedder: Embedder = "bedrock:amazon.titan-embed-text-v2:0@1024"
-    previous_embedder: Embedder | None = None
+    embedder: EmbedderName = "bedrock:amazon.titan-embed-text-v2:0@1024"
+    previous_embedder: EmbedderName | None = None
     rerank_model: Annotated[str, _shaped(_MODEL, "a Bedrock model id")] | None = None
     settings: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ class Tenant(_Section):
 
     collection_group: Annotated[ServerlessName, Field(max_length=32)] | None = None
     opensearch: Endpoint | None = None
-    limits: Limits = Limits()
+    limits: TenantLimits = TenantLimits()
     log_days: Literal[1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 3653] = 30
     backup_days: int = Field(35, ge=1, le=35)
     web_adapter_layer: (

@@ -44,3 +44,23 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def shop(library, write):
+    """A library that holds shop.pdf, with no list yet."""
+    from tests.support.catalogues import shop_pdf
+
+    library.add(write("shop.pdf", shop_pdf()))
+    return library
+
+
+@pytest.fixture
+def read(write):
+    """read(drawing or bytes) gives the DocumentText."""
+    from tests.support.drawing import Drawing, read_file
+
+    def read(pdf, name="sample.pdf", **options):
+        return read_file(write(name, pdf.pdf() if isinstance(pdf, Drawing) else pdf), **options)
+
+    return read

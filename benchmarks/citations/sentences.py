@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from benchmarks.citations.bench import PDF_SETS, Bench, Results, share
 from pincite.models.answers import Answer
 from pincite.models.pages import Page
-from pincite.sentences import sentence_spans
+from pincite.text.sentences import sentence_spans
 
 _PER_DOCUMENT = 6
 _FIGURE = re.compile(r"(?<![\w.,\[])\d+(?:[.,]\d+)*(?![\w\]])")

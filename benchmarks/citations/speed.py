@@ -6,9 +6,9 @@ from time import process_time
 from pypdf import PdfReader
 
 from benchmarks.citations.bench import Bench, Results
-from pincite.chat.excerpts import load_excerpts
+from pincite.answering.snippets import load_snippets
 from pincite.citations.assembly import cite
-from pincite.sentences import sentence_spans
+from pincite.text.sentences import sentence_spans
 
 _QUESTIONS = 30
 
@@ -22,7 +22,7 @@ def measure(bench: Bench) -> Results:
                 f"{_reworded(source.content)} [{at}]." for at, source in enumerate(sources[:5], 1)
             )
             started = process_time()
-            cite(reply, load_excerpts(library.services.files, sources))
+            cite(reply, load_snippets(library.services.files, sources))
             citing.append(process_time() - started)
 
             pages = PdfReader(bench.data / "financebench/pdfs" / question["document"]).pages

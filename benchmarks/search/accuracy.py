@@ -6,7 +6,7 @@ from uuid import uuid4
 from benchmarks.search.bench import SCOPES, SETS, Bench, print_header, print_row, stored_chunks
 from benchmarks.search.peers import Bm25, Peers
 from pincite import Pincite
-from pincite.aws.opensearch import OpenSearchIndex
+from pincite.adapters.aws.opensearch import OpenSearchIndex
 from pincite.evaluation.measures import Estimate
 from pincite.evaluation.run import evaluate
 from pincite.models.answers import References

@@ -11,14 +11,13 @@ from functools import cache
 from pathlib import Path
 
 from pincite import Pincite
-from pincite.local.embedders_onnx import OnnxEmbedder
-from pincite.local.wiring import local_services
-from pincite.local.workers import Workers
+from pincite.adapters.local_models.onnx_embedder import OnnxEmbedder
 from pincite.models.chunks import Passage
 from pincite.ports.models import Vector
 from pincite.records.documents import all_records
 from pincite.records.version_files import VersionFiles, batch_count
 from pincite.settings import Settings
+from pincite.wiring.local import local_services, local_workers
 
 SETS = ("financebench", "mmlongbench")
 SCOPES = {"document given": False, "whole library": True}
@@ -74,7 +73,7 @@ class Bench:
         settings = Settings(home=home, embedder=embedder, ocr="off", workers=1 if cached else None)
         services = local_services(settings)
         library = Pincite(services=replace(services, embedder=lambda _: self.minilm) if cached else services)
-        library.workers = Workers(library.services)
+        library.workers = local_workers(library.services)
         with library:
             library.add(self.pdfs(name))  # free if an earlier run finished, and resumes if it did not
         return library

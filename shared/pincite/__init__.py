@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pincite.chunking.chunker import chunk_pages as chunk_pages
-    from pincite.chunking.page_map import build_page_mapping as build_page_mapping
-    from pincite.chunking.page_map import format_page_reference as format_page_reference
-    from pincite.chunking.page_map import page_for_position as page_for_position
-    from pincite.citations.mentions import extract_page_numbers as extract_page_numbers
     from pincite.errors import PinciteError as PinciteError
-    from pincite.facade import Pincite as Pincite
+    from pincite.library.local import Pincite as Pincite
+    from pincite.library.remote.client import RemotePincite as RemotePincite
+    from pincite.locations.mentions import extract_page_numbers as extract_page_numbers
+    from pincite.locations.page_map import build_page_mapping as build_page_mapping
+    from pincite.locations.page_map import format_page_reference as format_page_reference
+    from pincite.locations.page_map import page_for_position as page_for_position
     from pincite.models.answers import Answer as Answer
     from pincite.models.answers import Citation as Citation
     from pincite.models.answers import Claim as Claim
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from pincite.models.documents import Document as Document
     from pincite.models.pages import Page as Page
     from pincite.models.products import Product as Product
-    from pincite.remote.library import RemotePincite as RemotePincite
 
 # Loaded on first use, so that `pincite --help` and each Lambda import only what they need.
 _EXPORTS = {
@@ -29,16 +29,16 @@ _EXPORTS = {
     "Claim": "models.answers",
     "Document": "models.documents",
     "Page": "models.pages",
-    "Pincite": "facade",
+    "Pincite": "library.local",
     "PinciteError": "errors",
     "Product": "models.products",
-    "RemotePincite": "remote.library",
+    "RemotePincite": "library.remote.client",
     "Source": "models.chunks",
-    "build_page_mapping": "chunking.page_map",
+    "build_page_mapping": "locations.page_map",
     "chunk_pages": "chunking.chunker",
-    "extract_page_numbers": "citations.mentions",
-    "format_page_reference": "chunking.page_map",
-    "page_for_position": "chunking.page_map",
+    "extract_page_numbers": "locations.mentions",
+    "format_page_reference": "locations.page_map",
+    "page_for_position": "locations.page_map",
 }
 __all__ = list(_EXPORTS)
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pytest
 from PIL import Image
 
-from pincite.aws.s3_presigner import S3Presigner
+from pincite.adapters.aws.s3_presigner import S3Presigner
 from tests.api.serving import FERRY, FERRY_PDF, NOTES, NOTES_TEXT, protected, variant
 from tests.support.pdfs import text_pdf
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from pincite.chat.results import cited_reply
+from pincite.answering.writing.answerer import cited_reply
 from pincite.settings.chat import ChatSettings
-from tests.support.excerpts import Paper
+from tests.support.snippets import Paper
 
 _GUIDE = {
     2: "An adult ticket costs 12 euros. Children under 6 travel free.",

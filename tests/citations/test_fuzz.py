@@ -1,14 +1,16 @@
 """No text breaks the parsers, or what they promise."""
 
+from itertools import cycle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pincite.chat.deltas import DeltaFilter
-from pincite.chat.extractive import quote_answer
+from pincite.answering.quoting.choice import quote_answer
+from pincite.answering.writing.deltas import DeltaFilter
 from pincite.citations.assembly import cite
-from pincite.citations.mentions import extract_page_numbers
-from tests.support.excerpts import Paper
+from pincite.locations.mentions import extract_page_numbers
+from tests.support.snippets import Paper
 
 PIECES = [
     *"[]【】()`|*_#-–,.:;\n\t 0129²%$/。第页十",
@@ -39,13 +41,19 @@ def test_quotes_claims_and_markers_are_always_slices(reply, page, name):
         )
 
 
-@given(texts)
+@given(reply=texts, sizes=st.lists(st.integers(1, 7), min_size=1))
 @settings(deadline=None)
-def test_streamed_text_holds_nothing_that_the_model_did_not_say(reply):
-    deltas = DeltaFilter([])
+def test_streaming_shows_the_plain_words_and_nothing_that_the_model_did_not_say(reply, sizes):
+    reply = f"Dogs ride free [1]. Cats pay.\n\n{reply}"
+    deltas, shown, at = DeltaFilter([]), "", 0
 
-    shown = "".join(map(deltas.feed, reply)) + deltas.finish()
+    for size in cycle(sizes):
+        if at >= len(reply):
+            break
+        shown, at = shown + deltas.feed(reply[at : at + size]), at + size
+    shown += deltas.finish()
 
+    assert shown.startswith("Dogs ride free. Cats pay.")
     said = iter(reply)
     assert all(character in said for character in shown)
 
@@ -71,10 +79,11 @@ def test_streamed_text_holds_nothing_that_the_model_did_not_say(reply):
         "Dogs [1]. ",
     ],
 )
-def test_a_long_run_of_anything_is_read(piece):
-    text = piece * (20_000 // len(piece))
+def test_a_claim_before_a_long_run_of_anything_is_still_cited(piece):
+    text = "Dogs ride free for 1 day [2]. See page 2.\n\n" + piece * (20_000 // len(piece))
 
-    cited = cite(text, Paper("Dogs ride free for 1 day.").passages())
+    cited = cite(text, Paper("The ferry leaves at noon.", "Dogs ride free for 1 day.").passages())
 
-    assert {citation.page_number for citation in cited.citations} <= {1}
-    assert set(extract_page_numbers(text)) <= set(range(1000))
+    assert (cited.claims[0].support, cited.citations[0].page_number) == ("supported", 2)
+    assert cited.citations[0].quote == "Dogs ride free for 1 day."
+    assert extract_page_numbers(text) == ([*range(1, 1000)] if "999" in piece else [2])

@@ -2,12 +2,13 @@
 
 import pytest
 
-from pincite.chat.results import answered, cited_reply
+from pincite.answering.results import answered
+from pincite.answering.writing.answerer import cited_reply
 from pincite.citations.assembly import cite
-from pincite.citations.mentions import extract_page_numbers
+from pincite.locations.mentions import extract_page_numbers
 from pincite.settings.chat import ChatSettings
 from tests.citations.replies import pages_shown_for, samples
-from tests.support.excerpts import Paper
+from tests.support.snippets import Paper
 
 FERRY = Paper(
     "The ferry leaves at 06:40.",

@@ -3,7 +3,7 @@
 import pytest
 
 from pincite.citations.assembly import cite
-from tests.support.excerpts import Paper
+from tests.support.snippets import Paper
 
 ROWS = (
     "\t2018\t2017\t% change\n"

@@ -150,3 +150,19 @@ def test_help_imports_nothing_heavy():
 def test_a_quoted_row_keeps_its_figures_whole_on_any_terminal(pincite, monkeypatch, columns, shown):
     monkeypatch.setenv("COLUMNS", str(columns))
     assert pincite("ask", "How much does the MAISON corner sofa weigh?", CATALOGUE).out.endswith(shown)
+
+
+def test_a_question_does_not_load_the_code_that_reads_and_links(library, write):
+    library.add(write("a.txt", "The fee is 30."))
+    home = str(library.settings.home)
+    script = f"import sys, pincite; pincite.Pincite({home!r}).ask('Fee?'); print(*sys.modules)"
+
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+    assert "pincite.answering.asking" in loaded
+    assert not loaded & {
+        "pincite.ingest.products.linking",
+        "pincite.reading.assembly",
+        "markdown_it",
+        "httpx",
+    }

@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 import pincite
 from pincite import errors
+from pincite.answering.conversations import Conversations
+from pincite.answering.feedback import FeedbackBook
 from pincite.api.app import create_app
-from pincite.chat.conversations import Conversations
-from pincite.chat.feedback import FeedbackBook
 from pincite.cli.app import app
-from pincite.product_verbs import Products
+from pincite.library.products import Products
+from pincite.library.stored_version import StoredVersion
 from pincite.settings import Settings
-from pincite.stored_version import StoredVersion
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 

@@ -13,7 +13,7 @@ import pytest
 from pincite import Pincite
 from pincite.errors import NewerFormatError
 from pincite.ingest.steps import run_job
-from pincite.models.formats import FORMAT_VERSION
+from pincite.models.format_version import FORMAT_VERSION
 from pincite.models.jobs import IntakeJob
 from pincite.ports.stores import Item
 from tests.compatibility import stored_data

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from pincite.aws.dynamodb_catalog import DynamoDbCatalog
-from pincite.local.catalog import SqliteCatalog
+from pincite.adapters.aws.dynamodb_catalog import DynamoDbCatalog
+from pincite.adapters.embedded.catalog import SqliteCatalog
 from pincite.ports.stores import Item
 
 

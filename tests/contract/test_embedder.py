@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pincite.local.wiring import local_services
 from pincite.settings import Settings
+from pincite.wiring.local import local_services
 from tests.support.openai_server import OpenAiServer
 
 FERRY, KILN = "The ferry leaves the harbour at 06:40.", "A kiln fires stoneware until it glows."

@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pincite.aws.s3_files import S3Files
+from pincite.adapters.aws.s3_files import S3Files
+from pincite.adapters.embedded.files import FolderFiles
 from pincite.errors import NotFoundError
-from pincite.local.files import FolderFiles
 
 
 @pytest.fixture(params=["folder", pytest.param("s3", marks=pytest.mark.slow)])

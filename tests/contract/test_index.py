@@ -5,9 +5,9 @@ from uuid import uuid4
 
 import pytest
 
-from pincite.aws.opensearch import OpenSearchIndex
+from pincite.adapters.aws.opensearch import OpenSearchIndex
+from pincite.adapters.embedded.index import LocalIndex
 from pincite.errors import EmbedderMismatchError
-from pincite.local.index import LocalIndex
 from pincite.ports.index import Filter, Places
 from pincite.search.terms import search_terms
 from pincite.settings import Settings
@@ -61,7 +61,10 @@ def test_an_index_with_nothing_in_it_answers_every_call(index):
     assert index.count("doc", 1) == 0
     assert by_words(index, "ferry") == by_words(index, "ferry", only("doc")) == []
     assert index.nearest(at(0), ALL, 5) == []
-    assert index.census(["ferri"], ALL, [("doc", 1)]) == ((0, {"ferri": 0}), {("doc", 1): (0, {"ferri": 0})})
+    assert index.term_counts(["ferri"], ALL, [("doc", 1)]) == (
+        (0, {"ferri": 0}),
+        {("doc", 1): (0, {"ferri": 0})},
+    )
 
 
 def test_a_passage_comes_back_as_it_went_in(index):
@@ -106,7 +109,7 @@ def test_deleting_a_version_leaves_the_others(index):
 
     assert [index.count("doc", 1), index.count("doc", 2)] == [0, 1]
     assert by_words(index, "fee") == ["doc-2-0"]
-    assert index.census(["name:doc"], ALL, []).whole == (1, {"name:doc": 1})
+    assert index.term_counts(["name:doc"], ALL, []).whole == (1, {"name:doc": 1})
 
 
 def test_vectors_come_nearest_first_with_their_cosines(index):
@@ -174,10 +177,15 @@ def test_a_census_counts_chunks_in_all_and_in_each_version(index):
     add(index, ["ferry ferry", "ferry tram", "kiln"], "a")
     add(index, ["tram"], "b")
     add(index, ["tram"], "b", 2)
-    census = index.census(["ferri", "tram"], Filter(without=frozenset({("b", 2)})), [("a", 1), ("c", 1)])
+    term_counts = index.term_counts(
+        ["ferri", "tram"], Filter(without=frozenset({("b", 2)})), [("a", 1), ("c", 1)]
+    )
 
-    assert census.whole == (4, {"ferri": 2, "tram": 2})
-    assert census.versions == {("a", 1): (3, {"ferri": 2, "tram": 1}), ("c", 1): (0, {"ferri": 0, "tram": 0})}
+    assert term_counts.whole == (4, {"ferri": 2, "tram": 2})
+    assert term_counts.versions == {
+        ("a", 1): (3, {"ferri": 2, "tram": 1}),
+        ("c", 1): (0, {"ferri": 0, "tram": 0}),
+    }
 
 
 def test_labels_find_a_page_and_a_documents_name(index):

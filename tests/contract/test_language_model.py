@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from pincite.aws.bedrock_model import BedrockModel
+from pincite.adapters.aws.bedrock_model import BedrockModel
+from pincite.adapters.openai.language_model import OpenAiModel
 from pincite.errors import BusyError, ConfigurationError, ModelError, UnavailableError
-from pincite.local.openai_model import OpenAiModel
 from pincite.ports.models import Finish, Message, Prompt
 from pincite.settings import Settings
 from tests.services import event_stream

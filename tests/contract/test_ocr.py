@@ -5,8 +5,8 @@ import re
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from pincite.aws.textract import TextractOcr
-from pincite.local.rapid_ocr import RapidOcr
+from pincite.adapters.aws.textract import TextractOcr
+from pincite.adapters.local_models.rapid_ocr import RapidOcr
 from pincite.settings import Settings
 
 WIDTH, HEIGHT = 700, 400

@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
-from pincite.aws.sqs_queue import SqsQueue
-from pincite.local.queue import SqliteQueue
+from pincite.adapters.aws.sqs_queue import SqsQueue
+from pincite.adapters.embedded.queue import SqliteQueue
 from pincite.models.jobs import ChunkJob, EmbedJob, ExtractJob, IntakeJob, LinkJob, PublishJob
 from tests.services.sqs import receive
 

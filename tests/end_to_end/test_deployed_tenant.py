@@ -204,8 +204,8 @@ def test_a_widget_may_ask_and_give_feedback_but_not_write(tenant, harbour):
 
 
 def test_doctor_passes_with_the_command_lines_own_client(tenant):
-    from pincite.doctor import check_round_trip
-    from pincite.remote.library import RemotePincite
+    from pincite.library.doctor import check_round_trip
+    from pincite.library.remote.client import RemotePincite
 
     tenant.bedrock.say("Ready.", quoting("The lighthouse at Karn Point is 41 metres tall"))
     client_id, secret = tenant.credentials("cli")

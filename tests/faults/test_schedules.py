@@ -2,14 +2,16 @@
 
 import os
 import sqlite3
-import sys
 from collections import Counter
 
 import httpx
 import pytest
 
+from pincite.ingest.steps import run_job
+from pincite.models.jobs import IntakeJob
 from pincite.records.documents import all_records
 from tests.faults.schedules import PAGE_COUNTS, Schedule
+from tests.support.pdfs import text_pdf
 
 WANTED = int(os.environ.get("PINCITE_TEST_SCHEDULES", "0"))
 STEPS = 70
@@ -18,11 +20,19 @@ STEPS = 70
 @pytest.fixture(autouse=True)
 def _small_parts(monkeypatch):
     """So that a four-page file fans out as a long one does."""
-    from pincite.ingest import embed, extract
+    monkeypatch.setattr("pincite.ingest.extract.PAGES_PER_PART", 2)
+    monkeypatch.setattr("pincite.ingest.embed.CHUNKS_PER_BATCH", 2)
+    monkeypatch.setattr("pincite.records.version_files.CHUNKS_PER_BATCH", 2)
 
-    for module in (embed, extract, sys.modules["pincite.records.version_files"]):
-        for name in {"PAGES_PER_PART", "CHUNKS_PER_BATCH"} & set(vars(module)):
-            monkeypatch.setattr(module, name, 2)
+
+def test_a_short_file_fans_out_here(library):
+    library.services.uploads.write("a.pdf", text_pdf("One fish.", "Two fish.", "Red fish.", "Blue fish."))
+    jobs, steps = [IntakeJob(name="a.pdf")], Counter()
+    while jobs:
+        steps[jobs[-1].step] += 1
+        jobs += run_job(library.services, jobs.pop())
+
+    assert (steps["extract"], steps["embed"], library.show("a.pdf").status) == (2, 2, "ready")
 
 
 @pytest.mark.parametrize("seed", range(WANTED or 25))

@@ -20,11 +20,11 @@ LOADS = {
     "intake": (["ingest.intake", "ingest.extract"], {"PIL", "pypdf", "pypdfium2"}),
     "extract": (["ingest.extract"], {"PIL", "pypdf", "pypdfium2"}),
     "chunk": (["ingest.chunk", "reading.assembly"], set()),
-    "embed": (["ingest.embed", "aws.opensearch"], {"opensearchpy"}),
-    "publish": (["ingest.publish", "aws.opensearch"], {"opensearchpy"}),
+    "embed": (["ingest.embed", "adapters.aws.opensearch"], {"opensearchpy"}),
+    "publish": (["ingest.publish", "adapters.aws.opensearch"], {"opensearchpy"}),
     "dead_letter": (["ingest.intake"], set()),
     "sweep": ([], set()),
-    "api": (["chat.answering", "aws.opensearch"], {"fastapi", "opensearchpy"}),
+    "api": (["answering.asking", "adapters.aws.opensearch"], {"fastapi", "opensearchpy"}),
 }
 
 
@@ -103,11 +103,12 @@ def test_every_module_that_a_function_could_reach_imports(run_in_bundle):
 import importlib, pathlib, pincite
 root = pathlib.Path(pincite.__file__).parent
 paths = [path.relative_to(root).with_suffix("") for path in root.rglob("*.py")]
-local_only = ("__main__", "cli", "evaluation", "local", "remote")
-names = [".".join(("pincite", *path.parts)) for path in paths if path.parts[0] not in local_only]
+local_only = ("__main__", "cli", "evaluation", "library/remote", "wiring/local", "wiring/worker")
+local_only += ("adapters/embedded", "adapters/local_models", "adapters/openai")
+names = [".".join(("pincite", *path.parts)) for path in paths if not str(path).startswith(local_only)]
 print(json.dumps([importlib.import_module(name.removesuffix(".__init__")).__name__ for name in names]))
 """
-    assert "pincite.reading.rendering" in run_in_bundle(script)
+    assert "pincite.adapters.pdfium.engine" in run_in_bundle(script)
 
 
 def test_the_bundle_reads_an_aes_file_and_refuses_one_with_a_password(run_in_bundle, tmp_path):
@@ -121,15 +122,15 @@ import pypdf
 from pincite.errors import PasswordError
 from pincite.reading.assembly import assemble
 from pincite.reading.extraction import extract_pages
-from pincite.reading.facts import inspect_pdf
+from pincite.adapters.pdfium.engine import open_pdf
 from pincite.settings import Settings
 
-def read(path, how={{"password": None, "limits": Settings()}}):
+def read(path, limits=Settings()):
     try:
-        facts = inspect_pdf(path, path.name, **how)
+        with open_pdf(path, path.name, None, limits) as pdf:
+            facts, pages = pdf.facts(), extract_pages(pdf, range(1, 2), limits=limits)
     except PasswordError as error:
         return error.code
-    pages = extract_pages(path, path.name, range(1, 2), **how, ocr=None, layout=None, supplied=())
     return [assemble(facts, pages, parts=()).sheets[0].text, pypdf.PdfReader(path).pages[0].extract_text()]
 
 print(json.dumps([read(path) for path in sorted(Path({str(tmp_path)!r}).iterdir())]))

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from infra.bundles import ROOT
-from infra.tenants import Limits, Tenant, load_tenants
+from infra.tenants import Tenant, TenantLimits, load_tenants
 from pincite.errors import ConfigurationError
 
 START = '[defaults]\nregion = "us-east-1"\n[tenants.acme]\n'
@@ -25,7 +25,7 @@ def test_the_committed_file_and_the_manuals_examples_load(load):
 
 def test_the_manual_lists_every_key():
     manual = (ROOT / "docs" / "deployment.md").read_text()
-    keys = (Tenant.model_fields | Limits.model_fields).keys() - {"id"}
+    keys = (Tenant.model_fields | TenantLimits.model_fields).keys() - {"id"}
     assert [key for key in keys if not re.search(rf"[`.]{key}`", manual)] == []
 
 

@@ -1,11 +1,13 @@
+import dataclasses
 import itertools
 from dataclasses import replace
 
 import pytest
 
 from pincite import Pincite
+from pincite.adapters.embedded.worker import work_one
 from pincite.errors import BusyError, EmbedderMismatchError, UnavailableError
-from pincite.local.worker import work_one
+from pincite.reading.file_formats import FORMATS
 from tests.support.embedders import with_hashing_embedders
 
 PARAGRAPHS = [f"Section {n} describes pump number {n}. " * 24 for n in range(6)]
@@ -136,3 +138,21 @@ def test_the_sweep_resumes_a_version_whose_jobs_are_lost_and_then_fails_it(libra
         resumes += not queue.is_idle()
     assert resumes == 3
     assert "stopped making progress" in library.show("a.txt").error
+
+
+@pytest.mark.parametrize(("improved", "outdated"), [("reading", ["a.txt"]), ("terms", ["a.txt", "b.md"])])
+def test_better_reading_or_terms_outdate_documents_that_go_on_answering(
+    library, write, monkeypatch, improved, outdated
+):
+    library.add([write("a.txt", "The fee is 30."), write("b.md", "The toll is 45.")])
+    if improved == "reading":
+        monkeypatch.setitem(FORMATS, "text", dataclasses.replace(FORMATS["text"], version=99))
+    else:
+        monkeypatch.setattr("pincite.ingest.recipes.TERMS_VERSION", 99)
+    library.sweep()
+
+    assert [(d.name, d.version) for d in library.list() if d.outdated] == [(name, 1) for name in outdated]
+    assert library.search("fee", 1)[0].content == "The fee is 30."
+    assert [(d.name, d.version, d.outdated) for d in library.reprocess()] == [
+        (name, 2, False) for name in outdated
+    ]

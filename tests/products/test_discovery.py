@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pincite import Pincite
-from tests.products.catalogues import laid_out_pdf
+from tests.support.catalogues import laid_out_pdf
 from tests.support.openai_server import OpenAiServer
 
 NAMES = ["Luna", "Fjord 200", "Côte Sauvage", "Vega", "Orion Plus", "Tundra"]

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pincite.errors import ConfigurationError, TooLargeError
-from pincite.page_ranges import merge_ranges
+from pincite.locations.page_ranges import merge_ranges
 from pincite.products.links import best_first, link_products
 from pincite.products.rows import PlacedProduct
 from pincite.settings import load_settings
 from pincite.settings.products import ProductSettings
-from tests.products.catalogues import chunk
+from tests.support.catalogues import chunk
 
 
 def scores(chunks, pages=((24, 29),), **settings):

@@ -8,16 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from PIL import Image
 from pydantic import TypeAdapter
 from pypdf import PdfWriter
 
+from pincite.adapters.pdfium.process import ReadingProcess
 from pincite.errors import DocumentError, NotFoundError, PasswordError
-from pincite.reading.extraction import RawPage, extract_pages
-from pincite.reading.pdfium.process import Reader, ReaderError
-from pincite.reading.rendering import render_page
+from pincite.ports.pdfs import PdfError
+from pincite.reading.extraction import RawPage
 from pincite.settings.limits import Limits
-from tests.reading.drawing import line, read_file, written_pdf
+from tests.support.drawing import line, picture_of, raw_pages, read_file, written_pdf
 from tests.support.pdfs import text_pdf
 
 SLOW_PAGE = b"BT /F1 1 Tf (a) Tj ET 0 0 m 1 1 l S " * 1_500_000
@@ -92,14 +91,14 @@ def test_a_small_page_that_expands_enormously_costs_that_page_alone(write, limit
     path = write("bomb.pdf", written_pdf(line("Before."), SLOW_PAGE, line("After.")))
     assert path.stat().st_size < 500_000
 
-    pages = extract_pages(path, "bomb.pdf", range(1, 4), password=None, limits=Limits(**limits))
+    pages = raw_pages(path, range(1, 4), **limits)
 
     assert [[span.text for span in page.printed.spans] for page in pages] == [["Before."], [], ["After."]]
     assert reason in pages[1].unread
 
 
 def test_pypdf_reads_a_page_on_which_pdfium_crashes(read, monkeypatch):
-    call = Reader.call
+    call = ReadingProcess.call
 
     def crash_on_page_two(reader, task, *arguments, **options):
         if task == "page" and arguments[0] == 2:
@@ -108,7 +107,7 @@ def test_pypdf_reads_a_page_on_which_pdfium_crashes(read, monkeypatch):
                 threading.Timer(0.2, child.kill).start()
         return call(reader, task, *arguments, **options)
 
-    monkeypatch.setattr(Reader, "call", crash_on_page_two)
+    monkeypatch.setattr(ReadingProcess, "call", crash_on_page_two)
     before = {child.pid for child in readers()}
     document = read(text_pdf("One fish.", "Two fish.", "Red fish."))
 
@@ -118,10 +117,10 @@ def test_pypdf_reads_a_page_on_which_pdfium_crashes(read, monkeypatch):
 
 
 def test_a_failed_request_leaves_the_file_usable(write):
-    with Reader(write("a.pdf", text_pdf("One.")), "a.pdf", None, Limits()) as reader:
-        with pytest.raises(ReaderError):
+    with ReadingProcess(write("a.pdf", text_pdf("One.")), "a.pdf", None, Limits()) as reader:
+        with pytest.raises(PdfError):
             reader.call("page", 9, 100)
-        assert reader.call("count") == 1
+        assert reader.call("structure", 9)["page_count"] == 1
 
 
 def test_threads_read_different_files_at_once(write):
@@ -137,9 +136,9 @@ def test_a_busy_reader_dies_with_a_script_that_has_no_main_guard(write):
     path = write("slow.pdf", written_pdf(SLOW_PAGE))
     script = write(
         "script.py",
-        "from pincite.reading.pdfium.process import Reader, Limits\n"
-        f"reader = Reader({str(path)!r}, 'slow.pdf', None, Limits())\n"
-        "print(reader.call('count'), flush=True)\n"
+        "from pincite.adapters.pdfium.process import ReadingProcess, Limits\n"
+        f"reader = ReadingProcess({str(path)!r}, 'slow.pdf', None, Limits())\n"
+        "print(reader.call('structure', 9)['page_count'], flush=True)\n"
         "reader.call('page', 1, 10**9)\n",
     )
     with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, env=os.environ) as parent:
@@ -157,22 +156,21 @@ def test_a_busy_reader_dies_with_a_script_that_has_no_main_guard(write):
 
 def test_raw_pages_survive_being_stored(write):
     path = write("a.pdf", text_pdf("Two words.", ""))
-    pages = extract_pages(path, "a.pdf", range(1, 3), password=None, limits=Limits())
+    pages = raw_pages(path, range(1, 3))
     adapter = TypeAdapter(list[RawPage])
 
     assert adapter.validate_json(adapter.dump_json(pages)) == pages
 
 
-def test_a_page_is_rendered_at_its_width_or_within_the_limit_on_pixels(write):
+def test_a_page_is_rendered_at_its_width_or_within_the_limit_on_pixels(library, write):
     path = write("a.pdf", text_pdf("One."))
 
     def size(page, **limits):
-        return Image.open(
-            io.BytesIO(render_page(path, "a.pdf", page, width=800, password=None, limits=Limits(**limits)))
-        ).size
+        return picture_of(path, page, 800, **limits).size
 
     assert size(1)[0] == 800
     width, height = size(1, max_page_pixels=10_000)
     assert 9_000 < width * height <= 10_000
+    library.add(path)
     with pytest.raises(NotFoundError, match="has no page 2"):
-        size(2)
+        library.open("a.pdf").image(2)

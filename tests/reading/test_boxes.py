@@ -1,14 +1,12 @@
 import io
 
 import pytest
-from PIL import Image, ImageChops
+from PIL import ImageChops
 from pypdf import PdfWriter
 from pypdf.generic import RectangleObject
 
-from pincite.boxes import boxes_for
-from pincite.reading.rendering import render_page
-from pincite.settings.limits import Limits
-from tests.reading.drawing import HEIGHT, WIDTH, Drawing, line, read_file, written_pdf
+from pincite.locations.boxes import boxes_for
+from tests.support.drawing import HEIGHT, WIDTH, Drawing, line, picture_of, read_file, written_pdf
 
 
 def boxes_of(document, quote):
@@ -37,7 +35,7 @@ def test_a_box_covers_the_quoted_words_as_they_are_displayed(write, rotation, te
 
     (box,) = boxes_of(read_file(path), "Woolly Mammoth")
 
-    image = Image.open(io.BytesIO(render_page(path, "a.pdf", 1, width=600, password=None, limits=Limits())))
+    image = picture_of(path, 1, 600)
     red_ink = ImageChops.subtract(*image.split()[:2]).point(lambda shade: 255 * (shade > 60)).getbbox()
     sides = (
         box.left * image.width,

@@ -2,7 +2,7 @@ import pytest
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
-from tests.reading.drawing import HEIGHT, PROSE, Drawing, line, regions, written_pdf
+from tests.support.drawing import HEIGHT, PROSE, Drawing, line, regions, written_pdf
 from tests.support.pdfs import text_pdf
 
 
@@ -98,14 +98,15 @@ def test_chinese_lines_join_without_a_space(read):
 
 
 def test_vertical_japanese_is_read_from_the_right(read):
+    # Each line has a mark: on a machine without Japanese fonts, PDFium drops a line that draws nothing.
     pdfmetrics.registerFont(UnicodeCIDFont("HeiseiMin-W3", isVertical=True))
     page = (
         Drawing()
         .text(400, 200, "三年です。", font="HeiseiMin-W3")
-        .text(413, 200, "この製品の保証の期間はお買い上げから", font="HeiseiMin-W3")
+        .text(413, 200, "この製品の保証の期間は、お買い上げから", font="HeiseiMin-W3")
     )
 
-    assert text_of(read(page)) == "この製品の保証の期間はお買い上げから三年です。\n"
+    assert text_of(read(page)) == "この製品の保証の期間は、お買い上げから三年です。\n"
 
 
 def test_filled_form_values_follow_their_labels(read):

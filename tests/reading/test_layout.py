@@ -7,13 +7,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from reportlab.lib.utils import simpleSplit
 
-from pincite.models.pages import Box, SuppliedRegion
+from pincite.models.pages import Box, PdfFacts, SuppliedRegion
+from pincite.models.printed import Print, PrintedSpan, Rect
 from pincite.ports.vision import DetectedRegion
 from pincite.reading.assembly import assemble
 from pincite.reading.extraction import RawPage
-from pincite.reading.facts import PdfFacts
-from pincite.reading.spans import Print, Rect, Span
-from tests.reading.drawing import BOLD, PROSE, Drawing, regions
+from tests.support.drawing import BOLD, PROSE, Drawing, regions
 
 
 @pytest.mark.parametrize("count", [2, 3])
@@ -120,7 +119,7 @@ WORDS = [
 WORDS += ["some words that run on and", "Words that end a sentence here.", "1.5 2.5"]
 places = st.integers(0, 28).map(lambda step: step * 20.0)
 spans = st.builds(
-    lambda text, left, row, size, style, turn, backwards: Span(
+    lambda text, left, row, size, style, turn, backwards: PrintedSpan(
         text,
         left,
         row * 12.0,

@@ -1,8 +1,8 @@
 import pytest
 
-from pincite.chunking.locations import format_reference, locate
+from pincite.locations.locate import format_reference, locate
 from pincite.models.pages import Part
-from tests.reading.drawing import Drawing, line, written_pdf
+from tests.support.drawing import Drawing, line, written_pdf
 
 
 def numbered(*footers, bookmarks=()):

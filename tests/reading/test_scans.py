@@ -1,11 +1,11 @@
 import pytest
 from PIL import Image
 
-from pincite.boxes import boxes_for
+from pincite.adapters.local_models.rapid_ocr import RapidOcr
 from pincite.errors import BusyError, DocumentError
-from pincite.local.rapid_ocr import RapidOcr
+from pincite.locations.boxes import boxes_for
 from pincite.ports.vision import RecognizedLine
-from tests.reading.drawing import HEIGHT, WIDTH, Drawing, line, scan, written_pdf
+from tests.support.drawing import HEIGHT, WIDTH, Drawing, line, scan, written_pdf
 
 SCAN = scan("The ferry leaves at dawn.", "Bicycles cost four euros.")
 SENTENCE = "these words are printed in a font that has lost its map"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.drawing import BOLD, PROSE, Drawing, regions, tables
+from tests.support.drawing import BOLD, PROSE, Drawing, regions, tables
 
 
 def test_a_borderless_statement_keeps_its_headers_units_and_rows(read):

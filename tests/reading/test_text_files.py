@@ -1,6 +1,6 @@
 import pytest
 
-from pincite.reading.decoding import decode_text
+from pincite.text.decoding import decode_text
 
 NOTE = "Menü\n\nThe café’s crème costs 4 €.\n"
 

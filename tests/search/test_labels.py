@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pincite.search.labels import named_places, passage_labels, place_labels
-from pincite.search.ranking import falling
+from pincite.search.ranking import non_increasing
 from pincite.search.terms import search_terms
 from tests.support.passages import passages_of
 
@@ -50,8 +50,8 @@ def test_a_term_can_never_pass_for_a_label(text):
 
 @given(st.lists(st.floats(0, 1)))
 def test_relevance_is_made_to_fall_without_changing_its_sum(values):
-    result = falling(values)
+    result = non_increasing(values)
 
     assert result == sorted(result, reverse=True)
     assert sum(result) == pytest.approx(sum(values))
-    assert falling(sorted(values, reverse=True)) == sorted(values, reverse=True)
+    assert non_increasing(sorted(values, reverse=True)) == sorted(values, reverse=True)

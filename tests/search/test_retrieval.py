@@ -9,7 +9,8 @@ from pincite.errors import ConflictError, InvalidRequestError, NotFoundError, To
 from pincite.ingest.steps import run_job
 from pincite.models.jobs import IntakeJob
 from pincite.records import documents
-from pincite.search.retrieval import Search
+from pincite.search.retrieval import search
+from pincite.search.scope import Scope
 from tests.support.openai_server import OpenAiServer
 from tests.support.passages import passages_of
 
@@ -128,11 +129,11 @@ def test_versions_that_are_not_live_never_crowd_out_one_that_is(library, write):
 
 def test_one_search_holds_to_the_version_that_it_first_saw(library, write):
     library.add(write("fees.txt", "Fee: 30"))
-    search = Search(library.services)
-    search.find("fee", 5)
+    scope = Scope(library.services)
+    search(scope, "fee", 5)
     library.add(write("fees.txt", "Fee: 45"))
 
-    assert [source.content for source in search.find("fee", 5)] == ["Fee: 30"]
+    assert [source.content for source in search(scope, "fee", 5)] == ["Fee: 30"]
     assert [source.content for source in library.search("fee")] == ["Fee: 45"]
 
 

@@ -86,7 +86,7 @@ def aws_stores(ministack, stores_relay):
 @pytest.fixture
 def aws_home(aws_stores, bedrock, serverless, opensearch):
     """Services of a new tenant, on all of the above."""
-    from pincite.aws.wiring import aws_services
+    from pincite.wiring.aws import aws_services
 
     index = {"opensearch_endpoint": serverless.url, "opensearch_index_prefix": aws_stores.table}
     yield aws_services(aws_stores.model_copy(update=index))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import boto3
 
-from pincite.aws.sqs_queue import QUEUES
+from pincite.adapters.aws.sqs_queue import QUEUES
 from tests.services.processes import free_port, running, wait_until_up
 
 

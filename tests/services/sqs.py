@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pincite.aws.sqs_queue import QUEUES
+from pincite.adapters.aws.sqs_queue import QUEUES
 from pincite.models.jobs import JOB
 
 

@@ -6,7 +6,7 @@ from array import array
 from dataclasses import replace
 from functools import cache
 
-from pincite.words import words
+from pincite.text.words import words
 
 
 class HashingEmbedder:

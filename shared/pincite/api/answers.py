@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from pincite.api.answer_stream import Events, relay
-from pincite.api.callers import MAY_READ, Library, Reader
+from pincite.api.callers import MAY_READ, ReadingCaller, ServedLibrary
 from pincite.api.problems import ForbiddenError, problem_for
 from pincite.api.shapes import ChatRequest, CheckRequest, SearchRequest, Sources
 from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent
@@ -29,7 +29,9 @@ _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
     response_model=Answer,
     responses={200: {"content": {_EVENT_STREAM: {"schema": {"type": "string"}}}}},
 )
-async def chat(body: ChatRequest, request: Request, library: Library, caller: Reader) -> Answer | Response:
+async def chat(
+    body: ChatRequest, request: Request, library: ServedLibrary, caller: ReadingCaller
+) -> Answer | Response:
     """Answers a question.
 
     With `Accept: text/event-stream`: events `status` and `delta`, then `done` (the Answer) or `error`.
@@ -59,7 +61,7 @@ async def chat(body: ChatRequest, request: Request, library: Library, caller: Re
 
 
 @router.post("/search")
-def search(body: SearchRequest, library: Library) -> Sources:
+def search(body: SearchRequest, library: ServedLibrary) -> Sources:
     """The passages that best match a query, best first."""
     documents = body.documents or ()
     return Sources(
@@ -70,7 +72,7 @@ def search(body: SearchRequest, library: Library) -> Sources:
 
 
 @router.post("/check")
-def check(body: CheckRequest, library: Library) -> Answer:
+def check(body: CheckRequest, library: ServedLibrary) -> Answer:
     """Finds pages for each claim of a text written elsewhere, and says whether they support it."""
     return library.check(body.text, documents=body.documents or ())
 

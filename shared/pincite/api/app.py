@@ -5,11 +5,11 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from pincite import Pincite
 from pincite.api import answers, documents, page, personal, products, service, transfers
 from pincite.api.guard import Guard
 from pincite.api.problems import MEDIA_TYPE, Problem, handle_errors
 from pincite.api.tickets import Tickets
+from pincite.library.local import Pincite
 
 _PROBLEM = {
     "description": "An error",

@@ -10,8 +10,8 @@ from fastapi import Depends, Header, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field, SecretStr
 
-from pincite import Pincite
 from pincite.api.problems import ForbiddenError, UnauthorizedError
+from pincite.library.local import Pincite
 from pincite.settings import Settings
 
 Right = Literal["read", "write"]
@@ -35,12 +35,12 @@ async def _library(request: Request) -> Pincite:
     return library
 
 
-Library = Annotated[Pincite, Depends(_library)]
+ServedLibrary = Annotated[Pincite, Depends(_library)]
 
 
 async def _identify(
     request: Request,
-    library: Library,
+    library: ServedLibrary,
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
     x_pincite_visitor: Annotated[
         str | None,
@@ -111,4 +111,4 @@ MAY_READ = Depends(_needs("read"))
 MAY_WRITE = Depends(_needs("write"))
 MAY_WATCH = Depends(_needs("read", "write"))
 """A machine that only uploads still has to see whether its documents arrived."""
-Reader = Annotated[Caller, MAY_READ]
+ReadingCaller = Annotated[Caller, MAY_READ]

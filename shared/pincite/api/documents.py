@@ -4,38 +4,36 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
-from pincite.api.callers import MAY_READ, MAY_WATCH, MAY_WRITE, Library
-from pincite.api.shapes import Cursor, Excerpt, Limit, Outline, Password, ReprocessRequest, Version
-from pincite.boxes import boxes_for
-from pincite.chunking.locations import format_reference, locate
+from pincite.api.callers import MAY_READ, MAY_WATCH, MAY_WRITE, ServedLibrary
+from pincite.api.shapes import Cursor, Limit, OpenedVersion, Password, ReprocessRequest
 from pincite.errors import ConfigurationError, InvalidRequestError, NotFoundError
 from pincite.models.chunks import Chunk
 from pincite.models.documents import Document, Listing
 from pincite.models.pages import Page
+from pincite.models.views import Excerpt, Outline
 
 router = APIRouter(tags=["documents"])
-_MAX_EXCERPT_CHARACTERS = 200_000
 PageNumber = Annotated[int, Path(ge=1, le=10**9, description="Physical, from 1.")]
 
 
 @router.get("/documents", dependencies=[MAY_WATCH])
-def list_documents(library: Library, cursor: Cursor = None, limit: Limit = 100) -> Listing[Document]:
+def list_documents(library: ServedLibrary, cursor: Cursor = None, limit: Limit = 100) -> Listing[Document]:
     return library.page(cursor, limit)
 
 
 @router.get("/documents/{id}", dependencies=[MAY_WATCH])
-def show_document(id: str, library: Library) -> Document:
+def show_document(id: str, library: ServedLibrary) -> Document:
     return library.show(id)
 
 
 @router.delete("/documents/{id}", dependencies=[MAY_WRITE])
-def remove_document(id: str, library: Library) -> Document:
+def remove_document(id: str, library: ServedLibrary) -> Document:
     """Hides it at once, and returns it as it was."""
     return library.remove(id)
 
 
 @router.post("/documents/{id}/reprocess", dependencies=[MAY_WRITE])
-def reprocess_document(id: str, library: Library, password: Password) -> Document:
+def reprocess_document(id: str, library: ServedLibrary, password: Password) -> Document:
     """Starts to read it again from its upload."""
     if password and not library.workers:
         raise InvalidRequestError(
@@ -45,7 +43,7 @@ def reprocess_document(id: str, library: Library, password: Password) -> Documen
 
 
 @router.post("/reprocess", dependencies=[MAY_WRITE])
-def reprocess_all(library: Library, body: ReprocessRequest | None = None) -> Listing[Document]:
+def reprocess_all(library: ServedLibrary, body: ReprocessRequest | None = None) -> Listing[Document]:
     """Starts to read every outdated or failed document again, and returns those."""
     embedder = body.embedder if body else None
     try:
@@ -57,17 +55,17 @@ def reprocess_all(library: Library, body: ReprocessRequest | None = None) -> Lis
 
 
 @router.get("/documents/{id}/chunks", dependencies=[MAY_READ])
-def list_chunks(stored: Version, cursor: Cursor = None, limit: Limit = 100) -> Listing[Chunk]:
+def list_chunks(stored: OpenedVersion, cursor: Cursor = None, limit: Limit = 100) -> Listing[Chunk]:
     return stored.chunks(cursor, limit)
 
 
 @router.get("/documents/{id}/pages", dependencies=[MAY_READ])
-def list_pages(stored: Version, cursor: Cursor = None, limit: Limit = 100) -> Listing[Page]:
+def list_pages(stored: OpenedVersion, cursor: Cursor = None, limit: Limit = 100) -> Listing[Page]:
     return stored.pages(cursor, limit)
 
 
 @router.get("/documents/{id}/pages/{n}", dependencies=[MAY_READ])
-def show_page(stored: Version, n: PageNumber) -> Page:
+def show_page(stored: OpenedVersion, n: PageNumber) -> Page:
     """One page or, of a text file, one block of lines."""
     for sheet in stored.files.sheets(n - 1, n):
         return sheet.to_page()
@@ -81,7 +79,7 @@ def show_page(stored: Version, n: PageNumber) -> Page:
     responses={200: {"content": {"image/png": {}}}},
 )
 def page_image(
-    stored: Version,
+    stored: OpenedVersion,
     n: PageNumber,
     password: Password,
     width: Annotated[int, Query(ge=16, le=4000, description="In pixels.")] = 1400,
@@ -91,34 +89,13 @@ def page_image(
 
 
 @router.get("/documents/{id}/outline", dependencies=[MAY_READ])
-def show_outline(id: str, stored: Version, library: Library) -> Outline:
-    document_map = stored.files.map()
-    return Outline(
-        document_id=stored.files.document_id,
-        name=stored.name,
-        version=stored.files.version,
-        current=library.open(id).files == stored.files,
-        kind=document_map.kind,
-        page_ends=document_map.sheet_ends,
-        labels=document_map.labels,
-    )
+def show_outline(stored: OpenedVersion) -> Outline:
+    return stored.outline()
 
 
 @router.get("/documents/{id}/excerpt", dependencies=[MAY_READ])
 def show_excerpt(
-    stored: Version, start: Annotated[int, Query(ge=0)], end: Annotated[int, Query(ge=1)]
+    stored: OpenedVersion, start: Annotated[int, Query(ge=0)], end: Annotated[int, Query(ge=1)]
 ) -> Excerpt:
     """The words between two positions, and their place: what a link to a citation opens."""
-    document_map = stored.files.map()
-    if not start < end <= min(document_map.sheet_ends[-1], start + _MAX_EXCERPT_CHARACTERS):
-        raise InvalidRequestError(
-            f"An excerpt must lie inside {stored.name} and hold 1 to {_MAX_EXCERPT_CHARACTERS:,} characters."
-        )
-    sheets = stored.files.sheets_between(start, end)
-    location, offset = locate(start, end, document_map, sheets), sheets[0].start_position
-    return Excerpt(
-        **dict(location),
-        reference=format_reference(stored.name, location),
-        quote="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
-        boxes=boxes_for(start, end, sheets),
-    )
+    return stored.excerpt(start, end)

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from pincite.api.callers import Library
+from pincite.api.callers import ServedLibrary
 from pincite.errors import NotFoundError
 from pincite.ports.services import Services
 
@@ -20,7 +20,7 @@ _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg
 
 
 @router.get("/")
-def page(library: Library) -> HTMLResponse:
+def page(library: ServedLibrary) -> HTMLResponse:
     html = (_FOLDER / "index.html").read_text(encoding="utf-8").replace('"static/', f'"static/{_edition()}/')
     return HTMLResponse(html, headers={"Content-Security-Policy": _policy(html, library.services)})
 

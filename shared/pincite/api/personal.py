@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from pincite.api.callers import MAY_WRITE, Caller, Library, Reader, SignedIn
-from pincite.api.shapes import Body, Cursor, Limit
+from pincite.api.callers import MAY_WRITE, Caller, ReadingCaller, ServedLibrary, SignedIn
+from pincite.api.shapes import Cursor, Limit, RequestBody
 from pincite.models.conversations import (
     Conversation,
     ConversationSummary,
@@ -17,11 +17,11 @@ from pincite.models.documents import Listing
 router = APIRouter(tags=["people"])
 
 
-class VoteRequest(Vote, Body):
+class VoteRequest(Vote, RequestBody):
     pass
 
 
-class PreferencesRequest(Preferences, Body):
+class PreferencesRequest(Preferences, RequestBody):
     pass
 
 
@@ -32,39 +32,41 @@ async def show_caller(caller: SignedIn) -> Caller:
 
 @router.get("/conversations")
 def list_conversations(
-    library: Library, caller: Reader, cursor: Cursor = None, limit: Limit = 100
+    library: ServedLibrary, caller: ReadingCaller, cursor: Cursor = None, limit: Limit = 100
 ) -> Listing[ConversationSummary]:
     """The caller's own, the most recently started first."""
     return library.conversations.page(caller.user, cursor, limit)
 
 
 @router.get("/conversations/{id}")
-def show_conversation(id: str, library: Library, caller: Reader) -> Conversation:
+def show_conversation(id: str, library: ServedLibrary, caller: ReadingCaller) -> Conversation:
     return library.conversations.get(caller.user, id)
 
 
 @router.delete("/conversations/{id}")
-def delete_conversation(id: str, library: Library, caller: Reader) -> ConversationSummary:
+def delete_conversation(id: str, library: ServedLibrary, caller: ReadingCaller) -> ConversationSummary:
     return library.conversations.delete(caller.user, id)
 
 
 @router.get("/preferences")
-def show_preferences(library: Library, caller: Reader) -> Preferences:
+def show_preferences(library: ServedLibrary, caller: ReadingCaller) -> Preferences:
     return library.conversations.preferences(caller.user)
 
 
 @router.put("/preferences")
-def set_preferences(preferences: PreferencesRequest, library: Library, caller: Reader) -> Preferences:
+def set_preferences(
+    preferences: PreferencesRequest, library: ServedLibrary, caller: ReadingCaller
+) -> Preferences:
     return library.conversations.set_preferences(caller.user, preferences)
 
 
 @router.post("/feedback")
-def give_feedback(vote: VoteRequest, library: Library, caller: Reader) -> Feedback:
+def give_feedback(vote: VoteRequest, library: ServedLibrary, caller: ReadingCaller) -> Feedback:
     """Records a thumb on one of the caller's answers or citations, in place of their earlier one."""
     return library.feedback.give(caller.user, vote)
 
 
 @router.get("/feedback", dependencies=[MAY_WRITE])
-def report_feedback(library: Library, caller: Reader) -> FeedbackReport:
+def report_feedback(library: ServedLibrary, caller: ReadingCaller) -> FeedbackReport:
     """Everyone's votes, and how answers were cited and supported. Needs both rights."""
     return library.feedback.report()

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from pincite.api.callers import MAY_READ, MAY_WRITE, Library
+from pincite.api.callers import MAY_READ, MAY_WRITE, ServedLibrary
 from pincite.api.shapes import Cursor, Limit, LinkedChunk
+from pincite.library.stored_version import StoredVersion
 from pincite.models.chunks import Chunk
 from pincite.models.documents import Listing
 from pincite.models.products import LinkedProduct, Product
 from pincite.records.version_files import CHUNKS_PER_BATCH
-from pincite.stored_version import StoredVersion
 
 router = APIRouter(tags=["products"])
 InDocument = Annotated[str | None, Query(description="Only in this document.")]
@@ -37,7 +37,7 @@ async def _content(request: Request) -> bytes:
 
 @router.get("/documents/{id}/products", dependencies=[MAY_READ])
 def products_of_document(
-    id: str, library: Library, cursor: Cursor = None, limit: Limit = 100
+    id: str, library: ServedLibrary, cursor: Cursor = None, limit: Limit = 100
 ) -> Listing[Product]:
     return library.products.page(id, cursor, limit)
 
@@ -47,39 +47,41 @@ def products_of_document(
     dependencies=[MAY_WRITE],
     openapi_extra={"requestBody": {"required": True, "content": _LIST_FORMS}},
 )
-def set_products(id: str, content: Annotated[bytes, Depends(_content)], library: Library) -> Listing[Product]:
+def set_products(
+    id: str, content: Annotated[bytes, Depends(_content)], library: ServedLibrary
+) -> Listing[Product]:
     """Replaces the document's list. If a row is wrong, the earlier list stays."""
     return Listing(items=library.products.set(id, content))
 
 
 @router.post("/documents/{id}/products/discover", dependencies=[MAY_WRITE])
-def discover_products(id: str, library: Library) -> Listing[Product]:
+def discover_products(id: str, library: ServedLibrary) -> Listing[Product]:
     """Finds the document's products. A given list wins, and is returned."""
     return Listing(items=library.products.discover(id))
 
 
 @router.get("/chunks/{id}/products", dependencies=[MAY_READ])
-def products_of_chunk(id: str, library: Library) -> Listing[LinkedProduct]:
+def products_of_chunk(id: str, library: ServedLibrary) -> Listing[LinkedProduct]:
     """Best first, each with its one link to this chunk."""
     return Listing(items=library.products.of_chunk(id))
 
 
 @router.get("/products", dependencies=[MAY_READ])
 def list_products(
-    library: Library, document: InDocument = None, cursor: Cursor = None, limit: Limit = 100
+    library: ServedLibrary, document: InDocument = None, cursor: Cursor = None, limit: Limit = 100
 ) -> Listing[Product]:
     return library.products.page(document, cursor, limit)
 
 
 @router.get("/products/{id:path}", dependencies=[MAY_READ])
-def show_product(id: str, library: Library, document: InDocument = None) -> LinkedProduct:
+def show_product(id: str, library: ServedLibrary, document: InDocument = None) -> LinkedProduct:
     """A product, by id or name, with its links, best first."""
     return library.products.show(id, document)
 
 
 @router.get("/chunks", dependencies=[MAY_READ])
 def chunks_of_product(
-    library: Library,
+    library: ServedLibrary,
     product: Annotated[str, Query(description="Its id or name.")],
     document: InDocument = None,
     cursor: Annotated[int, Query(ge=0, description="The `next_cursor` of the page before.")] = 0,

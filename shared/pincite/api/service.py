@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
-from pincite.api.callers import MAY_WATCH, MAY_WRITE, Library
+from pincite.api.callers import MAY_WATCH, MAY_WRITE, ServedLibrary
 from pincite.api.shapes import CognitoClient, Health, SignIn
 from pincite.models.documents import Check, Listing
 
@@ -18,14 +18,14 @@ async def health() -> Health:
 
 
 @router.get("/sign-in")
-async def sign_in(library: Library) -> SignIn:
+async def sign_in(library: ServedLibrary) -> SignIn:
     """What the web page needs to sign someone in."""
     domain, client_id = library.services.settings.cognito_domain, library.services.settings.cognito_client_id
     return SignIn(cognito=CognitoClient(domain=domain, client_id=client_id) if domain and client_id else None)
 
 
 @router.get("/doctor", dependencies=[MAY_WRITE])
-def doctor(library: Library) -> Listing[Check]:
+def doctor(library: ServedLibrary) -> Listing[Check]:
     """Tries the stores, the index and each model."""
     return Listing(items=library.diagnose())
 

@@ -12,14 +12,15 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.datastructures import UploadFile
 
-from pincite import Pincite
-from pincite.api.callers import MAY_READ, MAY_WRITE, Library
-from pincite.api.shapes import FileLink, Uploaded, UploadRequest, Version
+from pincite.api.callers import MAY_READ, MAY_WRITE, ServedLibrary
+from pincite.api.shapes import FileLink, OpenedVersion, Uploaded, UploadRequest
 from pincite.api.tickets import Tickets
 from pincite.errors import InvalidRequestError, TooLargeError, UnavailableError
-from pincite.ingest.names import check_name, document_name, require_kind
+from pincite.ingest.names import check_name, document_name
+from pincite.library.local import Pincite
+from pincite.library.stored_version import StoredVersion
 from pincite.models.documents import Upload, document_id
-from pincite.stored_version import StoredVersion
+from pincite.reading.file_formats import require_format
 
 router = APIRouter(tags=["files"])
 _UPLOAD_SECONDS = 3600
@@ -42,11 +43,11 @@ Issuer = Annotated[Tickets, Depends(_tickets)]
 
 
 @router.post("/documents", dependencies=[MAY_WRITE])
-def start_upload(body: UploadRequest, request: Request, library: Library, tickets: Issuer) -> Upload:
+def start_upload(body: UploadRequest, request: Request, library: ServedLibrary, tickets: Issuer) -> Upload:
     """Says where to send a file. Sending it needs no token, and replaces any document of that name."""
     name, limit = body.name, library.services.settings.max_file_bytes
     check_name(name)
-    require_kind(document_name(name))
+    require_format(document_name(name))
     _check_size(name, body.size or 0, limit)
     if presigner := library.services.presigner:
         url, fields = presigner.upload_form(name, max_bytes=limit, expires_in=_UPLOAD_SECONDS)
@@ -63,7 +64,7 @@ def start_upload(body: UploadRequest, request: Request, library: Library, ticket
     status_code=201,
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
 )
-async def upload(ticket: str, request: Request, library: Library, tickets: Issuer) -> Uploaded:
+async def upload(ticket: str, request: Request, library: ServedLibrary, tickets: Issuer) -> Uploaded:
     """Where `POST /documents` points when there is no S3."""
     name = tickets.redeem("upload", ticket)  # before the body is read, so that strangers cannot fill the disk
     try:
@@ -84,7 +85,7 @@ async def upload(ticket: str, request: Request, library: Library, tickets: Issue
     response_class=Response,
     responses=_ORIGINAL | {307: {"model": FileLink, "description": "On AWS, where S3 has it."}},
 )
-def original(stored: Version) -> Response:
+def original(stored: OpenedVersion) -> Response:
     """The file that this version was read from."""
     if link := _presigned(stored):
         return JSONResponse(link.model_dump(), 307, {"Location": link.url})
@@ -92,7 +93,7 @@ def original(stored: Version) -> Response:
 
 
 @router.get("/documents/{id}/file/link", dependencies=[MAY_READ])
-def link_to_original(stored: Version, request: Request, tickets: Issuer) -> FileLink:
+def link_to_original(stored: OpenedVersion, request: Request, tickets: Issuer) -> FileLink:
     """A short-lived address of that file, for a browser's new tab, which cannot send a token."""
     if link := _presigned(stored):
         return link
@@ -102,7 +103,7 @@ def link_to_original(stored: Version, request: Request, tickets: Issuer) -> File
 
 
 @router.get("/downloads", response_class=Response, responses=_ORIGINAL)
-def download(ticket: str, library: Library, tickets: Issuer) -> Response:
+def download(ticket: str, library: ServedLibrary, tickets: Issuer) -> Response:
     """Where a link to an original points when there is no S3."""
     return _send(library.open(*tickets.redeem("download", ticket)))
 

@@ -1,1 +1,1 @@
-"""Cutting a document's text into chunks, and turning positions into pages. No I/O."""
+"""Cutting a document's text into chunks. No I/O."""

@@ -8,16 +8,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from pincite.chunking.layout import layout_spans, table_context
-from pincite.chunking.locations import locate, section_at
-from pincite.chunking.pipe_tables import find_pipe_tables, header_at
 from pincite.chunking.prose import fixed_spans, hybrid_spans, semantic_spans
 from pincite.errors import InvalidRequestError
+from pincite.locations.locate import locate, section_at
 from pincite.models.chunks import Chunk, Strategy
 from pincite.models.pages import DocumentMap, Page, Region, Section, Sheet
 from pincite.models.problems import first_problem
 from pincite.models.versions import Recipe
-from pincite.sentences import Span
+from pincite.reading.file_formats import FORMATS
 from pincite.settings.ingest import DEFAULT_TABLE_SIZE, ChunkSettings
+from pincite.text.sentences import Span
+from pincite.text.tables import header_at, markdown_tables
 
 _PROSE = {"fixed": fixed_spans, "semantic": semantic_spans, "hybrid": hybrid_spans, "layout": semantic_spans}
 _HEADING_LENGTH = 200
@@ -51,18 +52,20 @@ def chunk_document(
 ) -> Iterator[Chunk]:
     text = "".join(sheet.text for sheet in sheets)
     tables = [region for sheet in sheets for region in sheet.regions if region.table]
-    pipe_tables = find_pipe_tables(text) if document_map.kind == "markdown" else []
+    text_tables = markdown_tables(text) if FORMATS[document_map.kind].is_markdown else []
     for index, (start, end) in enumerate(_spans(text, document_map, sheets, settings)):
         location = locate(start, end, document_map, sheets)
-        if document_map.kind == "markdown" and (section := section_at(end - 1, document_map)):
+        if FORMATS[document_map.kind].is_markdown and (section := section_at(end - 1, document_map)):
             # It may open with headings that have no text of their own.
             location.section_name, location.section_level = section.name, section.level
+        header = header_at(start, text_tables)
         yield Chunk(
             **vars(location),
             id=str(index),
             chunk_index=index,
             content=text[start:end],
-            context=table_context(text, tables, start, end) or header_at(start, pipe_tables),
+            context=table_context(text, tables, start, end)
+            or (text[header.start : header.end] if header else ""),
             length=end - start,
             chunk_strategy=settings.strategy,
             created_at=created_at,
@@ -91,7 +94,7 @@ def _spans(
 ) -> Iterator[Span]:
     size, overlap = settings.chunk_size, settings.chunk_overlap
     cut = _PROSE[settings.strategy]
-    if document_map.kind != "pdf":
+    if not FORMATS[document_map.kind].has_pages:
         for start, end in _section_ranges(text, document_map):
             yield from cut(text, start, end, size, overlap)
         return

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pincite.chunking.packing import Break, Piece, pack
 from pincite.chunking.prose import fixed_spans, prose_pieces
 from pincite.models.pages import Region, RegionType, Sheet
-from pincite.sentences import Span, trimmed
+from pincite.text.sentences import Span, trimmed
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]」⁰¹²³⁴-⁹]*$")
 _RUNNING_TEXT = 60

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from pincite.sentences import Span
+from pincite.text.sentences import Span
 
 
 class Break(IntEnum):

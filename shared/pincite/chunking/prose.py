@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pincite.chunking.packing import Break, Piece, pack
-from pincite.sentences import Span, sentence_spans, trimmed
+from pincite.text.sentences import Span, sentence_spans, trimmed
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _CLAUSE_END = re.compile(r"\n|[;:,]\s|[；：，、]")

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from pincite.boxes import boxes_for
-from pincite.chunking.locations import format_reference
 from pincite.citations.attribution import Finding, Quoted, attribute
-from pincite.citations.evidence import Excerpt, Unit
-from pincite.citations.replies import read_reply
+from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.replies.reply import read_reply
+from pincite.locations.boxes import boxes_for
+from pincite.locations.locate import format_reference
 from pincite.models.answers import Citation, CitationMethod, CitedPages, Claim, Marker, References
 from pincite.models.chunks import Source
-from pincite.words import UNSPACED
+from pincite.text.words import UNSPACED
 
 _CLOSING = re.compile(r"(?:[.!?。！？:;]{1,3}|\s?\|)$")
 
@@ -26,10 +26,10 @@ class CitedText(NamedTuple):
     dropped_pointers: int
 
 
-def cite(text: str, excerpts: Sequence[Excerpt], *, match: bool = True) -> CitedText:
+def cite(text: str, snippets: Sequence[Snippet], *, match: bool = True) -> CitedText:
     """Reads a reply's pointers, narrows each to the words that it rests on, and checks every claim."""
-    reply = read_reply(text, [excerpt.source for excerpt in excerpts])
-    return assemble(reply.text, *attribute(reply, excerpts, match=match))
+    reply = read_reply(text, [snippet.source for snippet in snippets])
+    return assemble(reply.text, *attribute(reply, snippets, match=match))
 
 
 def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) -> CitedText:
@@ -39,7 +39,7 @@ def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) 
     quoted = [each for finding in findings for each in finding.quoted]
     methods = {each.method for each in quoted} or {"retrieved"}
     method = next(each for each in get_args(CitationMethod) if each in methods)
-    sources = {each.unit.excerpt.source.id for each in quoted}
+    sources = {each.quotable.snippet.source.id for each in quoted}
     return CitedText(
         writer.finish(),
         list(writer.citations.values()),
@@ -99,7 +99,7 @@ class _Writer:
         for index, place in enumerate(places):
             for at, quote in enumerate(quotes):
                 if index == (len(places) - 1 if quote[0].marker is None else quote[0].marker):
-                    numbers[at] = self._number([each.unit for each in quote])
+                    numbers[at] = self._number([each.quotable for each in quote])
             placed = {
                 marker.number for marker in self.markers[-len(quotes) :] if marker.answer_start >= start
             }
@@ -143,11 +143,14 @@ class _Writer:
             self._written += f"[{number}]"
             self.markers.append(Marker(number=number, answer_start=at, answer_end=len(self._written)))
 
-    def _number(self, units: list[Unit]) -> int:
-        start, end = min(unit.start for unit in units), max(unit.end for unit in units)
-        key = units[0].excerpt.source.document_id, start, end
+    def _number(self, quotables: list[Quotable]) -> int:
+        start, end = (
+            min(quotable.start for quotable in quotables),
+            max(quotable.end for quotable in quotables),
+        )
+        key = quotables[0].snippet.source.document_id, start, end
         if key not in self.citations:
-            self.citations[key] = _citation(len(self.citations) + 1, units, start, end)
+            self.citations[key] = _citation(len(self.citations) + 1, quotables, start, end)
         return self.citations[key].number
 
 
@@ -155,7 +158,9 @@ def _quotes(quoted: list[Quoted]) -> list[list[Quoted]]:
     """Neighbouring sentences of one passage and page as one quote. A row is always its own."""
     quotes: list[list[Quoted]] = []
     for each in quoted:
-        touched = [quote for quote in quotes if any(_run_on(each.unit, other.unit) for other in quote)]
+        touched = [
+            quote for quote in quotes if any(_run_on(each.quotable, other.quotable) for other in quote)
+        ]
         if not touched:
             quotes.append([each])
             continue
@@ -166,15 +171,15 @@ def _quotes(quoted: list[Quoted]) -> list[list[Quoted]]:
     return quotes
 
 
-def _run_on(unit: Unit, other: Unit) -> bool:
-    if unit.row or other.row or unit.excerpt is not other.excerpt or not unit.adjoins(other):
+def _run_on(quotable: Quotable, other: Quotable) -> bool:
+    if quotable.row or other.row or quotable.snippet is not other.snippet or not quotable.adjoins(other):
         return False
-    return unit.location.pages == other.location.pages
+    return quotable.location.pages == other.location.pages
 
 
-def _citation(number: int, units: list[Unit], start: int, end: int) -> Citation:
-    excerpt, row = units[0].excerpt, units[0].row
-    source, location = excerpt.source, excerpt.locate(start, end)
+def _citation(number: int, quotables: list[Quotable], start: int, end: int) -> Citation:
+    snippet, row = quotables[0].snippet, quotables[0].row
+    source, location = snippet.source, snippet.locate(start, end)
     return Citation(
         **dict(location),
         number=number,
@@ -182,8 +187,8 @@ def _citation(number: int, units: list[Unit], start: int, end: int) -> Citation:
         version=source.version,
         filename=source.filename,
         reference=format_reference(source.filename, location),
-        quote=excerpt.slice(start, end),
+        quote=snippet.slice(start, end),
         context=row.grid.table.context if row else "",
-        boxes=boxes_for(start, end, excerpt.sheets),
+        boxes=boxes_for(start, end, snippet.sheets),
         relevance=source.relevance,
     )

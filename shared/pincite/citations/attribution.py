@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pincite.citations.evidence import Excerpt, Unit
-from pincite.citations.matching import Matcher, Rarity
-from pincite.citations.mentions import find_mentions
+from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.pointers import Pointer, Resolver
-from pincite.citations.replies import Reply, Sentence
-from pincite.citations.verdicts import PARTIAL, Operand, Verdict
+from pincite.citations.replies.reply import Reply, Sentence
+from pincite.citations.support.matching import Matcher, Rarity
+from pincite.citations.support.verdicts import PARTIAL, Operand, Verdict
+from pincite.locations.mentions import find_mentions
 from pincite.models.answers import CitationMethod
 
 _CLEAR = 0.5
@@ -21,7 +21,7 @@ _PASSAGES_TRIED = 3
 
 
 class Quoted(NamedTuple):
-    unit: Unit
+    quotable: Quotable
     method: CitationMethod
     marker: int | None = None
 
@@ -35,9 +35,9 @@ class Finding:
     """Best first."""
 
 
-def attribute(reply: Reply, excerpts: Sequence[Excerpt], *, match: bool) -> tuple[list[Finding], int]:
+def attribute(reply: Reply, snippets: Sequence[Snippet], *, match: bool) -> tuple[list[Finding], int]:
     """A finding for each sentence of a reply to these passages, and how many pointers were made up."""
-    resolver, rarity = Resolver(excerpts), Rarity(excerpts)
+    resolver, rarity = Resolver(snippets), Rarity(snippets)
     used = {number for each in reply.sentences for marker in each.markers for number in marker.numbers}
     listed = resolver.references(reply.references, used)
     pointers = [
@@ -51,7 +51,7 @@ def attribute(reply: Reply, excerpts: Sequence[Excerpt], *, match: bool) -> tupl
         for each in reply.sentences
     ]
     _hand_over(reply.sentences, pointers)
-    passages = [excerpt.units for excerpt in excerpts]
+    passages = [snippet.quotables for snippet in snippets]
     findings: list[Finding] = []
     matchers = []
     for sentence, own in zip(reply.sentences, pointers, strict=True):
@@ -65,33 +65,35 @@ def attribute(reply: Reply, excerpts: Sequence[Excerpt], *, match: bool) -> tupl
     return findings, resolver.dropped
 
 
-def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[Excerpt]]) -> tuple[list[Finding], int]:
+def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[Snippet]]) -> tuple[list[Finding], int]:
     """The same for a text written elsewhere, given what a search found for each sentence.
 
     Its markers number someone else's passages, so they are ignored. A claim that is not supported is
     still cited to the nearest words, which may be the ones that contradict it.
     """
-    resolver = Resolver(list(dict.fromkeys(excerpt for found in evidence for excerpt in found)))
+    resolver = Resolver(list(dict.fromkeys(snippet for found in evidence for snippet in found)))
     entries = [entry for entry in reply.references if find_mentions(entry)]
-    listed = {unit.key for each in resolver.references(entries, set()) for c in each.choices for unit in c}
+    listed = {
+        quotable.key for each in resolver.references(entries, set()) for c in each.choices for quotable in c
+    }
     pointers = [_mentioned(sentence, reply, resolver) for sentence in reply.sentences]
     _hand_over(reply.sentences, pointers)
     findings: list[Finding] = []
     for sentence, own, found in zip(reply.sentences, pointers, evidence, strict=True):
         matcher = Matcher(sentence.claim, Rarity(found), _cited_figures(findings))
-        documents: dict[str, list[Unit]] = {}
-        for excerpt in found:
-            documents.setdefault(excerpt.source.document_id, []).extend(excerpt.units)
+        documents: dict[str, list[Quotable]] = {}
+        for snippet in found:
+            documents.setdefault(snippet.source.document_id, []).extend(snippet.quotables)
         finding = _follow(sentence, matcher, own, []) if own else Finding(sentence)
         if finding.verdict:
-            finding.quoted = [each for each in finding.quoted if each.unit in finding.verdict.units]
+            finding.quoted = [each for each in finding.quoted if each.quotable in finding.verdict.quotables]
         if sentence.is_claim and not (finding.verdict and finding.verdict.support == "supported"):
             verdict = _closest(matcher, list(documents.values()))
-            is_listed = any(unit.key in listed for unit in verdict.units)
-            units = verdict.units if verdict.coverage >= _ON_THE_SUBJECT else []
-            units = _distinct([units, verdict.calculated_from])
+            is_listed = any(quotable.key in listed for quotable in verdict.quotables)
+            quotables = verdict.quotables if verdict.coverage >= _ON_THE_SUBJECT else []
+            quotables = _distinct([quotables, verdict.calculated_from])
             finding = Finding(
-                sentence, verdict, [Quoted(u, "references" if is_listed else "matched") for u in units]
+                sentence, verdict, [Quoted(u, "references" if is_listed else "matched") for u in quotables]
             )
         findings.append(finding)
     return findings, resolver.dropped
@@ -121,30 +123,36 @@ def _hand_over(sentences: list[Sentence], pointers: list[list[Pointer]]) -> None
 
 
 def _follow(
-    sentence: Sentence, matcher: Matcher, pointers: list[Pointer], passages: list[list[Unit]]
+    sentence: Sentence, matcher: Matcher, pointers: list[Pointer], passages: list[list[Quotable]]
 ) -> Finding:
     """Cites every pointer, unless they fail the claim and one of the other passages plainly supports it."""
     scopes = [_meant(pointer, matcher) for pointer in pointers]
     verdict = matcher.best(_distinct(scopes))
     if verdict.support != "supported":
-        others = [units for units in passages if units not in scopes and matcher.reach(units) >= _CLEAR]
+        others = [
+            quotables
+            for quotables in passages
+            if quotables not in scopes and matcher.reach(quotables) >= _CLEAR
+        ]
         other = _closest(matcher, others)
         if others and _is_plain(other, matcher) and other.coverage >= verdict.coverage:
-            quoted = [Quoted(unit, pointers[0].method, pointers[-1].marker) for unit in other.units]
+            quoted = [
+                Quoted(quotable, pointers[0].method, pointers[-1].marker) for quotable in other.quotables
+            ]
             return Finding(sentence, other, quoted)
-    keys = [{unit.key for unit in scope} for scope in scopes]
+    keys = [{quotable.key for quotable in scope} for scope in scopes]
     quoted = []
-    for unit in verdict.units:
-        pointer = next(pointer for pointer, own in zip(pointers, keys, strict=True) if unit.key in own)
-        quoted.append(Quoted(unit, pointer.method, pointer.marker))
+    for quotable in verdict.quotables:
+        pointer = next(pointer for pointer, own in zip(pointers, keys, strict=True) if quotable.key in own)
+        quoted.append(Quoted(quotable, pointer.method, pointer.marker))
     for pointer, scope, own in zip(pointers, scopes, keys, strict=True):
-        if not any(each.unit.key in own for each in quoted):
+        if not any(each.quotable.key in own for each in quoted):
             quoted.append(Quoted(max(scope, key=matcher.closeness), pointer.method, pointer.marker))
     return Finding(sentence, verdict if sentence.is_claim else None, quoted)
 
 
 def _look_for(
-    sentence: Sentence, matcher: Matcher, listed: list[Pointer], passages: list[list[Unit]]
+    sentence: Sentence, matcher: Matcher, listed: list[Pointer], passages: list[list[Quotable]]
 ) -> Finding:
     """Cites a claim that has no pointer of its own: to the listed references, or else by matching."""
     if not sentence.is_claim:
@@ -155,36 +163,40 @@ def _look_for(
         other = _closest(matcher, passages)
         is_clear = other.coverage >= _CLEAR and not other.missing and not other.is_contradicted
         if _is_plain(other, matcher) or (is_clear and not is_listed and len(matcher.claim.term_set) > 1):
-            return Finding(sentence, other, [Quoted(unit, "matched") for unit in other.units])
+            return Finding(sentence, other, [Quoted(quotable, "matched") for quotable in other.quotables])
         if other.calculated_from and not other.missing and not is_listed:
-            return Finding(sentence, other, [Quoted(unit, "matched") for unit in other.calculated_from])
+            return Finding(
+                sentence, other, [Quoted(quotable, "matched") for quotable in other.calculated_from]
+            )
         verdict = verdict if is_listed else other
-    return Finding(sentence, verdict, [Quoted(unit, "references") for unit in verdict.units if is_listed])
+    return Finding(
+        sentence, verdict, [Quoted(quotable, "references") for quotable in verdict.quotables if is_listed]
+    )
 
 
 def _honour(pointer: Pointer, findings: list[Finding], matchers: list[Matcher]) -> None:
     """Gives a listed reference that no claim has needed to the claim that it comes closest to."""
-    keys = {unit.key for choice in pointer.choices for unit in choice}
-    if any(quoted.unit.key in keys for finding in findings for quoted in finding.quoted):
+    keys = {quotable.key for choice in pointer.choices for quotable in choice}
+    if any(quoted.quotable.key in keys for finding in findings for quoted in finding.quoted):
         return
     candidates = [
         (finding, matcher, max(_meant(pointer, matcher), key=matcher.closeness))
         for finding, matcher in zip(findings, matchers, strict=True)
     ]
-    finding, _, unit = max(
+    finding, _, quotable = max(
         candidates, key=lambda each: (each[0].sentence.is_claim, each[1].closeness(each[2]))
     )
-    finding.quoted.append(Quoted(unit, "references"))
+    finding.quoted.append(Quoted(quotable, "references"))
 
 
-def _meant(pointer: Pointer, matcher: Matcher) -> list[Unit]:
-    return max(pointer.choices, key=lambda units: round(max(map(matcher.closeness, units)), 1))
+def _meant(pointer: Pointer, matcher: Matcher) -> list[Quotable]:
+    return max(pointer.choices, key=lambda quotables: round(max(map(matcher.closeness, quotables)), 1))
 
 
-def _closest(matcher: Matcher, scopes: list[list[Unit]]) -> Verdict:
+def _closest(matcher: Matcher, scopes: list[list[Quotable]]) -> Verdict:
     """The best verdict that any one of them gives."""
-    ranked = sorted(scopes, key=lambda units: max(map(matcher.closeness, units)), reverse=True)
-    verdicts = [matcher.best(units) for units in ranked[:_PASSAGES_TRIED] or [[]]]
+    ranked = sorted(scopes, key=lambda quotables: max(map(matcher.closeness, quotables)), reverse=True)
+    verdicts = [matcher.best(quotables) for quotables in ranked[:_PASSAGES_TRIED] or [[]]]
     return max(verdicts, key=lambda verdict: (verdict.support == "supported", round(verdict.coverage, 2)))
 
 
@@ -192,5 +204,5 @@ def _is_plain(verdict: Verdict, matcher: Matcher) -> bool:
     return verdict.support == "supported" and verdict.coverage >= _PLAIN and len(matcher.claim.term_set) > 1
 
 
-def _distinct(scopes: list[list[Unit]]) -> list[Unit]:
-    return list(dict.fromkeys(unit for scope in scopes for unit in scope))
+def _distinct(scopes: list[list[Quotable]]) -> list[Quotable]:
+    return list(dict.fromkeys(quotable for scope in scopes for quotable in scope))

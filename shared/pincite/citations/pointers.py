@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence import Excerpt, Unit
-from pincite.citations.figures import blanked
-from pincite.citations.markers import find_markers
-from pincite.citations.mentions import Mention, find_mentions
-from pincite.citations.replies import names_of
+from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.replies.markers import find_markers
+from pincite.citations.replies.reply import names_of
+from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.answers import CitationMethod
+from pincite.text.figures import blanked
 
 
 @dataclass(eq=False)
 class Pointer:
     method: CitationMethod
-    choices: list[list[Unit]]
+    choices: list[list[Quotable]]
     """What it may mean, likeliest first: "page 2" is a page of each document."""
     marker: int | None = None
     """Which of its sentence's markers it came from."""
@@ -22,27 +22,27 @@ class Pointer:
 
 @dataclass
 class Resolver:
-    excerpts: Sequence[Excerpt]
+    snippets: Sequence[Snippet]
     dropped: int = field(default=0, init=False)
 
     def passages(
         self, numbers: Sequence[int], method: CitationMethod, marker: int | None = None
     ) -> list[Pointer]:
-        real = [number for number in numbers if 1 <= number <= len(self.excerpts)]
+        real = [number for number in numbers if 1 <= number <= len(self.snippets)]
         self.dropped += len(numbers) - len(real)
-        return [Pointer(method, [self.excerpts[number - 1].units], marker) for number in real]
+        return [Pointer(method, [self.snippets[number - 1].quotables], marker) for number in real]
 
     def pages(self, mentions: Sequence[Mention], text: str, method: CitationMethod) -> list[Pointer]:
         """`text` holds the mentions, and may name their file."""
         pointers = []
         for mention in mentions:
-            excerpts = self._of_file_near(mention, text)
-            shown = {page for excerpt in excerpts for page in excerpt.source.pages}
-            labels = {sheet.page_label or "" for excerpt in excerpts for sheet in excerpt.sheets}
+            snippets = self._of_file_near(mention, text)
+            shown = {page for snippet in snippets for page in snippet.source.pages}
+            labels = {sheet.page_label or "" for snippet in snippets for sheet in snippet.sheets}
             shown |= {int(label) for label in labels if label.isdecimal() and len(label) < 7}
             for pages in mention.ranges:
                 known = [page for page in sorted(shown) if page in pages]
-                found = [choices for page in known if (choices := _units_on(page, excerpts))]
+                found = [choices for page in known if (choices := _quotables_on(page, snippets))]
                 self.dropped += len(found) < len(pages) or not pages
                 pointers += [Pointer(method, choices) for choices in found]
         return pointers
@@ -59,9 +59,11 @@ class Resolver:
                 blanked(entry, [(m.start, m.end) for m in markers if m.end - m.start < 8])
             ):
                 pointers += self.pages(mentions, entry, "references")
-            elif named := [each.units for each in self.excerpts if names_of(each.source).search(entry)]:
+            elif named := [each.quotables for each in self.snippets if names_of(each.source).search(entry)]:
                 by_number = [
-                    n for n in numbers if 0 < n <= len(self.excerpts) and self.excerpts[n - 1].units in named
+                    n
+                    for n in numbers
+                    if 0 < n <= len(self.snippets) and self.snippets[n - 1].quotables in named
                 ]
                 pointers += self.passages(by_number, "references") or [Pointer("references", named)]
             else:
@@ -69,29 +71,33 @@ class Resolver:
                 pointers += self.passages(numbers, "references")
         return pointers
 
-    def _of_file_near(self, mention: Mention, text: str) -> Sequence[Excerpt]:
+    def _of_file_near(self, mention: Mention, text: str) -> Sequence[Snippet]:
         """The passages of the file that is named with a mention; if none is, all."""
-        distances: dict[Excerpt, int] = {}
-        for excerpt in self.excerpts:
-            for name in names_of(excerpt.source).finditer(text):
+        distances: dict[Snippet, int] = {}
+        for snippet in self.snippets:
+            for name in names_of(snippet.source).finditer(text):
                 follows = text[mention.end : name.start()].strip() in ("of", "in", "(", "de", "von", "from")
                 if name.end() <= mention.start or follows:
                     distance = 0 if follows else mention.start - name.end()
-                    distances[excerpt] = min(distance, distances.get(excerpt, distance))
+                    distances[snippet] = min(distance, distances.get(snippet, distance))
         return [
-            excerpt for excerpt, far in distances.items() if far == min(distances.values())
-        ] or self.excerpts
+            snippet for snippet, far in distances.items() if far == min(distances.values())
+        ] or self.snippets
 
 
-def _units_on(page: int, excerpts: Sequence[Excerpt]) -> list[list[Unit]]:
+def _quotables_on(page: int, snippets: Sequence[Snippet]) -> list[list[Quotable]]:
     """For each document its physical page of that number, and then the page that is printed with it."""
-    choices: dict[tuple[bool, str, int], list[Unit]] = {}
-    for excerpt in excerpts:
-        for sheet in excerpt.sheets:
+    choices: dict[tuple[bool, str, int], list[Quotable]] = {}
+    for snippet in snippets:
+        for sheet in snippet.sheets:
             if sheet.page_number is not None and (sheet.page_number == page or sheet.page_label == str(page)):
-                key = sheet.page_number != page, excerpt.source.document_id, sheet.page_number
+                key = sheet.page_number != page, snippet.source.document_id, sheet.page_number
                 on_page = [
-                    u for u in excerpt.units if u.start < sheet.end_position and u.end > sheet.start_position
+                    u
+                    for u in snippet.quotables
+                    if u.start < sheet.end_position and u.end > sheet.start_position
                 ]
                 choices.setdefault(key, []).extend(on_page)
-    return [units for _, units in sorted(choices.items(), key=lambda choice: choice[0][0]) if units]
+    return [
+        quotables for _, quotables in sorted(choices.items(), key=lambda choice: choice[0][0]) if quotables
+    ]

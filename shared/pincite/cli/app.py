@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from pincite.adapters.memory import collect_garbage_rarely, share_freed_memory
 from pincite.cli import asking, documents, evaluate, inspecting, products, serve, upkeep
 from pincite.cli.common import complain, target
 from pincite.errors import InvalidRequestError, PinciteError
-from pincite.garbage import collect_garbage_rarely, share_freed_memory
 
 app = typer.Typer(
     help="Answers about long PDFs that cite the exact page.",

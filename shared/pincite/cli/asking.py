@@ -84,7 +84,7 @@ def check(
 ) -> None:
     """Find pages for each claim of a text, and say whether they support it."""
     from pincite.cli.answers import show_check
-    from pincite.reading.decoding import decode_text
+    from pincite.text.decoding import decode_text
 
     with open_library() as library:
         answer = library.check(

@@ -10,8 +10,7 @@ import typer
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from pincite.facade import Pincite
-    from pincite.remote.library import RemotePincite
+    from pincite.library.protocol import Library
 
 T = TypeVar("T")
 
@@ -24,21 +23,21 @@ DocumentsOption = Annotated[
 
 
 @dataclass
-class Target:
+class GlobalOptions:
     """Set by `pincite --url URL COMMAND`, or by PINCITE_URL."""
 
     url: str | None = None
 
 
-target = Target()
+target = GlobalOptions()
 
 
-def open_library() -> "Pincite | RemotePincite":
+def open_library() -> "Library":
     if target.url:
-        from pincite.remote.library import RemotePincite
+        from pincite.library.remote.client import RemotePincite
 
         return RemotePincite(target.url)
-    from pincite.facade import Pincite
+    from pincite.library.local import Pincite
 
     return Pincite()
 

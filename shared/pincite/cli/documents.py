@@ -103,7 +103,7 @@ def _conclude(documents: Sequence["Document"], as_json: bool) -> None:
 
 def _supplied(field: str, path: Path) -> "DocumentOptions":
     from pincite.ingest.recipes import parse_options
-    from pincite.reading.decoding import decode_text
+    from pincite.text.decoding import decode_text
 
     try:
         listed = decode_text(path.read_bytes())

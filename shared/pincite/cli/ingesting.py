@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from pincite.cli.common import complain, console, printable
-from pincite.page_ranges import format_page_ranges
+from pincite.locations.page_ranges import format_page_ranges
 
 if TYPE_CHECKING:
     from rich.progress import Progress

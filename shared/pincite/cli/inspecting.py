@@ -45,7 +45,7 @@ def _show_pages(found: Sequence["Page"]) -> None:
 
 
 def _show_chunks(name: str, found: Sequence["Chunk"]) -> None:
-    from pincite.chunking.locations import format_reference
+    from pincite.locations.locate import format_reference
 
     for chunk in found:
         heading = f"── {chunk.chunk_index} · {format_reference(name, chunk)} · {chunk.length} characters ──"

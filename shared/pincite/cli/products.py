@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pincite.cli.common import DocumentArgument, JsonFlag, complain, console, emit, open_library, printable
-from pincite.page_ranges import format_page_ranges
+from pincite.locations.page_ranges import format_page_ranges
 
 if TYPE_CHECKING:
     from pincite.models.products import Link, LinkedProduct, Product

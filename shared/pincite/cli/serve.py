@@ -25,7 +25,7 @@ def serve(
     import uvicorn
 
     from pincite.api.app import create_app
-    from pincite.facade import Pincite
+    from pincite.library.local import Pincite
 
     if target.url:
         raise InvalidRequestError(f"serve runs the local home; {target.url} already serves its own page.")

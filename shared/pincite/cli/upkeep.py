@@ -18,7 +18,7 @@ _LATEST_COMPLAINTS = 10
 
 def doctor(as_json: JsonFlag = False) -> None:
     """Check the stores, the index and each model, then try a tiny document."""
-    from pincite.doctor import check_round_trip
+    from pincite.library.doctor import check_round_trip
 
     with open_library() as library:
         checks = library.diagnose()
@@ -36,7 +36,7 @@ def feedback(
     as_json: JsonFlag = False,
 ) -> None:
     """Report users' votes, and how answers were cited and supported."""
-    from pincite.chat.feedback import feedback_csv
+    from pincite.answering.feedback import feedback_csv
 
     with open_library() as library:
         report = library.feedback.report()
@@ -50,7 +50,7 @@ def sweep(
     now: Annotated[bool, typer.Option("--now", help="Purge without waiting for running requests.")] = False,
 ) -> None:
     """Finish interrupted work, and purge removed and replaced versions."""
-    from pincite.facade import Pincite
+    from pincite.library.local import Pincite
 
     if target.url:
         raise InvalidRequestError("A served or deployed tenant sweeps itself on a schedule.")

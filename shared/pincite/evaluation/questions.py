@@ -6,10 +6,10 @@ from typing import Any, Self
 from pydantic import BaseModel, Field, PositiveInt, ValidationError, field_validator, model_validator
 
 from pincite.errors import InvalidRequestError
-from pincite.reading.decoding import decode_text
+from pincite.text.decoding import decode_text
 
 
-class Question(BaseModel):
+class LabelledQuestion(BaseModel):
     document: str = Field(min_length=1)
     question: str = Field(pattern=r"\S")
     pages: list[PositiveInt] = []
@@ -27,7 +27,7 @@ class Question(BaseModel):
         return self
 
 
-def read_questions(path: Path) -> list[Question]:
+def read_questions(path: Path) -> list[LabelledQuestion]:
     try:
         text = decode_text(path.read_bytes())
     except OSError as error:
@@ -40,9 +40,9 @@ def read_questions(path: Path) -> list[Question]:
     return questions
 
 
-def _parse(line: str, place: str) -> Question:
+def _parse(line: str, place: str) -> LabelledQuestion:
     try:
-        return Question.model_validate_json(line)
+        return LabelledQuestion.model_validate_json(line)
     except ValidationError as error:
         problem = error.errors()[0]
         if problem["type"] in ("json_invalid", "model_type"):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from pincite.errors import InvalidRequestError
 from pincite.evaluation.measures import Estimate, PageOf, estimate, share_in, top_pages
-from pincite.evaluation.questions import Question, read_questions
+from pincite.evaluation.questions import LabelledQuestion, read_questions
 from pincite.models.answers import Answer, References
 from pincite.models.chunks import Source
 from pincite.models.documents import Document
@@ -17,8 +17,8 @@ _RESULTS = 20  # enough to hold five distinct pages
 _WORST_MISSES = 10
 
 
-class Library(Protocol):
-    """The local library, or a served one."""
+class Evaluated(Protocol):
+    """As much of a library as is measured."""
 
     def show(self, document: str) -> Document: ...
 
@@ -57,7 +57,7 @@ class Evaluation(BaseModel):
 
 
 class _Outcome(BaseModel):
-    question: Question
+    question: LabelledQuestion
     right: list[PageOf]
     found: list[PageOf] = []
     cited: list[PageOf] = []
@@ -70,7 +70,7 @@ class _Outcome(BaseModel):
 
 
 def evaluate(
-    library: Library,
+    library: Evaluated,
     questions: Path,
     *,
     whole_library: bool = False,
@@ -101,7 +101,7 @@ def evaluate(
     return _summary(outcomes, whole_library)
 
 
-def _require_measurable(question: Question, document: Document) -> None:
+def _require_measurable(question: LabelledQuestion, document: Document) -> None:
     if document.status != "ready":
         raise InvalidRequestError(f"{document.name} cannot be measured: its status is {document.status}.")
     last = max(question.pages, default=0)

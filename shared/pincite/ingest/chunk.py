@@ -7,13 +7,15 @@ from datetime import UTC, datetime
 
 from pincite.chunking.chunker import chunk_document, with_headings
 from pincite.errors import DocumentError, NotFoundError
-from pincite.ingest.extract import whole_text
-from pincite.ingest.wanted import advance
+from pincite.ingest.version_state import advance
 from pincite.models.chunks import Passage, chunk_id
 from pincite.models.jobs import ChunkJob, Job
 from pincite.models.pages import DocumentText
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
+from pincite.reading.assembly import assemble
+from pincite.reading.file_formats import require_format
+from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 from pincite.search.passage_text import embedding_text
 
@@ -23,7 +25,7 @@ _MOST_WARNINGS = 20
 def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Version) -> list[Job]:
     if version.chunk_count is not None:
         return advance(services, job)
-    document = whole_text(services, record, version)
+    document = _whole_text(services, record, version)
     document_map = with_headings(document.map, document.sheets)
     created_at = datetime.fromtimestamp(version.started_at, UTC)
     owner = {"document_id": record.id, "version": version.number, "filename": record.name}
@@ -53,6 +55,21 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
         warnings=document.warnings[:_MOST_WARNINGS],
         reuses=_plan_reuse(files, passages, record.searchable(version.recipe.embedder)),
     )
+
+
+def _whole_text(services: Services, record: DocumentRecord, version: Version) -> DocumentText:
+    """The document, once every range of it has been extracted."""
+    files = VersionFiles(services.files, record.id, version.number)
+    limit = services.settings.max_document_characters
+    if read := require_format(record.name).read:
+        return read(services.files.read(files.original), record.name, limit)
+    scratch = Scratch(files)
+    document = assemble(
+        scratch.facts(), scratch.pages(version.extract_parts or 0), parts=scratch.options().parts
+    )
+    if document.map.sheet_ends and document.map.sheet_ends[-1] > limit:
+        raise DocumentError(f"{record.name} has more text than the limit of {limit:,} characters.")
+    return document
 
 
 def _plan_reuse(files: VersionFiles, passages: Sequence[Passage], earlier: Version | None) -> int | None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pincite.errors import NotFoundError, UnavailableError
-from pincite.ingest.progress import finish_part
 from pincite.models.chunks import Passage
 from pincite.models.jobs import EmbedJob, Job, PublishJob
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.models import Vector
 from pincite.ports.services import Services
+from pincite.records.finished_parts import finish_part
 from pincite.records.version_files import CHUNKS_PER_BATCH, VersionFiles, batch_count
 from pincite.search.passage_text import embedding_text
 

@@ -2,24 +2,18 @@
 
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from pincite.errors import DocumentError
-from pincite.ingest.names import require_kind
-from pincite.ingest.progress import PAGES_PER_PART, finish_part
-from pincite.ingest.wanted import advance
+from pincite.ingest.progress import PAGES_PER_PART
+from pincite.ingest.version_state import advance
 from pincite.models.documents import DocumentOptions
 from pincite.models.jobs import ChunkJob, ExtractJob, Job, VersionJob
-from pincite.models.pages import DocumentText
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
-from pincite.reading.extraction import RawPage, extract_pages
-from pincite.reading.facts import PdfFacts, inspect_pdf
+from pincite.reading.extraction import extract_pages
+from pincite.reading.file_formats import require_format
+from pincite.records.finished_parts import finish_part
+from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
-
-_FACTS = TypeAdapter(PdfFacts)
-_OPTIONS = TypeAdapter(DocumentOptions)
-_RAW_PAGES = TypeAdapter(list[RawPage])
 
 
 def pin_original(
@@ -28,12 +22,12 @@ def pin_original(
     """Keeps the bytes and options that intake saw, for every later step and citation."""
     files = VersionFiles(services.files, job.document_id, job.version)
     total_pages = None
-    if require_kind(name) == "pdf":
-        facts = inspect_pdf(path, name, password=password, limits=services.settings)
+    if require_format(name).read is None:
+        with services.open_pdf(path, name, password, services.settings) as pdf:
+            facts = pdf.facts()
         total_pages = facts.page_count
         _check_supplied_pages(name, options, total_pages)
-        files.save("scratch/facts", _FACTS, facts)
-        files.save("scratch/options", _OPTIONS, options)
+        Scratch(files).save_start(facts, options)
     services.files.write(files.original, path)
     return advance(
         services, job, total_pages=total_pages, extract_parts=-(-(total_pages or 0) // PAGES_PER_PART)
@@ -46,40 +40,20 @@ def extract(
     files = VersionFiles(services.files, record.id, version.number)
     first = job.part * PAGES_PER_PART + 1
     pages = range(first, min(first + PAGES_PER_PART, (version.total_pages or 0) + 1))
-    supplied = [r for r in files.load("scratch/options", _OPTIONS).regions if r.box.page_number in pages]
-    with services.files.fetch(files.original) as (path, _):
+    supplied = [r for r in Scratch(files).options().regions if r.box.page_number in pages]
+    limits = services.settings
+    with (
+        services.files.fetch(files.original) as (path, _),
+        services.open_pdf(path, record.name, password, limits) as pdf,
+    ):
         raw_pages = extract_pages(
-            path,
-            record.name,
-            pages,
-            password=password,
-            limits=services.settings,
-            ocr=services.ocr,
-            layout=services.layout,
-            supplied=supplied,
+            pdf, pages, limits=limits, ocr=services.ocr, layout=services.layout, supplied=supplied
         )
-    files.save(f"scratch/pages/{job.part}", _RAW_PAGES, raw_pages)
+    Scratch(files).save_part(job.part, raw_pages)
     services.count("PagesExtracted", len(pages))
     if finish_part(services.catalog, job) == version.extract_parts:
         return [ChunkJob(document_id=record.id, version=version.number)]
     return []
-
-
-def whole_text(services: Services, record: DocumentRecord, version: Version) -> DocumentText:
-    """The document, once every range of it has been extracted."""
-    from pincite.reading.assembly import assemble
-    from pincite.reading.text_files import read_text_file
-
-    files = VersionFiles(services.files, record.id, version.number)
-    limit = services.settings.max_document_characters
-    if (kind := require_kind(record.name)) != "pdf":
-        return read_text_file(services.files.read(files.original), record.name, kind, limit)
-    raw_pages = files.load_all("scratch/pages", _RAW_PAGES, range(version.extract_parts or 0))
-    parts = files.load("scratch/options", _OPTIONS).parts
-    document = assemble(files.load("scratch/facts", _FACTS), raw_pages, parts=parts)
-    if document.map.sheet_ends and document.map.sheet_ends[-1] > limit:
-        raise DocumentError(f"{record.name} has more text than the limit of {limit:,} characters.")
-    return document
 
 
 def _check_supplied_pages(name: str, options: DocumentOptions, total_pages: int) -> None:

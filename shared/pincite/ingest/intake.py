@@ -6,17 +6,18 @@ from pathlib import Path
 
 from pincite.errors import BusyError, ConfigurationError, DocumentError, NewerFormatError, NotFoundError
 from pincite.ingest import lifecycle
-from pincite.ingest.linking import take_product_list
-from pincite.ingest.names import OPTIONS_SUFFIX, document_name, require_kind, with_sidecars
+from pincite.ingest.names import OPTIONS_SUFFIX, document_name, with_sidecars
+from pincite.ingest.products.linking import take_product_list
 from pincite.ingest.progress import remaining_jobs
 from pincite.ingest.recipes import ingest_embedder, make_recipe, read_options
-from pincite.ingest.selection import check_size, file_digest
-from pincite.ingest.wanted import working_on
+from pincite.ingest.upload_files import check_size, file_digest
+from pincite.ingest.version_state import working_on
 from pincite.models.documents import DocumentOptions, document_id
 from pincite.models.jobs import IntakeJob, Job, VersionJob
 from pincite.models.versions import DocumentRecord, Recipe, Version
 from pincite.ports.services import Services
 from pincite.ports.stores import FileInfo
+from pincite.reading.file_formats import require_format
 from pincite.records.documents import get_record, update_record
 
 Uploads = Mapping[str, FileInfo]
@@ -93,7 +94,7 @@ def _reconcile(
 def _take(
     services: Services, name: str, uploads: Uploads, retry: bool, password: str | None
 ) -> tuple[str | None, list[Job]]:
-    require_kind(name)
+    require_format(name)
     check_size(name, uploads[name].size, services.settings.max_file_bytes)
     options = read_options(services, name) if name + OPTIONS_SUFFIX in uploads else DocumentOptions()
     recipe = make_recipe(services, name, options, ingest_embedder(services))

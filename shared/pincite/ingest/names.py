@@ -1,11 +1,8 @@
 """Document names, and the sidecars that may lie beside an upload."""
 
 import re
-from typing import Literal
 
-from pincite.errors import DocumentError, InvalidRequestError
-
-Kind = Literal["pdf", "text", "markdown"]
+from pincite.errors import InvalidRequestError
 
 OPTIONS_SUFFIX = ".pincite.json"
 PRODUCT_SUFFIXES = (".products.csv", ".products.json")
@@ -13,7 +10,6 @@ SIDECAR_SUFFIXES = (OPTIONS_SUFFIX, *PRODUCT_SUFFIXES)
 MAX_NAME_BYTES = 900
 """An S3 key holds 1,024, with our prefix and a sidecar's suffix."""
 
-_KINDS: dict[str, Kind] = {".pdf": "pdf", ".txt": "text", ".md": "markdown", ".markdown": "markdown"}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -27,16 +23,6 @@ def check_name(name: str) -> None:
         raise InvalidRequestError(f"The name {name[:40]}… is longer than {MAX_NAME_BYTES} bytes.")
     if any(segment.strip() in ("", ".", "..") for segment in name.split("/")):
         raise InvalidRequestError(f"The name {name!r} must be a file name or a relative path, without '..'.")
-
-
-def file_kind(name: str) -> Kind | None:
-    return next((kind for suffix, kind in _KINDS.items() if name.lower().endswith(suffix)), None)
-
-
-def require_kind(name: str) -> Kind:
-    if kind := file_kind(name):
-        return kind
-    raise DocumentError(f"{name} is not a type that Pincite reads: use PDF, .txt or .md.")
 
 
 def document_name(upload_name: str) -> str:

@@ -1,23 +1,16 @@
 """The joins: which parts of a version are finished, and so which jobs it still needs."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from pincite.models.jobs import ChunkJob, EmbedJob, ExtractJob, IntakeJob, Job, PublishJob
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
 from pincite.ports.stores import Catalog
+from pincite.records.finished_parts import FannedStep, Join, finished_parts, forget_parts
 from pincite.records.version_files import VersionFiles, batch_count
 
-FannedStep = Literal["extract", "embed"]
 PAGES_PER_PART = 25
-_PARTITION = "progress"
 _EXTRACT_SHARE = 0.7
-
-
-def finish_part(catalog: Catalog, job: ExtractJob | EmbedJob) -> int:
-    """Records the part, and returns how many are finished. A set, since a counter would count repeats."""
-    return len(catalog.add_to_set(_PARTITION, _key(job.document_id, job.version, job.step), job.part))
 
 
 def remaining_jobs(catalog: Catalog, record: DocumentRecord) -> list[Job]:
@@ -28,8 +21,8 @@ def remaining_jobs(catalog: Catalog, record: DocumentRecord) -> list[Job]:
     if version.extract_parts is None:
         return [IntakeJob(name=record.name)]
     step, total = _stage(version)
-    item = catalog.get(_PARTITION, _key(record.id, version.number, step))
-    parts = sorted(set(range(total)) - set(item.value["members"] if item else ()))
+    join = Join(record.id, version.number, step)
+    parts = sorted(set(range(total)) - finished_parts(catalog, [join])[join])
     id, number = record.id, version.number
     jobs: list[Job]
     if version.chunk_count is None:
@@ -45,11 +38,10 @@ def remaining_jobs(catalog: Catalog, record: DocumentRecord) -> list[Job]:
 def shares_done(catalog: Catalog, records: Sequence[DocumentRecord]) -> dict[str, float]:
     """From 0 to 1, for each document that is being processed."""
     stages = {r.id: (r.processing.number, *_stage(r.processing)) for r in records if r.processing}
-    keys = {id: _key(id, number, step) for id, (number, step, _) in stages.items()}
-    done = {item.key: len(item.value["members"]) for item in catalog.get_many(_PARTITION, keys.values())}
+    done = finished_parts(catalog, [Join(id, number, step) for id, (number, step, _) in stages.items()])
     shares = {}
-    for id, (_, step, total) in stages.items():
-        share = done.get(keys[id], 0) / (total + 1)
+    for id, (number, step, total) in stages.items():
+        share = len(done[Join(id, number, step)]) / (total + 1)
         shares[id] = (
             _EXTRACT_SHARE * share if step == "extract" else _EXTRACT_SHARE + (1 - _EXTRACT_SHARE) * share
         )
@@ -59,14 +51,10 @@ def shares_done(catalog: Catalog, records: Sequence[DocumentRecord]) -> dict[str
 def clear_scratch(services: Services, document_id: str, version: int) -> None:
     """Removes what only unfinished work needs."""
     VersionFiles(services.files, document_id, version).delete("scratch")
-    services.catalog.delete_many(_PARTITION, [_key(document_id, version, s) for s in ("extract", "embed")])
+    forget_parts(services.catalog, document_id, version)
 
 
 def _stage(version: Version) -> tuple[FannedStep, int]:
     if version.chunk_count is None:
         return "extract", version.extract_parts or 0
     return "embed", batch_count(version.chunk_count)
-
-
-def _key(document_id: str, version: int, step: str) -> str:
-    return f"{document_id}/{version}/{step}"

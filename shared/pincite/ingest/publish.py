@@ -2,7 +2,7 @@
 
 from pincite.errors import BusyError
 from pincite.ingest import lifecycle
-from pincite.ingest.linking import link_version, relink
+from pincite.ingest.products.linking import link_version, relink
 from pincite.models.jobs import Job, PublishJob
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services

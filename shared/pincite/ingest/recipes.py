@@ -6,16 +6,18 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from pincite.errors import DocumentError, NotFoundError
-from pincite.ingest.names import OPTIONS_SUFFIX, file_kind
+from pincite.ingest.names import OPTIONS_SUFFIX
 from pincite.models.chunks import Strategy
 from pincite.models.documents import DocumentOptions
 from pincite.models.problems import first_problem
-from pincite.models.versions import Recipe
+from pincite.models.versions import DocumentRecord, Recipe
 from pincite.ports.services import Services
-from pincite.reading.decoding import decode_text
+from pincite.reading.file_formats import format_of
 from pincite.records import embedders
 from pincite.records.documents import all_records
+from pincite.search.terms import TERMS_VERSION
 from pincite.settings.ingest import DEFAULT_TABLE_SIZE
+from pincite.text.decoding import decode_text
 
 # The longest table that each family of embedders reads whole, with room for its title and header.
 _TABLE_SIZES = {"minilm": 1000, "onnx:": 1000, "openai:": 1800, "bedrock:cohere": 1800}
@@ -49,9 +51,17 @@ def refreshed(services: Services, name: str, recipe: Recipe, embedder: str) -> R
     )
 
 
+def is_outdated(services: Services, record: DocumentRecord, embedder: str) -> bool:
+    version = record.processing or record.live
+    return version is not None and version.recipe != refreshed(
+        services, record.name, version.recipe, embedder
+    )
+
+
 def _current(services: Services, name: str, embedder: str, strategy: Strategy | None, digest: str) -> Recipe:
     settings = services.settings
-    readers = (services.ocr, services.layout) if file_kind(name) == "pdf" else ()
+    file_format = format_of(name)
+    readers = (services.ocr, services.layout) if file_format and file_format.has_pages else ()
     suited = next(
         (size for family, size in _TABLE_SIZES.items() if embedder.startswith(family)), DEFAULT_TABLE_SIZE
     )
@@ -65,6 +75,8 @@ def _current(services: Services, name: str, embedder: str, strategy: Strategy | 
         reader="+".join(reader.name for reader in readers if reader),
         embedder=embedder,
         options_digest=digest,
+        reading_version=file_format.version if file_format else 1,
+        terms_version=TERMS_VERSION,
     )
 
 

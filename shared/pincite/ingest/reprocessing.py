@@ -4,19 +4,19 @@ from dataclasses import replace
 
 from pincite.errors import InvalidRequestError
 from pincite.ingest import lifecycle
-from pincite.ingest.recipes import refreshed
+from pincite.ingest.recipes import is_outdated, refreshed
+from pincite.ingest.steps import read_with_password
 from pincite.models.jobs import IntakeJob, Job
 from pincite.models.versions import DocumentRecord
 from pincite.ports.services import Services
 from pincite.records import embedders
-from pincite.records.documents import all_records, find_record, update_record
+from pincite.records.documents import all_records, update_record
 
 
 def reprocess(
-    services: Services, document: str | None, *, embedder: str | None, password: str | None
+    services: Services, named: DocumentRecord | None, *, embedder: str | None, password: str | None
 ) -> list[str]:
     """Starts new versions, and returns the names of their documents."""
-    named = find_record(services.catalog, document) if document is not None else None
     target = _aim_at(services, embedder)
     records = (
         [named] if named else [r for r in all_records(services.catalog) if _needs_it(services, r, target)]
@@ -24,8 +24,6 @@ def reprocess(
     for record in records:
         jobs = start_again(services, record.id, target)
         if password:
-            from pincite.ingest.steps import read_with_password
-
             read_with_password(services, record.name, password)
         else:
             services.queue.send(jobs)
@@ -44,13 +42,6 @@ def start_again(services: Services, document_id: str, embedder: str) -> list[Job
         return [IntakeJob(name=record.name)]
 
     return update_record(services.catalog, document_id, change)
-
-
-def is_outdated(services: Services, record: DocumentRecord, embedder: str) -> bool:
-    version = record.processing or record.live
-    return version is not None and version.recipe != refreshed(
-        services, record.name, version.recipe, embedder
-    )
 
 
 def _needs_it(services: Services, record: DocumentRecord, embedder: str) -> bool:

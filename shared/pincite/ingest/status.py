@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import islice
 
-from pincite.errors import InvalidRequestError
+from pincite.ingest.progress import shares_done
+from pincite.ingest.recipes import is_outdated
+from pincite.models.cursors import read_cursor
 from pincite.models.documents import ID_PATTERN, Document, Listing, Pending, Status, document_id
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
@@ -13,10 +15,6 @@ from pincite.records.embedders import configured_name, load_state
 
 
 def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Document]:
-    from pincite.ingest.linking import product_warnings
-    from pincite.ingest.progress import shares_done
-    from pincite.ingest.reprocessing import is_outdated
-
     state = load_state(services.catalog)
     target = configured_name(services) or (state.target if state else "")
     shares = shares_done(services.catalog, records)
@@ -26,7 +24,7 @@ def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Docu
             document = _document(record, version)
             document.progress = shares.get(record.id)
             document.outdated = is_outdated(services, record, target)
-            document.warnings += product_warnings(record)
+            document.warnings += _product_warnings(record)
             if state and record.live and not record.searchable(state.active):
                 document.warnings.append(
                     f"It can be searched once every document is indexed with {state.target}."
@@ -45,8 +43,7 @@ def describe_named(services: Services, names: Sequence[str]) -> list[Document]:
 def list_documents(
     services: Services, cursor: str | None = None, limit: int | None = None
 ) -> Listing[Document]:
-    if cursor and not ID_PATTERN.fullmatch(cursor):
-        raise InvalidRequestError("The cursor is not one that this list gave out.")
+    read_cursor(cursor, ID_PATTERN)
     stop = None if limit is None else limit + 1
     stored = all_records(services.catalog, after=cursor or None, page_size=stop or 500)
     records = list(islice((record for record in stored if not record.deleted), stop))
@@ -78,3 +75,10 @@ def _document(record: DocumentRecord, version: Version) -> Document:
 
 def _status(pending: Version) -> Status:
     return "failed" if pending.error else "processing"
+
+
+def _product_warnings(record: DocumentRecord) -> list[str]:
+    state = record.products
+    edition = state.edition(record.live.number) if record.live else None
+    warnings = (state.sidecar and state.sidecar.problem, edition and edition.warning)
+    return [warning for warning in warnings if warning]

@@ -1,7 +1,8 @@
 """Runs one job, in either home. Each step is imported when first needed, so a Lambda loads only its own."""
 
-from pincite.ingest.wanted import fail_version, settle, working_on
-from pincite.models.formats import require_known_format
+from pincite.ingest.names import document_name
+from pincite.ingest.version_state import fail_version, settle, working_on
+from pincite.models.format_version import require_known_format
 from pincite.models.jobs import (
     ChunkJob,
     EmbedJob,
@@ -31,7 +32,7 @@ def run_job(services: Services, job: Job, password: str | None = None) -> list[J
 
         return intake(services, job, password)
     if isinstance(job, LinkJob):
-        from pincite.ingest.linking import relink
+        from pincite.ingest.products.linking import relink
 
         relink(services, job.document_id)
         return []
@@ -47,7 +48,6 @@ def give_up(services: Services, job: Job, reason: str) -> None:
     sentence = f"could not be processed ({job.step}: {reason.rstrip('.')}); `pincite reprocess` tries again."
     if isinstance(job, IntakeJob):
         from pincite.ingest.intake import refuse_upload
-        from pincite.ingest.names import document_name
 
         name = document_name(job.name)
         refuse_upload(services, name, f"{name} {sentence}")

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from pincite.ingest import lifecycle
 from pincite.ingest.intake import upload_token
-from pincite.ingest.linking import purge_links, sweep_products
 from pincite.ingest.names import document_name
+from pincite.ingest.products.linking import purge_links, sweep_products
 from pincite.ingest.progress import clear_scratch, remaining_jobs
 from pincite.ingest.reprocessing import start_again
-from pincite.ingest.wanted import fail_version
+from pincite.ingest.version_state import fail_version
 from pincite.models.jobs import IntakeJob, Job
 from pincite.models.versions import DocumentRecord, Retired, Version
 from pincite.ports.services import Services

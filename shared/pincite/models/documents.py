@@ -34,7 +34,7 @@ class Document(BaseModel):
     error: str | None = None
     pending: Pending | None = Field(None, description="A replacement that is under way or has failed.")
     progress: float | None = Field(None, description="0 to 1, while a version is being processed.")
-    outdated: bool = Field(False, description="True if `reprocess` would process it with other settings.")
+    outdated: bool = Field(False, description="True if `reprocess` would use other settings or newer code.")
     updated_at: datetime | None = None
 
     @classmethod

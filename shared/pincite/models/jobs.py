@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from pincite.models.formats import FORMAT_VERSION
+from pincite.models.format_version import FORMAT_VERSION
 
 
 class BaseJob(BaseModel):

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 RegionType = Literal["TEXT", "TITLE", "TABLE", "IMAGE", "CAPTION", "FORMULA"]
+FileKind = Literal["pdf", "text", "markdown"]
 Direction = Literal["right", "left", "down", "up"]
 
 
@@ -103,6 +104,16 @@ class Bookmark(BaseModel):
     page_number: int
 
 
+class PdfFacts(BaseModel):
+    """What a PDF declares about itself."""
+
+    page_count: int
+    title: str = ""
+    labels: list[str | None] = []
+    """As declared, or empty."""
+    bookmarks: list[Bookmark] = []
+
+
 class Section(BaseModel):
     """A Markdown heading. Its section runs to the next one."""
 
@@ -128,7 +139,7 @@ class SuppliedRegion(BaseModel):
 class DocumentMap(BaseModel):
     """What holds for a whole version: enough to locate any position without loading other sheets."""
 
-    kind: Literal["pdf", "text", "markdown"]
+    kind: FileKind
     title: str = ""
     sheet_ends: list[int] = Field(description="The end position of each sheet. In a PDF, sheet 0 is page 1.")
     labels: list[str | None] = Field([], description="Each page's printed number.")

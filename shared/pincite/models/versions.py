@@ -22,6 +22,10 @@ class Recipe(BaseModel):
     embedder: str
     options_digest: str
     """Of the parts and regions supplied with the document."""
+    reading_version: int = 1
+    """Of the code that read and cut its kind of file."""
+    terms_version: int = 1
+    """Of the code that chose what is indexed for each chunk."""
 
 
 class Version(BaseModel):

@@ -40,15 +40,15 @@ class Hit(NamedTuple):
     score: float
 
 
-class Counts(NamedTuple):
+class ChunkCounts(NamedTuple):
     chunks: int
     holding: Mapping[str, int]
     """For each term asked about, how many of the chunks hold it."""
 
 
-class Census(NamedTuple):
-    whole: Counts
-    versions: Mapping[VersionKey, Counts]
+class TermCounts(NamedTuple):
+    whole: ChunkCounts
+    versions: Mapping[VersionKey, ChunkCounts]
 
 
 class Index(Protocol):
@@ -73,7 +73,9 @@ class Index(Protocol):
         where to look in its own report.
         """
 
-    def census(self, terms: Sequence[str], where: Filter, versions: Collection[VersionKey]) -> Census:
+    def term_counts(
+        self, terms: Sequence[str], where: Filter, versions: Collection[VersionKey]
+    ) -> TermCounts:
         """Counts among all that `where` lets through, and among what it lets through of each version."""
 
     def nearest(self, vector: Vector, where: Filter, k: int) -> list[Hit]:

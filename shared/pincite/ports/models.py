@@ -1,5 +1,6 @@
 """The ports behind which a trained model stands."""
 
+import math
 from array import array
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,12 @@ from pincite.models.answers import Usage
 
 Vector: TypeAlias = "array[float]"
 """float32 (`array("f")`), of length 1. Not NumPy, which Lambda bundles leave out."""
+
+
+def unit_vector(values: Sequence[float]) -> Vector:
+    """Scaled to length 1. Zeros, which have no direction, are given an arbitrary one."""
+    length = math.hypot(*values)
+    return array("f", [value / length if length else len(values) ** -0.5 for value in values])
 
 
 class Embedder(Protocol):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pincite.ports.index import Index
 from pincite.ports.models import Embedder, LanguageModel, Reranker
+from pincite.ports.pdfs import PdfOpener
 from pincite.ports.stores import Catalog, Files, Presigner, Queue
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.settings import Settings
@@ -20,6 +21,7 @@ class Services:
     """What we derive from it."""
     catalog: Catalog
     queue: Queue
+    open_pdf: PdfOpener
     default_embedder: str
     embedder: Callable[[str], Embedder]
     """By the `embedder` setting's spelling. Like the next two, it returns the same adapter each time."""

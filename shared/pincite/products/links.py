@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pincite.errors import TooLargeError
+from pincite.locations.page_ranges import PageRange, merge_ranges, pages_in
 from pincite.models.chunks import Chunk, chunk_id
 from pincite.models.products import Link
-from pincite.page_ranges import PageRange, merge_ranges, pages_in
 from pincite.products.names import NameFinder
 from pincite.products.rows import PlacedProduct
 from pincite.products.scoring import FAR, is_linked, link_score, page_distance, proximity

@@ -5,27 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from pincite.words import UNSPACED, fold
+from pincite.text.words import fold, name_tokens
 
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_LETTER = rf"(?:[^\W_{UNSPACED}{_SUPERSCRIPTS}]|[\u0900-\u0963\u0966-\u0dff])"
-# "1.5" is one token and so is a stop: "Tube 1" is not in "Tube 1.5", nor "Oak Table" in "oak. Table".
-_TOKEN = re.compile(rf"(?:{_LETTER}|(?<=\d)[.,/](?=\d))+|[{UNSPACED}{_SUPERSCRIPTS}+]|[.,;!?](?=\s)")
 _STOPS = frozenset(".,;!?")
-_MARKS = re.compile(r"\((?:r|tm|c)\)")
 _BROKEN_WORD = re.compile(r"[-\u2010\u00ad](?<=\w.)[ \t]?\r?\n[ \t]{0,80}(?=\w)")
 _CONTEXT = 60
 _JOINT = re.compile(r"(?<=[^\W\d]{3})-(?=[^\W\d]{3})|(?<=[^\W\d])[- ](?=\d)|(?<=\d)[- ](?=[^\W\d])")
 _CODE_JOINT = re.compile(r"(?<=[^\W\d]{2})(?=\d)")
 
 
-def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_MARKS.sub(" ", fold(text)))
-
-
 def name_key(name: str) -> str:
     """Equal for two spellings of one name; empty if it has no letter or digit."""
-    found = [token for token in tokens(name) if token not in _STOPS]
+    found = [token for token in name_tokens(name) if token not in _STOPS]
     return " ".join(found) if any(token != "+" for token in found) else ""
 
 
@@ -47,7 +38,7 @@ class NameFinder:
         variants: list[tuple[int, set[tuple[str, ...]]]] = []
         for place, names in enumerate(products):
             names = list(names)
-            for spelling in {tuple(tokens(name)) for name in names}:
+            for spelling in {tuple(name_tokens(name)) for name in names}:
                 self._node(spelling).owners.append(place)
             variants.append((place, {variant for name in names for variant in _variants(name)}))
         # A variant never takes a spelling that is another product's own.
@@ -63,10 +54,10 @@ class NameFinder:
 
     def find(self, text: str) -> set[int]:
         """The products named. A name inside a longer one does not count."""
-        nodes = {node for _, _, node in self._spans(tokens(_BROKEN_WORD.sub("", text)))}
+        nodes = {node for _, _, node in self._spans(name_tokens(_BROKEN_WORD.sub("", text)))}
         for hyphen in _BROKEN_WORD.finditer(text):  # it may be the name's own, as in "X-Ray"
-            before = tokens(text[max(hyphen.start() - _CONTEXT, 0) : hyphen.start()])
-            spans = self._spans(before + tokens(text[hyphen.end() : hyphen.end() + _CONTEXT]))
+            before = name_tokens(text[max(hyphen.start() - _CONTEXT, 0) : hyphen.start()])
+            spans = self._spans(before + name_tokens(text[hyphen.end() : hyphen.end() + _CONTEXT]))
             nodes.update(node for first, stop, node in spans if first < len(before) < stop)
         return {place for node in nodes for place in node.owners}
 
@@ -95,7 +86,7 @@ class NameFinder:
 def _variants(name: str) -> set[tuple[str, ...]]:
     """How else it is printed: "St Ives" for "St. Ives", "AB12" for "AB-12" and the reverse, "LunaTM"."""
     folded, plain = fold(name), name_key(name).split()
-    spellings = [plain, tokens(_JOINT.sub("", folded)), tokens(_CODE_JOINT.sub(" ", folded))]
+    spellings = [plain, name_tokens(_JOINT.sub("", folded)), name_tokens(_CODE_JOINT.sub(" ", folded))]
     if plain:
         spellings.append([*plain[:-1], plain[-1] + "tm"])
     return {tuple(spelling) for spelling in spellings}

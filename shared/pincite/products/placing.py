@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Collection, Iterable, Sequence
 
 from pincite.errors import InvalidRequestError
+from pincite.locations.page_ranges import PageRange, merge_ranges
+from pincite.locations.printed_pages import PrintedPages
 from pincite.models.pages import DocumentMap, Page
-from pincite.page_ranges import PageRange, merge_ranges
 from pincite.products.names import NameFinder, name_key
-from pincite.products.printed_pages import PrintedPages
 from pincite.products.rows import PlacedProduct, ProductRow, date_problem
 from pincite.products.scoring import page_distance
+from pincite.reading.file_formats import FORMATS
 
 _SPREADSHEET_DAYS = range(36_526, 73_051)
 """How a spreadsheet stores the dates from 2000 to 2099."""
@@ -58,7 +59,7 @@ def _place(
     page_count = len(document_map.sheet_ends)
     ranges: list[PageRange] = []
     fits = True
-    for row in rows if document_map.kind == "pdf" else ():
+    for row in rows if FORMATS[document_map.kind].has_pages else ():
         try:
             ranges += _pages(row, page_count, printed)
         except InvalidRequestError as error:

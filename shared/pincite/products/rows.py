@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pincite.errors import InvalidRequestError, TooLargeError
-from pincite.page_ranges import PageRange, parse_page_ranges
+from pincite.locations.page_ranges import PageRange, parse_page_ranges
 from pincite.products.names import name_key
 
 MAX_NAME_CHARACTERS = 200

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from operator import itemgetter
 
-from pincite.page_ranges import PageRange
+from pincite.locations.page_ranges import PageRange
 from pincite.settings.products import ProductSettings
 
 FAR = 3

@@ -4,21 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pincite.chunking.page_map import format_range
-from pincite.models.pages import DocumentMap, DocumentText, Part, Sheet, UnreadPage
+from pincite.locations.page_map import format_range
+from pincite.models.pages import DocumentMap, DocumentText, Part, PdfFacts, Sheet, UnreadPage
+from pincite.models.printed import PrintedSpan
 from pincite.reading.extraction import RawPage
-from pincite.reading.facts import PdfFacts
 from pincite.reading.furniture import find_furniture, find_side_tabs
+from pincite.reading.joining import SpanJoiner
 from pincite.reading.labels import choose_labels, find_folios
 from pincite.reading.layout.continuation import link_sections, link_tables
-from pincite.reading.layout.kinds import Body, body_type, name_kinds, title_levels
+from pincite.reading.layout.kinds import BodyType, body_type, name_kinds, title_levels
 from pincite.reading.layout.page import lay_out
 from pincite.reading.layout.pieces import Block
 from pincite.reading.margins import edges_of
-from pincite.reading.mending import Mender
 from pincite.reading.parts import find_parts
 from pincite.reading.scans import has_only_stamp
-from pincite.reading.spans import Span
 from pincite.reading.writing import PageWriter
 
 
@@ -34,7 +33,9 @@ def assemble(facts: PdfFacts, raw_pages: Sequence[RawPage], *, parts: Sequence[P
     for at in _only_stamped(raw_pages):
         furniture[at] = raw_pages[at].printed.spans
     labels = choose_labels(facts.labels, folios)
-    sheets = _write(raw_pages, _blocks(facts, raw_pages, furniture, body), furniture, labels, Mender(spans))
+    sheets = _write(
+        raw_pages, _blocks(facts, raw_pages, furniture, body), furniture, labels, SpanJoiner(spans)
+    )
     given_parts = sorted(
         (part for part in parts if part.first_page <= len(sheets)), key=lambda part: part.first_page
     )
@@ -72,7 +73,7 @@ def _only_stamped(pages: Sequence[RawPage]) -> list[int]:
 
 
 def _blocks(
-    facts: PdfFacts, pages: Sequence[RawPage], furniture: Sequence[list[Span]], body: Body
+    facts: PdfFacts, pages: Sequence[RawPage], furniture: Sequence[list[PrintedSpan]], body: BodyType
 ) -> list[list[Block]]:
     bookmarks: dict[int, list[str]] = defaultdict(list)
     for bookmark in facts.bookmarks:
@@ -93,14 +94,14 @@ def _blocks(
 def _write(
     pages: Sequence[RawPage],
     blocks: list[list[Block]],
-    furniture: Sequence[list[Span]],
+    furniture: Sequence[list[PrintedSpan]],
     labels: Sequence[str | None],
-    mender: Mender,
+    joiner: SpanJoiner,
 ) -> list[Sheet]:
     levels = iter(title_levels([block for page in blocks for block in page if block.type == "TITLE"]))
     sheets, start = [], 0
     for at, page in enumerate(pages):
-        writer = PageWriter(page.page_number, page.printed, start, mender)
+        writer = PageWriter(page.page_number, page.printed, start, joiner)
         text = writer.write(blocks[at], levels)
         blocks[at] = []  # in a long document, the sheets take their place in memory
         sheets.append(

@@ -1,17 +1,15 @@
-"""Getting what is printed on a range of pages, from the first reader that can: PDFium, pypdf or OCR."""
+"""Getting what is printed on a range of pages, from the text layer or else by OCR."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from pincite.errors import DocumentError
 from pincite.models.pages import RegionType, SuppliedRegion
+from pincite.models.printed import Print, Rect
+from pincite.ports.pdfs import Pdf, PdfError
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.reading.characters import is_garbled
-from pincite.reading.pdfium.process import Reader, ReaderError
-from pincite.reading.rendering import page_image
 from pincite.reading.scans import has_only_stamp, ink_share, may_be_scan, recognized_spans
-from pincite.reading.spans import Print, Rect
 from pincite.settings.limits import Limits
 
 _GLANCE_DPI, _LAYOUT_DPI, _OCR_DPI = 50, 150, 200
@@ -34,37 +32,34 @@ class RawPage:
 
 
 def extract_pages(
-    path: Path,
-    name: str,
+    pdf: Pdf,
     pages: range,
     *,
-    password: str | None,
     limits: Limits,
     ocr: Ocr | None = None,
     layout: LayoutDetector | None = None,
     supplied: Sequence[SuppliedRegion] = (),
 ) -> list[RawPage]:
-    with Reader(path, name, password, limits) as reader:
-        extractor = _Extractor(reader, limits, ocr, layout)
-        return [
-            extractor.with_regions(
-                extractor.read(number), [region for region in supplied if region.box.page_number == number]
-            )
-            for number in pages
-        ]
+    extractor = _Extractor(pdf, limits, ocr, layout)
+    return [
+        extractor.with_regions(
+            extractor.read(number), [region for region in supplied if region.box.page_number == number]
+        )
+        for number in pages
+    ]
 
 
 @dataclass
 class _Extractor:
-    reader: Reader
+    pdf: Pdf
     limits: Limits
     ocr: Ocr | None
     layout: LayoutDetector | None
 
     def read(self, number: int) -> RawPage:
         try:
-            printed, drawn = self.reader.call("page", number, self.limits.max_page_characters)
-        except ReaderError as error:
+            printed, drawn = self.pdf.page(number)
+        except PdfError as error:
             return self._read_again(number) or RawPage(number, unread=f"Reading the page {error}.")
         if is_garbled(" ".join([span.text for span in printed.spans])):
             page = RawPage(number, printed._replace(spans=[]))
@@ -81,11 +76,9 @@ class _Extractor:
         ]
         if self.layout and not supplied and page.printed.spans:
             try:
-                image = page_image(
-                    self.reader, page.page_number, self.limits.max_page_pixels, dpi=_LAYOUT_DPI
-                )
+                image = self.pdf.image(page.page_number, self.limits.max_page_pixels, dpi=_LAYOUT_DPI)
                 detected = sorted(self.layout.detect(image), key=lambda region: -region.confidence)
-            except (ReaderError, DocumentError):
+            except (PdfError, DocumentError):
                 return page  # fonts and geometry still find its regions
             found = [
                 (region.type, region.left, region.top, region.right, region.bottom) for region in detected
@@ -99,8 +92,8 @@ class _Extractor:
 
     def _read_again(self, number: int) -> RawPage | None:
         try:
-            printed = self.reader.call("second_page", number, self.limits.max_page_characters, patience=0.5)
-        except ReaderError:
+            printed = self.pdf.salvage(number)
+        except PdfError:
             return None
         text = " ".join(span.text for span in printed.spans)
         return RawPage(number, printed) if text and not is_garbled(text) else None
@@ -108,8 +101,8 @@ class _Extractor:
     def _look_at(self, page: RawPage) -> RawPage:
         """A page with little or no text is blank, a scan, or a photograph with a headline."""
         try:
-            image = page_image(self.reader, page.page_number, 1_000_000, dpi=_GLANCE_DPI)
-        except ReaderError as error:
+            image = self.pdf.image(page.page_number, 1_000_000, dpi=_GLANCE_DPI)
+        except PdfError as error:
             return replace(page, unread=f"Reading the page {error}.")
         ink, on_paper = ink_share(image, page.printed)
         if ink < _LEAST_INK or not (on_paper or has_only_stamp(page.printed)):
@@ -125,9 +118,9 @@ class _Extractor:
             return replace(page, unread=f"{problem}, so {_TURN_ON_OCR}.")
         printed = page.printed
         try:
-            image = page_image(self.reader, page.page_number, self.limits.max_page_pixels, dpi=_OCR_DPI)
+            image = self.pdf.image(page.page_number, self.limits.max_page_pixels, dpi=_OCR_DPI)
             spans = recognized_spans(self.ocr.recognize(image), printed.width, printed.height)
-        except ReaderError as error:
+        except PdfError as error:
             return replace(page, unread=f"{problem}, and reading it for OCR {error}.")
         except DocumentError as error:
             return replace(page, unread=f"{problem}, and OCR refused it: {error}")

@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from pincite.models.printed import BOLD, Print, PrintedSpan, Rect
+from pincite.reading.geometry import around, shared_width, to_display
 from pincite.reading.labels import Folio
-from pincite.reading.layout.wording import BULLET, CURRENCY, ENUMERATOR, UNITS, is_amount, is_figure
+from pincite.reading.layout.wording import BULLET, CURRENCY, ENUMERATOR, SCALE_NOTE, is_amount, is_figure
 from pincite.reading.margins import Edge, EdgeLine
-from pincite.reading.spans import BOLD, Print, Rect, Span, around, shared_width, to_display
 
 _NEARBY_PAGES = 6
 _LEAST_CLEARANCE = 0.55
@@ -26,7 +27,7 @@ def find_furniture(
     folios: Sequence[Sequence[Folio]],
     span_counts: Sequence[int],
     body_size: float,
-) -> list[list[Span]]:
+) -> list[list[PrintedSpan]]:
     repeats = _Repeats(pages, body_size)
     running = [
         dict.fromkeys(span for edge in edges for span in _running_spans(edge, page, folios[page], repeats))
@@ -44,7 +45,7 @@ def find_furniture(
     ]
 
 
-def find_side_tabs(pages: Sequence[Print]) -> list[list[Span]]:
+def find_side_tabs(pages: Sequence[Print]) -> list[list[PrintedSpan]]:
     """Thumb indexes and the like: words that keep their place in a side margin, outside all other text."""
     places = [_in_side_margins(printed) for printed in pages]
     counts = Counter(place for page in places for place in set(page.values()))
@@ -69,7 +70,7 @@ def find_side_tabs(pages: Sequence[Print]) -> list[list[Span]]:
     return found
 
 
-def _in_side_margins(printed: Print) -> dict[Span, tuple[str, int]]:
+def _in_side_margins(printed: Print) -> dict[PrintedSpan, tuple[str, int]]:
     low, high = _SIDE_MARGIN * printed.width, (1 - _SIDE_MARGIN) * printed.width
     places = {}
     for span in printed.spans:
@@ -99,7 +100,7 @@ class _Repeats:
             for key, inset in insets.items():
                 self._seen[key].append((page, inset))
 
-    def is_running(self, span: Span, line: EdgeLine, page: int) -> bool:
+    def is_running(self, span: PrintedSpan, line: EdgeLine, page: int) -> bool:
         for key in self._keys(span, page):
             seen = self._seen.get(key, [])
             if span.size > 1.15 * self.body_size:
@@ -121,7 +122,7 @@ class _Repeats:
                 return True
         return False
 
-    def _keys(self, span: Span, page: int) -> list[_Key]:
+    def _keys(self, span: PrintedSpan, page: int) -> list[_Key]:
         """The text itself, and the text with any one number that might count the pages."""
         text, size = span.text, round(span.size)
         keys = [(text, size, 0)]
@@ -145,10 +146,10 @@ def _heads_columns(line: EdgeLine, inner: list[EdgeLine]) -> bool:
     )
 
 
-def _running_spans(edge: Edge, page: int, folios: Sequence[Folio], repeats: _Repeats) -> list[Span]:
+def _running_spans(edge: Edge, page: int, folios: Sequence[Folio], repeats: _Repeats) -> list[PrintedSpan]:
     """Those of the outer lines that repeat or bear the page's number, up to the last gap among them."""
-    found: list[Span] = []
-    pending: list[Span] = []
+    found: list[PrintedSpan] = []
+    pending: list[PrintedSpan] = []
     for depth, line in enumerate(edge):
         numbers = [folio.span for folio in folios if folio.line is line]
         if not numbers and not _may_run(line, edge[depth + 1 : depth + 2], beside_furniture=bool(found)):
@@ -175,4 +176,4 @@ def _running_spans(edge: Edge, page: int, folios: Sequence[Folio], repeats: _Rep
 def _may_run(line: EdgeLine, inner: list[EdgeLine], beside_furniture: bool) -> bool:
     if not (line.inset < _DEEPEST_FOOTER or beside_furniture) or len(line.spans) > _MOST_PARTS:
         return False
-    return not UNITS.search(line.text) and not _heads_columns(line, inner)
+    return not SCALE_NOTE.search(line.text) and not _heads_columns(line, inner)

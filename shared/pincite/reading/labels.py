@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pincite.models.printed import PrintedSpan
 from pincite.reading.layout.wording import is_figure
 from pincite.reading.margins import Edge, EdgeLine
-from pincite.reading.spans import Span
 
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _NUMBER = (
@@ -41,7 +41,7 @@ class Folio(NamedTuple):
     series: str
     value: int
     rank: int
-    span: Span
+    span: PrintedSpan
     line: EdgeLine
 
     @property
@@ -113,7 +113,7 @@ def _candidates(edges: Sequence[Edge], body_size: float) -> Iterator[Folio]:
                         yield Folio(label, *_value(found), rank, span, line)
 
 
-def _opens_words(number: Span, line: EdgeLine) -> bool:
+def _opens_words(number: PrintedSpan, line: EdgeLine) -> bool:
     """Whether words in the same type follow it closely, as they do a section's number."""
     return any(
         0 < other.left - number.right < 1.6 * number.size

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from pincite.reading.spans import Print, Span, frame_size
+from pincite.models.printed import Print, PrintedSpan
+from pincite.reading.geometry import frame_size
 
 _DEEPEST = 4
 _MARGIN = 0.13
 
 
 class EdgeLine(NamedTuple):
-    spans: list[Span]
+    spans: list[PrintedSpan]
     """From the left."""
     inset: float
     """From the page's edge, as a share of its height."""
@@ -32,7 +33,7 @@ Edge = list[EdgeLine]
 
 def edges_of(printed: Print) -> list[Edge]:
     """The top and bottom of the text in each direction, so that a header over a turned table counts."""
-    frames: dict[int, list[Span]] = defaultdict(list)
+    frames: dict[int, list[PrintedSpan]] = defaultdict(list)
     for span in printed.spans:
         frames[span.turn].append(span)
     edges = []
@@ -43,8 +44,8 @@ def edges_of(printed: Print) -> list[Edge]:
     return edges
 
 
-def _edge(spans: list[Span], side: float, height: float) -> Edge:
-    lines: list[list[Span]] = []
+def _edge(spans: list[PrintedSpan], side: float, height: float) -> Edge:
+    lines: list[list[PrintedSpan]] = []
     for span in spans:
         first = lines[-1][0] if lines else None
         if first and abs(first.top + first.bottom - span.top - span.bottom) < max(first.size, span.size):

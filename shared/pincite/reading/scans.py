@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pincite.models.printed import Print, PrintedSpan, Rect
 from pincite.models.word_edges import pack_edges
 from pincite.ports.vision import RecognizedLine
 from pincite.reading.characters import clean_line, reads_backwards
-from pincite.reading.spans import Print, Rect, Span, area, to_display, to_frame
+from pincite.reading.geometry import area, to_display, to_frame
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -61,7 +62,7 @@ def ink_share(image: "Image", printed: Print) -> tuple[float, bool]:
     return share, ground > 170 and share < 0.3
 
 
-def recognized_spans(lines: Sequence[RecognizedLine], width: float, height: float) -> list[Span]:
+def recognized_spans(lines: Sequence[RecognizedLine], width: float, height: float) -> list[PrintedSpan]:
     """From the top down, with the slight tilt of a scan left out of each line's height."""
     spans = [
         span
@@ -77,7 +78,7 @@ def recognized_spans(lines: Sequence[RecognizedLine], width: float, height: floa
     return sorted(spans, key=lambda span: (span.turn, span.top + span.bottom))
 
 
-def _span(line: RecognizedLine, width: float, height: float) -> Span | None:
+def _span(line: RecognizedLine, width: float, height: float) -> PrintedSpan | None:
     text = clean_line(line.text)
     corners = [(x * width, y * height) for x, y in line.corners]
     (x0, y0), (x1, y1) = corners[:2]
@@ -93,4 +94,6 @@ def _span(line: RecognizedLine, width: float, height: float) -> Span | None:
     )
     places = [min(max(share, 0), 1) for word in line.words for share in word]
     edges = pack_edges(places, 0, 1) if len(line.words) == text.count(" ") + 1 else ""
-    return Span(text, left, top, right, bottom, size, turn=turn, edges=edges, backwards=reads_backwards(text))
+    return PrintedSpan(
+        text, left, top, right, bottom, size, turn=turn, edges=edges, backwards=reads_backwards(text)
+    )

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
-from typing import Literal
 
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentMap, DocumentText, Section, Sheet
-from pincite.reading.decoding import decode_text
+from pincite.text.decoding import decode_text
 
 _SHEET_CHARACTERS = 20_000
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
@@ -15,9 +14,16 @@ _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---\n", re.DOTALL)
 _HEADING_LENGTH = 200
 
 
-def read_text_file(
-    data: bytes, name: str, kind: Literal["text", "markdown"], max_characters: int
-) -> DocumentText:
+def read_markdown(data: bytes, name: str, max_characters: int) -> DocumentText:
+    document = read_plain_text(data, name, max_characters)
+    sections = list(_sections("".join(sheet.text for sheet in document.sheets)))
+    title = sections[0].name if sections and sections[0].level == 1 else ""
+    return document._replace(
+        map=DocumentMap(kind="markdown", title=title, sheet_ends=document.map.sheet_ends, sections=sections)
+    )
+
+
+def read_plain_text(data: bytes, name: str, max_characters: int) -> DocumentText:
     text = decode_text(data)
     if len(text) > max_characters:
         raise DocumentError(f"{name} has more text than the limit of {max_characters:,} characters.")
@@ -27,13 +33,7 @@ def read_text_file(
     text = text.replace("\x00", "")
     text += "" if text.endswith("\n") else "\n"
     sheets = list(_sheets(text))
-    sections = list(_sections(text)) if kind == "markdown" else []
-    document_map = DocumentMap(
-        kind=kind,
-        title=sections[0].name if sections and sections[0].level == 1 else "",
-        sheet_ends=[sheet.end_position for sheet in sheets],
-        sections=sections,
-    )
+    document_map = DocumentMap(kind="text", sheet_ends=[sheet.end_position for sheet in sheets])
     damaged = text.count("\ufffd")
     warnings = [f"{damaged} characters could not be decoded: save the file as UTF-8."] if damaged else []
     return DocumentText(document_map, sheets, unread=[], warnings=warnings)

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pincite.models.pages import Box, Direction, Region, Run, Table
+from pincite.models.printed import Print, PrintedSpan, Rect
+from pincite.reading.joining import SpanJoiner
 from pincite.reading.layout.page import displayed
 from pincite.reading.layout.pieces import Block, Field, Grid
-from pincite.reading.layout.wording import CAPTION, SENTENCE_END, UNITS
-from pincite.reading.mending import Mender
-from pincite.reading.spans import Print, Rect, Span
+from pincite.reading.layout.wording import CAPTION, SCALE_NOTE, SENTENCE_END
 
 _DIRECTIONS: tuple[Direction, ...] = ("right", "down", "left", "up")
 _LONGEST_CAPTION = 400
 
 
 class PageWriter:
-    def __init__(self, page_number: int, printed: Print, start: int, mender: Mender) -> None:
+    def __init__(self, page_number: int, printed: Print, start: int, joiner: SpanJoiner) -> None:
         self.runs: list[Run] = []
         self.regions: list[Region] = []
-        self._page_number, self._printed, self._mender = page_number, printed, mender
+        self._page_number, self._printed, self._mender = page_number, printed, joiner
         self._pieces: list[str] = []
         self._position = start
 
@@ -66,7 +66,7 @@ class PageWriter:
             self.runs.append(Run(self._position, end, *self._fractions(span, block), direction, span.edges))
             self._put(text + joint)
 
-    def _joined(self, field: Field) -> list[tuple[Span, str, str]]:
+    def _joined(self, field: Field) -> list[tuple[PrintedSpan, str, str]]:
         """Each span, its text as it is kept, and what follows it."""
         joined = []
         for span, following in pairwise(field):
@@ -77,7 +77,7 @@ class PageWriter:
     def _text(self, field: Field) -> str:
         return "".join([text + joint for _, text, joint in self._joined(field)])
 
-    def _fractions(self, box: Rect | Span, block: Block) -> tuple[float, float, float, float]:
+    def _fractions(self, box: Rect | PrintedSpan, block: Block) -> tuple[float, float, float, float]:
         width, height = self._printed.width, self._printed.height
         place = displayed(box, block, self._printed) if block.turn or block.mirrored else box
         left, top, right, bottom = place.left, place.top, place.right, place.bottom
@@ -122,12 +122,12 @@ def _captions(blocks: Sequence[Block], at: int) -> list[Block]:
         if block.type in ("TABLE", "IMAGE") or not -2 < below.box.top - block.box.bottom < 8 * below.size:
             break
         text = block.text
-        if block.type == "CAPTION" and not UNITS.search(text) and _is_nearer_above(blocks, block, below):
+        if block.type == "CAPTION" and not SCALE_NOTE.search(text) and _is_nearer_above(blocks, block, below):
             break
         if block.type in ("TITLE", "CAPTION") or _is_heading_line(block, text):
             found.insert(0, below := block)
             continue
-        if not found and block.line_count <= 3 and (text[-1] in ":：" or UNITS.search(text)):
+        if not found and block.line_count <= 3 and (text[-1] in ":：" or SCALE_NOTE.search(text)):
             found.append(block)
         break
     if any(block.type == "CAPTION" for block in found):

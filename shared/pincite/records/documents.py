@@ -4,9 +4,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from pincite.errors import NotFoundError
 from pincite.models.documents import ID_PATTERN, document_id
-from pincite.models.formats import FORMAT_VERSION, require_known_format
+from pincite.models.format_version import FORMAT_VERSION, require_known_format
 from pincite.models.versions import DocumentRecord
 from pincite.ports.stores import Catalog, Item
 
@@ -29,16 +28,6 @@ def possible_ids(name_or_id: str) -> list[str]:
     """The name as given, as files are named when added (macOS may spell "ü" in two), or an id."""
     names = dict.fromkeys((name_or_id, unicodedata.normalize("NFC", name_or_id)))
     return [*map(document_id, names), *([name_or_id] if ID_PATTERN.fullmatch(name_or_id) else [])]
-
-
-def find_record(catalog: Catalog, name_or_id: str) -> DocumentRecord:
-    """The document that a user means. Raises NotFoundError, for a removed one too."""
-    ids = possible_ids(name_or_id)
-    found = get_records(catalog, ids)
-    for id in ids:
-        if id in found and not found[id].deleted:
-            return found[id]
-    raise NotFoundError(f"There is no document called {name_or_id}.")
 
 
 def all_records(

@@ -47,7 +47,7 @@ def reranked(services: Services, question: str, ranking: list[Ranked], k: int) -
         return ranking
     # It cannot see pages or products, so what was asked for by name keeps its advantage.
     judged = [
-        Ranked(r.passage, score + r.favour, score, r.favour) for r, score in zip(head, scores, strict=True)
+        Ranked(r.passage, score + r.boost, score, r.boost) for r, score in zip(head, scores, strict=True)
     ]
     return sorted(judged, key=lambda each: -each.score)
 

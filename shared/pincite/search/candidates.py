@@ -11,7 +11,7 @@ from pincite.ports.models import Vector
 from pincite.search.labels import DOCUMENT
 from pincite.search.product_focus import ProductFocus
 from pincite.search.query import Query
-from pincite.search.scope import LiveVersions
+from pincite.search.scope import Scope
 
 _SURVEY_DEPTH = 20
 _NAMES_DEPTH = 5
@@ -40,14 +40,14 @@ class Candidates:
                 self.cosines[passage.id] = score
 
 
-class Gatherer:
+class CandidateFinder:
     """One query's calls to the index. Those that do not depend on each other overlap."""
 
     def __init__(self, index: Index, query: Query, vector: Future[Vector], pool: Executor) -> None:
         self.candidates = Candidates()
         self._index, self._query, self._vector, self._pool = index, query, vector, pool
 
-    def survey(self, where: Filter, live: LiveVersions, k: int) -> None:
+    def survey(self, where: Filter, scope: Scope, k: int) -> None:
         """The best of a whole library by words and by meaning, and the documents whose names match."""
         query, depth = self._query, max(k, _SURVEY_DEPTH)
         names = {DOCUMENT + term: query.weights.get(term, 1.0) for term in (*query.weights, *query.compounds)}
@@ -56,7 +56,7 @@ class Gatherer:
             (partial(self._index.matching, query.weights), depth),
             (partial(self._index.matching, names), _NAMES_DEPTH),
         ]
-        for number, hits in enumerate(self._live_hits(asks, where, live)):
+        for number, hits in enumerate(self._live_hits(asks, where, scope)):
             self.candidates.add(hits, by_vector=number == 0)
 
     def focus(self, where: Filter, products: Sequence[ProductFocus], k: int) -> None:
@@ -66,7 +66,7 @@ class Gatherer:
         by_words = [self._pool.submit(self._index.matching, weights, where, depth)]
         by_vector = [self._pool.submit(self._nearest, where, depth)]
         for product in products:
-            version = frozenset({(product.document_id, product.version)})
+            version = frozenset({product.version_key})
             own = Filter(version, places=(*where.places, Places(product.own_pages)))
             by_words.append(self._pool.submit(self._index.matching, weights, own, _PRODUCT_DEPTH))
             by_vector.append(self._pool.submit(self._nearest, own, _PRODUCT_DEPTH))
@@ -76,7 +76,7 @@ class Gatherer:
     def _nearest(self, where: Filter, k: int) -> list[Hit]:
         return self._index.nearest(self._vector.result(), where, k)
 
-    def _live_hits(self, asks: list[tuple[Ask, int]], where: Filter, live: LiveVersions) -> list[list[Hit]]:
+    def _live_hits(self, asks: list[tuple[Ask, int]], where: Filter, scope: Scope) -> list[list[Hit]]:
         """Asks again, without them and more deeply, wherever other versions crowd out the live ones."""
         results: dict[int, list[Hit]] = {}
         growth = 1
@@ -85,7 +85,7 @@ class Gatherer:
         }:
             futures = {n: self._pool.submit(asks[n][0], where, depth) for n, depth in waiting.items()}
             found = {n: future.result() for n, future in futures.items()}
-            stale = live.stale(version_of(hit.passage) for hits in found.values() for hit in hits)
+            stale = scope.stale(version_of(hit.passage) for hits in found.values() for hit in hits)
             for n, hits in found.items():
                 kept, wanted = [hit for hit in hits if version_of(hit.passage) not in stale], asks[n][1]
                 if len(kept) >= wanted or len(kept) == len(hits) or len(hits) < waiting[n]:

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from math import log, log1p
 from typing import NamedTuple
 
-from pincite.common_words import FUNCTION_WORDS
 from pincite.models.chunks import Passage
-from pincite.ports.index import Census, VersionKey
+from pincite.ports.index import TermCounts, VersionKey
 from pincite.search.labels import DOCUMENT, name_terms
 from pincite.search.query import Query, spaced
 from pincite.search.terms import passage_terms, rarity, search_terms
+from pincite.text.vocabulary import FUNCTION_WORDS
 
 _K1, _B, _USUAL_LENGTH = 1.2, 0.5, 150
 _PASSAGE_WEIGHT = 4.0
@@ -44,7 +44,7 @@ class _Document:
     """For each term, about the share of this document's chunks that hold it."""
 
 
-def census_terms(query: Query, passages: Iterable[Passage]) -> list[str]:
+def terms_to_count(query: Query, passages: Iterable[Passage]) -> list[str]:
     """What `Keywords` needs counted to judge the documents of these passages."""
     asked = query.weights.keys() | query.compounds.keys()
     names = {term for passage in passages for term in name_terms(passage.filename, passage.title) & asked}
@@ -52,10 +52,10 @@ def census_terms(query: Query, passages: Iterable[Passage]) -> list[str]:
 
 
 class Keywords:
-    def __init__(self, query: Query, census: Census) -> None:
-        self._query, self._census = query, census
+    def __init__(self, query: Query, term_counts: TermCounts) -> None:
+        self._query, self._term_counts = query, term_counts
         self._documents: dict[VersionKey, _Document] = {}
-        chunks, holding = census.whole
+        chunks, holding = term_counts.whole
         self._background = {
             term: _LIBRARY_WEIGHT * (holding[term] + 1) / (chunks + _PRIOR_CHUNKS) for term in query.weights
         }
@@ -90,7 +90,7 @@ class Keywords:
     def _document(self, passage: Passage) -> _Document:
         key = passage.document_id, passage.version
         if key not in self._documents:
-            chunks, holding = self._census.versions[key]
+            chunks, holding = self._term_counts.versions[key]
             named = self._named(name_terms(passage.filename, passage.title))
             usual = {
                 term: holding[term] / (chunks + _PRIOR_CHUNKS) + _NAME_SHARE * (term in named) + background
@@ -105,7 +105,7 @@ class Keywords:
 
     def _named(self, name: frozenset[str]) -> dict[str, float]:
         """The question's terms that this name holds, and how rare each is among names."""
-        holding = self._census.whole.holding
+        holding = self._term_counts.whole.holding
         named = {}
         for word in sorted(name):
             for term in [word] if word in self._query.weights else self._query.compounds.get(word, ()):

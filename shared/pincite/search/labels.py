@@ -1,15 +1,16 @@
 """What a chunk is, as opposed to what it says: "page:12", "table:3", "name:catalogue".
 
-Labels are indexed beside terms, which never hold a colon. A change needs a new format version.
+Labels are indexed beside terms, which never hold a colon. A change needs a new `TERMS_VERSION`.
 """
 
 import re
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from pincite.citations.mentions import extract_page_numbers
+from pincite.locations.mentions import extract_page_numbers
 from pincite.models.chunks import Passage
 from pincite.search.terms import search_terms
+from pincite.text.vocabulary import CARDINALS, ORDINALS
 
 DOCUMENT = "name:"
 """On each document's first chunk, as are the terms of its name, with this in front."""
@@ -27,10 +28,8 @@ _NAMED_PART = re.compile(rf"(?<!\w){_PART}")
 # "Table 2 shows" and "Table 2, which" begin sentences about the table, not the table.
 _OPENING_PART = re.compile(rf"\n{_PART}(?![,)]| [a-z]|\.\d)")
 _NUMBERED_HEADING = re.compile(r"\n(\d{1,2}(?:\.\d{1,2}){0,4})\.? +[^\W\da-z_][^\n\t]{2,80}(?<![.,])(?=\n)")
-_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_CARDINAL = re.compile(rf"\b(?:{'|'.join(_CARDINALS)})\b")
-_ORDINAL_PART = re.compile(rf"\b({'|'.join(_ORDINALS)}) (page|table|figure)\b")
+_CARDINAL = re.compile(rf"\b(?:{'|'.join(CARDINALS)})\b")
+_ORDINAL_PART = re.compile(rf"\b({'|'.join(ORDINALS)}) (page|table|figure)\b")
 _COVER = re.compile(r"\b(?:(?:cover|title|front) page|on the (?:front )?cover\b(?! of the))")
 
 
@@ -54,10 +53,10 @@ def place_labels(passage: Passage) -> list[str]:
 def named_places(question: str) -> list[str]:
     """The labels of the pages, tables, figures and sections that a question names."""
     text = question.lower().replace("slide", "page")
-    labels = [f"{kind}:{_ORDINALS.index(ordinal) + 1}" for ordinal, kind in _ORDINAL_PART.findall(text)]
+    labels = [f"{kind}:{ORDINALS.index(ordinal) + 1}" for ordinal, kind in _ORDINAL_PART.findall(text)]
     if _COVER.search(text):
         labels.append("page:1")
-    pages = extract_page_numbers(_CARDINAL.sub(lambda found: str(_CARDINALS.index(found[0]) + 1), text))
+    pages = extract_page_numbers(_CARDINAL.sub(lambda found: str(CARDINALS.index(found[0]) + 1), text))
     labels += [f"page:{page}" for page in pages[:_MOST_NAMED_PAGES]]
     labels += [_part_label(*found) for found in _NAMED_PART.findall(question)]
     return list(dict.fromkeys(labels))

@@ -3,8 +3,9 @@
 import re
 
 from pincite.models.chunks import Passage
+from pincite.text.words import YEAR
 
-_TELLING_CELL = re.compile(r"[^\W\d_]|^(?:19|20)\d\d$")
+_TELLING_CELL = re.compile(rf"[^\W\d_]|^{YEAR}$")
 
 
 def searched_text(passage: Passage) -> str:

@@ -4,15 +4,22 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
+from pincite.locations.page_ranges import PageRange
 from pincite.models.chunks import Passage
 from pincite.models.versions import DocumentRecord, Version
-from pincite.page_ranges import PageRange
+from pincite.ports.index import VersionKey
 from pincite.ports.services import Services
 from pincite.ports.stores import Catalog
 from pincite.products.links import widened
 from pincite.products.scoring import FAR, is_linked, link_score, page_distance
-from pincite.records.catalogues import Catalogue, catalogues_where, find_product, name_index, read_whole
 from pincite.records.embedders import load_state
+from pincite.records.products.lists import (
+    ProductList,
+    find_product,
+    name_index,
+    product_lists_where,
+    read_whole,
+)
 from pincite.settings.products import ProductSettings
 
 _MAX_NAMED = 10
@@ -30,6 +37,10 @@ class ProductFocus:
     mentioning: frozenset[int]
     settings: ProductSettings
 
+    @property
+    def version_key(self) -> VersionKey:
+        return self.document_id, self.version
+
     def distance(self, passage: Passage) -> int:
         """0 on the product's own pages, then 1, 2, and 3 for anything further."""
         pages = passage.pages
@@ -43,7 +54,7 @@ class ProductFocus:
         return link_score(distance, mentioned, self.settings) if linked else 0.0
 
     def _holds(self, passage: Passage) -> bool:
-        return (passage.document_id, passage.version) == (self.document_id, self.version)
+        return (passage.document_id, passage.version) == self.version_key
 
 
 def focus_on(services: Services, product: str, document_ids: Collection[str]) -> ProductFocus:
@@ -63,15 +74,15 @@ def products_named_in(
 
     def read() -> list[ProductFocus]:
         choose = partial(_searched_version, services.catalog)
-        catalogues = catalogues_where(
+        product_lists = product_lists_where(
             services.catalog, lambda index: index.finder.find(question), document_ids, choose
         )
         named = [
-            (catalogue, place)
-            for catalogue in catalogues
-            for place in sorted(name_index(catalogue.items).finder.find(question))
+            (product_list, place)
+            for product_list in product_lists
+            for place in sorted(name_index(product_list.items).finder.find(question))
         ]
-        return [_focus(catalogue, place, services.settings) for catalogue, place in named[:_MAX_NAMED]]
+        return [_focus(product_list, place, services.settings) for product_list, place in named[:_MAX_NAMED]]
 
     return read_whole(read)
 
@@ -81,13 +92,13 @@ def _searched_version(catalog: Catalog, record: DocumentRecord) -> Version | Non
     return record.searchable(state.active) if state else record.live
 
 
-def _focus(catalogue: Catalogue, place: int, settings: ProductSettings) -> ProductFocus:
-    (product,), (runs,) = catalogue.items.products([place]), catalogue.items.links_of_products([place])
+def _focus(product_list: ProductList, place: int, settings: ProductSettings) -> ProductFocus:
+    (product,), (runs,) = product_list.items.products([place]), product_list.items.links_of_products([place])
     reaches = [distance for distance in range(FAR) if is_linked(distance, False, settings)]
     mentions = [run for run in runs if run.mentioned and is_linked(run.distance, True, settings)]
     return ProductFocus(
-        document_id=catalogue.record.id,
-        version=catalogue.version.number,
+        document_id=product_list.record.id,
+        version=product_list.version.number,
         names=product.names,
         own_pages=product.pages,
         page_ranges=widened(product.pages, max(reaches)) if reaches else [],

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from heapq import nlargest
 from itertools import pairwise
 
-from pincite.common_words import ASKING_WORDS, FUNCTION_WORDS
 from pincite.search.labels import named_places
 from pincite.search.terms import search_terms
-from pincite.words import stem, words
+from pincite.text.vocabulary import ASKING_WORDS, FUNCTION_WORDS
+from pincite.text.words import stem, words
 
 _MOST_TERMS = 128
 _ASKING_WEIGHT = 0.2

@@ -35,7 +35,7 @@ class Ranked:
     passage: Passage
     score: float
     relevance: float
-    favour: float
+    boost: float
     """The part of the score that it owes to a place or product asked for by name."""
 
 
@@ -89,8 +89,8 @@ class Ranker:
             place = self._place_score(passage)
             relevance = (1 - weight) * match.coverage + weight * self.profile.closeness(cosine)
             relevance += (1 - relevance) * place / 2
-            favour = place + self._product_score(passage)
-            ranking.append(Ranked(passage, score + favour, relevance, favour))
+            boost = place + self._product_score(passage)
+            ranking.append(Ranked(passage, score + boost, relevance, boost))
         return sorted(ranking, key=attrgetter("score"), reverse=True)
 
     def _match(self, passage: Passage) -> Match:
@@ -115,7 +115,7 @@ class Ranker:
         return max(map(score, self.products), default=0) * (1 if self.product_chosen else _NAMED_PRODUCT)
 
 
-def falling(values: Sequence[float]) -> list[float]:
+def non_increasing(values: Sequence[float]) -> list[float]:
     """The nearest sequence that never rises: neighbours that are out of order share their mean."""
     runs: list[tuple[float, int]] = []
     for value in values:

@@ -1,21 +1,74 @@
-"""Which version of which documents one request reads."""
+"""Which version of which documents a request reads. Every name that a caller gives is resolved here."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from pincite.errors import ConflictError, NotFoundError, TooLargeError
+from pincite.locations.page_ranges import parse_page_ranges
 from pincite.models.versions import DocumentRecord
-from pincite.ports.index import VersionKey
+from pincite.ports.index import Filter, Places, VersionKey
 from pincite.ports.services import Services
 from pincite.records.documents import all_records, get_records, possible_ids
+from pincite.records.embedders import search_embedder
+from pincite.search.product_focus import ProductFocus, focus_on, products_named_in
 
 
-def records_named(services: Services, documents: Sequence[str]) -> list[DocumentRecord]:
-    """The documents meant by names, ids and folders (which end in a slash)."""
-    limit = services.settings.max_scope_documents
-    if len(documents) > limit:
-        raise TooLargeError(f"A request may name at most {limit} documents or folders.")
-    folders = [name for name in documents if name.endswith("/")]
-    names = [name for name in documents if not name.endswith("/")]
+class Scope:
+    """One request's view of the library: each document is read at one version, however often it searches."""
+
+    def __init__(
+        self,
+        services: Services,
+        *,
+        documents: Sequence[str] = (),
+        product: str | None = None,
+        pages: str | None = None,
+    ) -> None:
+        """`documents` are names, ids and folders (which end in a slash). None means the whole library."""
+        places = [Places(parse_page_ranges(pages))] if pages is not None else []
+        with ThreadPoolExecutor(1) as pool:
+            named = pool.submit(_records_named, services, documents) if documents else None
+            self.embedder = search_embedder(services)
+        records = named.result() if named else []
+        ids = [record.id for record in records]
+        self.services = services
+        self._numbers: dict[str, int | None] = {}
+        self._named_products = cache(lambda question: products_named_in(services, question, ids))
+        self.product = focus_on(services, product, ids) if product is not None else None
+        if self.product:
+            places.append(Places(self.product.page_ranges, sorted(self.product.mentioning)))
+            self.filter = Filter(frozenset({self.product.version_key}), places=tuple(places))
+        else:
+            self.filter = Filter(self._pin(records) if documents else None, places=tuple(places))
+
+    def products_for(self, question: str) -> list[ProductFocus]:
+        """The product that the caller chose, or else those that the question names."""
+        return [self.product] if self.product else self._named_products(question)
+
+    def stale(self, keys: Iterable[VersionKey]) -> frozenset[VersionKey]:
+        """Those that this request does not read. A document is looked up when it first turns up."""
+        keys = set(keys)
+        if unseen := {id for id, _ in keys} - self._numbers.keys():
+            self._pin(get_records(self.services.catalog, sorted(unseen)).values())
+        return frozenset(key for key in keys if self._numbers.setdefault(key[0], None) != key[1])
+
+    def _pin(self, records: Iterable[DocumentRecord]) -> frozenset[VersionKey]:
+        """The searchable version of each that has one."""
+        pinned = set()
+        for record in records:
+            version = record.searchable(self.embedder.name)
+            if number := self._numbers.setdefault(record.id, version.number if version else None):
+                pinned.add((record.id, number))
+        return frozenset(pinned)
+
+
+def find_document(services: Services, name_or_id: str) -> DocumentRecord:
+    """For a request about one document. Raises NotFoundError, for a removed one too."""
+    return _find_each(services, [name_or_id])[0]
+
+
+def _find_each(services: Services, names: Sequence[str]) -> list[DocumentRecord]:
     stored = get_records(services.catalog, {id for name in names for id in possible_ids(name)})
     found = []
     for name in names:
@@ -23,7 +76,15 @@ def records_named(services: Services, documents: Sequence[str]) -> list[Document
         if not records:
             raise NotFoundError(f"There is no document called {name}.")
         found.append(records[0])
-    if folders:
+    return found
+
+
+def _records_named(services: Services, documents: Sequence[str]) -> list[DocumentRecord]:
+    limit = services.settings.max_scope_documents
+    if len(documents) > limit:
+        raise TooLargeError(f"A request may name at most {limit} documents or folders.")
+    found = _find_each(services, [name for name in documents if not name.endswith("/")])
+    if folders := [name for name in documents if name.endswith("/")]:
         return found + _records_below(services, folders)
     if found and not any(record.live for record in found):
         # An empty result would read as "it is not in there".
@@ -38,27 +99,3 @@ def _records_below(services: Services, folders: Sequence[str]) -> list[DocumentR
         if not any(record.name.startswith(folder) for record in found):
             raise NotFoundError(f"There is no document in the folder {folder}.")
     return found
-
-
-class LiveVersions:
-    """Looks each document up once, when it first turns up, and holds to that for the whole request."""
-
-    def __init__(self, services: Services, embedder_name: str) -> None:
-        self._catalog = services.catalog
-        self._embedder_name = embedder_name
-        self._numbers: dict[str, int | None] = {}
-
-    def pin(self, records: Iterable[DocumentRecord]) -> frozenset[VersionKey]:
-        """The searchable version of each that has one."""
-        pinned = set()
-        for record in records:
-            version = record.searchable(self._embedder_name)
-            if number := self._numbers.setdefault(record.id, version.number if version else None):
-                pinned.add((record.id, number))
-        return frozenset(pinned)
-
-    def stale(self, keys: Iterable[VersionKey]) -> frozenset[VersionKey]:
-        keys = set(keys)
-        if unseen := {id for id, _ in keys} - self._numbers.keys():
-            self.pin(get_records(self._catalog, sorted(unseen)).values())
-        return frozenset(key for key in keys if self._numbers.setdefault(key[0], None) != key[1])

@@ -1,35 +1,21 @@
-"""Text as the keyword index sees it. Stored indexes depend on this: a change needs a new format version."""
+"""Text as the keyword index sees it."""
 
 import re
-from collections.abc import Callable
 from itertools import chain
 from math import log1p
-from typing import Generic, TypeVar
 
 from pincite.models.chunks import Passage
+from pincite.ports.memo import Memo
 from pincite.search.passage_text import searched_text
-from pincite.words import stem, words
+from pincite.text.words import stem, words
+
+TERMS_VERSION = 1
+"""Raise it when a chunk would get other terms, labels or text to embed: documents then show as outdated."""
 
 _LONGEST_TERM = 64
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _LETTERS_OR_DIGITS = re.compile(r"[a-z]+|\d+")
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff]")
-T = TypeVar("T")
-
-
-class WordCache(dict[str, T], Generic[T]):
-    """Remembers a function of one word, within bounds. A plain lookup is twice as fast as `lru_cache`."""
-
-    def __init__(self, compute: Callable[[str], T]) -> None:
-        self._compute = compute
-
-    def __missing__(self, word: str) -> T:
-        value = self._compute(word)
-        if len(word) <= _LONGEST_TERM:
-            if len(self) >= 200_000:
-                self.clear()
-            self[word] = value
-        return value
 
 
 def search_terms(text: str) -> list[str]:
@@ -58,4 +44,4 @@ def _token_terms(token: str) -> tuple[str, ...]:
     return (*found, *_HAN.findall(token))
 
 
-_TOKEN_TERMS = WordCache(_token_terms)
+_TOKEN_TERMS = Memo(_token_terms)

@@ -2,9 +2,12 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+EXTRACTIVE = "extractive"
+"""The `model` that is none: it quotes."""
+
 
 class ChatSettings(BaseModel):
-    model: str = Field("extractive", description="Who answers: `extractive`, `openai:NAME` or `bedrock:ID`.")
+    model: str = Field(EXTRACTIVE, description="Who answers: `extractive`, `openai:NAME` or `bedrock:ID`.")
     passages: int = Field(8, ge=1, description="How many passages are retrieved for an answer.")
     citation_style: Literal["markers", "references"] = Field(
         "markers", description="What the prompt asks for: `[1]` markers, or a closing list of pages."

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import count, pairwise, takewhile
 
-from pincite.page_ranges import PageRange, range_pieces
+from pincite.locations.page_ranges import PageRange, range_pieces
+from pincite.locations.printed_pages import PrintedPages
 from pincite.products.discovery.contents_layouts import Pair, readings
 from pincite.products.discovery.outline import Entry, stands
 from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import could_be_name, is_other_matter
 from pincite.products.names import NameFinder, is_named, name_key
-from pincite.products.printed_pages import PrintedPages
 
 _NUMBERED = re.compile(r"(\D*)(\d+)(?:-\D*(\d+))?")
 _LEAST_ENTRIES = 3

@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pincite.products.discovery.pages import Line, PageView, stacked
+from pincite.products.discovery.pages import PageView, TextLine, stacked
 from pincite.products.discovery.wording import clean_title
 
 _PAGE = r"(?:[A-Za-z]{1,3}[-.]?|\d{1,2}\.)?\d{1,4}"
@@ -25,7 +25,7 @@ _ALIGNED, _COLUMN_GAP = 0.006, 0.12
 
 
 class Pair(NamedTuple):
-    title: Line
+    title: TextLine
     reference: str
     level: int = 0
     above: str = ""
@@ -55,13 +55,13 @@ def readings(page: PageView) -> Iterator[list[Pair]]:
         yield [pair for two in stacks if (pair := _in_grid(*two[::order]))]
 
 
-def _cells(line: Line) -> list[Line]:
+def _cells(line: TextLine) -> list[TextLine]:
     parts = _LEADER.split(line.text[: 10 * _LONGEST_CELL])
     return [line._replace(text=part) for part in map(str.strip, parts) if 0 < len(part) <= _LONGEST_CELL]
 
 
-def _rows(cells: Sequence[Line]) -> list[list[Line]]:
-    rows: list[list[Line]] = []
+def _rows(cells: Sequence[TextLine]) -> list[list[TextLine]]:
+    rows: list[list[TextLine]] = []
     for cell in sorted(cells, key=lambda cell: cell.middle):
         if rows and cell.middle - rows[-1][-1].middle < 0.4 * min(cell.size, rows[-1][-1].size):
             rows[-1].append(cell)
@@ -70,16 +70,16 @@ def _rows(cells: Sequence[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda cell: cell.left) for row in rows]
 
 
-def _reference(cell: Line) -> str | None:
+def _reference(cell: TextLine) -> str | None:
     found = _REFERENCE.fullmatch(cell.text)
     return found[1] if found else None
 
 
-def _pair(title: Line, reference: str) -> Pair:
+def _pair(title: TextLine, reference: str) -> Pair:
     return Pair(title._replace(text=clean_title(title.text)), reference)
 
 
-def _title_then_page(row: Sequence[Line]) -> Iterator[Pair]:
+def _title_then_page(row: Sequence[TextLine]) -> Iterator[Pair]:
     """ "LUNA .... 4", in any number of columns."""
     title = None
     for place, cell in enumerate(row):
@@ -94,11 +94,11 @@ def _title_then_page(row: Sequence[Line]) -> Iterator[Pair]:
             title = cell
 
 
-def _is_numbering(cell: Line, numbered_next: object) -> bool:
+def _is_numbering(cell: TextLine, numbered_next: object) -> bool:
     return not numbered_next and not any(map(str.isalpha, cell.text))
 
 
-def _with_lines_above(pairs: Sequence[Pair], stacks: Sequence[tuple[Line, Line]]) -> list[Pair]:
+def _with_lines_above(pairs: Sequence[Pair], stacks: Sequence[tuple[TextLine, TextLine]]) -> list[Pair]:
     tops = {pair.title.top for pair in pairs}
     above = {(line.left, line.top): before for before, line in stacks if before.top not in tops}
     return [
@@ -109,7 +109,7 @@ def _with_lines_above(pairs: Sequence[Pair], stacks: Sequence[tuple[Line, Line]]
     ]
 
 
-def _table_column(rows: Sequence[Sequence[Line]], across: float, pages_left: float) -> Iterator[Pair]:
+def _table_column(rows: Sequence[Sequence[TextLine]], across: float, pages_left: float) -> Iterator[Pair]:
     """A table with its names in the column at `across` and its pages last. A row may take two lines."""
     title = None
     for row in rows:
@@ -120,7 +120,7 @@ def _table_column(rows: Sequence[Sequence[Line]], across: float, pages_left: flo
             title = None
 
 
-def _page_then_title(row: Sequence[Line]) -> Iterator[Pair]:
+def _page_then_title(row: Sequence[TextLine]) -> Iterator[Pair]:
     for place, cell in enumerate(row):
         if place + 1 < len(row) and (reference := _reference(cell)) and not row[place + 1].text.isdigit():
             yield _pair(row[place + 1], reference)
@@ -128,7 +128,7 @@ def _page_then_title(row: Sequence[Line]) -> Iterator[Pair]:
             yield _pair(cell._replace(text=joined[2]), joined[1])
 
 
-def _in_grid(title: Line, number: Line) -> Pair | None:
+def _in_grid(title: TextLine, number: TextLine) -> Pair | None:
     """A grid of pictures, with a name and a page one above the other."""
     reference = _reference(number)
     return _pair(title, reference) if reference and not title.text.isdigit() else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pincite.products.discovery.outline import Entry
-from pincite.products.discovery.pages import Line, PageView, stacked
+from pincite.products.discovery.pages import PageView, TextLine, stacked
 from pincite.products.discovery.wording import clean_title, is_other_matter
 from pincite.products.names import is_named, name_key
 
@@ -117,7 +117,7 @@ def _titles(page: PageView, body: float) -> Iterator[_Title]:
             yield _Title(page.number, " ".join(line.text for line in block), block[0].size)
 
 
-def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
+def _blocks(lines: Sequence[TextLine]) -> list[list[TextLine]]:
     blocks = {line: [line] for line in lines}
     tails = dict(blocks)
     for above, line in stacked(blocks):

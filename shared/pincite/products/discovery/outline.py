@@ -9,7 +9,7 @@ from statistics import median
 from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import could_be_name, is_other_matter, without_section_numbers
 from pincite.products.names import is_named, name_key
-from pincite.words import terms
+from pincite.text.words import terms
 
 _REPEATS_OF_A_SUBHEADING = 3
 _SHARE_OF_NAME_ON_PAGE = 0.6

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pincite.models.pages import Sheet
 from pincite.products.names import name_key
 from pincite.products.placing import all_text
-from pincite.words import terms, words
+from pincite.text.words import terms, words
 
 _UNITS = (
     "mm|cm|m|µm|m²|m2|in|inch|inches|ft|kg|g|mg|lbs?|oz|ml|cl|l|gal|bar|psi|[km]pa|rpm|[km]?hz|k?w|k?va?|vdc|vac"
@@ -28,7 +28,7 @@ _WORDS_PER_MEASURE = 60
 _LOOK_BACK = 20
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """Words that stand together on one printed line. Places are fractions of the page."""
 
     text: str
@@ -47,7 +47,7 @@ class Line(NamedTuple):
         return (self.top + self.bottom) / 2
 
 
-def stacked(lines: Iterable[Line]) -> Iterator[tuple[Line, Line]]:
+def stacked(lines: Iterable[TextLine]) -> Iterator[tuple[TextLine, TextLine]]:
     """Each line with the one that stands just above it, from the top of the page down."""
     ordered = sorted(lines, key=lambda line: line.top)
     for place, line in enumerate(ordered):
@@ -64,13 +64,13 @@ class PageView:
     sheet: Sheet
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TextLine]:
         """The level ones, in reading order."""
         text, offset = self.sheet.text, self.sheet.start_position
         titles = (region for region in self.sheet.regions if region.type == "TITLE")
         in_titles = {at for title in titles for at in range(title.start_position, title.end_position)}
         return [
-            Line(printed, run.left, run.top, run.right, run.bottom, run.start in in_titles)
+            TextLine(printed, run.left, run.top, run.right, run.bottom, run.start in in_titles)
             for run in self.sheet.runs
             if run.direction in ("right", "left")
             and (printed := text[run.start - offset : run.end - offset].strip())

@@ -5,52 +5,11 @@ from collections.abc import Sequence
 
 from pincite.products.names import name_key
 from pincite.products.rows import MAX_NAME_CHARACTERS
+from pincite.text.vocabulary import MATTER_PHRASES, MATTER_TITLES, MATTER_WORDS
 
-# The parts that any catalogue or book has, in English, German, French, Spanish, Italian, Portuguese, Dutch,
-# Polish, Swedish, Russian, Chinese and Japanese. Other languages rely on the likeness of product pages.
-_PART_WORDS = """
-    contents index indexes introduction intro foreword preface overview appendix annex glossary warranty
-    warranties disclaimer copyright imprint nomenclature acknowledgements acknowledgments bibliography
-    references faq faqs welcome information conditions summary conclusion conclusions abstract guidelines
-    characteristics ratings considerations methodology
-    inhalt inhaltsverzeichnis stichwortverzeichnis einleitung einführung vorwort übersicht anhang glossar
-    garantie gewährleistung impressum agb geschäftsbedingungen informationen willkommen
-    sommaire matières préface annexe glossaire informations bienvenue présentation
-    índice sumario contenido contenidos introducción presentación prólogo anexo glosario garantía condiciones
-    información indice sommario introduzione presentazione appendice glossario garanzia condizioni
-    informazioni
-    sumário introdução apresentação condições informações inhoud inhoudsopgave inleiding voorwoord voorwaarden
-    informatie treści wstęp gwarancja informacje innehåll inledning
-    содержание оглавление введение указатель гарантия информация
-"""
-_PART_PHRASES = """
-    about us, how to, who we are, why choose, our story, our history, our mission, our values, contact us,
-    of sale, of use, front cover, back cover, front page, title page, technical data, technical tips,
-    selection guide, selection chart, safety guide, cross reference, quick reference, sales offices,
-    conversion table, conversion tables, conversion chart, and maintenance, über uns, technische daten,
-    qui sommes nous, à propos, données techniques, mentions légales, quiénes somos, sobre nosotros,
-    datos técnicos, chi siamo, dati tecnici, quem somos, dados técnicos, over ons, spis treści, o nas, om oss,
-    о компании, 目录, 目錄, 目次, 索引,
-    前言, 简介, 簡介, 附录, 联系我们, 关于我们, はじめに, 会社概要, 会社案内
-"""
-# These are also words in the names of products ("Pool Cover"), so they count only as a whole title.
-_PART_TITLES = """
-    cover, content, technical,
-    about, company, company profile, history, mission, contact, contacts, notes, services,
-    service, support, quality, sustainability, safety, warning, warnings, legal, terms, features, benefits,
-    applications, description, general description, specifications, specification, dimensions, ordering,
-    installation, maintenance, care, options, materials, finishes, certifications, definitions, properties,
-    advantages, agenda, outline, caution, note,
-    performance, products, our products, new products, catalog, catalogue, price list, prices, delivery,
-    titel, titelseite, unternehmen, kontakt, notizen, pflege, maße, abmessungen, merkmale, beschreibung,
-    produkte, katalog, couverture, entreprise, entretien, caractéristiques, produits, livraison,
-    portada, contraportada, empresa, la empresa, contacto, notas, medidas, características, descripción,
-    mantenimiento, productos, catálogo, copertina, azienda, contatti, dimensioni, caratteristiche, prodotti,
-    capa, contato, produtos, контакты
-"""
-_WORDS = frozenset(map(name_key, _PART_WORDS.split()))
-_PHRASES = re.compile("|".join(rf"(?<!\S){name_key(phrase)}(?!\S)" for phrase in _PART_PHRASES.split(",")))
-_TITLES = frozenset(map(name_key, _PART_TITLES.split(",")))
+_WORDS = frozenset(map(name_key, MATTER_WORDS))
+_PHRASES = re.compile("|".join(rf"(?<!\S){name_key(phrase)}(?!\S)" for phrase in MATTER_PHRASES))
+_TITLES = frozenset(map(name_key, MATTER_TITLES))
 _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2}){0,4}[.)]|\d{1,2}(?:\.\d{1,2}){2,4}|0\d) +(?=\w)")
 _BULLET = re.compile(r"""^[^\w(\["“«'#.]{1,4}(?=\w)""")
 _TRAILING = re.compile(r"(?i:\.pdf|\.indd|\(?\b(?:continued|cont'd|cont\.)\)?)$")

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
+from pincite.models.printed import Rect
+from pincite.reading.geometry import around
 from pincite.reading.layout.pieces import Cell, side_by_side
 from pincite.reading.layout.wording import BULLET, ENUMERATOR, is_figure
-from pincite.reading.spans import Rect, around
 
 _MOST_CANDIDATES = 8
 _DEEPEST = 12

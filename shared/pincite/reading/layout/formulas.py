@@ -1,9 +1,10 @@
 """Mathematics, which is not set in lines and columns, and is best read in the order in which it is drawn."""
 
+from pincite.models.printed import PrintedSpan
+from pincite.reading.geometry import around
 from pincite.reading.layout.columns import drawn_together
 from pincite.reading.layout.pieces import Cell
 from pincite.reading.layout.wording import has_relation, is_amount, is_formula
-from pincite.reading.spans import Span, around
 
 _TALLEST = 9
 """In ems."""
@@ -29,6 +30,8 @@ def _whole(slab: list[Cell]) -> list[Cell]:
     figures = sum(is_amount(cell.text) and len(cell.text) > 2 for cell in slab)
     if not stacked or figures > 1 or (sum(cell.is_prose for cell in slab) > 2 and not is_formula(text)):
         return slab
-    whole = Cell(Span(text, box.left, main.top, box.right, main.bottom, main.size, main.style), slab[0].order)
+    whole = Cell(
+        PrintedSpan(text, box.left, main.top, box.right, main.bottom, main.size, main.style), slab[0].order
+    )
     whole.spans = [span for cell in slab for span in cell.spans]
     return [whole]

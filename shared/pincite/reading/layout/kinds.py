@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pincite.models.printed import BOLD, ITALIC, PrintedSpan
+from pincite.reading.geometry import holds
 from pincite.reading.layout.pieces import Block
-from pincite.reading.layout.wording import BULLET, CAPTION, UNITS, is_formula
-from pincite.reading.spans import BOLD, ITALIC, Span, holds
-from pincite.words import fold
+from pincite.reading.layout.wording import BULLET, CAPTION, SCALE_NOTE, is_formula
+from pincite.text.words import fold
 
 _LONGEST_TITLE = 200
 _LOWEST_LEVEL = 6
@@ -20,22 +21,22 @@ _CAPITALISED = re.compile(
 _NOT_A_NAME = re.compile(r"[\W\d_]+")
 
 
-class Body(NamedTuple):
+class BodyType(NamedTuple):
     """How most of a document's text is set."""
 
     size: float
     style: int
 
 
-def body_type(spans: Iterable[Span]) -> Body:
+def body_type(spans: Iterable[PrintedSpan]) -> BodyType:
     """Long lines count most, so that the small type of many tables does not pass for the text's."""
     weights: Counter[tuple[float, int]] = Counter()
     for span in spans:
         weights[span.size, span.style] += min(len(span.text), 80) ** 2
-    return Body(*max(weights, key=weights.__getitem__, default=(10, 0)))
+    return BodyType(*max(weights, key=weights.__getitem__, default=(10, 0)))
 
 
-def name_kinds(blocks: Sequence[Block], body: Body, bookmarks: Iterable[str]) -> None:
+def name_kinds(blocks: Sequence[Block], body: BodyType, bookmarks: Iterable[str]) -> None:
     """`bookmarks` are the titles of those that lead to this page."""
     marked = {_bare(title) for title in bookmarks} - {""}
     pictures = [block.box for block in blocks if block.type == "IMAGE"]
@@ -59,7 +60,7 @@ def name_kinds(blocks: Sequence[Block], body: Body, bookmarks: Iterable[str]) ->
                 not in_picture and _is_title(block, text, body, following)
             ):
                 block.type = "TITLE"
-            elif following and following.type == "TABLE" and UNITS.search(text) and _is_aside(text):
+            elif following and following.type == "TABLE" and SCALE_NOTE.search(text) and _is_aside(text):
                 block.type = "CAPTION"
 
 
@@ -81,7 +82,7 @@ def _look(title: Block) -> tuple[int, int, int, bool, bool]:
     return round(title.size), title.style & BOLD, -depth, text.isupper(), not title.style & ITALIC
 
 
-def _is_title(block: Block, text: str, body: Body, following: Block | None) -> bool:
+def _is_title(block: Block, text: str, body: BodyType, following: Block | None) -> bool:
     scale = block.size / body.size
     if block.line_count > 3 or _is_aside(text) or BULLET.fullmatch(text[0]) or text[-1] in ",;，；":
         return False
@@ -104,7 +105,7 @@ def _is_title(block: Block, text: str, body: Body, following: Block | None) -> b
 
 
 def _is_aside(text: str) -> bool:
-    return (text[0] in "(（" and text[-1] in ")）") or bool(len(text) < 60 and UNITS.search(text[:30]))
+    return (text[0] in "(（" and text[-1] in ")）") or bool(len(text) < 60 and SCALE_NOTE.search(text[:30]))
 
 
 def _bare(title: str) -> str:

@@ -6,6 +6,8 @@ from itertools import pairwise
 from operator import attrgetter
 
 from pincite.models.pages import RegionType
+from pincite.models.printed import Print, PrintedSpan, Rect
+from pincite.reading.geometry import area, around, holds, mirror, shared_width, to_display, to_frame
 from pincite.reading.layout.columns import drawn_together, in_reading_order
 from pincite.reading.layout.formulas import with_whole_formulas
 from pincite.reading.layout.paragraphs import close_stretched_lines, paragraphs
@@ -15,18 +17,6 @@ from pincite.reading.layout.ruled_tables import cells_in, is_chart, lattices, ru
 from pincite.reading.layout.table_finding import has_amounts, table_ranges
 from pincite.reading.layout.tables import open_table
 from pincite.reading.layout.wording import is_formula
-from pincite.reading.spans import (
-    Print,
-    Rect,
-    Span,
-    area,
-    around,
-    holds,
-    mirror,
-    shared_width,
-    to_display,
-    to_frame,
-)
 
 Given = tuple[RegionType, Rect]
 
@@ -36,7 +26,7 @@ _MOST_SPANS = 8_000
 
 def lay_out(printed: Print, regions: Sequence[Given] = (), *, trusted: bool = False) -> list[Block]:
     """`regions` are from elsewhere. Unless they are `trusted`, fonts and geometry may overrule them."""
-    frames: dict[int, list[Span]] = defaultdict(list)
+    frames: dict[int, list[PrintedSpan]] = defaultdict(list)
     for span in printed.spans:
         frames[span.turn].append(span)
     turns = sorted(frames, key=lambda turn: -sum([len(span.text) for span in frames[turn]])) or [0]
@@ -56,7 +46,7 @@ def lay_out(printed: Print, regions: Sequence[Given] = (), *, trusted: bool = Fa
     return blocks
 
 
-def displayed(box: Rect | Span, block: Block, printed: Print) -> Rect:
+def displayed(box: Rect | PrintedSpan, block: Block, printed: Print) -> Rect:
     """From a block's frame to the page."""
     return to_display(mirror(box) if block.mirrored else box, block.turn, printed.width, printed.height)
 
@@ -64,7 +54,7 @@ def displayed(box: Rect | Span, block: Block, printed: Print) -> Rect:
 class _Frame:
     """The text of one direction. A right-to-left page is mirrored, so that one set of rules reads both."""
 
-    def __init__(self, printed: Print, turn: int, spans: list[Span]) -> None:
+    def __init__(self, printed: Print, turn: int, spans: list[PrintedSpan]) -> None:
         self._printed, self._turn = printed, turn
         self.mirrored = sum([len(span.text) if span.backwards else -len(span.text) for span in spans]) > 0
         if self.mirrored:
@@ -132,7 +122,7 @@ class _Frame:
         """Finished blocks take the place of their cells."""
         taken = set(cells)
         order = cells[len(cells) // 2].order
-        stand_ins = [Cell(Span("\ufffc", *block.box, block.size), order, block) for block in blocks]
+        stand_ins = [Cell(PrintedSpan("\ufffc", *block.box, block.size), order, block) for block in blocks]
         self._cells = sorted(
             [cell for cell in self._cells if cell not in taken] + stand_ins, key=attrgetter("order")
         )

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
 
+from pincite.models.printed import BOLD
 from pincite.reading.layout.pieces import Block, Cell, Line, text_block
 from pincite.reading.layout.wording import ITEM_START, SENTENCE_END, is_amount
-from pincite.reading.spans import BOLD
 
 # Distances between baselines, in ems.
 _TIGHTEST_LEADING = 1.2

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from pincite.models.printed import Rect
+from pincite.reading.geometry import area, around, holds, shared_width
 from pincite.reading.layout.pieces import Block
 from pincite.reading.layout.wording import CAPTION, is_amount
-from pincite.reading.spans import Rect, area, around, holds, shared_width
 
 _AXIS_REACH = 36
 """How far, in points, the numbers on a chart's axes may stand from its grid."""

@@ -8,7 +8,9 @@ from operator import attrgetter
 from typing import Self
 
 from pincite.models.pages import RegionType
+from pincite.models.printed import PrintedSpan, Rect
 from pincite.models.word_edges import pack_edges, unpack_edges
+from pincite.reading.geometry import around
 from pincite.reading.layout.wording import (
     BULLET,
     CLOSER,
@@ -18,9 +20,8 @@ from pincite.reading.layout.wording import (
     NOTE_MARK,
     is_figure,
 )
-from pincite.reading.spans import Rect, Span, around
 
-Field = list[Span]
+Field = list[PrintedSpan]
 Extent = tuple[float, float]
 
 _LETTER = re.compile(r"[^\W\d_]")
@@ -80,7 +81,7 @@ class Cell:
         "top",
     )
 
-    def __init__(self, span: Span, order: int, block: Block | None = None) -> None:
+    def __init__(self, span: PrintedSpan, order: int, block: Block | None = None) -> None:
         self.text, self.left, self.top, self.right, self.bottom, self.size, self.style = span[:7]
         self.spans = [span]
         self.order = order
@@ -92,7 +93,9 @@ class Cell:
         has_marks = len(self.text) > 1 and other.size < 0.85 * self.size and other.text[0] == "("
         main = self if has_marks or len(self.text) > len(other.text) else other
         text, right = f"{self.text} {other.text}", max(self.right, other.right)
-        cell = Cell(Span(text, self.left, main.top, right, main.bottom, main.size, main.style), self.order)
+        cell = Cell(
+            PrintedSpan(text, self.left, main.top, right, main.bottom, main.size, main.style), self.order
+        )
         cell.spans = self.spans + other.spans
         if min(len(self.text), len(other.text)) > 3:
             cell.style = self.style & other.style

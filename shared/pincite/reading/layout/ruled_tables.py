@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
 
+from pincite.models.printed import BOLD, Rect
+from pincite.reading.geometry import around, holds
 from pincite.reading.layout.pieces import Block, Cell, Extent, Line, glued, side_by_side
 from pincite.reading.layout.table_finding import has_amounts
 from pincite.reading.layout.tables import (
@@ -18,7 +20,6 @@ from pincite.reading.layout.tables import (
     table_block,
 )
 from pincite.reading.layout.wording import CURRENCY, is_amount, is_figure
-from pincite.reading.spans import BOLD, Rect, around, holds
 
 _TOUCH = 3.0
 _MOST_RULES = 1500

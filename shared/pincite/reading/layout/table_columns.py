@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
 
+from pincite.models.printed import Rect
 from pincite.reading.layout.pieces import Cell, Extent, Line
 from pincite.reading.layout.wording import is_figure, is_period
-from pincite.reading.spans import Rect
 
 _LEFT, _RIGHT = itemgetter(0), itemgetter(1)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pincite.reading.layout.pieces import Line
-from pincite.reading.layout.wording import CAPTION, UNITS, is_amount, is_period
+from pincite.reading.layout.wording import CAPTION, SCALE_NOTE, is_amount, is_period
 
 # In ems.
 _WIDEST_ROW_GAP = 3.2
@@ -71,7 +71,7 @@ def _interrupts(line: Line, row: Line, left: float) -> bool:
     """Whether a line of one cell is a paragraph or a heading, rather than a label."""
     if line.size > (1.18 if has_amounts(row) else 1.6) * row.size or CAPTION.match(line.text):
         return True
-    if line.text[0] == "(" and UNITS.search(line.text):
+    if line.text[0] == "(" and SCALE_NOTE.search(line.text):
         return False
     if (
         len(row.cells) == 2
@@ -137,6 +137,6 @@ def _start_of_table(lines: Sequence[Line], first: int, end: int, floor: int) -> 
             break
         elif start == at + 1 and gap < 0.5 and (below.text[0].islower() or line.top > below.top - line.size):
             start = at
-        elif not (headless or UNITS.search(line.text)):
+        elif not (headless or SCALE_NOTE.search(line.text)):
             break
     return start

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from operator import attrgetter
 
+from pincite.models.printed import BOLD, Rect
+from pincite.reading.geometry import around
 from pincite.reading.layout.columns import drawn_together
 from pincite.reading.layout.paragraphs import would_have_fitted
 from pincite.reading.layout.pieces import Block, Cell, Extent, Field, Grid, Line, spans_of
 from pincite.reading.layout.table_columns import find_columns, place, spread_headers
 from pincite.reading.layout.table_finding import has_amounts
-from pincite.reading.layout.wording import ITEM_START, UNITS, is_amount, is_figure, is_period
-from pincite.reading.spans import BOLD, Rect, around
+from pincite.reading.layout.wording import ITEM_START, SCALE_NOTE, is_amount, is_figure, is_period
 
 MOST_COLUMNS = 60
 _MOST_HEADER_LINES = 9
@@ -67,7 +68,7 @@ def count_header_lines(lines: Sequence[Line]) -> int:
         if (
             over_amounts
             or (len(line.cells) > 1 and count == 0)
-            or (count == at > 0 and UNITS.search(line.text))
+            or (count == at > 0 and SCALE_NOTE.search(line.text))
         ):
             count = at + 1
     return count
@@ -127,7 +128,7 @@ def table_block(
         header, rows, guess = rows[:1], rows[1:], not sure
     count = len(columns)
     for row in header:
-        if len(row) == 1 and row[0].text[0] == "(" and UNITS.search(row[0].text):
+        if len(row) == 1 and row[0].text[0] == "(" and SCALE_NOTE.search(row[0].text):
             row[0].column = row[0].last_column = 0  # wherever they are printed, units hold for every column
     names: list[Field] = [[] for _ in columns]
     for cell in (cell for row in header for cell in row):

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from pincite.text.words import YEAR
+
 FIGURES_IN_A_ROW = re.compile(r"[-−(]?\d+\.\d\S{0,12}(?: [-−]?\d+\.\d\S{0,12})+")
 CURRENCY = frozenset(["$", "€", "£", "¥", "₹", "₩", "US$", "A$", "C$", "R$", "S$", "HK$", "($", "$("])
 CLOSER = re.compile(r"\) ?%?|% ?\)?")
@@ -21,7 +23,7 @@ CAPTION = re.compile(
     r"(?:[.:：](?!\d)| ?[-–—|](?!\d)| (?-i:[^a-z])|$)",
     re.IGNORECASE,
 )
-UNITS = re.compile(
+SCALE_NOTE = re.compile(
     r"\b(?:in|en|of) (?:\S{1,12} )?(?:thousands|millions|billions|percent|mill?ones|miles|tausend|mio)\b"
     r"|\((?:\S{1,8} )?(?:thousands|millions?|billions?|['’]?000s?)\b|[单単單]位[:：]",
     re.IGNORECASE,
@@ -38,8 +40,8 @@ _FIGURE = re.compile(
     r"|[$€£¥]? ?[-–—−]{1,3} ?%?|(?i:n/?[am]|n\.[am]\.|nil)"
 )
 _PERIOD = re.compile(
-    rf"(?:(?:19|20)\d\d(?: ?[-–/] ?(?:(?:19|20)?\d\d)?)?[A-Z]?"
-    rf"|\d\d?[./]\d\d?[./](?:19|20)?\d\d|[1-4][QH]\d\d|\d[-–]\d\d?){_NOTE}{{0,3}}"
+    rf"(?:{YEAR}(?: ?[-–/] ?(?:{YEAR}|\d\d)?)?[A-Z]?"
+    rf"|\d\d?[./]\d\d?[./](?:{YEAR}|\d\d)|[1-4][QH]\d\d|\d[-–]\d\d?){_NOTE}{{0,3}}"
 )
 
 

@@ -112,7 +112,7 @@ export class Viewer {
     const { outline } = this;
     this.toolbar.hidden = false;
     this.turning.hidden = outline.page_ends.length === 1;
-    this.textToggle.hidden = outline.kind !== "pdf";
+    this.textToggle.hidden = !outline.has_pages;
     this.title.title = outline.name;
     fill(this.title, outline.name);
     fill(
@@ -142,7 +142,7 @@ export class Viewer {
   }
 
   turnTo(page) {
-    const { page_ends, labels, kind } = this.outline;
+    const { page_ends, labels, has_pages } = this.outline;
     this.page = Math.max(1, Math.min(page, page_ends.length));
     this.number.value = this.page;
     this.previous.setAttribute("aria-disabled", this.page === 1);
@@ -152,7 +152,7 @@ export class Viewer {
     const label = labels[this.page - 1];
     const printed = label && label !== String(this.page) ? `, printed ${label}` : "";
     const cited = this.excerpt?.reference.slice(this.outline.name.length).trim().slice(1, -1);
-    fill(this.subtitle, kind === "pdf" ? `Page ${this.page}${printed}` : cited);
+    fill(this.subtitle, has_pages ? `Page ${this.page}${printed}` : cited);
     return this.draw();
   }
 
@@ -163,7 +163,7 @@ export class Viewer {
 
   draw() {
     const { outline, excerpt, page, stage } = this;
-    const asText = this.asText || outline.kind !== "pdf";
+    const asText = this.asText || !outline.has_pages;
     const pixels = stage.clientWidth * this.zoom * devicePixelRatio;
     this.textToggle.setAttribute("aria-pressed", this.asText);
     fill(this.zoomLabel, `${this.zoom * 100}%`);
@@ -258,7 +258,7 @@ export class Viewer {
       const { url } = await this.api.get(`documents/${outline.document_id}/file/link`, {
         version: outline.version,
       });
-      tab.location = outline.kind === "pdf" ? `${url}#page=${page}` : url;
+      tab.location = outline.has_pages ? `${url}#page=${page}` : url;
     } catch (error) {
       tab.close();
       throw error;

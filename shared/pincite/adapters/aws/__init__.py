@@ -1,0 +1,1 @@
+"""The AWS home: S3, DynamoDB, SQS, OpenSearch, Bedrock and Textract."""

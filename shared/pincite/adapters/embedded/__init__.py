@@ -1,0 +1,1 @@
+"""The local home: folders, SQLite and a pool of processes."""

@@ -1,0 +1,139 @@
+"""The Queue port on a SQLite table."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from pincite.adapters.embedded.database import Database
+from pincite.models.jobs import JOB, Job
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL, stage INTEGER NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0, waits INTEGER NOT NULL DEFAULT 0,
+    due_at REAL NOT NULL DEFAULT 0, worker TEXT
+);
+CREATE INDEX IF NOT EXISTS by_turn ON jobs (stage DESC, id);
+CREATE INDEX IF NOT EXISTS by_body ON jobs (body)
+"""
+# Later stages go first, so that each document becomes ready as early as it can.
+_STAGES = ("intake", "extract", "chunk", "embed", "publish", "link")
+
+
+@dataclass(frozen=True)
+class Lease:
+    id: int
+    job: Job
+    attempts: int
+    """Runs that were started and counted, this one included."""
+    waits: int
+    """Runs that ended in "later" and were not."""
+
+
+class SqliteQueue:
+    """A claim lasts as long as its worker holds a file lock, which the system frees when a process dies."""
+
+    def __init__(self, path: Path) -> None:
+        self._database = Database(path, _SCHEMA)
+        self._locks = path.parent / "workers"
+        self._worker = uuid4().hex
+
+    def send(self, jobs: Sequence[Job]) -> None:
+        if not jobs:
+            return
+        with self._database.writing() as connection:
+            connection.executemany(
+                "INSERT INTO jobs (body, stage) SELECT ?1, ?2 "
+                "WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE body = ?1 AND worker IS NULL)",
+                [(job.model_dump_json(), _STAGES.index(job.step)) for job in jobs],
+            )
+
+    def is_idle(self) -> bool:
+        with self._database.reading() as connection:
+            return connection.execute("SELECT 1 FROM jobs LIMIT 1").fetchone() is None
+
+    def is_unattended(self) -> bool:
+        """True if there are jobs, and nobody is running any of them."""
+        with self._database.reading() as connection:
+            jobs, running = connection.execute("SELECT count(*), count(worker) FROM jobs").fetchone()
+        return bool(jobs and not running)
+
+    def waiting(self) -> int:
+        """How many jobs could be claimed now."""
+        with self._database.reading() as connection:
+            query = "SELECT count(*) FROM jobs WHERE worker IS NULL AND due_at <= ?"
+            return int(connection.execute(query, (time.time(),)).fetchone()[0])
+
+    def holds(self, names_and_ids: Sequence[str]) -> bool:
+        """Whether any job for those documents is waiting or running."""
+        with self._database.reading() as connection:
+            query = (
+                "SELECT 1 FROM jobs "
+                "WHERE coalesce(json_extract(body, '$.name'), json_extract(body, '$.document_id')) "
+                "IN (SELECT value FROM json_each(?)) LIMIT 1"
+            )
+            return connection.execute(query, (json.dumps(names_and_ids),)).fetchone() is not None
+
+    def claim(self) -> Lease | None:
+        with self._database.writing() as connection:
+            row = connection.execute(
+                "SELECT id, body, attempts + 1, waits FROM jobs WHERE worker IS NULL AND due_at <= ? "
+                "ORDER BY stage DESC, id LIMIT 1",
+                (time.time(),),
+            ).fetchone()
+            if row is None:
+                return None
+            self._hold_lock()
+            connection.execute(
+                "UPDATE jobs SET worker = ?, attempts = ? WHERE id = ?", (self._worker, row[2], row[0])
+            )
+        return Lease(row[0], JOB.validate_json(row[1]), row[2], row[3])
+
+    def acknowledge(self, claim: Lease) -> None:
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM jobs WHERE id = ?", (claim.id,))
+
+    def release(self, claim: Lease, delay: float, *, counted: bool) -> None:
+        with self._database.writing() as connection:
+            connection.execute(
+                "UPDATE jobs SET worker = NULL, due_at = ?1, "
+                "attempts = attempts - ?2, waits = waits + ?2 WHERE id = ?3",
+                (time.time() + delay, int(not counted), claim.id),
+            )
+
+    def reclaim(self) -> None:
+        """Frees the jobs of workers that have died."""
+        with self._database.reading() as connection:
+            workers = {
+                row[0] for row in connection.execute("SELECT worker FROM jobs WHERE worker IS NOT NULL")
+            }
+        for worker in workers - {self._worker}:
+            path = self._locks / worker
+            try:
+                with FileLock(path, blocking=False), self._database.writing() as connection:
+                    connection.execute("UPDATE jobs SET worker = NULL WHERE worker = ?", (worker,))
+            except Timeout:
+                continue
+            path.unlink(missing_ok=True)
+
+    def leave(self) -> None:
+        """Lets others take whatever this worker still holds."""
+        if self._lock.is_locked:
+            self._lock.release(force=True)
+            (self._locks / self._worker).unlink(missing_ok=True)
+        self._worker = uuid4().hex
+        del self._lock
+
+    @cached_property
+    def _lock(self) -> BaseFileLock:
+        return FileLock(self._locks / self._worker, thread_local=False)
+
+    def _hold_lock(self) -> None:
+        if not self._lock.is_locked:
+            self._lock.acquire()

@@ -1,0 +1,68 @@
+"""WordLlama: a text's vector is the sum of its tokens' fixed vectors."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from pincite.adapters.local_models.vectors import normalized
+from pincite.errors import ConfigurationError
+from pincite.ports.memo import Memo, once
+from pincite.ports.models import Vector
+from pincite.text.vocabulary import FUNCTION_WORDS
+from pincite.text.words import letter_runs
+
+_MOST_CHARACTERS = 20_000
+
+
+class WordLlamaEmbedder:
+    """Reads the files in WordLlama's wheel itself, since importing that package takes seconds."""
+
+    name = "wordllama"
+
+    def __init__(self) -> None:
+        self._tokens = Memo(self._telling_tokens)
+        self._tokenizer = once(self._load_tokenizer)
+        self._weights = once(self._load_weights)
+        self._wide_weights = once(self._load_wide_weights)
+
+    def embed_passages(self, texts: Sequence[str]) -> list[Vector]:
+        return [self._embed(text, self._wide_weights()) for text in texts]
+
+    def embed_query(self, text: str) -> Vector:
+        return self._embed(text, self._weights())
+
+    def _embed(self, text: str, weights: NDArray[np.floating]) -> Vector:
+        text = text[:_MOST_CHARACTERS]
+        tokens = list(chain.from_iterable(map(self._tokens.__getitem__, text.split())))
+        tokens = tokens or self._tokenize([text.encode(errors="ignore").decode()])
+        return normalized(weights.take(tokens, axis=0).sum(axis=0, dtype=np.float32))
+
+    def _telling_tokens(self, word: str) -> list[int]:
+        """Without figures, marks and function words, which would drown a table's few words in a sum."""
+        return self._tokenize([part for part in letter_runs(word) if part not in FUNCTION_WORDS])
+
+    def _tokenize(self, parts: list[str]) -> list[int]:
+        return [token.id for part in parts for token in self._tokenizer().model.tokenize(f"▁{part}")]
+
+    def _load_tokenizer(self) -> Tokenizer:
+        return Tokenizer.from_file(_bundled("tokenizers/l2_supercat_tokenizer_config.json"))
+
+    def _load_weights(self) -> NDArray[np.float16]:
+        return load_file(_bundled("weights/l2_supercat_256.safetensors"))["embedding.weight"]
+
+    def _load_wide_weights(self) -> NDArray[np.float32]:
+        """Quicker to sum, but not worth converting for one question."""
+        return self._weights().astype(np.float32)
+
+
+def _bundled(name: str) -> str:
+    spec = find_spec("wordllama")
+    if not (spec and spec.origin and (path := Path(spec.origin).parent / name).is_file()):
+        raise ConfigurationError(f"The wordllama package lacks {name}: reinstall Pincite.")
+    return str(path)

@@ -1,0 +1,75 @@
+"""Embeddings from any OpenAI-compatible endpoint."""
+
+from collections.abc import Sequence
+
+import httpx
+from pydantic import BaseModel, FiniteFloat, ValidationError
+
+from pincite.adapters.openai.client import openai_client
+from pincite.adapters.retries import retried
+from pincite.errors import BusyError, ConfigurationError, UnavailableError
+from pincite.ports.memo import once
+from pincite.ports.models import Vector, unit_vector
+from pincite.settings import Settings
+
+_TEXTS_PER_REQUEST = 32
+_MOST_BYTES = 8_000  # a token is at least a byte, so this fits the usual limit of 8,192
+_FEWEST_CHARACTERS = 200
+_TOO_LONG = (400, 413, 422)
+
+
+class _Embedding(BaseModel):
+    index: int = 0
+    embedding: list[FiniteFloat]
+
+
+class _Embeddings(BaseModel):
+    data: list[_Embedding]
+
+
+class OpenAiEmbedder:
+    def __init__(self, model: str, settings: Settings) -> None:
+        self.name = f"openai:{model}"
+        self._model = model
+        self._client = once(lambda: openai_client(settings))
+
+    def embed_passages(self, texts: Sequence[str]) -> list[Vector]:
+        cut = [text.encode(errors="ignore")[:_MOST_BYTES].decode(errors="ignore") for text in texts]
+        starts = range(0, len(cut), _TEXTS_PER_REQUEST)
+        return [vector for at in starts for vector in self._embed(cut[at : at + _TEXTS_PER_REQUEST])]
+
+    def embed_query(self, text: str) -> Vector:
+        return self.embed_passages([text])[0]
+
+    def _embed(self, texts: list[str]) -> list[Vector]:
+        response = retried(lambda: self._post(texts), on=UnavailableError)
+        # Servers do not tell their model's limit, so a refused request is made smaller until it passes.
+        if response.status_code in _TOO_LONG and len(texts) > 1:
+            return [vector for text in texts for vector in self._embed([text])]
+        if response.status_code in _TOO_LONG and len(texts[0]) > _FEWEST_CHARACTERS:
+            return self._embed([texts[0][: len(texts[0]) // 2]])
+        if not response.is_success:
+            raise ConfigurationError(
+                f"The endpoint refused {self.name} with HTTP {response.status_code}: "
+                "check the model's name, PINCITE_OPENAI_BASE_URL and PINCITE_OPENAI_API_KEY."
+            )
+        try:
+            data = _Embeddings.model_validate_json(response.content).data
+        except ValidationError:
+            data = []
+        if len(data) != len(texts) or not all(item.embedding for item in data):
+            raise UnavailableError(f"The endpoint of {self.name} did not return a vector for each text.")
+        return [unit_vector(item.embedding) for item in sorted(data, key=lambda item: item.index)]
+
+    def _post(self, texts: list[str]) -> httpx.Response:
+        try:
+            response = self._client().post("embeddings", json={"model": self._model, "input": texts})
+        except httpx.UnsupportedProtocol as error:
+            raise ConfigurationError("PINCITE_OPENAI_BASE_URL is not an http or https address.") from error
+        except httpx.HTTPError as error:
+            raise UnavailableError(f"The endpoint of {self.name} cannot be reached: {error}.") from error
+        if response.status_code == 429:
+            raise BusyError(f"The endpoint of {self.name} is limiting requests: try again shortly.")
+        if response.is_server_error:
+            raise UnavailableError(f"The endpoint of {self.name} failed with HTTP {response.status_code}.")
+        return response

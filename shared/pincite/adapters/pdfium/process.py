@@ -1,0 +1,136 @@
+"""The parent's side of the child process that reads PDFs.
+
+A plain subprocess with pipes: Lambda lacks what multiprocessing needs, and a user's script need not guard
+its main module. Idle children are kept for the next file; each thread that reads has one to itself.
+"""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from pincite.errors import PasswordError, UnavailableError
+from pincite.ports.pdfs import PdfError
+from pincite.settings.limits import Limits
+
+_MOST_IDLE = 2
+_START_SECONDS = 120
+_START = "import sys; sys.path[:] = sys.argv[3:]; from pincite.adapters.pdfium.worker import serve; serve()"
+
+
+class _Child:
+    def __init__(self, memory: int) -> None:
+        self.memory = memory
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, str(os.getpid()), str(memory), *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C is for the parent, and must not look like a bad page
+        )
+        try:
+            self.exchange(None, _START_SECONDS)
+        except PdfError as error:
+            raise UnavailableError("The process that reads PDFs could not start.") from error
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def exchange(self, request: object, seconds: float) -> Any:
+        assert self._process.stdin
+        assert self._process.stdout
+        late = threading.Event()
+
+        def give_up() -> None:
+            late.set()
+            self._process.kill()
+
+        timer = threading.Timer(seconds, give_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            self._process.stdin.write(pickle.dumps(request))
+            self._process.stdin.flush()
+            return pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            self.end()
+            if late.is_set():
+                raise PdfError(f"took more than {seconds:g} seconds") from error
+            raise PdfError(f"crashed or needed more than {self.memory // 10**6:,} MB of memory") from error
+        except BaseException:
+            self.end()  # its reply would be taken for the next request's
+            raise
+        finally:
+            timer.cancel()
+
+    def end(self) -> None:
+        self._process.kill()
+        with suppress(OSError), self._process:
+            pass
+
+
+_idle: list[_Child] = []
+
+
+def _take_child(memory: int) -> _Child:
+    with suppress(IndexError):
+        while child := _idle.pop():
+            if child.alive and child.memory == memory:
+                return child
+            child.end()
+    return _Child(memory)
+
+
+@atexit.register
+def _end_idle_children() -> None:
+    with suppress(IndexError):
+        while child := _idle.pop():
+            child.end()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+class ReadingProcess:
+    """One PDF, held open in a child for the length of a `with` block."""
+
+    def __init__(self, path: Path, name: str, password: str | None, limits: Limits) -> None:
+        self._file = (str(Path(path).absolute()), password or None)
+        self._name = name
+        self._limits = limits
+        self._child: _Child | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        child, self._child = self._child, None
+        if child is None or not child.alive:
+            return
+        with suppress(PdfError):
+            if len(_idle) < _MOST_IDLE:
+                child.exchange(None, _START_SECONDS)
+                _idle.append(child)
+            else:
+                child.end()
+
+    def call(self, task: str, *arguments: object, patience: float = 1) -> Any:
+        """Run a method of `worker.OpenFile`, for at most `patience` times the time allowed to a page."""
+        if self._child is None or not self._child.alive:
+            self._child = _take_child(self._limits.max_reader_bytes)
+        seconds = self._limits.max_page_seconds * patience
+        outcome, value = self._child.exchange((self._file, task, arguments), seconds)
+        if outcome == "locked":
+            if self._file[1]:
+                raise PasswordError(f"The password does not open {self._name}.")
+            raise PasswordError(f"{self._name} is password protected: give its password with --password.")
+        if outcome == "failed":
+            raise PdfError(value)
+        return value

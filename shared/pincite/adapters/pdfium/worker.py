@@ -1,0 +1,162 @@
+"""The child process: it answers one request at a time until its parent goes."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from contextlib import closing, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from pincite.adapters.memory import collect_garbage_rarely
+from pincite.adapters.pdfium.forms import add_form_values
+from pincite.adapters.pdfium.graphics import read_graphics
+from pincite.adapters.pdfium.structure import read_structure
+from pincite.adapters.pdfium.text import read_spans
+from pincite.adapters.pdfium.view import View
+from pincite.models.printed import Print
+
+if TYPE_CHECKING:
+    from pypdf import PdfReader
+
+
+class LockedError(Exception):
+    pass
+
+
+class UnreadableError(Exception):
+    """The message finishes a sentence that begins "Reading it"."""
+
+
+class OpenFile:
+    """Each public method is a task that the parent can ask for."""
+
+    def __init__(self, path: str, password: str | None) -> None:
+        self.file = (path, password)
+
+    def structure(self, max_pages: int) -> dict[str, Any]:
+        return read_structure(self._document, max_pages)
+
+    def page(self, number: int, max_characters: int) -> tuple[Print, bool]:
+        """What is printed, and whether something that may be writing is drawn there without being text."""
+        with closing(self._document[number - 1]) as page, closing(page.get_textpage()) as text_page:
+            if text_page.count_chars() > max_characters:
+                raise UnreadableError(f"gave more than the {max_characters:,} characters allowed on a page")
+            view = View.of(page)
+            spans, watermarks = read_spans(text_page, view)
+            graphics = read_graphics(page, view)
+            add_form_values(spans, page, self._document.formenv, view)
+            printed = Print(view.width, view.height, spans, graphics.rules, graphics.pictures, watermarks)
+            return printed, graphics.shapes > 40 + text_page.count_chars() or (
+                graphics.texts > 0 and not spans
+            )
+
+    def render(
+        self, number: int, width: int | None, scale: float, max_pixels: int
+    ) -> tuple[tuple[int, int], bytes]:
+        """The size and RGB bytes of the page, `width` pixels wide or else at `scale` pixels a point."""
+        with closing(self._document[number - 1]) as page:
+            across, down = page.get_size()
+            scale = (width - 0.01) / across if width else scale
+            while (across * scale + 1) * (down * scale + 1) > max(max_pixels, 4):
+                scale *= min(0.99, (max_pixels / (across * down * scale**2)) ** 0.5)
+            image = page.render(scale=scale, rev_byteorder=True).to_pil().convert("RGB")
+            return image.size, image.tobytes()
+
+    def second_count(self) -> int:
+        return len(self._second_reader.pages)
+
+    def second_page(self, number: int, max_characters: int) -> Print:
+        from pincite.adapters.pdfium.second_reader import read_page
+
+        printed = read_page(self._second_reader.pages[number - 1])
+        if sum(len(span.text) for span in printed.spans) > max_characters:
+            raise UnreadableError("gave too much text")
+        return printed
+
+    def close(self) -> None:
+        if "_document" in vars(self):
+            self._document.close()
+        if "_second_reader" in vars(self):
+            self._second_reader.stream.close()
+
+    @cached_property
+    def _document(self) -> Any:
+        path, password = self.file
+        try:
+            document = pdfium.PdfDocument(path, password=password)
+        except pdfium.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_SECURITY:
+                raise UnreadableError("needs a certificate or a rights management service") from error
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                raise
+            try:  # one password may be given for a whole folder, in which this file needs none
+                document = pdfium.PdfDocument(path)
+            except pdfium.PdfiumError:
+                raise LockedError from error
+        document.init_forms()
+        return document
+
+    @cached_property
+    def _second_reader(self) -> "PdfReader":
+        from pincite.adapters.pdfium.second_reader import open_file
+
+        return open_file(*self.file)
+
+
+def serve() -> None:
+    """A request of None closes the open file."""
+    parent, memory = int(sys.argv[1]), int(sys.argv[2])
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # nothing that a library prints may reach the pipe
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    _cap_memory(memory)
+    collect_garbage_rarely()
+    current: OpenFile | None = None
+    while True:
+        try:
+            request = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        if current and (request is None or request[0] != current.file):
+            current.close()
+            current = None
+        reply = None
+        if request:
+            current = current or OpenFile(*request[0])
+            reply = _answer(current, *request[1:])
+        replies.write(pickle.dumps(reply))
+        replies.flush()
+
+
+def _answer(file: OpenFile, task: str, arguments: tuple[object, ...]) -> tuple[str, object]:
+    try:
+        return "done", getattr(file, task)(*arguments)
+    except LockedError:
+        return "locked", None
+    except UnreadableError as error:
+        return "failed", str(error)
+    except MemoryError:
+        raise  # the parent starts a fresh child
+    except Exception:
+        return "failed", "failed because it is damaged"
+
+
+def _die_with(parent: int) -> None:
+    """A closed pipe ends an idle child; this ends one that is stuck inside a page."""
+    if os.name == "posix":
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+
+def _cap_memory(size: int) -> None:
+    with suppress(ImportError, ValueError, OSError):  # only Linux enforces it
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))

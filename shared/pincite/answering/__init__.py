@@ -1,0 +1,1 @@
+"""From a question to a cited answer, and what users keep of it."""

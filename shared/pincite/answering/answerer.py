@@ -1,0 +1,40 @@
+"""What stands between the search and the Answer: quoting, or a language model."""
+
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Protocol
+
+from pincite.citations.evidence.snippets import Snippet
+from pincite.models.answers import Answer, ChatEvent, References
+from pincite.models.chunks import Source
+from pincite.models.conversations import Turn
+from pincite.search.product_focus import ProductFocus
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    """A question, and what was found for it."""
+
+    question: str
+    query: str
+    """The question, made to stand alone."""
+    history: Sequence[Turn]
+    sources: list[Source]
+    """Never empty."""
+    products: Sequence[ProductFocus]
+    snippets: Future[list[Snippet]]
+    """The sources with their pages, which load while a model writes."""
+    references: References
+    deadline: float
+
+
+class Answerer(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def standalone_query(self, question: str, history: Sequence[Turn]) -> str | None:
+        """A follow-up made whole, or None if it serves as it is. `history` is not empty."""
+
+    def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
+        """Yields provisional text and progress."""

@@ -1,0 +1,99 @@
+"""Question in; progress, text and a cited Answer out."""
+
+import time
+from collections.abc import Generator, Sequence
+from concurrent.futures import wait
+from typing import get_args
+
+from pincite.answering.answerer import Answerer, Retrieval
+from pincite.answering.conversations import Conversations, keep_turn
+from pincite.answering.quoting.answerer import QuotingAnswerer
+from pincite.answering.results import declined
+from pincite.answering.snippets import load_snippets
+from pincite.answering.waiting import in_background, result_by, seconds_until
+from pincite.answering.writing.answerer import WritingAnswerer
+from pincite.errors import InvalidRequestError
+from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, weakest_support
+from pincite.models.conversations import Turn
+from pincite.ports.services import Services
+from pincite.records.answer_tally import tally_answer
+from pincite.search.retrieval import checked_text, search
+from pincite.search.scope import Scope
+from pincite.settings.chat import EXTRACTIVE
+
+_REMEMBERED_TURNS = 6
+_WAKING_SECONDS = 4
+"""A search that takes longer is waiting for an index that had scaled to zero."""
+
+
+def ask(
+    scope: Scope,
+    question: str,
+    *,
+    references: References | None,
+    model: str | None,
+    conversation_id: str | None,
+    user: str | None,
+) -> Generator[ChatEvent, None, None]:
+    """Ends in the Answer. A wrong call raises before the first event.
+
+    With a `user`, their earlier turns and preferences apply, and the turn is kept.
+    """
+    services, settings = scope.services, scope.services.settings
+    conversations = Conversations(services)
+    conversation = conversations.get(user, conversation_id) if user and conversation_id else None
+    history = conversation.turns[-_REMEMBERED_TURNS:] if conversation else []
+    question = checked_text(question, "The question", settings.max_question_characters)
+    references = references or (conversations.preferences(user).references if user else "cited")
+    if references not in get_args(References):
+        raise InvalidRequestError("References must be cited, top or all.")
+    answerer = _answerer(services, model or settings.model)
+    query = (answerer.standalone_query(question, history) if history else None) or question
+    query = query[-settings.max_question_characters :]
+    answer = yield from _search_and_answer(scope, answerer, question, query, history, references)
+    _count(services, answer)
+    tally_answer(services, answer)
+    if user:
+        keep_turn(services, user, conversation, Turn(question=question, query=query, answer=answer))
+    yield answer
+
+
+def _answerer(services: Services, model: str) -> Answerer:
+    if model == EXTRACTIVE:
+        return QuotingAnswerer(services.settings)
+    return WritingAnswerer(services.language_model(model), services.settings)
+
+
+def _search_and_answer(
+    scope: Scope,
+    answerer: Answerer,
+    question: str,
+    query: str,
+    history: Sequence[Turn],
+    references: References,
+) -> Generator[ChatEvent, None, Answer]:
+    services = scope.services
+    deadline = time.monotonic() + services.settings.answer_seconds
+    searching = in_background(lambda: search(scope, query, services.settings.passages))
+    yield StatusEvent(stage="searching")
+    if wait([searching], min(_WAKING_SECONDS, seconds_until(deadline))).not_done:
+        yield StatusEvent(stage="waking")
+    sources = result_by(deadline, searching)
+    products = scope.products_for(query)
+    loading = in_background(lambda: load_snippets(services.files, sources, products))
+    yield StatusEvent(stage="answering")
+    if not sources:
+        return declined(sources, answerer.name)
+    retrieval = Retrieval(question, query, history, sources, products, loading, references, deadline)
+    return (yield from answerer.answer(retrieval))
+
+
+def _count(services: Services, answer: Answer) -> None:
+    services.count("Answers", 1)
+    services.count(f"CitationMethod.{answer.citation_method}", 1)
+    if answer.status != "answered":
+        services.count("NoAnswers" if answer.status == "no_answer" else "IncompleteAnswers", 1)
+    if answer.dropped_pointers:
+        services.count("DroppedPointers", answer.dropped_pointers)
+    if support := weakest_support(answer.claims):
+        services.count(f"Support.{support}", 1)

@@ -1,0 +1,1 @@
+"""Answering with no language model, by quoting."""

@@ -1,0 +1,61 @@
+"""A quote as a line of an answer: sentences in quotation marks, or a row with its headers and units."""
+
+import re
+from collections.abc import Set
+from textwrap import shorten
+
+from pincite.citations.evidence.snippets import FENCE, Quotable
+from pincite.citations.evidence.statements import shared_start
+from pincite.citations.evidence.tables import TableRow
+from pincite.reading.file_formats import FORMATS
+from pincite.text.units import scales_in
+
+_NOTE = re.compile(r"\([^()]{1,100}\)|(?:\S+ )?\b[Ii]n [^()\n]{1,60}$|^[^()\n]{1,40}$", re.MULTILINE)
+_MARKS = [re.compile(mark) for mark in (r"\*", "`", "~(?=~)", r"\b_|_\b")]
+_LONGEST_HEADER = 100
+_MOST_COLUMNS = 6
+"""Of a wider row, only the columns that the question names are given."""
+
+
+def quote_line(quotables: list[Quotable], asked: Set[str]) -> str:
+    """`quotables` are one row, or sentences that follow each other."""
+    line = _row_line(quotables[0].row, asked) if quotables[0].row else _prose_line(quotables)
+    return line if FORMATS[quotables[0].snippet.map.kind].is_markdown else _as_markdown(line)
+
+
+def _prose_line(quotables: list[Quotable]) -> str:
+    text = quotables[0].snippet.slice(quotables[0].start, quotables[-1].end)
+    if len(quotables) > 1 and quotables[0].is_heading and quotables[0].statement.text[-1].isalnum():
+        text = f"{quotables[0].statement.text}: {text[quotables[1].start - quotables[0].start :]}"
+    return _in_quotes(FENCE.sub("", text))
+
+
+def _row_line(row: TableRow, asked: Set[str]) -> str:
+    """As in: “Freight” (in thousands) — Year ended 2024: 40; 2023: 37."""
+    first, *rest = (at for at, cell in enumerate(row.cells) if cell.text)
+    named = [at for at in rest if row.grid.column(at).term_set & asked]
+    shown = named if named and len(rest) > _MOST_COLUMNS else rest
+    headers = [shorten(row.grid.column(at).text, _LONGEST_HEADER, placeholder="…") for at in shown]
+    # What every header opens with is said once.
+    shared = "".join(f"{part}, " for part in shared_start(*(header.split(", ")[:-1] for header in headers)))
+    headers[1:] = [header.removeprefix(shared) for header in headers[1:]]
+    cells = [
+        ": ".join(filter(None, (header, row.cells[at].text)))
+        for header, at in zip(headers, shown, strict=True)
+    ]
+    notes = [*_NOTE.findall(row.grid.column(0).text), *_NOTE.findall(row.grid.table.caption)]
+    units = next((f" ({note.strip('() ')})" for note in notes if scales_in(note)), "")
+    line = _in_quotes(row.cells[first].text) + units + (f" — {'; '.join(cells)}" if cells else "")
+    return " ".join(line.split())
+
+
+def _in_quotes(text: str) -> str:
+    text = " ".join(text.split())
+    return text if text.startswith(("“", '"')) and text.endswith(("”", '"')) else f"“{text}”"
+
+
+def _as_markdown(line: str) -> str:
+    """An answer is Markdown, in which a pair of these would vanish. One alone is left as it is."""
+    for mark in _MARKS:
+        line = mark.sub(r"\\\g<0>", line) if len(mark.findall(line)) > 1 else line
+    return line

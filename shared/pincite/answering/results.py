@@ -1,0 +1,39 @@
+"""The Answer that ends a question or a check."""
+
+from collections.abc import Sequence
+from uuid import uuid4
+
+from pincite.citations.assembly import CitedText, pages_shown
+from pincite.models.answers import Answer, References
+from pincite.models.chunks import Source
+
+NOT_IN_THE_DOCUMENTS = "The documents do not answer this question."
+
+
+def answered(
+    cited: CitedText, sources: Sequence[Source], model: str, references: References, top: int
+) -> Answer:
+    return Answer(
+        id=uuid4().hex,
+        answer=cited.text,
+        status="answered",
+        citations=cited.citations,
+        claims=cited.claims,
+        markers=cited.markers,
+        cited_pages=pages_shown(cited, sources, references, top),
+        citation_method=cited.method if sources else "none",
+        dropped_pointers=cited.dropped_pointers,
+        sources=[source.model_copy(update={"cited": source.id in cited.cited_sources}) for source in sources],
+        model=model,
+    )
+
+
+def declined(sources: Sequence[Source], model: str, text: str = "") -> Answer:
+    return Answer(
+        id=uuid4().hex,
+        answer=text or NOT_IN_THE_DOCUMENTS,
+        status="no_answer",
+        citation_method="none",
+        sources=list(sources),
+        model=model,
+    )

@@ -1,0 +1,42 @@
+"""Loading the pages behind retrieved passages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from pincite.answering.waiting import in_background
+from pincite.citations.evidence.snippets import Snippet
+from pincite.errors import GoneError, NotFoundError
+from pincite.models.chunks import Source
+from pincite.ports.stores import Files
+from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles
+from pincite.search.product_focus import ProductFocus
+
+
+def product_of(source: Source, products: Sequence[ProductFocus]) -> str:
+    """A catalogue's rows seldom repeat whose they are."""
+    return ", ".join(name for each in products if each.distance(source) == 0 for name in each.names)
+
+
+def load_snippets(
+    files: Files, sources: Sequence[Source], products: Sequence[ProductFocus] = ()
+) -> list[Snippet]:
+    """Passages that lie together load in turn, so that they share what is cached; the others in parallel."""
+    groups: dict[tuple[str, int], list[Source]] = {}
+    for source in sources:
+        block = ((source.page_number or 1) - 1) // SHEETS_PER_BLOCK
+        groups.setdefault((source.document_id, block), []).append(source)
+    loading = [in_background(partial(_load, files, group)) for group in groups.values()]
+    loaded = {snippet.source.id: snippet for future in loading for snippet in future.result()}
+    return [replace(loaded[source.id], product=product_of(source, products)) for source in sources]
+
+
+def _load(files: Files, sources: list[Source]) -> list[Snippet]:
+    version = VersionFiles(files, sources[0].document_id, sources[0].version)
+    try:
+        return [
+            Snippet(source, version.map(), version.sheets_between(source.start_position, source.end_position))
+            for source in sources
+        ]
+    except NotFoundError as error:
+        raise GoneError(f"{sources[0].filename} was removed during the answer: ask again.") from error

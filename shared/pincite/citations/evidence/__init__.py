@@ -1,0 +1,1 @@
+"""Taking passages apart into what can be quoted."""

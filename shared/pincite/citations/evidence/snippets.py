@@ -1,0 +1,195 @@
+"""Retrieved passages, cut into the sentences and table rows that can be quoted."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.evidence.tables import ParsedTable, TableRow, parsed_table, text_tables
+from pincite.locations.locate import locate
+from pincite.models.chunks import Location, Source
+from pincite.models.pages import DocumentMap, Sheet
+from pincite.reading.file_formats import FORMATS
+from pincite.text.figures import blanked
+from pincite.text.segments import segments
+from pincite.text.sentences import Span, lines_of, trimmed
+from pincite.text.vocabulary import SMALL_WORDS
+
+_LONGEST_QUOTABLE = 600
+_REACH = 600
+"""How far beyond a passage its first and last sentences are followed."""
+_WRAPPED = range(55, 125)
+"""The lengths of a line that was broken only because it was full."""
+_BULLET = re.compile(r"(?<=\s)[•●▪■◦‣]")
+_ITEM = re.compile(r"\s*(?:[-*+>#]|\d{1,3}[.)]\s|```)")
+_LEAD = re.compile(r"(?:(?:[-*+>•●▪■◦‣]|#{1,6})\s+|[•●▪■◦‣])*")
+FENCE = re.compile(r"^ {0,3}(?:```|~~~).*", re.MULTILINE)
+_FENCED = re.compile(r"^ {0,3}(```|~~~).*\n(?:.*\n){0,200}? {0,3}\1", re.MULTILINE)
+_MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
+
+
+@dataclass(eq=False)
+class Quotable:
+    """The least that is quoted: one sentence, heading or table row."""
+
+    snippet: "Snippet"
+    start: int
+    end: int
+    heading: Statement
+    row: TableRow | None = None
+    is_heading: bool = False
+
+    @cached_property
+    def statement(self) -> Statement:
+        return Statement(self.snippet.slice(self.start, self.end))
+
+    @cached_property
+    def context(self) -> tuple[Statement, ...]:
+        """What a reader sees with it: its heading, and a row's caption and header."""
+        return (self.row.grid.context, self.row.group, self.heading) if self.row else (self.heading,)
+
+    @cached_property
+    def location(self) -> Location:
+        return self.snippet.locate(self.start, self.end)
+
+    @property
+    def key(self) -> tuple[str, int]:
+        """The same for one sentence in two overlapping passages."""
+        return self.snippet.source.document_id, self.start
+
+    def adjoins(self, other: "Quotable") -> bool:
+        first, second = (self, other) if self.start < other.start else (other, self)
+        if first.key[0] != second.key[0] or not 0 <= second.start - first.end <= 12:
+            return False
+        holders = (each for each in (first.snippet, second.snippet) if each.holds(first.start, second.end))
+        return any(not FENCE.search(each.slice(first.end, second.start)) for each in holders)
+
+
+@dataclass(eq=False)
+class Snippet:
+    """A retrieved passage with the sheets that it touches."""
+
+    source: Source
+    map: DocumentMap
+    sheets: Sequence[Sheet]
+    product: str = ""
+    """The names of the product asked about, if the passage is on its pages."""
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(sheet.text for sheet in self.sheets)
+
+    @cached_property
+    def document(self) -> Statement:
+        """What the whole document is about, which its sentences need not repeat."""
+        name = self.source.filename.rsplit(".", 1)[0].replace("_", " ")
+        furniture = [line for line in self.sheets[0].furniture if len(line) > 8]
+        return Statement("\n".join((name, self.source.title, self.product, *furniture)))
+
+    @cached_property
+    def passage(self) -> Statement:
+        return Statement(f"{self.source.context}\n{self.source.content}")
+
+    @cached_property
+    def quotables(self) -> list[Quotable]:
+        """In order. A sentence that the passage cuts is completed, but never onto a page not shown."""
+        first, last = self.source.start_position, self.source.end_position
+        heading = Statement(self.source.section_name or "")
+        quotables: list[Quotable] = []
+        for (start, end), kind in self._blocks():
+            if end <= first or start >= last:
+                continue
+            if isinstance(kind, ParsedTable):
+                quotables += [Quotable(self, *row.span, heading, row) for row in kind.rows]
+                continue
+            for span in self._sentences(max(start, first - _REACH), min(end, last + _REACH), kind):
+                is_heading = kind == "heading" or (
+                    kind == "prose" and bool(_MARKDOWN_HEADING.match(self.slice(*span)))
+                )
+                lead = _LEAD.match(self.slice(*span)) if kind != "code" else None
+                start = span[0] + (lead.end() if lead and lead.end() < span[1] - span[0] else 0)
+                if is_heading and span[1] > first:
+                    heading = Statement(self.slice(start, span[1]))
+                quotables.append(Quotable(self, start, span[1], heading, is_heading=is_heading))
+        shown = [
+            quotable
+            for quotable in quotables
+            if quotable.start < last and quotable.end > first and quotable.statement.words
+        ]
+        return shown or [Quotable(self, first, last, heading)]
+
+    def slice(self, start: int, end: int) -> str:
+        offset = self.sheets[0].start_position
+        return self.text[start - offset : end - offset]
+
+    def holds(self, start: int, end: int) -> bool:
+        return self.sheets[0].start_position <= start and end <= self.sheets[-1].end_position
+
+    def locate(self, start: int, end: int) -> Location:
+        return locate(start, end, self.map, self.sheets)
+
+    def _blocks(self) -> Iterator[tuple[Span, ParsedTable | str]]:
+        """Tables and headings, and the prose between them, which may cross a page break."""
+        at = self.sheets[0].start_position
+        for span, kind in self._tables_and_headings():
+            if span[0] >= at:
+                yield (at, span[0]), "prose"
+                yield span, kind
+                at = span[1]
+        yield (at, self.sheets[-1].end_position), "prose"
+
+    def _tables_and_headings(self) -> Iterator[tuple[Span, ParsedTable | str]]:
+        if not FORMATS[self.map.kind].has_pages:
+            offset = self.sheets[0].start_position
+            blocks: list[tuple[Span, ParsedTable | str]] = [
+                *text_tables(self.text, offset, self.source.context)
+            ]
+            blocks += [((offset + f.start(), offset + f.end()), "code") for f in _FENCED.finditer(self.text)]
+            yield from sorted(blocks, key=lambda block: block[0])
+            return
+        for region in (region for sheet in self.sheets for region in sheet.regions):
+            span = region.start_position, region.end_position
+            if region.table:
+                lines = list(lines_of(self.slice(*span), span[0]))
+                header, body = lines[: region.table.header_rows], lines[region.table.header_rows :]
+                rows = [(place, line.split("\t")) for place, line in body if line.strip()]
+                grid = parsed_table(region.table, rows)
+                if header and header[-1][0][1] > span[0]:
+                    yield (span[0], header[-1][0][1]), "header"
+                    span = header[-1][0][1], span[1]
+                yield span, grid
+            elif region.type == "TITLE":
+                yield span, "heading"
+
+    def _sentences(self, start: int, end: int, kind: str) -> Iterator[Span]:
+        text = self.slice(start, end)
+        if kind == "code":
+            code = blanked(text, [fence.span() for fence in FENCE.finditer(text)])
+            spans = [span] if (span := trimmed(code, 0, len(code))) else []
+        elif kind != "prose":
+            spans = [span] if (span := trimmed(text, 0, len(text))) else []
+        else:
+            cuts = sorted({*self._line_breaks(text), *(found.start() for found in _BULLET.finditer(text))})
+            spans = [
+                piece
+                for first, last in zip([0, *cuts], [*cuts, len(text)], strict=True)
+                for piece in segments(text, first, last, _LONGEST_QUOTABLE)
+            ]
+        return ((start + first, start + last) for first, last in spans)
+
+    def _line_breaks(self, text: str) -> Iterator[int]:
+        """The line breaks that end a thought. In a PDF's prose, a single one is a page break."""
+        lines, at = text.split("\n"), 0
+        for line, following in pairwise(lines):
+            at += len(line) + 1
+            last_word = line.rstrip().rpartition(" ")[2]
+            goes_on = (
+                following.lstrip()[:1].islower()
+                or last_word in SMALL_WORDS
+                or last_word.endswith(",")
+                or (len(line) > 40 if FORMATS[self.map.kind].has_pages else len(line) in _WRAPPED)
+            )
+            if not goes_on or _ITEM.match(following) or _MARKDOWN_HEADING.match(line):
+                yield at

@@ -1,0 +1,156 @@
+"""A sentence, row or heading, read for comparing: a claim and its evidence are read in the same way."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from pincite.text.figures import TOKEN, Day, Figure, ParsedValues, parse_values
+from pincite.text.vocabulary import NEGATIONS, ORDINALS, REPORTING_WORDS, SMALL_WORDS, UNITS
+from pincite.text.words import UNSPACED, fold, stem, words
+
+_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:&[A-Z]+)?")
+_OPENS = re.compile(r"(?:^|[.:!?|\"“„(—–\n\t-])[\s*_#>]*$")
+_CONTRACTION = re.compile(r"(?<=[a-z])n['’]t\b")
+_YEAR_PREFIX = re.compile(r"\b[FC]Y ?(?:(?=\d{4}\b)|(?P<short>(?=\d\d\b)))")
+
+
+class Name(NamedTuple):
+    text: str
+    terms: tuple[str, ...]
+    opens: bool
+    """It is one word at the start of a sentence, so it may be no name at all."""
+
+    @classmethod
+    def of_code(cls, code: str) -> "Name":
+        return cls(code, (squashed(code),), opens=False)
+
+    def is_in(self, statements: Sequence["Statement"]) -> bool:
+        """Word by word, run together, or by its initials."""
+
+        def has(word: str) -> bool:
+            return any(word in each.spellings or stem(word) in each.spellings for each in statements)
+
+        if has("".join(self.terms)) or all(map(has, self.terms)):
+            return True
+        if self.text.isupper():
+            return any(name.initials == "".join(self.terms) for each in statements for name in each.names)
+        return len(self.terms) > 2 and has(self.initials)
+
+    @property
+    def initials(self) -> str:
+        return "".join(term[0] for term in self.terms)
+
+
+class Statement:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def words(self) -> list[str]:
+        text = _YEAR_PREFIX.sub(lambda found: "" if found["short"] is None else "20", self.text)
+        return words(_CONTRACTION.sub(" not", text.replace("can't", "cannot").replace("won't", "will not")))
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return list(map(stem, self.words))
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """The stems that carry meaning, numbers among them, in order."""
+        return [
+            UNITS.get(word, term)
+            for word, term in zip(self.words, self.stems, strict=True)
+            if word not in SMALL_WORDS and word not in REPORTING_WORDS and word not in NEGATIONS
+        ]
+
+    @cached_property
+    def term_set(self) -> frozenset[str]:
+        return frozenset(self.terms)
+
+    @cached_property
+    def wording(self) -> frozenset[str]:
+        """The terms outside its figures, dates and codes, which are compared by value instead."""
+        return Statement(self._values.rest).term_set & self.term_set
+
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self.terms))
+
+    @property
+    def figures(self) -> list[Figure]:
+        return self._values.figures
+
+    @property
+    def days(self) -> list[Day]:
+        return self._values.days
+
+    @property
+    def codes(self) -> list[str]:
+        return self._values.codes
+
+    @cached_property
+    def digits(self) -> str:
+        digits = re.sub(r"\D", "", self.text)
+        return digits if digits.isascii() else "".join(str(int(digit)) for digit in digits)
+
+    @cached_property
+    def surroundings(self) -> dict[Figure, tuple[list[str], list[str]]]:
+        """The three words before each figure and the three after, nearest first. "" is the text's edge."""
+        return {
+            figure: (
+                ["", *words(self.text[max(figure.start - 60, 0) : figure.start])][:-4:-1],
+                [*words(self.text[figure.end : figure.end + 60]), ""][:3],
+            )
+            for figure in self.figures
+        }
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """What a name or code may be found as: a word, or neighbours run together ("F-600", "Best Buy")."""
+        found = {*self.words, *self.stems, *map("".join, pairwise(self.words))}
+        if self.digits:
+            found.update(squashed(token) for token in TOKEN.findall(self.text) if not token.isalpha())
+        found.update(f"q{at}" for at, word in enumerate(ORDINALS[:4], 1) if f"{word}quarter" in found)
+        return frozenset(found)
+
+    @cached_property
+    def names(self) -> list[Name]:
+        """Runs of capitalised words."""
+        text = self._values.rest
+        runs: list[list[re.Match[str]]] = []
+        for word in _WORD.finditer(text):
+            if word[0].islower() or word[0].lower() == word[0] or _is_common(word[0]):
+                continue
+            if runs and text[runs[-1][-1].end() : word.start()] in (" ", "-", "."):
+                runs[-1].append(word)
+            else:
+                runs.append([word])
+        return [self._name(run) for run in runs]
+
+    def _name(self, run: list[re.Match[str]]) -> Name:
+        start, first = run[0].start(), run[0][0]
+        text = self.text[start : run[-1].end()]
+        opens = len(run) == 1 and first.istitle() and bool(_OPENS.search(self.text, max(start - 8, 0), start))
+        return Name(text, tuple(words(text)), opens)
+
+    @cached_property
+    def _values(self) -> ParsedValues:
+        return parse_values(self.text)
+
+
+def shared_start(*sequences: Sequence[str]) -> list[str]:
+    """The words that they all open with."""
+    return [alike[0] for alike in takewhile(lambda each: len(set(each)) == 1, zip(*sequences, strict=False))]
+
+
+def squashed(code: str) -> str:
+    return re.sub(r"[\W_]", "", fold(code))
+
+
+def _is_common(word: str) -> bool:
+    folded = fold(word)
+    if word.isupper() and word not in ("A", "I"):
+        return folded in ("fy", "cy")
+    return folded in SMALL_WORDS or folded in REPORTING_WORDS or folded in NEGATIONS

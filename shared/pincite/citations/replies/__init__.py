@@ -1,0 +1,1 @@
+"""Taking a reply apart into sentences and pointers."""

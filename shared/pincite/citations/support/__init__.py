@@ -1,0 +1,1 @@
+"""Comparing a claim with its evidence."""

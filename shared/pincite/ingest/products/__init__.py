@@ -1,0 +1,1 @@
+"""Linking a version to its product list."""

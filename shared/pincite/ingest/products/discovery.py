@@ -1,0 +1,59 @@
+"""Finding the products of a stored version, with the generative model's help if one is set."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pincite.errors import PinciteError
+from pincite.ports.models import Finish, Message, Prompt
+from pincite.ports.services import Services
+from pincite.products.discovery.choice import discover
+from pincite.products.discovery.pages import PageView
+from pincite.products.discovery.proposals import INSTRUCTIONS, believed, digests, with_proposals
+from pincite.products.rows import ProductRow
+from pincite.reading.file_formats import FORMATS
+from pincite.records.version_files import VersionFiles
+from pincite.settings.chat import EXTRACTIVE
+
+_PARALLEL_REQUESTS = 4
+_MAX_TOKENS = 3000
+_OUT_OF_TIME = "Its reply was cut short, or took longer than PINCITE_DISCOVERY_SECONDS."
+
+
+def discover_rows(services: Services, document_id: str, version: int) -> tuple[list[ProductRow], str | None]:
+    """The rows, and a warning if the search was not complete."""
+    files, settings = VersionFiles(services.files, document_id, version), services.settings
+    if not FORMATS[files.map().kind].has_pages:
+        return [], None
+    pages = [PageView(number, sheet) for number, sheet in enumerate(files.sheets(), 1)]
+    entries, warning = discover(files.map(), pages), None
+    if settings.model != EXTRACTIVE and settings.discovery_seconds:
+        replies, fault = _ask_model(services, digests(pages))
+        entries = with_proposals(entries, [entry for reply in replies for entry in believed(reply, pages)])
+        warning = fault and f"The model did not finish looking for products. {fault}"
+    if len(entries) > settings.max_products:
+        warning = f"Only the first {settings.max_products:,} of the products found are kept."
+    kept = entries[: settings.max_products]
+    return [ProductRow("A product", entry.name, pages=[(entry.first, entry.last)]) for entry in kept], warning
+
+
+def _ask_model(services: Services, messages: Sequence[str]) -> tuple[list[str], str | None]:
+    """The replies, whole or not, and the first fault. No fault here may fail the document."""
+    deadline = time.monotonic() + services.settings.discovery_seconds
+    faults: list[str] = []
+
+    def ask(message: str) -> str:
+        if (left := deadline - time.monotonic()) <= 0:
+            faults.append(_OUT_OF_TIME)
+            return ""
+        prompt = Prompt(INSTRUCTIONS, [Message("user", message)], _MAX_TOKENS, left)
+        try:
+            events = list(services.language_model(services.settings.model).stream(prompt))
+        except PinciteError as error:
+            faults.append(str(error))
+            return ""
+        faults.extend(_OUT_OF_TIME for event in events if isinstance(event, Finish) and not event.complete)
+        return "".join(event for event in events if isinstance(event, str))
+
+    with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
+        return list(pool.map(ask, messages)), next(iter(faults), None)

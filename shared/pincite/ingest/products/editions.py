@@ -1,0 +1,143 @@
+"""Making an edition, one list linked to one version, and putting it in force.
+
+A writer claims a number in the document's record, writes its items under that number, and then names
+them in the record with one conditional write. Items under a number that the record does not hold are
+dead, whoever wrote them and whenever, so anyone may delete them.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from pincite.models.product_state import Edition, ProductState
+from pincite.models.versions import DocumentRecord, Version
+from pincite.ports.services import Services
+from pincite.ports.stores import Catalog
+from pincite.products.links import LinkRun, link_products
+from pincite.products.placing import place_products, review
+from pincite.products.rows import PlacedProduct, ProductRow
+from pincite.records.documents import update_record
+from pincite.records.products.items import ProductItems, stored_numbers
+from pincite.records.version_files import VersionFiles
+
+_SHEETS_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Draft:
+    version: Version
+    products: list[PlacedProduct] = field(default_factory=list)
+    links: list[list[LinkRun]] = field(default_factory=list)
+    warning: str | None = None
+
+
+def draft_edition(
+    services: Services,
+    record: DocumentRecord,
+    version: Version,
+    rows: Sequence[ProductRow],
+    *,
+    new: bool,
+) -> Draft:
+    """Reads the stored pages and chunks, and writes nothing. Only a `new` list has to fit the version."""
+    files = VersionFiles(services.files, record.id, version.number)
+    products = place_products(rows, record.id, files.map(), strict=new)
+    if not products:
+        return Draft(version)
+    starts = range(0, len(files.map().sheet_ends), _SHEETS_AT_ONCE)
+    sheets = (sheet for start in starts for sheet in files.sheets(start, start + _SHEETS_AT_ONCE))
+    products = review(products, sheets, set() if new else _stood_before(services.catalog, record))
+    links = link_products(products, files.passages(0, version.chunk_count or 0), services.settings.max_links)
+    return Draft(version, products, links, _review_warning(products))
+
+
+def store_edition(services: Services, record: DocumentRecord, draft: Draft, given: int | None) -> Edition:
+    items = claim_items(services, record.id)
+    items.save_edition(draft.products, draft.links, draft.version.chunk_count or 0)
+    return Edition(
+        number=items.number,
+        version=draft.version.number,
+        given=given,
+        count=len(draft.products),
+        warning=draft.warning,
+    )
+
+
+def claim_items(services: Services, document_id: str) -> ProductItems:
+    def claim(record: DocumentRecord) -> int:
+        record.products.counter += 1
+        record.products.writing[record.products.counter] = services.clock()
+        return record.products.counter
+
+    return ProductItems(services.catalog, document_id, update_record(services.catalog, document_id, claim))
+
+
+def commit(
+    services: Services,
+    seen: DocumentRecord,
+    version: Version,
+    changes: dict[str, object],
+    edition: Edition | None = None,
+) -> bool:
+    """Applies `changes` to the product state and puts `edition` in force, unless `seen` is out of date."""
+    claimed = {edition.number} if edition else set()
+    if edition and edition.given and "given" in changes:
+        claimed.add(edition.given)
+
+    def apply(record: DocumentRecord) -> bool:
+        state = record.products
+        current = (
+            claimed <= state.writing.keys()
+            and version.number in held_versions(record)
+            and _sources(state) == _sources(seen.products)
+        )
+        state.writing = {number: since for number, since in state.writing.items() if number not in claimed}
+        if current:
+            record.products = state = state.model_copy(update=changes)
+            kept = [other for other in state.editions if state.given or other.given is None]
+            state.editions = [other for other in kept if not edition or other.version != edition.version]
+            state.editions += [edition] if edition else []
+        return current
+
+    return update_record(services.catalog, seen.id, apply)
+
+
+def held_versions(record: DocumentRecord) -> set[int]:
+    """Those that are read now, or may be next."""
+    pending = record.pending and record.wanted(record.pending.number)
+    return {version.number for version in (record.live, record.standby, pending) if version}
+
+
+def tidy(catalog: Catalog, document_id: str, drop: Callable[[DocumentRecord], None]) -> None:
+    """Lets `drop` take numbers out of the record, then deletes every dead item."""
+    # Listed before the record is read: a number that is claimed after this cannot be among them.
+    stored = stored_numbers(catalog, document_id)
+
+    def numbers_left(record: DocumentRecord) -> set[int]:
+        drop(record)
+        return record.products.numbers
+
+    for number in sorted(stored - update_record(catalog, document_id, numbers_left)):
+        ProductItems(catalog, document_id, number).delete()
+
+
+def _sources(state: ProductState) -> tuple[object, ...]:
+    return state.given, state.sidecar, state.discover
+
+
+def _stood_before(catalog: Catalog, record: DocumentRecord) -> set[str]:
+    given = record.products.given
+    return {
+        product.id
+        for edition in record.products.editions
+        if given and edition.given == given.number
+        for product in ProductItems(catalog, record.id, edition.number).products(range(edition.count))
+        if product.has_stood
+    }
+
+
+def _review_warning(products: Sequence[PlacedProduct]) -> str | None:
+    names = [product.name for product in products if product.needs_review]
+    if not names:
+        return None
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    return f"The product list needs review: the listed pages no longer show {', '.join(names[:3])}{more}."

@@ -1,0 +1,126 @@
+"""Finding out what is wrong with an installation, and saying what to do about it."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from pincite.errors import DocumentError, ModelError, NotFoundError, PinciteError
+from pincite.library.protocol import Library
+from pincite.models.documents import Check
+from pincite.ports.models import Message, Prompt
+from pincite.ports.services import Services
+from pincite.records.documents import all_records
+from pincite.records.embedders import load_state, search_embedder
+from pincite.settings.chat import EXTRACTIVE
+
+_PROBE_SECONDS = 30
+
+
+def check_services(services: Services) -> list[Check]:
+    probes: dict[str, Callable[[Services], str]] = {
+        "catalog": _catalog,
+        "files": _files,
+        "embedder": _embedder,
+        "index": _index,
+        "answer model": _answer_model,
+        "reranker": _reranker,
+        "ocr": lambda s: s.ocr.name if s.ocr else "Off: scanned pages are listed as unread.",
+    }
+    return [attempt(name, partial(probe, services)) for name, probe in probes.items()]
+
+
+def check_round_trip(library: Library) -> Check:
+    """Adds a one-page PDF, asks about it, and removes it."""
+    return attempt("round trip", lambda: _round_trip(library))
+
+
+def attempt(name: str, probe: Callable[[], str]) -> Check:
+    try:
+        return Check(name=name, ok=True, detail=probe())
+    except (PinciteError, OSError) as error:
+        return Check(name=name, ok=False, detail=str(error))
+
+
+def _catalog(services: Services) -> str:
+    records = [record for record in all_records(services.catalog) if not record.deleted]
+    failed = sum(record.pending is not None and not record.processing for record in records)
+    advice = f"; {failed} failed, and `pincite list` says why" if failed else ""
+    return f"Documents: {len(records)}{advice}."
+
+
+def _files(services: Services) -> str:
+    services.uploads.stat("pincite-doctor")
+    return "The uploads can be read."
+
+
+def _embedder(services: Services) -> str:
+    embedder = search_embedder(services)
+    state = load_state(services.catalog)
+    building = f" An index for {state.building} is being built." if state and state.building else ""
+    return f"{embedder.name} gives vectors of size {len(embedder.embed_query('doctor'))}.{building}"
+
+
+def _index(services: Services) -> str:
+    embedder = search_embedder(services).name
+    found = ((record.id, record.searchable(embedder)) for record in all_records(services.catalog))
+    id, version = next((pair for pair in found if pair[1]), ("none", None))
+    count = services.index(embedder).count(id, version.number if version else 1)
+    if version and count != version.chunk_count:
+        raise DocumentError(
+            f"It holds {count} of {version.chunk_count} chunks of {id}: run `pincite reprocess {id}`."
+        )
+    return "It answers."
+
+
+def _answer_model(services: Services) -> str:
+    name = services.settings.model
+    if name == EXTRACTIVE:
+        return "extractive: answers are quotations."
+    prompt = Prompt("Reply with one word.", [Message("user", "Say ready.")], 1000, _PROBE_SECONDS)
+    with closing(services.language_model(name).stream(prompt)) as reply:
+        if not isinstance(next(reply, None), str):
+            raise ModelError(f"{name} replied with no text.")
+    return f"{name} replies."
+
+
+def _reranker(services: Services) -> str:
+    if services.reranker is None:
+        return "Off."
+    services.reranker.rerank("doctor", ["A doctor checks things."])
+    return f"{services.settings.rerank_model} replies."
+
+
+def _round_trip(library: Library) -> str:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"pincite-doctor-{uuid4().hex[:8]}.pdf")
+        _write_pdf(path, "The lighthouse at Karn Point is 41 metres tall.")
+        try:
+            answer = library.ask("How tall is the lighthouse at Karn Point?", [path])
+        finally:
+            with suppress(NotFoundError):
+                library.remove(path.name)
+    if not any(citation.page_number == 1 for citation in answer.citations):
+        raise ModelError(f"The test document went in, but {answer.model} did not cite it: try another model.")
+    return "A test PDF was added, cited and removed."
+
+
+def _write_pdf(path: Path, sentence: str) -> None:
+    from pypdf import PdfWriter
+    from pypdf.generic import ContentStream, DictionaryObject, NameObject
+
+    def dictionary(**entries: object) -> DictionaryObject:
+        return DictionaryObject({NameObject(f"/{name}"): value for name, value in entries.items()})
+
+    writer = PdfWriter()
+    page = writer.add_blank_page(595, 842)
+    font = dictionary(
+        Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica")
+    )
+    page[NameObject("/Resources")] = dictionary(Font=dictionary(F1=font))
+    content = ContentStream(None, writer)
+    content.set_data(f"BT /F1 12 Tf 72 600 Td ({sentence}) Tj ET".encode())
+    page.replace_contents(content)
+    writer.write(path)

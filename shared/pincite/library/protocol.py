@@ -1,0 +1,217 @@
+"""What a local home and a tenant behind a URL both do. The command line knows no more than this."""
+
+import builtins
+from abc import abstractmethod
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, Self, TypedDict, Unpack
+
+from pincite.errors import ConflictError, DocumentError, InvalidRequestError
+from pincite.library.product_lists import ProductListSource
+from pincite.library.selection import InputFile, Paths, as_list, choose_files, given_options, usable_ids
+from pincite.models.answers import Answer, ChatEvent, References
+from pincite.models.chunks import Chunk, Source, Strategy
+from pincite.models.conversations import FeedbackReport
+from pincite.models.documents import Check, Document, DocumentOptions, Listing
+from pincite.models.pages import Page, Part, SuppliedRegion
+from pincite.models.products import LinkedProduct, Product
+from pincite.settings import Settings
+
+OnProgress = Callable[[list[Document]], None]
+Documents = str | Sequence[str] | None
+"""Names, ids and folders (`acme/`). None or empty is the whole library."""
+
+
+class AskOptions(TypedDict, total=False):
+    product: str | None
+    references: References | None
+    model: str | None
+    conversation_id: str | None
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A file that has been handed over, and is waited for."""
+
+    name: str
+    sha256: str | None = None
+    after_version: int = 0
+    discover_products: bool = False
+    """Still to be asked for, once it is ready."""
+
+
+class ProductVerbs(Protocol):
+    def list(self, document: str | None = None) -> builtins.list[Product]: ...
+
+    def page(
+        self, document: str | None = None, cursor: str | None = None, limit: int = 100
+    ) -> Listing[Product]: ...
+
+    def show(self, name_or_id: str, document: str | None = None) -> LinkedProduct: ...
+
+    def of_chunk(self, chunk_id: str) -> builtins.list[LinkedProduct]: ...
+
+    def set(self, document: str, file_or_rows: ProductListSource, /) -> builtins.list[Product]: ...
+
+    def discover(self, document: str) -> builtins.list[Product]: ...
+
+
+class FeedbackVerbs(Protocol):
+    def report(self) -> FeedbackReport: ...
+
+
+class Library(Protocol):
+    """A library of documents. `document` is always a name or an id."""
+
+    settings: Settings
+
+    @property
+    @abstractmethod
+    def products(self) -> ProductVerbs: ...
+
+    @property
+    @abstractmethod
+    def feedback(self) -> FeedbackVerbs: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def add(
+        self,
+        paths: Paths,
+        *,
+        replace: bool = False,
+        strategy: Strategy | None = None,
+        products: str | Path | None = None,
+        discover_products: bool = False,
+        parts: Sequence[Part] | None = None,
+        regions: Sequence[SuppliedRegion] | None = None,
+        password: str | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> builtins.list[Document]:
+        """Ingests files and folders, and waits. A file that cannot go in comes back with its `failure`."""
+        options = given_options(
+            strategy=strategy, parts=parts, regions=regions, discover_products=discover_products
+        )
+        files = choose_files(paths, products=products, options=options)
+        self._prepare_to_add(password)
+        outcomes: builtins.list[Submission | Document] = []
+        for file in files:
+            try:
+                file.check(self.settings.max_file_bytes)
+                outcomes.append(self._submit(file, options, replace, password))
+            except (DocumentError, ConflictError, InvalidRequestError, OSError) as error:
+                outcomes.append(file.refused(error))
+        finished = iter(
+            self._finish([each for each in outcomes if isinstance(each, Submission)], on_progress)
+        )
+        documents = [next(finished) if isinstance(each, Submission) else each for each in outcomes]
+        if products and not documents[0].failure:
+            self.products.set(documents[0].id, products)
+        return documents
+
+    @abstractmethod
+    def upload(self, name: str, content: bytes | Path) -> None:
+        """Stores a file or a sidecar under that name, as a drop into the bucket does, without waiting."""
+
+    @abstractmethod
+    def remove(self, document: str) -> Document:
+        """Hides it at once; the sweep then purges it. Returns it as it was."""
+
+    @abstractmethod
+    def reprocess(
+        self,
+        document: str | None = None,
+        *,
+        embedder: str | None = None,
+        password: str | None = None,
+        wait: bool = True,
+        on_progress: OnProgress | None = None,
+    ) -> builtins.list[Document]:
+        """Processes that document again; with none named, every one that is outdated or has failed."""
+
+    @abstractmethod
+    def list(self) -> builtins.list[Document]:
+        """In name order."""
+
+    @abstractmethod
+    def page(self, cursor: str | None = None, limit: int = 100) -> Listing[Document]:
+        """The documents a page at a time, in id order."""
+
+    @abstractmethod
+    def show(self, document: str) -> Document: ...
+
+    @abstractmethod
+    def pages(self, document: str, version: int | None = None) -> builtins.list[Page]: ...
+
+    @abstractmethod
+    def chunks(self, document: str, version: int | None = None) -> builtins.list[Chunk]: ...
+
+    @abstractmethod
+    def search(
+        self,
+        query: str,
+        k: int = 8,
+        *,
+        documents: Documents = (),
+        product: str | None = None,
+        pages: str | None = None,
+    ) -> builtins.list[Source]: ...
+
+    def ask(
+        self, question: str, paths: Paths = (), *, documents: Documents = (), **options: Unpack[AskOptions]
+    ) -> Answer:
+        """The answer. `paths` are added first, and the question is asked of them."""
+        return final_answer(self.stream(question, documents=self._with_added(documents, paths), **options))
+
+    @abstractmethod
+    def stream(
+        self,
+        question: str,
+        *,
+        documents: Documents = (),
+        product: str | None = None,
+        references: References | None = None,
+        model: str | None = None,
+        conversation_id: str | None = None,
+    ) -> Generator[ChatEvent, None, None]:
+        """Status events and provisional text, then the Answer. Closing the generator stops the model."""
+
+    @abstractmethod
+    def check(self, text: str, *, documents: Documents = ()) -> Answer:
+        """Finds pages for each claim of a text written elsewhere, and says whether they support it."""
+
+    @abstractmethod
+    def diagnose(self) -> builtins.list[Check]:
+        """Tries the stores, the index and each model. It writes nothing."""
+
+    def _with_added(self, documents: Documents, paths: Paths) -> builtins.list[str]:
+        return as_list(documents) + (usable_ids(self.add(paths)) if paths else [])
+
+    @abstractmethod
+    def _prepare_to_add(self, password: str | None) -> None:
+        """Raises for what would stop every file."""
+
+    @abstractmethod
+    def _submit(
+        self, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
+    ) -> Submission: ...
+
+    @abstractmethod
+    def _finish(
+        self, submissions: Sequence[Submission], on_progress: OnProgress | None
+    ) -> builtins.list[Document]:
+        """Waits until each is ready or has failed."""
+
+
+def final_answer(events: Generator[ChatEvent, None, None]) -> Answer:
+    with closing(events):
+        return next(event for event in events if isinstance(event, Answer))

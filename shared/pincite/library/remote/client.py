@@ -1,0 +1,238 @@
+import builtins
+from collections.abc import Callable, Generator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from httpx_sse import EventSource
+from pydantic_core import to_json
+
+from pincite.errors import (
+    InvalidRequestError,
+    NotFoundError,
+    TooLargeError,
+    UnavailableError,
+)
+from pincite.library.product_lists import ProductListSource, content_or_rows
+from pincite.library.protocol import Documents, Library, OnProgress, Submission
+from pincite.library.remote.http import HttpClient, M, error_for
+from pincite.library.remote.uploading import send_file, wait_for
+from pincite.library.selection import InputFile, as_list
+from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent
+from pincite.models.chunks import Chunk, Source
+from pincite.models.conversations import FeedbackReport
+from pincite.models.documents import Check, Document, DocumentOptions, Listing
+from pincite.models.pages import Page
+from pincite.models.products import LinkedProduct, Product
+from pincite.records.documents import possible_ids
+from pincite.settings import load_settings
+
+T = TypeVar("T")
+
+_EVENTS: dict[str, type[ChatEvent]] = {"status": StatusEvent, "delta": Delta, "done": Answer}
+
+
+class RemotePincite(Library):
+    """Signs in with the setting `token`, or `client_id` and `client_secret`.
+
+    A tenant does not know where a file came from, so adding any changed file needs `replace`.
+    """
+
+    def __init__(self, url: str, **settings: Any) -> None:
+        self.settings = load_settings(**settings)
+        self._http = HttpClient(url, self.settings)
+
+    @cached_property
+    def products(self) -> "RemoteProducts":
+        return RemoteProducts(self._http, self.settings.max_request_bytes)
+
+    @cached_property
+    def feedback(self) -> "RemoteFeedback":
+        return RemoteFeedback(self._http)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def upload(self, name: str, content: bytes | Path) -> None:
+        self._http.upload(name, content)
+
+    def remove(self, document: str) -> Document:
+        return self._http.one(Document, "DELETE", _path(self._http, document))
+
+    def reprocess(
+        self,
+        document: str | None = None,
+        *,
+        embedder: str | None = None,
+        password: str | None = None,
+        wait: bool = True,
+        on_progress: OnProgress | None = None,
+    ) -> builtins.list[Document]:
+        _refuse(password)
+        path = None if document is None else _path(self._http, document)
+        started = []
+        if path is None or embedder:
+            started = self._http.items(Document, "POST", "/reprocess", json={"embedder": embedder})
+        if path:
+            started = [self._http.one(Document, "POST", f"{path}/reprocess")]
+        return wait_for(self._http, [Submission(d.name) for d in started], on_progress) if wait else started
+
+    def list(self) -> builtins.list[Document]:
+        return sorted(self._http.every(Document, "/documents"), key=lambda document: document.name)
+
+    def page(self, cursor: str | None = None, limit: int = 100) -> Listing[Document]:
+        return self._http.one(
+            Listing[Document], "GET", "/documents", params={"cursor": cursor, "limit": limit}
+        )
+
+    def show(self, document: str) -> Document:
+        return _find(self._http, document)
+
+    def pages(self, document: str, version: int | None = None) -> builtins.list[Page]:
+        return self._of_version(Page, "pages", document, version)
+
+    def chunks(self, document: str, version: int | None = None) -> builtins.list[Chunk]:
+        return self._of_version(Chunk, "chunks", document, version)
+
+    def search(
+        self,
+        query: str,
+        k: int = 8,
+        *,
+        documents: Documents = (),
+        product: str | None = None,
+        pages: str | None = None,
+    ) -> builtins.list[Source]:
+        body = {"query": query, "k": k, "documents": as_list(documents), "product": product, "pages": pages}
+        return [Source.model_validate(s) for s in self._http.json("POST", "/search", json=body)["sources"]]
+
+    def stream(
+        self,
+        question: str,
+        *,
+        documents: Documents = (),
+        product: str | None = None,
+        references: References | None = None,
+        model: str | None = None,
+        conversation_id: str | None = None,
+    ) -> Generator[ChatEvent, None, None]:
+        body = {
+            "question": question,
+            "documents": as_list(documents),
+            "product": product,
+            "references": references,
+            "model": model,
+            "conversation_id": conversation_id,
+        }
+        with self._http.open("POST", "/chat", json=body, headers={"Accept": "text/event-stream"}) as response:
+            for event in EventSource(response).iter_sse():
+                if event.event == "error":
+                    raise error_for(event.json())
+                if event.event in _EVENTS:
+                    yield _EVENTS[event.event].model_validate_json(event.data)
+                if event.event == "done":
+                    return
+        raise UnavailableError("The connection ended before the answer was complete.")
+
+    def check(self, text: str, *, documents: Documents = ()) -> Answer:
+        return self._http.one(Answer, "POST", "/check", json={"text": text, "documents": as_list(documents)})
+
+    def diagnose(self) -> builtins.list[Check]:
+        return self._http.items(Check, "GET", "/doctor")
+
+    def _of_version(self, model: type[M], part: str, document: str, version: int | None) -> builtins.list[M]:
+        def read(id: str, number: int | None) -> list[M]:
+            return self._http.every(model, f"/documents/{id}/{part}", version=number)
+
+        if version is not None:
+            return _by_id(document, lambda id: read(id, version))
+        # Asked for by number, every page of the list is of the same version.
+        found = self.show(document)
+        return read(found.id, found.version if found.status == "ready" else None)
+
+    def _prepare_to_add(self, password: str | None) -> None:
+        _refuse(password)
+
+    def _submit(
+        self, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
+    ) -> Submission:
+        return send_file(self._http, file, options, replace)
+
+    def _finish(
+        self, submissions: Sequence[Submission], on_progress: OnProgress | None
+    ) -> builtins.list[Document]:
+        documents = wait_for(self._http, submissions, on_progress)
+        for submission, document in zip(submissions, documents, strict=True):
+            if submission.discover_products and not document.failure:
+                self.products.discover(document.id)
+        return documents
+
+
+class RemoteProducts:
+    def __init__(self, http: HttpClient, most_bytes: int) -> None:
+        self._http, self._most_bytes = http, most_bytes
+
+    def list(self, document: str | None = None) -> builtins.list[Product]:
+        return self._http.every(Product, "/products", document=document)
+
+    def page(
+        self, document: str | None = None, cursor: str | None = None, limit: int = 100
+    ) -> Listing[Product]:
+        params = {"document": document, "cursor": cursor, "limit": limit}
+        return self._http.one(Listing[Product], "GET", "/products", params=params)
+
+    def show(self, name_or_id: str, document: str | None = None) -> LinkedProduct:
+        return self._http.one(
+            LinkedProduct, "GET", f"/products/{_segment(name_or_id)}", params={"document": document}
+        )
+
+    def of_chunk(self, chunk_id: str) -> builtins.list[LinkedProduct]:
+        return self._http.items(LinkedProduct, "GET", f"/chunks/{_segment(chunk_id)}/products")
+
+    def set(self, document: str, file: ProductListSource) -> builtins.list[Product]:
+        path = f"{_path(self._http, document)}/products"
+        listed = content_or_rows(file, self._most_bytes)
+        if isinstance(listed, bytes) and len(listed) > self._most_bytes:
+            raise TooLargeError(f"The product list is larger than {self._most_bytes:,} bytes.")
+        content = listed if isinstance(listed, bytes) else to_json(listed)
+        return self._http.items(Product, "PUT", path, content=content)
+
+    def discover(self, document: str) -> builtins.list[Product]:
+        return self._http.items(Product, "POST", f"{_path(self._http, document)}/products/discover")
+
+
+class RemoteFeedback:
+    def __init__(self, http: HttpClient) -> None:
+        self._http = http
+
+    def report(self) -> FeedbackReport:
+        return self._http.one(FeedbackReport, "GET", "/feedback")
+
+
+def _find(http: HttpClient, document: str) -> Document:
+    return _by_id(document, lambda id: http.one(Document, "GET", f"/documents/{id}"))
+
+
+def _by_id(document: str, request: Callable[[str], T]) -> T:
+    """Tries each id that it may have, since a name may hold slashes."""
+    for id in reversed(possible_ids(document)):
+        try:
+            return request(id)
+        except NotFoundError as error:
+            if id not in str(error):  # the document is known, and lacks what was asked for
+                raise
+    raise NotFoundError(f"There is no document called {document}.")
+
+
+def _path(http: HttpClient, document: str) -> str:
+    return f"/documents/{_find(http, document).id}"
+
+
+def _segment(text: str) -> str:
+    return quote(text, safe="", errors="replace").replace(".", "%2E")
+
+
+def _refuse(password: str | None) -> None:
+    if password:
+        raise InvalidRequestError("A password is never sent to a tenant: add a copy that opens without one.")

@@ -1,0 +1,77 @@
+"""Sending files to a tenant, and waiting until it has taken them in."""
+
+import time
+from collections.abc import Sequence
+
+from pincite.errors import ConflictError, NotFoundError, UnavailableError
+from pincite.ingest.names import OPTIONS_SUFFIX
+from pincite.ingest.upload_files import file_digest
+from pincite.library.protocol import OnProgress, Submission
+from pincite.library.remote.http import HttpClient
+from pincite.library.selection import InputFile
+from pincite.models.documents import Document, DocumentOptions, document_id
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
+_PATIENCE_SECONDS = 1800
+_WORTH_A_LISTING = 20
+
+
+def send_file(http: HttpClient, file: InputFile, options: DocumentOptions, replace: bool) -> Submission:
+    # Asked for afterwards: sent as an option, it would replace the stored ones and have the file read again.
+    discover = options.discover_products
+    options = DocumentOptions(**options.model_dump(exclude={"discover_products"}, exclude_unset=True))
+    digest, before = file_digest(file.path), _current(http, file.name)
+    newest = before and (before.pending or before)
+    same = newest is not None and newest.sha256 == digest
+    if before and before.status != "failed" and not (same or replace or before.sha256 == digest):
+        raise ConflictError(f"{file.name} is already the name of a different file: use --replace.")
+    if (merged := file.options().overlaid(options)).model_fields_set:
+        content = merged.model_dump_json(exclude_defaults=True).encode()
+        http.upload(file.name + OPTIONS_SUFFIX, content)
+    for name, path in (file.product_lists() | ({} if same else {file.name: file.path})).items():
+        http.upload(name, path)
+    if before and same and (before.failure or options.model_fields_set):
+        http.json("POST", f"/documents/{before.id}/reprocess")
+    return Submission(file.name, digest, newest.version if newest else 0, discover)
+
+
+def wait_for(
+    http: HttpClient, submissions: Sequence[Submission], on_progress: OnProgress | None
+) -> list[Document]:
+    documents = [_state(each, None) for each in submissions]
+    pause, changed_at = _FIRST_PAUSE, time.monotonic()
+    while busy := [at for at, document in enumerate(documents) if document.progress is not None]:
+        if time.monotonic() - changed_at > _PATIENCE_SECONDS:
+            raise UnavailableError(
+                f"{documents[busy[0]].name} is making no progress: `pincite list` shows its state."
+            )
+        time.sleep(pause)
+        pause = min(pause * 1.5, _LONGEST_PAUSE)
+        listed = (
+            {d.name: d for d in http.every(Document, "/documents")} if len(busy) > _WORTH_A_LISTING else {}
+        )
+        for at in busy:
+            name = submissions[at].name
+            now = _state(submissions[at], listed.get(name) if listed else _current(http, name))
+            if now != documents[at]:
+                documents[at], changed_at = now, time.monotonic()
+        if on_progress:
+            on_progress(documents)
+    return documents
+
+
+def _state(submission: Submission, document: Document | None) -> Document:
+    """The document, or a stand-in while it still describes what was there before the upload."""
+    if document:
+        newest = document.pending or document
+        refused = newest.sha256 is None and newest.version > submission.after_version
+        if submission.sha256 in (None, newest.sha256) or refused:
+            return document
+    return Document.awaited(submission.name)
+
+
+def _current(http: HttpClient, name: str) -> Document | None:
+    try:
+        return http.one(Document, "GET", f"/documents/{document_id(name)}")
+    except NotFoundError:
+        return None

@@ -1,0 +1,121 @@
+"""From the paths that a user gives to named files."""
+
+# ruff: noqa: PTH111, PTH112, PTH113 - unlike os.path, pathlib raises for "~draft.pdf" or a long name
+import filecmp
+import os
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pincite.errors import ConflictError, DocumentError, InvalidRequestError
+from pincite.ingest.names import OPTIONS_SUFFIX, PRODUCT_SUFFIXES, check_name, document_name
+from pincite.ingest.recipes import parse_options
+from pincite.ingest.upload_files import check_size
+from pincite.models.documents import Document, DocumentOptions, document_id
+from pincite.models.problems import first_problem
+from pincite.reading.file_formats import READABLE, format_of, require_format
+
+Paths = str | Path | Iterable[str | Path]
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str
+    path: Path
+    rival: Path | None = None
+    """The first file of the same call that has this name."""
+
+    @property
+    def source(self) -> str:
+        return _encodable(self.path.resolve())
+
+    def check(self, max_bytes: int) -> None:
+        """Raises for what can be told without reading the file."""
+        if not self.path.exists():
+            raise DocumentError(f"{self.path} does not exist.")
+        if self.path.is_dir():
+            raise DocumentError(f"{self.path} holds no {READABLE} file.")
+        check_name(self.name)
+        require_format(self.name)
+        check_size(self.name, self.path.stat().st_size, max_bytes)
+        if self.rival and self.rival != self.path and not filecmp.cmp(self.rival, self.path, shallow=False):
+            raise ConflictError(
+                f"{self.path} and {self.rival} would both be called {self.name}: add a folder above both."
+            )
+
+    def options(self) -> DocumentOptions:
+        """Those of the sidecar beside the file."""
+        beside = self.path.with_name(self.path.name + OPTIONS_SUFFIX)
+        return (
+            parse_options(beside.name, beside.read_bytes()) if os.path.isfile(beside) else DocumentOptions()
+        )
+
+    def product_lists(self) -> dict[str, Path]:
+        """The lists beside the file, by the name that each is uploaded under."""
+        beside = {self.name + s: self.path.with_name(self.path.name + s) for s in PRODUCT_SUFFIXES}
+        return {name: path for name, path in beside.items() if os.path.isfile(path)}
+
+    def refused(self, error: Exception) -> Document:
+        reason = f"{self.path} could not be added: {error.strerror}." if isinstance(error, OSError) else error
+        name, sentence = _encodable(self.name), _encodable(reason)
+        return Document(id=document_id(name), name=name, version=0, status="failed", error=sentence)
+
+
+def as_list(value: Paths | None) -> list[str]:
+    return [str(value)] if isinstance(value, str | Path) else list(map(str, value or ()))
+
+
+def given_options(**options: object) -> DocumentOptions:
+    """The options of one call. Those that are None or False were not given."""
+    try:
+        return DocumentOptions.model_validate({k: v for k, v in options.items() if v not in (None, False)})
+    except ValidationError as error:
+        raise InvalidRequestError(": ".join(first_problem(error)) + ".") from error
+
+
+def choose_files(paths: Paths, *, products: str | Path | None, options: DocumentOptions) -> list[InputFile]:
+    """A file under its base name; a folder's documents under their paths below it, hidden ones aside."""
+    chosen: list[InputFile] = []
+    given = as_list(paths)
+    for path in (Path(os.path.expanduser(each)) for each in given):
+        if os.path.isdir(path):
+            chosen += _below(path) or [InputFile(path.name or str(path), path)]
+        elif (owner := document_name(str(path))) == str(path) or Path(owner) not in map(Path, given):
+            chosen.append(InputFile(_composed(path.name), path))
+    if len(chosen) != 1 and (products or options.parts or options.regions):
+        raise InvalidRequestError(
+            f"A list of products, parts or regions describes one document, but {len(chosen)} were given."
+        )
+    if products and not Path(products).is_file():
+        raise InvalidRequestError(f"The product list {products} does not exist.")
+    first = {file.name: file.path for file in reversed(chosen)}
+    return [replace(file, rival=first[file.name]) for file in dict.fromkeys(chosen)]
+
+
+def usable_ids(documents: Sequence[Document]) -> list[str]:
+    """The ids of files just added. Raises if one failed: its older version must not answer in its place."""
+    if failure := next((document.failure for document in documents if document.failure), None):
+        raise DocumentError(failure)
+    return [document.id for document in documents]
+
+
+def _below(folder: Path) -> list[InputFile]:
+    found = ((path.relative_to(folder), path) for path in sorted(folder.rglob("*")) if format_of(path.name))
+    return [
+        InputFile(_composed(relative.as_posix()), path)
+        for relative, path in found
+        if not path.is_dir() and not any(part.startswith(".") for part in relative.parts)
+    ]
+
+
+def _composed(name: str) -> str:
+    """As the name is typed: macOS may list "ü" as two characters."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _encodable(text: object) -> str:
+    """A path may hold bytes that are not UTF-8."""
+    return str(text).encode(errors="replace").decode()

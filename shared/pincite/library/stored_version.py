@@ -1,0 +1,123 @@
+"""Reading one version of a document: what a citation's link opens."""
+
+import re
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pincite.errors import ConflictError, GoneError, InvalidRequestError, NotFoundError
+from pincite.locations.boxes import boxes_for
+from pincite.locations.locate import format_reference, locate
+from pincite.models.chunks import Chunk
+from pincite.models.cursors import read_cursor
+from pincite.models.documents import Listing
+from pincite.models.pages import Page
+from pincite.models.versions import DocumentRecord
+from pincite.models.views import Excerpt, Outline
+from pincite.ports.services import Services
+from pincite.ports.stores import FileInfo
+from pincite.reading.file_formats import FORMATS, require_format
+from pincite.reading.previews import page_png
+from pincite.records.documents import get_records, possible_ids
+from pincite.records.version_files import VersionFiles
+from pincite.search.scope import find_document
+
+_CURSOR = re.compile("[0-9]{1,11}")
+_LONGEST_EXCERPT = 200_000
+
+
+@dataclass(frozen=True)
+class StoredVersion:
+    services: Services
+    name: str
+    files: VersionFiles
+    chunk_count: int
+    is_current: bool
+
+    @classmethod
+    def find(cls, services: Services, document: str, version: int | None) -> Self:
+        record = _record(services, document, version)
+        if version is None:
+            if record.live is None:
+                failure = record.pending and record.pending.error
+                raise ConflictError(failure or f"{record.name} is still being processed.")
+            version = record.live.number
+        kept = {v.number: v.chunk_count or 0 for v in (record.live, record.standby) if v}
+        kept |= {retired.number: retired.chunk_count for retired in record.retired if retired.keep_pages}
+        if version in kept:
+            files = VersionFiles(services.files, record.id, version)
+            is_current = record.live is not None and record.live.number == version
+            return cls(services, record.name, files, kept[version], is_current)
+        if not 1 <= version <= record.counter or record.wanted(version):
+            raise NotFoundError(f"{record.name} has no finished version {version}.")
+        raise GoneError(f"Version {version} of {record.name} was replaced, and is no longer kept.")
+
+    @property
+    def content_type(self) -> str:
+        return require_format(self.name).media_type
+
+    def original(self) -> AbstractContextManager[tuple[Path, FileInfo]]:
+        return self.files.files.fetch(self.files.original)
+
+    def pages(self, cursor: str | None = None, limit: int | None = None) -> Listing[Page]:
+        """A cursor is the number of items to skip, so page 40 alone is `pages("39", 1)`."""
+        first, stop, next_cursor = _window(cursor, limit, len(self.files.map().sheet_ends))
+        return Listing(items=[s.to_page() for s in self.files.sheets(first, stop)], next_cursor=next_cursor)
+
+    def chunks(self, cursor: str | None = None, limit: int | None = None) -> Listing[Chunk]:
+        first, stop, next_cursor = _window(cursor, limit, self.chunk_count)
+        chunks = [Chunk.model_validate(vars(passage)) for passage in self.files.passages(first, stop)]
+        return Listing(items=chunks, next_cursor=next_cursor)
+
+    def image(self, page_number: int, *, width: int = 1400, password: str | None = None) -> bytes:
+        """The page as a PNG."""
+        document_map, limits = self.files.map(), self.services.settings
+        if not FORMATS[document_map.kind].has_pages or not 1 <= page_number <= len(document_map.sheet_ends):
+            raise NotFoundError(f"{self.name} has no page {page_number}.")
+        with self.original() as (path, _), self.services.open_pdf(path, self.name, password, limits) as pdf:
+            return page_png(pdf, self.name, page_number, width, limits.max_page_pixels)
+
+    def outline(self) -> Outline:
+        document_map = self.files.map()
+        return Outline(
+            document_id=self.files.document_id,
+            name=self.name,
+            version=self.files.version,
+            current=self.is_current,
+            kind=document_map.kind,
+            has_pages=FORMATS[document_map.kind].has_pages,
+            page_ends=document_map.sheet_ends,
+            labels=document_map.labels,
+        )
+
+    def excerpt(self, start: int, end: int) -> Excerpt:
+        """The words between two positions, and their place."""
+        document_map = self.files.map()
+        if not 0 <= start < end <= min(document_map.sheet_ends[-1], start + _LONGEST_EXCERPT):
+            raise InvalidRequestError(
+                f"An excerpt must lie inside {self.name} and hold 1 to {_LONGEST_EXCERPT:,} characters."
+            )
+        sheets = self.files.sheets_between(start, end)
+        location, offset = locate(start, end, document_map, sheets), sheets[0].start_position
+        return Excerpt(
+            **dict(location),
+            reference=format_reference(self.name, location),
+            quote="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
+            boxes=boxes_for(start, end, sheets),
+        )
+
+
+def _record(services: Services, document: str, version: int | None) -> DocumentRecord:
+    try:
+        return find_document(services, document)
+    except NotFoundError:
+        if version is not None and get_records(services.catalog, possible_ids(document)):
+            raise GoneError("That document has been removed.") from None
+        raise
+
+
+def _window(cursor: str | None, limit: int | None, total: int) -> tuple[int, int, str | None]:
+    first = int(found[0]) if (found := read_cursor(cursor, _CURSOR)) else 0
+    stop = total if limit is None else min(first + limit, total)
+    return first, stop, str(stop) if stop < total else None

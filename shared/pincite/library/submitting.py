@@ -1,0 +1,78 @@
+"""Putting a user's files among the uploads."""
+
+import filecmp
+from contextlib import suppress
+from pathlib import Path
+
+from pincite.errors import ConflictError, DocumentError, NotFoundError
+from pincite.ingest.names import OPTIONS_SUFFIX, PRODUCT_SUFFIXES, check_name
+from pincite.ingest.recipes import read_options
+from pincite.ingest.steps import read_with_password
+from pincite.library.selection import InputFile
+from pincite.models.documents import DocumentOptions, document_id
+from pincite.models.jobs import IntakeJob
+from pincite.ports.services import Services
+from pincite.records.documents import get_record
+
+
+def store_upload(services: Services, name: str, content: bytes | Path) -> None:
+    check_name(name)
+    services.uploads.write(name, content)
+    services.queue.send([IntakeJob(name=name, retry=True)])
+
+
+def submit_file(
+    services: Services, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
+) -> None:
+    _store(services, file, options, replace)
+    if password:
+        read_with_password(services, file.name, password)
+    else:
+        services.queue.send([IntakeJob(name=file.name, retry=True)])
+
+
+def _store(services: Services, file: InputFile, options: DocumentOptions, replace: bool) -> None:
+    stored = DocumentOptions()
+    with suppress(DocumentError):
+        stored = read_options(services, file.name)
+    same = _is_uploaded(services, file.name, file.path)
+    source = stored.source if same and stored.source and not replace else file.source
+    if not same and not replace and stored.source != source and _in_use(services, file.name):
+        origin = f", added from {stored.source}" if stored.source else ""
+        raise ConflictError(f"{file.name} is already the name of a different file{origin}: use --replace.")
+    kept = stored
+    if not same or _has_failed(services, file.name):
+        # They described other bytes, or may be what it failed on.
+        kept = stored.overlaid(DocumentOptions(parts=[], regions=[]))
+    merged = kept.overlaid(file.options()).overlaid(options).overlaid(DocumentOptions(source=source))
+    if dict(merged) != dict(stored):
+        content = merged.model_dump_json(exclude_defaults=True).encode()
+        services.uploads.write(file.name + OPTIONS_SUFFIX, content)
+    if not same:
+        services.uploads.write(file.name, file.path)
+    lists = file.product_lists()
+    if lists or stored.source == file.source:
+        services.uploads.delete({file.name + suffix for suffix in PRODUCT_SUFFIXES} - set(lists))
+    for name, path in lists.items():
+        if not _is_uploaded(services, name, path):
+            services.uploads.write(name, path)
+
+
+def _is_uploaded(services: Services, name: str, path: Path) -> bool:
+    try:
+        with services.uploads.fetch(name) as (uploaded, _):
+            return filecmp.cmp(uploaded, path, shallow=False)
+    except NotFoundError:
+        return False
+
+
+def _has_failed(services: Services, name: str) -> bool:
+    record = get_record(services.catalog, document_id(name))
+    return bool(record and record.pending and record.pending.error)
+
+
+def _in_use(services: Services, name: str) -> bool:
+    """A name that only a failed file has held is free."""
+    record = get_record(services.catalog, document_id(name))
+    only_failed = record is not None and record.pending and not record.live and not record.processing
+    return not only_failed and services.uploads.stat(name) is not None

@@ -1,0 +1,84 @@
+"""The place of a span of text, as data and as words."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+
+from pincite.locations.page_map import format_page_reference, format_range
+from pincite.models.chunks import Location
+from pincite.models.pages import DocumentMap, Section, Sheet
+
+
+def locate(start: int, end: int, document_map: DocumentMap, sheets: Sequence[Sheet]) -> Location:
+    """Where the non-empty span lies. `sheets` are in order and include those that it touches."""
+    first, last = _sheet_at(start, sheets), _sheet_at(end - 1, sheets)
+    if first.page_number is None:
+        return _locate_lines(start, end, document_map, first, last)
+    spans_pages = last is not first
+    part_index = bisect_right(document_map.parts, first.page_number, key=attrgetter("first_page"))
+    part = document_map.parts[part_index - 1] if part_index else None
+    section = section_at(start, document_map)
+    return Location(
+        location_type="page",
+        section_name=section.name if section else None,
+        section_level=section.level if section else None,
+        page_number=first.page_number,
+        page_end=last.page_number if spans_pages else None,
+        page_label=first.page_label,
+        page_label_end=last.page_label if spans_pages else None,
+        part_title=part.title if part else None,
+        part_page=first.page_number - part.first_page + 1 if part else None,
+        start_position=start,
+        end_position=end,
+    )
+
+
+def section_at(position: int, document_map: DocumentMap) -> Section | None:
+    after = bisect_right(document_map.sections, position, key=attrgetter("start_position"))
+    return document_map.sections[after - 1] if after else None
+
+
+def format_reference(filename: str, location: Location) -> str:
+    """ "manual.pdf (page 60, printed 42)" or "notes.txt (lines 40-52)"."""
+    details = _page_details(location) if location.page_number is not None else _line_details(location)
+    return f"{filename} ({', '.join(details)})" if details else filename
+
+
+def _sheet_at(position: int, sheets: Sequence[Sheet]) -> Sheet:
+    return sheets[bisect_right(sheets, position, key=attrgetter("end_position"))]
+
+
+def _locate_lines(start: int, end: int, document_map: DocumentMap, first: Sheet, last: Sheet) -> Location:
+    first_line, last_line = _line_at(start, first), _line_at(end - 1, last)
+    section = section_at(start, document_map)
+    return Location(
+        location_type="section" if section else "line",
+        line_number=first_line,
+        line_end=last_line if last_line != first_line else None,
+        section_name=section.name if section else None,
+        section_level=section.level if section else None,
+        start_position=start,
+        end_position=end,
+    )
+
+
+def _line_at(position: int, sheet: Sheet) -> int:
+    return (sheet.line_number or 1) + sheet.text.count("\n", 0, position - sheet.start_position)
+
+
+def _page_details(location: Location) -> list[str]:
+    details = [format_page_reference(location.page_number, location.page_end)]
+    label, label_end = location.page_label, location.page_label_end
+    if label and label != str(location.page_number):
+        dash = " to " if "-" in label else "-"
+        details.append(f"printed {label}{dash}{label_end}" if label_end else f"printed {label}")
+    if location.part_title:
+        details.append(f'page {location.part_page} of "{location.part_title}"')
+    return details
+
+
+def _line_details(location: Location) -> list[str]:
+    details = [f'section "{location.section_name}"'] if location.section_name else []
+    if location.line_number is not None:
+        details.append(format_range("line", location.line_number, location.line_end))
+    return details

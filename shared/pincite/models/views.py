@@ -1,0 +1,25 @@
+"""What a viewer needs to show one version."""
+
+from pydantic import BaseModel, Field
+
+from pincite.models.chunks import Location
+from pincite.models.pages import Box, FileKind
+
+
+class Outline(BaseModel):
+    """How one version divides into pages. A text file's pages are blocks of whole lines."""
+
+    document_id: str
+    name: str
+    version: int
+    current: bool = Field(description="False once a newer version has replaced it.")
+    kind: FileKind
+    has_pages: bool = Field(description="False for a file that is cited by line, and has no page images.")
+    page_ends: list[int] = Field(description="The position at which each page ends.")
+    labels: list[str | None] = Field(description="Each page's printed number. May be empty.")
+
+
+class Excerpt(Location):
+    reference: str
+    quote: str
+    boxes: list[Box]

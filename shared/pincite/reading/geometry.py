@@ -1,0 +1,76 @@
+"""Placing, turning and comparing rectangles on a page."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from pincite.models.printed import Rect
+
+
+class Placed(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def top(self) -> float: ...
+    @property
+    def right(self) -> float: ...
+    @property
+    def bottom(self) -> float: ...
+
+
+def to_display(rect: Placed, turn: int, width: float, height: float) -> Rect:
+    """From a frame to the displayed page, whose size is given."""
+    if turn == 0:
+        return Rect(rect.left, rect.top, rect.right, rect.bottom)
+    if turn == 1:
+        return Rect(width - rect.bottom, rect.left, width - rect.top, rect.right)
+    if turn == 2:
+        return Rect(width - rect.right, height - rect.bottom, width - rect.left, height - rect.top)
+    return Rect(rect.top, height - rect.right, rect.bottom, height - rect.left)
+
+
+def to_frame(rect: Placed, turn: int, width: float, height: float) -> Rect:
+    """From the displayed page, whose size is given, to a frame."""
+    return to_display(rect, -turn % 4, *frame_size(turn, width, height))
+
+
+def frame_size(turn: int, width: float, height: float) -> tuple[float, float]:
+    return (height, width) if turn % 2 else (width, height)
+
+
+def mirror(rect: Placed) -> Rect:
+    return Rect(-rect.right, rect.top, -rect.left, rect.bottom)
+
+
+def around(rects: Sequence[Placed]) -> Rect:
+    left, top, right, bottom = rects[0].left, rects[0].top, rects[0].right, rects[0].bottom
+    for rect in rects[1:]:  # four times as fast as min and max
+        if rect.left < left:
+            left = rect.left
+        if rect.top < top:
+            top = rect.top
+        if rect.right > right:
+            right = rect.right
+        if rect.bottom > bottom:
+            bottom = rect.bottom
+    return Rect(left, top, right, bottom)
+
+
+def area(rect: Placed) -> float:
+    return (rect.right - rect.left) * (rect.bottom - rect.top)
+
+
+def shared_width(one: Placed, other: Placed) -> float:
+    """Negative when there is a gap between them."""
+    return min(one.right, other.right) - max(one.left, other.left)
+
+
+def shared_height(one: Placed, other: Placed) -> float:
+    return min(one.bottom, other.bottom) - max(one.top, other.top)
+
+
+def holds(outer: Placed, inner: Placed) -> bool:
+    """Whether the middle of `inner` lies in `outer`."""
+    return (
+        outer.top <= (inner.top + inner.bottom) / 2 <= outer.bottom
+        and outer.left <= (inner.left + inner.right) / 2 <= outer.right
+    )

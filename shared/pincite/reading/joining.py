@@ -1,0 +1,61 @@
+"""How two spans are joined: by a space, by nothing, or by mending a word that a line's end has broken."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from pincite.models.printed import PrintedSpan
+from pincite.reading.layout.wording import CLOSER, CURRENCY
+
+_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_PUNCTUATION = ".,;:!?()[]\"'“”‘’"
+_HYPHENATED_PREFIXES = frozenset(["self", "non", "well", "half", "cross", "high", "low", "long", "short"])
+_CONJUNCTIONS = frozenset(["and", "or", "to", "und", "oder", "bzw", "en", "och", "og"])
+
+
+class SpanJoiner:
+    """Whether a hyphen belongs to its word is judged by how the document spells the word elsewhere."""
+
+    def __init__(self, spans: Iterable[PrintedSpan]) -> None:
+        self._spans = spans
+
+    def joint(self, before: PrintedSpan, after: PrintedSpan) -> tuple[int, str]:
+        """How many characters to drop from the end of `before`, and what to put between the two."""
+        if before.text in CURRENCY or (len(after.text) <= 3 and CLOSER.fullmatch(after.text)):
+            return 0, ""
+        level = before.top - before.size < after.top < before.bottom - 0.5 * min(before.size, after.size)
+        if level and after.left >= before.left:
+            return 0, "" if -before.size < after.left - before.right < 0.12 * before.size else " "
+        last, first = before.text[-1], after.text[0]
+        if last in "-‐" and before.text[-2:-1].isalnum():
+            return self._at_hyphen(before.text.rpartition(" ")[2][:-1], after.text.partition(" ")[0])
+        if last > "\u0e00" and _UNSPACED.match(last) and _UNSPACED.match(first):
+            return 0, ""
+        return 0, "" if last == "/" and before.text[-2:-1].isalnum() else " "
+
+    def _at_hyphen(self, head: str, tail: str) -> tuple[int, str]:
+        if not (head[-1].isalpha() and tail[0].isalpha()) or (tail[0].isupper() and not head.isupper()):
+            return 0, ""
+        head, tail = head.lower().strip(_PUNCTUATION), tail.lower().strip(_PUNCTUATION)
+        if head + tail in self._words:
+            return 1, ""
+        if f"{head}-{tail}" in self._words:
+            return 0, ""
+        if tail in _CONJUNCTIONS and len(tail) > 2:
+            return 0, " "  # "short- and long-term"
+        if head in _HYPHENATED_PREFIXES and len(tail) > 4:
+            return 0, ""
+        both_are_words = all(
+            len(part) > 2 and part in self._words for part in (head.rpartition("-")[2], tail)
+        )
+        return int(not both_are_words), ""
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """Without the two halves of each broken word."""
+        words: set[str] = set()
+        broken = False
+        for span in self._spans:
+            words.update(span.text.split(" ")[broken:])
+            broken = span.text[-1] in "-‐"
+        return {word.lower().strip(_PUNCTUATION) for word in words}

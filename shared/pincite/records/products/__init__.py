@@ -1,0 +1,1 @@
+"""Product lists and their links, as stored."""

@@ -1,0 +1,1 @@
+"""Words, sentences, figures and tables in plain text."""

@@ -1,0 +1,32 @@
+"""The scales and units that a caption or a header declares for the figures under it."""
+
+import re
+from functools import lru_cache
+
+from pincite.text.figures import unit_named
+from pincite.text.vocabulary import SCALES
+from pincite.text.words import fold
+
+_UNIT_WORD = re.compile(r"[%$€£¥]|[°º]\s?[CF]|[^\W\d_]+")
+_SHORT_SCALES = re.compile(
+    r"(?P<k>(?<![\d,.])['’$€£(]\s?000s?\b|[$€£]\s?k\b)|(?P<m>[$€£]\s?mm?\b)|[$€£]\s?b\b"
+)
+
+
+@lru_cache(maxsize=64)
+def scales_in(text: str) -> frozenset[int]:
+    """The powers of ten that a caption or header declares: "(in millions)", "€m", "$'000"."""
+    folded = fold(text)
+    scales = {
+        SCALES[word] for word in re.findall(r"(?<!\d )\b[^\W\d]+|百万|[千万亿億]", folded) if word in SCALES
+    }
+    short = (3 if found["k"] else 6 if found["m"] else 9 for found in _SHORT_SCALES.finditer(folded))
+    return frozenset(scales.union(short))
+
+
+def units_in(text: str) -> set[str]:
+    named = (
+        "%" if word.lower().startswith("percent") else unit_named(word) for word in _UNIT_WORD.findall(text)
+    )
+    # "Year ended" and "Three months" head a column; they are not its unit.
+    return set(named) - {"", "year", "month", "week", "second"}

@@ -1,0 +1,64 @@
+"""The word lists of vocabulary.toml, as sets and tables over all its languages."""
+
+import tomllib
+from pkgutil import get_data
+from typing import Any
+
+from pincite.text.words import stem, words
+
+_LANGUAGES = tomllib.loads((get_data(__name__, "vocabulary.toml") or b"").decode())
+_ENGLISH = _LANGUAGES["en"]
+
+
+def _lists(name: str) -> list[Any]:
+    return [language[name] for language in _LANGUAGES.values() if name in language]
+
+
+def _folded(name: str) -> frozenset[str]:
+    return frozenset(words(" ".join(_lists(name))))
+
+
+def _phrases(name: str) -> list[str]:
+    return [phrase for phrases in _lists(name) for phrase in phrases]
+
+
+def _meanings(name: str) -> dict[str, str]:
+    """Each spelling with the key that it is listed under, which is a spelling too."""
+    groups = (group for table in _lists(name) for group in table.items())
+    return {word: key for key, spellings in groups for word in (key, *spellings.split())}
+
+
+def _numbers(name: str) -> dict[str, int]:
+    return {word: int(number) for word, number in _meanings(name).items() if word != number}
+
+
+FUNCTION_WORDS = frozenset(_ENGLISH["function_words"].split())
+"""What search passes over. Only English ones: in other languages, rarity alone weighs words."""
+SMALL_WORDS = _folded("function_words")
+ASKING_WORDS = _folded("asking_words")
+"""The vocabulary of asking and answering. Any of them may be a subject too, so they count a little."""
+REPORTING_WORDS = _folded("reporting_words")
+"""How a writer reports a fact, which the evidence has no reason to repeat."""
+NEGATIONS = _folded("negations")
+OPPOSITES = [tuple(frozenset(map(stem, side.split())) for side in pair) for pair in _ENGLISH["opposites"]]
+"""Pairs of sides. The first is up and down."""
+MEASURES: dict[str, list[str]] = {noun: others.split() for noun, others in _ENGLISH["measures"].items()}
+"""A sentence says with a verb or an adjective what a specification lists under a noun."""
+
+NUMBER_WORDS = _numbers("numbers")
+CARDINALS: list[str] = [_ENGLISH["numbers"][str(number)] for number in range(1, 11)]
+ORDINALS: list[str] = _ENGLISH["ordinals"].split()
+MONTHS = {word: at for year in _lists("months") for at, month in enumerate(year, 1) for word in month.split()}
+SCALES = _numbers("scales")
+"""The power of ten that each word adds."""
+MONEY_SCALES = {"k": 3, "m": 6, "mm": 6, "b": 9, "t": 12}
+"""Scales only after a currency sign: 5 m is a length."""
+CURRENCIES = _meanings("currencies")
+UNITS = CURRENCIES | _meanings("units")
+
+REFERENCE_HEADINGS = _phrases("reference_headings")
+MATTER_WORDS = " ".join(_lists("matter_words")).split()
+MATTER_PHRASES = _phrases("matter_phrases")
+"""A title that holds one of these words or phrases heads a part that any book has, such as its index."""
+MATTER_TITLES = _phrases("matter_titles")
+"""The same, but only as a whole title: they are also words in the names of products ("Pool Cover")."""

@@ -1,0 +1,64 @@
+"""The AWS home. No adapter makes a client, or needs its settings, until it is used."""
+
+from functools import partial
+
+from aws_lambda_powertools import Metrics
+from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
+
+from pincite.adapters.aws.dynamodb_catalog import DynamoDbCatalog
+from pincite.adapters.aws.s3_files import S3Files
+from pincite.adapters.aws.s3_presigner import S3Presigner
+from pincite.adapters.aws.sqs_queue import SqsQueue
+from pincite.adapters.aws.textract import TextractLayout, TextractOcr
+from pincite.adapters.pdfium.engine import open_pdf
+from pincite.errors import ConfigurationError
+from pincite.ports.index import Index
+from pincite.ports.memo import Memo
+from pincite.ports.services import Services
+from pincite.settings import Settings
+from pincite.wiring.providers import Models
+
+DEFAULT_EMBEDDER = "bedrock:amazon.titan-embed-text-v2:0@1024"
+
+
+def aws_services(settings: Settings) -> Services:
+    if settings.ocr == "rapidocr":
+        raise ConfigurationError("RapidOCR is too large for Lambda: set PINCITE_OCR to textract or off.")
+    if settings.layout not in ("geometry", "textract"):
+        raise ConfigurationError(
+            "Layout models are too large for Lambda: set PINCITE_LAYOUT to geometry or textract."
+        )
+    models = Models(settings, in_lambda=True)
+    return Services(
+        settings=settings,
+        uploads=S3Files(settings, "uploads_bucket", settings.uploads_prefix),
+        files=S3Files(settings, "files_bucket"),
+        catalog=DynamoDbCatalog(settings),
+        queue=SqsQueue(settings),
+        open_pdf=open_pdf,
+        default_embedder=DEFAULT_EMBEDDER,
+        embedder=Memo(models.embedder),
+        index=Memo(partial(_index, settings)),
+        language_model=Memo(models.language_model),
+        reranker=models.reranker(),
+        ocr=None if settings.ocr == "off" else TextractOcr(settings),
+        layout=TextractLayout(settings) if settings.layout == "textract" else None,
+        presigner=S3Presigner(settings),
+        count=_count,
+    )
+
+
+def _index(settings: Settings, embedder_name: str) -> Index:
+    # Imported here, because opensearch-py slows the start of functions that never search.
+    from pincite.adapters.aws.opensearch import OpenSearchIndex
+
+    return OpenSearchIndex(settings, embedder_name)
+
+
+def _count(metric: str, amount: float) -> None:
+    """Written at once, as one line of the log: the API serves many threads and has no end to flush at."""
+    shared = Metrics()
+    metrics = EphemeralMetrics(namespace=shared.namespace or "Pincite", service=shared.service)
+    metrics.set_default_dimensions(**shared.default_dimensions)
+    metrics.add_metric(metric, MetricUnit.Count, amount)
+    metrics.flush_metrics()

@@ -1,0 +1,50 @@
+"""The one place where the embedded home is put together."""
+
+from pincite.adapters.embedded.catalog import SqliteCatalog
+from pincite.adapters.embedded.files import FolderFiles
+from pincite.adapters.embedded.queue import SqliteQueue
+from pincite.adapters.embedded.workers import Workers
+from pincite.adapters.pdfium.engine import open_pdf
+from pincite.errors import ConfigurationError
+from pincite.ports.index import Index
+from pincite.ports.memo import Memo
+from pincite.ports.services import Services
+from pincite.settings import Settings
+from pincite.wiring.providers import Models
+from pincite.wiring.vision import local_layout, local_ocr
+
+
+def local_services(settings: Settings) -> Services:
+    home = settings.home.expanduser().absolute()
+    settings = settings.model_copy(update={"home": home})
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ConfigurationError(f"The data folder {home} cannot be made: {error.strerror}.") from error
+
+    @Memo
+    def index(embedder_name: str) -> Index:
+        from pincite.adapters.embedded.index import LocalIndex
+
+        return LocalIndex(home / "indexes", embedder_name)
+
+    models = Models(settings)
+    return Services(
+        settings=settings,
+        uploads=FolderFiles(home / "uploads"),
+        files=FolderFiles(home / "files"),
+        catalog=SqliteCatalog(home / "catalog.sqlite"),
+        queue=SqliteQueue(home / "queue.sqlite"),
+        open_pdf=open_pdf,
+        default_embedder="wordllama",
+        embedder=Memo(models.embedder),
+        index=index,
+        language_model=Memo(models.language_model),
+        reranker=models.reranker(),
+        ocr=local_ocr(settings),
+        layout=local_layout(settings),
+    )
+
+
+def local_workers(services: Services) -> Workers:
+    return Workers(services, program="pincite.wiring.worker")

@@ -1,0 +1,89 @@
+import pytest
+
+from pincite.adapters.openai.language_model import OpenAiModel
+from pincite.errors import BusyError, ConfigurationError, ModelError, UnavailableError
+from pincite.ports.models import Message, Prompt
+from pincite.settings import Settings
+from tests.support.openai_server import OpenAiServer
+
+
+@pytest.fixture
+def server():
+    with OpenAiServer(api_key="key") as server:
+        yield server
+
+
+def reply(server, timeout=20, key="key"):
+    model = OpenAiModel("fake", Settings(openai_base_url=server.url, openai_api_key=key))
+    *text, finish = model.stream(Prompt("Be brief.", [Message("user", "Where?")], 100, timeout))
+    return "".join(text), finish
+
+
+def test_text_arrives_whole_with_its_usage(server):
+    server.say("Room\u2028 14 – 東京")
+
+    text, finish = reply(server)
+
+    assert (text, finish.complete, finish.usage.output_tokens) == ("Room\u2028 14 – 東京", True, 5)
+
+
+def test_reasoning_is_never_shown(server):
+    server.say("<think>Is it 12?</think>\n\nRoom 14.", reasoning="Let me see.")
+
+    assert reply(server)[0] == "Room 14."
+
+
+@pytest.mark.parametrize("finish_reason", ["length", "content_filter", None])
+def test_a_reply_that_does_not_end_by_itself_is_not_complete(server, finish_reason):
+    server.say("Room", finish_reason=finish_reason)
+
+    assert not reply(server)[1].complete
+
+
+def test_an_empty_reply_is_an_error(server):
+    server.say("", reasoning="Hmm.", finish_reason="length")
+
+    with pytest.raises(ModelError, match="PINCITE_MAX_ANSWER_TOKENS"):
+        reply(server)
+
+
+def test_a_passing_fault_is_retried_but_not_for_ever(server):
+    server.say(status=429)
+    server.say("Room 14.")
+    assert reply(server)[0] == "Room 14."
+
+    for _ in range(3):
+        server.say(status=503)
+    with pytest.raises(BusyError, match="503"):
+        reply(server)
+
+
+def test_a_model_that_wants_the_newer_limit_field_gets_it(server):
+    server.say("Unsupported parameter: use 'max_completion_tokens' instead.", status=400)
+    server.say("Room 14.")
+
+    assert reply(server)[0] == "Room 14."
+    assert server.requests[-1]["max_completion_tokens"] == 100
+
+
+def test_each_wrong_setting_is_named(server):
+    with pytest.raises(ConfigurationError, match="PINCITE_OPENAI_API_KEY"):
+        reply(server, key="wrong")
+    server.say(status=404)
+    with pytest.raises(ConfigurationError, match="no model named fake"):
+        reply(server)
+
+
+def test_a_server_that_is_down_is_named():
+    with OpenAiServer() as server:
+        pass
+
+    with pytest.raises(UnavailableError, match=f"cannot be reached at {server.url}"):
+        reply(server)
+
+
+def test_silence_ends_at_the_timeout(server):
+    server.say("Room 14.", wait=40)
+
+    with pytest.raises(UnavailableError, match="in time"):
+        reply(server, timeout=0.2)

@@ -1,0 +1,121 @@
+import csv
+import io
+import time
+from dataclasses import replace
+
+import pytest
+
+from pincite import Pincite
+from pincite.answering.feedback import feedback_csv
+from pincite.answering.quoting.answerer import QuotingAnswerer
+from pincite.answering.writing.answerer import WritingAnswerer
+from pincite.errors import NotFoundError
+from pincite.models.answers import Answer
+from pincite.models.conversations import Preferences, Turn, Vote
+from tests.support.openai_server import OpenAiServer
+from tests.support.pdfs import text_pdf
+
+REPORT = text_pdf(
+    "In 2018 the harbour handled 410 ships.",
+    "In 2019 the harbour handled 530 ships.",
+    "In 2019 the museum welcomed 9,000 visitors.",
+)
+FIRST = "How many ships did the harbour handle in 2018?"
+
+
+@pytest.fixture
+def library(library, write):
+    library.add(write("report.pdf", REPORT))
+    return library
+
+
+def history(question):
+    answer = Answer(id="a", answer="410.", status="answered", citation_method="none", model="extractive")
+    return [Turn(question=question, query=question, answer=answer)]
+
+
+def test_a_follow_up_is_answered_with_the_earlier_turn_in_mind(library):
+    first = library.ask(FIRST, user="ann")
+    second = library.ask("and in 2019?", user="ann", conversation_id=first.conversation_id)
+    assert [answer.cited_pages[0].pages for answer in (first, second)] == [[1], [2]]
+    assert [turn.answer for turn in library.conversations.get("ann", first.conversation_id).turns] == [
+        first,
+        second,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "question", "query"),
+    [
+        (FIRST, "And in 2019?", "How many ships did the harbour handle in 2019?"),
+        (FIRST, "2019?", "How many ships did the harbour handle in 2019?"),
+        ("What does the MAISON sofa weigh?", "What about FJORD?", "What does the FJORD sofa weigh?"),
+        ("What is the flow of NVH081?", "and J02A2?", "What is the flow of J02A2?"),
+        ("What does the MAISON sofa weigh?", "What does it cost?", "What does it cost for MAISON?"),
+        ("Wie viele Schiffe kamen 2018?", "und 2019?", "Wie viele Schiffe kamen 2019?"),
+        (FIRST, "Who runs the museum?", None),
+    ],
+)
+def test_without_a_model_a_follow_up_borrows_from_the_last_query(library, earlier, question, query):
+    assert QuotingAnswerer(library.settings).standalone_query(question, history(earlier)) == query
+
+
+def test_a_model_rewrites_a_follow_up_and_its_failure_falls_back(tmp_path):
+    with OpenAiServer() as server, Pincite(tmp_path / "other", openai_base_url=server.url) as library:
+        answerer = WritingAnswerer(library.services.language_model("openai:m"), library.settings)
+        server.say("Ships handled in 2019?")
+        assert answerer.standalone_query("and 2019?", history(FIRST)) == "Ships handled in 2019?"
+        server.say("")
+        assert answerer.standalone_query("and 2019?", history(FIRST)) == FIRST.replace("18", "19")
+
+
+def test_a_conversation_belongs_to_its_user_alone(library):
+    answer = library.ask(FIRST, user="ann")
+    vote = Vote(conversation_id=answer.conversation_id, answer_id=answer.id, rating="up")
+    assert library.conversations.page("bob").items == []
+    for attempt in (
+        lambda: library.conversations.get("bob", answer.conversation_id),
+        lambda: library.conversations.delete("bob", answer.conversation_id),
+        lambda: library.ask("and 2019?", user="bob", conversation_id=answer.conversation_id),
+        lambda: library.feedback.give("bob", vote),
+    ):
+        with pytest.raises(NotFoundError):
+            attempt()
+
+
+def test_conversations_are_listed_newest_first_and_can_be_deleted(library):
+    ids = [library.ask(FIRST, user="ann").conversation_id for _ in range(3)]
+    library.conversations.delete("ann", ids[1])
+    first = library.conversations.page("ann", limit=1)
+    second = library.conversations.page("ann", first.next_cursor, limit=1)
+    assert ([c.id for c in first.items + second.items], second.next_cursor) == ([ids[2], ids[0]], None)
+
+
+def test_a_conversation_expires(library):
+    last_month = Pincite(services=replace(library.services, clock=lambda: time.time() - 31 * 86_400))
+    answer = last_month.ask(FIRST, user="ann")
+    with pytest.raises(NotFoundError, match="expired"):
+        library.conversations.get("ann", answer.conversation_id)
+
+
+def test_a_preference_applies_to_its_user_unless_the_request_overrides_it(library):
+    library.conversations.set_preferences("ann", Preferences(references="all"))
+    calls = [{"user": "ann"}, {"user": "bob"}, {"user": "ann", "references": "cited"}]
+    assert [library.ask(FIRST, **call).cited_pages[0].pages for call in calls] == [[1, 2, 3], [1], [1]]
+
+
+def test_votes_replace_each_other_and_export_as_text(library):
+    answer = library.ask(f"={FIRST}", user="ann")
+    library.ask("Who painted the chapel ceiling?")
+    on = {"conversation_id": answer.conversation_id, "answer_id": answer.id}
+    library.feedback.give("ann", Vote(**on, rating="up"))
+    library.feedback.give("ann", Vote(**on, rating="down", comment=" @SUM(A1)"))
+    library.feedback.give("ann", Vote(**on, rating="up", citation=1))
+    with pytest.raises(NotFoundError, match="no citation 9"):
+        library.feedback.give("ann", Vote(**on, rating="up", citation=9))
+    report = library.feedback.report()
+    assert (report.up, report.down, report.answers) == (1, 1, 2)
+    assert (report.by_citation_method, report.by_support) == ({"markers": 0.5, "none": 0.5}, {"supported": 1})
+    on_citation, on_answer = csv.DictReader(io.StringIO(feedback_csv(report.feedback)))
+    assert on_citation["reference"] == "report.pdf (page 1)"
+    assert (on_answer["question"], on_answer["comment"]) == (f"'={FIRST}", "' @SUM(A1)")

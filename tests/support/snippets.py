@@ -1,0 +1,70 @@
+"""Retrieved passages with their sheets, made without a PDF or an index."""
+
+from datetime import UTC, datetime
+
+from pincite.citations.evidence.snippets import Snippet
+from pincite.locations.locate import format_reference, locate
+from pincite.models.chunks import Source
+from pincite.models.pages import Box, DocumentMap, Region, Sheet, Table
+
+
+class Paper:
+    """A document. A page is a text, or a (caption, "header\\nrow\\nrow") table with tabs between cells."""
+
+    def __init__(self, *pages, name="guide.pdf", labels=()):
+        self.name, self.sheets, self.text = name, [], ""
+        is_pdf = name.endswith(".pdf")
+        for number, page in enumerate(pages, start=1):
+            start = len(self.text)
+            text, regions = (f"{page}\n", []) if isinstance(page, str) else _table(*page, number, start)
+            self.sheets.append(
+                Sheet(
+                    page_number=number if is_pdf else None,
+                    page_label=labels[number - 1] if labels else None,
+                    line_number=None if is_pdf else self.text.count("\n") + 1,
+                    start_position=start,
+                    end_position=start + len(text),
+                    text=text,
+                    regions=regions,
+                )
+            )
+            self.text += text
+        ends = [sheet.end_position for sheet in self.sheets]
+        self.map = DocumentMap(kind="pdf" if is_pdf else "text", sheet_ends=ends)
+
+    def passage(self, first=1, last=None, relevance=0.5):
+        """The passage that holds those pages."""
+        sheets = self.sheets[first - 1 : last or first]
+        start, end = sheets[0].start_position, sheets[-1].end_position - 1
+        location = locate(start, end, self.map, sheets)
+        source = Source(
+            **dict(location),
+            id=f"{self.name}-{start}-{end}",
+            chunk_index=first - 1,
+            content=self.text[start:end],
+            length=end - start,
+            chunk_strategy="hybrid",
+            created_at=datetime(2026, 1, 1, tzinfo=UTC),
+            document_id=self.name,
+            version=1,
+            filename=self.name,
+            reference=format_reference(self.name, location),
+            relevance=relevance,
+        )
+        return Snippet(source, self.map, sheets)
+
+    def passages(self):
+        """One for each page."""
+        return [self.passage(number) for number in range(1, len(self.sheets) + 1)]
+
+
+def _table(caption, rows, number, start):
+    text = f"{caption}\n\n{rows}\n" if caption else f"{rows}\n"
+    region = Region(
+        type="TABLE",
+        box=Box(page_number=number, left=0, top=0, right=1, bottom=1),
+        start_position=start + len(text) - len(rows) - 1,
+        end_position=start + len(text) - 1,
+        table=Table(columns=rows.partition("\n")[0].split("\t"), header_rows=1, caption=caption),
+    )
+    return text, [region]

@@ -1,0 +1,55 @@
+"""What each local embedder does beyond the contract that all embedders keep."""
+
+import pytest
+
+from pincite.errors import BusyError, ConfigurationError
+from pincite.search.passage_text import embedding_text
+from pincite.settings import Settings
+from pincite.wiring.providers import Models
+from tests.support.openai_server import OpenAiServer
+from tests.support.passages import passages_of
+
+
+@pytest.fixture
+def server():
+    with OpenAiServer() as server:
+        yield server
+
+
+def test_a_table_is_embedded_under_its_heading_and_without_its_figures():
+    (table,) = passages_of(["Hinge\t40\t$7.50"], section_name="Parts", context="Part\tMass\t2026")
+
+    assert embedding_text(table) == "Parts\nPart\tMass\t2026\nHinge"
+
+
+def test_an_endpoints_passing_fault_is_retried_and_a_lasting_one_is_named(server):
+    embedder = Models(Settings(openai_base_url=server.url)).embedder("openai:fake")
+    server.embedding_faults.append(503)
+    assert len(embedder.embed_query("ferry")) == server.dimensions
+
+    for faults, error in (([429] * 3, BusyError), ([404], ConfigurationError)):
+        server.embedding_faults.extend(faults)
+        with pytest.raises(error, match="openai:fake"):
+            embedder.embed_query("ferry")
+
+
+def test_a_text_that_an_endpoint_finds_too_long_is_shortened(server):
+    server.embedding_faults.append(400)
+    Models(Settings(openai_base_url=server.url)).embedder("openai:fake").embed_query("x" * 1000)
+
+    assert [len(request["input"][0]) for request in server.requests] == [1000, 500]
+
+
+def test_a_folder_without_a_usable_model_is_named(tmp_path):
+    embedder = Models(Settings()).embedder(f"onnx:{tmp_path}")
+    with pytest.raises(ConfigurationError, match=r"has no model\.onnx"):
+        embedder.embed_query("ferry")
+
+    (tmp_path / "model.onnx").write_text("not a model")
+    with pytest.raises(ConfigurationError, match="not an ONNX model"):
+        embedder.embed_query("ferry")
+
+
+def test_an_unknown_embedder_gets_the_choices():
+    with pytest.raises(ConfigurationError, match="wordllama, minilm"):
+        Models(Settings()).embedder("word2vec")
