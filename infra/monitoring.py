@@ -21,7 +21,7 @@ _COUNTS = {
     "How citations were found": [f"CitationMethod.{method}" for method in get_args(CitationMethod)],
     "Answers by their weakest claim": [f"Support.{support}" for support in get_args(Support)],
     "Feedback": ["FeedbackUp", "FeedbackDown"],
-    "Documents": ["DocumentsReady", "DocumentsFailed"],
+    "Documents": ["DocumentsReady", "DocumentsFailed", "UploadsLost"],
     "Pages and chunks": ["PagesExtracted", "ChunksEmbedded"],
     "Ingest jobs": ["JobsDone", "JobsDeferred", "JobsRetried", "DeadLetters"],
 }

@@ -178,7 +178,7 @@ class Schedule:
                 self.removed.add(name)
 
     def _reprocess(self):
-        with suppress(NotFoundError):
+        with suppress(NotFoundError, ConflictError):
             self.library.reprocess(self.random.choice(NAMES))
 
     def _wait_and_sweep(self):
@@ -186,7 +186,7 @@ class Schedule:
         self._sweep()
 
     def _sweep(self):
-        self.services.queue.send(sweep(self.services))
+        assert not sweep(self.services).failures
 
     def _check_search(self):
         by_document = defaultdict(list)

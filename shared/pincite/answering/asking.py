@@ -17,10 +17,13 @@ from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, w
 from pincite.models.conversations import Turn
 from pincite.ports.services import Services
 from pincite.records.answer_tally import tally_answer
+from pincite.search.coverage import Coverage, coverage_of
 from pincite.search.retrieval import checked_text, search
 from pincite.search.scope import Scope
 from pincite.settings.chat import EXTRACTIVE
 
+_NONE_READY = "No document is ready to be searched."
+_EMPTY_LIBRARY = "There is no document to search: add one first."
 _REMEMBERED_TURNS = 6
 _WAKING_SECONDS = 4
 """A search that takes longer is waiting for an index that had scaled to zero."""
@@ -75,6 +78,7 @@ def _search_and_answer(
     services = scope.services
     deadline = time.monotonic() + services.settings.answer_seconds
     searching = in_background(lambda: search(scope, query, services.settings.passages))
+    covering = in_background(lambda: coverage_of(scope, whole=False))
     yield StatusEvent(stage="searching")
     if wait([searching], min(_WAKING_SECONDS, seconds_until(deadline))).not_done:
         yield StatusEvent(stage="waking")
@@ -83,9 +87,23 @@ def _search_and_answer(
     loading = in_background(lambda: load_snippets(services.files, sources, products))
     yield StatusEvent(stage="answering")
     if not sources:
-        return declined(sources, answerer.name)
+        return _nothing_found(coverage_of(scope, whole=True), answerer.name)
+    coverage = result_by(deadline, covering)
     retrieval = Retrieval(question, query, history, sources, products, loading, references, deadline)
-    return (yield from answerer.answer(retrieval))
+    answer = yield from answerer.answer(retrieval)
+    if answer.status == "no_answer":
+        coverage = coverage_of(scope, whole=True)
+    answer.warnings[:0] = coverage.warnings
+    return answer
+
+
+def _nothing_found(coverage: Coverage, model: str) -> Answer:
+    coverage.require_index()
+    answer = declined([], model)
+    if not coverage.searched:
+        answer.answer = _NONE_READY if coverage.warnings else _EMPTY_LIBRARY
+    answer.warnings = coverage.warnings
+    return answer
 
 
 def _count(services: Services, answer: Answer) -> None:

@@ -12,6 +12,7 @@ from pincite.citations.attribution import attribute_foreign
 from pincite.citations.replies.reply import read_reply
 from pincite.models.answers import Answer
 from pincite.models.chunks import Source
+from pincite.search.coverage import coverage_of
 from pincite.search.retrieval import checked_text, search
 from pincite.search.scope import Scope
 
@@ -26,6 +27,9 @@ def check_text(scope: Scope, text: str) -> Answer:
     found = _search_each(scope, queries)
     by_relevance = sorted((s for sources in found.values() for s in sources), key=lambda s: s.relevance)
     sources = sorted({source.id: source for source in by_relevance}.values(), key=lambda s: -s.relevance)
+    coverage = coverage_of(scope, whole=True)
+    if claims and not sources:
+        coverage.require_index()
     snippets = {snippet.source.id: snippet for snippet in load_snippets(services.files, sources)}
 
     # Read again, now that the passages can tell a document's own brackets and pages from the writer's.
@@ -37,7 +41,9 @@ def check_text(scope: Scope, text: str) -> Answer:
     cited = assemble(reply.text, *attribute_foreign(reply, evidence))
     if not cited.citations:  # no model was shown these pages, so the text cannot rest on them
         cited = cited._replace(method="none")
-    return answered(cited, sources, "none", "cited", settings.top_pages)
+    answer = answered(cited, sources, "none", "cited", settings.top_pages)
+    answer.warnings = coverage.warnings
+    return answer
 
 
 def _search_each(scope: Scope, queries: list[str]) -> dict[str, list[Source]]:

@@ -31,6 +31,7 @@ def show_answer(answer: Answer) -> None:
         out.print(
             "\nUnconfirmed: the answer names no page, so these are all that were retrieved.", style="yellow"
         )
+    _show_warnings(out, answer)
     doubtful = [claim for claim in answer.claims if claim.support != "supported"]
     if doubtful:
         out.print()
@@ -45,6 +46,7 @@ def show_check(answer: Answer) -> None:
         out.print("The text makes no claim that could be checked.")
     for claim in answer.claims:
         _show_claim(out, claim)
+    _show_warnings(out, answer)
     _show_citations(out, answer)
 
 
@@ -57,6 +59,11 @@ def show_sources(sources: Sequence[Source]) -> None:
         out.print(Text.assemble(heading, f" · Relevance {source.relevance:.1%}"), soft_wrap=True)
         excerpt = " ".join(printable(source.content).split())
         _indented(out, excerpt[:_EXCERPT_LENGTH] + "…" * (len(excerpt) > _EXCERPT_LENGTH))
+
+
+def _show_warnings(out: Console, answer: Answer) -> None:
+    for warning in answer.warnings:
+        out.print(f"\n{printable(warning)}", style="yellow")
 
 
 def _show_claim(out: Console, claim: Claim) -> None:

@@ -10,6 +10,7 @@ from pincite.ingest.names import OPTIONS_SUFFIX, document_name, with_sidecars
 from pincite.ingest.products.linking import take_product_list
 from pincite.ingest.progress import remaining_jobs
 from pincite.ingest.recipes import ingest_embedder, make_recipe, read_options
+from pincite.ingest.strays import retire_strays
 from pincite.ingest.upload_files import check_size, file_digest
 from pincite.ingest.version_state import working_on
 from pincite.models.documents import DocumentOptions, document_id
@@ -18,6 +19,7 @@ from pincite.models.versions import DocumentRecord, Recipe, Version
 from pincite.ports.services import Services
 from pincite.ports.stores import FileInfo
 from pincite.reading.file_formats import require_format
+from pincite.records import upload_store
 from pincite.records.documents import get_record, update_record
 
 Uploads = Mapping[str, FileInfo]
@@ -63,7 +65,10 @@ def refuse_upload(services: Services, name: str, reason: str, uploads: Uploads |
         version = lifecycle.begin(record, None, recipe, services.clock())
         return lifecycle.fail(record, version.number, reason, services.clock())
 
-    if token and update_record(services.catalog, document_id(name), change):
+    if token is None:
+        return
+    retire_strays(services, document_id(name))
+    if update_record(services.catalog, document_id(name), change):
         services.count("DocumentsFailed", 1)
 
 
@@ -85,10 +90,20 @@ def _reconcile(
         return upload_token(name, uploads), []
     except NotFoundError:
         pass
-    update_record(
-        services.catalog, document_id(name), lambda record: lifecycle.delete(record, services.clock())
-    )
+    _note_missing(services, name)
     return None, []
+
+
+def _note_missing(services: Services, name: str) -> None:
+    replaced = upload_store.is_replaced(services)
+
+    def change(record: DocumentRecord) -> None:
+        if replaced:
+            lifecycle.lose_upload(record)
+        elif not record.upload_lost:
+            lifecycle.delete(record, services.clock())
+
+    update_record(services.catalog, document_id(name), change)
 
 
 def _take(
@@ -102,6 +117,7 @@ def _take(
     token = upload_token(name, uploads)
     if record and record.upload_token == token and _is_settled(record, recipe, retry):
         return token, remaining_jobs(services.catalog, record)
+    retire_strays(services, document_id(name))
     with services.uploads.fetch(name) as (path, info):
         token = upload_token(name, {**uploads, name: info})
         seen = _Seen(name, token or "", file_digest(path), recipe, options)

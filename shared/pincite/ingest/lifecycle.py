@@ -1,5 +1,7 @@
 """Every change of state that a document record goes through. No I/O: callers store the result."""
 
+from collections.abc import Mapping
+
 from pincite.models.versions import DocumentRecord, Recipe, Retired, Version
 
 
@@ -59,6 +61,20 @@ def delete(record: DocumentRecord, now: float) -> None:
     record.name, record.upload_token, record.live, record.standby = "", None, None, None
     record.products = record.products.forgotten()
     record.counter += 1
+
+
+def retire_strays(
+    record: DocumentRecord, chunk_counts: Mapping[int, int], embedder: str | None, now: float
+) -> None:
+    """Counts past the stored versions that the record never gave out, and lists them to be purged."""
+    for number in sorted(number for number in chunk_counts if number > record.counter):
+        note_late_write(record, number, embedder, chunk_counts[number], now)
+        record.counter = number
+
+
+def lose_upload(record: DocumentRecord) -> None:
+    """Keeps the document, whose upload has gone without anyone deleting it."""
+    record.upload_token = None
 
 
 def note_late_write(

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
-from pincite.errors import InvalidRequestError
+from pincite.errors import ConflictError, InvalidRequestError
 from pincite.ingest import lifecycle
 from pincite.ingest.recipes import is_outdated, refreshed
 from pincite.ingest.steps import read_with_password
+from pincite.ingest.strays import retire_strays
 from pincite.models.jobs import IntakeJob, Job
 from pincite.models.versions import DocumentRecord
 from pincite.ports.services import Services
 from pincite.records import embedders
 from pincite.records.documents import all_records, update_record
+from pincite.records.indexed import missing_from_index
 
 
 def reprocess(
@@ -18,9 +20,9 @@ def reprocess(
 ) -> list[str]:
     """Starts new versions, and returns the names of their documents."""
     target = _aim_at(services, embedder)
-    records = (
-        [named] if named else [r for r in all_records(services.catalog) if _needs_it(services, r, target)]
-    )
+    if named and not has_upload(services, named):
+        raise ConflictError(f"The uploaded file of {named.name} is missing: add it again.")
+    records = [named] if named else [r for r in _in_need(services, target) if has_upload(services, r)]
     for record in records:
         jobs = start_again(services, record.id, target)
         if password:
@@ -28,6 +30,11 @@ def reprocess(
         else:
             services.queue.send(jobs)
     return sorted(record.name for record in records)
+
+
+def has_upload(services: Services, record: DocumentRecord) -> bool:
+    """Without one, the intake of a new version would remove the document."""
+    return services.uploads.stat(record.name) is not None
 
 
 def start_again(services: Services, document_id: str, embedder: str) -> list[Job]:
@@ -41,11 +48,19 @@ def start_again(services: Services, document_id: str, embedder: str) -> list[Job
         lifecycle.begin(record, newest.digest, recipe, services.clock())
         return [IntakeJob(name=record.name)]
 
+    retire_strays(services, document_id)
     return update_record(services.catalog, document_id, change)
 
 
-def _needs_it(services: Services, record: DocumentRecord, embedder: str) -> bool:
-    return bool(record.pending and record.pending.error) or is_outdated(services, record, embedder)
+def _in_need(services: Services, embedder: str) -> list[DocumentRecord]:
+    """Those that failed, are outdated, or have lost chunks from the index."""
+    records = list(all_records(services.catalog))
+    unindexed = {r.id for r in missing_from_index(services, embedder, records) if not r.processing}
+    return [
+        r
+        for r in records
+        if r.id in unindexed or (r.pending and r.pending.error) or is_outdated(services, r, embedder)
+    ]
 
 
 def _aim_at(services: Services, embedder: str | None) -> str:

@@ -25,6 +25,10 @@ def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Docu
             document.progress = shares.get(record.id)
             document.outdated = is_outdated(services, record, target)
             document.warnings += _product_warnings(record)
+            if record.upload_lost:
+                document.warnings.append(
+                    "Its uploaded file is missing: add the file again, or remove the document."
+                )
             if state and record.live and not record.searchable(state.active):
                 document.warnings.append(
                     f"It can be searched once every document is indexed with {state.target}."

@@ -1,16 +1,17 @@
 """Whatever a lost event or a dead worker left undone, and whatever has been kept long enough."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from pincite.ingest import lifecycle
-from pincite.ingest.intake import upload_token
-from pincite.ingest.names import document_name
+from pincite.ingest.missed_events import missed_events
 from pincite.ingest.products.linking import purge_links, sweep_products
 from pincite.ingest.progress import clear_scratch, remaining_jobs
-from pincite.ingest.reprocessing import start_again
+from pincite.ingest.reprocessing import has_upload, start_again
 from pincite.ingest.version_state import fail_version
-from pincite.models.jobs import IntakeJob, Job
+from pincite.models.jobs import Job
 from pincite.models.versions import DocumentRecord, Retired, Version
 from pincite.ports.services import Services
 from pincite.records.documents import all_records, update_record
@@ -18,34 +19,42 @@ from pincite.records.embedders import EmbedderState, load_state, swap_state
 from pincite.records.version_files import VersionFiles
 
 _MOST_RESUMES = 3
+Chore = Callable[[], list[Job] | None]
 
 
-def sweep(services: Services, *, now: bool = False) -> list[Job]:
-    """Returns the jobs to send. With `now`, it does not wait for requests that may still be running."""
+class Swept(NamedTuple):
+    jobs_sent: int
+    failures: list[Exception]
+    """Of single chores. The others were done, and the next sweep tries these again."""
+
+
+def sweep(services: Services, *, now: bool = False) -> Swept:
+    """With `now`, it does not wait for requests that may still be running."""
     # Asked first: a backlog is not a stall, and a job that ends meanwhile has changed its record.
     idle = services.queue.is_idle()
     records = list(all_records(services.catalog))
     state = _switch_if_built(services, records)
-    jobs = _missed_events(services, records) if idle else []
     grace = 0 if now else services.settings.purge_grace_seconds
+    chores: list[Chore] = [partial(missed_events, services, records)] if idle else []
     for record in records:
         if record.processing:
-            jobs += _resume(services, record, record.processing, idle)
+            chores.append(partial(_resume, services, record, record.processing, idle))
         if state:
-            jobs += _follow_embedder(services, record, state)
+            chores.append(partial(_follow_embedder, services, record, state))
         if record.live:
-            _tidy(services, record.id, record.live, grace)
-        for retired in record.retired:
-            _purge(services, record.id, retired, grace)
-        jobs += sweep_products(services, record)
-    return list(dict.fromkeys(jobs))
-
-
-def _missed_events(services: Services, records: Sequence[DocumentRecord]) -> list[Job]:
-    uploads = {info.key: info for info in services.uploads.list("") if not info.key.endswith("/")}
-    seen = {record.name: record.upload_token for record in records if not record.deleted}
-    names = sorted({document_name(key) for key in uploads} | set(seen))
-    return [IntakeJob(name=name) for name in names if name and upload_token(name, uploads) != seen.get(name)]
+            chores.append(partial(_tidy, services, record.id, record.live, grace))
+        chores += [partial(_purge, services, record.id, retired, grace) for retired in record.retired]
+        chores.append(partial(sweep_products, services, record))
+    jobs: list[Job] = []
+    failures = []
+    for chore in chores:
+        try:
+            jobs += chore() or []
+        except Exception as error:
+            failures.append(error)
+    jobs = list(dict.fromkeys(jobs))
+    services.queue.send(jobs)
+    return Swept(len(jobs), failures)
 
 
 def _resume(services: Services, record: DocumentRecord, version: Version, idle: bool) -> list[Job]:
@@ -84,7 +93,7 @@ def _follow_embedder(services: Services, record: DocumentRecord, state: Embedder
             lambda r: lifecycle.release_standby(r, state.active, services.clock()),
         )
     if record.live and not record.pending and record.live.recipe.embedder != state.target:
-        return start_again(services, record.id, state.target)
+        return start_again(services, record.id, state.target) if has_upload(services, record) else []
     return []
 
 

@@ -14,6 +14,7 @@ from pincite.ports.models import Message, Prompt
 from pincite.ports.services import Services
 from pincite.records.documents import all_records
 from pincite.records.embedders import load_state, search_embedder
+from pincite.records.indexed import missing_from_index
 from pincite.settings.chat import EXTRACTIVE
 
 _PROBE_SECONDS = 30
@@ -52,8 +53,13 @@ def _catalog(services: Services) -> str:
 
 
 def _files(services: Services) -> str:
-    services.uploads.stat("pincite-doctor")
-    return "The uploads can be read."
+    uploads = {info.key for info in services.uploads.list("")}
+    if lost := [r.name for r in all_records(services.catalog) if not r.deleted and r.name not in uploads]:
+        raise DocumentError(
+            f"The uploads lack the files of {len(lost):,} of the documents, such as {min(lost)}: "
+            "add them again, or remove the documents."
+        )
+    return "Every document has its upload."
 
 
 def _embedder(services: Services) -> str:
@@ -65,14 +71,13 @@ def _embedder(services: Services) -> str:
 
 def _index(services: Services) -> str:
     embedder = search_embedder(services).name
-    found = ((record.id, record.searchable(embedder)) for record in all_records(services.catalog))
-    id, version = next((pair for pair in found if pair[1]), ("none", None))
-    count = services.index(embedder).count(id, version.number if version else 1)
-    if version and count != version.chunk_count:
+    services.index(embedder).count("none", 1)  # so that an empty library's is tried too
+    if lost := missing_from_index(services, embedder, list(all_records(services.catalog))):
         raise DocumentError(
-            f"It holds {count} of {version.chunk_count} chunks of {id}: run `pincite reprocess {id}`."
+            f"It lacks chunks of {len(lost):,} of the documents, such as {lost[0].name}: "
+            "run `pincite reprocess`."
         )
-    return "It answers."
+    return "It holds every document."
 
 
 def _answer_model(services: Services) -> str:

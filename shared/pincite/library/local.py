@@ -23,6 +23,7 @@ from pincite.models.chunks import Chunk, Source
 from pincite.models.documents import Check, Document, DocumentOptions, Listing
 from pincite.models.pages import Page
 from pincite.ports.services import Services
+from pincite.search.coverage import coverage_of
 from pincite.search.retrieval import search
 from pincite.search.scope import Scope, find_document
 from pincite.settings import load_settings
@@ -98,9 +99,11 @@ class Pincite(Library):
         """Resumes stalled work and purges retired versions. `now` does not wait for running requests."""
         from pincite.ingest.sweep import sweep
 
-        self.services.queue.send(sweep(self.services, now=now))
+        failures = sweep(self.services, now=now).failures
         if self.workers:
             self.workers.drain()
+        if failures:
+            raise failures[0]
 
     def list(self) -> builtins.list[Document]:
         return sorted(status.list_documents(self.services).items, key=lambda document: document.name)
@@ -130,9 +133,11 @@ class Pincite(Library):
         product: str | None = None,
         pages: str | None = None,
     ) -> builtins.list[Source]:
-        return search(
-            Scope(self.services, documents=as_list(documents), product=product, pages=pages), query, k
-        )
+        scope = Scope(self.services, documents=as_list(documents), product=product, pages=pages)
+        sources = search(scope, query, k)
+        if not sources:
+            coverage_of(scope, whole=True).require_index()
+        return sources
 
     def ask(
         self,

@@ -65,6 +65,9 @@ class Answer(BaseModel):
     citation_method: CitationMethod
     dropped_pointers: int = Field(0, description="Markers and pages that the model made up.")
     sources: list[Source] = []
+    warnings: list[str] = Field(
+        [], description="Documents that were not searched, and stages that fell back."
+    )
     model: str
     usage: Usage = Usage()
 

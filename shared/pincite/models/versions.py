@@ -78,7 +78,7 @@ class DocumentRecord(BaseModel):
     counter: int = 0
     """The highest version number ever given out."""
     upload_token: str | None = None
-    """The state of the upload and its sidecars that intake last saw."""
+    """The state of the upload and its sidecars that intake last saw. Null if the upload is lost."""
     live: Version | None = None
     pending: Version | None = None
     """The wanted version, while it is processing or after it has failed."""
@@ -90,6 +90,10 @@ class DocumentRecord(BaseModel):
     @property
     def deleted(self) -> bool:
         return self.live is None and self.pending is None
+
+    @property
+    def upload_lost(self) -> bool:
+        return self.upload_token is None and not self.deleted
 
     @property
     def processing(self) -> Version | None:

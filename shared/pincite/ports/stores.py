@@ -34,6 +34,9 @@ class Files(Protocol):
     def delete(self, keys: Iterable[str]) -> None:
         """Missing keys are ignored."""
 
+    def identity(self) -> str:
+        """The same for as long as this is the same store, and not a new one in its place."""
+
 
 @dataclass(frozen=True)
 class Item:

@@ -33,6 +33,17 @@ def batch_count(chunk_count: int) -> int:
     return -(-chunk_count // CHUNKS_PER_BATCH)
 
 
+def stored_versions(files: Files, document_id: str) -> dict[int, int]:
+    """Each version that has any file, and the most chunks that it can have."""
+    prefix = f"documents/{document_id}/"
+    found: dict[int, int] = {}
+    for info in files.list(prefix):
+        number, _, name = info.key.removeprefix(prefix).partition("/")
+        if number.isdecimal():
+            found[int(number)] = found.get(int(number), 0) + CHUNKS_PER_BATCH * name.startswith("chunks/")
+    return found
+
+
 @dataclass(frozen=True)
 class VersionFiles:
     """Reads raise NotFoundError once the version is purged."""

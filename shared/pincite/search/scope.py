@@ -33,6 +33,7 @@ class Scope:
         records = named.result() if named else []
         ids = [record.id for record in records]
         self.services = services
+        self._records = list({record.id: record for record in records}.values()) if documents else None
         self._numbers: dict[str, int | None] = {}
         self._named_products = cache(lambda question: products_named_in(services, question, ids))
         self.product = focus_on(services, product, ids) if product is not None else None
@@ -41,6 +42,12 @@ class Scope:
             self.filter = Filter(frozenset({self.product.version_key}), places=tuple(places))
         else:
             self.filter = Filter(self._pin(records) if documents else None, places=tuple(places))
+
+    def named_records(self) -> list[DocumentRecord] | None:
+        """The documents that the caller chose, or None for the whole library."""
+        if self.product:
+            return list(get_records(self.services.catalog, [self.product.version_key[0]]).values())
+        return self._records
 
     def products_for(self, question: str) -> list[ProductFocus]:
         """The product that the caller chose, or else those that the question names."""

@@ -56,6 +56,9 @@ class S3Files:
     def _bucket(self) -> str:
         return required(self._settings, self._bucket_setting)
 
+    def identity(self) -> str:
+        return f"{self._bucket}/{self._prefix}"
+
     def write(self, key: str, content: bytes | Path) -> None:
         def put() -> None:
             with content.open("rb") if isinstance(content, Path) else BytesIO(content) as body:

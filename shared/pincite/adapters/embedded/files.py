@@ -19,6 +19,7 @@ from pincite.ports.stores import FileInfo
 _UNSAFE = re.compile(rb"[^a-z0-9_.-]|^\.|\.$|(?<=\.)\.")
 _LONGEST_NAME = 200
 _TEMPORARY = ".tmp"
+_IDENTITY = ".identity"
 
 
 class FolderFiles:
@@ -82,6 +83,14 @@ class FolderFiles:
             with suppress(OSError):
                 for folder in path.relative_to(self._root).parents[:-1]:
                     (self._root / folder).rmdir()
+
+    def identity(self) -> str:
+        # A name, not a file's content, so that nobody can see it half written.
+        folder = self._root / _IDENTITY
+        if not any(folder.glob("*")):
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / uuid4().hex).touch()
+        return min(path.name for path in folder.glob("*"))
 
     def clear_abandoned(self) -> None:
         """Removes the temporary files of processes that were killed."""

@@ -139,7 +139,10 @@ class IndexStore:
             kind = BusyError if "locked" in str(error) else UnavailableError
             raise kind(f"The search index {self._path} cannot be used just now: {error}.") from error
         except sqlite3.DatabaseError as error:
-            raise ConfigurationError(f"The search index {self._path} is damaged: {error}.") from error
+            raise ConfigurationError(
+                f"The search index {self._path} is damaged ({error}): delete the folder {self._path.parent} "
+                "and run `pincite reprocess`."
+            ) from error
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)

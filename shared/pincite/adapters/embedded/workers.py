@@ -109,7 +109,8 @@ class Workers:
         for store in (self._services.uploads, self._services.files):
             if isinstance(store, FolderFiles):
                 store.clear_abandoned()
-        self._queue.send(sweep(self._services))
+        if failures := sweep(self._services).failures:
+            _logger.warning("Some tidying up failed, and will be tried again: %s", failures[0])
 
     def _grow_to(self, count: int) -> None:
         with self._lock:

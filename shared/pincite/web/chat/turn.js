@@ -83,6 +83,7 @@ export class Turn {
           "Unconfirmed pages.",
           "These were searched, but nothing ties the answer to them.",
         ),
+      answer.warnings.map((warning) => notice("warning", "warning", warning)),
       answer.citations.length > 0 &&
         h("ol.citations", { "aria-label": "Citations" }, answer.citations.map(card)),
       pageLinks(answer, app.open),
