@@ -22,12 +22,22 @@ class Box(BaseModel):
     bottom: float
 
 
+class MergedCell(BaseModel):
+    """A cell that reaches over others, which are left empty. Rows count the region's lines from 0."""
+
+    row: int
+    column: int
+    last_row: int
+    last_column: int
+
+
 class Table(BaseModel):
     """How to read a TABLE region, whose text has one row a line and one tab-separated field a column."""
 
     columns: list[str] = Field(description="Each column's whole header, or '' where it has none.")
     header_rows: int = Field(0, description="How many of the region's first lines are its header.")
     caption: str = Field("", description="The title and units that stand with the table.")
+    merged: list[MergedCell] = Field([], description="Below the header, where rules show them.")
 
     @property
     def context(self) -> str:

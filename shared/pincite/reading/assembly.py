@@ -12,6 +12,7 @@ from pincite.reading.furniture import find_furniture, find_side_tabs
 from pincite.reading.joining import SpanJoiner
 from pincite.reading.labels import choose_labels, find_folios
 from pincite.reading.layout.continuation import link_sections, link_tables
+from pincite.reading.layout.footnotes import lift_footnotes
 from pincite.reading.layout.kinds import BodyType, body_type, name_kinds, title_levels
 from pincite.reading.layout.page import lay_out
 from pincite.reading.layout.pieces import Block
@@ -88,6 +89,7 @@ def _blocks(
     for before, after in pairwise([[], *laid_out]):
         link_tables(before, after)
         link_sections(after)
+        lift_footnotes(before, after)
     return laid_out
 
 

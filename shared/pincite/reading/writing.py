@@ -18,7 +18,7 @@ class PageWriter:
     def __init__(self, page_number: int, printed: Print, start: int, joiner: SpanJoiner) -> None:
         self.runs: list[Run] = []
         self.regions: list[Region] = []
-        self._page_number, self._printed, self._mender = page_number, printed, joiner
+        self._page_number, self._printed, self._joiner = page_number, printed, joiner
         self._pieces: list[str] = []
         self._position = start
 
@@ -70,7 +70,7 @@ class PageWriter:
         """Each span, its text as it is kept, and what follows it."""
         joined = []
         for span, following in pairwise(field):
-            dropped, joint = self._mender.joint(span, following)
+            dropped, joint = self._joiner.joint(span, following)
             joined.append((span, span.text[:-dropped] if dropped else span.text, joint))
         return [*joined, (field[-1], field[-1].text, "")] if field else []
 
@@ -98,7 +98,10 @@ class PageWriter:
         if grid.carried and grid.carried.caption and not (grid.header_rows and captions):
             grid.caption = grid.carried.caption
         return Table(
-            columns=list(map(self._text, grid.headers)), header_rows=grid.header_rows, caption=grid.caption
+            columns=list(map(self._text, grid.headers)),
+            header_rows=grid.header_rows,
+            caption=grid.caption,
+            merged=grid.merged,
         )
 
 

@@ -35,6 +35,8 @@ def _carry_over(old: Grid, new: Grid) -> None:
     if places is None:
         return
     new.rows = [_moved(row, places, len(old.extents)) for row in new.rows]
+    for cell in new.merged:
+        cell.column, cell.last_column = places[cell.column], places[cell.last_column]
     new.extents, new.headers, new.header_rows, new.carried = old.extents, old.headers, 0, old
 
 

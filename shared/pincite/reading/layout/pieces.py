@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import Self
 
-from pincite.models.pages import RegionType
+from pincite.models.pages import MergedCell, RegionType
 from pincite.models.printed import PrintedSpan, Rect
 from pincite.models.word_edges import pack_edges, unpack_edges
 from pincite.reading.geometry import around
@@ -38,6 +38,7 @@ class Grid:
     header_rows: int
     header_is_guess: bool = False
     caption: str = ""
+    merged: list[MergedCell] = field(default_factory=list)
     carried: "Grid | None" = None
     """The table, on an earlier page, that this one continues."""
 

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from pincite.models.printed import BOLD, Rect
 from pincite.reading.geometry import around, holds
+from pincite.reading.layout.merged_cells import merged_cells
 from pincite.reading.layout.pieces import Block, Cell, Extent, Line, glued, side_by_side
 from pincite.reading.layout.table_finding import has_amounts
 from pincite.reading.layout.tables import (
@@ -91,6 +92,9 @@ def ruled_table(lattice: Lattice, cells: Sequence[Cell]) -> Block | None:
     header = [[cell for line in band for cell in line.cells] for band in bands[:header_count]]
     rows = [row for band in bands[header_count:] for row in _rows(band, columns, len(bands))]
     block = table_block(header, rows, columns, lines)
+    if block.grid:
+        first = len(block.grid.rows) - len(rows)
+        block.grid.merged = list(merged_cells(rows, first, lattice.across))
     block.box, block.settled = around([block.box, lattice.box]), True
     return block
 
