@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.citations import cells, extractive, replies, sentences, speed, wice
+from benchmarks.citations import answers, cells, claims, extractive, replies, sentences, speed, wice
 from benchmarks.citations.bench import Bench
 
 PARTS = {
-    part.__name__.rpartition(".")[2]: part for part in (wice, sentences, cells, replies, extractive, speed)
+    part.__name__.rpartition(".")[2]: part
+    for part in (answers, claims, wice, sentences, cells, replies, extractive, speed)
 }
 
 
@@ -18,10 +19,16 @@ def main() -> None:
     parser.add_argument("--homes", type=Path, default=Path(".cache/citations"))
     parser.add_argument("--seed", type=int, default=0, help="Chooses the sample of sentences and cells.")
     parser.add_argument("--misses", action="store_true", help="Print each miss to standard error.")
+    parser.add_argument(
+        "--judge", metavar="MODEL", help="Judges `answers` and `claims`. Default: words alone."
+    )
+    parser.add_argument("--sample", type=int, help="How many of each set of `claims`. Default: all.")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part named {unknown.pop()}")
-    bench = Bench(arguments.data, arguments.homes, arguments.seed, arguments.misses)
+    bench = Bench(
+        arguments.data, arguments.homes, arguments.seed, arguments.misses, arguments.judge, arguments.sample
+    )
     print("| Measure | Result |\n|---|---|")
     for name in arguments.parts or PARTS:
         for measure, result in PARTS[name].measure(bench):

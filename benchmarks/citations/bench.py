@@ -1,6 +1,7 @@
 """What the parts of the citations benchmark share."""
 
 import json
+import math
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pincite import Pincite
+from pincite.answering.judge import Judge, judge_named
 
 PDF_SETS = ("financebench", "mmlongbench", "catalogues")
 Results = Iterator[tuple[str, str]]
@@ -19,6 +21,11 @@ class Bench:
     homes: Path
     seed: int
     show_misses: bool
+    judge_model: str | None = None
+    sample: int | None = None
+
+    def judge(self, library: Pincite) -> Judge | None:
+        return judge_named(library.services, self.judge_model, math.inf)
 
     def library(self, name: str, files: Path | None = None) -> Pincite:
         """That set's home, ingested on first use. Delete it to ingest again."""

@@ -31,7 +31,9 @@ def measure(bench: Bench) -> Results:
                     )
                 found = [(page, sentence) for page, sentence in found if _FIGURE.search(sentence)]
                 for page, sentence in chance.sample(found, min(len(found), _PER_DOCUMENT)):
-                    false = _with_new_figure(sentence, page.text, chance)
+                    false = with_new_figure(
+                        sentence, chance.choice([*_FIGURE.finditer(sentence)]), page.text, chance
+                    )
                     if not any(false in each.text for each in pages):
                         answer = library.check(false, documents=document.id)
                         changed.append(
@@ -64,9 +66,8 @@ def _sentences(page: Page) -> Iterator[str]:
                     yield sentence
 
 
-def _with_new_figure(sentence: str, page_text: str, chance: random.Random) -> str:
+def with_new_figure(sentence: str, figure: re.Match[str], page_text: str, chance: random.Random) -> str:
     """One digit changed, where that gives a figure which the page lacks; otherwise a digit added."""
-    figure = chance.choice(list(_FIGURE.finditer(sentence)))
     old, on_page = figure[0], set(re.findall(r"\d+(?:[.,]\d+)*", page_text))
     near = [
         old[:at] + digit + old[at + 1 :]

@@ -9,7 +9,6 @@ from pincite.citations.evidence.snippets import Snippet
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Source
 from pincite.models.conversations import Turn
-from pincite.search.product_focus import ProductFocus
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,8 @@ class Retrieval:
     history: Sequence[Turn]
     sources: list[Source]
     """Never empty."""
-    products: Sequence[ProductFocus]
     snippets: Future[list[Snippet]]
-    """The sources with their pages, which load while a model writes."""
+    """The sources with their pages."""
     references: References
     deadline: float
 

@@ -64,7 +64,7 @@ def ask(
 def _answerer(services: Services, model: str) -> Answerer:
     if model == EXTRACTIVE:
         return QuotingAnswerer(services.settings)
-    return WritingAnswerer(services.language_model(model), services.settings)
+    return WritingAnswerer(services, model)
 
 
 def _search_and_answer(
@@ -89,7 +89,7 @@ def _search_and_answer(
     if not sources:
         return _nothing_found(coverage_of(scope, whole=True), answerer.name)
     coverage = result_by(deadline, covering)
-    retrieval = Retrieval(question, query, history, sources, products, loading, references, deadline)
+    retrieval = Retrieval(question, query, history, sources, loading, references, deadline)
     answer = yield from answerer.answer(retrieval)
     if answer.status == "no_answer":
         coverage = coverage_of(scope, whole=True)

@@ -4,27 +4,32 @@ import time
 from bisect import bisect_right
 from concurrent.futures import ThreadPoolExecutor
 
+from pincite.answering.judge import Review, judge_named
 from pincite.answering.results import answered
 from pincite.answering.snippets import load_snippets
 from pincite.answering.waiting import result_by
 from pincite.citations.assembly import assemble
 from pincite.citations.attribution import attribute_foreign
-from pincite.citations.replies.reply import read_reply
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.replies.reply import Sentence, read_reply
 from pincite.models.answers import Answer
 from pincite.models.chunks import Source
 from pincite.search.coverage import coverage_of
 from pincite.search.retrieval import checked_text, search
 from pincite.search.scope import Scope
+from pincite.text.figures import blanked
 
 _PARALLEL_SEARCHES = 4
 
 
-def check_text(scope: Scope, text: str) -> Answer:
+def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     services, settings = scope.services, scope.services.settings
     text = checked_text(text, "The text", settings.max_check_characters)
+    deadline = time.monotonic() + settings.answer_seconds
+    judge = judge_named(services, model or settings.judge_model or settings.model, deadline)
     claims = [sentence for sentence in read_reply(text, ()).sentences if sentence.is_claim]
-    queries = [" ".join(each.claim.text.split())[: settings.max_question_characters] for each in claims]
-    found = _search_each(scope, queries)
+    queries = [_query(each)[: settings.max_question_characters] for each in claims]
+    found = _search_each(scope, queries, deadline)
     by_relevance = sorted((s for sources in found.values() for s in sources), key=lambda s: s.relevance)
     sources = sorted({source.id: source for source in by_relevance}.values(), key=lambda s: -s.relevance)
     coverage = coverage_of(scope, whole=True)
@@ -38,17 +43,25 @@ def check_text(scope: Scope, text: str) -> Answer:
     for sentence in reply.sentences:
         index = max(bisect_right(claims, sentence.end - 1, key=lambda claim: claim.start) - 1, 0)
         evidence.append([snippets[source.id] for source in found[queries[index]]] if claims else [])
-    cited = assemble(reply.text, *attribute_foreign(reply, evidence))
+    findings, dropped = attribute_foreign(reply, evidence)
+    review = judge.review(findings, list(snippets.values())) if judge else Review()
+    cited = assemble(reply.text, findings, dropped)
     if not cited.citations:  # no model was shown these pages, so the text cannot rest on them
         cited = cited._replace(method="none")
-    answer = answered(cited, sources, "none", "cited", settings.top_pages)
-    answer.warnings = coverage.warnings
+    answer = answered(cited, sources, judge.model.name if judge else "none", "cited", settings.top_pages)
+    answer.usage, answer.warnings = review.usage, [*coverage.warnings, *review.warnings]
     return answer
 
 
-def _search_each(scope: Scope, queries: list[str]) -> dict[str, list[Source]]:
+def _query(sentence: Sentence) -> str:
+    """With what "it" is, but not with the earlier sentence's figures, which would find that one's page."""
+    subject = Statement(sentence.subject)
+    rest = blanked(subject.text, [(figure.start, figure.end) for figure in subject.figures])
+    return " ".join(f"{sentence.claim.text} {rest}".split())
+
+
+def _search_each(scope: Scope, queries: list[str], deadline: float) -> dict[str, list[Source]]:
     services = scope.services
-    deadline = time.monotonic() + services.settings.answer_seconds
     pool = ThreadPoolExecutor(_PARALLEL_SEARCHES)
     try:
         searches = {

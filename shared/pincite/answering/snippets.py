@@ -13,7 +13,7 @@ from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles
 from pincite.search.product_focus import ProductFocus
 
 
-def product_of(source: Source, products: Sequence[ProductFocus]) -> str:
+def _product_of(source: Source, products: Sequence[ProductFocus]) -> str:
     """A catalogue's rows seldom repeat whose they are."""
     return ", ".join(name for each in products if each.distance(source) == 0 for name in each.names)
 
@@ -28,7 +28,7 @@ def load_snippets(
         groups.setdefault((source.document_id, block), []).append(source)
     loading = [in_background(partial(_load, files, group)) for group in groups.values()]
     loaded = {snippet.source.id: snippet for future in loading for snippet in future.result()}
-    return [replace(loaded[source.id], product=product_of(source, products)) for source in sources]
+    return [replace(loaded[source.id], product=_product_of(source, products)) for source in sources]
 
 
 def _load(files: Files, sources: list[Source]) -> list[Snippet]:

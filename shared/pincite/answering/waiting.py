@@ -58,7 +58,7 @@ def stream_in_time(
     pumping.add_done_callback(lambda _: pieces.put(None))
     try:
         piece = _first_piece(pieces, model, min(first_word_seconds, prompt.timeout))
-        if not isinstance(piece, str):
+        if not isinstance(piece, str) and not (piece and piece.refused):
             pumping.result()
             raise ModelError(f"The model {model.name} gave an empty reply.")
         while isinstance(piece, str):

@@ -11,11 +11,12 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from pincite.api.answer_stream import Events, relay
-from pincite.api.callers import MAY_READ, ReadingCaller, ServedLibrary
+from pincite.api.callers import MAY_READ, Caller, ReadingCaller, ServedLibrary
 from pincite.api.problems import ForbiddenError, problem_for
 from pincite.api.shapes import ChatRequest, CheckRequest, SearchRequest, Sources
 from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent
 from pincite.ports.services import Services
+from pincite.settings.chat import OFF
 
 router = APIRouter(tags=["answers"], dependencies=[MAY_READ])
 _EVENT_STREAM = "text/event-stream"
@@ -36,8 +37,7 @@ async def chat(
 
     With `Accept: text/event-stream`: events `status` and `delta`, then `done` (the Answer) or `error`.
     """
-    if body.model and body.model != library.services.settings.model and "write" not in caller.rights:
-        raise ForbiddenError("Only a writer may choose the model.")
+    _require_choice(caller, body.model, library.services.settings.model)
     start = partial(
         library.stream,
         body.question,
@@ -72,9 +72,16 @@ def search(body: SearchRequest, library: ServedLibrary) -> Sources:
 
 
 @router.post("/check")
-def check(body: CheckRequest, library: ServedLibrary) -> Answer:
+def check(body: CheckRequest, library: ServedLibrary, caller: ReadingCaller) -> Answer:
     """Finds pages for each claim of a text written elsewhere, and says whether they support it."""
-    return library.check(body.text, documents=body.documents or ())
+    settings = library.services.settings
+    _require_choice(caller, body.model, OFF, settings.judge_model or settings.model)
+    return library.check(body.text, documents=body.documents or (), model=body.model)
+
+
+def _require_choice(caller: Caller, model: str | None, *allowed: str) -> None:
+    if model and model not in allowed and "write" not in caller.rights:
+        raise ForbiddenError("Only a writer may choose the model.")
 
 
 async def _whole_answer(events: Events, request: Request) -> Answer:

@@ -65,6 +65,9 @@ class SearchRequest(RequestBody):
 class CheckRequest(RequestBody):
     text: str
     documents: DocumentNames = None
+    model: str | None = Field(
+        None, description="Who judges meaning, or `off`. Another takes the right to write."
+    )
 
 
 class UploadRequest(RequestBody):

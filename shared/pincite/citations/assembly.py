@@ -7,9 +7,19 @@ from typing import NamedTuple, get_args
 from pincite.citations.attribution import Finding, Quoted, attribute
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.replies.reply import read_reply
+from pincite.citations.support.verdicts import Working
 from pincite.locations.boxes import boxes_for
 from pincite.locations.locate import format_reference
-from pincite.models.answers import Citation, CitationMethod, CitedPages, Claim, Marker, References
+from pincite.models.answers import (
+    Calculation,
+    Citation,
+    CitationMethod,
+    CitedPages,
+    Claim,
+    Marker,
+    Operand,
+    References,
+)
 from pincite.models.chunks import Source
 from pincite.text.words import UNSPACED
 
@@ -26,10 +36,10 @@ class CitedText(NamedTuple):
     dropped_pointers: int
 
 
-def cite(text: str, snippets: Sequence[Snippet], *, match: bool = True) -> CitedText:
+def cite(text: str, snippets: Sequence[Snippet]) -> CitedText:
     """Reads a reply's pointers, narrows each to the words that it rests on, and checks every claim."""
     reply = read_reply(text, [snippet.source for snippet in snippets])
-    return assemble(reply.text, *attribute(reply, snippets, match=match))
+    return assemble(reply.text, *attribute(reply, snippets, match=True))
 
 
 def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) -> CitedText:
@@ -108,6 +118,7 @@ class _Writer:
         if verdict := finding.verdict:
             text = self._written[start:].strip()
             start = self._written.index(text, start)
+            cited = {each.quotable.key: numbers[at] for at in numbers for each in quotes[at]}
             self.claims.append(
                 Claim(
                     text=text,
@@ -118,6 +129,8 @@ class _Writer:
                     support_score=round(verdict.score, 3),
                     missing=verdict.missing,
                     note=verdict.note,
+                    checked_by="model" if verdict.ruling else "words",
+                    calculations=[_calculation(working, cited) for working in verdict.workings],
                 )
             )
 
@@ -188,7 +201,19 @@ def _citation(number: int, quotables: list[Quotable], start: int, end: int) -> C
         filename=source.filename,
         reference=format_reference(source.filename, location),
         quote=snippet.slice(start, end),
-        context=row.grid.table.context if row else "",
+        context=row.context if row else "",
         boxes=boxes_for(start, end, snippet.sheets),
         relevance=source.relevance,
+    )
+
+
+def _calculation(working: Working, cited: dict[tuple[str, int], int]) -> Calculation:
+    operands = []
+    for quotable, figure, _, column, _ in working.operands:
+        start, end = quotable.place_of(figure, column)
+        operands.append(
+            Operand(text=figure.text, citation=cited[quotable.key], start_position=start, end_position=end)
+        )
+    return Calculation(
+        expression=working.expression, value=working.value, result=working.result, operands=operands
     )

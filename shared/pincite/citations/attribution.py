@@ -7,8 +7,10 @@ from typing import NamedTuple
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.pointers import Pointer, Resolver
 from pincite.citations.replies.reply import Reply, Sentence
+from pincite.citations.support.calculations import Calculator, Checked
+from pincite.citations.support.claims import ParsedClaim
 from pincite.citations.support.matching import Matcher, Rarity
-from pincite.citations.support.verdicts import PARTIAL, Operand, Verdict
+from pincite.citations.support.verdicts import PARTIAL, Verdict
 from pincite.locations.mentions import find_mentions
 from pincite.models.answers import CitationMethod
 
@@ -18,6 +20,7 @@ _ON_THE_SUBJECT = 0.1
 """The shares of a claim that evidence must cover: for a sentence without a pointer to be cited to it, for
 a pointer to be overruled, and for a check to show it as the nearest thing that the documents say."""
 _PASSAGES_TRIED = 3
+_CLAIMS_BACK = 2
 
 
 class Quoted(NamedTuple):
@@ -33,9 +36,22 @@ class Finding:
     """None for a sentence that claims nothing."""
     quoted: list[Quoted] = field(default_factory=list)
     """Best first."""
+    matcher: Matcher | None = None
+
+    def quote(self, quotables: Sequence[Quotable], *, alone: bool = False) -> None:
+        """Cites them too or, if `alone`, in place of the others."""
+        method = self.quoted[0].method if self.quoted else "matched"
+        if alone:
+            kept = {quotable.key for quotable in quotables}
+            self.quoted = [each for each in self.quoted if each.quotable.key in kept]
+        known = {each.quotable.key for each in self.quoted}
+        fresh = {quotable.key: quotable for quotable in quotables if quotable.key not in known}
+        self.quoted += [Quoted(quotable, method) for quotable in fresh.values()]
 
 
-def attribute(reply: Reply, snippets: Sequence[Snippet], *, match: bool) -> tuple[list[Finding], int]:
+def attribute(
+    reply: Reply, snippets: Sequence[Snippet], *, match: bool, question: str = ""
+) -> tuple[list[Finding], int]:
     """A finding for each sentence of a reply to these passages, and how many pointers were made up."""
     resolver, rarity = Resolver(snippets), Rarity(snippets)
     used = {number for each in reply.sentences for marker in each.markers for number in marker.numbers}
@@ -48,20 +64,22 @@ def attribute(reply: Reply, snippets: Sequence[Snippet], *, match: bool) -> tupl
         ]
         + resolver.passages(each.named, "markers")
         + _mentioned(each, reply, resolver)
+        if not each.is_gap
+        else []
         for each in reply.sentences
     ]
     _hand_over(reply.sentences, pointers)
     passages = [snippet.quotables for snippet in snippets]
     findings: list[Finding] = []
-    matchers = []
-    for sentence, own in zip(reply.sentences, pointers, strict=True):
-        matchers.append(matcher := Matcher(sentence.claim, rarity, _cited_figures(findings)))
+    matchers = [Matcher(ParsedClaim(each.claim, each.subject, question), rarity) for each in reply.sentences]
+    for sentence, own, matcher in zip(reply.sentences, pointers, matchers, strict=True):
         if own:
             findings.append(_follow(sentence, matcher, own, passages))
         else:
             findings.append(_look_for(sentence, matcher, listed, passages if match else []))
-    for pointer in listed if findings else ():
+    for pointer in listed if not all(each.is_gap for each in reply.sentences) else ():
         _honour(pointer, findings, matchers)
+    _calculate(findings, matchers)
     return findings, resolver.dropped
 
 
@@ -79,10 +97,13 @@ def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[Snippet]]) -> tu
     pointers = [_mentioned(sentence, reply, resolver) for sentence in reply.sentences]
     _hand_over(reply.sentences, pointers)
     findings: list[Finding] = []
+    matchers = []
     for sentence, own, found in zip(reply.sentences, pointers, evidence, strict=True):
-        matcher = Matcher(sentence.claim, Rarity(found), _cited_figures(findings))
+        matchers.append(matcher := Matcher(ParsedClaim(sentence.claim, sentence.subject), Rarity(found)))
         documents: dict[str, list[Quotable]] = {}
-        for snippet in found:
+        # A text tends to stay with its source for a while.
+        earlier = [each.quotable.snippet for finding in findings[-_CLAIMS_BACK:] for each in finding.quoted]
+        for snippet in dict.fromkeys((*found, *earlier)):
             documents.setdefault(snippet.source.document_id, []).extend(snippet.quotables)
         finding = _follow(sentence, matcher, own, []) if own else Finding(sentence)
         if finding.verdict:
@@ -91,11 +112,11 @@ def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[Snippet]]) -> tu
             verdict = _closest(matcher, list(documents.values()))
             is_listed = any(quotable.key in listed for quotable in verdict.quotables)
             quotables = verdict.quotables if verdict.coverage >= _ON_THE_SUBJECT else []
-            quotables = _distinct([quotables, verdict.calculated_from])
             finding = Finding(
                 sentence, verdict, [Quoted(u, "references" if is_listed else "matched") for u in quotables]
             )
         findings.append(finding)
+    _calculate(findings, matchers)
     return findings, resolver.dropped
 
 
@@ -105,10 +126,18 @@ def _mentioned(sentence: Sentence, reply: Reply, resolver: Resolver) -> list[Poi
     return resolver.pages(mentions, reply.text[start : sentence.end], "mentions")
 
 
-def _cited_figures(findings: list[Finding]) -> list[Operand]:
-    """Latest first."""
-    verdicts = [each.verdict for each in findings[:-7:-1] if each.verdict and each.quoted]
-    return [operand for verdict in verdicts for operand in verdict.operands]
+def _calculate(findings: list[Finding], matchers: list[Matcher]) -> None:
+    """Recomputes the figures that were not found, and cites their operands."""
+    for finding, matcher in zip(findings, matchers, strict=True):
+        finding.matcher = matcher
+    claims = [
+        (each, Checked(each.matcher.parsed, each.verdict))
+        for each in findings
+        if each.verdict and each.matcher
+    ]
+    Calculator([checked for _, checked in claims]).settle()
+    for finding, (_, verdict) in claims:
+        finding.quote([holding.quotable for working in verdict.workings for holding in working.operands])
 
 
 def _hand_over(sentences: list[Sentence], pointers: list[list[Pointer]]) -> None:
@@ -158,16 +187,12 @@ def _look_for(
     if not sentence.is_claim:
         return Finding(sentence)
     verdict = matcher.best(_distinct([_meant(pointer, matcher) for pointer in listed]))
-    is_listed = verdict.coverage >= PARTIAL or bool(verdict.operands)
+    is_listed = verdict.coverage >= PARTIAL or bool(verdict.found)
     if passages and verdict.support != "supported":
         other = _closest(matcher, passages)
         is_clear = other.coverage >= _CLEAR and not other.missing and not other.is_contradicted
         if _is_plain(other, matcher) or (is_clear and not is_listed and len(matcher.claim.term_set) > 1):
             return Finding(sentence, other, [Quoted(quotable, "matched") for quotable in other.quotables])
-        if other.calculated_from and not other.missing and not is_listed:
-            return Finding(
-                sentence, other, [Quoted(quotable, "matched") for quotable in other.calculated_from]
-            )
         verdict = verdict if is_listed else other
     return Finding(
         sentence, verdict, [Quoted(quotable, "references") for quotable in verdict.quotables if is_listed]

@@ -80,6 +80,9 @@ def search(
 def check(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="A text written elsewhere, or - to read it.")],
     documents: DocumentsOption = None,
+    model: Annotated[
+        str | None, typer.Option(help="Who judges meaning: openai:NAME, bedrock:ID or off.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find pages for each claim of a text, and say whether they support it."""
@@ -88,7 +91,9 @@ def check(
 
     with open_library() as library:
         answer = library.check(
-            decode_text(sys.stdin.buffer.read()) if text == "-" else text, documents=documents or ()
+            decode_text(sys.stdin.buffer.read()) if text == "-" else text,
+            documents=documents or (),
+            model=model,
         )
     emit(answer, as_json, show_check)
 

@@ -193,10 +193,10 @@ class Pincite(Library):
 
         return events()
 
-    def check(self, text: str, *, documents: Documents = ()) -> Answer:
+    def check(self, text: str, *, documents: Documents = (), model: str | None = None) -> Answer:
         from pincite.answering.checking import check_text
 
-        return check_text(Scope(self.services, documents=as_list(documents)), text)
+        return check_text(Scope(self.services, documents=as_list(documents)), text, model)
 
     def diagnose(self) -> builtins.list[Check]:
         return check_services(self.services)

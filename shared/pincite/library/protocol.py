@@ -186,8 +186,11 @@ class Library(Protocol):
         """Status events and provisional text, then the Answer. Closing the generator stops the model."""
 
     @abstractmethod
-    def check(self, text: str, *, documents: Documents = ()) -> Answer:
-        """Finds pages for each claim of a text written elsewhere, and says whether they support it."""
+    def check(self, text: str, *, documents: Documents = (), model: str | None = None) -> Answer:
+        """Finds pages for each claim of a text written elsewhere, and says whether they support it.
+
+        `model` judges their meaning, in place of the one that is set; "off" compares words alone.
+        """
 
     @abstractmethod
     def diagnose(self) -> builtins.list[Check]:

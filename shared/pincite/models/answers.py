@@ -18,9 +18,25 @@ class Citation(Location):
     filename: str
     reference: str
     quote: str = Field(description="Exactly the document's text from `start_position` to `end_position`.")
-    context: str = Field("", description="A table's headers and units.")
+    context: str = Field(
+        "", description="A row's caption, the headings that it stands under, and last its columns' headers."
+    )
     boxes: list[Box] = []
     relevance: float
+
+
+class Operand(BaseModel):
+    text: str = Field(description="The figure as the document prints it.")
+    citation: int
+    start_position: int = Field(description="Of the figure itself, in the citation's document.")
+    end_position: int
+
+
+class Calculation(BaseModel):
+    expression: str = Field(description="The whole working, down to cited figures and plain constants.")
+    value: float = Field(description="What it comes to, in the claim's scale and unit: 11.35 for 11.35%.")
+    result: str = Field(description="The same, for display.")
+    operands: list[Operand]
 
 
 class Claim(BaseModel):
@@ -32,6 +48,10 @@ class Claim(BaseModel):
     support_score: float
     missing: list[str] = Field([], description="Figures and names that the evidence lacks.")
     note: str = Field("", description="Why it falls short, where `missing` does not say it all.")
+    checked_by: Literal["words", "model"] = Field(
+        "words", description="What judged its meaning. Code checks figures."
+    )
+    calculations: list[Calculation] = []
 
 
 class Marker(BaseModel):
@@ -51,6 +71,12 @@ class CitedPages(BaseModel):
 class Usage(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+        )
 
 
 class Answer(BaseModel):

@@ -51,6 +51,8 @@ class Prompt:
 class Finish:
     complete: bool
     usage: Usage = field(default_factory=Usage)
+    refused: bool = False
+    """The model or its filter declined. Any text is the refusal's own."""
 
 
 class LanguageModel(Protocol):
@@ -62,7 +64,7 @@ class LanguageModel(Protocol):
         """The reply's text, without reasoning, then one Finish. Closing the generator stops the model.
 
         A fault or timeout before any text raises (ModelError for an empty reply); after some text, it
-        ends in `Finish(complete=False)`.
+        ends in `Finish(complete=False)`. A refusal needs no text.
         """
 
 

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 EXTRACTIVE = "extractive"
 """The `model` that is none: it quotes."""
+OFF = "off"
 
 
 class ChatSettings(BaseModel):
@@ -15,6 +16,11 @@ class ChatSettings(BaseModel):
     match_sentences: bool = Field(
         True, description="Cite a sentence that points nowhere to the passage that clearly supports it."
     )
+    judge_model: str | None = Field(
+        None,
+        description="Who judges whether claims mean what their quotes do, or `off`. Default: who answers.",
+    )
+    judge_seconds: float = Field(30, gt=0, description="How long the judge may take.")
     top_pages: int = Field(3, ge=1, description="How many pages `references=top` gives.")
     max_answer_tokens: int = Field(4_000, ge=1, description="A model's reply, its reasoning included.")
     first_word_seconds: float = Field(25, gt=0, description="How long a model may take to start its reply.")

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from pincite.text.vocabulary import CURRENCIES, MONEY_SCALES, MONTHS, NUMBER_WORDS, SCALES, UNITS
+from pincite.text.vocabulary import (
+    CASED_UNITS,
+    CURRENCIES,
+    MONEY_SCALES,
+    MONTHS,
+    NUMBER_WORDS,
+    SCALES,
+    SMALL_WORDS,
+    UNITS,
+)
 from pincite.text.words import UNSPACED, YEAR, fold
 
 _LETTER = rf"[^\W\d_{UNSPACED}⁰¹²³⁴⁵⁶⁷⁸⁹]"
@@ -25,8 +34,8 @@ _WORDS = re.compile(
     re.IGNORECASE,
 )
 _BEFORE = re.compile(
-    r"(?P<sign>(?<![\w%)\-–])[-−–](?=\S|$)|\(\s?)?"
-    r"(?:(?:US)?(?P<currency>[$€£¥₹]|USD|EUR|GBP|CHF)\s?(?P<inner>[-−(])?)?$"
+    r"(?P<sign>(?<![\w%)\-–+/])[-−–+](?=\S|$)|\(\s?|\bnegative )?"
+    r"(?:(?:US)?(?P<currency>[$€£¥₹]|USD|EUR|GBP|CHF)\s?(?P<inner>[-−]|\(\s?)?)?$"
 )
 _HAN_SCALES = "|".join(
     sorted((name for name in SCALES if not name.isascii() and len(name) < 3), key=len)[::-1]
@@ -40,6 +49,12 @@ _HEDGE = re.compile(
 )
 PLAIN_AMOUNT = re.compile(r"[$€£(\s-]{0,4}\d[\d,]{0,30}(?:\.\d{1,9})?[)%\s]{0,4}")
 _LABEL = re.compile(r"\b(fig|tab|note|item|sec|chap)(?:ure|le|tion|ter|\.)?s? $", re.IGNORECASE)
+_MINUS_WORD = re.compile(r"(?:^|\b(?:at|of|to|is|was|were|are) )minus $")
+_TRAILING_MINUS = re.compile(r"[-−](?= *(?:$|[\t\n|]))")
+"""As ledgers print it, at the end of a cell."""
+_PLURAL = re.compile(r" ([a-z]{3,20}[^\Ws]s)\b")
+SYMBOL_NAME = re.compile(r"\b[^\W\d_]{1,20}(?:\+{1,3}|#)(?![\w+#(]| ?[\d$€£])")
+"""C++, C#, A+."""
 _DIGIT = re.compile(r"\d")
 TOKEN = re.compile(rf"{_ALNUM}+(?:[-‑./]{_ALNUM}+)*")
 _NOT_A_CODE = re.compile(
@@ -66,13 +81,25 @@ class Figure:
     """The power of ten that a word such as "million" adds."""
     unit: str = ""
     sign: str = ""
-    """"-", or "(" for brackets, which may or may not mean a negative."""
+    """"-", "+", or "(" for brackets, which may or may not mean a negative."""
     hedged: bool = False
     is_year: bool = False
     parts: tuple[Decimal, ...] = ()
     """The separate numbers that "40 700" may also be."""
     label: str = ""
     """What it numbers, if anything: "table" in "Table 3"."""
+    counted: str = ""
+    """The plural that follows a figure without a unit: "shares"."""
+
+    @property
+    def is_negative(self) -> bool:
+        """Or in brackets."""
+        return self.sign in ("-", "(")
+
+    @property
+    def signed(self) -> Decimal:
+        """Its likeliest value, without its scale."""
+        return -self.values[0] if self.is_negative else self.values[0]
 
 
 class Day(NamedTuple):
@@ -97,11 +124,25 @@ def parse_values(text: str) -> ParsedValues:
     days = list(_days(text))
     rest = blanked(text, [span for _, span in days])
     codes = list(_codes(rest)) if has_digits else []
+    if "+" in rest or "#" in rest:
+        codes += [found.span() for found in SYMBOL_NAME.finditer(rest)]
     rest = blanked(rest, codes)
     figures = [*(_in_digits(rest) if has_digits or not text.isascii() else ()), *_in_words(rest)]
     figures.sort(key=lambda figure: figure.start)
     rest = blanked(rest, [(figure.start, figure.end) for figure in figures])
     return ParsedValues(figures, [day for day, _ in days], [text[start:end] for start, end in codes], rest)
+
+
+def spell_symbols(text: str) -> str:
+    """ "C++" as "Cplusplus": splitting into words would leave only "C"."""
+    if "+" not in text and "#" not in text:
+        return text
+    return SYMBOL_NAME.sub(lambda found: found[0].replace("+", "plus").replace("#", "sharp"), text)
+
+
+def code_key(code: str) -> str:
+    """The same for "F-600" and "F600", but not for "A-10/2" and "A-102", or for "C#" and "C"."""
+    return re.sub(r"(?<!\d)[\W_]|[\W_](?!\d)", "", fold(spell_symbols(code)).replace("‐", "-"))
 
 
 def blanked(text: str, spans: list[tuple[int, int]]) -> str:
@@ -152,7 +193,7 @@ def _codes(text: str) -> Iterator[tuple[int, int]]:
         elif plain := _NOT_A_CODE.fullmatch(token):
             suffix = (plain["suffix"] or "").lower()
             is_money = text[max(found.start() - 1, 0) : found.start()] in CURRENCIES
-            is_unit = suffix in UNITS and plain["suffix"] not in ("M", "G", "H")
+            is_unit = unit_named(plain["suffix"] or "") and plain["suffix"] not in ("M", "G", "H")
             if suffix and not (plain["suffix"].islower() or is_unit or (is_money and suffix in MONEY_SCALES)):
                 yield found.start(), found.start() + len(token)
         elif re.search(rf"{_LETTER}\d|[A-Z][-‑.]\d|\d-?[A-Z]", token) and not re.fullmatch(
@@ -233,14 +274,17 @@ def _with_affixes(
 ) -> Figure:
     """The number with the sign, currency, scale and unit that stand around it."""
     digits = text[start:end]
-    before = _BEFORE.search(text, max(start - 7, 0), start)
+    before = _BEFORE.search(text, max(start - 14, 0), start)
     assert before  # it matches the empty string
     unit = CURRENCIES.get((before["currency"] or "").lower(), "")
-    sign = (before["inner"] or before["sign"] or "").strip().replace("−", "-").replace("–", "-")
+    sign = (before["inner"] or before["sign"] or "").strip()
+    sign = "-" if sign in ("−", "–", "negative") else sign
     if sign == "(" and not re.match(r"\s?%?\s?\)", text[end : end + 4]):
         sign = ""
-    if sign == "-" and re.search(r"\d\s$", text[max(before.start() - 2, 0) : before.start()]):
-        sign = ""  # a range
+    if sign in ("-", "+") and re.search(r"\d $", text[max(before.start() - 2, 0) : before.start()]):
+        sign = ""  # a range, or a sum
+    if not sign and _MINUS_WORD.search(text, max(start - 12, 0), start):
+        sign = "-"
     if sign or unit:
         start = before.start() if sign or not before["sign"] else before.end("sign")
     scale = 0
@@ -248,8 +292,11 @@ def _with_affixes(
         end, word = word.end(), _NEXT.match(text, word.end())
     if word and not unit and (unit := unit_named(word[1])):
         end = word.end()
-    if sign == "(" and text.startswith(")", end):
-        end += 1
+    if sign == "(" and (closing := re.match(r" ?\)", text[end : end + 2])):
+        end += closing.end()
+    if not sign and _TRAILING_MINUS.match(text, end):
+        sign, end = "-", end + 1
+    noun = None if unit else _PLURAL.match(text, end)
     if text[max(start - 2, 0) : start] == "FY" and len(digits) == 2:
         values, digits = (values[0] + 2000,), f"20{digits}"
     is_year = bool(re.fullmatch(rf"{YEAR}|1[5-8]\d\d", digits)) and not (scale or unit)
@@ -267,6 +314,7 @@ def _with_affixes(
         is_year,
         parts,
         label[1].lower() if label else "",
+        noun[1] if noun and noun[1] not in SMALL_WORDS else "",
     )
 
 
@@ -276,4 +324,4 @@ def _scale(word: str, is_money: bool) -> int:
 
 
 def unit_named(word: str) -> str:
-    return UNITS.get(fold(word.replace("º", "°")).replace(" ", ""), "")
+    return word if word in CASED_UNITS else UNITS.get(fold(word.replace("º", "°")).replace(" ", ""), "")

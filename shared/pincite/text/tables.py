@@ -1,35 +1,24 @@
-"""Tables in plain text: Markdown's, and lines whose cells are parted by bars, tabs or runs of spaces."""
+"""Tables in plain text: Markdown's, HTML's, and lines whose cells are parted by bars, tabs or runs of spaces."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from pincite.text.figures import blanked
+from pincite.text.html_tables import html_tables
+from pincite.text.ragged_tables import squared
 from pincite.text.sentences import Span, lines_of
+from pincite.text.table_text import TextRow, TextTable
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+_BAR = r"(?<!\\)\|"
 _RULE = re.compile(r"[\s|:+=-]*[-=][\s|:+=-]*")
-_LONGEST_CAPTION = 160
-
-
-class TextRow(NamedTuple):
-    start: int
-    end: int
-    cells: list[str]
-
-
-class TextTable(NamedTuple):
-    header: TextRow
-    rows: list[TextRow]
-    caption: str = ""
-
-    @property
-    def end(self) -> int:
-        return (self.rows or [self.header])[-1].end
+_LONGEST_CAPTION = 200
 
 
 def markdown_tables(text: str) -> list[TextTable]:
@@ -61,8 +50,14 @@ def header_at(position: int, tables: Sequence[TextTable]) -> TextRow | None:
     return tables[after - 1].header if after and position <= tables[after - 1].end else None
 
 
-def find_tables(text: str, carried: str = "") -> Iterator[TextTable]:
-    """Every table, in order. `carried` is the header line of one whose rows `text` opens with."""
+def find_tables(text: str, carried: str = "") -> list[TextTable]:
+    """Every table, in order. `carried` is the header line of a table that began before `text`."""
+    in_html = html_tables(text)
+    rest = blanked(text, [(table.header.start, table.end) for table in in_html])
+    return sorted([*in_html, *_line_tables(rest, carried)], key=lambda table: table.header.start)
+
+
+def _line_tables(text: str, carried: str) -> Iterator[TextTable]:
     ruled = {table.header.start: table for table in markdown_tables(text)}
     caption, read_to = "", -1
     for separator, group in groupby(lines_of(text, 0), key=lambda line: _separator(line[1])):
@@ -74,11 +69,12 @@ def find_tables(text: str, carried: str = "") -> Iterator[TextTable]:
             caption, read_to = "", tables[-1].end
         else:
             caption = next((line.strip("#*_ \r") for _, line in lines[::-1] if line.strip()), caption)
-            caption = caption if len(caption) < _LONGEST_CAPTION else ""
+            introduces = caption.endswith(":")
+            caption = caption[-_LONGEST_CAPTION:] if introduces or len(caption) < _LONGEST_CAPTION else ""
 
 
 def _unruled(lines: list[tuple[Span, str]], separator: str, carried: str) -> Iterator[TextTable]:
-    """Without Markdown's rule, it takes a line of dashes or equally many cells to make a table."""
+    """Without Markdown's rule, it takes a line of dashes, equally many cells or rows of figures to make a table."""
     rows = [
         TextRow(*span, _cells(line, separator))
         for span, line in lines
@@ -87,6 +83,8 @@ def _unruled(lines: list[tuple[Span, str]], separator: str, carried: str) -> Ite
     is_underlined = len(lines) > 1 and bool(_RULE.fullmatch(lines[1][1]))
     if rows and not is_underlined and _separator(carried):
         yield TextTable(TextRow(0, 0, _cells(carried, _separator(carried))), rows)
+    elif separator == _BAR and not is_underlined and (table := squared(rows)):
+        yield table
     elif len(rows) > 1 and (
         is_underlined or (len(rows[0].cells) > 1 and len({len(r.cells) for r in rows}) == 1)
     ):
@@ -96,7 +94,7 @@ def _unruled(lines: list[tuple[Span, str]], separator: str, carried: str) -> Ite
 def _separator(line: str) -> str:
     inside = line.strip()
     if "|" in inside:
-        return r"(?<!\\)\|"
+        return _BAR
     if "\t" in inside:
         return "\t"
     return " {2,}" if re.search(r"[^\s.?!:]  +\S", inside[:1000]) else ""

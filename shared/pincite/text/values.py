@@ -1,21 +1,26 @@
-"""Whether two figures are the same, and whether one follows from others."""
+"""Whether two figures are the same."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Set
 from decimal import Decimal
 from functools import lru_cache
-from itertools import combinations, permutations
 
 from pincite.text.figures import Figure
+from pincite.text.vocabulary import CASED_UNITS, CURRENCIES
 
-_MOST_OPERANDS = 12
-_MOST_SUMMED = 6
-"""With more, some pair would give any short figure by chance."""
+_MONEY = frozenset(CURRENCIES.values())
+
+
+def same_unit(one: str, other: str) -> bool:
+    """ "mhz" may be "MHz" carelessly written, but "mW" is never "MW"."""
+    return one == other or (one.lower() == other.lower() and not {one, other} <= CASED_UNITS)
 
 
 def same_value(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
-    """`scales` are those declared for `found` elsewhere, as by a table's "in millions"."""
-    if claimed.unit and found.unit and claimed.unit != found.unit:
+    """Whatever their signs. `scales` are those declared for `found` elsewhere, as by a table's "in millions"."""
+    if claimed.unit and found.unit and not same_unit(claimed.unit, found.unit):
+        return False
+    if (claimed.unit in _MONEY and found.counted) or (found.unit in _MONEY and claimed.counted):
         return False
     if claimed.label and claimed.label != found.label:
         return False
@@ -48,43 +53,6 @@ def digit_runs(claimed: Figure) -> tuple[str, ...]:
         may_round = claimed.scale or claimed.hedged
         runs += [digits[:-1]] if may_round else [digits]
     return tuple(runs)
-
-
-def derivation(claimed: Figure, operands: Sequence[tuple[Figure, int]]) -> tuple[str, list[Figure]] | None:
-    """How the figure follows from others, each given with its scale, and from which."""
-    known = {(figure.values[0], figure.sign, scale): figure for figure, scale in operands[:_MOST_OPERANDS]}
-    is_scaled = any(scale for _, _, scale in known)
-    for scaled in () if claimed.is_year else dict.fromkeys((is_scaled, False)):
-        numbers = [
-            (float(value.scaleb(scale if scaled else 0)) * (-1 if sign else 1), figure)
-            for (value, sign, scale), figure in known.items()
-        ]
-        targets = [float(value.scaleb(claimed.scale)) for value in claimed.values]
-        low, high = min(targets) * 0.89, max(targets) * 1.11
-        for result, how, used in _results(numbers, claimed.unit == "%"):
-            if low <= abs(result) <= high:
-                exact = Decimal(f"{abs(result):.12g}").scaleb(-claimed.scale)
-                if any(exact == own or _rounds_to(exact, own, claimed.hedged) for own in claimed.values):
-                    return how.format(*(figure.text for figure in used)), used
-    return None
-
-
-def _results(
-    numbers: list[tuple[float, Figure]], as_percent: bool
-) -> Iterator[tuple[float, str, list[Figure]]]:
-    for (a, first), (b, second) in combinations(numbers, 2):
-        yield a - b, "the difference of {} and {}", [first, second]
-        yield a + b, "the sum of {} and {}", [first, second]
-    for (a, first), (b, second) in permutations(numbers, 2):
-        if b and as_percent:
-            yield (a - b) / b * 100, "the change from {1} to {0}", [first, second]
-            yield a / b * 100, "{} as a share of {}", [first, second]
-        elif b:
-            yield a / b, "{} divided by {}", [first, second]
-    for count in range(3, len(numbers) + 1) if len(numbers) <= _MOST_SUMMED else (len(numbers),):
-        for chosen in combinations(numbers, count):
-            values, figures = zip(*chosen, strict=True)
-            yield sum(values), "the sum of " + " and ".join(["{}"] * count), list(figures)
 
 
 def _rounds_to(exact: Decimal, shown: Decimal, hedged: bool) -> bool:

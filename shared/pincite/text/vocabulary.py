@@ -18,6 +18,10 @@ def _folded(name: str) -> frozenset[str]:
     return frozenset(words(" ".join(_lists(name))))
 
 
+def _stemmed(name: str) -> frozenset[str]:
+    return frozenset(map(stem, _folded(name)))
+
+
 def _phrases(name: str) -> list[str]:
     return [phrase for phrases in _lists(name) for phrase in phrases]
 
@@ -42,6 +46,15 @@ REPORTING_WORDS = _folded("reporting_words")
 NEGATIONS = _folded("negations")
 OPPOSITES = [tuple(frozenset(map(stem, side.split())) for side in pair) for pair in _ENGLISH["opposites"]]
 """Pairs of sides. The first is up and down."""
+DIRECTIONS = dict.fromkeys(_folded("rises"), 1) | dict.fromkeys(_folded("falls"), -1)
+"""The words that say that a figure went up or down."""
+NEGATIVE_TERMS = _stemmed("negative_words") | _stemmed("falls")
+"""With one of these, a sentence gives a negative figure without its sign: "a loss of 420"."""
+POSITIVE_TERMS = _stemmed("positive_words") | _stemmed("rises")
+WHOLE_TERMS = _stemmed("whole_words")
+"""What a table calls the whole of its parts. A claim need not say it."""
+FRAMING_TERMS = _stemmed("framing_words") | frozenset(map(stem, DIRECTIONS))
+"""How a writer presents figures. Code checks what these words say, so the evidence need not have them."""
 MEASURES: dict[str, list[str]] = {noun: others.split() for noun, others in _ENGLISH["measures"].items()}
 """A sentence says with a verb or an adjective what a specification lists under a noun."""
 
@@ -55,6 +68,8 @@ MONEY_SCALES = {"k": 3, "m": 6, "mm": 6, "b": 9, "t": 12}
 """Scales only after a currency sign: 5 m is a length."""
 CURRENCIES = _meanings("currencies")
 UNITS = CURRENCIES | _meanings("units")
+CASED_UNITS = frozenset(_ENGLISH["cased_units"].split())
+"""Symbols that mean something else in another case."""
 
 REFERENCE_HEADINGS = _phrases("reference_headings")
 MATTER_WORDS = " ".join(_lists("matter_words")).split()

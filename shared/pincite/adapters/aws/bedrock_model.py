@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from mypy_boto3_bedrock_runtime import BedrockRuntimeClient
 
 _COMPLETE = ("end_turn", "stop_sequence")
+_FILTERED = ("content_filtered", "refusal")
 
 
 class BedrockModel:
@@ -116,6 +117,9 @@ class _Reply:
                 stop_reason = event["messageStop"]["stopReason"]
             if tokens := event.get("metadata", {}).get("usage"):
                 usage = Usage(input_tokens=tokens["inputTokens"], output_tokens=tokens["outputTokens"])
+        # A guardrail's text is its own message; a filter only cuts short what was being said.
+        if stop_reason == "guardrail_intervened" or (stop_reason in _FILTERED and not self._has_text):
+            return Finish(complete=False, usage=usage, refused=True)
         if self._has_text:
             return Finish(stop_reason in _COMPLETE, usage)
         if stop_reason is None:

@@ -22,6 +22,7 @@ _THINK, _END_THINK = "<think>", "</think>"
 
 class _Delta(BaseModel):
     content: str | None = None
+    refusal: str | None = None
 
 
 class _Choice(BaseModel):
@@ -50,7 +51,7 @@ class OpenAiModel:
 
     def stream(self, prompt: Prompt) -> Generator[str | Finish, None, None]:
         deadline = time.monotonic() + prompt.timeout
-        thinking, spoke, reason, usage = _Thinking(), False, None, Usage()
+        thinking, spoke, refused, reason, usage = _Thinking(), False, False, None, Usage()
         with closing(retried(lambda: self._open(prompt, deadline), seconds=prompt.timeout)) as response:
             try:
                 for event in self._events(response, deadline):
@@ -61,16 +62,18 @@ class OpenAiModel:
                         )
                     for choice in event.choices or ():
                         reason = choice.finish_reason or reason
-                        if text := thinking.without(choice.delta.content or ""):
+                        refused = refused or bool(choice.delta.refusal)
+                        if text := thinking.without(choice.delta.content or choice.delta.refusal or ""):
                             spoke = True
                             yield text
             except PinciteError:
                 if not spoke:
                     raise
-        if not spoke:
+        refused = refused or (reason == "content_filter" and not spoke)
+        if not spoke and not refused:
             hint = ": raise PINCITE_MAX_ANSWER_TOKENS" if reason == "length" else ""
             raise ModelError(f"The model {self.name} gave an empty reply{hint}.")
-        yield Finish(complete=reason is not None and reason not in _CUT_SHORT, usage=usage)
+        yield Finish(complete=reason is not None and reason not in _CUT_SHORT, usage=usage, refused=refused)
 
     def _open(self, prompt: Prompt, deadline: float) -> httpx.Response:
         messages = [{"role": "system", "content": prompt.system}]

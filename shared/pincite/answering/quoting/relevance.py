@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
-from pincite.citations.evidence.statements import Name, Statement, squashed
+from pincite.citations.evidence.statements import Name, Statement
 from pincite.citations.support.matching import Rarity
 from pincite.citations.support.reversals import are_opposed
+from pincite.text.figures import code_key
 from pincite.text.units import scales_in, units_in
 from pincite.text.vocabulary import ASKING_WORDS, CURRENCIES, MEASURES
 from pincite.text.words import stem
@@ -135,7 +136,7 @@ class Question:
     def _weigh(self, rarity: Rarity) -> dict[str, float]:
         """Little for words of asking, for those that only name the document, and for afterthoughts."""
         question, weights = self._question, {}
-        for term in (*question.terms, *map(squashed, question.codes)):
+        for term in (*question.terms, *map(code_key, question.codes)):
             is_afterthought = term in question.term_set and term not in self._core.term_set
             weights[term] = math.sqrt(rarity(term)) * (0.5 if is_afterthought else 1)
             if term in _ASKING or self._names_document(term):

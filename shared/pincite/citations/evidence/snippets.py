@@ -12,9 +12,10 @@ from pincite.locations.locate import locate
 from pincite.models.chunks import Location, Source
 from pincite.models.pages import DocumentMap, Sheet
 from pincite.reading.file_formats import FORMATS
-from pincite.text.figures import blanked
+from pincite.text.figures import Figure, blanked
 from pincite.text.segments import segments
 from pincite.text.sentences import Span, lines_of, trimmed
+from pincite.text.table_text import TextRow
 from pincite.text.vocabulary import SMALL_WORDS
 
 _LONGEST_QUOTABLE = 600
@@ -43,7 +44,9 @@ class Quotable:
 
     @cached_property
     def statement(self) -> Statement:
-        return Statement(self.snippet.slice(self.start, self.end))
+        return Statement(
+            "\t".join(self.row.place.cells) if self.row else self.snippet.slice(self.start, self.end)
+        )
 
     @cached_property
     def context(self) -> tuple[Statement, ...]:
@@ -58,6 +61,29 @@ class Quotable:
     def key(self) -> tuple[str, int]:
         """The same for one sentence in two overlapping passages."""
         return self.snippet.source.document_id, self.start
+
+    def with_neighbours(self, count: int) -> list["Quotable"]:
+        """Itself, and up to that many on each side in its passage."""
+        quotables = self.snippet.quotables
+        at = quotables.index(self)
+        return quotables[max(at - count, 0) : at + count + 1]
+
+    def place_of(self, figure: Figure, column: int | None) -> Span:
+        """Where one of its figures, or of that cell's, stands in the document; failing that, its own span."""
+        if not self.row:
+            return self.start + figure.start, self.start + figure.end
+        text, at = self.snippet.slice(self.start, self.end), 0
+        digits = re.compile(r"\d(?:[\d.,]*\d)?")
+        cells = self.row.line.cells[: column or 0]
+        for number in (found for cell in cells for found in digits.findall(cell)):
+            at = text.find(number, at) + len(number)
+        own = digits.search(figure.text)
+        start = text.find(own[0], at) if own else -1
+        return (
+            (self.start + start, self.start + start + len(own[0]))
+            if own and start >= 0
+            else (self.start, self.end)
+        )
 
     def adjoins(self, other: "Quotable") -> bool:
         first, second = (self, other) if self.start < other.start else (other, self)
@@ -149,13 +175,16 @@ class Snippet:
             blocks += [((offset + f.start(), offset + f.end()), "code") for f in _FENCED.finditer(self.text)]
             yield from sorted(blocks, key=lambda block: block[0])
             return
-        for region in (region for sheet in self.sheets for region in sheet.regions):
+        for sheet, region in ((each, region) for each in self.sheets for region in each.regions):
             span = region.start_position, region.end_position
-            if region.table:
+            if span[1] <= self.source.start_position or span[0] >= self.source.end_position:
+                yield from [(span, "unseen")] if region.table or region.type == "TITLE" else []
+            elif region.table:
                 lines = list(lines_of(self.slice(*span), span[0]))
                 header, body = lines[: region.table.header_rows], lines[region.table.header_rows :]
-                rows = [(place, line.split("\t")) for place, line in body if line.strip()]
-                grid = parsed_table(region.table, rows)
+                rows = [TextRow(*place, line.split("\t")) for place, line in body]
+                lefts = {run.start: run.left for run in sheet.runs}
+                grid = parsed_table(region.table, rows, [lefts.get(row.start, 0) for row in rows])
                 if header and header[-1][0][1] > span[0]:
                     yield (span[0], header[-1][0][1]), "header"
                     span = header[-1][0][1], span[1]

@@ -6,12 +6,16 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from pincite.text.figures import TOKEN, Day, Figure, ParsedValues, parse_values
+from pincite.text.figures import TOKEN, Day, Figure, ParsedValues, code_key, parse_values, spell_symbols
 from pincite.text.vocabulary import NEGATIONS, ORDINALS, REPORTING_WORDS, SMALL_WORDS, UNITS
 from pincite.text.words import UNSPACED, fold, stem, words
 
+_LONGEST_ABBREVIATION = 6
+_LONGEST_LABEL = 10
 _WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:&[A-Z]+)?")
 _OPENS = re.compile(r"(?:^|[.:!?|\"“„(—–\n\t-])[\s*_#>]*$")
+_PARTED_DIGITS = re.compile(r"\d(?=[-‑/]\d)")
+_LISTED_CODES = re.compile(r"/(?!\d)|[-‑](?=[a-z]{3})")
 _CONTRACTION = re.compile(r"(?<=[a-z])n['’]t\b")
 _YEAR_PREFIX = re.compile(r"\b[FC]Y ?(?:(?=\d{4}\b)|(?P<short>(?=\d\d\b)))")
 
@@ -19,12 +23,17 @@ _YEAR_PREFIX = re.compile(r"\b[FC]Y ?(?:(?=\d{4}\b)|(?P<short>(?=\d\d\b)))")
 class Name(NamedTuple):
     text: str
     terms: tuple[str, ...]
-    opens: bool
-    """It is one word at the start of a sentence, so it may be no name at all."""
+    leads: bool = False
+    """Its first word starts a sentence, and may have its capital for that alone."""
+
+    @property
+    def opens(self) -> bool:
+        """It is only that word, so it may be no name at all."""
+        return self.leads and len(self.terms) == 1
 
     @classmethod
     def of_code(cls, code: str) -> "Name":
-        return cls(code, (squashed(code),), opens=False)
+        return cls(code, (code_key(code),))
 
     def is_in(self, statements: Sequence["Statement"]) -> bool:
         """Word by word, run together, or by its initials."""
@@ -34,8 +43,9 @@ class Name(NamedTuple):
 
         if has("".join(self.terms)) or all(map(has, self.terms)):
             return True
-        if self.text.isupper():
-            return any(name.initials == "".join(self.terms) for each in statements for name in each.names)
+        if len(self.text) <= _LONGEST_ABBREVIATION and self.text[-1].isupper():
+            letters = "".join(filter(str.isupper, self.text)).lower()
+            return any(each.is_abbreviated_by(letters) for each in statements)
         return len(self.terms) > 2 and has(self.initials)
 
     @property
@@ -50,6 +60,7 @@ class Statement:
     @cached_property
     def words(self) -> list[str]:
         text = _YEAR_PREFIX.sub(lambda found: "" if found["short"] is None else "20", self.text)
+        text = spell_symbols(text)
         return words(_CONTRACTION.sub(" not", text.replace("can't", "cannot").replace("won't", "will not")))
 
     @cached_property
@@ -109,11 +120,24 @@ class Statement:
     @cached_property
     def spellings(self) -> frozenset[str]:
         """What a name or code may be found as: a word, or neighbours run together ("F-600", "Best Buy")."""
-        found = {*self.words, *self.stems, *map("".join, pairwise(self.words))}
-        if self.digits:
-            found.update(squashed(token) for token in TOKEN.findall(self.text) if not token.isalpha())
+        found = {*self.words, *self.stems}
+        # "A-10/2" holds neither "A-10" nor "A-102".
+        apart = words(_PARTED_DIGITS.sub(r"\g<0>x", self.text)) if self.digits else self.words
+        found.update(one + other for one, other in pairwise(apart) if not (one[-1] + other[0]).isdecimal())
+        for token in TOKEN.findall(self.text) if self.digits else ():
+            if not token.isalpha():
+                found.update(map(code_key, (token, *_LISTED_CODES.split(token))))
         found.update(f"q{at}" for at, word in enumerate(ORDINALS[:4], 1) if f"{word}quarter" in found)
         return frozenset(found)
+
+    def is_abbreviated_by(self, letters: str) -> bool:
+        """Whether they are the initials of one of its names or, like COGS and SG&A, of a short label's words."""
+        if any(name.initials == letters for name in self.names):
+            return True
+        runs = ("".join(word[0] for word in each if word.isalpha()) for each in (self.words, self.terms))
+        return (
+            len(letters) > 2 and len(self.wording) <= _LONGEST_LABEL and any(letters in run for run in runs)
+        )
 
     @cached_property
     def names(self) -> list[Name]:
@@ -123,7 +147,12 @@ class Statement:
         for word in _WORD.finditer(text):
             if word[0].islower() or word[0].lower() == word[0] or _is_common(word[0]):
                 continue
-            if runs and text[runs[-1][-1].end() : word.start()] in (" ", "-", "."):
+            gap = text[runs[-1][-1].end() : word.start()] if runs else ""
+            # A title before a name, as in "CEO Ann Lee", is found or not on its own.
+            is_titled = (
+                gap == " " and len(runs[-1][-1][0]) > 2 and runs[-1][-1][0].isupper() and word[0].istitle()
+            )
+            if gap in (" ", "-", ".") and not is_titled:
                 runs[-1].append(word)
             else:
                 runs.append([word])
@@ -132,8 +161,8 @@ class Statement:
     def _name(self, run: list[re.Match[str]]) -> Name:
         start, first = run[0].start(), run[0][0]
         text = self.text[start : run[-1].end()]
-        opens = len(run) == 1 and first.istitle() and bool(_OPENS.search(self.text, max(start - 8, 0), start))
-        return Name(text, tuple(words(text)), opens)
+        leads = first.istitle() and bool(_OPENS.search(self.text, max(start - 8, 0), start))
+        return Name(text, tuple(words(text)), leads)
 
     @cached_property
     def _values(self) -> ParsedValues:
@@ -143,10 +172,6 @@ class Statement:
 def shared_start(*sequences: Sequence[str]) -> list[str]:
     """The words that they all open with."""
     return [alike[0] for alike in takewhile(lambda each: len(set(each)) == 1, zip(*sequences, strict=False))]
-
-
-def squashed(code: str) -> str:
-    return re.sub(r"[\W_]", "", fold(code))
 
 
 def _is_common(word: str) -> bool:

@@ -1,14 +1,23 @@
-"""Tables as evidence: a PDF's TABLE regions, and the pipe, tab and space tables of a text file."""
+"""Tables as evidence: a PDF's TABLE regions and a text file's tables, with each row in its place."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pincite.citations.evidence.row_places import RowPlace, row_places
 from pincite.citations.evidence.statements import Statement
 from pincite.models.pages import Table
 from pincite.text.figures import PLAIN_AMOUNT
 from pincite.text.sentences import Span
+from pincite.text.table_text import TextRow
 from pincite.text.tables import find_tables
+from pincite.text.units import scales_in
+
+_UNSCALED = re.compile(r"\bper (?:\w+ ){0,2}(?:share|unit|ads)\b|\bEPS\b", re.IGNORECASE)
+_COUNTS_SHARES = re.compile(r"\bshares\b", re.IGNORECASE)
+_NO_HEADER = Statement("")
 
 
 @dataclass(eq=False)
@@ -24,17 +33,48 @@ class ParsedTable:
     def context(self) -> Statement:
         return Statement(self.table.context)
 
+    @cached_property
+    def caption(self) -> Statement:
+        """With the header of the labels' column, which is about every column."""
+        return Statement("\n".join((self.table.caption, *self.table.columns[:1])))
+
     def column(self, index: int) -> Statement:
-        return self.columns[index] if index < len(self.columns) else Statement("")
+        return self.columns[index] if index < len(self.columns) else _NO_HEADER
+
+    @cached_property
+    def key_columns(self) -> dict["TableRow", int]:
+        """For rows that share their label, the first column that tells them apart: a rope's diameter."""
+        alike: dict[tuple[str, ...], list[TableRow]] = defaultdict(list)
+        for row in self.rows:
+            if row.value_columns and row.label_text:
+                alike[*row.place.headings, row.label_text].append(row)
+        return {
+            row: row.value_columns[0]
+            for rows in alike.values()
+            for row in rows
+            if len(rows) > 1 and len(row.value_columns) > 1
+        }
 
 
 @dataclass(eq=False)
 class TableRow:
     grid: ParsedTable
-    span: Span
-    cells: list[Statement]
-    group: Statement
-    """The heading within the table that this row stands under."""
+    line: TextRow
+    place: RowPlace
+
+    @property
+    def span(self) -> Span:
+        return self.line.start, self.line.end
+
+    @cached_property
+    def cells(self) -> list[Statement]:
+        """With what merged cells and an unlabelled total leave empty filled in."""
+        return [Statement(cell) for cell in self.place.cells]
+
+    @cached_property
+    def group(self) -> Statement:
+        """The headings within the table that this row stands under."""
+        return Statement(" › ".join(self.place.headings))
 
     @cached_property
     def value_columns(self) -> list[int]:
@@ -42,8 +82,49 @@ class TableRow:
         return [at for at, cell in enumerate(self.cells) if at and _is_a_value(cell)]
 
     @cached_property
+    def label_text(self) -> str:
+        return "\t".join(c.text for at, c in enumerate(self.cells) if at not in self.value_columns and c.text)
+
+    @cached_property
     def label(self) -> Statement:
-        return Statement("\t".join(c.text for at, c in enumerate(self.cells) if at not in self.value_columns))
+        key = self.grid.key_columns.get(self)
+        return Statement(self.label_text if key is None else f"{self.label_text}\t{self.cells[key].text}")
+
+    @cached_property
+    def name(self) -> str:
+        """As a person would point at it: "North America › Operating income"."""
+        return " › ".join(filter(None, (*self.place.headings, " ".join(self.label.text.split()))))
+
+    @property
+    def in_place(self) -> str:
+        """The row's cells, the first with its headings, so that the line can be read alone."""
+        first, *rest = self.place.cells
+        return "\t".join([" › ".join(filter(None, (*self.place.headings, first))), *rest]).rstrip("\t")
+
+    @property
+    def place_name(self) -> str:
+        """What the printed row leaves to its place: its headings, and the merged cells that reach it."""
+        printed = {"", *(cell.strip() for cell in self.line.cells)}
+        filled = dict.fromkeys(cell for cell in self.place.cells if cell not in printed)
+        return " › ".join((*self.place.headings, *filled))
+
+    @property
+    def context(self) -> str:
+        """What a reader needs beside the printed row. The header is the last line."""
+        header = "" if self.line.is_ragged else "\t".join(self.grid.table.columns).rstrip("\t")
+        return "\n".join(filter(None, (self.grid.table.caption, self.place_name, header)))
+
+    def header(self, column: int) -> Statement:
+        return _NO_HEADER if self.line.is_ragged else self.grid.column(column)
+
+    def scales(self, column: int, page_text: str) -> frozenset[int]:
+        """The scale that is declared nearest to a cell."""
+        for near in (self.header(column).text, self.label.text, self.group.text):
+            if declared := scales_in(near):
+                return declared
+            if _UNSCALED.search(near) and not _COUNTS_SHARES.search(self.label.text):
+                return frozenset()
+        return scales_in(self.grid.caption.text) or scales_in(self.grid.context.text) or scales_in(page_text)
 
 
 def _is_a_value(cell: Statement) -> bool:
@@ -52,19 +133,25 @@ def _is_a_value(cell: Statement) -> bool:
     return any(map(str.isalnum, cell.text)) and bool(cell.figures) and len(cell.wording) <= 2
 
 
-def parsed_table(table: Table, lines: list[tuple[Span, list[str]]]) -> ParsedTable:
-    grid, group = ParsedTable(table), Statement("")
-    for span, cells in lines:
-        row = TableRow(grid, span, [Statement(cell.strip()) for cell in cells], group)
-        grid.rows.append(row)
-        if cells[0].strip() and not "".join(cells[1:]).strip():
-            group = row.cells[0]
-    return grid
+def parsed_table(table: Table, lines: Sequence[TextRow], indents: Sequence[float] = ()) -> ParsedTable:
+    """`lines` are all those below the header, and `indents` where each starts on the page, if known."""
+    cells = [[cell.strip() for cell in line.cells] for line in lines]
+    for merged in table.merged:
+        first, last = merged.row - table.header_rows, merged.last_row - table.header_rows
+        # A lone cell across the table heads the rows below it.
+        if first >= 0 and sum(map(bool, cells[first])) > 1:
+            for row in cells[first : last + 1]:
+                for column in range(merged.column, min(merged.last_column + 1, len(row))):
+                    row[column] = row[column] or cells[first][merged.column]
+    parsed = ParsedTable(table)
+    places = zip(lines, row_places(cells, indents or [0] * len(cells)), strict=True)
+    parsed.rows = [TableRow(parsed, line, place) for line, place in places if any(line.cells)]
+    return parsed
 
 
 def text_tables(text: str, offset: int, carried: str) -> Iterator[tuple[Span, ParsedTable]]:
     """The tables of a text file. `carried` is the header of one that began before `text` does."""
     for found in find_tables(text, carried):
-        rows = [((offset + row.start, offset + row.end), row.cells) for row in found.rows]
+        rows = [row._replace(start=offset + row.start, end=offset + row.end) for row in found.rows]
         table = parsed_table(Table(columns=found.header.cells, caption=found.caption), rows)
         yield (offset + found.header.start, offset + found.end), table

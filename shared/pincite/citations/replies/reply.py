@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pincite.citations.evidence.statements import Statement
+from pincite.citations.replies.gaps import gaps_in
 from pincite.citations.replies.markers import (
     FoundMarker,
     code_spans,
@@ -32,9 +33,11 @@ _NAMED_PASSAGES = re.compile(
 )
 _COURTESY = re.compile(
     r"(?:I )?hope th(?:is|at) helps|(?:please )?let me know|feel free to ask|sure thing|of course\W*$"
-    r"|I (?:could|can|did)(?: ?not|n?['’]t) find|I found no",
+    r"|I(?:['’]m| am) sorry\W*$|I apologi[sz]e",
     re.IGNORECASE,
 )
+_LISTED = re.compile(r"^[ \t]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+.|\|)\Z", re.MULTILINE)
+_REFERS_BACK = ("it", "its", "that", "this", "they", "their", "these", "those", "he", "she", "his", "her")
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]{1,300}\)|</?su[pb]>")
 _RUN_IN_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:Answer|Note|Summary|In short|In summary)[:,]")
 
@@ -51,6 +54,10 @@ class Sentence:
     mentions: list[Mention] = field(default_factory=list)
     named: list[int] = field(default_factory=list)
     """The passages that its own words name: "Source 2 says"."""
+    subject: str = ""
+    """The earlier words that it leans on: the claim that its "it" is about, or its list's introduction."""
+    is_gap: bool = False
+    """It only says what the passages lack, or declines."""
 
 
 @dataclass
@@ -79,6 +86,7 @@ def read_reply(text: str, sources: Sequence[Source]) -> Reply:
     sentences = list(_sentences(blanked(unmarked, fenced), pointers))
     if not sentences and markers:
         sentences = [Sentence(0, len(text), Statement(""), is_claim=False)]
+    _give_subjects(sentences, text)
     for marker in markers:
         sentence = _owner(marker.start, sentences, text)
         sentence.markers.append(marker)
@@ -141,10 +149,29 @@ def _sentences(text: str, pointers: list[Span]) -> Iterator[Sentence]:
             yield Sentence(start, start + len(line), rows[start], is_claim=True)
             continue
         for first, last in segments(plain, start, end, _LONGEST_CLAIM):
-            claim = Statement(_without_label(words[first:last]))
+            gaps = list(gaps_in(words[first:last]))
+            claim = Statement(_without_label(blanked(words[first:last], gaps)))
             is_aside = line.endswith(("?", "？")) and last >= start + len(line)
-            is_heading = _HEADING.fullmatch(text, first, last) and all(f.is_year for f in claim.figures)
-            yield Sentence(first, last, claim, _says_something(claim) and not is_heading and not is_aside)
+            is_heading = _HEADING.fullmatch(text, first, last) and all(
+                f.is_year or f.text.isalpha() for f in claim.figures
+            )
+            is_claim = _says_something(claim) and not is_heading and not is_aside
+            yield Sentence(first, last, claim, is_claim, is_gap=bool(gaps) and not is_claim)
+
+
+def _give_subjects(sentences: list[Sentence], text: str) -> None:
+    lead_in = previous = ""
+    for sentence in sentences:
+        own = sentence.claim.text
+        is_listed = bool(_LISTED.search(text, max(sentence.start - 8, 0), sentence.start + 1))
+        if own.lstrip("*_ ").partition(" ")[0].lower() in _REFERS_BACK:
+            sentence.subject = previous
+        elif is_listed:
+            sentence.subject = lead_in
+        if not is_listed:
+            lead_in = own
+        if sentence.is_claim:
+            previous = f"{sentence.subject} {own}"[:_LONGEST_CLAIM]
 
 
 def _unwrapped(lines: list[Span], text: str) -> list[Span]:

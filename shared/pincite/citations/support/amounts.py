@@ -1,4 +1,4 @@
-"""Whether the quoted sentences and rows give a claim's figures, and give them for the same thing."""
+"""Whether a sentence or row gives one of a claim's figures, and gives it for the same thing."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,150 +6,156 @@ from itertools import pairwise
 
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.cells import CellFigure, Objection, cells_holding, objection_to, scales_for
+from pincite.citations.support.cells import cells_holding, objection_to
+from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.reversals import in_its_place, is_bound_reversed, other_year
-from pincite.citations.support.verdicts import Operand, Verdict
+from pincite.citations.support.verdicts import Holding, Objection
 from pincite.text.figures import Figure
 from pincite.text.units import scales_in
-from pincite.text.values import derivation, same_value
-from pincite.text.vocabulary import OPPOSITES, ORDINALS
+from pincite.text.values import digit_runs, same_value
+from pincite.text.vocabulary import NEGATIVE_TERMS, ORDINALS, POSITIVE_TERMS, WHOLE_TERMS
 
-_MOST_CALCULATED = 6
-
-
-def holds_figure(quotable: Quotable, claimed: Figure) -> bool:
-    if quotable.row and cells_holding(claimed, quotable.row, quotable.snippet.text):
-        return True
-    return (
-        _found_in(quotable.row.label if quotable.row else quotable.statement, claimed, quotable) is not None
-    )
+_NAMED_PART = re.compile(
+    r"\b([A-Z][\w&]+(?: [A-Z&][\w&]*){0,3})(?:['’]s)? (?:[Ss]egment|[Dd]ivision|SEGMENT)\b"
+)
+_ANY_PART = frozenset(Statement("business operating reportable total selected").terms)
+_MOST_COUNTED = 12
+_SEVERITY = (None, "open", "wording", "fact")
 
 
-def check_figures(claim: Statement, verdict: Verdict, verbatim: bool, earlier: Sequence[Operand]) -> None:
-    """Adds to the verdict. Words that were copied as they stand cannot have been paired wrongly."""
-    quotables = verdict.quotables
-    rows = {quotable.row: quotable for quotable in quotables if quotable.row}
-    in_cells: dict[Figure, list[CellFigure]] = {}
-    unfound: list[Figure] = []
-    for claimed in claim.figures:
-        cells = [
-            cell
-            for row, quotable in rows.items()
-            for cell in cells_holding(claimed, row, quotable.snippet.text)
-        ]
-        in_text = list(_in_text(claimed, quotables, with_context=not cells or claimed.is_year))
-        objections = [
-            None if verbatim else _objection(claim, claimed, quotable, quotables) for quotable, _ in in_text
-        ]
-        if cells and all(objections):
-            in_cells[claimed] = cells
-        elif in_text:
-            _uphold(objections, verdict)
-            quotable, found = in_text[0]
-            verdict.operands += [] if claimed.is_year else [Operand(found, found.scale, quotable)]
-        elif not _is_given_elsewhere(claimed, quotables):
-            unfound.append(claimed)
-    for claimed, cells in in_cells.items():
-        others = [(figure, held[0]) for figure, held in in_cells.items() if figure is not claimed]
-        if not verbatim:
-            _uphold([objection_to(claim, claimed, cell, others, list(rows)) for cell in cells], verdict)
-        verdict.operands.append(_operand(cells[0], rows[cells[0].row]))
-    for claimed in unfound:
-        if len(unfound) > _MOST_CALCULATED or not _is_calculated(claimed, verdict, earlier):
-            verdict.missing.append(claimed.text)
-    has_amount = verdict.operands or verdict.calculated_from
-    verdict.lacks_every_amount = not has_amount and any(not figure.is_year for figure in unfound)
-
-
-def _uphold(objections: list[Objection | None], verdict: Verdict) -> None:
-    """One place that gives the figure without objection is enough."""
-    if all(objections):
-        verdict.objections += filter(None, objections[:1])
-
-
-def _is_calculated(claimed: Figure, verdict: Verdict, earlier: Sequence[Operand]) -> bool:
-    for operands in ([*verdict.operands, *earlier], _amounts(verdict.quotables)):
-        if found := derivation(claimed, [(each.figure, each.scale) for each in operands]):
-            how, used = found
-            verdict.objections.append(
-                Objection(f"{claimed.text} is not stated: it is {how}.", contradicts=False)
-            )
-            quotables = [each.quotable for each in operands if each.figure in used]
-            verdict.calculated_from = list(dict.fromkeys(verdict.calculated_from + quotables))
-            return True
-    return False
-
-
-def _found_in(statement: Statement, claimed: Figure, quotable: Quotable) -> Figure | None:
-    scales = scales_in(quotable.snippet.text) if claimed.scale and statement.figures else frozenset()
-    for found in statement.figures:
-        lost_its_sign = claimed.sign == "-" and not found.sign and not OPPOSITES[0][1] & statement.term_set
-        if same_value(claimed, found, scales) and not (lost_its_sign and claimed.text not in statement.text):
-            return found
-    return None
-
-
-def _in_text(
-    claimed: Figure, quotables: list[Quotable], *, with_context: bool
-) -> Iterator[tuple[Quotable, Figure]]:
-    for quotable in quotables:
-        own = quotable.row.label if quotable.row else quotable.statement
-        for statement in (own, *(quotable.context if with_context else ())):
-            if found := _found_in(statement, claimed, quotable):
-                yield quotable, found
-
-
-def _is_given_elsewhere(claimed: Figure, quotables: list[Quotable]) -> bool:
-    """As separate numbers, as "third" or "one", or as a year that the quote leaves to its passage or file."""
-    found = [
-        figure
-        for quotable in quotables
-        for each in (quotable.statement, *quotable.context)
-        for figure in each.figures
-    ]
-    values = {value for figure in found for value in figure.values + figure.parts}
-    if claimed.parts and values.issuperset(claimed.parts):
-        return True
-    if not claimed.is_year:
-        value, said = claimed.values[0], {word for quotable in quotables for word in quotable.statement.words}
-        is_small = value in range(1, 11) and not claimed.unit and not claimed.scale
-        return is_small and (ORDINALS[int(value) - 1] in said or (value == 1 and "one" in said))
-    around = [
-        each for quotable in quotables for each in (quotable.snippet.document, quotable.snippet.passage)
-    ]
-    return not any(figure.is_year for figure in found) and any(
-        same_value(claimed, figure) for statement in around for figure in statement.figures
-    )
-
-
-def _objection(
-    claim: Statement, claimed: Figure, holder: Quotable, quotables: list[Quotable]
-) -> Objection | None:
-    """Why a figure that stands in the quoted words may still not be the one that is claimed."""
-    rival = None if quotables[0].row else in_its_place(claim, claimed, quotables[0].statement)
-    if rival := rival or (None if holder.row else _rival(claim, claimed, holder, quotables)):
-        return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.")
-    if is_bound_reversed(claim, claimed, holder.statement):
-        return Objection("The quoted words say the opposite.")
-    if holder.row or claimed.is_year:
+def holding_in(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Holding | None:
+    """Where it has the amount more than once, the place with least against it."""
+    if not any(run in quotable.statement.digits for run in digit_runs(amount.figure)):
         return None
-    if year := other_year(claim, claimed, holder.statement):
-        return Objection(f"{claimed.text} is given for {year.text}.")
-    if _stands_in_columns(claimed, holder.statement, claim):
-        return Objection(f"The column that holds {claimed.text} has no header.", contradicts=False)
-    return None
+    return least_doubted(list(_holdings(quotable, claim, amount)))
 
 
-def _rival(claim: Statement, claimed: Figure, holder: Quotable, quotables: list[Quotable]) -> Figure | None:
-    """A like figure in a sentence that has all of the claim's words that `holder` has, and more."""
-    said = claim.wording & holder.statement.term_set
+def least_doubted(holdings: Sequence[Holding]) -> Holding | None:
+    return min(
+        holdings, key=lambda each: _SEVERITY.index(each.objection and each.objection.kind), default=None
+    )
+
+
+def found_in(statement: Statement, claimed: Figure, quotable: Quotable) -> list[Figure]:
+    scales = scales_in(quotable.snippet.text) if claimed.scale and statement.figures else frozenset()
+    return [found for found in statement.figures if same_value(claimed, found, scales)]
+
+
+def is_given_otherwise(claimed: Figure, quotables: Sequence[Quotable]) -> bool:
+    """In a heading or header, as separate numbers, or as "third" or "one"."""
+    if any(found_in(each, claimed, quotable) for quotable in quotables for each in quotable.context):
+        return True
+    figures = [figure for quotable in quotables for figure in quotable.statement.figures]
+    if claimed.parts and {v for figure in figures for v in figure.values + figure.parts} >= set(
+        claimed.parts
+    ):
+        return True
+    value, said = claimed.values[0], {word for quotable in quotables for word in quotable.statement.words}
+    is_small = value in range(1, 11) and not claimed.unit and not claimed.scale
+    return is_small and (ORDINALS[int(value) - 1] in said or (value == 1 and "one" in said))
+
+
+def may_be_counted(claim: Statement, claimed: Figure, quotables: Sequence[Quotable]) -> bool:
+    """Whether it is a small number of things of which no quote gives another number."""
+    is_small = claimed.text.isalpha() or (claimed.text.isdecimal() and claimed.values[0] <= _MOST_COUNTED)
+    if not is_small or claimed.unit or claimed.scale or claimed.label:
+        return False
+    things = set(Statement(claim.text[claimed.end :][:40]).terms[:2])
     for quotable in quotables:
-        if said < claim.wording & quotable.statement.term_set and not holds_figure(quotable, claimed):
+        text = quotable.statement.text
+        after = (Statement(text[figure.end :][:40]).terms[:2] for figure in quotable.statement.figures)
+        is_named = bool(quotable.row) and any(
+            not things.isdisjoint(each.term_set) for each in (quotable.statement, *quotable.context)
+        )
+        if any(map(things.intersection, after)) or in_its_place(claim, claimed, quotable.statement):
+            return False
+        if is_named and not claimed.text.isalpha():
+            return False
+    return bool(things) or claimed.text.isalpha()
+
+
+def rival_for(
+    claim: Statement, claimed: Figure, holder: Quotable, quotables: Sequence[Quotable]
+) -> Objection | None:
+    """Another quote that says more of the claim than `holder` does, and has a like figure of its own."""
+    first = quotables[0]
+    if not first.row and (rival := in_its_place(claim, claimed, first.statement)):
+        return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.")
+    said = claim.wording & holder.statement.term_set
+    for quotable in () if holder.row else quotables:
+        if said < claim.wording & quotable.statement.term_set and not found_in(
+            quotable.statement, claimed, quotable
+        ):
             for rival in quotable.statement.figures:
                 is_alike = (rival.unit, rival.is_year) == (claimed.unit, claimed.is_year)
                 if is_alike and not any(same_value(own, rival) for own in claim.figures):
-                    return rival
+                    return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.")
     return None
+
+
+def _holdings(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Iterator[Holding]:
+    claimed, row, page = amount.figure, quotable.row, quotable.snippet.text
+    for cell in cells_holding(claimed, row, page) if row else ():
+        scale = 0 if cell.figure.unit == "%" else max(cell.row.scales(cell.column, page), default=0)
+        objections = (
+            _wrong_sign(amount, cell.figure, quotable),
+            objection_to(claim, amount, cell, page),
+            _of_a_part(claim, amount, quotable),
+        )
+        objection = min(filter(None, objections), key=lambda each: each.kind != "fact", default=None)
+        yield Holding(quotable, cell.figure, cell.figure.scale or scale, cell.column, objection)
+    for found in found_in(Statement(row.label_text) if row else quotable.statement, claimed, quotable):
+        objection = _wrong_sign(amount, found, quotable) or _in_prose(claim, amount, quotable)
+        yield Holding(quotable, found, found.scale, None, objection)
+
+
+def _wrong_sign(amount: Amount, found: Figure, quotable: Quotable) -> Objection | None:
+    """Words may stand for a sign on either side: "a loss of 420". Brackets need not mean one."""
+    claimed, mine = amount.figure, amount.words | amount.inherited
+    theirs = quotable.statement.term_set | (quotable.row.group.term_set if quotable.row else set())
+    if claimed.sign == "-":
+        says_so = bool(theirs & NEGATIVE_TERMS) and not (quotable.row and theirs & POSITIVE_TERMS)
+        is_wrong = not found.is_negative and not (says_so and found.sign != "+")
+    elif claimed.sign == "+":
+        is_wrong = found.sign == "-" or (found.is_negative and bool(quotable.row))
+    elif claimed.sign or mine & NEGATIVE_TERMS:
+        is_wrong = False
+    else:
+        is_in_brackets = found.sign == "(" and bool(quotable.row) and bool(amount.words & POSITIVE_TERMS)
+        is_wrong = found.sign == "-" or (is_in_brackets and bool(theirs & NEGATIVE_TERMS))
+    return (
+        Objection(f"The document has {found.text}, not {claimed.text}.", missing=claimed.text)
+        if is_wrong
+        else None
+    )
+
+
+def _of_a_part(claim: ParsedClaim, amount: Amount, quotable: Quotable) -> Objection | None:
+    """A figure that is given for a named segment, in a claim that does not name it."""
+    own = quotable.row.grid.caption if quotable.row else quotable.statement
+    said = claim.statement.term_set | claim.subject.term_set
+    is_whole = bool(amount.words & WHOLE_TERMS - {"compani"})
+    names = _NAMED_PART.findall(own.text) or _NAMED_PART.findall(quotable.heading.text)
+    parts = {terms: name for name in names if (terms := Statement(name).term_set - _ANY_PART)}
+    if len(parts) != 1 or amount.is_operand:
+        return None
+    ((terms, name),) = parts.items()
+    if terms & said or (terms & claim.background and not is_whole):
+        return None
+    return Objection(f"{amount.figure.text} is given for the segment {name}.", "fact" if is_whole else "open")
+
+
+def _in_prose(claim: ParsedClaim, amount: Amount, quotable: Quotable) -> Objection | None:
+    claimed, sentence = amount.figure, quotable.statement
+    if is_bound_reversed(claim.statement, claimed, sentence):
+        return Objection("The quoted words say the opposite.")
+    if quotable.row:
+        return None
+    if year := other_year(claim.statement, claimed, sentence):
+        return Objection(f"{claimed.text} is given for {year.text}.")
+    if _stands_in_columns(claimed, sentence, claim.statement):
+        return Objection(f"The column that holds {claimed.text} has no header.", "open")
+    return _of_a_part(claim, amount, quotable)
 
 
 def _stands_in_columns(claimed: Figure, sentence: Statement, claim: Statement) -> bool:
@@ -159,25 +165,3 @@ def _stands_in_columns(claimed: Figure, sentence: Statement, claim: Statement) -
         if is_row and any(same_value(claimed, each, {claimed.scale}) for each in pair):
             return not all(any(same_value(own, each, {own.scale}) for own in claim.figures) for each in pair)
     return False
-
-
-def _operand(cell: CellFigure, quotable: Quotable) -> Operand:
-    scales = (
-        frozenset() if cell.figure.unit == "%" else scales_for(cell.row, cell.column, quotable.snippet.text)
-    )
-    return Operand(cell.figure, cell.figure.scale or max(scales, default=0), quotable)
-
-
-def _amounts(quotables: list[Quotable]) -> list[Operand]:
-    amounts: list[Operand] = []
-    for quotable in quotables:
-        if row := quotable.row:
-            cells = [
-                CellFigure(row, at, figure) for at in row.value_columns for figure in row.cells[at].figures
-            ]
-            amounts += [_operand(cell, quotable) for cell in cells]
-        else:
-            amounts += [
-                Operand(each, each.scale, quotable) for each in quotable.statement.figures if not each.is_year
-            ]
-    return amounts

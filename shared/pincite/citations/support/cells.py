@@ -1,18 +1,24 @@
 """Whether a claim gives a table's figure with the right row, column and unit."""
 
-from collections import Counter
-from collections.abc import Sequence, Set
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.evidence.tables import TableRow
+from pincite.citations.support.claims import Amount, ParsedClaim
+from pincite.citations.support.verdicts import Objection
 from pincite.text.figures import Figure
-from pincite.text.units import scales_in, units_in
-from pincite.text.values import digit_runs, same_value
-from pincite.text.vocabulary import MEASURES
+from pincite.text.units import units_in
+from pincite.text.values import digit_runs, same_unit, same_value
+from pincite.text.vocabulary import FRAMING_TERMS, MEASURES, WHOLE_TERMS
 from pincite.text.words import stem
 
 _MEASURES = [{stem(word) for word in (noun, *others)} for noun, others in MEASURES.items()]
+_CHANGE = re.compile(r"%|change|increase|decrease|growth|variance", re.IGNORECASE)
+_FISCAL = re.compile(r"\bFY|\bfiscal", re.IGNORECASE)
+_LAST_MONTH_OF_A_LATE_YEAR = 3
+"""A fiscal year that ends by this month may be named after the calendar year before."""
 
 
 class CellFigure(NamedTuple):
@@ -22,167 +28,217 @@ class CellFigure(NamedTuple):
 
     @property
     def header(self) -> Statement:
-        return self.row.grid.column(self.column)
+        return self.row.header(self.column)
 
 
-class Objection(NamedTuple):
-    note: str
-    contradicts: bool = True
-    """Otherwise the evidence only leaves it open."""
+class _Name(NamedTuple):
+    """What a row or a column is called."""
+
+    label: frozenset[str]
+    above: frozenset[str] = frozenset()
+    is_whole: bool = False
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return self.label | self.above
 
 
-def scales_for(row: TableRow, column: int, page_text: str) -> frozenset[int]:
-    """The scale that is declared nearest to a cell."""
-    grid = row.grid
-    nearest = (grid.column(column), row.label, row.group, grid.context)
-    return next(filter(None, (scales_in(each.text) for each in nearest)), None) or scales_in(page_text)
+class _Asked(NamedTuple):
+    """The terms with which a claim names one row, or one column, from the surest to the least sure."""
+
+    words: frozenset[str]
+    inherited: frozenset[str]
+    background: frozenset[str]
+
+    def fit(self, name: _Name) -> tuple[int, int]:
+        return len(name.terms & self.words), len(name.terms & self.inherited)
+
+    def unnamed(self, terms: frozenset[str]) -> frozenset[str]:
+        return terms - self.words - self.inherited - self.background
+
+    def prefers(self, rival: _Name, own: _Name) -> bool:
+        """Whether the claim names the rival better, or names no part and the rival is the whole."""
+        is_named = not self.unnamed(rival.label)
+        if self.fit(rival) == self.fit(own):
+            is_whole = (rival.is_whole or any(self.fit(rival))) and not self.unnamed(rival.terms - own.terms)
+            has_same_words = rival.terms & self.words == own.terms & self.words
+            return is_whole and has_same_words and bool(self.unnamed(own.terms - rival.terms))
+        if self.fit(rival) < self.fit(own):
+            return False
+        if not self.unnamed(own.label) and (any(self.fit(own)) or own.is_whole):
+            return (
+                is_named and rival.terms >= own.terms & self.words and self.fit(rival)[0] > self.fit(own)[0]
+            )
+        return is_named or self.fit(rival)[0] > self.fit(own)[0]
 
 
-def cells_holding(claimed: Figure, row: TableRow, page_text: str) -> list[CellFigure]:
-    cells, runs = [], digit_runs(claimed)
-    may_be_scaled = claimed.scale or claimed.values[0] >= 1000
+def cells_holding(claimed: Figure, row: TableRow, page_text: str) -> Iterator[CellFigure]:
+    runs, may_be_scaled = digit_runs(claimed), claimed.scale or claimed.values[0] >= 1000
     for column in row.value_columns:
         if any(run in row.cells[column].digits for run in runs):
-            scales = scales_for(row, column, page_text) if may_be_scaled else frozenset()
-            cells += [
-                CellFigure(row, column, f)
-                for f in row.cells[column].figures
-                if same_value(claimed, f, scales)
-            ]
-    return cells
+            scales = row.scales(column, page_text) if may_be_scaled else frozenset()
+            figures = row.cells[column].figures
+            yield from (CellFigure(row, column, f) for f in figures if same_value(claimed, f, scales))
 
 
-def objection_to(
-    claim: Statement,
-    claimed: Figure,
-    cell: CellFigure,
-    others: Sequence[tuple[Figure, CellFigure]],
-    quoted: Sequence[TableRow],
-) -> Objection | None:
-    """`others` are the claim's other figures, each with a cell that holds it; `quoted` all of its rows."""
-    used = [cell.row, *(other.row for _, other in others)]
-    if rival := next(
-        (row for row in quoted if row not in used and _is_better_named(row, cell.row, claim)), None
-    ):
-        return Objection(f'{claimed.text} is not in the row "{rival.cells[0].text}".')
-    return (
-        _wrong_unit(claimed, cell)
-        or _wrong_column(claim, claimed, cell, [other for _, other in others])
-        or _wrong_row(claim, claimed, cell, [other.row for _, other in others])
-        or next(filter(None, (_swapped(claim, claimed, cell, *other) for other in others)), None)
+def years_in(statement: Statement) -> frozenset[int]:
+    return frozenset(int(figure.values[0]) for figure in statement.figures if figure.is_year)
+
+
+def may_be_fiscal(year: int, claim: Statement, header: Statement) -> bool:
+    """Whether "fiscal 2022" can be the column that ends in January 2023."""
+    ends_early = any(m <= _LAST_MONTH_OF_A_LATE_YEAR for day in header.days for m, _ in day.readings)
+    return ends_early and year + 1 in years_in(header) and bool(_FISCAL.search(claim.text))
+
+
+def objection_to(claim: ParsedClaim, amount: Amount, cell: CellFigure, page_text: str) -> Objection | None:
+    others = [
+        (other, held)
+        for other in claim.amounts
+        if other is not amount
+        for row in cell.row.grid.rows
+        for held in cells_holding(other.figure, row, page_text)
+    ]
+    objections = (
+        _wrong_unit(amount.figure, cell),
+        _wrong_period(claim, amount, cell),
+        _wrong_column(claim, amount, cell, [held for _, held in others if held.row is cell.row]),
+        _wrong_row(claim, amount, cell, [held.row for _, held in others]),
+        _out_of_order(claim, amount, cell, others),
     )
+    return min(filter(None, objections), key=lambda each: each.kind != "fact", default=None)
 
 
 def _wrong_unit(claimed: Figure, cell: CellFigure) -> Objection | None:
-    if claimed.sign == "-" and not cell.figure.sign:
-        return Objection(f"The table has {cell.figure.text}, not {claimed.text}.")
     if not claimed.unit or cell.figure.unit:
         return None
     row = cell.row
     declared = units_in(cell.header.text) | units_in(row.label.text)
-    around = units_in(f"{row.group.text} {row.grid.table.caption} {row.grid.column(0).text}")
+    around = units_in(f"{row.group.text} {row.grid.caption.text}")
     above = {f.unit for other in row.grid.rows for c in other.cells[cell.column :][:1] for f in c.figures}
     beside = units_in(" ".join(each.text for each in row.cells))
     units = declared or around | beside | above - {""}
-    if units and claimed.unit not in units | (
-        around if claimed.unit in "$€£¥" and "%" not in declared else set()
-    ):
-        return Objection(f"The table does not give {cell.figure.text} in that unit.", bool(declared))
+    # A table prints its currency sign on a few rows only.
+    allowed = units | (around | above | beside if claimed.unit in "$€£¥" and "%" not in declared else set())
+    if units and not any(same_unit(claimed.unit, unit) for unit in allowed):
+        note = f"The table does not give {cell.figure.text} in that unit."
+        return Objection(note, "fact" if declared else "open")
     return None
+
+
+def _wrong_period(claim: ParsedClaim, amount: Amount, cell: CellFigure) -> Objection | None:
+    """A year in the row's own name, as in "Notes due 2030", is no period."""
+    asked, given = amount.years - years_in(cell.row.label) - years_in(cell.row.group), years_in(cell.header)
+    if not asked or not given or asked & given:
+        return None
+    note = f'{amount.figure.text} is in the column "{cell.header.text}".'
+    if any(may_be_fiscal(year, claim.statement, cell.header) for year in asked):
+        is_clear = not asked & years_in(cell.row.grid.context) or bool(claim.statement.days)
+        return None if is_clear else Objection(note, "open")
+    return Objection(note)
 
 
 def _wrong_column(
-    claim: Statement, claimed: Figure, cell: CellFigure, others: list[CellFigure]
+    claim: ParsedClaim, amount: Amount, cell: CellFigure, others: list[CellFigure]
 ) -> Objection | None:
-    row, own = cell.row, _header_terms(cell.header)
-    rivals = [
+    row, header = cell.row, cell.header
+    differing = [
         at for at in row.value_columns if not any(same_value(cell.figure, f) for f in row.cells[at].figures)
     ]
-    has_rivals = not set(rivals) <= {other.column for other in others if other.row is row}
-    if not own and has_rivals:
-        return Objection(f"The column that holds {claimed.text} has no header.", contradicts=False)
-    taken = {term for other in others for term in other.header.term_set} - own
-    said = Counter(claim.stems) | Counter(claim.terms)
-    asked = set(said - (Counter(row.label.stems) | Counter(row.label.terms))) - taken
-    asked = asked.union(*(measure for measure in _MEASURES if measure & asked))
-    if claimed.unit == "%" and "%" in cell.header.text:  # "3.5% in 2018" under "% change"
-        asked = {term for term in asked if not term.isdigit() or any(map(str.isdigit, own))}
+    unused = set(differing) - {other.column for other in others} - {row.grid.key_columns.get(row)}
+    if not header.words:
+        note = f"The column that holds {amount.figure.text} has no header."
+        return Objection(note, "open") if unused and not amount.is_operand else None
+    # "3.5% in 2018" may stand under "% change", and periods have had their own test.
+    is_dated = bool(years_in(header)) or _CHANGE.search(header.text + cell.figure.unit)
+    years = frozenset() if is_dated else frozenset(map(str, amount.years))
+    spoken = amount.words | frozenset(amount.part.stems)
+    spoken = spoken.union(years, *(measure for measure in _MEASURES if measure & spoken))
+    own = _column_name(header)
+    taken = frozenset(t for t in row.label.term_set if amount.part.stems.count(t) < 2) - own.terms
+    asked = _Asked(spoken - taken, amount.inherited - taken, claim.background)
+    note = f'{amount.figure.text} is in the column "{header.text}".'
     for at in range(1, len(row.grid.columns)):
-        if at != cell.column and _fit(row.grid.column(at), asked) > _fit(cell.header, asked):
-            return Objection(f'{claimed.text} is in the column "{cell.header.text}".')
+        rival = row.header(at)
+        is_same_period = not years_in(header) or not years_in(rival) or years_in(header) == years_in(rival)
+        if not rival.words or at == cell.column or (at in row.value_columns and at not in differing):
+            continue
+        if at in differing and at not in unused and not _column_name(rival).terms & asked.words:
+            continue
+        if at == row.grid.key_columns.get(row):
+            continue
+        name = _column_name(rival, with_years=bool(years))
+        if (is_same_period or not amount.years) and asked.prefers(name, own):
+            return Objection(
+                note, "open" if asked.unnamed(name.label) and not any(asked.fit(name)) else "fact"
+            )
     # A claim may leave out the period, but not what is measured, unless its unit says that.
-    is_told = own & (asked | said.keys()) or cell.header.digits or claimed.unit or cell.figure.unit
-    if has_rivals and not is_told:
-        return Objection(f'{claimed.text} is in the column "{cell.header.text}".', contradicts=False)
-    return None
+    is_told = any(asked.fit(own)) or own.terms & claim.background or header.digits or own.is_whole
+    is_told = is_told or amount.figure.unit or cell.figure.unit or amount.is_operand
+    return Objection(note, "open") if unused and not is_told else None
 
 
 def _wrong_row(
-    claim: Statement, claimed: Figure, cell: CellFigure, others: list[TableRow]
+    claim: ParsedClaim, amount: Amount, cell: CellFigure, others: list[TableRow]
 ) -> Objection | None:
-    row, asked = cell.row, claim.term_set
-    own = (row.label.term_set | row.group.term_set) & asked
-    is_named = bool(row.label.term_set) and row.label.term_set <= asked
-    note = f'{claimed.text} is in the row "{" ".join(row.label.text.split())}"'
-    taken = {term for other in others if other is not row for term in other.label.term_set} - own
-    asked -= taken | (cell.header.term_set - own)
+    row, own = cell.row, _row_name(cell.row)
+    if amount.is_operand and not amount.part.wording - FRAMING_TERMS:
+        return None
+    taken = cell.header.term_set - own.terms
+    spoken = amount.words | frozenset(map(str, amount.years - years_in(cell.header)))
+    asked = _Asked(spoken - taken, amount.inherited - taken, claim.background)
+    note = f'{amount.figure.text} is in the row "{row.name}".'
+    is_about = own.terms | row.grid.context.term_set
+    doubt = None
     for rival in row.grid.rows:
-        terms = rival.cells[0].term_set
-        if rival is row or rival in others or not terms & asked or cell.column not in rival.value_columns:
+        if rival is row or cell.column not in rival.value_columns:
             continue
+        name = _row_name(rival)
         if any(same_value(cell.figure, figure) for figure in rival.cells[cell.column].figures):
             continue
-        named, whole = (rival.label.term_set | rival.group.term_set) & asked, terms <= asked
-        if (
-            (whole and named > own)
-            if is_named
-            else (len(named), whole) > (len(own), row.cells[0].term_set <= asked)
+        if rival in others and not (name.terms - own.terms) & asked.words:
+            continue
+        if asked.prefers(name, own):
+            is_meant = not asked.unnamed(name.label) and (name.terms | is_about) & asked.words - FRAMING_TERMS
+            if is_meant:
+                return Objection(note)
+            doubt = Objection(note, "open")
+        elif (
+            name.label == own.label
+            and asked.unnamed(own.above - name.above)
+            and asked.fit(name) == asked.fit(own)
         ):
-            return Objection(
-                f'{note} under "{row.group.text}".' if terms == row.label.term_set else f"{note}."
-            )
-    is_total = "total" in row.label.term_set  # of what the header or caption names
-    return (
-        Objection(f"{note}.", contradicts=False) if row.label.term_set and not own and not is_total else None
-    )
+            doubt = Objection(note, "open")  # one of several like rows, and the claim does not say which
+    is_named = any(asked.fit(own)) or own.terms & claim.background or not own.label or amount.is_operand
+    return doubt or (None if is_named else Objection(note, "open"))
 
 
-def _swapped(
-    claim: Statement, claimed: Figure, cell: CellFigure, other: Figure, other_cell: CellFigure
+def _out_of_order(
+    claim: ParsedClaim, amount: Amount, cell: CellFigure, others: list[tuple[Amount, CellFigure]]
 ) -> Objection | None:
-    """Two figures must come in the order in which the claim names their columns, or their rows."""
-    if cell.row is other_cell.row:
-        mine, theirs, kind = cell.header, other_cell.header, "column"
-    elif cell.column == other_cell.column and cell.row.grid is other_cell.row.grid:
-        mine, theirs, kind = cell.row.label, other_cell.row.label, "row"
-    else:
-        return None
-    own = [at for at, term in enumerate(claim.terms) if term in mine.term_set - theirs.term_set]
-    rival = [at for at, term in enumerate(claim.terms) if term in theirs.term_set - mine.term_set]
-    if claimed.start > other.start or not rival:
-        return None
-    before = Statement(claim.text[: claimed.start])
-    if own:
-        is_swapped = min(own) > max(rival)
-    else:  # "In 2018 it rose from 1,373 to 1,577" names only the later column, and rightly.
-        is_swapped = max(rival) < len(before.terms) and "from" not in before.words[-3:]
-    return Objection(f'{claimed.text} is in the {kind} "{mine.text}".') if is_swapped else None
+    """With "respectively", figures come in the order in which the claim names their rows or columns."""
+    terms = claim.statement.terms
+    for other, held in others if "respectively" in claim.statement.words else ():
+        if held.row is cell.row:
+            mine, theirs, kind = cell.header, held.header, "column"
+        elif held.column == cell.column:
+            mine, theirs, kind = cell.row.label, held.row.label, "row"
+        else:
+            continue
+        own = [at for at, term in enumerate(terms) if term in mine.term_set - theirs.term_set]
+        rival = [at for at, term in enumerate(terms) if term in theirs.term_set - mine.term_set]
+        if own and rival and amount.figure.start < other.figure.start and min(own) > max(rival):
+            return Objection(f'{amount.figure.text} is in the {kind} "{mine.text}".')
+    return None
 
 
-def _is_better_named(row: TableRow, holder: TableRow, claim: Statement) -> bool:
-    """Whether a row of another table has more of the claim's words than the one that has its figure."""
-
-    def named(each: TableRow) -> int:
-        return len(claim.term_set & (each.label.term_set | each.group.term_set | each.grid.context.term_set))
-
-    return bool(row.value_columns) and named(row) > named(holder)
+def _row_name(row: TableRow) -> _Name:
+    label = row.label.term_set
+    return _Name(label - WHOLE_TERMS, row.group.term_set - WHOLE_TERMS, bool(label & WHOLE_TERMS))
 
 
-def _header_terms(header: Statement) -> frozenset[str]:
+def _column_name(header: Statement, *, with_years: bool = False) -> _Name:
     """With the small words of one that has no others: "For", "Against"."""
-    return header.term_set or frozenset(header.stems)
-
-
-def _fit(header: Statement, asked: Set[str]) -> tuple[int, bool]:
-    terms = _header_terms(header)
-    return len(terms & asked), bool(terms) and terms <= asked
+    terms = header.term_set or frozenset(header.stems)
+    years = frozenset() if with_years else frozenset(map(str, years_in(header)))
+    return _Name(terms - WHOLE_TERMS - years, is_whole=bool(terms & WHOLE_TERMS))

@@ -1,89 +1,103 @@
-"""Whether the quoted sentences and rows hold a claim. No model is asked."""
+"""What code can say against a claim, given the sentences and rows that were chosen for it."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pincite.citations.evidence.snippets import Quotable
-from pincite.citations.evidence.statements import Name, Statement
-from pincite.citations.support.amounts import check_figures
-from pincite.citations.support.cells import Objection
-from pincite.citations.support.reversals import is_reversed
-from pincite.citations.support.verdicts import PARTIAL, Operand, Verdict
-from pincite.text.figures import Day
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.evidence.tick_boxes import options_in
+from pincite.citations.support.amounts import is_given_otherwise, least_doubted, may_be_counted, rival_for
+from pincite.citations.support.claims import Amount, ParsedClaim
+from pincite.citations.support.directions import direction_objections
+from pincite.citations.support.mentions import check_mentions
+from pincite.citations.support.reversals import bound, is_reversed
+from pincite.text.values import same_value
+from pincite.citations.support.verdicts import Holding, Objection, Verdict
+from pincite.text.vocabulary import NEGATIONS
 
-_COMMON_ENDING = re.compile(r"(?:ly|ing|ed|tions?|ments?|ness|[ae]nces?|able|[eo]rs|ees|ties)$")
-"""A word that opens a sentence and ends like this is taken for no name."""
+_LONGEST_LABEL = 6
+"""A row with more terms than this in its cells of words is read as prose too."""
+_LONGEST_OPTION = 120
+_NAMES_AN_OPTION = 0.6
+"""The share of a tick box's words that a claim must have to be about it."""
 
 
-def holds_day(statement: Statement, claimed: Day) -> bool:
-    readings = {reading for day in statement.days for reading in day.readings}
-    return bool(claimed.readings & (readings | {(month, None) for month, _ in readings}))
+def check_amounts(
+    claim: ParsedClaim, verdict: Verdict, holdings: dict[Amount, list[Holding]], *, verbatim: bool = False
+) -> None:
+    """Notes each as found or not. Words that were copied as they stand cannot have been paired wrongly."""
+    quotables, statement = verdict.quotables, claim.statement
+    for amount, held in holdings.items():
+        if holding := least_doubted(held):
+            if verbatim and holding.figure.sign == amount.figure.sign:
+                holding = holding._replace(objection=None)
+            elif not amount.is_operand and (
+                rival := rival_for(statement, amount.figure, holding.quotable, quotables)
+            ):
+                holding = holding._replace(objection=rival)
+            verdict.found[amount] = holding
+        elif is_given_otherwise(amount.figure, quotables):
+            continue
+        elif not amount.is_operand and (
+            may_be_counted(statement, amount.figure, quotables) or _is_the_questions_bound(claim, amount)
+        ):
+            verdict.counts.append(amount.figure.text)
+        else:
+            verdict.unfound.append(amount)
 
 
-def judge(
-    claim: Statement,
-    quotables: list[Quotable],
-    coverage: float,
-    *,
-    verbatim: bool,
-    earlier: Sequence[Operand],
-) -> Verdict:
-    """`earlier` are the figures that the answer has already cited, from which this claim may calculate."""
-    verdict = Verdict(quotables, coverage)
-    check_figures(claim, verdict, verbatim, earlier)
-    near = [statement for quotable in quotables for statement in (quotable.statement, *quotable.context)]
-    about = [quotable.snippet.document for quotable in quotables]
-    passages = [quotable.snippet.passage for quotable in quotables]
-    for day in claim.days:
-        places = near if any(each.days for each in near) else near + passages
-        if not any(holds_day(statement, day) for statement in places):
-            verdict.missing.append(day.text)
+def check_the_rest(claim: ParsedClaim, verdict: Verdict, *, verbatim: bool) -> None:
+    """Dates, codes and names, directions, tick boxes and negations."""
+    quotables, statement = verdict.quotables, claim.statement
+    check_mentions(claim, verdict, verbatim=verbatim)
     if not verbatim:
-        named = [
-            *map(Name.of_code, claim.codes),
-            *(n for n in claim.names if coverage >= PARTIAL or not n.opens),
-        ]
-        verdict.missing += [
-            name.text for name in named if _lacks(name, claim, quotables, near + about, passages)
-        ]
+        verdict.objections += direction_objections(claim, verdict)
+        for year in (figure for figure in statement.figures if figure.is_year):
+            holder = next((each for each in quotables if year.text in each.statement.text), None)
+            if holder and (rival := rival_for(statement, year, holder, quotables)):
+                verdict.objections.append(rival._replace(kind="wording"))
+    ticks = list(_tick_objections(statement, quotables))
+    verdict.objections += filter(None, ticks)
     prose = [
-        quotable.statement for quotable in quotables if not quotable.row or len(quotable.row.label.terms) > 6
+        each.statement for each in quotables if not each.row or len(each.row.label.terms) > _LONGEST_LABEL
     ]
-    if prose and not (verbatim and len(quotables) > 1) and is_reversed(claim, prose):
-        verdict.objections.append(Objection("The quoted words say the opposite."))
-    verdict.missing = list(dict.fromkeys(verdict.missing))
-    return verdict
+    if prose and not ticks and not (verbatim and len(quotables) > 1) and is_reversed(statement, prose):
+        verdict.objections.append(Objection("The quoted words say the opposite.", "wording"))
 
 
-def _lacks(
-    name: Name, claim: Statement, quotables: list[Quotable], near: list[Statement], passages: list[Statement]
-) -> bool:
-    if name.opens and not name.is_in(near) and _COMMON_ENDING.search(name.text):
-        return False
-    return not name.is_in(near + passages) or _is_replaced(name, claim, quotables)
-
-
-def _is_replaced(name: Name, claim: Statement, quotables: list[Quotable]) -> bool:
-    """Whether the sentence that says the rest of the claim has another name or code in this one's place."""
-    rest = claim.wording - Statement(name.text).term_set
-    closest = max(
-        quotables,
-        key=lambda quotable: (len(rest & quotable.statement.term_set), name.is_in([quotable.statement])),
+def _is_the_questions_bound(claim: ParsedClaim, amount: Amount) -> bool:
+    """ "More than 20%", where the question set that threshold."""
+    is_asked = any(
+        same_value(amount.figure, each) and bound(each, claim.question) for each in claim.question.figures
     )
-    sentence = closest.statement
-    if closest.row or name.is_in([sentence, *closest.context, closest.snippet.document]):
-        return False
-    rivals = [other.text for other in sentence.names] + sentence.codes
-    rivals = [rival for rival in rivals if not Name.of_code(rival).is_in([claim])]
-    # A name that had to be fetched from far away, to a sentence that lacks nothing else, belongs there.
-    is_fetched = not name.is_in([closest.snippet.passage])
-    if is_fetched and rivals and rest and rest <= sentence.term_set:
-        return True
-    place = _place(name.text, claim)
-    is_about_it = len(rest & sentence.term_set) >= 0.7 * len(rest)
-    return is_about_it and any(_place(rival, sentence) == place for rival in rivals)
+    return is_asked and bool(bound(amount.figure, claim.statement))
 
 
-def _place(text: str, statement: Statement) -> tuple[list[str], list[str]]:
-    before, _, after = statement.text.partition(text)
-    return Statement(before[-30:]).stems[-1:], Statement(after[:30]).stems[:1]
+def _tick_objections(claim: Statement, quotables: Sequence[Quotable]) -> Iterator[Objection | None]:
+    """One for each quote with a tick box that the claim is about: None where the two agree."""
+    for quotable in quotables:
+        neighbours = quotable.with_neighbours(1)
+        at = neighbours.index(quotable)
+        before = neighbours[at - 1].statement.text if at else ""
+        options = options_in(quotable.statement.text, before)
+        for following in neighbours[at + 1 : at + 2] if not options else ():
+            answers = options_in(following.statement.text, quotable.statement.text)
+            options = [each for each in answers if each.text == quotable.statement.text]
+        fits = []
+        for option in options:
+            label = Statement(option.text)
+            shared = len(label.term_set & claim.term_set)
+            if shared and shared >= _NAMES_AN_OPTION * min(len(label.term_set), len(claim.term_set)):
+                fits.append(((shared, -len(label.term_set)), option, label))
+        if fits:
+            _, option, label = max(fits, key=lambda fit: fit[0])
+            agrees = (_is_negated(claim) == _is_negated(label)) == option.is_ticked
+            state = "yes" if option.is_ticked else "no"
+            yield (
+                None if agrees else Objection(f'The form says {state} to "{option.text[:_LONGEST_OPTION]}".')
+            )
+
+
+def _is_negated(statement: Statement) -> bool:
+    return not NEGATIONS.isdisjoint(
+        statement.words[statement.words[:1] == ["no"] and "," in statement.text[:3] :]
+    )

@@ -3,17 +3,21 @@
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
+from textwrap import shorten
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
-from pincite.citations.evidence.statements import Statement, squashed
-from pincite.citations.support.amounts import holds_figure
-from pincite.citations.support.check import holds_day, judge
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.support.amounts import found_in, holding_in
+from pincite.citations.support.check import check_amounts, check_the_rest
+from pincite.citations.support.claims import CAUSE_TERMS, Amount, ParsedClaim
+from pincite.citations.support.mentions import holds_day
 from pincite.citations.support.reversals import in_its_place
-from pincite.citations.support.verdicts import Operand, Verdict
-from pincite.text.figures import Day, Figure
+from pincite.citations.support.verdicts import Holding, Objection, Verdict
+from pincite.text.figures import Day, Figure, code_key
 from pincite.text.values import digit_runs, same_value
+from pincite.text.vocabulary import FRAMING_TERMS
 
 Feature = str | Figure | Day
 Credits = dict[Feature, float]
@@ -31,6 +35,15 @@ _HEADING_CREDIT = 0.7
 _PASSAGE_CREDIT = 0.4
 _PAIR_BONUS = 0.15
 _FOCUS_BONUS = 0.01
+_HEADING_PENALTY = 0.05
+_DOUBTED_CREDIT = 0.7
+"""For a figure that stands in the wrong row or column, so that a right one is preferred."""
+_NEARLY_AS_CLOSE, _WORDING_SLACK = 0.8, 0.05
+_CLAUSE_SAID = 0.4
+_SHORTEST_CLAUSE = 3
+_NEAR = 800
+"""How many characters apart two quotes may be and still be one place."""
+_LONGEST_NOTE = 80
 
 
 class Rarity:
@@ -48,43 +61,49 @@ class Rarity:
 class Matcher:
     """One claim, to be tried against different sets of quotables."""
 
-    def __init__(self, claim: Statement, rarity: Rarity, earlier: Sequence[Operand] = ()) -> None:
-        self.claim, self._earlier = claim, earlier
-        self._codes = {squashed(code) for code in claim.codes}
+    def __init__(self, parsed: ParsedClaim, rarity: Rarity) -> None:
+        self.parsed, self.claim = parsed, parsed.statement
+        claim = self.claim
+        self._codes = {code_key(code) for code in claim.codes}
         self._weights: Credits = {term: rarity(term) for term in sorted(claim.wording | self._codes)}
         for figure in claim.figures:
             self._weights[figure] = rarity(figure.text) * (1 if figure.is_year else _FIGURE_WEIGHT)
         self._weights |= {day: rarity(day.text) for day in claim.days}
         self._total = sum(self._weights.values()) or 1
+        self._optional = claim.wording & FRAMING_TERMS if parsed.amounts else frozenset()
         self._credits: dict[Quotable, Credits] = {}
+        self._holdings: dict[Quotable, dict[Amount, Holding]] = {}
         self._context_credits: dict[tuple[Statement, ...], Credits] = {}
         self._closeness: dict[Quotable, float] = {}
 
     def best(self, quotables: Sequence[Quotable]) -> Verdict:
         """The verdict on the fewest of these quotables that cover the claim."""
         if not quotables:
-            return judge(self.claim, [], 0, verbatim=False, earlier=self._earlier)
+            return self._checked(Verdict([], 0))
         if copied := self._copied_from(quotables):
-            return judge(self.claim, copied, 1, verbatim=True, earlier=self._earlier)
+            return self._checked(Verdict(copied, 1, quotables), verbatim=True)
         ranked = sorted(quotables, key=self.closeness, reverse=True)
         first = self._grown(ranked[0], ranked)
-        if first.missing or first.objections:
+        if first.missing or first.note:
             for start in ranked[1:_STARTS]:
-                if self.closeness(start) >= 0.8 * self.closeness(ranked[0]):
+                if self.closeness(start) >= _NEARLY_AS_CLOSE * self.closeness(ranked[0]):
                     other = self._grown(start, ranked)
-                    if (
-                        other.support == "supported"
-                        and self._wording_in(start) >= self._wording_in(ranked[0]) - 0.05
-                    ):
+                    says_as_much = self._wording_in(start) >= self._wording_in(ranked[0]) - _WORDING_SLACK
+                    if other.support == "supported" and says_as_much:
                         return other
         return first
+
+    def look_again(self, verdict: Verdict) -> None:
+        """Looks for the amounts that were not found in the quotables that it has gained since."""
+        unfound, verdict.unfound = verdict.unfound, []
+        check_amounts(self.parsed, verdict, self._holdings_of(unfound, verdict))
 
     def closeness(self, quotable: Quotable) -> float:
         if quotable not in self._closeness:
             statement = quotable.statement
             pairs = len(self.claim.pairs & statement.pairs) / (len(self.claim.pairs) or 1)
             focus = len(self.claim.term_set & statement.term_set) / (len(statement.term_set) or 1)
-            bonus = _PAIR_BONUS * pairs + _FOCUS_BONUS * focus - 0.05 * quotable.is_heading
+            bonus = _PAIR_BONUS * pairs + _FOCUS_BONUS * focus - _HEADING_PENALTY * quotable.is_heading
             self._closeness[quotable] = self._gain(quotable, {}) + bonus
         return self._closeness[quotable]
 
@@ -98,11 +117,11 @@ class Matcher:
             found.update(self.claim.wording & statement.term_set, self._figures_maybe_in(statement))
         return sum(self._weights[feature] for feature in found) / self._total
 
-    def _grown(self, start: Quotable, ranked: Sequence[Quotable]) -> Verdict:
+    def _grown(self, start: Quotable, scope: Sequence[Quotable]) -> Verdict:
         chosen, covered = [start], dict(self._credit(start))
         refuted = self._refuted_by(start)
-        ranked = [u for u in ranked if self._gain(u, covered) and refuted.isdisjoint(self._credit(u))]
-        while ranked and len(chosen) < _MOST_QUOTABLES:
+        ranked = [u for u in scope if self._gain(u, covered) and refuted.isdisjoint(self._credit(u))]
+        while ranked and len(chosen) < _MOST_QUOTABLES + len(self.parsed.amounts):
             worth, quotable = max(
                 ((self._worth(u, chosen, covered), u) for u in ranked), key=lambda pair: pair[0]
             )
@@ -112,16 +131,55 @@ class Matcher:
             covered |= {
                 key: value for key, value in self._credit(quotable).items() if value > covered.get(key, 0)
             }
-        for snippet in {quotable.snippet for quotable in chosen}:
-            for terms, credit in (
-                (snippet.passage.term_set, _PASSAGE_CREDIT),
-                (snippet.document.spellings, 1),
-            ):
-                covered |= {
-                    term: credit for term in terms & self._weights.keys() if covered.get(term, 0) < credit
-                }
-        coverage = sum(self._weights[feature] * credit for feature, credit in covered.items()) / self._total
-        return judge(self.claim, chosen, min(coverage, 1), verbatim=False, earlier=self._earlier)
+        verdict = Verdict(chosen, self._coverage(self._weights.keys(), chosen), scope)
+        verdict.objections += self._unsaid_clauses(chosen)
+        return self._checked(verdict)
+
+    def _checked(self, verdict: Verdict, *, verbatim: bool = False) -> Verdict:
+        check_amounts(
+            self.parsed, verdict, self._holdings_of(self.parsed.amounts, verdict), verbatim=verbatim
+        )
+        check_the_rest(self.parsed, verdict, verbatim=verbatim)
+        return verdict
+
+    def _holdings_of(self, amounts: Sequence[Amount], verdict: Verdict) -> dict[Amount, list[Holding]]:
+        held = [self._held_by(quotable) for quotable in verdict.quotables]
+        return {amount: [own[amount] for own in held if amount in own] for amount in amounts}
+
+    def _coverage(self, features: Iterable[Feature], quotables: Sequence[Quotable]) -> float:
+        """The share of those features' weight that the quotables have, or less surely their passages."""
+        credits, snippets = [self._credit(each) for each in quotables], {each.snippet for each in quotables}
+        covered = total = 0.0
+        for feature in features:
+            credit = max((each.get(feature, 0) for each in credits), default=0)
+            if any(feature in snippet.document.spellings for snippet in snippets):
+                credit = 1
+            elif any(feature in snippet.passage.term_set for snippet in snippets):
+                credit = max(credit, _PASSAGE_CREDIT)
+            if credit == 1 or feature not in self._optional:
+                covered, total = covered + self._weights[feature] * credit, total + self._weights[feature]
+        return min(covered / total, 1) if total else 0
+
+    def _unsaid_clauses(self, chosen: list[Quotable]) -> Iterator[Objection]:
+        """Each clause needs one place that says it, and a cause a place that is about its effect too."""
+        clauses = self.parsed.clauses
+        for clause in clauses if len(clauses) > 1 else ():
+            terms = (clause.statement.wording & self._weights.keys()) - self._optional - CAUSE_TERMS
+            if clause.has_amount or len(terms) < _SHORTEST_CLAUSE - clause.is_cause:
+                continue
+            places = [[other for other in chosen if _are_near(each, other)] for each in chosen]
+            if clause.is_cause:
+                effect = self._weights.keys() - terms
+                places = [each for each in places if self._coverage(effect, each) >= _CLAUSE_SAID]
+            if all(self._coverage(terms, place) < _CLAUSE_SAID for place in places):
+                words = shorten(clause.statement.text.strip(" ,;."), _LONGEST_NOTE, placeholder="…")
+                yield Objection(f'Nothing on this subject says "{words}".', "open")
+
+    def _held_by(self, quotable: Quotable) -> dict[Amount, Holding]:
+        if quotable not in self._holdings:
+            found = ((each, holding_in(quotable, self.parsed, each)) for each in self.parsed.amounts)
+            self._holdings[quotable] = {amount: holding for amount, holding in found if holding}
+        return self._holdings[quotable]
 
     def _refuted_by(self, quotable: Quotable) -> set[Feature]:
         """The figures and dates that the quotable gives differently. No other is fetched to supply them."""
@@ -142,7 +200,10 @@ class Matcher:
         if not gain:
             return 0
         credits, adjoins = self._credit(quotable), any(quotable.adjoins(other) for other in chosen)
-        brings_a_figure = any(not isinstance(key, str) and key not in covered for key in credits)
+        brings_a_figure = any(
+            not isinstance(key, str) and credit > covered.get(key, 0) and (credit == 1 or key not in covered)
+            for key, credit in credits.items()
+        )
         is_related = adjoins or sum(isinstance(key, str) for key in credits) > 0
         if brings_a_figure:
             return gain + _WORTH_QUOTING if is_related else 0
@@ -163,8 +224,13 @@ class Matcher:
         """How far the quotable, read with its context, covers each feature of the claim."""
         if quotable not in self._credits:
             found = self._features_in(quotable.statement)
-            found += [f for f in self._figures_maybe_in(quotable.statement) if holds_figure(quotable, f)]
-            self._credits[quotable] = self._context_credit(quotable) | dict.fromkeys(found, 1)
+            years = (each for each in self._figures_maybe_in(quotable.statement) if each.is_year)
+            found += [each for each in years if found_in(quotable.statement, each, quotable)]
+            held: Credits = {
+                amount.figure: _DOUBTED_CREDIT if holding.objection else 1
+                for amount, holding in self._held_by(quotable).items()
+            }
+            self._credits[quotable] = self._context_credit(quotable) | dict.fromkeys(found, 1) | held
         return self._credits[quotable]
 
     def _context_credit(self, quotable: Quotable) -> Credits:
@@ -203,3 +269,7 @@ class Matcher:
                 ends = list(accumulate(map(len, texts)))
                 found.append(run[bisect_right(ends, at) : bisect_right(ends, at + len(needle) - 2) + 1])
         return min(found, key=lambda run: sum(len(quotable.statement.words) for quotable in run), default=[])
+
+
+def _are_near(one: Quotable, other: Quotable) -> bool:
+    return one.key[0] == other.key[0] and max(one.start - other.end, other.start - one.end) <= _NEAR

@@ -71,12 +71,12 @@ def in_its_place(claim: Statement, claimed: Figure, sentence: Statement) -> Figu
 
 def is_bound_reversed(claim: Statement, claimed: Figure, sentence: Statement) -> bool:
     """Whether the claim has "over six" where the sentence has only "under six", or the other way round."""
-    mine = _bound(claimed, claim)
-    theirs = {_bound(figure, sentence) for figure in sentence.figures if mine and same_value(claimed, figure)}
+    mine = bound(claimed, claim)
+    theirs = {bound(figure, sentence) for figure in sentence.figures if mine and same_value(claimed, figure)}
     return theirs == {-mine}
 
 
-def _bound(figure: Figure, statement: Statement) -> int:
+def bound(figure: Figure, statement: Statement) -> int:
     """1 for a least value, -1 for a greatest, 0 for neither."""
     found = _BOUND.search(statement.text, max(figure.start - 40, 0), figure.start)
     return (1 if found["least"] else -1) * (-1 if found["negated"] else 1) if found else 0

@@ -1,57 +1,115 @@
 """What checking one claim comes to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pincite.citations.evidence.snippets import Quotable
-from pincite.citations.support.cells import Objection
+from pincite.citations.support.claims import Amount
 from pincite.models.answers import Support
 from pincite.text.figures import Figure
 
 _SUPPORTED = 0.6
-_SUPPORTED_WITH_FIGURES = 0.55
+_SUPPORTED_WITH_FIGURES = 0.5
 PARTIAL = 0.3
 """The shares of a claim's weight that its evidence must cover."""
+_DOUBT_FACTOR, _CONTRADICTION_FACTOR = 0.8, 0.6
+_JUDGED_SCORES: dict[Support, float] = {"supported": 1, "partial": 0.5, "unsupported": 0}
 
 
-class Operand(NamedTuple):
-    """A figure of the evidence, from which another may be calculated."""
+class Objection(NamedTuple):
+    note: str
+    kind: Literal["fact", "wording", "open"] = "fact"
+    """A fact is wrong, whatever a model says; the words seem to say otherwise; or they leave it open."""
+    missing: str = ""
+    """The figure, if the evidence does not have it as it is claimed."""
 
+
+class Holding(NamedTuple):
+    """A figure of the evidence that is one of a claim's, or that one is calculated from."""
+
+    quotable: Quotable
     figure: Figure
     scale: int
-    quotable: Quotable
+    """Its own, or the one that its table declares."""
+    column: int | None = None
+    objection: Objection | None = None
+    """Why it may still not be what the claim says it is."""
+
+
+class Working(NamedTuple):
+    expression: str
+    value: float
+    result: str
+    operands: tuple[Holding, ...]
+
+
+class Ruling(NamedTuple):
+    """A model's judgement of a claim's meaning."""
+
+    support: Support
+    reason: str
 
 
 @dataclass
 class Verdict:
     quotables: list[Quotable]
     coverage: float
-    missing: list[str] = field(default_factory=list)
+    scope: Sequence[Quotable] = ()
+    """All that the quotables were chosen from."""
+    found: dict[Amount, Holding] = field(default_factory=dict)
+    unfound: list[Amount] = field(default_factory=list)
+    """Neither found nor calculated."""
+    missing_facts: list[str] = field(default_factory=list)
+    """Codes, and the dates that no passage has."""
+    missing_words: list[str] = field(default_factory=list)
+    """Names and the like, which the evidence may give in other words."""
+    counts: list[str] = field(default_factory=list)
+    """As in "three segments": the writer may have counted them, and code cannot."""
     objections: list[Objection] = field(default_factory=list)
-    operands: list[Operand] = field(default_factory=list)
-    """The evidence's figures that the claim repeats."""
-    calculated_from: list[Quotable] = field(default_factory=list)
-    lacks_every_amount: bool = False
+    workings: list[Working] = field(default_factory=list)
+    ruling: Ruling | None = None
+
+    @property
+    def missing(self) -> list[str]:
+        figures = [each.figure.text for each in self.unfound] + [each.missing for each in self._standing]
+        words = [] if self.ruling else self.missing_words + ([] if self.workings else self.counts)
+        return list(dict.fromkeys(filter(None, figures + self.missing_facts + words)))
 
     @property
     def is_contradicted(self) -> bool:
-        return self.lacks_every_amount or any(objection.contradicts for objection in self.objections)
+        has_no_amount = bool(self.unfound) and not self.found and not self.workings
+        return has_no_amount or any(objection.kind != "open" for objection in self._standing)
 
     @property
     def support(self) -> Support:
         if self.is_contradicted:
             return "unsupported"
-        needed = _SUPPORTED_WITH_FIGURES if self.operands else _SUPPORTED
-        if self.coverage >= needed and not self.missing and not self.objections:
+        if self.ruling:
+            return "partial" if self.missing and self.ruling.support == "supported" else self.ruling.support
+        needed = 0 if self.workings else _SUPPORTED_WITH_FIGURES if self.found else _SUPPORTED
+        if self.coverage >= needed and not self.missing and not self._standing:
             return "supported"
-        has_figures = not self.missing and bool(self.operands or self.calculated_from)
+        has_figures = bool(self.found or self.workings) and not self.unfound
         return "partial" if self.coverage >= PARTIAL or has_figures else "unsupported"
 
     @property
     def score(self) -> float:
-        doubts = len(self.missing) + len(self.objections)
-        return self.coverage * 0.8**doubts * (0.6 if self.is_contradicted else 1)
+        share = max(self.coverage, _SUPPORTED) if self.workings else self.coverage
+        if self.ruling:
+            share = (share + 2 * _JUDGED_SCORES[self.ruling.support]) / 3
+        doubts = len(self.missing) + len(self._standing)
+        return share * _DOUBT_FACTOR**doubts * (_CONTRADICTION_FACTOR if self.is_contradicted else 1)
 
     @property
     def note(self) -> str:
-        return " ".join(dict.fromkeys(objection.note for objection in self.objections))
+        notes = [objection.note for objection in self._standing]
+        if self.ruling and self.ruling.support != "supported":
+            notes.append(self.ruling.reason)
+        return " ".join(dict.fromkeys(filter(None, notes)))
+
+    @property
+    def _standing(self) -> list[Objection]:
+        """A model's ruling replaces what the words suggested, and never what the figures show."""
+        held = [holding.objection for holding in self.found.values() if holding.objection]
+        return [each for each in (*held, *self.objections) if each.kind == "fact" or not self.ruling]

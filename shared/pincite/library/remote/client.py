@@ -135,8 +135,9 @@ class RemotePincite(Library):
                     return
         raise UnavailableError("The connection ended before the answer was complete.")
 
-    def check(self, text: str, *, documents: Documents = ()) -> Answer:
-        return self._http.one(Answer, "POST", "/check", json={"text": text, "documents": as_list(documents)})
+    def check(self, text: str, *, documents: Documents = (), model: str | None = None) -> Answer:
+        body = {"text": text, "documents": as_list(documents)} | ({"model": model} if model else {})
+        return self._http.one(Answer, "POST", "/check", json=body)
 
     def diagnose(self) -> builtins.list[Check]:
         return self._http.items(Check, "GET", "/doctor")

@@ -1,0 +1,1 @@
+"""What a model that judges meaning is shown, and what its reply may change."""

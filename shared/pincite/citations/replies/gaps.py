@@ -1,0 +1,59 @@
+"""Words about what the passages lack, and refusals. They claim nothing of the documents' subject."""
+
+import re
+from collections.abc import Iterator
+
+from pincite.text.sentences import Span
+
+_PASSAGES = (
+    r"(?:passages?|excerpts?|extracts?|documents?|sources?|context|materials?|pages?"
+    r"|(?:provided|given|available|supplied|retrieved) \w+|(?:text|information) (?:provided|given|available))"
+)
+_TELL = (
+    r"(?:give|given|contain|mention|say|state|show|shown|include|provide|specif|describe|list|report|explain"
+    r"|answer|address|identif|indicate|discuss|disclose|name|tell|break|confirm|ha(?:ve|s)|hold|offer|found"
+    r"|available|present|appear)\w*"
+)
+_NOT = r"(?:\s?not|n['’]t)"
+_CANNOT = rf"(?:can{_NOT}|can['’]t|could{_NOT}|(?:am|['’]m|are|is) (?:unable|not able) to)"
+_GAP = re.compile(
+    rf"\b{_PASSAGES} (?:\w+ ){{0,3}}?(?:(?:do|does|did){_NOT} (?:\w+ly )?{_TELL}|{_TELL} (?:no|nothing|neither)\b"
+    r"|lacks?\b|(?:is|are) silent)"
+    rf"|(?:\bnot|n['’]t|\bno \w+(?: \w+){{0,12}}?) (?:\w+ly )?(?:{_TELL} )?(?:in|from|by) (?:any of )?"
+    rf"(?:the|these|your|those) (?:\w+ )?{_PASSAGES}\b"
+    rf"|\bmissing from the (?:\w+ )?{_PASSAGES}|\bnone of the (?:\w+ )?{_PASSAGES}"
+    rf"|\bI ?(?:{_CANNOT}|(?:do|did){_NOT} (?:know|have|find|see)|found no|have no|won['’]t|will not|must decline)"
+    rf"|\b{_CANNOT} be (?:\w+ly )?(?:calculated|computed|determined|derived|confirmed|answered|assessed)"
+    r"|\b(?:not enough|insufficient) (?:information|data)|\bthere is no (?:information|mention)"
+    r"|\bnot possible to (?:calculate|compute|determine|say|tell|answer)"
+    r"|\b(?:Passagen|Dokumente\w?|Auszüge\w?) (?:\w+ ){0,3}?(?:keine?|nichts?)\b"
+    r"|\b(?:passages|documents|extraits) (?:\w+ )?(?:ne |n['’])|\b(?:pasajes|documentos|fragmentos) (?:\w+ )?no\b",
+    re.IGNORECASE,
+)
+_ONLY_PART = re.compile(rf"\b{_PASSAGES} (?:only {_TELL}|{_TELL} only)\b(?:\D|\b(?:FY)?\d{{4}}\b)*$", re.I)
+_IS_ABSENT = re.compile(rf"\b(?:is|are) (?:missing|unavailable)|\b(?:is|are){_NOT} {_TELL}", re.IGNORECASE)
+_APOLOGY = re.compile(r"\W*(?:I(?:['’]m| am) (?:sorry|afraid)|sorry|unfortunately|I apologi[sz]e)\W*", re.I)
+_JOINT = re.compile(
+    r";|,? but\b|, (?P<so>so|therefore|which means)\b|, (?:although|though|however|and the)\b"
+)
+
+
+def gaps_in(sentence: str) -> Iterator[Span]:
+    """The clauses that say what could not be found, with their causes and what follows from them."""
+    joints = list(_JOINT.finditer(sentence))
+    starts = [0, *(joint.start() for joint in joints)]
+    spans = list(zip(starts, [*starts[1:], len(sentence)], strict=True))
+    clauses = [sentence[start:end] for start, end in spans]
+    is_gap = [bool(_GAP.search(clause) or _ONLY_PART.search(clause)) for clause in clauses]
+    for at, clause in enumerate(clauses):
+        follows = at > 0 and is_gap[at - 1] and joints[at - 1]["so"] and not _has_amount(clause)
+        if (
+            is_gap[at]
+            or follows
+            or (any(is_gap) and (_IS_ABSENT.search(clause) or _APOLOGY.fullmatch(clause)))
+        ):
+            yield spans[at]
+
+
+def _has_amount(clause: str) -> bool:
+    return bool(re.search(r"(?<![\w,.])(?!(?:19|20)\d\d\b)\d", clause))

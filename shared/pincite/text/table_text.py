@@ -1,0 +1,21 @@
+"""A table as it is found in a text, whatever marks it out."""
+
+from typing import NamedTuple
+
+
+class TextRow(NamedTuple):
+    start: int
+    end: int
+    cells: list[str]
+    is_ragged: bool = False
+    """It lacks some cells, so the columns of the others are not known."""
+
+
+class TextTable(NamedTuple):
+    header: TextRow
+    rows: list[TextRow]
+    caption: str = ""
+
+    @property
+    def end(self) -> int:
+        return (self.rows or [self.header])[-1].end
