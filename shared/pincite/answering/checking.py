@@ -1,5 +1,6 @@
 """Citing and checking a text that was written elsewhere."""
 
+import re
 import time
 from bisect import bisect_right
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,8 @@ from pincite.search.scope import Scope
 from pincite.text.figures import blanked
 
 _PARALLEL_SEARCHES = 4
+_LONG_FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+")
+_FIGURES_SOUGHT, _PLACES_OF_A_FIGURE = 2, 2
 
 
 def check_text(scope: Scope, text: str, model: str | None) -> Answer:
@@ -27,9 +30,10 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     text = checked_text(text, "The text", settings.max_check_characters)
     deadline = time.monotonic() + settings.answer_seconds
     judge = judge_named(services, model or settings.judge_model or settings.model, deadline)
-    claims = [sentence for sentence in read_reply(text, ()).sentences if sentence.is_claim]
-    queries = [_query(each)[: settings.max_question_characters] for each in claims]
+    claims = [sentence for sentence in read_reply(text, ()).sentences if sentence.is_claim or sentence.is_gap]
+    queries = [_query(each, text)[: settings.max_question_characters] for each in claims]
     found = _search_each(scope, queries, deadline)
+    _add_figures(scope, dict(zip(queries, claims, strict=True)), found, deadline)
     by_relevance = sorted((s for sources in found.values() for s in sources), key=lambda s: s.relevance)
     sources = sorted({source.id: source for source in by_relevance}.values(), key=lambda s: -s.relevance)
     coverage = coverage_of(scope, whole=True)
@@ -53,11 +57,27 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     return answer
 
 
-def _query(sentence: Sentence) -> str:
+def _query(sentence: Sentence, text: str) -> str:
     """With what "it" is, but not with the earlier sentence's figures, which would find that one's page."""
     subject = Statement(sentence.subject)
     rest = blanked(subject.text, [(figure.start, figure.end) for figure in subject.figures])
-    return " ".join(f"{sentence.claim.text} {rest}".split())
+    own = text[sentence.start : sentence.end] if sentence.is_gap else sentence.claim.text
+    return " ".join(f"{own} {rest}".split())
+
+
+def _add_figures(
+    scope: Scope, claims: dict[str, Sentence], found: dict[str, list[Source]], deadline: float
+) -> None:
+    """Searches for the long figures that a claim's own search missed: a table has few of its words."""
+    lacking = {}
+    for query, claim in claims.items():
+        figures = _LONG_FIGURE.findall(claim.claim.text)
+        if absent := [each for each in figures if not any(each in s.content for s in found[query])]:
+            lacking[query] = absent[:_FIGURES_SOUGHT]
+    more = _search_each(scope, [each for figures in lacking.values() for each in figures], deadline)
+    for query, figures in lacking.items():
+        holders = ([s for s in more[each] if each in s.content][:_PLACES_OF_A_FIGURE] for each in figures)
+        found[query] += [source for sources in holders for source in sources]
 
 
 def _search_each(scope: Scope, queries: list[str], deadline: float) -> dict[str, list[Source]]:

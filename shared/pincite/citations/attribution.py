@@ -135,8 +135,11 @@ def _calculate(findings: list[Finding], matchers: list[Matcher]) -> None:
         for each in findings
         if each.verdict and each.matcher
     ]
+    chosen = [set(checked.verdict.quotables) for _, checked in claims]
     Calculator([checked for _, checked in claims]).settle()
-    for finding, (_, verdict) in claims:
+    for (finding, (_, verdict)), before in zip(claims, chosen, strict=True):
+        dropped = before - set(verdict.quotables)
+        finding.quoted = [each for each in finding.quoted if each.quotable not in dropped]
         finding.quote([holding.quotable for working in verdict.workings for holding in working.operands])
 
 

@@ -156,6 +156,7 @@ class DocumentMap(BaseModel):
     parts: list[Part] = []
     bookmarks: list[Bookmark] = []
     sections: list[Section] = []
+    table_scale: int = Field(0, description="The power of ten that most of its tables declare for money.")
 
 
 class DocumentText(NamedTuple):

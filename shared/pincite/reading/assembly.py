@@ -20,6 +20,9 @@ from pincite.reading.margins import edges_of
 from pincite.reading.parts import find_parts
 from pincite.reading.scans import has_only_stamp
 from pincite.reading.writing import PageWriter
+from pincite.text.units import scales_in
+
+_FEWEST_DECLARING, _USUAL_SHARE = 3, 0.7
 
 
 def assemble(facts: PdfFacts, raw_pages: Sequence[RawPage], *, parts: Sequence[Part] = ()) -> DocumentText:
@@ -47,6 +50,7 @@ def assemble(facts: PdfFacts, raw_pages: Sequence[RawPage], *, parts: Sequence[P
         labels=labels,
         parts=given_parts or find_parts(facts.bookmarks, labels),
         bookmarks=facts.bookmarks,
+        table_scale=_usual_scale(sheets),
     )
     unread = [
         UnreadPage(page_number=page.page_number, reason=page.unread) for page in raw_pages if page.unread
@@ -57,6 +61,16 @@ def assemble(facts: PdfFacts, raw_pages: Sequence[RawPage], *, parts: Sequence[P
         if part.first_page > len(sheets)
     ]
     return DocumentText(document_map, sheets, unread, warnings + _ocr_warnings(raw_pages))
+
+
+def _usual_scale(sheets: Sequence[Sheet]) -> int:
+    """A report may say "in millions" over its statements, and take it as read in its notes."""
+    tables = (region.table for sheet in sheets for region in sheet.regions if region.table)
+    declared = Counter(scales for table in tables if len(scales := scales_in(table.context)) == 1)
+    for scales, count in declared.most_common(1):
+        if count >= max(_FEWEST_DECLARING, _USUAL_SHARE * declared.total()):
+            return max(scales)
+    return 0
 
 
 def _only_stamped(pages: Sequence[RawPage]) -> list[int]:

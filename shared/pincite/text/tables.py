@@ -106,7 +106,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _plain(cell: str) -> str:
-    return cell.strip().strip("*`")
+    return cell.replace("\u200b", "").strip().strip("*`")
 
 
 @cache

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pincite.text.figures import Figure
 from pincite.text.vocabulary import CASED_UNITS, CURRENCIES
 
-_MONEY = frozenset(CURRENCIES.values())
+MONEY = frozenset(CURRENCIES.values())
 
 
 def same_unit(one: str, other: str) -> bool:
@@ -20,7 +20,7 @@ def same_value(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -
     """Whatever their signs. `scales` are those declared for `found` elsewhere, as by a table's "in millions"."""
     if claimed.unit and found.unit and not same_unit(claimed.unit, found.unit):
         return False
-    if (claimed.unit in _MONEY and found.counted) or (found.unit in _MONEY and claimed.counted):
+    if (claimed.unit in MONEY and found.counted) or (found.unit in MONEY and claimed.counted):
         return False
     if claimed.label and claimed.label != found.label:
         return False

@@ -17,6 +17,7 @@ _ROUNDING = 0.001
 """How far a printed total may be from the sum of its printed parts, as a share of it."""
 _MOST_SUMMED = 60
 _DEEPEST = 3
+_LONGEST_HEADING = 110
 
 
 class RowPlace(NamedTuple):
@@ -57,7 +58,7 @@ def row_places(rows: Sequence[list[str]], indents: Sequence[float]) -> list[RowP
 
 
 def _heads(cells: list[str]) -> bool:
-    return bool(cells[0]) and not any(cells[1:])
+    return 0 < len(cells[0]) <= _LONGEST_HEADING and not any(cells[1:])
 
 
 def _close(headings: list[_Heading], indent: float, count: int) -> None:

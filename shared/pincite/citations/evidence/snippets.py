@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.evidence.tables import ParsedTable, TableRow, parsed_table, text_tables
+from pincite.citations.evidence.tables import ParsedTable, TableRow, text_tables, with_rows
 from pincite.locations.locate import locate
 from pincite.models.chunks import Location, Source
 from pincite.models.pages import DocumentMap, Sheet
@@ -16,6 +16,7 @@ from pincite.text.figures import Figure, blanked
 from pincite.text.segments import segments
 from pincite.text.sentences import Span, lines_of, trimmed
 from pincite.text.table_text import TextRow
+from pincite.text.units import scales_in
 from pincite.text.vocabulary import SMALL_WORDS
 
 _LONGEST_QUOTABLE = 600
@@ -184,7 +185,8 @@ class Snippet:
                 header, body = lines[: region.table.header_rows], lines[region.table.header_rows :]
                 rows = [TextRow(*place, line.split("\t")) for place, line in body]
                 lefts = {run.start: run.left for run in sheet.runs}
-                grid = parsed_table(region.table, rows, [lefts.get(row.start, 0) for row in rows])
+                parsed = ParsedTable(region.table, scales_in(self.text), self.map.table_scale)
+                grid = with_rows(parsed, rows, [lefts.get(row.start, 0) for row in rows])
                 if header and header[-1][0][1] > span[0]:
                     yield (span[0], header[-1][0][1]), "header"
                     span = header[-1][0][1], span[1]

@@ -1,10 +1,10 @@
 """Tables as evidence: a PDF's TABLE regions and a text file's tables, with each row in its place."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 from pincite.citations.evidence.row_places import RowPlace, row_places
 from pincite.citations.evidence.statements import Statement
@@ -23,6 +23,10 @@ _NO_HEADER = Statement("")
 @dataclass(eq=False)
 class ParsedTable:
     table: Table
+    page_scales: frozenset[int]
+    """Those declared elsewhere on its pages."""
+    usual_scale: int = 0
+    """That of money in its document's other tables."""
     rows: list["TableRow"] = field(default_factory=list)
 
     @cached_property
@@ -44,16 +48,9 @@ class ParsedTable:
     @cached_property
     def key_columns(self) -> dict["TableRow", int]:
         """For rows that share their label, the first column that tells them apart: a rope's diameter."""
-        alike: dict[tuple[str, ...], list[TableRow]] = defaultdict(list)
-        for row in self.rows:
-            if row.value_columns and row.label_text:
-                alike[*row.place.headings, row.label_text].append(row)
-        return {
-            row: row.value_columns[0]
-            for rows in alike.values()
-            for row in rows
-            if len(rows) > 1 and len(row.value_columns) > 1
-        }
+        runs = [list(run) for _, run in groupby(self.rows, key=lambda row: row.label_text)]
+        shared = (row for run in runs if len(run) > 1 and run[0].label_text for row in run)
+        return {row: row.value_columns[0] for row in shared if len(row.value_columns) > 1}
 
 
 @dataclass(eq=False)
@@ -83,7 +80,9 @@ class TableRow:
 
     @cached_property
     def label_text(self) -> str:
-        return "\t".join(c.text for at, c in enumerate(self.cells) if at not in self.value_columns and c.text)
+        return "\t".join(
+            c.text for at, c in enumerate(self.cells) if at not in self.value_columns and c.words
+        )
 
     @cached_property
     def label(self) -> Statement:
@@ -91,9 +90,15 @@ class TableRow:
         return Statement(self.label_text if key is None else f"{self.label_text}\t{self.cells[key].text}")
 
     @cached_property
+    def title(self) -> Statement:
+        """The part of its label that stands before its first figure. The rest describes it."""
+        first = self.value_columns[0] + (self in self.grid.key_columns) if self.value_columns else 1
+        return Statement(" ".join(cell.text for cell in self.cells[:first] if cell.words))
+
+    @cached_property
     def name(self) -> str:
         """As a person would point at it: "North America › Operating income"."""
-        return " › ".join(filter(None, (*self.place.headings, " ".join(self.label.text.split()))))
+        return " › ".join(filter(None, (*self.place.headings, self.title.text)))
 
     @property
     def in_place(self) -> str:
@@ -117,14 +122,16 @@ class TableRow:
     def header(self, column: int) -> Statement:
         return _NO_HEADER if self.line.is_ragged else self.grid.column(column)
 
-    def scales(self, column: int, page_text: str) -> frozenset[int]:
+    def scales(self, column: int, *, is_money: bool) -> frozenset[int]:
         """The scale that is declared nearest to a cell."""
         for near in (self.header(column).text, self.label.text, self.group.text):
             if declared := scales_in(near):
                 return declared
             if _UNSCALED.search(near) and not _COUNTS_SHARES.search(self.label.text):
                 return frozenset()
-        return scales_in(self.grid.caption.text) or scales_in(self.grid.context.text) or scales_in(page_text)
+        table = self.grid
+        usual = frozenset({table.usual_scale} if is_money and table.usual_scale else ())
+        return scales_in(table.caption.text) or scales_in(table.context.text) or table.page_scales or usual
 
 
 def _is_a_value(cell: Statement) -> bool:
@@ -133,9 +140,9 @@ def _is_a_value(cell: Statement) -> bool:
     return any(map(str.isalnum, cell.text)) and bool(cell.figures) and len(cell.wording) <= 2
 
 
-def parsed_table(table: Table, lines: Sequence[TextRow], indents: Sequence[float] = ()) -> ParsedTable:
+def with_rows(parsed: ParsedTable, lines: Sequence[TextRow], indents: Sequence[float] = ()) -> ParsedTable:
     """`lines` are all those below the header, and `indents` where each starts on the page, if known."""
-    cells = [[cell.strip() for cell in line.cells] for line in lines]
+    table, cells = parsed.table, [[cell.strip() for cell in line.cells] for line in lines]
     for merged in table.merged:
         first, last = merged.row - table.header_rows, merged.last_row - table.header_rows
         # A lone cell across the table heads the rows below it.
@@ -143,7 +150,6 @@ def parsed_table(table: Table, lines: Sequence[TextRow], indents: Sequence[float
             for row in cells[first : last + 1]:
                 for column in range(merged.column, min(merged.last_column + 1, len(row))):
                     row[column] = row[column] or cells[first][merged.column]
-    parsed = ParsedTable(table)
     places = zip(lines, row_places(cells, indents or [0] * len(cells)), strict=True)
     parsed.rows = [TableRow(parsed, line, place) for line, place in places if any(line.cells)]
     return parsed
@@ -153,5 +159,7 @@ def text_tables(text: str, offset: int, carried: str) -> Iterator[tuple[Span, Pa
     """The tables of a text file. `carried` is the header of one that began before `text` does."""
     for found in find_tables(text, carried):
         rows = [row._replace(start=offset + row.start, end=offset + row.end) for row in found.rows]
-        table = parsed_table(Table(columns=found.header.cells, caption=found.caption), rows)
+        table = with_rows(
+            ParsedTable(Table(columns=found.header.cells, caption=found.caption), scales_in(text)), rows
+        )
         yield (offset + found.header.start, offset + found.end), table

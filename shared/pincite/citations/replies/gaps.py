@@ -1,7 +1,7 @@
 """Words about what the passages lack, and refusals. They claim nothing of the documents' subject."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pincite.text.sentences import Span
 
@@ -10,49 +10,62 @@ _PASSAGES = (
     r"|(?:provided|given|available|supplied|retrieved) \w+|(?:text|information) (?:provided|given|available))"
 )
 _TELL = (
-    r"(?:give|given|contain|mention|say|state|show|shown|include|provide|specif|describe|list|report|explain"
-    r"|answer|address|identif|indicate|discuss|disclose|name|tell|break|confirm|ha(?:ve|s)|hold|offer|found"
+    r"(?:give|contain|mention|say|state|show|include|provide|specif|describe|list|report|explain|answer"
+    r"|address|identif|indicate|discuss|disclose|name|tell|break|confirm|ha(?:ve|s)|hold|offer|found"
     r"|available|present|appear)\w*"
 )
 _NOT = r"(?:\s?not|n['’]t)"
 _CANNOT = rf"(?:can{_NOT}|can['’]t|could{_NOT}|(?:am|['’]m|are|is) (?:unable|not able) to)"
-_GAP = re.compile(
-    rf"\b{_PASSAGES} (?:\w+ ){{0,3}}?(?:(?:do|does|did){_NOT} (?:\w+ly )?{_TELL}|{_TELL} (?:no|nothing|neither)\b"
-    r"|lacks?\b|(?:is|are) silent)"
-    rf"|(?:\bnot|n['’]t|\bno \w+(?: \w+){{0,12}}?) (?:\w+ly )?(?:{_TELL} )?(?:in|from|by) (?:any of )?"
-    rf"(?:the|these|your|those) (?:\w+ )?{_PASSAGES}\b"
-    rf"|\bmissing from the (?:\w+ )?{_PASSAGES}|\bnone of the (?:\w+ )?{_PASSAGES}"
-    rf"|\bI ?(?:{_CANNOT}|(?:do|did){_NOT} (?:know|have|find|see)|found no|have no|won['’]t|will not|must decline)"
-    rf"|\b{_CANNOT} be (?:\w+ly )?(?:calculated|computed|determined|derived|confirmed|answered|assessed)"
-    r"|\b(?:not enough|insufficient) (?:information|data)|\bthere is no (?:information|mention)"
-    r"|\bnot possible to (?:calculate|compute|determine|say|tell|answer)"
-    r"|\b(?:Passagen|Dokumente\w?|Auszüge\w?) (?:\w+ ){0,3}?(?:keine?|nichts?)\b"
-    r"|\b(?:passages|documents|extraits) (?:\w+ )?(?:ne |n['’])|\b(?:pasajes|documentos|fragmentos) (?:\w+ )?no\b",
-    re.IGNORECASE,
+_DO_NOT_TELL = rf"(?:(?:do|does|did){_NOT} (?:\w+ly )?{_TELL}|{_TELL} (?:no|nothing|neither)\b|lacks?\b)"
+_FORMS = (
+    rf"\b{_PASSAGES} (?:\w+ ){{0,3}}?(?:{_DO_NOT_TELL}|(?:is|are) silent)",
+    rf"(?:\bnot|n['’]t|\bno \w+(?: \w+){{0,12}}?) (?:\w+ly )?(?:{_TELL} )?(?:in|from|by) (?:any of )?"
+    rf"(?:the|these|your|those) (?:\w+ )?{_PASSAGES}\b",
+    rf"\b(?:missing from|none of) the (?:\w+ )?{_PASSAGES}",
+    rf"\b{_PASSAGES} (?:only {_TELL}|{_TELL} only)\b(?:\D|\b(?:FY)?\d{{4}}\b)*$",
+    rf"\bI ?(?:{_CANNOT}|(?:do|did){_NOT} (?:know|have|find|see)|found no|won['’]t|will not|must decline)",
+    rf"\b{_CANNOT} be (?:\w+ly )?(?:calculated|computed|determined|derived|confirmed|answered|assessed)",
+    r"\b(?:not enough|insufficient) (?:information|data)|\bthere is no (?:information|mention)",
+    r"\bnot possible to (?:calculate|compute|determine|say|tell|answer)",
+    r"\b(?:Passagen|Dokumente\w?|Auszüge\w?) (?:\w+ ){0,3}?(?:keine?|nichts?)\b",
+    r"\b(?:passages|documents|extraits) (?:\w+ )?(?:ne |n['’])",
+    r"\b(?:pasajes|documentos|fragmentos) (?:\w+ )?no\b",
 )
-_ONLY_PART = re.compile(rf"\b{_PASSAGES} (?:only {_TELL}|{_TELL} only)\b(?:\D|\b(?:FY)?\d{{4}}\b)*$", re.I)
+_GAP = re.compile("|".join(_FORMS), re.IGNORECASE)
+_ABOUT_THE_PASSAGES = re.compile(r"\bthe (?:\w+ )?(?:passages|excerpts|documents|sources)\b", re.IGNORECASE)
+_THEY_DO_NOT = re.compile(rf"\b[Tt]hey (?:also )?{_DO_NOT_TELL}")
 _IS_ABSENT = re.compile(rf"\b(?:is|are) (?:missing|unavailable)|\b(?:is|are){_NOT} {_TELL}", re.IGNORECASE)
 _APOLOGY = re.compile(r"\W*(?:I(?:['’]m| am) (?:sorry|afraid)|sorry|unfortunately|I apologi[sz]e)\W*", re.I)
 _JOINT = re.compile(
     r";|,? but\b|, (?P<so>so|therefore|which means)\b|, (?:although|though|however|and the)\b"
 )
+_COPIED = 25
+"""How many characters around such words a passage must share for them to be the document's own."""
 
 
-def gaps_in(sentence: str) -> Iterator[Span]:
-    """The clauses that say what could not be found, with their causes and what follows from them."""
+def gaps_in(sentence: str, earlier: str, passages: Sequence[str]) -> Iterator[Span]:
+    """The clauses that say what could not be found, with their causes and what follows from them.
+
+    `earlier` is the text before the sentence.
+    """
     joints = list(_JOINT.finditer(sentence))
     starts = [0, *(joint.start() for joint in joints)]
     spans = list(zip(starts, [*starts[1:], len(sentence)], strict=True))
     clauses = [sentence[start:end] for start, end in spans]
-    is_gap = [bool(_GAP.search(clause) or _ONLY_PART.search(clause)) for clause in clauses]
+    is_gap = [_is_gap(sentence[start:end], earlier + sentence[:start], passages) for start, end in spans]
     for at, clause in enumerate(clauses):
         follows = at > 0 and is_gap[at - 1] and joints[at - 1]["so"] and not _has_amount(clause)
-        if (
-            is_gap[at]
-            or follows
-            or (any(is_gap) and (_IS_ABSENT.search(clause) or _APOLOGY.fullmatch(clause)))
-        ):
+        explains = any(is_gap) and (_IS_ABSENT.search(clause) or _APOLOGY.fullmatch(clause))
+        if is_gap[at] or follows or explains:
             yield spans[at]
+
+
+def _is_gap(clause: str, earlier: str, passages: Sequence[str]) -> bool:
+    found = _GAP.search(clause) or (_ABOUT_THE_PASSAGES.search(earlier) and _THEY_DO_NOT.search(clause))
+    if not found:
+        return False
+    around = " ".join(clause[max(found.start() - _COPIED, 0) : found.end() + _COPIED].split()).strip(" ,.;")
+    return not any(around in passage for passage in passages)
 
 
 def _has_amount(clause: str) -> bool:

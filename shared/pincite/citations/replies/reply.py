@@ -37,7 +37,9 @@ _COURTESY = re.compile(
     re.IGNORECASE,
 )
 _LISTED = re.compile(r"^[ \t]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+.|\|)\Z", re.MULTILINE)
-_REFERS_BACK = ("it", "its", "that", "this", "they", "their", "these", "those", "he", "she", "his", "her")
+_REFERS_BACK = re.compile(
+    r"[*_ ]*(?:its?|they|their|he|she|his|her|(?:\w+ )?(?:that|this|these|those|them))\b", re.IGNORECASE
+)
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]{1,300}\)|</?su[pb]>")
 _RUN_IN_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:Answer|Note|Summary|In short|In summary)[:,]")
 
@@ -83,7 +85,7 @@ def read_reply(text: str, sources: Sequence[Source]) -> Reply:
     named = _named_passages(unmarked, passages)
     pointers += [(each.start, each.end) for each in named]
     fenced = [span for span in code if "\n" in text[span[0] : span[1]]]
-    sentences = list(_sentences(blanked(unmarked, fenced), pointers))
+    sentences = list(_sentences(blanked(unmarked, fenced), pointers, passages))
     if not sentences and markers:
         sentences = [Sentence(0, len(text), Statement(""), is_claim=False)]
     _give_subjects(sentences, text)
@@ -131,7 +133,7 @@ def _without_references(text: str) -> tuple[str, list[str]]:
     return (kept + text[at:]).strip(), entries
 
 
-def _sentences(text: str, pointers: list[Span]) -> Iterator[Sentence]:
+def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iterator[Sentence]:
     # "S. 6" and "guide.pdf" must not end a sentence.
     words = blanked(text, pointers + [found.span() for found in _LINK_TARGET.finditer(text)])
     plain = "".join(
@@ -149,7 +151,9 @@ def _sentences(text: str, pointers: list[Span]) -> Iterator[Sentence]:
             yield Sentence(start, start + len(line), rows[start], is_claim=True)
             continue
         for first, last in segments(plain, start, end, _LONGEST_CLAIM):
-            gaps = list(gaps_in(words[first:last]))
+            gaps = list(
+                gaps_in(words[first:last], words[max(first - _LONGEST_CLAIM // 2, 0) : first], passages)
+            )
             claim = Statement(_without_label(blanked(words[first:last], gaps)))
             is_aside = line.endswith(("?", "？")) and last >= start + len(line)
             is_heading = _HEADING.fullmatch(text, first, last) and all(
@@ -164,7 +168,7 @@ def _give_subjects(sentences: list[Sentence], text: str) -> None:
     for sentence in sentences:
         own = sentence.claim.text
         is_listed = bool(_LISTED.search(text, max(sentence.start - 8, 0), sentence.start + 1))
-        if own.lstrip("*_ ").partition(" ")[0].lower() in _REFERS_BACK:
+        if _REFERS_BACK.match(own):
             sentence.subject = previous
         elif is_listed:
             sentence.subject = lead_in

@@ -1,7 +1,7 @@
 """Whether a sentence or row gives one of a claim's figures, and gives it for the same thing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from pincite.citations.evidence.snippets import Quotable
@@ -9,18 +9,18 @@ from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.cells import cells_holding, objection_to
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.reversals import in_its_place, is_bound_reversed, other_year
-from pincite.citations.support.verdicts import Holding, Objection
+from pincite.citations.support.verdicts import Holding, Objection, gravest, gravity
 from pincite.text.figures import Figure
 from pincite.text.units import scales_in
-from pincite.text.values import digit_runs, same_value
-from pincite.text.vocabulary import NEGATIVE_TERMS, ORDINALS, POSITIVE_TERMS, WHOLE_TERMS
+from pincite.text.values import MONEY, digit_runs, same_value
+from pincite.text.vocabulary import FRAMING_TERMS, NEGATIVE_TERMS, ORDINALS, POSITIVE_TERMS, WHOLE_TERMS
 
 _NAMED_PART = re.compile(
     r"\b([A-Z][\w&]+(?: [A-Z&][\w&]*){0,3})(?:['’]s)? (?:[Ss]egment|[Dd]ivision|SEGMENT)\b"
 )
-_ANY_PART = frozenset(Statement("business operating reportable total selected").terms)
+_ANY_PART = frozenset(Statement("business operating reportable total selected segment").terms)
 _MOST_COUNTED = 12
-_SEVERITY = (None, "open", "wording", "fact")
+_NOTE_MARK = re.compile(r"\(\d\)")
 
 
 def holding_in(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Holding | None:
@@ -31,26 +31,65 @@ def holding_in(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Holdin
 
 
 def least_doubted(holdings: Sequence[Holding]) -> Holding | None:
-    return min(
-        holdings, key=lambda each: _SEVERITY.index(each.objection and each.objection.kind), default=None
-    )
+    return min(holdings, key=lambda each: gravity(each.objection), default=None)
+
+
+def deciding(amount: Amount, holdings: Sequence[Holding], rows: Sequence[Quotable]) -> Holding | None:
+    """The place that the claim names decides, however well the figure fits some other.
+
+    `rows` are the quoted ones that hold none of the claim's figures.
+    """
+    terms = amount.words | set(map(str, amount.years))
+    terms |= frozenset() if amount.part.wording - FRAMING_TERMS else amount.inherited
+
+    def said(quotable: Quotable) -> int:
+        return len(
+            {term for each in (quotable.statement, *quotable.context) for term in terms & each.term_set}
+        )
+
+    most = max((said(each.quotable) for each in holdings), default=0)
+    holding = least_doubted([each for each in holdings if said(each.quotable) == most])
+    if holding and holding.objection and holding.objection.kind == "open":
+        holding = least_doubted([each for each in holdings if said(each.quotable) >= most - 1])
+    if holding is None or amount.is_operand or (holding.objection and holding.objection.kind == "fact"):
+        return holding
+    for quotable in rows:
+        row = quotable.row
+        is_named = (
+            row and row.value_columns and row.title.term_set and row.title.term_set - WHOLE_TERMS <= terms
+        )
+        if row and is_named and said(quotable) > said(holding.quotable):
+            is_unrelated = 2 * said(holding.quotable) <= said(quotable)
+            note = f'{amount.figure.text} is not in the row "{row.name}".'
+            return holding._replace(objection=Objection(note, "fact" if is_unrelated else "open"))
+    return holding
 
 
 def found_in(statement: Statement, claimed: Figure, quotable: Quotable) -> list[Figure]:
     scales = scales_in(quotable.snippet.text) if claimed.scale and statement.figures else frozenset()
-    return [found for found in statement.figures if same_value(claimed, found, scales)]
+    same = (found for found in statement.figures if same_value(claimed, found, scales))
+    return [found for found in same if found.text == claimed.text or not _NOTE_MARK.fullmatch(found.text)]
 
 
 def is_given_otherwise(claimed: Figure, quotables: Sequence[Quotable]) -> bool:
     """In a heading or header, as separate numbers, or as "third" or "one"."""
-    if any(found_in(each, claimed, quotable) for quotable in quotables for each in quotable.context):
+    above = (
+        f for each in quotables for statement in each.context for f in found_in(statement, claimed, each)
+    )
+    if any(
+        found.unit in ("", claimed.unit) or (not found.text[0].isalpha() and not claimed.sign)
+        for found in above
+    ):
         return True
     figures = [figure for quotable in quotables for figure in quotable.statement.figures]
     if claimed.parts and {v for figure in figures for v in figure.values + figure.parts} >= set(
         claimed.parts
     ):
         return True
-    value, said = claimed.values[0], {word for quotable in quotables for word in quotable.statement.words}
+    value, said = (
+        claimed.values[0],
+        {word for each in quotables if not each.row for word in each.statement.words},
+    )
     is_small = value in range(1, 11) and not claimed.unit and not claimed.scale
     return is_small and (ORDINALS[int(value) - 1] in said or (value == 1 and "one" in said))
 
@@ -75,34 +114,35 @@ def may_be_counted(claim: Statement, claimed: Figure, quotables: Sequence[Quotab
 
 
 def rival_for(
-    claim: Statement, claimed: Figure, holder: Quotable, quotables: Sequence[Quotable]
+    claim: Statement, claimed: Figure, words: Set[str], holder: Quotable, quotables: Sequence[Quotable]
 ) -> Objection | None:
-    """Another quote that says more of the claim than `holder` does, and has a like figure of its own."""
-    first = quotables[0]
-    if not first.row and (rival := in_its_place(claim, claimed, first.statement)):
-        return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.")
-    said = claim.wording & holder.statement.term_set
-    for quotable in () if holder.row else quotables:
-        if said < claim.wording & quotable.statement.term_set and not found_in(
-            quotable.statement, claimed, quotable
-        ):
-            for rival in quotable.statement.figures:
-                is_alike = (rival.unit, rival.is_year) == (claimed.unit, claimed.is_year)
-                if is_alike and not any(same_value(own, rival) for own in claim.figures):
-                    return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.")
-    return None
+    """Another sentence that has more of the figure's `words` than `holder` has, and a like figure of its own."""
+    rival = None if quotables[0].row else in_its_place(claim, claimed, quotables[0].statement)
+    said = words & holder.statement.term_set
+    for quotable in () if holder.row or rival else quotables:
+        sentence = quotable.statement
+        if said < words & sentence.term_set and not found_in(sentence, claimed, quotable):
+            unclaimed = (f for f in sentence.figures if not any(same_value(own, f) for own in claim.figures))
+            rival = rival or next((each for each in unclaimed if _are_alike(claimed, each)), None)
+    return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.") if rival else None
+
+
+def _are_alike(one: Figure, other: Figure) -> bool:
+    sizes = [each.values[0].adjusted() + each.scale for each in (one, other)]
+    return (one.unit, one.is_year) == (other.unit, other.is_year) and abs(sizes[0] - sizes[1]) <= 1
 
 
 def _holdings(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Iterator[Holding]:
-    claimed, row, page = amount.figure, quotable.row, quotable.snippet.text
-    for cell in cells_holding(claimed, row, page) if row else ():
-        scale = 0 if cell.figure.unit == "%" else max(cell.row.scales(cell.column, page), default=0)
+    claimed, row = amount.figure, quotable.row
+    for cell in cells_holding(claimed, row) if row else ():
+        scales = cell.row.scales(cell.column, is_money=bool(MONEY & {claimed.unit, cell.figure.unit}))
+        scale = 0 if cell.figure.unit == "%" else max(scales, default=0)
         objections = (
             _wrong_sign(amount, cell.figure, quotable),
-            objection_to(claim, amount, cell, page),
+            objection_to(claim, amount, cell, quotable.snippet.document),
             _of_a_part(claim, amount, quotable),
         )
-        objection = min(filter(None, objections), key=lambda each: each.kind != "fact", default=None)
+        objection = gravest(objections)
         yield Holding(quotable, cell.figure, cell.figure.scale or scale, cell.column, objection)
     for found in found_in(Statement(row.label_text) if row else quotable.statement, claimed, quotable):
         objection = _wrong_sign(amount, found, quotable) or _in_prose(claim, amount, quotable)

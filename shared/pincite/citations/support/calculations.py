@@ -37,7 +37,7 @@ class Calculator:
             {
                 amount: Quantity.cited(amount.figure, holding, min(amount.years, default=None))
                 for amount, holding in verdict.found.items()
-                if not holding.objection or holding.objection.kind == "open"
+                if not holding.objection or holding.objection.kind in ("open", "unproven")
             }
             for _, verdict in checked
         ]
@@ -138,18 +138,24 @@ class Calculator:
         """A wrong result is named only at the last, when no more operands can turn up."""
         claim, verdict = self._checked[at]
         results = {formula.result for formula in claim.formulas}
-        before = len(verdict.unfound)
-        for amount in [each for each in verdict.unfound if each.figure not in results]:
+        # A short figure may stand in some other row by chance, and still be calculated.
+        doubted = [
+            amount for amount, holding in verdict.found.items() if holding.objection and not amount.is_operand
+        ]
+        is_changed = False
+        for amount in [each for each in (*verdict.unfound, *doubted) if each.figure not in results]:
+            own = {each: quantity for each, quantity in self._known[at].items() if each is not amount}
             others = [quantity for place in self._around(at)[1:] for quantity in self._known[place].values()]
             if quantity := self._restated(at, amount.figure):
                 inferred: Inferred | None = Inferred(quantity, is_right=True)
             else:
-                inferred = infer(claim, amount, self._known[at], others, verdict)
+                inferred = infer(claim, amount, own, others, verdict)
             if inferred and inferred.is_right:
                 self._accept(at, amount, inferred.quantity)
-            elif inferred and is_last:
+                is_changed = True
+            elif inferred and is_last and amount not in doubted:
                 self._refuse(at, amount, inferred.quantity)
-        return len(verdict.unfound) < before
+        return is_changed
 
     def _restated(self, at: int, figure: Figure) -> Quantity | None:
         """What the answer has worked out elsewhere. A short figure would fit too much by chance."""
@@ -179,7 +185,8 @@ class Calculator:
     def _show(self, at: int, amount: Amount, quantity: Quantity) -> Verdict:
         claim, verdict = self._checked[at]
         verdict.unfound = [each for each in verdict.unfound if each is not amount]
-        verdict.found.pop(amount, None)
+        if (stray := verdict.found.pop(amount, None)) and stray.objection:
+            verdict.discard(stray.quotable)
         if all(each.expression != quantity.expression for each in verdict.workings):
             verdict.workings.append(quantity.working(amount.figure))
         verdict.quotables = list(

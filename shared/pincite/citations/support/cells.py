@@ -7,15 +7,16 @@ from typing import NamedTuple
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.evidence.tables import TableRow
 from pincite.citations.support.claims import Amount, ParsedClaim
-from pincite.citations.support.verdicts import Objection
+from pincite.citations.support.verdicts import Objection, gravest
 from pincite.text.figures import Figure
 from pincite.text.units import units_in
-from pincite.text.values import digit_runs, same_unit, same_value
+from pincite.text.values import MONEY, digit_runs, same_unit, same_value
 from pincite.text.vocabulary import FRAMING_TERMS, MEASURES, WHOLE_TERMS
 from pincite.text.words import stem
 
 _MEASURES = [{stem(word) for word in (noun, *others)} for noun, others in MEASURES.items()]
 _CHANGE = re.compile(r"%|change|increase|decrease|growth|variance", re.IGNORECASE)
+_CHANGE_TERMS = Statement("change increase decrease growth variance percent").term_set
 _FISCAL = re.compile(r"\bFY|\bfiscal", re.IGNORECASE)
 _LAST_MONTH_OF_A_LATE_YEAR = 3
 """A fiscal year that ends by this month may be named after the calendar year before."""
@@ -37,6 +38,8 @@ class _Name(NamedTuple):
     label: frozenset[str]
     above: frozenset[str] = frozenset()
     is_whole: bool = False
+    description: frozenset[str] = frozenset()
+    """Words that may name it, and need not."""
 
     @property
     def terms(self) -> frozenset[str]:
@@ -51,7 +54,8 @@ class _Asked(NamedTuple):
     background: frozenset[str]
 
     def fit(self, name: _Name) -> tuple[int, int]:
-        return len(name.terms & self.words), len(name.terms & self.inherited)
+        terms = name.terms | name.description
+        return len(terms & self.words), len(terms & self.inherited)
 
     def unnamed(self, terms: frozenset[str]) -> frozenset[str]:
         return terms - self.words - self.inherited - self.background
@@ -72,11 +76,13 @@ class _Asked(NamedTuple):
         return is_named or self.fit(rival)[0] > self.fit(own)[0]
 
 
-def cells_holding(claimed: Figure, row: TableRow, page_text: str) -> Iterator[CellFigure]:
+def cells_holding(claimed: Figure, row: TableRow) -> Iterator[CellFigure]:
     runs, may_be_scaled = digit_runs(claimed), claimed.scale or claimed.values[0] >= 1000
     for column in row.value_columns:
         if any(run in row.cells[column].digits for run in runs):
-            scales = row.scales(column, page_text) if may_be_scaled else frozenset()
+            scales = row.scales(column, is_money=claimed.unit in MONEY) if may_be_scaled else frozenset()
+            # Where no scale is declared, the same digits are found, and `_unproven_scale` has its say.
+            scales = scales or frozenset({claimed.scale})
             figures = row.cells[column].figures
             yield from (CellFigure(row, column, f) for f in figures if same_value(claimed, f, scales))
 
@@ -91,22 +97,25 @@ def may_be_fiscal(year: int, claim: Statement, header: Statement) -> bool:
     return ends_early and year + 1 in years_in(header) and bool(_FISCAL.search(claim.text))
 
 
-def objection_to(claim: ParsedClaim, amount: Amount, cell: CellFigure, page_text: str) -> Objection | None:
+def objection_to(
+    claim: ParsedClaim, amount: Amount, cell: CellFigure, document: Statement
+) -> Objection | None:
     others = [
         (other, held)
         for other in claim.amounts
         if other is not amount
         for row in cell.row.grid.rows
-        for held in cells_holding(other.figure, row, page_text)
+        for held in cells_holding(other.figure, row)
     ]
     objections = (
         _wrong_unit(amount.figure, cell),
+        _unproven_scale(amount.figure, cell),
         _wrong_period(claim, amount, cell),
         _wrong_column(claim, amount, cell, [held for _, held in others if held.row is cell.row]),
-        _wrong_row(claim, amount, cell, [held.row for _, held in others]),
+        _wrong_row(claim, amount, cell, [held.row for _, held in others], document),
         _out_of_order(claim, amount, cell, others),
     )
-    return min(filter(None, objections), key=lambda each: each.kind != "fact", default=None)
+    return gravest(objections)
 
 
 def _wrong_unit(claimed: Figure, cell: CellFigure) -> Objection | None:
@@ -124,6 +133,17 @@ def _wrong_unit(claimed: Figure, cell: CellFigure) -> Objection | None:
         note = f"The table does not give {cell.figure.text} in that unit."
         return Objection(note, "fact" if declared else "open")
     return None
+
+
+def _unproven_scale(claimed: Figure, cell: CellFigure) -> Objection | None:
+    scales = cell.row.scales(cell.column, is_money=claimed.unit in MONEY)
+    if same_value(claimed, cell.figure, scales):
+        return None
+    return Objection(
+        f"The table has {cell.figure.text}, and does not give it that scale.",
+        "unproven",
+        missing=claimed.text,
+    )
 
 
 def _wrong_period(claim: ParsedClaim, amount: Amount, cell: CellFigure) -> Objection | None:
@@ -154,8 +174,9 @@ def _wrong_column(
     years = frozenset() if is_dated else frozenset(map(str, amount.years))
     spoken = amount.words | frozenset(amount.part.stems)
     spoken = spoken.union(years, *(measure for measure in _MEASURES if measure & spoken))
+    spoken |= _CHANGE_TERMS if amount.is_change or amount.figure.unit == "%" else frozenset()
     own = _column_name(header)
-    taken = frozenset(t for t in row.label.term_set if amount.part.stems.count(t) < 2) - own.terms
+    taken = frozenset(t for t in row.label.term_set if amount.part.stems.count(t) < 2)
     asked = _Asked(spoken - taken, amount.inherited - taken, claim.background)
     note = f'{amount.figure.text} is in the column "{header.text}".'
     for at in range(1, len(row.grid.columns)):
@@ -168,18 +189,21 @@ def _wrong_column(
         if at == row.grid.key_columns.get(row):
             continue
         name = _column_name(rival, with_years=bool(years))
-        if (is_same_period or not amount.years) and asked.prefers(name, own):
+        is_exact = name.label and name.label <= asked.words and asked.unnamed(own.label)
+        if (is_same_period or not amount.years) and (
+            asked.prefers(name, own) or (is_exact and asked.fit(name) == asked.fit(own))
+        ):
             return Objection(
                 note, "open" if asked.unnamed(name.label) and not any(asked.fit(name)) else "fact"
             )
     # A claim may leave out the period, but not what is measured, unless its unit says that.
-    is_told = any(asked.fit(own)) or own.terms & claim.background or header.digits or own.is_whole
+    is_told = own.terms & (spoken | amount.inherited | claim.background) or header.digits or own.is_whole
     is_told = is_told or amount.figure.unit or cell.figure.unit or amount.is_operand
     return Objection(note, "open") if unused and not is_told else None
 
 
 def _wrong_row(
-    claim: ParsedClaim, amount: Amount, cell: CellFigure, others: list[TableRow]
+    claim: ParsedClaim, amount: Amount, cell: CellFigure, others: list[TableRow], document: Statement
 ) -> Objection | None:
     row, own = cell.row, _row_name(cell.row)
     if amount.is_operand and not amount.part.wording - FRAMING_TERMS:
@@ -189,6 +213,11 @@ def _wrong_row(
     asked = _Asked(spoken - taken, amount.inherited - taken, claim.background)
     note = f'{amount.figure.text} is in the row "{row.name}".'
     is_about = own.terms | row.grid.context.term_set
+    names = {stem(word) for name in amount.part.names for word in name.terms} - is_about
+    # By "total", or by the name of the document's subject.
+    is_of_the_whole = bool(
+        amount.words & (WHOLE_TERMS | names & document.spellings) - row.title.term_set - cell.header.term_set
+    )
     doubt = None
     for rival in row.grid.rows:
         if rival is row or cell.column not in rival.value_columns:
@@ -200,15 +229,13 @@ def _wrong_row(
             continue
         if asked.prefers(name, own):
             is_meant = not asked.unnamed(name.label) and (name.terms | is_about) & asked.words - FRAMING_TERMS
-            if is_meant:
+            # Rows that share their label are told apart by a column, which a claim may leave out.
+            if is_meant and not (name.label <= own.label and row in row.grid.key_columns):
                 return Objection(note)
             doubt = Objection(note, "open")
-        elif (
-            name.label == own.label
-            and asked.unnamed(own.above - name.above)
-            and asked.fit(name) == asked.fit(own)
-        ):
-            doubt = Objection(note, "open")  # one of several like rows, and the claim does not say which
+        elif is_of_the_whole and name.label == own.label and asked.fit(name) == asked.fit(own):
+            # One of several like rows, each a part.
+            doubt = Objection(note) if asked.unnamed(own.above - name.above) else doubt
     is_named = any(asked.fit(own)) or own.terms & claim.background or not own.label or amount.is_operand
     return doubt or (None if is_named else Objection(note, "open"))
 
@@ -233,8 +260,9 @@ def _out_of_order(
 
 
 def _row_name(row: TableRow) -> _Name:
-    label = row.label.term_set
-    return _Name(label - WHOLE_TERMS, row.group.term_set - WHOLE_TERMS, bool(label & WHOLE_TERMS))
+    label, above = row.title.term_set, row.group.term_set
+    description = row.label.term_set - label
+    return _Name(label - WHOLE_TERMS, above - WHOLE_TERMS, bool(label & WHOLE_TERMS), description)
 
 
 def _column_name(header: Statement, *, with_years: bool = False) -> _Name:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.evidence.tick_boxes import options_in
-from pincite.citations.support.amounts import is_given_otherwise, least_doubted, may_be_counted, rival_for
+from pincite.citations.support.amounts import deciding, is_given_otherwise, may_be_counted, rival_for
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.directions import direction_objections
 from pincite.citations.support.mentions import check_mentions
 from pincite.citations.support.reversals import bound, is_reversed
-from pincite.text.values import same_value
 from pincite.citations.support.verdicts import Holding, Objection, Verdict
+from pincite.text.values import same_value
 from pincite.text.vocabulary import NEGATIONS
 
 _LONGEST_LABEL = 6
@@ -26,20 +26,22 @@ def check_amounts(
 ) -> None:
     """Notes each as found or not. Words that were copied as they stand cannot have been paired wrongly."""
     quotables, statement = verdict.quotables, claim.statement
+    holders = {each.quotable for held in holdings.values() for each in held}
+    other_rows = [each for each in quotables if each.row and each not in holders]
     for amount, held in holdings.items():
-        if holding := least_doubted(held):
+        holding = deciding(amount, held, other_rows)
+        is_counted = not amount.is_operand and may_be_counted(statement, amount.figure, quotables)
+        if holding and not (holding.objection and is_counted and amount.figure.text.isalpha()):
             if verbatim and holding.figure.sign == amount.figure.sign:
                 holding = holding._replace(objection=None)
             elif not amount.is_operand and (
-                rival := rival_for(statement, amount.figure, holding.quotable, quotables)
+                rival := rival_for(statement, amount.figure, amount.part.wording, holding.quotable, quotables)
             ):
                 holding = holding._replace(objection=rival)
             verdict.found[amount] = holding
         elif is_given_otherwise(amount.figure, quotables):
             continue
-        elif not amount.is_operand and (
-            may_be_counted(statement, amount.figure, quotables) or _is_the_questions_bound(claim, amount)
-        ):
+        elif is_counted or _is_the_questions_bound(claim, amount):
             verdict.counts.append(amount.figure.text)
         else:
             verdict.unfound.append(amount)
@@ -53,7 +55,7 @@ def check_the_rest(claim: ParsedClaim, verdict: Verdict, *, verbatim: bool) -> N
         verdict.objections += direction_objections(claim, verdict)
         for year in (figure for figure in statement.figures if figure.is_year):
             holder = next((each for each in quotables if year.text in each.statement.text), None)
-            if holder and (rival := rival_for(statement, year, holder, quotables)):
+            if holder and (rival := rival_for(statement, year, statement.wording, holder, quotables)):
                 verdict.objections.append(rival._replace(kind="wording"))
     ticks = list(_tick_objections(statement, quotables))
     verdict.objections += filter(None, ticks)

@@ -28,7 +28,7 @@ _BETWEEN_AMOUNTS = re.compile(
 )
 _HEDGES = r"(?:(?:about|around|approximately|roughly|nearly|almost|only|just|over|some|a|an|the) |~)*"
 _AFTER_FROM = re.compile(rf"\b(?:from|than|compared (?:with|to)|versus|vs\.?|against|von) {_HEDGES}$", re.I)
-_AFTER_TO = re.compile(rf"\b(?:to|auf) {_HEDGES}$", re.IGNORECASE)
+_AFTER_TO = re.compile(rf"(?<!came )(?<!amounted )(?<!equal )\b(?:to|auf) {_HEDGES}$", re.IGNORECASE)
 _EARLIER_PERIOD = re.compile(
     rf"\b(?:from|than|compared|versus|vs|over|since)\b(?:(?!\bto\b)[^;()]|(?<=compared )to){{0,45}}?(?=\b(?:FY)?{YEAR})"
 )
@@ -107,7 +107,7 @@ class ParsedClaim:
         for figure, (start, end) in zip(self._figures, spans, strict=True):
             part = Statement(blanked(text, [(figure.start, figure.end)])[start:end])
             own = _without_years(part.term_set)
-            if not start and not part.wording - FRAMING_TERMS:  # "It was ..."
+            if not amounts and not part.wording - FRAMING_TERMS:  # "It was ..."
                 own |= self.subject.wording
             before = text[max(figure.start - 50, 0) : figure.start]
             role = "from" if _AFTER_FROM.search(before) else "to" if _AFTER_TO.search(before) else ""
@@ -124,11 +124,15 @@ class ParsedClaim:
     def _parts(self) -> list[tuple[int, int]]:
         """Amounts with no joining word between them share a part: "12 mm rope breaks at 930 kg"."""
         text, cuts = self.statement.text, [0]
-        for figure, following in pairwise(self._figures):
+        # "Three months" and "Level 2" are parts of names.
+        figures = [each for each in self._figures if not each.text[0].isalpha() and not each.label]
+        figures = [each for each in figures if each.unit or each.scale or len(each.text) > 2] or figures
+        for figure, following in pairwise(figures):
             gap = text[figure.end : following.start]
             joint = _CLAUSE.search(gap) or _BETWEEN_AMOUNTS.search(gap)
             cuts += [figure.end + joint.start()] if joint else []
-        spans = list(pairwise([*cuts, len(text)]))
+        cuts += [joint.start() for joint in _CLAUSE.finditer(text)]
+        spans = list(pairwise(sorted({*cuts, len(text)})))
         return [next(span for span in spans if figure.start < span[1]) for figure in self._figures]
 
     def _dated(self, amounts: list[Amount]) -> list[Amount]:
@@ -160,7 +164,12 @@ class ParsedClaim:
                 given[0], each = lead, replace(each, years=each.years - lead)
             elif not each.years and each.role != "from" and not each.is_operand:
                 near = [*given[:at][::-1], *given[at + 1 : at + 2]]
-                each = replace(each, years=next(filter(None, near), frozenset()))
+                opening = (
+                    frozenset(years)
+                    if len(set(years)) == 1 and not any(a.years for a in amounts)
+                    else frozenset()
+                )
+                each = replace(each, years=next(filter(None, near), opening))
             dated.append(each)
         return dated
 

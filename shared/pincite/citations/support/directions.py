@@ -26,7 +26,8 @@ def direction_objections(claim: ParsedClaim, verdict: Verdict) -> Iterator[Objec
     paired = {amount for pair in compared for amount in pair}
     for amount, holding in verdict.found.items():
         if amount.direction and amount not in paired and amount.role != "from":
-            yield from _against_evidence(amount, holding, is_shown=bool(compared))
+            for objection in _against_evidence(amount, holding, is_shown=bool(compared)):
+                yield objection._replace(about=holding.quotable)
     if not claim.amounts:
         yield from _against_named_row(claim, verdict.quotables)
 
@@ -71,6 +72,12 @@ def _against(said: int, old: Figure, new: Figure) -> Iterator[Objection]:
 
 def _against_evidence(amount: Amount, holding: Holding, *, is_shown: bool) -> Iterator[Objection]:
     row, found, said = holding.quotable.row, holding.figure, amount.direction
+    if (
+        row
+        and any(DIRECTIONS.get(word) == said for word in (*row.label.words, *row.group.words))
+        and amount.role != "to"
+    ):
+        return  # it is the row's name: "Increase in receivables"
     if row and holding.column is not None:
         column = earlier_column(row, holding.column)
         if amount.role == "to" and column is not None:

@@ -100,9 +100,8 @@ def _formulas(amount: Amount, cues: set[str], operands: Sequence[Quantity]) -> _
     is_percent, in_points = figure.unit == "%", figure.unit in ("", "bps")
     alike = [each for each in operands if in_points or each.unit in (figure.unit, "%" if is_percent else "")]
     for one, other in permutations(operands, 2):
-        are_alike = (
-            one.unit == other.unit or "%" not in one.unit + other.unit and not (one.unit and other.unit)
-        )
+        units = {one.unit, other.unit}
+        are_alike = len(units) == 1 or ("" in units and "%" not in units)
         is_dated = bool(one.year and other.year)
         if "change" in cues and are_alike and (not is_dated or (one.year or 0) <= (other.year or 0)):
             if is_percent:

@@ -39,6 +39,8 @@ _HEADING_PENALTY = 0.05
 _DOUBTED_CREDIT = 0.7
 """For a figure that stands in the wrong row or column, so that a right one is preferred."""
 _NEARLY_AS_CLOSE, _WORDING_SLACK = 0.8, 0.05
+_TELLING_FIGURE = 7
+"""A figure of this many characters is not met by chance."""
 _CLAUSE_SAID = 0.4
 _SHORTEST_CLAUSE = 3
 _NEAR = 800
@@ -204,7 +206,10 @@ class Matcher:
             not isinstance(key, str) and credit > covered.get(key, 0) and (credit == 1 or key not in covered)
             for key, credit in credits.items()
         )
-        is_related = adjoins or sum(isinstance(key, str) for key in credits) > 0
+        is_related = adjoins or any(
+            isinstance(key, str) or (isinstance(key, Figure) and len(key.text) >= _TELLING_FIGURE)
+            for key in credits
+        )
         if brings_a_figure:
             return gain + _WORTH_QUOTING if is_related else 0
         if quotable.row and any(other.row for other in chosen) and self.claim.figures:

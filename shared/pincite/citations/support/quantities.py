@@ -20,6 +20,7 @@ _OPERATIONS = {
 }
 _RANKS = {"+": 1, "−": 1, "×": 2, "÷": 2}
 _SINGLE = 3
+_CUT_OFF_DIGITS = 4
 _SCALE_NAMES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
 _LOOSEST = 0.05
 """How far off, as a share of it, a figure may be that is rounded to tens or hundreds after "about"."""
@@ -90,6 +91,8 @@ class Quantity:
         """Its value in the figure's scale and unit, if it rounds to the figure whatever their signs."""
         for shown in figure.values:
             reach = float(step(shown)) / 2
+            if figure.hedged and len(shown.as_tuple().digits) >= _CUT_OFF_DIGITS:
+                reach *= 2  # it may have been cut off, not rounded
             if loosely and figure.hedged:
                 reach = max(reach, min(float(step(shown.normalize())) / 2, _LOOSEST * float(shown)))
             for value in (reading / factor for reading in self.readings for factor in self._factors(figure)):
@@ -136,7 +139,7 @@ def quantities_in(quotable: Quotable) -> Iterator[Quantity]:
     for column in row.value_columns if row else ():
         assert row
         scale, year = (
-            max(row.scales(column, quotable.snippet.text), default=0),
+            max(row.scales(column, is_money="$" in quotable.statement.text), default=0),
             max(years_in(row.header(column)), default=None),
         )
         for figure in row.cells[column].figures:

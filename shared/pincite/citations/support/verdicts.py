@@ -1,8 +1,8 @@
 """What checking one claim comes to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.support.claims import Amount
@@ -17,12 +17,25 @@ _DOUBT_FACTOR, _CONTRADICTION_FACTOR = 0.8, 0.6
 _JUDGED_SCORES: dict[Support, float] = {"supported": 1, "partial": 0.5, "unsupported": 0}
 
 
+Kind = Literal["open", "unproven", "wording", "fact"]
+"""The words leave it open; so do the figures; the words seem to say otherwise; the figures do."""
+
+
 class Objection(NamedTuple):
     note: str
-    kind: Literal["fact", "wording", "open"] = "fact"
-    """A fact is wrong, whatever a model says; the words seem to say otherwise; or they leave it open."""
+    kind: Kind = "fact"
+    about: Quotable | None = None
+    """The quote that it rests on alone, if any."""
     missing: str = ""
     """The figure, if the evidence does not have it as it is claimed."""
+
+
+def gravity(objection: Objection | None) -> int:
+    return get_args(Kind).index(objection.kind) + 1 if objection else 0
+
+
+def gravest(objections: Iterable[Objection | None]) -> Objection | None:
+    return max(objections, key=gravity, default=None)
 
 
 class Holding(NamedTuple):
@@ -70,6 +83,12 @@ class Verdict:
     workings: list[Working] = field(default_factory=list)
     ruling: Ruling | None = None
 
+    def discard(self, quotable: Quotable) -> None:
+        """Drops a quote that was chosen for a figure which it turns out not to be the source of."""
+        if all(holding.quotable is not quotable for holding in self.found.values()):
+            self.quotables = [each for each in self.quotables if each is not quotable]
+            self.objections = [each for each in self.objections if each.about is not quotable]
+
     @property
     def missing(self) -> list[str]:
         figures = [each.figure.text for each in self.unfound] + [each.missing for each in self._standing]
@@ -79,14 +98,15 @@ class Verdict:
     @property
     def is_contradicted(self) -> bool:
         has_no_amount = bool(self.unfound) and not self.found and not self.workings
-        return has_no_amount or any(objection.kind != "open" for objection in self._standing)
+        return has_no_amount or any(objection.kind in ("wording", "fact") for objection in self._standing)
 
     @property
     def support(self) -> Support:
         if self.is_contradicted:
             return "unsupported"
         if self.ruling:
-            return "partial" if self.missing and self.ruling.support == "supported" else self.ruling.support
+            is_held_back = (self.missing or self._standing) and self.ruling.support == "supported"
+            return "partial" if is_held_back else self.ruling.support
         needed = 0 if self.workings else _SUPPORTED_WITH_FIGURES if self.found else _SUPPORTED
         if self.coverage >= needed and not self.missing and not self._standing:
             return "supported"
@@ -112,4 +132,6 @@ class Verdict:
     def _standing(self) -> list[Objection]:
         """A model's ruling replaces what the words suggested, and never what the figures show."""
         held = [holding.objection for holding in self.found.values() if holding.objection]
-        return [each for each in (*held, *self.objections) if each.kind == "fact" or not self.ruling]
+        return [
+            each for each in (*held, *self.objections) if each.kind in ("unproven", "fact") or not self.ruling
+        ]
