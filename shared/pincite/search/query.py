@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from pincite.search.labels import named_places
 from pincite.search.terms import search_terms
+from pincite.text.figures import SYMBOL_NAME
 from pincite.text.vocabulary import ASKING_WORDS, FUNCTION_WORDS
 from pincite.text.words import stem, words
 
@@ -16,6 +17,8 @@ _ASKING_WEIGHT = 0.2
 _REWRITE_WEIGHT = 0.5
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|d|m|ll|re|ve)\b|n['’]t\b", re.IGNORECASE)
 _NUMERIC = re.compile(r"\d|\bhow m(?:uch|any)\b", re.IGNORECASE)
+_TWINNED = re.compile(rf"{SYMBOL_NAME.pattern}|\b(?![FC]Y)[A-Za-z]{{1,6}}-\d+(?:[/-]\d+)*\b(?![/-]\w)")
+_MOST_CODES = 8
 _SAMPLE_ANSWER = re.compile(r"""\[["'][^\[\]]*["']\]""")
 
 
@@ -40,6 +43,8 @@ class Query:
     places: Sequence[str]
     is_numeric: bool
     """It holds a number or asks for one."""
+    exact_codes: Sequence[re.Pattern[str]]
+    """Names that the index's terms do not tell from their twins: C++ from C, A-10/2 from A-2/10."""
     compounds: Mapping[str, Sequence[str]]
     """Neighbouring words run together, as file names have them, and the terms that each stands for."""
 
@@ -61,6 +66,10 @@ def parse_query(question: str, glossary: Mapping[str, Sequence[str]], rewrite: s
         phrases=list(dict.fromkeys(phrases)),
         places=named_places(question)[:_MOST_TERMS],
         is_numeric=bool(_NUMERIC.search(question)),
+        exact_codes=[
+            re.compile(rf"(?<![\w/-]){re.escape(code)}(?![\w+#]|[/-]\d)", re.IGNORECASE)
+            for code in _TWINNED.findall(question)[:_MOST_CODES]
+        ],
         compounds=_compounds(words(" ".join(tokens))[:_MOST_TERMS], weights),
     )
 

@@ -23,6 +23,7 @@ _NAMED_PART = 0.4
 _NAMED_PRODUCT = 0.15
 """How much of a chosen product's advantage goes to one that the question only names."""
 _OWN_PAGE = 1.0
+_EXACT_CODE = 0.5
 _TABLE = 0.1
 """For a numeric question. A table states in a word what prose repeats, so it matches less than it should."""
 _SUPPORT_WEIGHT, _SUPPORT_REACH = 0.25, 0.5
@@ -89,7 +90,7 @@ class Ranker:
             place = self._place_score(passage)
             relevance = (1 - weight) * match.coverage + weight * self.profile.closeness(cosine)
             relevance += (1 - relevance) * place / 2
-            boost = place + self._product_score(passage)
+            boost = place + self._product_score(passage) + _EXACT_CODE * self._has_exact_code(passage)
             ranking.append(Ranked(passage, score + boost, relevance, boost))
         return sorted(ranking, key=attrgetter("score"), reverse=True)
 
@@ -99,6 +100,9 @@ class Ranker:
             names = [name for p in self.products if p.distance(passage) == 0 for name in p.names]
             self._matches[passage.id] = self.keywords.match(passage, set(search_terms(" ".join(names))))
         return self._matches[passage.id]
+
+    def _has_exact_code(self, passage: Passage) -> bool:
+        return any(code.search(passage.content) for code in self.query.exact_codes)
 
     def _place_score(self, passage: Passage) -> float:
         named = set(self.query.places).intersection(place_labels(passage)) if self.query.places else ()

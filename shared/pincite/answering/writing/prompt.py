@@ -82,7 +82,7 @@ def _with_rows_in_place(source: Source, rows: Sequence[Quotable]) -> str:
     for quotable in reversed(rows):
         row, start, end = quotable.row, quotable.start - offset, quotable.end - offset
         if row and row.place_name and row.value_columns and start >= 0 and end <= len(source.content):
-            text = text[:start].rstrip("\t") + row.in_place + text[end:]
+            text = text[:start] + row.in_place + text[end:]
     return text
 
 

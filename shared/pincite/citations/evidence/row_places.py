@@ -30,6 +30,7 @@ class RowPlace(NamedTuple):
 @dataclass
 class _Heading:
     text: str
+    row: int
     indent: float
     indents_rows: bool | None = None
     """Whether what follows it is set further in. None until something does."""
@@ -41,7 +42,8 @@ class _Heading:
 def row_places(rows: Sequence[list[str]], indents: Sequence[float]) -> list[RowPlace]:
     places: list[RowPlace] = []
     headings: list[_Heading] = []
-    for at, (cells, indent) in enumerate(zip(_labelled(rows), indents, strict=True)):
+    labelled = _labelled(rows)
+    for at, (cells, indent) in enumerate(zip(labelled, indents, strict=True)):
         if headings and headings[-1].indents_rows is None and rows[at][0]:
             headings[-1].indents_rows = indent > headings[-1].indent + _INDENT
         is_total = bool(_SAYS_TOTAL.match(cells[0])) and not _heads(cells)
@@ -49,9 +51,14 @@ def row_places(rows: Sequence[list[str]], indents: Sequence[float]) -> list[RowP
             _close(headings, indent, len(list(takewhile(_heads, rows[at : at + _DEEPEST]))))
         while headings and rows[at][0] and not is_total and headings[-1].is_left_at(indent):
             headings.pop()
+        # A grand total stands under the last heading, and adds up more than that one's rows.
+        while is_total and headings and not _is_sum(cells, labelled[headings[-1].row : at], least=1):
+            if not _is_sum(cells, labelled[max(at - _MOST_SUMMED, 0) : at]):
+                break
+            headings.pop()
         places.append(RowPlace(tuple(each.text for each in headings[-_DEEPEST:]), cells, is_total))
         if _heads(cells):
-            headings.append(_Heading(cells[0].rstrip(": "), indent))
+            headings.append(_Heading(cells[0].rstrip(": "), at, indent))
         elif is_total and headings and _ends(headings[-1], cells[0], indents[at + 1 : at + 2]):
             headings.pop()
     return places
@@ -92,14 +99,14 @@ def _labelled(rows: Sequence[list[str]]) -> list[list[str]]:
     return labelled
 
 
-def _is_sum(row: list[str], above: Sequence[list[str]]) -> bool:
-    """Whether some rows right above it add up to it, in most of its columns."""
+def _is_sum(row: list[str], above: Sequence[list[str]], least: int = 2) -> bool:
+    """Whether at least that many rows right above it add up to it, in most of its columns."""
     columns = [at for at, cell in enumerate(row) if _number(cell)]
     parts = [each for each in above if not _SAYS_TOTAL.match(each[0])]
     for rows in (above, parts) if columns else ():
         figures = [[_number("".join(each[at : at + 1])) for at in columns] for each in reversed(rows)]
         sums = accumulate(filter(any, figures), lambda a, b: [x + y for x, y in zip(a, b, strict=True)])
-        for total in list(sums)[1:]:
+        for total in list(sums)[least - 1 :]:
             pairs = zip(total, (_number(row[at]) for at in columns), strict=True)
             if 2 * sum(abs(found - shown) <= _ROUNDING * abs(shown) for found, shown in pairs) > len(columns):
                 return True

@@ -183,7 +183,13 @@ class Snippet:
             elif region.table:
                 lines = list(lines_of(self.slice(*span), span[0]))
                 header, body = lines[: region.table.header_rows], lines[region.table.header_rows :]
-                rows = [TextRow(*place, line.split("\t")) for place, line in body]
+                # A row keeps its leading tabs, which say which column its first cell is in.
+                rows = [
+                    TextRow(
+                        start - (len(line) - len(line.lstrip()) if line.strip() else 0), end, line.split("\t")
+                    )
+                    for (start, end), line in body
+                ]
                 lefts = {run.start: run.left for run in sheet.runs}
                 parsed = ParsedTable(region.table, scales_in(self.text), self.map.table_scale)
                 grid = with_rows(parsed, rows, [lefts.get(row.start, 0) for row in rows])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from pincite.citations.evidence.snippets import Quotable
-from pincite.citations.evidence.statements import Statement
+from pincite.citations.evidence.statements import Name, Statement
 from pincite.citations.support.cells import cells_holding, objection_to
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.reversals import in_its_place, is_bound_reversed, other_year
@@ -19,6 +19,8 @@ _NAMED_PART = re.compile(
     r"\b([A-Z][\w&]+(?: [A-Z&][\w&]*){0,3})(?:['’]s)? (?:[Ss]egment|[Dd]ivision|SEGMENT)\b"
 )
 _ANY_PART = frozenset(Statement("business operating reportable total selected segment").terms)
+_TWINS = 0.6
+"""Two sentences that share this much of their words say the same of different things."""
 _MOST_COUNTED = 12
 _NOTE_MARK = re.compile(r"\(\d\)")
 
@@ -117,19 +119,30 @@ def rival_for(
     claim: Statement, claimed: Figure, words: Set[str], holder: Quotable, quotables: Sequence[Quotable]
 ) -> Objection | None:
     """Another sentence that has more of the figure's `words` than `holder` has, and a like figure of its own."""
-    rival = None if quotables[0].row else in_its_place(claim, claimed, quotables[0].statement)
-    said = words & holder.statement.term_set
-    for quotable in () if holder.row or rival else quotables:
+    first = quotables[0]
+    rival = None if first.row else in_its_place(claim, claimed, first.statement)
+    if rival and (first is holder or _are_alike(claimed, rival)):
+        return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.")
+    said = words & holder.statement.spellings
+    for quotable in () if holder.row else quotables:
         sentence = quotable.statement
-        if said < words & sentence.term_set and not found_in(sentence, claimed, quotable):
-            unclaimed = (f for f in sentence.figures if not any(same_value(own, f) for own in claim.figures))
-            rival = rival or next((each for each in unclaimed if _are_alike(claimed, each)), None)
-    return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.") if rival else None
+        if not said < words & sentence.spellings or found_in(sentence, claimed, quotable):
+            continue
+        mine, theirs = holder.statement.wording, sentence.wording
+        is_twin = len(mine & theirs) >= _TWINS * max(len(mine), len(theirs))
+        for rival in sentence.figures if is_twin or 2 * len(said) <= len(words) else ():
+            if _are_alike(claimed, rival) and not any(same_value(own, rival) for own in claim.figures):
+                note = f"The sentence that says this has {rival.text}, not {claimed.text}."
+                return Objection(note, "fact" if is_twin else "unproven")
+    return None
 
 
 def _are_alike(one: Figure, other: Figure) -> bool:
     sizes = [each.values[0].adjusted() + each.scale for each in (one, other)]
-    return (one.unit, one.is_year) == (other.unit, other.is_year) and abs(sizes[0] - sizes[1]) <= 1
+    is_one_kind = (one.unit, one.is_year) == (other.unit, other.is_year)
+    return is_one_kind and (
+        abs(sizes[0] - sizes[1]) <= 1 or bool(one.counted and one.counted == other.counted)
+    )
 
 
 def _holdings(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Iterator[Holding]:
@@ -191,6 +204,10 @@ def _in_prose(claim: ParsedClaim, amount: Amount, quotable: Quotable) -> Objecti
         return Objection("The quoted words say the opposite.")
     if quotable.row:
         return None
+    if len(codes := amount.part.codes) == len(sentence.codes) == 1:
+        is_its_own = Name.of_code(codes[0]).is_in([sentence, *quotable.context, quotable.snippet.document])
+        if not is_its_own and codes[0][0] == sentence.codes[0][0]:
+            return Objection(f"{claimed.text} is given for {sentence.codes[0]}.")
     if year := other_year(claim.statement, claimed, sentence):
         return Objection(f"{claimed.text} is given for {year.text}.")
     if _stands_in_columns(claimed, sentence, claim.statement):

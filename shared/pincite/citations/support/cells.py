@@ -174,10 +174,11 @@ def _wrong_column(
     years = frozenset() if is_dated else frozenset(map(str, amount.years))
     spoken = amount.words | frozenset(amount.part.stems)
     spoken = spoken.union(years, *(measure for measure in _MEASURES if measure & spoken))
-    spoken |= _CHANGE_TERMS if amount.is_change or amount.figure.unit == "%" else frozenset()
+    implied = _CHANGE_TERMS if amount.is_change or amount.figure.unit == "%" else frozenset()
     own = _column_name(header)
     taken = frozenset(t for t in row.label.term_set if amount.part.stems.count(t) < 2)
-    asked = _Asked(spoken - taken, amount.inherited - taken, claim.background)
+    asked = _Asked(spoken - taken, amount.inherited - taken, claim.background | implied)
+    has_its_unit = amount.figure.unit in units_in(header.text)
     note = f'{amount.figure.text} is in the column "{header.text}".'
     for at in range(1, len(row.grid.columns)):
         rival = row.header(at)
@@ -186,7 +187,9 @@ def _wrong_column(
             continue
         if at in differing and at not in unused and not _column_name(rival).terms & asked.words:
             continue
-        if at == row.grid.key_columns.get(row):
+        if at == row.grid.key_columns.get(row) or (
+            has_its_unit and amount.figure.unit not in units_in(rival.text)
+        ):
             continue
         name = _column_name(rival, with_years=bool(years))
         is_exact = name.label and name.label <= asked.words and asked.unnamed(own.label)
@@ -236,6 +239,13 @@ def _wrong_row(
         elif is_of_the_whole and name.label == own.label and asked.fit(name) == asked.fit(own):
             # One of several like rows, each a part.
             doubt = Objection(note) if asked.unnamed(own.above - name.above) else doubt
+        elif own.is_whole and name.is_whole and own.label - _proper(row) == name.label - _proper(rival):
+            # "Total Domestic revenue" beside "Total International revenue".
+            doubt = (
+                Objection(note)
+                if _proper(rival) and _proper(row) and asked.unnamed(_proper(row)) == _proper(row)
+                else doubt
+            )
     is_named = any(asked.fit(own)) or own.terms & claim.background or not own.label or amount.is_operand
     return doubt or (None if is_named else Objection(note, "open"))
 
@@ -257,6 +267,15 @@ def _out_of_order(
         if own and rival and amount.figure.start < other.figure.start and min(own) > max(rival):
             return Objection(f'{amount.figure.text} is in the {kind} "{mine.text}".')
     return None
+
+
+def _proper(row: TableRow) -> frozenset[str]:
+    """The terms of the proper names in a label that is otherwise in lower case."""
+    _, *rest = row.title.text.split() or [""]
+    named = " ".join(word for word in rest if word[0].isupper())
+    return (
+        Statement(named).term_set if any(word.islower() and len(word) > 3 for word in rest) else frozenset()
+    )
 
 
 def _row_name(row: TableRow) -> _Name:

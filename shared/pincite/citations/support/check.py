@@ -9,8 +9,9 @@ from pincite.citations.support.amounts import deciding, is_given_otherwise, may_
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.directions import direction_objections
 from pincite.citations.support.mentions import check_mentions
-from pincite.citations.support.reversals import bound, is_reversed
+from pincite.citations.support.reversals import bound, denies_alone, is_reversed
 from pincite.citations.support.verdicts import Holding, Objection, Verdict
+from pincite.text.figures import code_key
 from pincite.text.values import same_value
 from pincite.text.vocabulary import NEGATIONS
 
@@ -35,7 +36,13 @@ def check_amounts(
             if verbatim and holding.figure.sign == amount.figure.sign:
                 holding = holding._replace(objection=None)
             elif not amount.is_operand and (
-                rival := rival_for(statement, amount.figure, amount.part.wording, holding.quotable, quotables)
+                rival := rival_for(
+                    statement,
+                    amount.figure,
+                    amount.part.wording | set(map(code_key, amount.part.codes)),
+                    holding.quotable,
+                    quotables,
+                )
             ):
                 holding = holding._replace(objection=rival)
             verdict.found[amount] = holding
@@ -56,12 +63,14 @@ def check_the_rest(claim: ParsedClaim, verdict: Verdict, *, verbatim: bool) -> N
         for year in (figure for figure in statement.figures if figure.is_year):
             holder = next((each for each in quotables if year.text in each.statement.text), None)
             if holder and (rival := rival_for(statement, year, statement.wording, holder, quotables)):
-                verdict.objections.append(rival._replace(kind="wording"))
+                verdict.objections.append(rival._replace(kind="wording" if rival.kind == "fact" else "open"))
     ticks = list(_tick_objections(statement, quotables))
     verdict.objections += filter(None, ticks)
     prose = [
         each.statement for each in quotables if not each.row or len(each.row.label.terms) > _LONGEST_LABEL
     ]
+    if prose and not ticks and len(prose) == len(quotables) and denies_alone(statement, prose):
+        verdict.objections.append(Objection("The quoted words deny nothing.", "open"))
     if prose and not ticks and not (verbatim and len(quotables) > 1) and is_reversed(statement, prose):
         verdict.objections.append(Objection("The quoted words say the opposite.", "wording"))
 

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.statements import Statement
 from pincite.citations.evidence.tables import TableRow
 from pincite.citations.support.cells import years_in
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.verdicts import Holding, Objection, Verdict
 from pincite.text.figures import Figure
-from pincite.text.vocabulary import DIRECTIONS, MONTHS, NEGATIONS, WHOLE_TERMS
+from pincite.text.vocabulary import DIRECTIONS, MONTHS, NEGATIONS, OPPOSITES, WHOLE_TERMS
 from pincite.text.words import words
 
 _WENT = {1: "up", -1: "down"}
+_SUBJECT_TERMS = 3
 _FURTHEST_WORD = 12
 """How many words before a figure its "rose" or "fell" is looked for."""
 
@@ -29,7 +31,7 @@ def direction_objections(claim: ParsedClaim, verdict: Verdict) -> Iterator[Objec
             for objection in _against_evidence(amount, holding, is_shown=bool(compared)):
                 yield objection._replace(about=holding.quotable)
     if not claim.amounts:
-        yield from _against_named_row(claim, verdict.quotables)
+        yield from _without_figures(claim, verdict.quotables)
 
 
 def comparisons(amounts: Sequence[Amount]) -> list[tuple[Amount, Amount]]:
@@ -41,7 +43,21 @@ def comparisons(amounts: Sequence[Amount]) -> list[tuple[Amount, Amount]]:
         alike = (each for each in following + before if each.figure.unit == baseline.figure.unit)
         if baseline.role == "from" and (level := next(alike, None)) and level.role != "from":
             pairs.append((baseline, level))
+        elif (
+            following
+            and not baseline.role
+            and not baseline.is_change
+            and _is_bare_step(baseline, following[0])
+        ):
+            pairs.append((baseline, following[0]))
     return pairs
+
+
+def _is_bare_step(old: Amount, new: Amount) -> bool:
+    """As in "the fee of $40 was reduced to $30"."""
+    after = old.part.text.rpartition(" " * len(old.figure.text))[2]
+    is_verb = any(word in DIRECTIONS for word in words(after)[-1:]) and len(words(after)) <= 2
+    return is_verb and old.figure.unit == new.figure.unit != "%"
 
 
 def earlier_column(row: TableRow, column: int) -> int | None:
@@ -99,14 +115,39 @@ def _against_evidence(amount: Amount, holding: Holding, *, is_shown: bool) -> It
         yield Objection(f"The quotes do not show that it went {_WENT[said]}.", "open")
 
 
-def _against_named_row(claim: ParsedClaim, quotables: Sequence[Quotable]) -> Iterator[Objection]:
-    """ "Revenue rose in 2023", against the row of revenue."""
-    for clause in claim.clauses:
-        said = {DIRECTIONS[word] for word in clause.statement.words if word in DIRECTIONS}
-        years = years_in(clause.statement) or years_in(claim.statement)
-        for row in (each.row for each in quotables if each.row and len(said) == 1 and years):
-            if not (named := row.label.term_set - WHOLE_TERMS) or not named <= clause.statement.term_set:
-                continue
-            latest = [at for at in row.value_columns if max(years) in years_in(row.header(at))]
-            if len(latest) == 1 and (column := earlier_column(row, latest[0])) is not None:
-                yield from _against(min(said), row.cells[column].figures[0], row.cells[latest[0]].figures[0])
+def _without_figures(claim: ParsedClaim, quotables: Sequence[Quotable]) -> Iterator[Objection]:
+    """ "Revenue rose in 2023": against the row of revenue, or else a sentence that says so of revenue."""
+    for clause in (each.statement for each in claim.clauses if not each.is_cause):
+        said = [word for word in clause.words if word in DIRECTIONS and word not in ("up", "down")]
+        if len(said) != 1:
+            continue
+        direction, years = DIRECTIONS[said[0]], years_in(clause) or years_in(claim.statement)
+        changes = [
+            change
+            for row in (each.row for each in quotables if each.row and years)
+            if row.title.term_set - WHOLE_TERMS and row.title.term_set - WHOLE_TERMS <= clause.term_set
+            for change in _change_in(row, max(years))
+        ]
+        for old, new in changes[:1]:
+            yield from _against(direction, old, new)
+        subject = Statement(" ".join(clause.words[: clause.words.index(said[0])])).terms[-_SUBJECT_TERMS:]
+        if years and not changes and not any(_says(each.statement, subject, direction) for each in quotables):
+            yield Objection(f"The quotes do not show that it went {_WENT[direction]}.", "open")
+
+
+def _change_in(row: TableRow, year: int) -> Iterator[tuple[Figure, Figure]]:
+    latest = [at for at in row.value_columns if year in years_in(row.header(at))]
+    if len(latest) == 1 and (column := earlier_column(row, latest[0])) is not None:
+        yield row.cells[column].figures[0], row.cells[latest[0]].figures[0]
+
+
+def _says(sentence: Statement, subject: Sequence[str], direction: int) -> bool:
+    """Whether a word for that direction stands near the subject's words."""
+    stems, wanted = sentence.stems, OPPOSITES[0][direction < 0]
+    places = (
+        at
+        for at, word in enumerate(sentence.words)
+        if DIRECTIONS.get(word) == direction or stems[at] in wanted
+    )
+    near = (stems[max(at - _FURTHEST_WORD, 0) : at + _FURTHEST_WORD] for at in places)
+    return any(2 * len(set(subject) & set(each)) >= len(subject) for each in near)

@@ -28,6 +28,8 @@ _MOST_CHANCE_IN_EVIDENCE = 0.04
 """The odds that one of the formulas tried fits by accident, above which a fit shows nothing."""
 _USUAL_PERCENTAGE = 10
 _SMALL = 100
+_NEAR = 1.5
+"""A sum within this factor of a claimed total is taken to be what was meant."""
 _MOST_OPERANDS = 12
 _MOST_SUMMED = 6
 _MOST_NAMED_ROWS = 4
@@ -76,7 +78,8 @@ def infer(
     for formulas, most_chance in tries:
         if found := _fitting(amount, formulas, most_chance):
             return found
-    meant = stated or (kinds.of_all if len(mine) > 1 else [])
+    near = [each for each in kinds.of_all if 1 / _NEAR < each.share_of(figure) < _NEAR]
+    meant = stated or near
     return Inferred(meant[0], is_right=False) if len(meant) == 1 and _is_finite(meant[0]) else None
 
 

@@ -41,7 +41,7 @@ _DOUBTED_CREDIT = 0.7
 _NEARLY_AS_CLOSE, _WORDING_SLACK = 0.8, 0.05
 _TELLING_FIGURE = 7
 """A figure of this many characters is not met by chance."""
-_CLAUSE_SAID = 0.4
+_CLAUSE_SAID, _CAUSE_SAID = 0.3, 0.45
 _SHORTEST_CLAUSE = 3
 _NEAR = 800
 """How many characters apart two quotes may be and still be one place."""
@@ -120,7 +120,9 @@ class Matcher:
         return sum(self._weights[feature] for feature in found) / self._total
 
     def _grown(self, start: Quotable, scope: Sequence[Quotable]) -> Verdict:
-        chosen, covered = [start], dict(self._credit(start))
+        # What names the document needs no quote.
+        named = start.snippet.document.spellings & self._weights.keys()
+        chosen, covered = [start], self._credit(start) | dict.fromkeys(named, 1)
         refuted = self._refuted_by(start)
         ranked = [u for u in scope if self._gain(u, covered) and refuted.isdisjoint(self._credit(u))]
         while ranked and len(chosen) < _MOST_QUOTABLES + len(self.parsed.amounts):
@@ -172,8 +174,9 @@ class Matcher:
             places = [[other for other in chosen if _are_near(each, other)] for each in chosen]
             if clause.is_cause:
                 effect = self._weights.keys() - terms
-                places = [each for each in places if self._coverage(effect, each) >= _CLAUSE_SAID]
-            if all(self._coverage(terms, place) < _CLAUSE_SAID for place in places):
+                places = [each for each in places if self._coverage(effect, each) >= _CAUSE_SAID]
+            needed = _CAUSE_SAID if clause.is_cause else _CLAUSE_SAID
+            if all(self._coverage(terms, place) < needed for place in places):
                 words = shorten(clause.statement.text.strip(" ,;."), _LONGEST_NOTE, placeholder="…")
                 yield Objection(f'Nothing on this subject says "{words}".', "open")
 
@@ -212,8 +215,17 @@ class Matcher:
         )
         if brings_a_figure:
             return gain + _WORTH_QUOTING if is_related else 0
-        if quotable.row and any(other.row for other in chosen) and self.claim.figures:
+        if (
+            quotable.row
+            and self.claim.figures
+            and (self.parsed.amounts or any(other.row for other in chosen))
+        ):
             return 0  # its words belong to its own figures
+        is_linked = any(key in covered for key in credits) or any(
+            _are_near(quotable, each) for each in chosen
+        )
+        if not is_linked and len(self.parsed.clauses) == 1:
+            return 0  # some of the claim's words, in a place about something else
         if all(quotable.location.pages != other.location.pages for other in chosen):
             return gain * _NEW_PAGE_FACTOR
         return gain * (_NEIGHBOUR_FACTOR if adjoins else 1)

@@ -100,6 +100,10 @@ class Quantity:
                     return value
         return None
 
+    def share_of(self, figure: Figure) -> float:
+        """1 if it is the figure."""
+        return abs(self.readings[0]) / self._factor(figure) / (float(figure.values[0]) or 1)
+
     def working(self, figure: Figure) -> Working:
         """With the value that it really has, written as the figure is."""
         value = self.as_given(figure, loosely=True)

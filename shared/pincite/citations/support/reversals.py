@@ -17,6 +17,10 @@ _NO_NEGATION = re.compile(
     re.IGNORECASE,
 )
 _UNSPACED_NEGATION = re.compile(r"不(?![同过過仅僅断少])|没|沒|无法|無法|未(?![来來])|ない|ません|않|없")
+_NEGATING_PREFIX = re.compile(r"^(?:un|in|im|ir|il|dis)(?=\w{5})")
+_DENYING = re.compile(
+    r"\b(?:un\w{5}|non|fail|refus|den[yi]|lack|absen|free|only|yet|declin|avoid|prevent)", re.I
+)
 _BOUND = re.compile(
     r"\b(?P<negated>not? (?:to |be )?)?(?:(?P<least>over|above|(?:more|greater|older|longer|later) than"
     r"|at least|exceed(?:s|ing)?|über|mehr als|mindestens|plus de|más de)"
@@ -40,9 +44,27 @@ def is_reversed(claim: Statement, evidence: Sequence[Statement]) -> bool:
     return False
 
 
+def denies_alone(claim: Statement, evidence: Sequence[Statement]) -> bool:
+    """Whether the claim has a negation, and the evidence nothing that it could stand for."""
+    if not any(negated for _, negated in _clauses(claim)) or _UNSPACED_NEGATION.search(claim.text):
+        return False
+    return not any(
+        NEGATIONS.intersection(each.words) or are_opposed(claim, each) or _DENYING.search(each.text)
+        for each in evidence
+    )
+
+
 def are_opposed(mine: Statement, theirs: Statement) -> bool:
-    """Whether one has a word, such as "rose", of which the other has only the opposite."""
+    """Whether one has a word, such as "rose" or "unsafe", of which the other has only the opposite."""
     my_stems, their_stems = set(mine.stems), set(theirs.stems)
+    prefixed = {
+        (_NEGATING_PREFIX.sub("", term), side)
+        for side, terms in enumerate((my_stems - their_stems, their_stems - my_stems))
+        for term in terms
+        if _NEGATING_PREFIX.match(term)
+    }
+    if any(term in (their_stems - my_stems, my_stems - their_stems)[side] for term, side in prefixed):
+        return True
     return any(
         my_stems & one and their_stems & other and not my_stems & other and not their_stems & one
         for sides in OPPOSITES

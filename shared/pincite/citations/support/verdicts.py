@@ -9,7 +9,7 @@ from pincite.citations.support.claims import Amount
 from pincite.models.answers import Support
 from pincite.text.figures import Figure
 
-_SUPPORTED = 0.6
+_SUPPORTED = 0.55
 _SUPPORTED_WITH_FIGURES = 0.5
 PARTIAL = 0.3
 """The shares of a claim's weight that its evidence must cover."""
