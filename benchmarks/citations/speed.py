@@ -11,6 +11,7 @@ from pincite.citations.assembly import cite
 from pincite.text.sentences import sentence_spans
 
 _QUESTIONS = 30
+_LONG_TEXT = 20_000
 
 
 def measure(bench: Bench) -> Results:
@@ -35,6 +36,22 @@ def measure(bench: Bench) -> Results:
         "Citing five sentences (loading the pages too), against pypdf on one page",
         f"{ours:.0f} ms, {theirs:.0f} ms",
     )
+    yield (
+        f"`check` of {_LONG_TEXT:,} characters of written answers, against all the filings",
+        f"{_check_seconds(bench):.1f} s",
+    )
+
+
+def _check_seconds(bench: Bench) -> float:
+    replies = (
+        each["reply"] for each in bench.records("answers/answers.jsonl") if "NO_ANSWER" not in each["reply"]
+    )
+    text = "\n\n".join(replies)[:_LONG_TEXT]
+    with bench.library("financebench") as library:
+        library.search("warm")
+        started = process_time()
+        library.check(text)
+        return process_time() - started
 
 
 def _reworded(passage: str) -> str:

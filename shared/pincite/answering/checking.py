@@ -16,7 +16,8 @@ from pincite.citations.replies.reply import Sentence, read_reply
 from pincite.models.answers import Answer
 from pincite.models.chunks import Source
 from pincite.search.coverage import coverage_of
-from pincite.search.retrieval import checked_text, search
+from pincite.search.evidence import find_evidence
+from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
 from pincite.text.figures import blanked
 
@@ -81,13 +82,12 @@ def _add_figures(
 
 
 def _search_each(scope: Scope, queries: list[str], deadline: float) -> dict[str, list[Source]]:
-    services = scope.services
-    pool = ThreadPoolExecutor(_PARALLEL_SEARCHES)
+    pool, calls = ThreadPoolExecutor(_PARALLEL_SEARCHES), ThreadPoolExecutor(3 * _PARALLEL_SEARCHES)
     try:
         searches = {
-            query: pool.submit(search, scope, query, services.settings.passages)
-            for query in dict.fromkeys(queries)
+            query: pool.submit(find_evidence, scope, query, calls) for query in dict.fromkeys(queries)
         }
         return {query: result_by(deadline, future) for query, future in searches.items()}
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        calls.shutdown(wait=False)

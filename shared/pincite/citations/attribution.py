@@ -223,8 +223,12 @@ def _meant(pointer: Pointer, matcher: Matcher) -> list[Quotable]:
 
 def _closest(matcher: Matcher, scopes: list[list[Quotable]]) -> Verdict:
     """The best verdict that any one of them gives."""
-    ranked = sorted(scopes, key=lambda quotables: max(map(matcher.closeness, quotables)), reverse=True)
-    verdicts = [matcher.best(quotables) for quotables in ranked[:_PASSAGES_TRIED] or [[]]]
+    promising = sorted(scopes, key=lambda quotables: max(map(matcher.promise, quotables)), reverse=True)
+    verdicts: list[Verdict] = []
+    for quotables in promising[:_PASSAGES_TRIED] or [[]]:
+        best = max((each.coverage for each in verdicts if each.support == "supported"), default=-1)
+        if matcher.reach(quotables) > best:
+            verdicts.append(matcher.best(quotables))
     return max(verdicts, key=lambda verdict: (verdict.support == "supported", round(verdict.coverage, 2)))
 
 

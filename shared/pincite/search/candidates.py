@@ -15,6 +15,7 @@ from pincite.search.scope import Scope
 
 _SURVEY_DEPTH = 20
 _NAMES_DEPTH = 5
+_NAMED_DOCUMENTS = 2
 _FOCUS_DEPTH = 30
 _PRODUCT_DEPTH = 20
 _MOST_HITS = 1_000
@@ -50,14 +51,27 @@ class CandidateFinder:
     def survey(self, where: Filter, scope: Scope, k: int) -> None:
         """The best of a whole library by words and by meaning, and the documents whose names match."""
         query, depth = self._query, max(k, _SURVEY_DEPTH)
-        names = {DOCUMENT + term: query.weights.get(term, 1.0) for term in (*query.weights, *query.compounds)}
         asks: list[tuple[Ask, int]] = [
             (self._nearest, depth),
             (partial(self._index.matching, query.weights), depth),
-            (partial(self._index.matching, names), _NAMES_DEPTH),
+            (partial(self._index.matching, self._names), _NAMES_DEPTH),
         ]
         for number, hits in enumerate(self._live_hits(asks, where, scope)):
             self.candidates.add(hits, by_vector=number == 0)
+
+    def glance(self, scope: Scope, by_words: int, by_meaning: int) -> list[list[Passage]]:
+        """The best by words; by meaning; and by words in the documents whose names the query has."""
+        weights = {**self._query.weights, **dict.fromkeys(self._query.places, _PLACE_BOOST)}
+        asks: list[tuple[Ask, int]] = [
+            (partial(self._index.matching, weights), by_words),
+            (self._nearest, by_meaning),
+        ]
+        if len(scope.filter.versions or ()) != 1:
+            asks.append((partial(self._index.matching, self._names), _NAMED_DOCUMENTS))
+        found = self._live_hits(asks, scope.filter, scope)
+        if named := frozenset(version_of(hit.passage) for hits in found[2:] for hit in hits):
+            found[2] = self._index.matching(weights, replace(scope.filter, versions=named), by_words)
+        return [[hit.passage for hit in hits] for hits in found]
 
     def focus(self, where: Filter, products: Sequence[ProductFocus], k: int) -> None:
         """A deeper look into a few live versions, and at the products' own pages."""
@@ -72,6 +86,11 @@ class CandidateFinder:
             by_vector.append(self._pool.submit(self._nearest, own, _PRODUCT_DEPTH))
         for future in by_words + by_vector:
             self.candidates.add(future.result(), by_vector=future in by_vector)
+
+    @property
+    def _names(self) -> dict[str, float]:
+        query = self._query
+        return {DOCUMENT + term: query.weights.get(term, 1.0) for term in (*query.weights, *query.compounds)}
 
     def _nearest(self, where: Filter, k: int) -> list[Hit]:
         return self._index.nearest(self._vector.result(), where, k)

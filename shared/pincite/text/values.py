@@ -40,6 +40,11 @@ def same_value(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -
     return False
 
 
+def digit_count(figure: Figure) -> int:
+    """The fewer it has, the likelier it is met by chance."""
+    return len(figure.values[0].as_tuple().digits)
+
+
 @lru_cache(maxsize=256)
 def digit_runs(claimed: Figure) -> tuple[str, ...]:
     """A text that gives this figure has one of these among its digits: a quick test before it is parsed."""

@@ -79,7 +79,9 @@ class Segment:
         rows = np.flatnonzero(self.allowed(where))
         # Copying rows out costs about four times as much as multiplying them.
         few = len(rows) < len(self.chunks) / 4
-        return rows, self._vectors[rows] @ query if few else (self._vectors @ query)[rows]
+        # Not `@`: for so small a product, BLAS's threads spin for longer than they work.
+        products = np.einsum("ij,j", self._vectors[rows] if few else self._vectors, query)
+        return rows, products if few else products[rows]
 
     def allowed(self, where: Filter) -> NDArray[np.bool_]:
         wanted = [

@@ -22,6 +22,8 @@ from pincite.text.vocabulary import SMALL_WORDS
 _LONGEST_QUOTABLE = 600
 _REACH = 600
 """How far beyond a passage its first and last sentences are followed."""
+_NEAR = 800
+"""How many characters apart two quotes may be and still be one place."""
 _WRAPPED = range(55, 125)
 """The lengths of a line that was broken only because it was full."""
 _BULLET = re.compile(r"(?<=\s)[•●▪■◦‣]")
@@ -55,6 +57,11 @@ class Quotable:
         return (self.row.grid.context, self.row.group, self.heading) if self.row else (self.heading,)
 
     @cached_property
+    def terms(self) -> frozenset[str]:
+        """Its own and its context's."""
+        return self.statement.term_set.union(*(each.term_set for each in self.context))
+
+    @cached_property
     def location(self) -> Location:
         return self.snippet.locate(self.start, self.end)
 
@@ -85,6 +92,9 @@ class Quotable:
             if own and start >= 0
             else (self.start, self.end)
         )
+
+    def is_near(self, other: "Quotable") -> bool:
+        return self.key[0] == other.key[0] and max(self.start - other.end, other.start - self.end) <= _NEAR
 
     def adjoins(self, other: "Quotable") -> bool:
         first, second = (self, other) if self.start < other.start else (other, self)

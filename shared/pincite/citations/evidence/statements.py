@@ -107,6 +107,11 @@ class Statement:
         return digits if digits.isascii() else "".join(str(int(digit)) for digit in digits)
 
     @cached_property
+    def compact(self) -> str:
+        """Its words with a space before each, and its numbers without separators."""
+        return " " + " ".join(word.replace(",", "").replace(".", "") for word in self.words)
+
+    @cached_property
     def surroundings(self) -> dict[Figure, tuple[list[str], list[str]]]:
         """The three words before each figure and the three after, nearest first. "" is the text's edge."""
         return {

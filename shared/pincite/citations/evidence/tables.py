@@ -1,7 +1,7 @@
 """Tables as evidence: a PDF's TABLE regions and a text file's tables, with each row in its place."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -14,6 +14,7 @@ from pincite.text.sentences import Span
 from pincite.text.table_text import TextRow
 from pincite.text.tables import find_tables
 from pincite.text.units import scales_in
+from pincite.text.vocabulary import WHOLE_TERMS
 
 _UNSCALED = re.compile(r"\bper (?:\w+ ){0,2}(?:share|unit|ads)\b|\bEPS\b", re.IGNORECASE)
 _COUNTS_SHARES = re.compile(r"\bshares\b", re.IGNORECASE)
@@ -72,6 +73,18 @@ class TableRow:
     def group(self) -> Statement:
         """The headings within the table that this row stands under."""
         return Statement(" › ".join(self.place.headings))
+
+    @cached_property
+    def digits(self) -> str:
+        return Statement("".join(self.place.cells)).digits
+
+    def may_be_named_by(self, terms: Set[str]) -> bool:
+        """A quick test, which parses no cell. A total needs no name."""
+        return not self._terms.isdisjoint(terms) or not self._terms.isdisjoint(WHOLE_TERMS)
+
+    @cached_property
+    def _terms(self) -> frozenset[str]:
+        return Statement(" ".join((*self.place.headings, *self.place.cells))).term_set
 
     @cached_property
     def value_columns(self) -> list[int]:

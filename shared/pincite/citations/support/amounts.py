@@ -12,7 +12,7 @@ from pincite.citations.support.reversals import in_its_place, is_bound_reversed,
 from pincite.citations.support.verdicts import Holding, Objection, gravest, gravity
 from pincite.text.figures import Figure
 from pincite.text.units import scales_in
-from pincite.text.values import MONEY, digit_runs, same_value
+from pincite.text.values import MONEY, digit_count, digit_runs, same_value
 from pincite.text.vocabulary import FRAMING_TERMS, NEGATIVE_TERMS, ORDINALS, POSITIVE_TERMS, WHOLE_TERMS
 
 _NAMED_PART = re.compile(
@@ -36,34 +36,34 @@ def least_doubted(holdings: Sequence[Holding]) -> Holding | None:
     return min(holdings, key=lambda each: gravity(each.objection), default=None)
 
 
-def deciding(amount: Amount, holdings: Sequence[Holding], rows: Sequence[Quotable]) -> Holding | None:
+def deciding(amount: Amount, holdings: Sequence[Holding], others: Sequence[Quotable]) -> Holding | None:
     """The place that the claim names decides, however well the figure fits some other.
 
-    `rows` are the quoted ones that hold none of the claim's figures.
+    `others` are the quotes that hold none of the claim's figures.
     """
     terms = amount.words | set(map(str, amount.years))
     terms |= frozenset() if amount.part.wording - FRAMING_TERMS else amount.inherited
 
-    def said(quotable: Quotable) -> int:
+    def said(quotable: Quotable, among: Set[str] = terms) -> int:
         return len(
-            {term for each in (quotable.statement, *quotable.context) for term in terms & each.term_set}
+            {term for each in (quotable.statement, *quotable.context) for term in among & each.term_set}
         )
 
-    most = max((said(each.quotable) for each in holdings), default=0)
-    holding = least_doubted([each for each in holdings if said(each.quotable) == most])
-    if holding and holding.objection and holding.objection.kind == "open":
-        holding = least_doubted([each for each in holdings if said(each.quotable) >= most - 1])
-    if holding is None or amount.is_operand or (holding.objection and holding.objection.kind == "fact"):
+    ranked = [((said(each.quotable), said(each.quotable, amount.inherited)), each) for each in holdings]
+    most = max((fit for fit, _ in ranked), default=(0, 0))
+    holding = least_doubted([each for fit, each in ranked if fit == most])
+    if holding and holding.objection and holding.objection.kind in ("open", "unproven"):
+        holding = least_doubted([each for fit, each in ranked if fit[0] >= most[0] - 1])
+    if holding is None or amount.is_operand or holding.objection or amount.figure.text.isalpha():
         return holding
-    for quotable in rows:
-        row = quotable.row
-        is_named = (
-            row and row.value_columns and row.title.term_set and row.title.term_set - WHOLE_TERMS <= terms
-        )
-        if row and is_named and said(quotable) > said(holding.quotable):
-            is_unrelated = 2 * said(holding.quotable) <= said(quotable)
-            note = f'{amount.figure.text} is not in the row "{row.name}".'
+    own, text = said(holding.quotable), amount.figure.text
+    for quotable in (each for each in others if said(each) > own):
+        row, is_unrelated = quotable.row, 2 * own <= said(quotable)
+        if row and row.value_columns and row.title.term_set and row.title.term_set - WHOLE_TERMS <= terms:
+            note = f'{text} is not in the row "{row.name}".'
             return holding._replace(objection=Objection(note, "fact" if is_unrelated else "open"))
+        if 2 * own < len(terms) and not quotable.is_near(holding.quotable) and digit_count(amount.figure) < 4:
+            return holding._replace(objection=Objection(f"{text} is given for something else.", "open"))
     return holding
 
 
@@ -130,7 +130,9 @@ def rival_for(
             continue
         mine, theirs = holder.statement.wording, sentence.wording
         is_twin = len(mine & theirs) >= _TWINS * max(len(mine), len(theirs))
-        for rival in sentence.figures if is_twin or 2 * len(said) <= len(words) else ():
+        for rival in (
+            sentence.figures if is_twin or words <= sentence.spellings or 2 * len(said) <= len(words) else ()
+        ):
             if _are_alike(claimed, rival) and not any(same_value(own, rival) for own in claim.figures):
                 note = f"The sentence that says this has {rival.text}, not {claimed.text}."
                 return Objection(note, "fact" if is_twin else "unproven")

@@ -13,7 +13,7 @@ from pincite.citations.support.quantities import Quantity, quantities_in
 from pincite.citations.support.verdicts import Objection, Verdict
 from pincite.text.figures import Figure
 from pincite.text.formulas import Expression, Formula, figures_of, find_formulas
-from pincite.text.values import same_value
+from pincite.text.values import digit_count, same_value
 from pincite.text.vocabulary import NEGATIVE_TERMS
 
 _CONSTANTS = frozenset([*range(1, 13), 24, 30, 52, 60, 90, 100, 360, 365, 366, 1000, 10**6, 10**9])
@@ -37,12 +37,15 @@ class Calculator:
             {
                 amount: Quantity.cited(amount.figure, holding, min(amount.years, default=None))
                 for amount, holding in verdict.found.items()
-                if not holding.objection or holding.objection.kind in ("open", "unproven")
+                if (not holding.objection or holding.objection.kind in ("open", "unproven"))
+                and not amount.figure.text.isalpha()
             }
             for _, verdict in checked
         ]
         self._steps: list[list[Quantity]] = [[] for _ in checked]
         self._offered: list[Quantity] = []
+        self._meant: dict[tuple[int, Amount], Quantity] = {}
+        """What a wrong result should have been. It is said at the last, when no more operands can turn up."""
         self._settled: set[tuple[int, Formula]] = set()
 
     def settle(self) -> None:
@@ -53,8 +56,9 @@ class Calculator:
             progress = stated if any(stated) else [self._unstated(at) for at in places]
             if not any(progress):
                 break
-        for at in places:
-            self._unstated(at, is_last=True)
+        for (at, amount), quantity in self._meant.items():
+            if amount in self._checked[at].verdict.unfound:
+                self._refuse(at, amount, quantity)
 
     def try_workings(self, workings: Mapping[str, str], lines: Sequence[Quotable]) -> None:
         """Formulas that a model offers for the first claim's figures, over the figures of those lines."""
@@ -134,8 +138,7 @@ class Calculator:
         is_given = _is_constant(figure) or any(same_value(figure, each) for each in claim.question.figures)
         return Quantity.constant(figure) if is_given else None
 
-    def _unstated(self, at: int, *, is_last: bool = False) -> bool:
-        """A wrong result is named only at the last, when no more operands can turn up."""
+    def _unstated(self, at: int) -> bool:
         claim, verdict = self._checked[at]
         results = {formula.result for formula in claim.formulas}
         # A short figure may stand in some other row by chance, and still be calculated.
@@ -145,7 +148,10 @@ class Calculator:
         is_changed = False
         for amount in [each for each in (*verdict.unfound, *doubted) if each.figure not in results]:
             own = {each: quantity for each, quantity in self._known[at].items() if each is not amount}
-            others = [quantity for place in self._around(at)[1:] for quantity in self._known[place].values()]
+            # A headline's working follows it. A short figure among others leans only on what came before.
+            looks_ahead = not own or digit_count(amount.figure) > 2
+            places = [place for place in self._around(at)[1:] if place < at or looks_ahead]
+            others = [quantity for place in places for quantity in self._known[place].values()]
             if quantity := self._restated(at, amount.figure):
                 inferred: Inferred | None = Inferred(quantity, is_right=True)
             else:
@@ -153,13 +159,13 @@ class Calculator:
             if inferred and inferred.is_right:
                 self._accept(at, amount, inferred.quantity)
                 is_changed = True
-            elif inferred and is_last and amount not in doubted:
-                self._refuse(at, amount, inferred.quantity)
+            elif inferred:
+                self._meant[at, amount] = inferred.quantity
         return is_changed
 
     def _restated(self, at: int, figure: Figure) -> Quantity | None:
         """What the answer has worked out elsewhere. A short figure would fit too much by chance."""
-        is_telling = len(figure.values[0].as_tuple().digits) > 1
+        is_telling = digit_count(figure) > 1
         for place in self._around(at) if is_telling else [at]:
             for quantity in reversed(self._steps[place]):
                 if quantity.operands and quantity.as_given(figure) is not None:

@@ -17,6 +17,7 @@ from pincite.text.words import stem
 _MEASURES = [{stem(word) for word in (noun, *others)} for noun, others in MEASURES.items()]
 _CHANGE = re.compile(r"%|change|increase|decrease|growth|variance", re.IGNORECASE)
 _CHANGE_TERMS = Statement("change increase decrease growth variance percent").term_set
+_CAPITALISED = re.compile(r"\b(?:[A-Z]{2}|Not|No|Other|For|Against|Before|After)\b(?! [a-z])")
 _FISCAL = re.compile(r"\bFY|\bfiscal", re.IGNORECASE)
 _LAST_MONTH_OF_A_LATE_YEAR = 3
 """A fiscal year that ends by this month may be named after the calendar year before."""
@@ -105,6 +106,7 @@ def objection_to(
         for other in claim.amounts
         if other is not amount
         for row in cell.row.grid.rows
+        if any(run in row.digits for run in digit_runs(other.figure))
         for held in cells_holding(other.figure, row)
     ]
     objections = (
@@ -182,13 +184,15 @@ def _wrong_column(
     note = f'{amount.figure.text} is in the column "{header.text}".'
     for at in range(1, len(row.grid.columns)):
         rival = row.header(at)
-        is_same_period = not years_in(header) or not years_in(rival) or years_in(header) == years_in(rival)
+        is_same_period = not years_in(header) or not years_in(rival) or years_in(header) & years_in(rival)
         if not rival.words or at == cell.column or (at in row.value_columns and at not in differing):
             continue
         if at in differing and at not in unused and not _column_name(rival).terms & asked.words:
             continue
-        if at == row.grid.key_columns.get(row) or (
-            has_its_unit and amount.figure.unit not in units_in(rival.text)
+        if at == row.grid.key_columns.get(row) or (has_its_unit and at in differing and at not in unused):
+            continue
+        if amount.figure.unit and any(
+            f.unit not in ("", amount.figure.unit) for c in row.cells[at : at + 1] for f in c.figures
         ):
             continue
         name = _column_name(rival, with_years=bool(years))
@@ -223,7 +227,11 @@ def _wrong_row(
     )
     doubt = None
     for rival in row.grid.rows:
-        if rival is row or cell.column not in rival.value_columns:
+        if (
+            rival is row
+            or not rival.may_be_named_by(spoken | amount.inherited)
+            or cell.column not in rival.value_columns
+        ):
             continue
         name = _row_name(rival)
         if any(same_value(cell.figure, figure) for figure in rival.cells[cell.column].figures):
@@ -285,7 +293,8 @@ def _row_name(row: TableRow) -> _Name:
 
 
 def _column_name(header: Statement, *, with_years: bool = False) -> _Name:
-    """With the small words of one that has no others: "For", "Against"."""
-    terms = header.term_set or frozenset(header.stems)
+    """With the small words that it capitalises: "For", "Against", "LE"."""
+    terms = header.term_set | set(Statement(" ".join(_CAPITALISED.findall(header.text))).stems)
+    terms = terms or frozenset(header.stems)
     years = frozenset() if with_years else frozenset(map(str, years_in(header)))
     return _Name(terms - WHOLE_TERMS - years, is_whole=bool(terms & WHOLE_TERMS))

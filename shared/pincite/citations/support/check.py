@@ -28,9 +28,9 @@ def check_amounts(
     """Notes each as found or not. Words that were copied as they stand cannot have been paired wrongly."""
     quotables, statement = verdict.quotables, claim.statement
     holders = {each.quotable for held in holdings.values() for each in held}
-    other_rows = [each for each in quotables if each.row and each not in holders]
+    others = [each for each in quotables if each not in holders]
     for amount, held in holdings.items():
-        holding = deciding(amount, held, other_rows)
+        holding = deciding(amount, held, others)
         is_counted = not amount.is_operand and may_be_counted(statement, amount.figure, quotables)
         if holding and not (holding.objection and is_counted and amount.figure.text.isalpha()):
             if verbatim and holding.figure.sign == amount.figure.sign:

@@ -27,7 +27,7 @@ def direction_objections(claim: ParsedClaim, verdict: Verdict) -> Iterator[Objec
         yield from _against(said, baseline.figure, level.figure)
     paired = {amount for pair in compared for amount in pair}
     for amount, holding in verdict.found.items():
-        if amount.direction and amount not in paired and amount.role != "from":
+        if amount.direction and amount not in paired and amount.role != "from" and not holding.objection:
             for objection in _against_evidence(amount, holding, is_shown=bool(compared)):
                 yield objection._replace(about=holding.quotable)
     if not claim.amounts:

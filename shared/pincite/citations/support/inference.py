@@ -13,6 +13,7 @@ from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.directions import comparisons
 from pincite.citations.support.quantities import Quantity, quantities_in, step
 from pincite.citations.support.verdicts import Verdict
+from pincite.text.values import digit_count
 from pincite.text.vocabulary import DIRECTIONS, WHOLE_TERMS
 
 _CUES = {
@@ -74,7 +75,10 @@ def infer(
         for kind in _formulas(amount, cues, list(everyone.values())[::-1]):
             tries.append(([q for q in kind if not held or held.intersection(q.operands)], _MOST_CHANCE))
         groups = [_formulas(amount, cues, group) for group in _named(claim, amount, verdict)]
-        tries += [(list(chain(*kind)), _MOST_CHANCE_IN_EVIDENCE) for kind in zip(*groups, strict=True)]
+        in_evidence = (
+            zip(*groups, strict=True) if digit_count(figure) > 2 else [[each.changes for each in groups]]
+        )
+        tries += [(list(chain(*kind)), _MOST_CHANCE_IN_EVIDENCE) for kind in in_evidence]
     for formulas, most_chance in tries:
         if found := _fitting(amount, formulas, most_chance):
             return found

@@ -4,7 +4,8 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from dataclasses import replace
+from itertools import accumulate, groupby, islice
 from textwrap import shorten
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
@@ -16,13 +17,14 @@ from pincite.citations.support.mentions import holds_day
 from pincite.citations.support.reversals import in_its_place
 from pincite.citations.support.verdicts import Holding, Objection, Verdict
 from pincite.text.figures import Day, Figure, code_key
-from pincite.text.values import digit_runs, same_value
+from pincite.text.values import digit_count, digit_runs, same_value
 from pincite.text.vocabulary import FRAMING_TERMS
 
 Feature = str | Figure | Day
 Credits = dict[Feature, float]
 
 _MOST_QUOTABLES = 5
+_MOST_READ, _MOST_HOLDERS = 10, 4
 _STARTS = 3
 """How many first choices are tried: two tables may hold the same figure under different headers."""
 _WORTH_QUOTING = 0.08
@@ -39,12 +41,10 @@ _HEADING_PENALTY = 0.05
 _DOUBTED_CREDIT = 0.7
 """For a figure that stands in the wrong row or column, so that a right one is preferred."""
 _NEARLY_AS_CLOSE, _WORDING_SLACK = 0.8, 0.05
-_TELLING_FIGURE = 7
-"""A figure of this many characters is not met by chance."""
+_TELLING_FIGURE = 5
+"""A figure of this many digits is not met by chance."""
 _CLAUSE_SAID, _CAUSE_SAID = 0.3, 0.45
 _SHORTEST_CLAUSE = 3
-_NEAR = 800
-"""How many characters apart two quotes may be and still be one place."""
 _LONGEST_NOTE = 80
 
 
@@ -76,6 +76,12 @@ class Matcher:
         self._credits: dict[Quotable, Credits] = {}
         self._holdings: dict[Quotable, dict[Amount, Holding]] = {}
         self._context_credits: dict[tuple[Statement, ...], Credits] = {}
+        self._terms = claim.wording | self._codes
+        self._signs: list[tuple[Feature, str]] = [
+            (code_key(each), Statement(each).compact) for each in claim.codes
+        ]
+        self._signs += [(each, sign) for each in claim.figures for sign in _signs_of(each)]
+        self._glimpses: dict[Quotable, set[Feature]] = {}
         self._closeness: dict[Quotable, float] = {}
 
     def best(self, quotables: Sequence[Quotable]) -> Verdict:
@@ -84,7 +90,7 @@ class Matcher:
             return self._checked(Verdict([], 0))
         if copied := self._copied_from(quotables):
             return self._checked(Verdict(copied, 1, quotables), verbatim=True)
-        ranked = sorted(quotables, key=self.closeness, reverse=True)
+        ranked = sorted(self.likeliest(quotables), key=self.closeness, reverse=True)
         first = self._grown(ranked[0], ranked)
         if first.missing or first.note:
             for start in ranked[1:_STARTS]:
@@ -92,8 +98,32 @@ class Matcher:
                     other = self._grown(start, ranked)
                     says_as_much = self._wording_in(start) >= self._wording_in(ranked[0]) - _WORDING_SLACK
                     if other.support == "supported" and says_as_much:
-                        return other
-        return first
+                        return replace(other, scope=quotables)
+        return replace(first, scope=quotables)
+
+    def likeliest(self, quotables: Sequence[Quotable]) -> list[Quotable]:
+        """Those that are worth parsing, in their order: the best by words, and the best for each feature."""
+        if len(quotables) <= _MOST_READ:
+            return list(quotables)
+        ranked = sorted(quotables, key=self.promise, reverse=True)
+        kept = set(ranked[:_MOST_READ])
+        for feature in self._weights:
+            holders = (each for each in ranked if feature in self._glimpsed(each))
+            kept.update(islice(holders, 1 if isinstance(feature, str) else _MOST_HOLDERS))
+        return [each for each in quotables if each in kept]
+
+    def promise(self, quotable: Quotable) -> float:
+        """The most of the claim's weight that it can have."""
+        return sum(map(self._weights.__getitem__, self._glimpsed(quotable)))
+
+    def _glimpsed(self, quotable: Quotable) -> set[Feature]:
+        """What of the claim it may have, found without parsing it."""
+        if quotable not in self._glimpses:
+            text = quotable.statement.compact
+            found: set[Feature] = {*(self._terms & quotable.terms)}
+            found.update(each for each, sign in self._signs if sign in text)
+            self._glimpses[quotable] = found
+        return self._glimpses[quotable]
 
     def look_again(self, verdict: Verdict) -> None:
         """Looks for the amounts that were not found in the quotables that it has gained since."""
@@ -111,12 +141,9 @@ class Matcher:
 
     def reach(self, quotables: Sequence[Quotable]) -> float:
         """The most of the claim that these quotables could cover between them, found without parsing them."""
-        statements = {
-            statement for quotable in quotables for statement in (quotable.statement, *quotable.context)
-        }
         found: set[Feature] = {*self._codes, *self.claim.days}
-        for statement in statements:
-            found.update(self.claim.wording & statement.term_set, self._figures_maybe_in(statement))
+        found.update(*map(self._glimpsed, quotables))
+        found.update(each for each in self.claim.figures if each.is_year)
         return sum(self._weights[feature] for feature in found) / self._total
 
     def _grown(self, start: Quotable, scope: Sequence[Quotable]) -> Verdict:
@@ -135,7 +162,7 @@ class Matcher:
             covered |= {
                 key: value for key, value in self._credit(quotable).items() if value > covered.get(key, 0)
             }
-        verdict = Verdict(chosen, self._coverage(self._weights.keys(), chosen), scope)
+        verdict = Verdict(chosen, self._coverage(self._weights.keys(), chosen))
         verdict.objections += self._unsaid_clauses(chosen)
         return self._checked(verdict)
 
@@ -171,7 +198,7 @@ class Matcher:
             terms = (clause.statement.wording & self._weights.keys()) - self._optional - CAUSE_TERMS
             if clause.has_amount or len(terms) < _SHORTEST_CLAUSE - clause.is_cause:
                 continue
-            places = [[other for other in chosen if _are_near(each, other)] for each in chosen]
+            places = [[other for other in chosen if each.is_near(other)] for each in chosen]
             if clause.is_cause:
                 effect = self._weights.keys() - terms
                 places = [each for each in places if self._coverage(effect, each) >= _CAUSE_SAID]
@@ -210,7 +237,7 @@ class Matcher:
             for key, credit in credits.items()
         )
         is_related = adjoins or any(
-            isinstance(key, str) or (isinstance(key, Figure) and len(key.text) >= _TELLING_FIGURE)
+            isinstance(key, str) or (isinstance(key, Figure) and digit_count(key) >= _TELLING_FIGURE)
             for key in credits
         )
         if brings_a_figure:
@@ -221,9 +248,7 @@ class Matcher:
             and (self.parsed.amounts or any(other.row for other in chosen))
         ):
             return 0  # its words belong to its own figures
-        is_linked = any(key in covered for key in credits) or any(
-            _are_near(quotable, each) for each in chosen
-        )
+        is_linked = any(key in covered for key in credits) or any(quotable.is_near(each) for each in chosen)
         if not is_linked and len(self.parsed.clauses) == 1:
             return 0  # some of the claim's words, in a place about something else
         if all(quotable.location.pages != other.location.pages for other in chosen):
@@ -280,6 +305,8 @@ class Matcher:
         needle, found = f" {' '.join(self.claim.words)} ", []
         for _, group in groupby(quotables, key=lambda quotable: quotable.snippet):
             run = list(group)
+            if not self.claim.wording <= frozenset().union(*(each.terms for each in run)):
+                continue
             texts = [" " + " ".join(quotable.statement.words) for quotable in run]
             at = ("".join(texts) + " ").find(needle)
             if at >= 0:
@@ -288,5 +315,12 @@ class Matcher:
         return min(found, key=lambda run: sum(len(quotable.statement.words) for quotable in run), default=[])
 
 
-def _are_near(one: Quotable, other: Quotable) -> bool:
-    return one.key[0] == other.key[0] and max(one.start - other.end, other.start - one.end) <= _NEAR
+def _signs_of(figure: Figure) -> set[str]:
+    """One of these is in the `compact` form of nearly any text that gives the figure."""
+    runs = (str(figure.values[0]),) if figure.is_year else digit_runs(figure)
+    number = (
+        Statement(figure.text).compact.split()[0]
+        if figure.text[0].isalpha()
+        else "".join(filter(str.isdecimal, figure.text))
+    )
+    return {f" {run or number}" for run in runs}

@@ -82,7 +82,7 @@ def in_its_place(claim: Statement, claimed: Figure, sentence: Statement) -> Figu
         fits[figure] = len(shared_start(before, its_before)) + len(shared_start(after, its_after))
     closest = max(fits.values(), default=0)
     best = [figure for figure, fit in fits.items() if fit == closest]
-    if not best or any(same_value(claimed, figure, {claimed.scale}) for figure in best):
+    if not best or any(same_value(claimed, f, {claimed.scale}) or same_value(f, claimed) for f in best):
         return None
     if elsewhere := [fit for figure, fit in fits.items() if same_value(claimed, figure)]:
         # "Sales were 4 in 2017" takes its start and its end from different places, and is right.
