@@ -12,6 +12,7 @@ from infra.queues import STEP_SECONDS, Queues
 from infra.search_index import Access
 from infra.storage import UPLOADS_PREFIX, Storage
 from infra.tenants import Tenant
+from pincite.settings.chat import OFF
 
 Verb = Literal["read", "write", "delete"]
 
@@ -72,6 +73,9 @@ def grant_models(roles: dict[str, iam.Role], tenant: Tenant) -> None:
         # Publishing may ask the model to name a document's products.
         for role in (roles["api"], roles["publish"]):
             grant_model(role, model_id(settings.model), region, "bedrock:InvokeModelWithResponseStream")
+    if settings.judge_model and settings.judge_model not in (OFF, settings.model):
+        judge = model_id(settings.judge_model)
+        grant_model(roles["api"], judge, region, "bedrock:InvokeModelWithResponseStream")
     if settings.rerank_model:
         grant_reranker(roles["api"], settings.rerank_model, settings.rerank_region or region)
     textract = {"DetectDocumentText": settings.ocr != "off", "AnalyzeDocument": settings.layout == "textract"}

@@ -166,6 +166,8 @@ class Tenant(_Section):
         """The Pincite settings that the file decides, as the functions get them."""
         chosen = self.settings | {
             "model": with_profile(self.model, self.bedrock_region),
+            "judge_model": with_profile(str(self.settings.get("judge_model", "")), self.bedrock_region)
+            or None,
             "embedder": self.embedder,
             "rerank_model": self.rerank_model,
             "cors_origins": self.cors_origins,

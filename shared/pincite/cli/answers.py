@@ -13,6 +13,7 @@ from pincite.cli.common import console, printable
 from pincite.cli.ingesting import name_pages
 from pincite.models.answers import Answer, Citation, Claim
 from pincite.models.chunks import Source
+from pincite.settings.chat import EXTRACTIVE
 
 _EXCERPT_LENGTH = 300
 _VERDICTS = {
@@ -32,12 +33,14 @@ def show_answer(answer: Answer) -> None:
             "\nUnconfirmed: the answer names no page, so these are all that were retrieved.", style="yellow"
         )
     _show_warnings(out, answer)
-    doubtful = [claim for claim in answer.claims if claim.support != "supported"]
-    if doubtful:
+    noted = [claim for claim in answer.claims if claim.support != "supported" or claim.calculations]
+    if noted:
         out.print()
-    for claim in doubtful:
+    for claim in noted:
         _show_claim(out, claim)
     _show_citations(out, answer)
+    if answer.model != EXTRACTIVE:
+        _show_method(out, answer)
 
 
 def show_check(answer: Answer) -> None:
@@ -48,6 +51,7 @@ def show_check(answer: Answer) -> None:
         _show_claim(out, claim)
     _show_warnings(out, answer)
     _show_citations(out, answer)
+    _show_method(out, answer)
 
 
 def show_sources(sources: Sequence[Source]) -> None:
@@ -71,6 +75,17 @@ def _show_claim(out: Console, claim: Claim) -> None:
     out.print(Text.assemble((f"{verdict}: ", colour), printable(claim.text)))
     for reason in filter(None, (claim.missing and f"Not found: {', '.join(claim.missing)}.", claim.note)):
         _indented(out, printable(str(reason)), colour)
+    for calculation in claim.calculations:
+        operands = "; ".join(f"{each.text} [{each.citation}]" for each in calculation.operands)
+        _indented(out, printable(f"Working: {calculation.expression} = {calculation.result}"))
+        _indented(out, printable(f"From: {operands}"), "dim")
+
+
+def _show_method(out: Console, answer: Answer) -> None:
+    by_words = sum(claim.checked_by == "words" for claim in answer.claims)
+    if by_words:
+        which = "" if by_words == len(answer.claims) else f" for {by_words} of {len(answer.claims)} claims"
+        out.print(f"\nOnly words and figures were compared{which}: no model judged the meaning.", style="dim")
 
 
 def _show_citations(out: Console, answer: Answer) -> None:

@@ -15,7 +15,7 @@ from pincite.ports.services import Services
 from pincite.records.documents import all_records
 from pincite.records.embedders import load_state, search_embedder
 from pincite.records.indexed import missing_from_index
-from pincite.settings.chat import EXTRACTIVE
+from pincite.settings.chat import EXTRACTIVE, OFF
 
 _PROBE_SECONDS = 30
 
@@ -27,6 +27,7 @@ def check_services(services: Services) -> list[Check]:
         "embedder": _embedder,
         "index": _index,
         "answer model": _answer_model,
+        "judge": _judge,
         "reranker": _reranker,
         "ocr": lambda s: s.ocr.name if s.ocr else "Off: scanned pages are listed as unread.",
     }
@@ -84,6 +85,17 @@ def _answer_model(services: Services) -> str:
     name = services.settings.model
     if name == EXTRACTIVE:
         return "extractive: answers are quotations."
+    return _hear_from(services, name)
+
+
+def _judge(services: Services) -> str:
+    name = services.settings.judge_model
+    if (name or services.settings.model) in (OFF, EXTRACTIVE):
+        return "Off: claims are checked by their words and figures alone."
+    return _hear_from(services, name) if name else "The answer model judges too."
+
+
+def _hear_from(services: Services, name: str) -> str:
     prompt = Prompt("Reply with one word.", [Message("user", "Say ready.")], 1000, _PROBE_SECONDS)
     with closing(services.language_model(name).stream(prompt)) as reply:
         if not isinstance(next(reply, None), str):

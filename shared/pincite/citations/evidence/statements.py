@@ -16,6 +16,7 @@ _WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:&[A-Z]+)?")
 _OPENS = re.compile(r"(?:^|[.:!?|\"“„(—–\n\t-])[\s*_#>]*$")
 _PARTED_DIGITS = re.compile(r"\d(?=[-‑/]\d)")
 _LISTED_CODES = re.compile(r"/(?!\d)|[-‑](?=[a-z]{3})")
+_PERIOD_END = re.compile(r" (?:period|ended|ending)\b", re.IGNORECASE)
 _CONTRACTION = re.compile(r"(?<=[a-z])n['’]t\b")
 _YEAR_PREFIX = re.compile(r"\b[FC]Y ?(?:(?=\d{4}\b)|(?P<short>(?=\d\d\b)))")
 
@@ -134,6 +135,10 @@ class Statement:
                 found.update(map(code_key, (token, *_LISTED_CODES.split(token))))
         found.update(f"q{at}" for at, word in enumerate(ORDINALS[:4], 1) if f"{word}quarter" in found)
         return frozenset(found)
+
+    def names_period(self, figure: Figure) -> bool:
+        """As in "the three months ended": it says when, and is not for calculating with."""
+        return bool(figure.unit) and bool(_PERIOD_END.match(self.text, figure.end))
 
     def is_abbreviated_by(self, letters: str) -> bool:
         """Whether they are the initials of one of its names or, like COGS and SG&A, of a short label's words."""

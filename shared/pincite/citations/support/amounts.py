@@ -62,7 +62,12 @@ def deciding(amount: Amount, holdings: Sequence[Holding], others: Sequence[Quota
         if row and row.value_columns and row.title.term_set and row.title.term_set - WHOLE_TERMS <= terms:
             note = f'{text} is not in the row "{row.name}".'
             return holding._replace(objection=Objection(note, "fact" if is_unrelated else "open"))
-        if 2 * own < len(terms) and not quotable.is_near(holding.quotable) and digit_count(amount.figure) < 4:
+        if (
+            own <= 1
+            and 2 * own < len(terms)
+            and not quotable.is_near(holding.quotable)
+            and digit_count(amount.figure) < 4
+        ):
             return holding._replace(objection=Objection(f"{text} is given for something else.", "open"))
     return holding
 

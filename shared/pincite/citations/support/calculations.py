@@ -38,9 +38,9 @@ class Calculator:
                 amount: Quantity.cited(amount.figure, holding, min(amount.years, default=None))
                 for amount, holding in verdict.found.items()
                 if (not holding.objection or holding.objection.kind in ("open", "unproven"))
-                and not amount.figure.text.isalpha()
+                and not (amount.figure.text.isalpha() or claim.statement.names_period(amount.figure))
             }
-            for _, verdict in checked
+            for claim, verdict in checked
         ]
         self._steps: list[list[Quantity]] = [[] for _ in checked]
         self._offered: list[Quantity] = []

@@ -13,7 +13,7 @@ from pincite.text.vocabulary import DIRECTIONS, FRAMING_TERMS
 from pincite.text.words import YEAR, words
 
 _CAUSE = (
-    r"because|due to|owing to|driven by|caused by|thanks to|as a result of|attributable to (?=[a-z]+er )"
+    r"because|due to(?! be )|owing to|driven by|caused by|thanks to|as a result of|attributable to (?=[a-z]+er )"
     r"|reflecting|wegen|aufgrund|debido a|en raison d"
 )
 CAUSE_TERMS = Statement(re.sub(r"\(.*?\)", "", _CAUSE) + " primarily mainly largely despite").term_set
@@ -113,6 +113,8 @@ class ParsedClaim:
             role = "from" if _AFTER_FROM.search(before) else "to" if _AFTER_TO.search(before) else ""
             years = _years(part, text[start:end])
             direction = self._direction(figure, role)
+            if self.statement.names_period(figure):
+                role, direction = "", 0
             clause = len(_SEPARATE.findall(text, 0, figure.start))
             amounts.append(
                 Amount(

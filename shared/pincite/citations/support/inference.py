@@ -8,6 +8,7 @@ from itertools import chain, combinations, islice, permutations
 from typing import NamedTuple
 
 from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.cells import years_in
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.directions import comparisons
@@ -88,13 +89,18 @@ def infer(
 
 
 def _fitting(amount: Amount, formulas: Sequence[Quantity], most_chance: float) -> Inferred | None:
+    """A lone formula needs no luck."""
     figure = amount.figure
-    size = max(figure.values[0], _USUAL_PERCENTAGE if figure.unit == "%" else step(figure.values[0]))
-    distinct = len({round(each.readings[0], 9) for each in formulas})
-    if distinct * float(step(figure.values[0]) / size) > most_chance:
-        return None
     said = -1 if figure.sign == "-" else amount.direction if amount.is_change else 0
-    for formula in filter(_is_finite, formulas):
+    possible = [
+        each for each in formulas if _is_finite(each) and any(said * value >= 0 for value in each.readings)
+    ]
+    size = max(figure.values[0], _USUAL_PERCENTAGE if figure.unit == "%" else step(figure.values[0]))
+    distinct = len({round(each.readings[0], 9) for each in possible})
+    is_lone = distinct == 1 and digit_count(figure) > 1
+    if not is_lone and distinct * float(step(figure.values[0]) / size) > most_chance:
+        return None
+    for formula in possible:
         value = formula.as_given(figure)
         if value is not None and said * value >= 0:
             return Inferred(formula, is_right=True)
@@ -142,23 +148,23 @@ def _named(claim: ParsedClaim, amount: Amount, verdict: Verdict) -> Iterator[lis
     said, years = claim.statement.term_set | claim.subject.term_set, years_in(claim.statement)
 
     def fit(quotable: Quotable) -> tuple[int, float]:
-        row = quotable.row
-        label = (
-            (row.label.wording - WHOLE_TERMS or row.group.wording or row.grid.caption.wording)
-            if row
-            else None
-        )
-        if not row or not label or len(label & said) < _NAMED_SHARE * len(label):
+        if not (row := quotable.row):
+            return 0, 0
+        label = Statement(row.title.text.partition("(")[0]).wording - WHOLE_TERMS
+        label = label or row.group.wording or row.grid.caption.wording
+        if not label or len(label & said) < _NAMED_SHARE * len(label):
             return 0, 0
         return len((label | row.group.wording) & said), len(label & said) / len(label)
 
-    distinct = {each.key: each for each in verdict.scope if each.row and each.row.value_columns}.values()
+    distinct = {
+        each.key: each for each in verdict.scope if each.row and each.row.may_be_named_by(said)
+    }.values()
     named = islice(
         (each for each in sorted(distinct, key=fit, reverse=True) if fit(each)[0]), _MOST_NAMED_ROWS
     )
     columns: dict[object, list[Quantity]] = {}
+    periods: dict[object, list[Quantity]] = {}
     for quotable in named:
-        periods: dict[frozenset[str], list[Quantity]] = {}
         for cell in quantities_in(quotable):
             column = cell.operands[0].column
             if (
@@ -168,10 +174,12 @@ def _named(claim: ParsedClaim, amount: Amount, verdict: Verdict) -> Iterator[lis
             ):
                 continue
             header = quotable.row.header(column)
-            periods.setdefault(header.wording if cell.year else frozenset(), []).append(cell)
+            # One row's periods may stand in two tables.
+            row = (quotable.row.name, header.wording) if cell.year else quotable
+            periods.setdefault(row, []).append(cell)
             if not cell.year or not amount.years or cell.year in amount.years:
                 columns.setdefault(cell.year or header.text, []).append(cell)
-        yield from periods.values()
+    yield from periods.values()
     yield from columns.values()
     yield [each for quotable in verdict.quotables if not quotable.row for each in quantities_in(quotable)]
 

@@ -24,7 +24,7 @@ Feature = str | Figure | Day
 Credits = dict[Feature, float]
 
 _MOST_QUOTABLES = 5
-_MOST_READ, _MOST_HOLDERS = 10, 4
+_MOST_READ, _MOST_HOLDERS = 16, 4
 _STARTS = 3
 """How many first choices are tried: two tables may hold the same figure under different headers."""
 _WORTH_QUOTING = 0.08

@@ -20,7 +20,6 @@ _OPERATIONS = {
 }
 _RANKS = {"+": 1, "−": 1, "×": 2, "÷": 2}
 _SINGLE = 3
-_CUT_OFF_DIGITS = 4
 _SCALE_NAMES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
 _LOOSEST = 0.05
 """How far off, as a share of it, a figure may be that is rounded to tens or hundreds after "about"."""
@@ -91,8 +90,6 @@ class Quantity:
         """Its value in the figure's scale and unit, if it rounds to the figure whatever their signs."""
         for shown in figure.values:
             reach = float(step(shown)) / 2
-            if figure.hedged and len(shown.as_tuple().digits) >= _CUT_OFF_DIGITS:
-                reach *= 2  # it may have been cut off, not rounded
             if loosely and figure.hedged:
                 reach = max(reach, min(float(step(shown.normalize())) / 2, _LOOSEST * float(shown)))
             for value in (reading / factor for reading in self.readings for factor in self._factors(figure)):
@@ -137,8 +134,9 @@ class Quantity:
 def quantities_in(quotable: Quotable) -> Iterator[Quantity]:
     """Every amount of a sentence, or of a row's cells."""
     row = quotable.row
-    for figure in (Statement(row.label_text) if row else quotable.statement).figures:
-        if not figure.is_year:
+    words = Statement(row.label_text) if row else quotable.statement
+    for figure in words.figures:
+        if not figure.is_year and not words.names_period(figure):
             yield Quantity.cited(figure, Holding(quotable, figure, figure.scale))
     for column in row.value_columns if row else ():
         assert row

@@ -24,8 +24,11 @@ export function citationCard(citation, open, votes) {
 
 /** Table rows have a tab between cells, and their column headers are the last line of `context`. */
 function quotation({ quote, context }) {
-  if (!quote.includes("\t")) return h("blockquote.clamped", { dir: "auto" }, quote);
   const above = context.split("\n");
+  if (!quote.includes("\t")) {
+    const place = above.join(" · ").replaceAll("\t", " | ").trim();
+    return [place && h("p.muted.clamped", {}, place), h("blockquote.clamped", { dir: "auto" }, quote)];
+  }
   const headers = above.at(-1).includes("\t") ? above.pop() : null;
   const row = (tag, line) =>
     h(
@@ -37,9 +40,10 @@ function quotation({ quote, context }) {
     .split("\n")
     .filter((line) => line !== headers)
     .map((line) => row("td", line));
-  const caption = above.join(" ").trim();
+  // The last line above the header is where the row stands, so it must not be clamped away.
+  const lines = above.filter(Boolean).map((line) => h("p.muted.clamped", {}, line));
   const table = h("table", {}, headers && h("thead", {}, row("th", headers)), h("tbody", {}, rows));
-  return [caption && h("p.muted.clamped", {}, caption), h("div.scrolls", { tabindex: 0 }, table)];
+  return [lines, h("div.scrolls", { tabindex: 0 }, table)];
 }
 
 /** The pages that the reference preference asks for, where they are not just those of the citations. */

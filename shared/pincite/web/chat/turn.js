@@ -4,6 +4,7 @@ import { placeOf } from "../viewer/places.js";
 import { answerText } from "./answer-text.js";
 import { citationCard, pageLinks, sourceList } from "./evidence.js";
 import { votes } from "./votes.js";
+import { wordsOnly, workingList } from "./working.js";
 
 const STAGES = {
   searching: "Searching the documents…",
@@ -84,6 +85,8 @@ export class Turn {
           "These were searched, but nothing ties the answer to them.",
         ),
       answer.warnings.map((warning) => notice("warning", "warning", warning)),
+      workingList(answer, (citation, place) => this.openCitation(citation, place)),
+      wordsOnly(answer),
       answer.citations.length > 0 &&
         h("ol.citations", { "aria-label": "Citations" }, answer.citations.map(card)),
       pageLinks(answer, app.open),
@@ -96,10 +99,10 @@ export class Turn {
     );
   }
 
-  openCitation(citation) {
+  openCitation(citation, place = citation) {
     // The viewer narrows the chat and so rewraps it. Keep this turn where the reader has it.
     const { top } = this.element.getBoundingClientRect();
-    this.app.open(placeOf(citation));
+    this.app.open(placeOf(place));
     this.element.closest(".transcript").scrollBy(0, this.element.getBoundingClientRect().top - top);
     this.element
       .getRootNode()
