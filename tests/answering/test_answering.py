@@ -219,4 +219,5 @@ def test_methods_support_and_invented_pointers_are_counted(services, server):
         "CitationMethod.markers": 1,
         "CitationMethod.none": 1,
         "Support.unsupported": 1,
+        "JudgeFailures": 1,
     }

@@ -62,7 +62,7 @@ def test_without_a_model_a_follow_up_borrows_from_the_last_query(library, earlie
 
 def test_a_model_rewrites_a_follow_up_and_its_failure_falls_back(tmp_path):
     with OpenAiServer() as server, Pincite(tmp_path / "other", openai_base_url=server.url) as library:
-        answerer = WritingAnswerer(library.services.language_model("openai:m"), library.settings)
+        answerer = WritingAnswerer(library.services, "openai:m")
         server.say("Ships handled in 2019?")
         assert answerer.standalone_query("and 2019?", history(FIRST)) == "Ships handled in 2019?"
         server.say("")

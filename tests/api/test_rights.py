@@ -147,6 +147,10 @@ def test_only_a_writer_may_choose_the_model(gateway, model):
     request = {"question": "When does the ferry leave?", "model": "openai:fake"}
     assert gateway.post("/v1/chat", json=request, headers=CALLERS["reader"]).status_code == 403
     assert gateway.post("/v1/chat", json=request, headers=CALLERS["writer"]).json()["model"] == "openai:fake"
+    check = {"text": "The ferry leaves at 06:40.", "model": "openai:fake"}
+    assert gateway.post("/v1/check", json=check, headers=CALLERS["reader"]).status_code == 403
+    assert gateway.post("/v1/check", json=check | {"model": "off"}, headers=CALLERS["reader"]).is_success
+    assert gateway.post("/v1/check", json=check, headers=CALLERS["writer"]).json()["model"] == "openai:fake"
 
 
 @pytest.mark.parametrize(

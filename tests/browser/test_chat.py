@@ -62,6 +62,22 @@ def test_each_kind_of_doubt_is_said_in_words(generative, model, visit):
     expect(declined.locator(".citation")).to_have_count(0)
 
 
+def test_working_is_shown_and_each_operand_opens_its_figure(generative, model, visit):
+    page = visit(generative)
+    model.say("Three bicycles cost 3 × 4 euros = 12 euros [1].")
+    turn = ask(page, BICYCLES)
+    expect(turn.locator(".working")).to_contain_text("3 × 4 euros = 12")
+    expect(turn).to_contain_text("Only words and figures were compared")
+    expect(turn).to_contain_text("did not judge the claims")
+    turn.locator(".working .pill").click()
+    expect(page.locator(".highlight")).to_have_count(1)
+
+    model.say("Bikes are 4 euros [1].")
+    model.rule('{"claim": 1, "verdict": "supported"}')
+    press(page, "New chat")
+    expect(ask(page, BICYCLES).locator(".flag, .method, .notice")).to_have_count(0)
+
+
 def test_a_failed_answer_says_why_and_can_be_tried_again(generative, model, visit):
     model.say("")
     model.say("Bicycles cost 4 euros [1].")

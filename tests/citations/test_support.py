@@ -179,30 +179,6 @@ def test_a_figure_under_no_header_is_not_vouched_for():
     assert check("Sales were 31,657.", ("", "\t\t\nSales\t32,765\t31,657")).support == "partial"
 
 
-@pytest.mark.parametrize(
-    ("claim", "how"),
-    [
-        ("Sales grew by $1,108 million.", "the difference of 32,765 and 31,657"),
-        ("Purchases of equipment totalled $2.95 billion.", "the sum of (1,577) and (1,373)"),
-        ("Cost of sales of 16,682 was 50.9% of sales of 32,765.", "16,682 as a share of 32,765"),
-    ],
-)
-def test_a_figure_that_follows_from_cited_ones_is_partial(claim, how):
-    found = check(claim, ACCOUNTS)
-
-    assert (found.support, found.missing) == ("partial", [])
-    assert how in found.note
-
-
-def test_a_figure_may_follow_from_those_of_earlier_sentences():
-    paper = Paper("A ticket costs 12 euros.", "A bicycle costs 4 euros.")
-
-    cited = cite("A ticket is 12 euros [1]. A bicycle is 4 euros [2]. That makes 16 euros.", paper.passages())
-
-    assert [claim.support for claim in cited.claims] == ["supported", "supported", "partial"]
-    assert sorted(cited.claims[2].citations) == [1, 2]
-
-
 def test_the_rows_of_an_answers_own_table_are_claims_under_its_headers():
     reply = "|Item|2018|2017|\n|-|-|-|\n|Sales|32,765|31,657 [1]|\n|Cost of sales|16,055|16,682 [1]|"
 
@@ -225,3 +201,101 @@ def test_headings_and_courtesies_are_no_claims():
     assert [claim.text for claim in cite(reply, Paper("Dogs ride free.").passages()).claims] == [
         "Dogs ride free [1]."
     ]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "right", "wrong"),
+    [
+        ("Store the serum at -20 °C.", "Store the serum at minus 20 °C.", "Store the serum at 20 °C."),
+        ("The laser emits 5 mW.", "The laser emits 5 mW.", "The laser emits 5 MW."),
+        (
+            "The link carries 10 Gb a second.",
+            "The link carries 10 Gb a second.",
+            "The link carries 10 GB a second.",
+        ),
+        ("The result was −420 euros.", "The result was a loss of 420 euros.", "The result was +420 euros."),
+        (
+            "The plan allows 1.0 billion shares.",
+            "The plan allows 1.0 billion shares.",
+            "The plan allows $1.0 billion.",
+        ),
+        (
+            "The controls were effective.",
+            "The controls were effective.",
+            "The controls were ineffective.",
+        ),
+        ("☐ The ship carries fuel.", "The ship does not carry fuel.", "The ship carries fuel."),
+        ("Air ☐ Rail ☒ Road ☐", "Rail.", "Air."),
+        (
+            "The firm is a shell company. Yes ☐ No ☒",
+            "The firm is not a shell company.",
+            "The firm is a shell company.",
+        ),
+        (
+            "Has the plan changed this year? No",
+            "The plan has not changed this year.",
+            "The plan has changed this year.",
+        ),
+    ],
+)
+def test_signs_units_and_tick_boxes_are_facts(evidence, right, wrong):
+    assert check(right, evidence).support == "supported"
+    assert check(wrong, evidence).support == "unsupported"
+
+
+def test_a_minus_after_a_figure_is_its_sign():
+    ledger = ("", "Branch\tResult\nNorth\t−420\nEast\t260-")
+
+    assert check("East had a result of -260.", ledger).support == "supported"
+    assert check("East had a result of 260.", ledger).support == "unsupported"
+
+
+@pytest.mark.parametrize(
+    "names", [("B-7", "B-7/3", "B-3/7", "B-73"), ("F", "F#", "F++"), ("K9", "K9S", "K90")], ids=str
+)
+def test_a_figure_is_not_borrowed_from_a_twin_code(names):
+    paper = Paper(*(f"The {name} kit costs {100 + 11 * at} euros." for at, name in enumerate(names)))
+    for at, name in enumerate(names):
+        for other in range(len(names)):
+            (claim,) = cite(
+                f"The {name} kit costs {100 + 11 * other} euros [1-{len(names)}].", paper.passages()
+            ).claims
+            assert (claim.support == "supported") == (other == at), (name, other)
+
+
+@pytest.mark.parametrize(
+    ("claim", "note"),
+    [
+        ("Sales fell from $31,657 million in 2017 to $32,765 million in 2018.", "is up, not down"),
+        ("Sales were $32,765 million in 2018, down from $31,657 million in 2017.", "is up, not down"),
+        ("Sales fell to $32,765 million in 2018.", "From 31,657 to 32,765 is up, not down."),
+        ("Sales decreased in 2018.", "From 31,657 to 32,765 is up, not down."),
+    ],
+)
+def test_a_direction_is_checked_against_the_figures(claim, note):
+    found = check(claim, ACCOUNTS)
+
+    assert found.support == "unsupported"
+    assert note in found.note
+    assert (
+        check(claim.replace("fell", "rose").replace("down", "up").replace("dec", "inc"), ACCOUNTS).support
+        == "supported"
+    )
+
+
+def test_a_cause_is_not_stitched_on_from_an_unrelated_place():
+    pages = (
+        "Kelp sales grew 6.5% in 2022.",
+        "Notes. " * 200,
+        "Rope was helped by a price increase in Chile.",
+    )
+    claim = "Kelp sales grew 6.5% in 2022 because of a price increase in Chile"
+
+    (stitched,) = cite(f"{claim} [1][3].", Paper(*pages).passages()).claims
+
+    assert stitched.support == "partial"
+    assert "because of a price increase in Chile" in stitched.note
+    assert (
+        check(claim, "Kelp sales grew 6.5% in 2022. This was due to a price increase in Chile.").support
+        == "supported"
+    )

@@ -51,6 +51,16 @@ def test_every_verb_gives_one_json_value(anywhere, tmp_path):
     assert anywhere("show", "catalogue.pdf").err == "There is no document called catalogue.pdf.\n"
 
 
+def test_check_shows_its_working_and_says_that_only_words_were_compared(anywhere, write):
+    anywhere("add", write("fares.txt", "A ticket costs 12 euros."))
+
+    shown = anywhere("check", "Three tickets cost 3 × 12 euros = 38 euros.", "--model", "off").out
+
+    assert "3 × 12 euros is 36, not 38 euros." in shown
+    assert "From: 12 euros [1]" in shown
+    assert "Only words and figures were compared" in shown
+
+
 def test_bad_files_get_a_sentence_each_and_the_rest_go_in(anywhere, write, tmp_path):
     paths = [
         write("empty.pdf", b""),

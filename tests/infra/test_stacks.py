@@ -180,6 +180,7 @@ def test_a_tenant_may_call_its_own_models_and_no_others(acme, labs, laws):
     assert allows_model(labs, "api", STREAM, "global.anthropic.claude-haiku-5-5")
     assert allows_model(labs, "api", "bedrock:InvokeModel", "cohere.rerank-v3-5:0")
     assert allows(labs, "api", "bedrock:Rerank", "*")
+    assert [f for f in FUNCTIONS if allows_model(labs, f, STREAM, "us.anthropic.claude-opus-5-5")] == ["api"]
     assert not allows_model(acme, "api", STREAM, "anthropic.claude-sonnet-5-5")
     assert not allows_model(acme, "api", STREAM, "global.anthropic.claude-sonnet-5-5")
     assert not allows_model(laws, "api", STREAM, "us.anthropic.claude-sonnet-5-5")

@@ -27,6 +27,7 @@ class Reply:
     """Seconds before the first delta."""
     pause: float = 0
     """Seconds after each delta."""
+    is_refusal: bool = False
 
 
 class OpenAiServer(ThreadingHTTPServer):
@@ -37,10 +38,13 @@ class OpenAiServer(ThreadingHTTPServer):
         self.replies = deque()
         self.default = Reply("NO_ANSWER")
         """What is said once the script has run out."""
+        self.rulings = deque()
+        """The script for the judge's calls, which are kept apart, in `judged`."""
+        self.judged = []
         self.embedding_faults = deque()
         """Statuses for the next embedding calls."""
         self.requests = []
-        """The body of every call."""
+        """The body of every other call."""
         self.disconnected = threading.Event()
         """Set when a client leaves in the middle of a reply."""
         self.closing = threading.Event()
@@ -48,6 +52,9 @@ class OpenAiServer(ThreadingHTTPServer):
     def say(self, text="", **options):
         """Adds one Reply to the script."""
         self.replies.append(Reply(text, **options))
+
+    def rule(self, text="", **options):
+        self.rulings.append(Reply(text, **options))
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -66,13 +73,17 @@ class OpenAiServer(ThreadingHTTPServer):
         return vector
 
 
+def _is_the_judges(body):
+    return "messages" in body and body["messages"][-1]["content"].endswith("</claims>")
+
+
 class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(body)
+        (self.server.judged if _is_the_judges(body) else self.server.requests).append(body)
         try:
             if self.server.api_key and self.headers["Authorization"] != f"Bearer {self.server.api_key}":
                 self._refuse(401, "Incorrect API key provided.")
@@ -95,7 +106,8 @@ class _Handler(BaseHTTPRequestHandler):
         return self._json(200, {"object": "list", "data": data, "model": body["model"]})
 
     def _chat(self, body):
-        reply = self.server.replies.popleft() if self.server.replies else self.server.default
+        script = self.server.rulings if _is_the_judges(body) else self.server.replies
+        reply = script.popleft() if script else self.server.default
         if reply.status != 200:
             self._refuse(reply.status, reply.text)
             return
@@ -105,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._choice({"role": "assistant", "content": None, "reasoning_content": reply.reasoning})
         self.server.closing.wait(reply.wait)
         for delta in deltas:
-            self._choice({"content": delta})
+            self._choice({"refusal" if reply.is_refusal else "content": delta})
             self.server.closing.wait(reply.pause)
         if reply.finish_reason:
             self._choice({}, reply.finish_reason)

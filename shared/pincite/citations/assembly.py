@@ -36,10 +36,10 @@ class CitedText(NamedTuple):
     dropped_pointers: int
 
 
-def cite(text: str, snippets: Sequence[Snippet]) -> CitedText:
+def cite(text: str, snippets: Sequence[Snippet], *, match: bool = True) -> CitedText:
     """Reads a reply's pointers, narrows each to the words that it rests on, and checks every claim."""
     reply = read_reply(text, [snippet.source for snippet in snippets])
-    return assemble(reply.text, *attribute(reply, snippets, match=True))
+    return assemble(reply.text, *attribute(reply, snippets, match=match))
 
 
 def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) -> CitedText:

@@ -6,7 +6,13 @@ from pincite.models.jobs import ChunkJob, EmbedJob, ExtractJob, IntakeJob, Job, 
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
 from pincite.ports.stores import Catalog
-from pincite.records.finished_parts import FannedStep, Join, finished_parts, forget_parts
+from pincite.records.finished_parts import (
+    FannedStep,
+    Join,
+    finished_parts,
+    finished_parts_of_each,
+    forget_parts,
+)
 from pincite.records.version_files import VersionFiles, batch_count
 
 PAGES_PER_PART = 25
@@ -22,7 +28,7 @@ def remaining_jobs(catalog: Catalog, record: DocumentRecord) -> list[Job]:
         return [IntakeJob(name=record.name)]
     step, total = _stage(version)
     join = Join(record.id, version.number, step)
-    parts = sorted(set(range(total)) - finished_parts(catalog, [join])[join])
+    parts = sorted(set(range(total)) - finished_parts(catalog, join))
     id, number = record.id, version.number
     jobs: list[Job]
     if version.chunk_count is None:
@@ -38,7 +44,9 @@ def remaining_jobs(catalog: Catalog, record: DocumentRecord) -> list[Job]:
 def shares_done(catalog: Catalog, records: Sequence[DocumentRecord]) -> dict[str, float]:
     """From 0 to 1, for each document that is being processed."""
     stages = {r.id: (r.processing.number, *_stage(r.processing)) for r in records if r.processing}
-    done = finished_parts(catalog, [Join(id, number, step) for id, (number, step, _) in stages.items()])
+    done = finished_parts_of_each(
+        catalog, [Join(id, number, step) for id, (number, step, _) in stages.items()]
+    )
     shares = {}
     for id, (number, step, total) in stages.items():
         share = len(done[Join(id, number, step)]) / (total + 1)

@@ -26,7 +26,13 @@ def finish_part(catalog: Catalog, job: ExtractJob | EmbedJob) -> int:
     return len(catalog.add_to_set(_PARTITION, Join(job.document_id, job.version, job.step).key, job.part))
 
 
-def finished_parts(catalog: Catalog, joins: Collection[Join]) -> dict[Join, set[int]]:
+def finished_parts(catalog: Catalog, join: Join) -> set[int]:
+    item = catalog.get(_PARTITION, join.key)
+    return set(item.value["members"] if item else ())
+
+
+def finished_parts_of_each(catalog: Catalog, joins: Collection[Join]) -> dict[Join, set[int]]:
+    """In one batch, which the functions of the steps have no right to read."""
     stored = {
         item.key: item.value["members"] for item in catalog.get_many(_PARTITION, [j.key for j in joins])
     }

@@ -1,7 +1,7 @@
 """The passages that may bear out one claim.
 
 A claim, unlike a question, has most of its evidence's words, and a text has hundreds of claims. So this
-asks the index two to four times, where a question's search asks six times and weighs every passage that it meets.
+asks the index two to four times, where a question's search asks six times and weighs every passage.
 """
 
 from collections import Counter

@@ -18,6 +18,10 @@ class _HtmlCell:
     columns: int
     text: str = ""
 
+    @property
+    def words(self) -> str:
+        return " ".join(self.text.split())
+
 
 @dataclass
 class _HtmlRow:
@@ -38,7 +42,10 @@ def html_tables(text: str) -> list[TextTable]:
         count = min(max(marked, *(cell.rows for cell in rows[0].cells)), len(rows) - 1)
         cells = _filled(rows)
         columns = [" ".join(dict.fromkeys(filter(None, each))) for each in zip(*cells[:count], strict=True)]
-        body = [TextRow(row.start, row.end, each) for row, each in zip(rows, cells, strict=True)][count:]
+        body = [
+            TextRow(row.start, row.end, each, merged=tuple(set(each) - {cell.words for cell in row.cells}))
+            for row, each in zip(rows[count:], cells[count:], strict=True)
+        ]
         header = TextRow(found.start(), rows[count - 1].end, columns)
         tables.append(TextTable(header, body, " ".join(parser.caption.split())))
     return tables
@@ -54,7 +61,7 @@ def _filled(rows: list[_HtmlRow]) -> list[list[str]]:
             is_heading = at > 0 and len(row.cells) == 1  # of the rows below it, however wide it is
             for below in placed[at : at + cell.rows]:
                 reach = range(column, column + (1 if is_heading else cell.columns))
-                below.update(dict.fromkeys(reach, " ".join(cell.text.split())))
+                below.update(dict.fromkeys(reach, cell.words))
     width = max(max(row) for row in placed) + 1
     return [[row.get(column, "") for column in range(width)] for row in placed]
 

@@ -9,6 +9,8 @@ class TextRow(NamedTuple):
     cells: list[str]
     is_ragged: bool = False
     """It lacks some cells, so the columns of the others are not known."""
+    merged: tuple[str, ...] = ()
+    """The cells that are written in a row above it, and reach down."""
 
 
 class TextTable(NamedTuple):

@@ -1,4 +1,4 @@
-"""Tables in plain text: Markdown's, HTML's, and lines whose cells are parted by bars, tabs or runs of spaces."""
+"""Tables in plain text: Markdown's, HTML's, and lines with bars, tabs or runs of spaces between cells."""
 
 import re
 from bisect import bisect_left
@@ -74,7 +74,7 @@ def _line_tables(text: str, carried: str) -> Iterator[TextTable]:
 
 
 def _unruled(lines: list[tuple[Span, str]], separator: str, carried: str) -> Iterator[TextTable]:
-    """Without Markdown's rule, it takes a line of dashes, equally many cells or rows of figures to make a table."""
+    """Without Markdown's rule, it takes a line of dashes, equally many cells or rows of figures."""
     rows = [
         TextRow(*span, _cells(line, separator))
         for span, line in lines

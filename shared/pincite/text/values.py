@@ -17,7 +17,7 @@ def same_unit(one: str, other: str) -> bool:
 
 
 def same_value(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
-    """Whatever their signs. `scales` are those declared for `found` elsewhere, as by a table's "in millions"."""
+    """Whatever their signs. `scales` are those declared for `found` elsewhere, as by "in millions"."""
     if claimed.unit and found.unit and not same_unit(claimed.unit, found.unit):
         return False
     if (claimed.unit in MONEY and found.counted) or (found.unit in MONEY and claimed.counted):

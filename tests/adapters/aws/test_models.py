@@ -183,6 +183,13 @@ def test_only_a_natural_end_is_complete(bedrock, reason, complete):
     assert ask(BedrockModel(SONNET, Settings()))[1].complete == complete
 
 
+@pytest.mark.parametrize(("text", "reason"), [("Blocked.", "guardrail_intervened"), ("", "content_filtered")])
+def test_a_guardrail_or_a_filter_that_leaves_no_answer_is_a_refusal(bedrock, text, reason):
+    bedrock.say(whole_reply(text, stop_reason=reason))
+
+    assert ask(BedrockModel(SONNET, Settings()))[1].refused
+
+
 def test_rerank_scores_any_number_of_texts_in_the_order_given(bedrock):
     texts = ["nothing here"] * 1200
     texts[3], texts[1100] = "the ferry " + "x" * 40_000, "the ferry leaves"

@@ -21,8 +21,8 @@ _RULES = f"""You answer a question from numbered passages of the user's document
 - Answer in the language of the question, directly and briefly, with one fact to a sentence.
 - Copy figures, dates, codes and names exactly. With a figure from a table, give its row, column and unit, \
 and say whether it is for the whole or for a part, such as one segment.
-- If you calculate a figure, give each figure that it comes from with its passage, and write out the working: \
-(90 − 80) ÷ 80 = 12.5%.
+- If you calculate a figure, give each figure that it comes from with its passage, and write out the \
+working: (90 − 80) ÷ 80 = 12.5%.
 - {{style}}
 - If the passages do not hold the answer, begin your reply with {NO_ANSWER}, untranslated, and then say so \
 in one sentence in the language of the question. If they hold part of it, give that part and say what is \

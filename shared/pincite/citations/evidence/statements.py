@@ -141,7 +141,7 @@ class Statement:
         return bool(figure.unit) and bool(_PERIOD_END.match(self.text, figure.end))
 
     def is_abbreviated_by(self, letters: str) -> bool:
-        """Whether they are the initials of one of its names or, like COGS and SG&A, of a short label's words."""
+        """Whether they are the initials of one of its names or, like SG&A, of a short label's words."""
         if any(name.initials == letters for name in self.names):
             return True
         runs = ("".join(word[0] for word in each if word.isalpha()) for each in (self.words, self.terms))

@@ -122,7 +122,7 @@ class TableRow:
     @property
     def place_name(self) -> str:
         """What the printed row leaves to its place: its headings, and the merged cells that reach it."""
-        printed = {"", *(cell.strip() for cell in self.line.cells)}
+        printed = {cell.strip() for cell in self.line.cells}.difference(self.line.merged) | {""}
         filled = dict.fromkeys(cell for cell in self.place.cells if cell not in printed)
         return " › ".join((*self.place.headings, *filled))
 

@@ -18,7 +18,8 @@ def options_in(text: str, question: str = "") -> list[Option]:
     if not boxes:
         asked, mark, answer = text.rpartition("?")
         answer = answer.strip(" \t\n|.").lower()
-        return [Option(asked + mark, answer in _YES)] if asked and answer in _YES + _NO else []
+        asked = asked + mark or question
+        return [Option(asked, answer in _YES)] if asked.endswith("?") and answer in _YES + _NO else []
     first, *middle, last = (piece.strip(" \t\n|.:") for piece in _BOX.split(text))
     # The boxes stand before their labels if words follow the last one.
     labels = [*middle, last] if last else [first, *middle]

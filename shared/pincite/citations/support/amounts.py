@@ -123,7 +123,7 @@ def may_be_counted(claim: Statement, claimed: Figure, quotables: Sequence[Quotab
 def rival_for(
     claim: Statement, claimed: Figure, words: Set[str], holder: Quotable, quotables: Sequence[Quotable]
 ) -> Objection | None:
-    """Another sentence that has more of the figure's `words` than `holder` has, and a like figure of its own."""
+    """Another sentence with more of the figure's `words` than `holder` has, and a like figure."""
     first = quotables[0]
     rival = None if first.row else in_its_place(claim, claimed, first.statement)
     if rival and (first is holder or _are_alike(claimed, rival)):

@@ -20,6 +20,7 @@ _CONSTANTS = frozenset([*range(1, 13), 24, 30, 52, 60, 90, 100, 360, 365, 366, 1
 """What arithmetic itself brings: how many were averaged, the days of a year, a change of scale."""
 _REACH = 12
 """How many claims before and after its own an amount's operands may stand in."""
+_MOST_BORROWED = 10
 _MOST_ROUNDS = 6
 
 
@@ -151,7 +152,8 @@ class Calculator:
             # A headline's working follows it. A short figure among others leans only on what came before.
             looks_ahead = not own or digit_count(amount.figure) > 2
             places = [place for place in self._around(at)[1:] if place < at or looks_ahead]
-            others = [quantity for place in places for quantity in self._known[place].values()]
+            nearest = [(place, each) for place in places for each in self._known[place].values()]
+            others = [each for _, each in sorted(nearest[:_MOST_BORROWED], key=lambda pair: pair[0])]
             if quantity := self._restated(at, amount.figure):
                 inferred: Inferred | None = Inferred(quantity, is_right=True)
             else:

@@ -69,10 +69,12 @@ def check_the_rest(claim: ParsedClaim, verdict: Verdict, *, verbatim: bool) -> N
     prose = [
         each.statement for each in quotables if not each.row or len(each.row.label.terms) > _LONGEST_LABEL
     ]
-    if prose and not ticks and len(prose) == len(quotables) and denies_alone(statement, prose):
-        verdict.objections.append(Objection("The quoted words deny nothing.", "open"))
-    if prose and not ticks and not (verbatim and len(quotables) > 1) and is_reversed(statement, prose):
+    if not prose or ticks or (verbatim and len(quotables) > 1):
+        return
+    if is_reversed(statement, prose):
         verdict.objections.append(Objection("The quoted words say the opposite.", "wording"))
+    elif len(prose) == len(quotables) and denies_alone(statement, prose):
+        verdict.objections.append(Objection("The quoted words deny nothing.", "open"))
 
 
 def _is_the_questions_bound(claim: ParsedClaim, amount: Amount) -> bool:

@@ -13,12 +13,13 @@ from pincite.text.vocabulary import DIRECTIONS, FRAMING_TERMS
 from pincite.text.words import YEAR, words
 
 _CAUSE = (
-    r"because|due to(?! be )|owing to|driven by|caused by|thanks to|as a result of|attributable to (?=[a-z]+er )"
-    r"|reflecting|wegen|aufgrund|debido a|en raison d"
+    r"because|due to(?! be )|owing to|driven by|caused by|thanks to|as a result of|reflecting|wegen|aufgrund"
+    r"|debido a|en raison d"
 )
-CAUSE_TERMS = Statement(re.sub(r"\(.*?\)", "", _CAUSE) + " primarily mainly largely despite").term_set
+CAUSE_TERMS = Statement(f"{_CAUSE} primarily mainly largely").term_set
 _CLAUSE = re.compile(
-    rf"\b(?P<cause>{_CAUSE})|;|\b(?:while|whereas|although|despite)\b|, (?:but|and|yet|which|so|with|\w+ing)\b",
+    rf"\b(?P<cause>{_CAUSE})|;|\b(?:while|whereas|although|despite)\b"
+    r"|, (?:but|and|yet|which|so|with|\w+ing)\b",
     re.IGNORECASE,
 )
 _SEPARATE = re.compile(r";|\b(?:while|whereas|although|despite|but)\b|, and\b", re.IGNORECASE)
@@ -30,7 +31,8 @@ _HEDGES = r"(?:(?:about|around|approximately|roughly|nearly|almost|only|just|ove
 _AFTER_FROM = re.compile(rf"\b(?:from|than|compared (?:with|to)|versus|vs\.?|against|von) {_HEDGES}$", re.I)
 _AFTER_TO = re.compile(rf"(?<!came )(?<!amounted )(?<!equal )\b(?:to|auf) {_HEDGES}$", re.IGNORECASE)
 _EARLIER_PERIOD = re.compile(
-    rf"\b(?:from|than|compared|versus|vs|over|since)\b(?:(?!\bto\b)[^;()]|(?<=compared )to){{0,45}}?(?=\b(?:FY)?{YEAR})"
+    rf"\b(?:from|than|compared|versus|vs|over|since)\b"
+    rf"(?:(?!\bto\b)[^;()]|(?<=compared )to){{0,45}}?(?=\b(?:FY)?{YEAR})"
 )
 _DIRECTION_AFTER = re.compile(r" (?:(?:percentage |basis )?points? )?(\w+)")
 _AFTER_A_CHANGE = DIRECTIONS | {"higher": 1, "more": 1, "lower": -1, "less": -1, "up": 0, "down": 0}

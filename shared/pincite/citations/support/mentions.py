@@ -14,7 +14,7 @@ from pincite.text.vocabulary import FRAMING_TERMS
 
 _PERIOD = re.compile(r"[QH][1-4]|[1-4][QH]")
 _SAYS_THE_REST = 0.7
-"""The share of a claim's other words that a sentence must have for its name to be in the claim's name's place."""
+"""The share of a claim's other words that a sentence must have to be saying the same of someone else."""
 
 
 def holds_day(statement: Statement, claimed: Day) -> bool:
@@ -23,7 +23,7 @@ def holds_day(statement: Statement, claimed: Day) -> bool:
 
 
 def check_mentions(claim: ParsedClaim, verdict: Verdict, *, verbatim: bool = False) -> None:
-    """Sets what the verdict's quotables lack. A date that the quotes leave out may come from their passages."""
+    """Sets what the verdict's quotes lack. A date that they leave out may come from their passages."""
     statement, quotables = claim.statement, verdict.quotables
     near = [each for quotable in quotables for each in (quotable.statement, *quotable.context)]
     about = [quotable.snippet.document for quotable in quotables]

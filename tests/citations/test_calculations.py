@@ -1,0 +1,106 @@
+"""Arithmetic is recomputed, from figures that the answer cites."""
+
+import pytest
+
+from pincite.citations.assembly import cite
+from tests.support.snippets import Paper
+
+PAPER = Paper(
+    ("Income (dollars in millions)", "\t2018\t2017\nSales\t32,765\t31,657\nCost of sales\t16,682\t16,055"),
+    ("Assets (dollars in millions)", "\t2018\t2017\nStock\t4,366\t4,034"),
+    "A ticket costs 12 euros. A bicycle costs 4 euros. The ferry has 3 decks and 5 lifeboats.",
+)
+STOCK = "Stock was $4,366 million in 2018 and $4,034 million in 2017 [2]."
+
+
+def claims(reply):
+    return cite(reply, PAPER.passages()).claims
+
+
+@pytest.mark.parametrize(
+    ("reply", "value"),
+    [
+        ("Sales grew by (32,765 − 31,657) ÷ 31,657 = 3.5% [1].", 3.5),
+        ("Sales grew by (32,765 - 31,657) / 31,657 × 100 = 3.5% [1].", 3.5),
+        ("The cost ratio was 0.51 ($16,682 million ÷ $32,765 million) [1].", 0.509),
+        ("The cost ratio was 0.51, calculated as 16,682 divided by 32,765 [1].", 0.509),
+        ("Sales of $32,765 million minus cost of sales of $16,682 million = $16.1 billion [1].", 16.083),
+        ("Average stock was ($4,366 + $4,034) / 2 = 8,400 / 2 = $4,200 million [2].", 4200),
+        ("Stock lasted 365 × 4,366 ÷ 16,682 = 95.5 days [1][2].", 95.527),
+        ("Three tickets cost 3 × 12 euros = 36 euros [3].", 36),
+        ("Sales rose 3.5%, from $31,657 million to $32,765 million [1].", 3.5),
+        ("Sales grew by $1,108 million [1].", 1108),
+        ("Cost of sales of 16,682 was 50.9% of sales of 32,765 [1].", 50.914),
+        ("Stock was $4,366 million and $4,034 million, an average of $4,200 million [2].", 4200),
+    ],
+)
+def test_a_result_that_follows_is_supported(reply, value):
+    (claim,) = claims(reply)
+
+    assert (claim.support, claim.missing, claim.note) == ("supported", [], "")
+    assert claim.calculations[-1].value == pytest.approx(value, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("reply", "right"),
+    [
+        ("Sales grew by (32,765 − 31,657) ÷ 31,657 = 4.5% [1].", "is 3.500%, not 4.5%"),
+        ("The cost ratio was 0.61 ($16,682 million ÷ $32,765 million) [1].", "is 0.5091, not 0.61"),
+        ("Sales rose 5.3%, from $31,657 million to $32,765 million [1].", "is 3.500%, not 5.3%"),
+        ("Average stock was ($4,366 + $4,034) / 2 = $4,200 billion [2].", "not $4,200 billion"),
+        ("The change in stock was 4,034 − 4,366 = 332 [2].", "is -332, not 332"),
+    ],
+)
+def test_a_wrong_result_is_unsupported_and_the_note_has_the_right_one(reply, right):
+    (claim,) = claims(reply)
+
+    assert claim.support == "unsupported"
+    assert right in claim.note
+
+
+def test_operands_may_be_cited_later_and_worked_out_in_steps():
+    reply = (
+        "Stock turned over 3.97 times, calculated as $16,682 million ÷ $4,200 million. "
+        f"Cost of sales was $16,682 million in 2018 [1]. {STOCK} That averages $4,200 million."
+    )
+
+    cited = cite(reply, PAPER.passages())
+
+    assert {claim.support for claim in cited.claims} == {"supported"}
+    (working,) = cited.claims[0].calculations
+    assert working.expression == "$16,682 million ÷ (($4,366 million + $4,034 million) ÷ 2)"
+    assert [
+        (PAPER.text[each.start_position : each.end_position], cited.citations[each.citation - 1].page_number)
+        for each in working.operands
+    ] == [("16,682", 1), ("4,366", 2), ("4,034", 2)]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The margin was 9,999 ÷ 32,765 = 30.5% [1].",
+        "Stock was $4,034 million in 2018 [2]. It lasted 365 × 4,034 ÷ 16,682 = 88.3 days [1].",
+        "Sales were 2 × 3 = 6 [1].",
+        "Sales grew by 32,765 ÷ (4 − 4) = 5% [1].",
+    ],
+)
+def test_a_formula_counts_only_with_operands_that_are_cited_and_right(reply):
+    assert claims(reply)[-1].support != "supported"
+
+
+def test_a_figure_may_follow_from_those_of_earlier_sentences():
+    found = claims("A ticket costs 12 euros [3]. A bicycle costs 4 euros [3]. That makes 16 euros.")
+
+    assert [claim.support for claim in found] == ["supported"] * 3
+    assert found[2].calculations[0].expression == "12 euros + 4 euros"
+
+
+@pytest.mark.parametrize(
+    "last", ["It has 8 cabins in total.", "A locker costs 8 euros.", "Parking is 16 euros."]
+)
+def test_nothing_is_inferred_from_a_coincidence_among_small_numbers(last):
+    found = claims(
+        f"A ticket costs 12 euros and a bicycle 4 euros [3]. It has 3 decks and 5 lifeboats [3]. {last}"
+    )
+
+    assert (found[-1].support, found[-1].calculations) == ("unsupported", [])
