@@ -17,7 +17,8 @@ from pincite.models.answers import CitationMethod, Support
 
 _PERIOD = Duration.minutes(5)
 _COUNTS = {
-    "Answers": ["Answers", "NoAnswers", "IncompleteAnswers", "DroppedPointers", "JudgeFailures"],
+    "Answers": ["Answers", "NoAnswers", "IncompleteAnswers", "DroppedPointers"],
+    "Stages that fell back": ["RewriteFailures", "RerankFailures", "JudgeFailures"],
     "How citations were found": [f"CitationMethod.{method}" for method in get_args(CitationMethod)],
     "Answers by their weakest claim": [f"Support.{support}" for support in get_args(Support)],
     "Feedback": ["FeedbackUp", "FeedbackDown"],

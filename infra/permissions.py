@@ -11,6 +11,7 @@ from infra.exceptions import allow_wildcard
 from infra.queues import STEP_SECONDS, Queues
 from infra.search_index import Access
 from infra.storage import UPLOADS_PREFIX, Storage
+from infra.tenant_settings import HELPING_MODELS
 from infra.tenants import Tenant
 from pincite.settings.chat import OFF
 
@@ -73,9 +74,8 @@ def grant_models(roles: dict[str, iam.Role], tenant: Tenant) -> None:
         # Publishing may ask the model to name a document's products.
         for role in (roles["api"], roles["publish"]):
             grant_model(role, model_id(settings.model), region, "bedrock:InvokeModelWithResponseStream")
-    if settings.judge_model and settings.judge_model not in (OFF, settings.model):
-        judge = model_id(settings.judge_model)
-        grant_model(roles["api"], judge, region, "bedrock:InvokeModelWithResponseStream")
+    for model in sorted({getattr(settings, name) for name in HELPING_MODELS} - {None, OFF, settings.model}):
+        grant_model(roles["api"], model_id(model), region, "bedrock:InvokeModelWithResponseStream")
     if settings.rerank_model:
         grant_reranker(roles["api"], settings.rerank_model, settings.rerank_region or region)
     textract = {"DetectDocumentText": settings.ocr != "off", "AnalyzeDocument": settings.layout == "textract"}

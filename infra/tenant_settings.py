@@ -12,6 +12,8 @@ from pincite.settings import Settings
 from pincite.settings.chat import OFF
 from pincite.settings.local import LocalSettings
 
+HELPING_MODELS = ("rewrite_model", "judge_model")
+"""The settings that name a language model other than the one that answers."""
 _OWN_KEYS = {"model", "embedder", "rerank_model", "cors_origins"}
 _SET_BY_THE_STACK = {
     *("auth", "token", "read_token", "cognito_domain", "cognito_client_id", "table"),
@@ -71,8 +73,9 @@ def check_settings(table: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
         raise ValueError(f"{where}: {problem['msg'].removeprefix('Value error, ')}") from error
     if settings.ocr == "rapidocr" or settings.layout not in ("geometry", "textract"):
         raise ValueError("local OCR and layout models do not fit in a Lambda function: use `textract`")
-    if settings.judge_model not in (None, OFF) and not str(settings.judge_model).startswith("bedrock:"):
-        raise ValueError("settings.judge_model must be `off` or `bedrock:ID`")
+    for name in HELPING_MODELS:
+        if (model := getattr(settings, name)) not in (None, OFF) and not model.startswith("bedrock:"):
+            raise ValueError(f"settings.{name} must be `off` or `bedrock:ID`")
     if settings.answer_seconds > _MAX_CHAT_SECONDS:
         raise ValueError(f"settings.answer_seconds is past the gateway's limit: use {_MAX_CHAT_SECONDS}")
     if len(json.dumps(as_environment(chosen))) > _MAX_ENVIRONMENT_BYTES:

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from infra.tenant_settings import FileSettings, check_settings, with_profile
+from infra.tenant_settings import HELPING_MODELS, FileSettings, check_settings, with_profile
 from pincite.adapters.aws.bedrock_embedder import BedrockEmbedder
 from pincite.errors import ConfigurationError
 from pincite.settings import Settings
@@ -166,8 +166,11 @@ class Tenant(_Section):
         """The Pincite settings that the file decides, as the functions get them."""
         chosen = self.settings | {
             "model": with_profile(self.model, self.bedrock_region),
-            "judge_model": with_profile(str(self.settings.get("judge_model", "")), self.bedrock_region)
-            or None,
+            **{
+                name: with_profile(str(self.settings[name]), self.bedrock_region)
+                for name in HELPING_MODELS
+                if name in self.settings
+            },
             "embedder": self.embedder,
             "rerank_model": self.rerank_model,
             "cors_origins": self.cors_origins,

@@ -3,11 +3,10 @@ from time import sleep
 from typing import get_args
 from uuid import uuid4
 
-from benchmarks.search.bench import SCOPES, SETS, Bench, print_header, print_row, stored_chunks
+from benchmarks.search.bench import SCOPES, SETS, Bench, print_header, print_row, stored_chunks, with_interval
 from benchmarks.search.peers import Bm25, Peers
 from pincite import Pincite
 from pincite.adapters.aws.opensearch import OpenSearchIndex
-from pincite.evaluation.measures import Estimate
 from pincite.evaluation.run import evaluate
 from pincite.models.answers import References
 from pincite.settings import Settings
@@ -27,7 +26,7 @@ def report_recall(bench: Bench) -> None:
             for embedder in bench.embedders:
                 library = bench.library(name, embedder)
                 result = evaluate(library, bench.questions(name), whole_library=whole, answers=False)
-                cells += [_with_interval(result.recall_at_5), result.hit_at_1.value]
+                cells += [with_interval(result.recall_at_5), result.hit_at_1.value]
             print_row(name, scope, *cells)
 
 
@@ -83,7 +82,3 @@ def _pooled_recall(bench: Bench, libraries: dict[str, Pincite], whole: bool) -> 
         for name, library in libraries.items()
     ]
     return sum(each.value * each.count for each in recalls) / sum(each.count for each in recalls)
-
-
-def _with_interval(measured: Estimate) -> str:
-    return f"{measured.value:.2f} ({measured.low:.2f}-{measured.high:.2f})"

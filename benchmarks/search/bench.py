@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pincite import Pincite
 from pincite.adapters.local_models.onnx_embedder import OnnxEmbedder
+from pincite.evaluation.measures import Estimate
 from pincite.models.chunks import Passage
 from pincite.ports.models import Vector
 from pincite.records.documents import all_records
@@ -51,6 +52,7 @@ class Bench:
     embedders: Sequence[str]
     reuse: bool
     """Whether libraries ingested by an earlier run will do."""
+    model: str | None = None
     minilm: CachedMiniLm = field(init=False)
 
     def __post_init__(self) -> None:
@@ -88,6 +90,10 @@ def stored_chunks(library: Pincite) -> list[tuple[list[Passage], list[Vector]]]:
             vectors = [vector for batch in range(batch_count(count)) for vector in files.vectors(batch)]
             found.append((files.passages(0, count), vectors))
     return found
+
+
+def with_interval(measured: Estimate | None) -> str:
+    return f"{measured.value:.2f} ({measured.low:.2f}-{measured.high:.2f})" if measured else ""
 
 
 def print_row(*cells: object) -> None:

@@ -72,3 +72,5 @@ class UnavailableError(PinciteError):
 
 class BusyError(UnavailableError):
     code = "busy"
+    retry_after = 0.0
+    """The seconds that the service asked us to wait, if it said."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tenacity import (
+    RetryCallState,
     Retrying,
     retry_if_exception_type,
     stop_after_attempt,
@@ -26,10 +27,16 @@ def retried(
     attempts: int = 3,
     seconds: float = math.inf,
 ) -> T:
-    """Pauses twice as long each time, and starts no attempt later than `seconds` from now."""
+    """Pauses twice as long each time, or as the server asks. No attempt starts after `seconds`."""
+    backoff = wait_exponential_jitter(multiplier=_FIRST_PAUSE, jitter=_FIRST_PAUSE)
+
+    def pause(state: RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        return max(backoff(state), error.retry_after if isinstance(error, BusyError) else 0)
+
     return Retrying(
         retry=retry_if_exception_type(on),
         stop=stop_after_attempt(attempts) | stop_before_delay(seconds),
-        wait=wait_exponential_jitter(multiplier=_FIRST_PAUSE, jitter=_FIRST_PAUSE),
+        wait=pause,
         reraise=True,
     )(attempt)

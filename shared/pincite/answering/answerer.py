@@ -20,7 +20,6 @@ class Retrieval:
     """The question, made to stand alone."""
     history: Sequence[Turn]
     sources: list[Source]
-    """Never empty."""
     snippets: Future[list[Snippet]]
     """The sources with their pages."""
     references: References
@@ -30,9 +29,6 @@ class Retrieval:
 class Answerer(Protocol):
     @property
     def name(self) -> str: ...
-
-    def standalone_query(self, question: str, history: Sequence[Turn]) -> str | None:
-        """A follow-up made whole, or None if it serves as it is. `history` is not empty."""
 
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
         """Yields provisional text and progress."""

@@ -1,16 +1,18 @@
 """Question in; progress, text and a cited Answer out."""
 
 import time
-from collections.abc import Generator, Sequence
-from concurrent.futures import wait
+from collections.abc import Generator
+from concurrent.futures import Future
 from typing import get_args
 
 from pincite.answering.answerer import Answerer, Retrieval
 from pincite.answering.conversations import Conversations, keep_turn
+from pincite.answering.planning.finding import find_passages
+from pincite.answering.planning.planner import planner_named
 from pincite.answering.quoting.answerer import QuotingAnswerer
 from pincite.answering.results import declined
 from pincite.answering.snippets import load_snippets
-from pincite.answering.waiting import in_background, result_by, seconds_until
+from pincite.answering.waiting import in_background, result_by
 from pincite.answering.writing.answerer import WritingAnswerer
 from pincite.errors import InvalidRequestError
 from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, weakest_support
@@ -18,15 +20,14 @@ from pincite.models.conversations import Turn
 from pincite.ports.services import Services
 from pincite.records.answer_tally import tally_answer
 from pincite.search.coverage import Coverage, coverage_of
-from pincite.search.retrieval import checked_text, search
+from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
 from pincite.settings.chat import EXTRACTIVE
+from pincite.settings.patience import patience_for
 
 _NONE_READY = "No document is ready to be searched."
 _EMPTY_LIBRARY = "There is no document to search: add one first."
 _REMEMBERED_TURNS = 6
-_WAKING_SECONDS = 4
-"""A search that takes longer is waiting for an index that had scaled to zero."""
 
 
 def ask(
@@ -50,10 +51,20 @@ def ask(
     references = references or (conversations.preferences(user).references if user else "cited")
     if references not in get_args(References):
         raise InvalidRequestError("References must be cited, top or all.")
-    answerer = _answerer(services, model or settings.model)
-    query = (answerer.standalone_query(question, history) if history else None) or question
-    query = query[-settings.max_question_characters :]
-    answer = yield from _search_and_answer(scope, answerer, question, query, history, references)
+    model = model or settings.model
+    answerer = QuotingAnswerer(settings) if model == EXTRACTIVE else WritingAnswerer(services, model)
+    planner = planner_named(scope, settings.rewrite_model or model)
+    deadline = time.monotonic() + patience_for(settings, model).answer_seconds
+    covering = in_background(lambda: coverage_of(scope, whole=False))
+    found = yield from find_passages(scope, question, history, planner, settings.passages, deadline)
+    query, sources = found.plan.query, found.sources
+    products = scope.products_for(query)
+    loading = in_background(lambda: load_snippets(services.files, sources, products))
+    yield StatusEvent(stage="answering")
+    retrieval = Retrieval(question, query, history, sources, loading, references, deadline)
+    answer = yield from _answer(scope, answerer, retrieval, covering)
+    answer.searches, answer.usage = found.searches, answer.usage + found.plan.usage
+    answer.warnings += found.plan.warnings
     _count(services, answer)
     tally_answer(services, answer)
     if user:
@@ -61,35 +72,12 @@ def ask(
     yield answer
 
 
-def _answerer(services: Services, model: str) -> Answerer:
-    if model == EXTRACTIVE:
-        return QuotingAnswerer(services.settings)
-    return WritingAnswerer(services, model)
-
-
-def _search_and_answer(
-    scope: Scope,
-    answerer: Answerer,
-    question: str,
-    query: str,
-    history: Sequence[Turn],
-    references: References,
+def _answer(
+    scope: Scope, answerer: Answerer, retrieval: Retrieval, covering: Future[Coverage]
 ) -> Generator[ChatEvent, None, Answer]:
-    services = scope.services
-    deadline = time.monotonic() + services.settings.answer_seconds
-    searching = in_background(lambda: search(scope, query, services.settings.passages))
-    covering = in_background(lambda: coverage_of(scope, whole=False))
-    yield StatusEvent(stage="searching")
-    if wait([searching], min(_WAKING_SECONDS, seconds_until(deadline))).not_done:
-        yield StatusEvent(stage="waking")
-    sources = result_by(deadline, searching)
-    products = scope.products_for(query)
-    loading = in_background(lambda: load_snippets(services.files, sources, products))
-    yield StatusEvent(stage="answering")
-    if not sources:
+    if not retrieval.sources:
         return _nothing_found(coverage_of(scope, whole=True), answerer.name)
-    coverage = result_by(deadline, covering)
-    retrieval = Retrieval(question, query, history, sources, loading, references, deadline)
+    coverage = result_by(retrieval.deadline, covering)
     answer = yield from answerer.answer(retrieval)
     if answer.status == "no_answer":
         coverage = coverage_of(scope, whole=True)

@@ -19,6 +19,7 @@ from pincite.search.coverage import coverage_of
 from pincite.search.evidence import find_evidence
 from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
+from pincite.settings.patience import patience_for
 from pincite.text.figures import blanked
 
 _PARALLEL_SEARCHES = 4
@@ -29,8 +30,9 @@ _FIGURES_SOUGHT, _PLACES_OF_A_FIGURE = 2, 2
 def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     services, settings = scope.services, scope.services.settings
     text = checked_text(text, "The text", settings.max_check_characters)
-    deadline = time.monotonic() + settings.answer_seconds
-    judge = judge_named(services, model or settings.judge_model or settings.model, deadline)
+    model = model or settings.judge_model or settings.model
+    deadline = time.monotonic() + patience_for(settings, model).answer_seconds
+    judge = judge_named(services, model, deadline)
     claims = [sentence for sentence in read_reply(text, ()).sentences if sentence.is_claim or sentence.is_gap]
     queries = [_query(each, text)[: settings.max_question_characters] for each in claims]
     found = _search_each(scope, queries, deadline)

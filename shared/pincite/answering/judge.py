@@ -1,19 +1,20 @@
 """One call to a model that judges the meaning of all of an answer's claims."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 
-from pincite.answering.waiting import seconds_until, stream_in_time
+from pincite.answering.prompt_size import cut_warnings
+from pincite.answering.waiting import seconds_until, whole_reply, why_not
 from pincite.citations.attribution import Finding
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.judging.brief import INSTRUCTION, write_brief
 from pincite.citations.judging.rulings import apply_rulings
-from pincite.errors import PinciteError, UnavailableError
+from pincite.errors import PinciteError
 from pincite.models.answers import Usage
 from pincite.ports.models import Finish, LanguageModel, Message, Prompt
 from pincite.ports.services import Services
 from pincite.settings.chat import EXTRACTIVE, OFF
+from pincite.settings.patience import patience_for
 
 _TOKENS_PER_CLAIM = 80
 
@@ -36,32 +37,29 @@ class Judge:
         count = sum(finding.verdict is not None for finding in findings)
         if not count or not snippets:
             return Review()
-        brief, settings = write_brief(findings, snippets, question), self.services.settings
-        seconds = min(settings.judge_seconds, seconds_until(self.deadline))
+        settings = self.services.settings
+        patience = patience_for(settings, self.model.name)
+        brief = write_brief(findings, snippets, question, patience.prompt_tokens)
+        seconds = min(patience.judge_seconds, seconds_until(self.deadline))
         tokens = settings.max_answer_tokens + _TOKENS_PER_CLAIM * count
-        reply, finish, fault = "", Finish(complete=False), "its reply could not be used."
+        prompt = Prompt(INSTRUCTION, [Message("user", brief.text)], tokens, seconds)
+        reply, finish, fault = "", Finish(complete=False), "the text is too long for one call."
         try:
-            prompt = Prompt(INSTRUCTION, [Message("user", brief.text)], tokens, seconds)
-            with closing(stream_in_time(self.model, prompt, seconds)) as pieces:
-                for piece in pieces:
-                    if isinstance(piece, Finish):
-                        finish = piece
-                    else:
-                        reply += piece
-            fault = fault if finish.complete else "its reply was cut short."
-        except UnavailableError:
-            fault = "it was not available in time."
+            if brief.claims:
+                reply, finish = whole_reply(self.model, prompt)
         except PinciteError as error:
-            fault = f"it failed. {error}"
-        if (ruled := apply_rulings(brief, reply)) == count:
+            fault = why_not(error)
+        if cut := cut_warnings(self.model.name, prompt, finish.usage):
+            reply, fault = "", cut[0]  # it has not seen all the lines
+        ruled = apply_rulings(brief, reply)
+        if ruled == count:
             return Review(finish.usage)
         self.services.count("JudgeFailures", 1)
-        if ruled == len(brief.claims):
-            fault = "the text is too long for one call."
+        if reply and ruled < len(brief.claims):
+            fault = "its reply could not be used." if finish.complete else "its reply was cut short."
         which = f"{count - ruled} of {count} claims" if ruled else "the claims"
-        return Review(
-            finish.usage, [f"{self.model.name} did not judge {which}, so only words were compared: {fault}"]
-        )
+        warning = f"{self.model.name} did not judge {which}, so only words were compared: {fault}"
+        return Review(finish.usage, [warning])
 
 
 def judge_named(services: Services, name: str | None, deadline: float) -> Judge | None:

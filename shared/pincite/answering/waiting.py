@@ -8,10 +8,14 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from typing import TypeVar
 
-from pincite.errors import ModelError, UnavailableError
-from pincite.ports.models import Finish, LanguageModel, Prompt
+from pincite.errors import ModelError, PinciteError, UnavailableError
+from pincite.ports.models import Finish, LanguageModel, Prompt, without_reasoning
 
 T = TypeVar("T")
+
+
+class _SilenceError(UnavailableError):
+    pass
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -42,7 +46,7 @@ def result_by(deadline: float, future: Future[T]) -> T:
 def stream_in_time(
     model: LanguageModel, prompt: Prompt, first_word_seconds: float
 ) -> Generator[str | Finish, None, None]:
-    """The model's stream. Too late a start is an error; too late an end is a reply cut short."""
+    """The model's stream. Too late a first sign of life is an error; too late an end is a reply cut short."""
     pieces: SimpleQueue[str | Finish | None] = SimpleQueue()
     unwanted = Event()
 
@@ -58,18 +62,34 @@ def stream_in_time(
     pumping.add_done_callback(lambda _: pieces.put(None))
     try:
         piece = _first_piece(pieces, model, min(first_word_seconds, prompt.timeout))
-        if not isinstance(piece, str) and not (piece and piece.refused):
-            pumping.result()
-            raise ModelError(f"The model {model.name} gave an empty reply.")
+        spoke = False
         while isinstance(piece, str):
+            spoke = spoke or bool(piece)
             yield piece
             try:
                 piece = pieces.get(timeout=seconds_until(deadline)) if seconds_until(deadline) else None
             except Empty:
                 piece = None
+        if not spoke and not (piece and piece.refused):
+            if piece is None and not pumping.done():
+                raise _SilenceError(f"The model {model.name} was still reasoning when its time ran out.")
+            pumping.result()
+            raise ModelError(f"The model {model.name} gave an empty reply.")
         yield piece or Finish(complete=False)
     finally:
         unwanted.set()
+
+
+def whole_reply(model: LanguageModel, prompt: Prompt) -> tuple[str, Finish]:
+    """For a reply that nobody watches arrive."""
+    pieces = list(stream_in_time(model, prompt, prompt.timeout))
+    finish = next(piece for piece in pieces if isinstance(piece, Finish))
+    return without_reasoning("".join(piece for piece in pieces if isinstance(piece, str))), finish
+
+
+def why_not(error: PinciteError) -> str:
+    """The end of a warning about a stage that fell back."""
+    return "it did not reply in time." if isinstance(error, _SilenceError) else f"it failed. {error}"
 
 
 def _first_piece(
@@ -78,7 +98,7 @@ def _first_piece(
     try:
         return pieces.get(timeout=seconds)
     except Empty:
-        raise UnavailableError(
+        raise _SilenceError(
             f"The model {model.name} did not start to answer in {seconds:.3g} seconds: "
             "try again, or raise PINCITE_FIRST_WORD_SECONDS."
         ) from None

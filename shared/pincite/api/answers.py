@@ -61,12 +61,19 @@ async def chat(
 
 
 @router.post("/search")
-def search(body: SearchRequest, library: ServedLibrary) -> Sources:
+def search(body: SearchRequest, library: ServedLibrary, caller: ReadingCaller) -> Sources:
     """The passages that best match a query, best first."""
-    documents = body.documents or ()
+    settings, documents = library.services.settings, body.documents or ()
+    _require_choice(caller, body.model, OFF, settings.rewrite_model or settings.model)
     return Sources(
         sources=library.search(
-            body.query, body.k, documents=documents, product=body.product, pages=body.pages
+            body.query,
+            body.k,
+            documents=documents,
+            product=body.product,
+            pages=body.pages,
+            queries=body.queries or (),
+            model=body.model,
         )
     )
 

@@ -60,6 +60,8 @@ class SearchRequest(RequestBody):
     documents: DocumentNames = None
     product: str | None = None
     pages: str | None = Field(None, examples=["24-29, 31"])
+    queries: list[str] | None = Field(None, description="Further searches, merged with the query's.")
+    model: str | None = Field(None, description="Who plans further searches, if `queries` gives none.")
 
 
 class CheckRequest(RequestBody):

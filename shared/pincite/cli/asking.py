@@ -67,13 +67,21 @@ def search(
     documents: DocumentsOption = None,
     product: ProductOption = None,
     pages: Annotated[str | None, typer.Option(metavar="24-29", help="Only these physical pages.")] = None,
+    also: Annotated[
+        list[str] | None, typer.Option(metavar="QUERY", help="A further search. Repeatable.")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="Who plans further searches: openai:NAME or bedrock:ID.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """List the passages that best match a query."""
     from pincite.cli.answers import show_sources
 
     with open_library() as library:
-        sources = library.search(query, k, documents=documents or (), product=product, pages=pages)
+        sources = library.search(
+            query, k, documents=documents or (), product=product, pages=pages, queries=also or (), model=model
+        )
     emit(sources, as_json, show_sources)
 
 

@@ -22,7 +22,7 @@ class Evaluated(Protocol):
 
     def show(self, document: str) -> Document: ...
 
-    def search(self, query: str, k: int, *, documents: Sequence[str]) -> list[Source]: ...
+    def search(self, query: str, k: int, *, documents: Sequence[str], model: str | None) -> list[Source]: ...
 
     def ask(
         self, question: str, *, documents: Sequence[str], references: References, model: str | None
@@ -79,7 +79,10 @@ def evaluate(
     model: str | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
-    """Searches each question's own document, or the whole library. Without `answers`, it only searches."""
+    """Searches each question's own document, or the whole library. Without `answers`, it only searches.
+
+    With a `model`, the searches are those that it plans.
+    """
     asked = read_questions(questions)
     documents = {name: library.show(name) for name in dict.fromkeys(q.document for q in asked)}
     for question in asked:
@@ -90,7 +93,9 @@ def evaluate(
         scope = [] if whole_library else [document.id]
         outcome = _Outcome(question=question, right=[PageOf(document.name, page) for page in question.pages])
         if question.answerable:
-            outcome.found = top_pages(library.search(question.question, _RESULTS, documents=scope))
+            outcome.found = top_pages(
+                library.search(question.question, _RESULTS, documents=scope, model=model)
+            )
         if answers:
             answer = library.ask(question.question, documents=scope, references=references, model=model)
             outcome.declined = answer.status == "no_answer"

@@ -98,7 +98,7 @@ def _judge(services: Services) -> str:
 def _hear_from(services: Services, name: str) -> str:
     prompt = Prompt("Reply with one word.", [Message("user", "Say ready.")], 1000, _PROBE_SECONDS)
     with closing(services.language_model(name).stream(prompt)) as reply:
-        if not isinstance(next(reply, None), str):
+        if not isinstance(next(reply, None), str):  # reasoning will do
             raise ModelError(f"{name} replied with no text.")
     return f"{name} replies."
 

@@ -24,7 +24,7 @@ from pincite.models.documents import Check, Document, DocumentOptions, Listing
 from pincite.models.pages import Page
 from pincite.ports.services import Services
 from pincite.search.coverage import coverage_of
-from pincite.search.retrieval import search
+from pincite.search.merging import search_all
 from pincite.search.scope import Scope, find_document
 from pincite.settings import load_settings
 
@@ -132,9 +132,17 @@ class Pincite(Library):
         documents: Documents = (),
         product: str | None = None,
         pages: str | None = None,
+        queries: Sequence[str] = (),
+        model: str | None = None,
     ) -> builtins.list[Source]:
         scope = Scope(self.services, documents=as_list(documents), product=product, pages=pages)
-        sources = search(scope, query, k)
+        planner = model or self.settings.rewrite_model
+        if planner and not queries:
+            from pincite.answering.planning.searching import planned_search
+
+            sources = planned_search(scope, query, k, planner)
+        else:
+            sources = search_all(scope, [query, *as_list(queries)], k)
         if not sources:
             coverage_of(scope, whole=True).require_index()
         return sources

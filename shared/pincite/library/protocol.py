@@ -164,7 +164,10 @@ class Library(Protocol):
         documents: Documents = (),
         product: str | None = None,
         pages: str | None = None,
-    ) -> builtins.list[Source]: ...
+        queries: Sequence[str] = (),
+        model: str | None = None,
+    ) -> builtins.list[Source]:
+        """`queries` are further searches, merged with the query's. Without them, `model` plans some."""
 
     def ask(
         self, question: str, paths: Paths = (), *, documents: Documents = (), **options: Unpack[AskOptions]

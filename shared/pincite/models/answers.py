@@ -90,6 +90,9 @@ class Answer(BaseModel):
     cited_pages: list[CitedPages] = []
     citation_method: CitationMethod
     dropped_pointers: int = Field(0, description="Markers and pages that the model made up.")
+    searches: list[str] = Field(
+        [], description="What was searched for: the question, and what a model planned."
+    )
     sources: list[Source] = []
     warnings: list[str] = Field(
         [], description="Documents that were not searched, and stages that fell back."
@@ -100,6 +103,9 @@ class Answer(BaseModel):
 
 class StatusEvent(BaseModel):
     stage: Literal["searching", "waking", "answering", "checking"]
+    searches: list[str] = Field(
+        [], exclude_if=lambda searches: not searches, description="Once they are planned."
+    )
 
 
 class Delta(BaseModel):

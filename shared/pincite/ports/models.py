@@ -12,6 +12,9 @@ Vector: TypeAlias = "array[float]"
 """float32 (`array("f")`), of length 1. Not NumPy, which Lambda bundles leave out."""
 
 
+END_OF_REASONING = "</think>"
+
+
 def unit_vector(values: Sequence[float]) -> Vector:
     """Scaled to length 1. Zeros, which have no direction, are given an arbitrary one."""
     length = math.hypot(*values)
@@ -55,13 +58,20 @@ class Finish:
     """The model or its filter declined. Any text is the refusal's own."""
 
 
+def without_reasoning(reply: str) -> str:
+    """Some servers open the reasoning in the prompt, so that only its end shows what it was."""
+    return reply.rpartition(END_OF_REASONING)[2].strip()
+
+
 class LanguageModel(Protocol):
     @property
     def name(self) -> str:
         """`openai:NAME` or `bedrock:ID`."""
 
     def stream(self, prompt: Prompt) -> Generator[str | Finish, None, None]:
-        """The reply's text, without reasoning, then one Finish. Closing the generator stops the model.
+        """The reply's text, then one Finish. Closing the generator stops the model.
+
+        Reasoning comes as empty strings, which are signs of life. Take the whole through `without_reasoning`.
 
         A fault or timeout before any text raises (ModelError for an empty reply); after some text, it
         ends in `Finish(complete=False)`. A refusal needs no text.

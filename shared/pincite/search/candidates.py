@@ -20,6 +20,7 @@ _FOCUS_DEPTH = 30
 _PRODUCT_DEPTH = 20
 _MOST_HITS = 1_000
 _PLACE_BOOST = 3.0
+_ANY_NAME = 0.01
 
 Ask = Callable[[Filter, int], list[Hit]]
 
@@ -54,9 +55,9 @@ class CandidateFinder:
         asks: list[tuple[Ask, int]] = [
             (self._nearest, depth),
             (partial(self._index.matching, query.weights), depth),
-            (partial(self._index.matching, self._names), _NAMES_DEPTH),
+            (partial(self._index.matching, _name_weights(self._query)), _NAMES_DEPTH),
         ]
-        for number, hits in enumerate(self._live_hits(asks, where, scope)):
+        for number, hits in enumerate(_live_hits(asks, where, scope, self._pool)):
             self.candidates.add(hits, by_vector=number == 0)
 
     def glance(self, scope: Scope, by_words: int, by_meaning: int) -> list[list[Passage]]:
@@ -67,8 +68,8 @@ class CandidateFinder:
             (self._nearest, by_meaning),
         ]
         if len(scope.filter.versions or ()) != 1:
-            asks.append((partial(self._index.matching, self._names), _NAMED_DOCUMENTS))
-        found = self._live_hits(asks, scope.filter, scope)
+            asks.append((partial(self._index.matching, _name_weights(self._query)), _NAMED_DOCUMENTS))
+        found = _live_hits(asks, scope.filter, scope, self._pool)
         if named := frozenset(version_of(hit.passage) for hits in found[2:] for hit in hits):
             found[2] = self._index.matching(weights, replace(scope.filter, versions=named), by_words)
         return [[hit.passage for hit in hits] for hits in found]
@@ -87,27 +88,34 @@ class CandidateFinder:
         for future in by_words + by_vector:
             self.candidates.add(future.result(), by_vector=future in by_vector)
 
-    @property
-    def _names(self) -> dict[str, float]:
-        query = self._query
-        return {DOCUMENT + term: query.weights.get(term, 1.0) for term in (*query.weights, *query.compounds)}
-
     def _nearest(self, where: Filter, k: int) -> list[Hit]:
         return self._index.nearest(self._vector.result(), where, k)
 
-    def _live_hits(self, asks: list[tuple[Ask, int]], where: Filter, scope: Scope) -> list[list[Hit]]:
-        """Asks again, without them and more deeply, wherever other versions crowd out the live ones."""
-        results: dict[int, list[Hit]] = {}
-        growth = 1
-        while waiting := {
-            n: min(k * growth, _MOST_HITS) for n, (_, k) in enumerate(asks) if n not in results
-        }:
-            futures = {n: self._pool.submit(asks[n][0], where, depth) for n, depth in waiting.items()}
-            found = {n: future.result() for n, future in futures.items()}
-            stale = scope.stale(version_of(hit.passage) for hits in found.values() for hit in hits)
-            for n, hits in found.items():
-                kept, wanted = [hit for hit in hits if version_of(hit.passage) not in stale], asks[n][1]
-                if len(kept) >= wanted or len(kept) == len(hits) or len(hits) < waiting[n]:
-                    results[n] = kept[:wanted]
-            where, growth = replace(where, without=where.without | stale), growth * 2
-        return [results[n] for n in range(len(asks))]
+
+def by_name(scope: Scope, query: Query, k: int, pool: Executor) -> list[Passage]:
+    """The first passages of documents in scope, those whose names best match the query first."""
+    index, weights = scope.services.index(scope.embedder.name), {DOCUMENT: _ANY_NAME, **_name_weights(query)}
+    (hits,) = _live_hits(
+        [(partial(index.matching, weights), k)], replace(scope.filter, places=()), scope, pool
+    )
+    return [hit.passage for hit in hits]
+
+
+def _name_weights(query: Query) -> dict[str, float]:
+    return {DOCUMENT + term: query.weights.get(term, 1.0) for term in (*query.weights, *query.compounds)}
+
+
+def _live_hits(asks: list[tuple[Ask, int]], where: Filter, scope: Scope, pool: Executor) -> list[list[Hit]]:
+    """Asks again, without them and more deeply, wherever other versions crowd out the live ones."""
+    results: dict[int, list[Hit]] = {}
+    growth = 1
+    while waiting := {n: min(k * growth, _MOST_HITS) for n, (_, k) in enumerate(asks) if n not in results}:
+        futures = {n: pool.submit(asks[n][0], where, depth) for n, depth in waiting.items()}
+        found = {n: future.result() for n, future in futures.items()}
+        stale = scope.stale(version_of(hit.passage) for hits in found.values() for hit in hits)
+        for n, hits in found.items():
+            kept, wanted = [hit for hit in hits if version_of(hit.passage) not in stale], asks[n][1]
+            if len(kept) >= wanted or len(kept) == len(hits) or len(hits) < waiting[n]:
+                results[n] = kept[:wanted]
+        where, growth = replace(where, without=where.without | stale), growth * 2
+    return [results[n] for n in range(len(asks))]

@@ -14,7 +14,6 @@ from pincite.text.words import stem, words
 
 _MOST_TERMS = 128
 _ASKING_WEIGHT = 0.2
-_REWRITE_WEIGHT = 0.5
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|d|m|ll|re|ve)\b|n['’]t\b", re.IGNORECASE)
 _NUMERIC = re.compile(r"\d|\bhow m(?:uch|any)\b", re.IGNORECASE)
 _TWINNED = re.compile(rf"{SYMBOL_NAME.pattern}|\b(?![FC]Y)[A-Za-z]{{1,6}}-\d+(?:[/-]\d+)*\b(?![/-]\w)")
@@ -49,17 +48,16 @@ class Query:
     """Neighbouring words run together, as file names have them, and the terms that each stands for."""
 
 
-def parse_query(question: str, glossary: Mapping[str, Sequence[str]], rewrite: str = "") -> Query:
+def parse_query(question: str, glossary: Mapping[str, Sequence[str]]) -> Query:
     synonyms = _synonyms(question, glossary)
     question = _SAMPLE_ANSWER.sub("", question).strip() or question
     tokens = _CLITIC.sub("", question).split()
     own = _weigh(tokens) or dict.fromkeys(search_terms(question), 1.0)
-    weights = {term: weight * _REWRITE_WEIGHT for term, weight in _weigh(rewrite.split()).items()}
-    weights |= _weigh(" ".join(synonyms).split()) | own
+    weights = _weigh(" ".join(synonyms).split()) | own
     weights = {term: weights[term] for term in nlargest(_MOST_TERMS, own | weights, key=weights.__getitem__)}
     phrases = (phrase for text in (" ".join(tokens), *synonyms) for phrase in _phrases(text, weights))
     return Query(
-        text=" ".join([question, *synonyms, rewrite]).strip(),
+        text=" ".join([question, *synonyms]).strip(),
         weights=weights,
         own_terms=frozenset(own.keys() & weights.keys()),
         synonyms={spaced(search_terms(other)): search_terms(used) for other, used in synonyms.items()},

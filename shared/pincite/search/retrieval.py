@@ -6,13 +6,13 @@ from dataclasses import replace
 from pincite.errors import InvalidRequestError, TooLargeError
 from pincite.locations.locate import format_reference
 from pincite.models.chunks import Source
-from pincite.search.assistance import reranked, rewritten
 from pincite.search.candidates import CandidateFinder, version_of
 from pincite.search.keywords import Keywords, terms_to_count
 from pincite.search.product_focus import ProductFocus
 from pincite.search.profiles import profile_of
 from pincite.search.query import Query, parse_query
 from pincite.search.ranking import Ranked, Ranker, non_increasing
+from pincite.search.reranking import reranked
 from pincite.search.scope import Scope
 
 _MOST_NAMED_PRODUCTS = 3
@@ -27,7 +27,7 @@ def search(scope: Scope, query: str, k: int) -> list[Source]:
         raise InvalidRequestError(f"k must be from 1 to {services.settings.max_k}.")
     if scope.filter.versions == frozenset():
         return []
-    parsed = parse_query(query, services.settings.glossary, rewritten(services, query))
+    parsed = parse_query(query, services.settings.glossary)
     with ThreadPoolExecutor(_PARALLEL_CALLS) as pool:
         ranking = _rank(scope, query, parsed, k, pool)
     ranking = reranked(services, query, ranking, k)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from dataclasses import replace
 from functools import cache
 
 from pincite.errors import ConflictError, NotFoundError, TooLargeError
@@ -42,6 +44,14 @@ class Scope:
             self.filter = Filter(frozenset({self.product.version_key}), places=tuple(places))
         else:
             self.filter = Filter(self._pin(records) if documents else None, places=tuple(places))
+
+    def within(self, versions: frozenset[VersionKey]) -> "Scope":
+        """The same view of those of its documents. It can only narrow: with none of them, it is unchanged."""
+        inside = versions - self.stale(versions)
+        inside &= inside if self.filter.versions is None else self.filter.versions
+        narrower = copy(self)
+        narrower.filter = replace(self.filter, versions=inside)
+        return narrower if inside else self
 
     def named_records(self) -> list[DocumentRecord] | None:
         """The documents that the caller chose, or None for the whole library."""

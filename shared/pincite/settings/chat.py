@@ -20,12 +20,25 @@ class ChatSettings(BaseModel):
         None,
         description="Who judges whether claims mean what their quotes do, or `off`. Default: who answers.",
     )
-    judge_seconds: float = Field(30, gt=0, description="How long the judge may take.")
+    judge_seconds: float = Field(
+        30, gt=0, description="How long the judge may take. For a local server: 600."
+    )
     top_pages: int = Field(3, ge=1, description="How many pages `references=top` gives.")
     max_answer_tokens: int = Field(4_000, ge=1, description="A model's reply, its reasoning included.")
-    first_word_seconds: float = Field(25, gt=0, description="How long a model may take to start its reply.")
+    max_prompt_tokens: int | None = Field(
+        None,
+        ge=500,
+        description="The most that a model is given to read. Default: 24,000, or 3,400 for Ollama.",
+    )
+    first_word_seconds: float = Field(
+        25,
+        gt=0,
+        description="How long a model may take to start reasoning or replying. For a local server: 600.",
+    )
     answer_seconds: float = Field(
-        100, gt=0, description="How long a whole answer or check may take, search included."
+        100,
+        gt=0,
+        description="How long a whole answer or check may take, search included. For a local server: 1,200.",
     )
     history_turns: int = Field(4, ge=0, description="How many earlier turns a model is shown.")
     conversation_days: float = Field(30, gt=0, description="How long each turn of a conversation is kept.")

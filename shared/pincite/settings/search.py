@@ -20,10 +20,12 @@ class SearchSettings(BaseModel):
     )
     rewrite_model: str | None = Field(
         None,
-        description="`openai:NAME` or `bedrock:ID`, to add a document's likely wording to each query. "
-        "Default: no rewriting.",
+        description="Who plans the searches: `openai:NAME`, `bedrock:ID` or `off`. Default: who answers. "
+        "If it names a model, `search` plans too.",
     )
-    rewrite_seconds: float = Field(4, gt=0, description="How long a search waits for `rewrite_model`.")
+    rewrite_seconds: float = Field(
+        10, gt=0, description="How long the plan may take. For a local server: 120."
+    )
     rerank_model: str | None = Field(None, description="A Bedrock Rerank model id. Default: no reranking.")
 
     @field_validator("similarity_range")

@@ -39,6 +39,12 @@ def _numbers(name: str) -> dict[str, int]:
 FUNCTION_WORDS = frozenset(_ENGLISH["function_words"].split())
 """What search passes over. Only English ones: in other languages, rarity alone weighs words."""
 SMALL_WORDS = _folded("function_words")
+_SMALL_BY_LANGUAGE = {
+    code: frozenset(words(lists["function_words"]))
+    for code, lists in _LANGUAGES.items()
+    if "function_words" in lists
+}
+_TELLING_WORDS = 3
 ASKING_WORDS = _folded("asking_words")
 """The vocabulary of asking and answering. Any of them may be a subject too, so they count a little."""
 REPORTING_WORDS = _folded("reporting_words")
@@ -77,3 +83,13 @@ MATTER_PHRASES = _phrases("matter_phrases")
 """A title that holds one of these words or phrases heads a part that any book has, such as its index."""
 MATTER_TITLES = _phrases("matter_titles")
 """The same, but only as a whole title: they are also words in the names of products ("Pool Cover")."""
+
+
+def language_of(text: str) -> str:
+    """The code of the language whose small words it plainly has most of, or ""."""
+    found = words(text)
+    counts = sorted(
+        (sum(word in small for word in found), code) for code, small in _SMALL_BY_LANGUAGE.items()
+    )
+    (second, _), (first, code) = counts[-2:]
+    return code if first >= max(_TELLING_WORDS, 2 * second) else ""

@@ -50,7 +50,7 @@ class BedrockModel:
         spoke = False
         try:
             while isinstance(piece := reply.next_piece(deadline), str):
-                spoke = True
+                spoke = spoke or bool(piece)
                 yield piece
         finally:
             reply.abandoned.set()
@@ -108,7 +108,10 @@ class _Reply:
         for event in events:
             if self.abandoned.is_set():
                 return Finish(complete=False)
-            held += event.get("contentBlockDelta", {}).get("delta", {}).get("text", "")
+            delta = event.get("contentBlockDelta", {}).get("delta", {})
+            if "reasoningContent" in delta:
+                self._pieces.put("")
+            held += delta.get("text", "")
             if held.strip() or (held and self._has_text):
                 self._has_text = True
                 self._pieces.put(held)

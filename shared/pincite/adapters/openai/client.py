@@ -1,7 +1,14 @@
+"""What the OpenAI-compatible adapters share: the connection, and a server's reasons."""
+
+from contextlib import suppress
+from textwrap import shorten
+
 import httpx
 
-from pincite.errors import ConfigurationError
+from pincite.errors import BusyError, ConfigurationError
 from pincite.settings import Settings
+
+_LONGEST_REASON = 300
 
 
 def openai_client(settings: Settings) -> httpx.Client:
@@ -13,3 +20,29 @@ def openai_client(settings: Settings) -> httpx.Client:
         )
     except httpx.InvalidURL as error:
         raise ConfigurationError("PINCITE_OPENAI_BASE_URL is not a web address.") from error
+
+
+def reason_in(response: httpx.Response) -> str:
+    """The server's own words, ready to follow ours in a sentence; or ""."""
+    try:
+        return reason_of(response.json())
+    except ValueError:
+        return "" if "html" in response.headers.get("content-type", "") else reason_of(response.text)
+
+
+def reason_of(error: object) -> str:
+    while isinstance(error, dict | list) and error:
+        error = (
+            error[0]
+            if isinstance(error, list)
+            else error.get("message") or error.get("error") or error.get("detail")
+        )
+    words = shorten(error, _LONGEST_REASON, placeholder="…").rstrip(".") if isinstance(error, str) else ""
+    return words and f": {words}"
+
+
+def busy(message: str, response: httpx.Response) -> BusyError:
+    error = BusyError(message)
+    with suppress(ValueError):
+        error.retry_after = float(response.headers.get("retry-after", 0))
+    return error

@@ -1,13 +1,15 @@
 """Embeddings from any OpenAI-compatible endpoint."""
 
+import logging
+import re
 from collections.abc import Sequence
 
 import httpx
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from pincite.adapters.openai.client import openai_client
+from pincite.adapters.openai.client import busy, openai_client, reason_in
 from pincite.adapters.retries import retried
-from pincite.errors import BusyError, ConfigurationError, UnavailableError
+from pincite.errors import ConfigurationError, UnavailableError
 from pincite.ports.memo import once
 from pincite.ports.models import Vector, unit_vector
 from pincite.settings import Settings
@@ -15,7 +17,9 @@ from pincite.settings import Settings
 _TEXTS_PER_REQUEST = 32
 _MOST_BYTES = 8_000  # a token is at least a byte, so this fits the usual limit of 8,192
 _FEWEST_CHARACTERS = 200
-_TOO_LONG = (400, 413, 422)
+_RETRY_SECONDS = 60
+_TOO_LONG = re.compile(r"too (?:long|large|many|big)|length|context|tokens|exceed", re.IGNORECASE)
+_logger = logging.getLogger("pincite")
 
 
 class _Embedding(BaseModel):
@@ -32,6 +36,12 @@ class OpenAiEmbedder:
         self.name = f"openai:{model}"
         self._model = model
         self._client = once(lambda: openai_client(settings))
+        self._warn_of_cutting = once(
+            lambda: _logger.warning(
+                "Some chunks are too long for %s, so only their start is embedded: lower PINCITE_CHUNK_SIZE.",
+                self.name,
+            )
+        )
 
     def embed_passages(self, texts: Sequence[str]) -> list[Vector]:
         cut = [text.encode(errors="ignore")[:_MOST_BYTES].decode(errors="ignore") for text in texts]
@@ -42,15 +52,17 @@ class OpenAiEmbedder:
         return self.embed_passages([text])[0]
 
     def _embed(self, texts: list[str]) -> list[Vector]:
-        response = retried(lambda: self._post(texts), on=UnavailableError)
-        # Servers do not tell their model's limit, so a refused request is made smaller until it passes.
-        if response.status_code in _TOO_LONG and len(texts) > 1:
+        response = retried(lambda: self._post(texts), on=UnavailableError, seconds=_RETRY_SECONDS)
+        # Servers do not tell their model's limit, so a request that is too long is cut until it passes.
+        if _is_too_long(response) and len(texts) > 1:
             return [vector for text in texts for vector in self._embed([text])]
-        if response.status_code in _TOO_LONG and len(texts[0]) > _FEWEST_CHARACTERS:
+        if _is_too_long(response) and len(texts[0]) > _FEWEST_CHARACTERS:
+            self._warn_of_cutting()
             return self._embed([texts[0][: len(texts[0]) // 2]])
         if not response.is_success:
+            reason = "" if response.status_code in (401, 403) else reason_in(response)
             raise ConfigurationError(
-                f"The endpoint refused {self.name} with HTTP {response.status_code}: "
+                f"The endpoint refused {self.name} with HTTP {response.status_code}{reason}: "
                 "check the model's name, PINCITE_OPENAI_BASE_URL and PINCITE_OPENAI_API_KEY."
             )
         try:
@@ -69,7 +81,14 @@ class OpenAiEmbedder:
         except httpx.HTTPError as error:
             raise UnavailableError(f"The endpoint of {self.name} cannot be reached: {error}.") from error
         if response.status_code == 429:
-            raise BusyError(f"The endpoint of {self.name} is limiting requests: try again shortly.")
-        if response.is_server_error:
-            raise UnavailableError(f"The endpoint of {self.name} failed with HTTP {response.status_code}.")
+            raise busy(f"The endpoint of {self.name} is limiting requests{reason_in(response)}.", response)
+        if response.is_server_error and not _is_too_long(response):
+            status = f"HTTP {response.status_code}{reason_in(response)}"
+            raise UnavailableError(f"The endpoint of {self.name} failed with {status}.")
         return response
+
+
+def _is_too_long(response: httpx.Response) -> bool:
+    """llama.cpp says so with a 500."""
+    is_refused = response.status_code in (400, 422, 500)
+    return response.status_code == 413 or (is_refused and bool(_TOO_LONG.search(reason_in(response))))

@@ -9,30 +9,47 @@ import httpx
 from httpx_sse import EventSource, SSEError
 from pydantic import BaseModel, ValidationError
 
-from pincite.adapters.openai.client import openai_client
+from pincite.adapters.openai.client import busy, openai_client, reason_in, reason_of
 from pincite.adapters.retries import retried
-from pincite.errors import BusyError, ConfigurationError, ModelError, PinciteError, UnavailableError
+from pincite.errors import ConfigurationError, ModelError, PinciteError, UnavailableError
 from pincite.models.answers import Usage
-from pincite.ports.models import Finish, Prompt
+from pincite.ports.models import END_OF_REASONING, Finish, Prompt
 from pincite.settings import Settings
 
 _CUT_SHORT = ("length", "content_filter", "error")
-_THINK, _END_THINK = "<think>", "</think>"
+_THINK = "<think>"
+
+
+class _Part(BaseModel):
+    type: str = "text"
+    text: str | None = None
 
 
 class _Delta(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(part.text or "" for part in self.content if part.type == "text")
+        return self.content or self.refusal or ""
+
+    @property
+    def is_alive(self) -> bool:
+        return bool(self.content or self.refusal or self.reasoning or self.reasoning_content)
 
 
 class _Choice(BaseModel):
-    delta: _Delta = _Delta()
+    delta: _Delta | None = None
     finish_reason: str | None = None
 
 
 class _Usage(BaseModel):
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
 
 
 class _Event(BaseModel):
@@ -48,27 +65,34 @@ class OpenAiModel:
         self._client = openai_client(settings)
         self._address = self._client.base_url.copy_with(username=None, password=None)
         self._limit_field = "max_tokens"
+        self._opens_reasoning = False
 
     def stream(self, prompt: Prompt) -> Generator[str | Finish, None, None]:
         deadline = time.monotonic() + prompt.timeout
-        thinking, spoke, refused, reason, usage = _Thinking(), False, False, None, Usage()
+        thinking = _Thinking(is_open=self._opens_reasoning)
+        spoke, refused, reason, usage = False, False, None, Usage()
         with closing(retried(lambda: self._open(prompt, deadline), seconds=prompt.timeout)) as response:
             try:
                 for event in self._events(response, deadline):
-                    if event.usage:
+                    if tokens := event.usage:
                         usage = Usage(
-                            input_tokens=event.usage.prompt_tokens,
-                            output_tokens=event.usage.completion_tokens,
+                            input_tokens=tokens.prompt_tokens or 0,
+                            output_tokens=tokens.completion_tokens or 0,
                         )
                     for choice in event.choices or ():
-                        reason = choice.finish_reason or reason
-                        refused = refused or bool(choice.delta.refusal)
-                        if text := thinking.without(choice.delta.content or choice.delta.refusal or ""):
-                            spoke = True
+                        delta, reason = choice.delta or _Delta(), choice.finish_reason or reason
+                        if delta.is_alive:
+                            text = thinking.without(delta.text)
+                            spoke, refused = spoke or bool(text), refused or bool(delta.refusal)
                             yield text
             except PinciteError:
                 if not spoke:
                     raise
+        if reason == "stop":
+            self._opens_reasoning = thinking.closed_unopened
+            if rest := thinking.rest():
+                spoke = True
+                yield rest
         refused = refused or (reason == "content_filter" and not spoke)
         if not spoke and not refused:
             hint = ": raise PINCITE_MAX_ANSWER_TOKENS" if reason == "length" else ""
@@ -109,7 +133,9 @@ class OpenAiModel:
                 if sent.data.strip() not in ("", "[DONE]"):
                     event = _Event.model_validate_json(sent.data)
                     if event.error:
-                        raise ModelError(f"The model {self.name} failed while it was answering.")
+                        raise ModelError(
+                            f"The model {self.name} failed while it was answering{reason_of(event.error)}."
+                        )
                     yield event
         except (SSEError, ValidationError) as error:
             raise ModelError(f"{self._address} did not reply in OpenAI's format.") from error
@@ -125,32 +151,39 @@ class OpenAiModel:
         )
 
     def _refusal(self, response: httpx.Response) -> PinciteError:
-        status = response.status_code
-        if status in (401, 403):
+        status, reason = response.status_code, reason_in(response)
+        if status in (401, 403):  # the reason may repeat part of the key
             return ConfigurationError(f"{self._address} refused the key: check PINCITE_OPENAI_API_KEY.")
         if status == 404:
-            return ConfigurationError(f"{self._address} has no model named {self._model}.")
+            return ConfigurationError(f"{self._address} has no model named {self._model}{reason}.")
         if status in (408, 429) or status >= 500:
-            return BusyError(f"The model {self.name} is not available (HTTP {status}): try again.")
-        try:
-            detail = ": " + " ".join(response.json()["error"]["message"].split())[:200].rstrip(".")
-        except (ValueError, LookupError, TypeError, AttributeError):
-            detail = ""
-        return ModelError(f"The model {self.name} refused the request (HTTP {status}){detail}.")
+            return busy(f"The model {self.name} is not available (HTTP {status}){reason}.", response)
+        return ModelError(f"The model {self.name} refused the request (HTTP {status}){reason}.")
 
 
 class _Thinking:
-    """Drops the <think> block with which some servers open the reply itself, and leading white space."""
+    """Drops the reasoning with which some servers open the reply itself, and leading white space."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_open: bool) -> None:
+        """`is_open`: the model's last reply ended reasoning that it had not begun, so this one will too."""
+        self._is_open, self._seen = is_open, ""
         self._held: str | None = ""
 
+    @property
+    def closed_unopened(self) -> bool:
+        return END_OF_REASONING in self._seen and not self._seen.lstrip().startswith(_THINK)
+
     def without(self, delta: str) -> str:
+        self._seen += delta
         if self._held is None:
             return delta
         held = (self._held + delta).lstrip()
-        if held.startswith(_THINK) and _END_THINK in held:
-            held = held.partition(_END_THINK)[2].lstrip()
-        undecided = _THINK.startswith(held) or held.startswith(_THINK)
+        if (self._is_open or held.startswith(_THINK)) and END_OF_REASONING in held:
+            held, self._is_open = held.partition(END_OF_REASONING)[2].lstrip(), False
+        undecided = self._is_open or _THINK.startswith(held) or held.startswith(_THINK)
         self._held = held if undecided else None
         return "" if undecided else held
+
+    def rest(self) -> str:
+        """What was held back as reasoning that never came to an end."""
+        return self._held if self._held and not self._held.startswith(_THINK) else ""

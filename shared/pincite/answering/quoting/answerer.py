@@ -1,13 +1,11 @@
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 
 from pincite.answering.answerer import Retrieval
-from pincite.answering.follow_ups import carry_over
 from pincite.answering.quoting.choice import quote_answer
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
 from pincite.citations.assembly import unmarked
 from pincite.models.answers import Answer, ChatEvent, Delta
-from pincite.models.conversations import Turn
 from pincite.settings import Settings
 from pincite.settings.chat import EXTRACTIVE
 
@@ -17,9 +15,6 @@ class QuotingAnswerer:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-
-    def standalone_query(self, question: str, history: Sequence[Turn]) -> str | None:
-        return carry_over(history[-1], question)
 
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
         snippets = result_by(retrieval.deadline, retrieval.snippets)

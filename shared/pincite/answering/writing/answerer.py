@@ -2,90 +2,64 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 
 from pincite.answering.answerer import Retrieval
-from pincite.answering.follow_ups import carry_over
 from pincite.answering.judge import Judge, Review, judge_named
+from pincite.answering.prompt_size import cut_warnings
 from pincite.answering.results import answered, declined
-from pincite.answering.waiting import result_by, seconds_until, stream_in_time
+from pincite.answering.waiting import result_by, stream_in_time
 from pincite.answering.writing.deltas import DeltaFilter
-from pincite.answering.writing.prompt import build_prompt, opens_with_signal, signal_spans, without_signal
+from pincite.answering.writing.prompt import fitted_prompt, opens_with_signal, signal_spans, without_signal
 from pincite.citations.assembly import assemble, unmarked
 from pincite.citations.attribution import Finding, attribute
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.replies.reply import read_reply
-from pincite.errors import ModelError, PinciteError
+from pincite.errors import ModelError
 from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent
-from pincite.models.conversations import Turn
-from pincite.ports.models import Finish, Message, Prompt
+from pincite.ports.models import Finish, without_reasoning
 from pincite.ports.services import Services
 from pincite.settings.chat import ChatSettings
+from pincite.settings.patience import patience_for
 
-_INSTRUCTION = (
-    "Rewrite the last question of this conversation so that it can be understood alone, in its own language. "
-    "If it already can, repeat it. Reply with the question only; do not answer it."
-)
-_REWRITE_SECONDS = 8
 _REFUSED = "The model declined to answer this question."
 
 
 class WritingAnswerer:
     def __init__(self, services: Services, model: str) -> None:
-        self._services, self._settings, self._model = (
-            services,
-            services.settings,
-            services.language_model(model),
-        )
+        self._services, self._model = services, services.language_model(model)
         self.name, self._judge = self._model.name, services.settings.judge_model or model
 
-    def standalone_query(self, question: str, history: Sequence[Turn]) -> str | None:
-        return self._rewrite(question, history) or carry_over(history[-1], question)
-
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
-        settings, sources = self._settings, retrieval.sources
+        settings, patience = self._services.settings, patience_for(self._services.settings, self.name)
         judge = judge_named(self._services, self._judge, retrieval.deadline)
-        snippets = result_by(retrieval.deadline, retrieval.snippets)
-        seconds = seconds_until(retrieval.deadline)
-        prompt = build_prompt(retrieval.question, snippets, retrieval.history, settings, seconds)
+        found = result_by(retrieval.deadline, retrieval.snippets)
+        prompt, snippets = fitted_prompt(retrieval, found, settings, patience.prompt_tokens)
+        sources = [snippet.source for snippet in snippets]
         deltas, finish = DeltaFilter([source.content for source in sources]), Finish(complete=False)
-        with closing(stream_in_time(self._model, prompt, settings.first_word_seconds)) as pieces:
+        with closing(stream_in_time(self._model, prompt, patience.first_word_seconds)) as pieces:
             for piece in pieces:
                 if isinstance(piece, Finish):
                     finish = piece
-                elif text := deltas.feed(piece):
+                elif piece and (text := deltas.feed(piece)):
                     yield Delta(text=text)
         if text := deltas.finish():
             yield Delta(text=text)
         yield StatusEvent(stage="checking")
+        reply, references = without_reasoning(deltas.reply), retrieval.references
         if finish.refused:
-            answer = declined(sources, self.name, deltas.reply.strip() or _REFUSED)
+            answer = declined(sources, self.name, reply or _REFUSED)
         else:
             answer = cited_reply(
-                deltas.reply,
-                snippets,
-                self.name,
-                retrieval.references,
-                settings,
-                question=retrieval.query,
-                judge=judge,
+                reply, snippets, self.name, references, settings, question=retrieval.query, judge=judge
             )
         if answer.status == "answered" and not finish.complete:
             answer.status = "incomplete"
         answer.usage += finish.usage
+        answer.warnings += cut_warnings(self.name, prompt, finish.usage)
+        if len(snippets) < len(found):
+            answer.warnings.append(
+                f"{self.name} was shown only {len(snippets)} of {len(found)} passages, to keep the prompt "
+                f"within {patience.prompt_tokens:,} tokens (PINCITE_MAX_PROMPT_TOKENS)."
+            )
         return answer
-
-    def _rewrite(self, question: str, history: Sequence[Turn]) -> str | None:
-        earlier = "".join(
-            f"Question: {turn.question}\nAnswer: {turn.answer.answer[:500]}\n\n" for turn in history
-        )
-        prompt = Prompt(
-            _INSTRUCTION, [Message("user", f"{earlier}Last question: {question}")], 1000, _REWRITE_SECONDS
-        )
-        try:
-            with closing(self._model.stream(prompt)) as reply:
-                parts = list(reply)
-        except PinciteError:
-            return None
-        complete = any(isinstance(part, Finish) and part.complete for part in parts)
-        return "".join(part for part in parts if isinstance(part, str)).strip() if complete else None
 
 
 def cited_reply(

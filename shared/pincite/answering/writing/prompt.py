@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from pincite.answering.answerer import Retrieval
+from pincite.answering.prompt_size import tokens_in
+from pincite.answering.waiting import seconds_until
 from pincite.citations.assembly import unmarked
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.models.answers import Answer
 from pincite.models.chunks import Source
-from pincite.models.conversations import Turn
 from pincite.ports.models import Message, Prompt
 from pincite.settings.chat import ChatSettings
 
@@ -25,8 +27,8 @@ and say whether it is for the whole or for a part, such as one segment.
 working: (90 − 80) ÷ 80 = 12.5%.
 - {{style}}
 - If the passages do not hold the answer, begin your reply with {NO_ANSWER}, untranslated, and then say so \
-in one sentence in the language of the question. If they hold part of it, give that part and say what is \
-missing, without {NO_ANSWER}."""
+in one sentence in the language of the question. If they hold part of it, such as one side of a comparison, \
+give that part and say what is missing, without {NO_ANSWER}."""
 _STYLES = {
     "markers": "End each sentence with the number of each passage that supports it, in square brackets: "
     "[1] or [2][3]. Add no list of references.",
@@ -35,20 +37,28 @@ _STYLES = {
 }
 
 
-def build_prompt(
-    question: str,
-    snippets: Sequence[Snippet],
-    history: Sequence[Turn],
-    settings: ChatSettings,
-    timeout: float,
-) -> Prompt:
-    messages = []
-    for turn in history[max(len(history) - settings.history_turns, 0) :]:
-        messages += [Message("user", turn.question), Message("assistant", _as_history(turn.answer))]
-    passages = "\n\n".join(_passage(number, snippet) for number, snippet in enumerate(snippets, start=1))
-    messages.append(Message("user", f"{passages}\n\n<question>\n{_as_data(question)}\n</question>"))
+def fitted_prompt(
+    retrieval: Retrieval, snippets: Sequence[Snippet], settings: ChatSettings, most_tokens: int
+) -> tuple[Prompt, Sequence[Snippet]]:
+    """The prompt, and the passages in it. To fit, it sheds the oldest turns and then the last passages."""
+    history = retrieval.history[max(len(retrieval.history) - settings.history_turns, 0) :]
+    turns = [
+        [Message("user", turn.question), Message("assistant", _as_history(turn.answer))] for turn in history
+    ]
+    passages = [_passage(number, snippet) for number, snippet in enumerate(snippets, start=1)]
     system = _RULES.format(style=_STYLES[settings.citation_style])
-    return Prompt(system, messages, settings.max_answer_tokens, timeout)
+    while True:
+        # Without the earlier turns, only the question made whole can be understood.
+        question = retrieval.question if turns else retrieval.query
+        last = Message("user", "\n\n".join([*passages, f"<question>\n{_as_data(question)}\n</question>"]))
+        messages = [*(message for turn in turns for message in turn), last]
+        prompt = Prompt(system, messages, settings.max_answer_tokens, seconds_until(retrieval.deadline))
+        if tokens_in(prompt) <= most_tokens or (not turns and len(passages) == 1):
+            return prompt, snippets[: len(passages)]
+        if turns:
+            del turns[0]
+        else:
+            passages.pop()
 
 
 def opens_with_signal(reply: str) -> bool:

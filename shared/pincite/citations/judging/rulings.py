@@ -1,13 +1,9 @@
 """The judge's reply, applied. It decides on meaning, and cannot pass a figure that code found wrong."""
 
-import json
-import re
-from collections.abc import Iterator
-from contextlib import suppress
 from textwrap import shorten
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from pincite.citations.attribution import Finding
 from pincite.citations.evidence.snippets import Quotable
@@ -15,8 +11,8 @@ from pincite.citations.judging.brief import Brief
 from pincite.citations.support.calculations import Calculator, Checked
 from pincite.citations.support.mentions import check_mentions
 from pincite.citations.support.verdicts import Ruling
+from pincite.text.json_objects import objects_in
 
-_OPENING = re.compile(r'\{\s*"')
 _MOST_LINES = 8
 _LONGEST_REASON = 300
 
@@ -31,20 +27,14 @@ class _Entry(BaseModel):
 
 def apply_rulings(brief: Brief, reply: str) -> int:
     """Returns how many claims it ruled on. One that is ruled on twice gets the later ruling."""
-    entries = {entry.claim: entry for entry in _entries(reply) if 1 <= entry.claim <= len(brief.claims)}
+    entries = {
+        entry.claim: entry for entry in objects_in(reply, _Entry) if 1 <= entry.claim <= len(brief.claims)
+    }
     ruled = 0
     for number, entry in entries.items():
         known = [line for line in dict.fromkeys(entry.lines or ()) if 1 <= line <= len(brief.lines)]
         ruled += _apply(entry, brief.claims[number - 1], [brief.lines[at - 1] for at in known[:_MOST_LINES]])
     return ruled
-
-
-def _entries(reply: str) -> Iterator[_Entry]:
-    """Wherever they stand: models wrap them in lists, fences and remarks."""
-    decoder = json.JSONDecoder()
-    for opening in _OPENING.finditer(reply):
-        with suppress(ValueError, ValidationError, RecursionError):
-            yield _Entry.model_validate(decoder.raw_decode(reply, opening.start())[0])
 
 
 def _apply(entry: _Entry, finding: Finding, lines: list[Quotable]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from pincite.errors import PinciteError
-from pincite.ports.models import Finish, Message, Prompt
+from pincite.ports.models import Finish, Message, Prompt, without_reasoning
 from pincite.ports.services import Services
 from pincite.products.discovery.choice import discover
 from pincite.products.discovery.pages import PageView
@@ -53,7 +53,7 @@ def _ask_model(services: Services, messages: Sequence[str]) -> tuple[list[str], 
             faults.append(str(error))
             return ""
         faults.extend(_OUT_OF_TIME for event in events if isinstance(event, Finish) and not event.complete)
-        return "".join(event for event in events if isinstance(event, str))
+        return without_reasoning("".join(event for event in events if isinstance(event, str)))
 
     with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
         return list(pool.map(ask, messages)), next(iter(faults), None)

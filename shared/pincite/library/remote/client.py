@@ -103,8 +103,12 @@ class RemotePincite(Library):
         documents: Documents = (),
         product: str | None = None,
         pages: str | None = None,
+        queries: Sequence[str] = (),
+        model: str | None = None,
     ) -> builtins.list[Source]:
         body = {"query": query, "k": k, "documents": as_list(documents), "product": product, "pages": pages}
+        # An older server refuses a field that it does not know.
+        body |= {name: value for name, value in (("queries", as_list(queries)), ("model", model)) if value}
         return [Source.model_validate(s) for s in self._http.json("POST", "/search", json=body)["sources"]]
 
     def stream(

@@ -90,7 +90,7 @@ export class Chat {
     try {
       const request = { question, conversation_id: this.conversationId, ...this.scope.request };
       const answer = await this.app.api.chat(request, asking.signal, (name, data) => {
-        if (name === "status") turn.showStage(data.stage);
+        if (name === "status") turn.showStage(data.stage, data.searches);
         if (name === "delta") turn.append(data.text);
       });
       this.conversationId = answer.conversation_id;

@@ -67,7 +67,13 @@ export function pageLinks(answer, open) {
   return h("ul.page-links", { "aria-label": "Pages" }, rows);
 }
 
-export function sourceList({ sources }, open) {
+/** What was searched for. The first is the question itself. */
+export function searchList(searches) {
+  const items = searches.slice(1).map((text) => h("li", { dir: "auto" }, `“${text}”`));
+  return items.length > 0 && h("ul.searches.muted", { "aria-label": "Searches" }, items);
+}
+
+export function sourceList({ sources, searches }, open) {
   if (!sources.length) return null;
   const item = (source) =>
     h(
@@ -78,5 +84,5 @@ export function sourceList({ sources }, open) {
       h("p.muted.clamped", { dir: "auto" }, source.content),
     );
   const summary = h("summary", {}, `${count(sources.length, "source")} searched`);
-  return h("details.sources", {}, summary, h("ul", {}, sources.map(item)));
+  return h("details.sources", {}, summary, searchList(searches), h("ul", {}, sources.map(item)));
 }

@@ -2,7 +2,7 @@ import { button, fill, h, iconButton, notice } from "../lib/dom.js";
 import { markdown } from "../lib/markdown.js";
 import { placeOf } from "../viewer/places.js";
 import { answerText } from "./answer-text.js";
-import { citationCard, pageLinks, sourceList } from "./evidence.js";
+import { citationCard, pageLinks, searchList, sourceList } from "./evidence.js";
 import { votes } from "./votes.js";
 import { wordsOnly, workingList } from "./working.js";
 
@@ -27,8 +27,9 @@ export class Turn {
     this.element = h("article.turn", {}, h("h2.question", { dir: "auto" }, question), this.reply);
   }
 
-  showStage(stage) {
+  showStage(stage, searches) {
     fill(this.status, h("span.spinner"), STAGES[stage]);
+    if (searches?.length > 1) this.status.after(searchList(searches));
   }
 
   append(text) {

@@ -1,0 +1,1 @@
+"""Deciding what to search for, and searching for it."""

@@ -1,0 +1,67 @@
+"""One short call to a model that says what to search for. If it fails, the plain search stands."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+
+from pincite.answering.planning.prompt import INSTRUCTION, planning_message, read_plan
+from pincite.answering.waiting import result_by, seconds_until, whole_reply, why_not
+from pincite.errors import PinciteError
+from pincite.models.answers import Usage
+from pincite.models.chunks import Source
+from pincite.models.conversations import Turn
+from pincite.ports.models import LanguageModel, Message, Prompt
+from pincite.search.likely_documents import likely_documents
+from pincite.search.merging import Search
+from pincite.search.scope import Scope
+from pincite.settings.chat import EXTRACTIVE, OFF
+from pincite.settings.patience import patience_for
+
+
+@dataclass(frozen=True)
+class Plan:
+    query: str
+    """The question, made to stand alone."""
+    searches: Sequence[Search] = ()
+    usage: Usage = field(default_factory=Usage)
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Planner:
+    scope: Scope
+    model: LanguageModel
+
+    def plan(
+        self, question: str, query: str, history: Sequence[Turn], plain: Future[list[Source]], deadline: float
+    ) -> Plan:
+        """`query` is our own guess at the whole question, and `plain` its search, which is under way."""
+        services = self.scope.services
+        documents = likely_documents(self.scope, query, lambda: result_by(deadline, plain))
+        if not documents:
+            return Plan(query)
+        settings, usage = services.settings, Usage()
+        seconds = min(patience_for(settings, self.model.name).rewrite_seconds, seconds_until(deadline))
+        message = Message("user", planning_message(question, documents, history))
+        try:
+            reply, finish = whole_reply(
+                self.model, Prompt(INSTRUCTION, [message], settings.max_answer_tokens, seconds)
+            )
+            usage, fault = finish.usage, "its reply could not be used."
+            if planned := read_plan(reply, documents):
+                whole = (planned[0] or query) if history else query
+                return Plan(whole[: settings.max_question_characters], planned[1], usage)
+        except PinciteError as error:
+            fault = why_not(error)
+        services.count("RewriteFailures", 1)
+        warning = (
+            f"{self.model.name} did not plan the search, so the question was searched as written: {fault}"
+        )
+        return Plan(query, usage=usage, warnings=[warning])
+
+
+def planner_named(scope: Scope, name: str | None) -> Planner | None:
+    """None for the names that stand for no model."""
+    if not name or name in (OFF, EXTRACTIVE):
+        return None
+    return Planner(scope, scope.services.language_model(name))
