@@ -22,7 +22,9 @@ def main() -> None:
     parser.add_argument(
         "--judge", metavar="MODEL", help="Judges `answers` and `claims`. Default: words alone."
     )
-    parser.add_argument("--sample", type=int, help="How many of each set of `claims`. Default: all.")
+    parser.add_argument(
+        "--sample", type=int, help="How many of each set of `claims`, and of altered answers."
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part named {unknown.pop()}")
@@ -33,6 +35,8 @@ def main() -> None:
     for name in arguments.parts or PARTS:
         for measure, result in PARTS[name].measure(bench):
             print(f"| {measure} | {result} |", flush=True)
+    if bench.judge_model:
+        print(f"| Calls that the judge did not answer in full | {len(bench.unjudged)} |")
 
 
 if __name__ == "__main__":

@@ -3,10 +3,11 @@
 import random
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from benchmarks.citations.bench import Bench, Results, share
-from benchmarks.citations.sentences import is_supported, with_new_figure
+from benchmarks.citations.sentences import with_new_figure
 from pincite import Answer, Pincite
 from pincite.answering.snippets import load_snippets
 from pincite.answering.writing.answerer import cited_reply
@@ -22,21 +23,26 @@ def measure(bench: Bench) -> Results:
     libraries = {name: bench.library(name) for name in {each["set"] for each in records}}
     for way, verify in (("replayed", _replayed), ("through `check`", _checked)):
         chance = random.Random(bench.seed)
-        red, flagged, altered = [], [], []
+        red, flagged, alterations = [], [], []
         for record in records:
             run = verify(bench, libraries[record["set"]], record)
-            answer = run(record["reply"])
+            answer = bench.judged(run(record["reply"]))
             red.append(any(claim.support == "unsupported" for claim in answer.claims))
             flagged += [
                 not bench.note(c.support == "supported", way, *_details(c, answer)) for c in answer.claims
             ]
-            for reply, place in _alterations(record, answer, chance):
-                wrong = run(reply)
-                claims = wrong.claims[place : place + 1]
-                passes = is_supported(wrong.model_copy(update={"claims": claims}))
-                altered.append(
-                    not bench.note(not passes, "altered", answer.claims[place].text, *map(repr, claims))
-                )
+            # Chosen from the word check's claims, so that the choice does not depend on a judge.
+            plain = verify(replace(bench, judge_model=None), libraries[record["set"]], record)(
+                record["reply"]
+            )
+            alterations += [(run, *each) for each in _alterations(record["reply"], plain, chance)]
+        altered = []
+        for run, reply, figure in chance.sample(alterations, min(bench.sample or 10**6, len(alterations))):
+            holders = [
+                claim for claim in bench.judged(run(reply)).claims if figure in _AMOUNT.findall(claim.text)
+            ]
+            passes = all(claim.support == "supported" for claim in holders)
+            altered.append(not bench.note(not passes, "altered", *map(repr, holders)))
         yield f"Answers, {way}: red", share(red)
         yield f"Answers, {way}: flagged claims", share(flagged)
         yield f"Answers, {way}: still `supported` with one figure altered", share(altered)
@@ -65,15 +71,16 @@ def _source(library: Pincite, record: dict[str, Any], passage: dict[str, Any]) -
     return Source(**vars(chunk), reference=f"{chunk.filename} (page {chunk.page_number})", relevance=0.5)
 
 
-def _alterations(record: dict[str, Any], answer: Answer, chance: random.Random) -> Iterator[tuple[str, int]]:
-    """For each claim with a figure other than a year: the reply with one digit of one such figure changed."""
-    reply = record["reply"]
+def _alterations(reply: str, answer: Answer, chance: random.Random) -> Iterator[tuple[str, str]]:
+    """For each claim with a figure other than a year: the reply with one digit changed, and the new figure."""
     figures = iter(_AMOUNT.finditer(reply))
-    for place, claim in enumerate(answer.claims):
+    for claim in answer.claims:
         texts = _AMOUNT.findall(_MARKERS.sub("", claim.text))
         found = [each for text in texts if (each := next((f for f in figures if f[0] == text), None))]
         if found:
-            yield with_new_figure(reply, chance.choice(found), reply, chance), place
+            old = chance.choice(found)
+            altered = with_new_figure(reply, old, reply, chance)
+            yield altered, altered[old.start() : len(altered) - (len(reply) - old.end())]
 
 
 def _details(claim: Claim, answer: Answer) -> list[object]:

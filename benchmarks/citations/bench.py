@@ -4,11 +4,11 @@ import json
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pincite import Pincite
+from pincite import Answer, Pincite
 from pincite.answering.judge import Judge, judge_named
 
 PDF_SETS = ("financebench", "mmlongbench", "catalogues")
@@ -23,9 +23,15 @@ class Bench:
     show_misses: bool
     judge_model: str | None = None
     sample: int | None = None
+    unjudged: list[str] = field(default_factory=list)
 
     def judge(self, library: Pincite) -> Judge | None:
         return judge_named(library.services, self.judge_model, math.inf)
+
+    def judged(self, answer: Answer) -> Answer:
+        """Counts it if the judge failed, since its verdicts are then the word check's."""
+        self.unjudged.extend(each for each in answer.warnings if "only words were compared" in each)
+        return answer
 
     def library(self, name: str, files: Path | None = None) -> Pincite:
         """That set's home, ingested on first use. Delete it to ingest again."""

@@ -25,7 +25,7 @@ def measure(bench: Bench) -> Results:
                 answer = library.check(
                     record["claim"], documents=file_name(record["source"]), model=bench.judge_model
                 )
-                passes[record["label"]].append(passed := is_supported(answer))
+                passes[record["label"]].append(passed := is_supported(bench.judged(answer)))
                 bench.note(
                     passed == (record["label"] == "supported"),
                     record["id"],

@@ -10,7 +10,6 @@ from pincite.evaluation.run import evaluate
 
 _PLANNED, _ANSWERED, _TRANSLATED = 100, 30, 20
 """The most questions of each set, and of each language."""
-_PASSAGES_COUNTED = 3
 
 
 def report_planned(bench: Bench) -> None:
@@ -39,7 +38,7 @@ def report_languages(bench: Bench) -> None:
     """Questions in other languages, asked of the English articles."""
     asked = _lines(bench.questions("xquad"))
     english = {each["id"].partition("-")[2]: each for each in asked if each["language"] == "en"}
-    print_header("Asked in", "Questions", "Answer in the first three passages: plain", "planned")
+    print_header("Asked in", "Questions", "Answer in the first passage: plain", "planned")
     with Pincite(bench.scratch / "xquad") as library:
         library.add(sorted((bench.data / "xquad/documents").glob("en-*")))
         for language in sorted({each["language"] for each in asked} - {"en"}):
@@ -51,7 +50,7 @@ def report_languages(bench: Bench) -> None:
 
 
 def _is_hit(library: Pincite, question: str, english: dict, model: str | None) -> bool:
-    sources = library.search(question, _PASSAGES_COUNTED, model=model)
+    sources = library.search(question, 1, model=model)
     return any(each.filename == english["document"] and english["answer"] in each.content for each in sources)
 
 

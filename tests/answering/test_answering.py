@@ -103,7 +103,7 @@ def test_the_prompt_can_ask_for_a_list_of_references(services, server):
 def test_earlier_turns_are_shown_without_their_markers(services, server):
     server.say("Bicycles cost 4 euros [1].")
     first = ask(services, user="ann")[1]
-    server.say("When does the ferry leave?")
+    server.plan({"question": "When does the ferry leave?", "searches": []})
 
     ask(services, "And when?", user="ann", conversation_id=first.conversation_id)
 
@@ -177,7 +177,7 @@ def test_a_model_that_stalls_half_way_gives_what_it_has_said(services, server):
     ask(services)
     model = Stalling(server, "Bicycles cost 4 euros [1].")
 
-    _, answer = ask(replace(with_settings(services, answer_seconds=2), language_model=lambda _: model))
+    _, answer = ask(replace(with_settings(services, answer_seconds=3), language_model=lambda _: model))
 
     assert (answer.status, answer.answer) == ("incomplete", "Bicycles cost 4 euros [1].")
 

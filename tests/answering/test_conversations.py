@@ -7,12 +7,10 @@ import pytest
 
 from pincite import Pincite
 from pincite.answering.feedback import feedback_csv
-from pincite.answering.quoting.answerer import QuotingAnswerer
-from pincite.answering.writing.answerer import WritingAnswerer
+from pincite.answering.follow_ups import carry_over
 from pincite.errors import NotFoundError
 from pincite.models.answers import Answer
 from pincite.models.conversations import Preferences, Turn, Vote
-from tests.support.openai_server import OpenAiServer
 from tests.support.pdfs import text_pdf
 
 REPORT = text_pdf(
@@ -56,17 +54,8 @@ def test_a_follow_up_is_answered_with_the_earlier_turn_in_mind(library):
         (FIRST, "Who runs the museum?", None),
     ],
 )
-def test_without_a_model_a_follow_up_borrows_from_the_last_query(library, earlier, question, query):
-    assert QuotingAnswerer(library.settings).standalone_query(question, history(earlier)) == query
-
-
-def test_a_model_rewrites_a_follow_up_and_its_failure_falls_back(tmp_path):
-    with OpenAiServer() as server, Pincite(tmp_path / "other", openai_base_url=server.url) as library:
-        answerer = WritingAnswerer(library.services, "openai:m")
-        server.say("Ships handled in 2019?")
-        assert answerer.standalone_query("and 2019?", history(FIRST)) == "Ships handled in 2019?"
-        server.say("")
-        assert answerer.standalone_query("and 2019?", history(FIRST)) == FIRST.replace("18", "19")
+def test_without_a_model_a_follow_up_borrows_from_the_last_query(earlier, question, query):
+    assert carry_over(history(earlier)[-1], question) == query
 
 
 def test_a_conversation_belongs_to_its_user_alone(library):

@@ -78,6 +78,13 @@ def test_working_is_shown_and_each_operand_opens_its_figure(generative, model, v
     expect(ask(page, BICYCLES).locator(".flag, .method, .notice")).to_have_count(0)
 
 
+def test_the_planned_searches_show_while_the_answer_is_awaited(generative, model, visit):
+    model.plan({"searches": ["<b>cycle</b> fare"]})
+    model.say("Bicycles cost 4 euros [1].", wait=60)
+    turn = submit(visit(generative), BICYCLES)
+    expect(turn.get_by_role("list", name="Searches")).to_have_text("“<b>cycle</b> fare”")
+
+
 def test_a_failed_answer_says_why_and_can_be_tried_again(generative, model, visit):
     model.say("")
     model.say("Bicycles cost 4 euros [1].")

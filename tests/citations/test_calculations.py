@@ -28,6 +28,11 @@ def claims(reply):
         ("Average stock was ($4,366 + $4,034) / 2 = 8,400 / 2 = $4,200 million [2].", 4200),
         ("Stock lasted 365 × 4,366 ÷ 16,682 = 95.5 days [1][2].", 95.527),
         ("Three tickets cost 3 × 12 euros = 36 euros [3].", 36),
+        ("Turnover = 16,682 / ((4,366 + 4,034) / 2) = 3.97 [1][2].", 3.972),
+        ("Turnover = 16,682 / [(4,366 + 4,034) / 2] = 3.97 [1][2].", 3.972),
+        (r"$$\frac{32{,}765 - 31{,}657}{31{,}657} \times 100 \approx 3.5\%$$ [1]", 3.5),
+        ("The yearly rate was (32,765 / 31,657)^(1/2) - 1 = 1.73% [1].", 1.735),
+        ("Dividing 16,682 by 32,765 gives 0.51 [1].", 0.509),
         ("Sales rose 3.5%, from $31,657 million to $32,765 million [1].", 3.5),
         ("Sales grew by $1,108 million [1].", 1108),
         ("Cost of sales of 16,682 was 50.9% of sales of 32,765 [1].", 50.914),
@@ -86,6 +91,22 @@ def test_operands_may_be_cited_later_and_worked_out_in_steps():
 )
 def test_a_formula_counts_only_with_operands_that_are_cited_and_right(reply):
     assert claims(reply)[-1].support != "supported"
+
+
+@pytest.mark.parametrize(
+    ("claim", "note"),
+    [
+        ("Cost of sales rose by $1,108 million [1].", 'does not use "Cost of sales"'),
+        ("Sales fell by 32,765 - 31,657 = $1,108 million [1].", "is up, not down"),
+        ("Growth was (32,765 - 31,657) / 32,765 = 3.4% [1].", "against the earlier figure"),
+        ("The chair resigned because sales rose by $1,108 million [1].", "The chair resigned"),
+    ],
+)
+def test_right_arithmetic_does_not_vouch_for_the_words_around_it(claim, note):
+    found = claims(f"Sales were $32,765 million in 2018 and $31,657 million in 2017 [1]. {claim}")[-1]
+
+    assert found.support != "supported"
+    assert note in found.note
 
 
 def test_a_figure_may_follow_from_those_of_earlier_sentences():

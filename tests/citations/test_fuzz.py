@@ -65,6 +65,8 @@ def test_streaming_shows_the_plain_words_and_nothing_that_the_model_did_not_say(
         "[1]",
         "1,",
         "1 ",
+        "1074, ",
+        "(1 + ",
         "page 1-999, ",
         "References:\n",
         "a",

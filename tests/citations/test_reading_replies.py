@@ -47,8 +47,17 @@ def test_a_sentence_on_what_the_passages_lack_is_no_claim(gap):
     assert found.cited_pages[0].pages == [1]
 
 
-def test_a_figure_beside_such_words_is_still_checked():
-    (claim,) = answer("The passages do not give 2017, but inventory was $5 thousand in 2019 [1].").claims
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The passages do not give 2017, but {} [1].",
+        "Although the passages do not state it directly, {} [1].",
+        "The passages do not give 2017, only that {} [1].",
+        "At least {} (the passages do not say whether that includes spares) [1].",
+    ],
+)
+def test_a_figure_beside_such_words_is_still_checked(reply):
+    (claim,) = answer(reply.format("inventory was $5 thousand in 2019")).claims
 
     assert claim.missing == ["$5 thousand"]
 

@@ -243,6 +243,40 @@ def test_signs_units_and_tick_boxes_are_facts(evidence, right, wrong):
     assert check(wrong, evidence).support == "unsupported"
 
 
+def test_a_word_gives_no_sign_to_a_temperature():
+    assert check("Store the serum below 20 °C.", "Store the serum below -20 °C.").support == "unsupported"
+    assert check("Store the serum at 20 °C below zero.", "Store the serum at -20 °C.").support == "supported"
+
+
+def test_a_profit_is_not_a_loss():
+    table = ("", "\tProfit\nBakery\t1,130\nDairy\t(240)")
+
+    assert check("Dairy made a loss of 240.", table).support != "unsupported"
+    assert check("Dairy made a profit of 240.", table).support == "unsupported"
+
+
+def test_a_yes_or_a_no_in_a_cell_is_a_tick_box():
+    plans = "| Plan | Price | Backups |\n|-|-|-|\n| Basic | $15 | ✗ |\n| Pro | $45 | ✓ |\n| Lite | $9 | No |"
+
+    found = [
+        check(f"The {plan} plan has backups.", plans, "plans.md").support for plan in ("Basic", "Pro", "Lite")
+    ]
+
+    assert found == ["unsupported", "supported", "unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ("The warranty does not cover fuel.", "The warranty does not cover rust. Fuel is not included."),
+        ("The rent is $2,500 and the deposit is $1,250.", "The rent is $1,250. The deposit is $2,500."),
+        ("The mill closed because of a flood.", "The mill closed in spring. A flood delayed the ferry."),
+    ],
+)
+def test_neighbouring_sentences_on_different_things_are_not_joined(claim, evidence):
+    assert check(claim, evidence).support != "supported"
+
+
 def test_a_minus_after_a_figure_is_its_sign():
     ledger = ("", "Branch\tResult\nNorth\t−420\nEast\t260-")
 
@@ -251,7 +285,7 @@ def test_a_minus_after_a_figure_is_its_sign():
 
 
 @pytest.mark.parametrize(
-    "names", [("B-7", "B-7/3", "B-3/7", "B-73"), ("F", "F#", "F++"), ("K9", "K9S", "K90")], ids=str
+    "names", [("B-7", "B-7/3", "B-3/7", "B-73"), ("F", "F#", "F++"), ("K9", "K9S", "K90", "K9+")], ids=str
 )
 def test_a_figure_is_not_borrowed_from_a_twin_code(names):
     paper = Paper(*(f"The {name} kit costs {100 + 11 * at} euros." for at, name in enumerate(names)))

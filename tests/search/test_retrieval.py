@@ -153,11 +153,11 @@ def test_a_glossary_joins_wordings(shelf):
     assert library.search("How much PTO?")[0].relevance > 0.5
 
 
-def test_a_rewrite_adds_words_and_a_failed_one_is_skipped(shelf):
+def test_a_plan_adds_searches_and_a_failed_one_is_skipped(shelf):
     with OpenAiServer() as server:
         library, counted = varied(shelf, rewrite_model="openai:fake", openai_base_url=server.url)
-        server.say("days of annual leave")
-        server.say("no such model", status=404)
+        server.plan({"searches": ["days of annual leave"]})
+        server.plan("no such model", status=404)
 
         assert first(library, "How much PTO?") == ("guide.pdf", 4)
         assert library.search("ferry") == shelf.search("ferry")

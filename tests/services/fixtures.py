@@ -9,7 +9,7 @@ import pytest
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"opensearch", "ministack"} & set(getattr(item, "fixturenames", ())):
+        if {"opensearch", "ministack", "llama"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.slow)
 
 
@@ -24,6 +24,16 @@ def opensearch(request, tmp_path_factory):
     else:
         with opensearch_server() as server:
             yield server
+
+
+@pytest.fixture(scope="module")
+def llama():
+    from tests.services.llama import llama_server, why_unavailable
+
+    if reason := why_unavailable():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with llama_server() as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

@@ -28,6 +28,11 @@ class Reply:
     pause: float = 0
     """Seconds after each delta."""
     is_refusal: bool = False
+    events: list[dict] | None = None
+    """Sent as they are, in place of all else."""
+    headers: dict[str, str] | None = None
+    context: int = 10**9
+    """The most tokens that it admits to having read."""
 
 
 class OpenAiServer(ThreadingHTTPServer):
@@ -41,8 +46,11 @@ class OpenAiServer(ThreadingHTTPServer):
         self.rulings = deque()
         """The script for the judge's calls, which are kept apart, in `judged`."""
         self.judged = []
+        self.plans = deque()
+        """The same for the planner's, in `planned`. Once it has run out, the plan adds no search."""
+        self.planned = []
         self.embedding_faults = deque()
-        """Statuses for the next embedding calls."""
+        """Statuses, or (status, message), for the next embedding calls."""
         self.requests = []
         """The body of every other call."""
         self.disconnected = threading.Event()
@@ -55,6 +63,18 @@ class OpenAiServer(ThreadingHTTPServer):
 
     def rule(self, text="", **options):
         self.rulings.append(Reply(text, **options))
+
+    def plan(self, text="", **options):
+        self.plans.append(Reply(json.dumps(text) if isinstance(text, dict) else text, **options))
+
+    def role_of(self, body):
+        """The record, the script and the usual reply of whoever is calling."""
+        last = body["messages"][-1]["content"] if "messages" in body else ""
+        if last.endswith("</claims>"):
+            return self.judged, self.rulings, self.default
+        if last.startswith('{"document": '):
+            return self.planned, self.plans, Reply('{"searches": []}')
+        return self.requests, self.replies, self.default
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -73,17 +93,13 @@ class OpenAiServer(ThreadingHTTPServer):
         return vector
 
 
-def _is_the_judges(body):
-    return "messages" in body and body["messages"][-1]["content"].endswith("</claims>")
-
-
 class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        (self.server.judged if _is_the_judges(body) else self.server.requests).append(body)
+        self.server.role_of(body)[0].append(body)
         try:
             if self.server.api_key and self.headers["Authorization"] != f"Bearer {self.server.api_key}":
                 self._refuse(401, "Incorrect API key provided.")
@@ -99,21 +115,26 @@ class _Handler(BaseHTTPRequestHandler):
     def _embed(self, body):
         texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
         if self.server.embedding_faults:
-            return self._refuse(self.server.embedding_faults.popleft(), "Try again.")
+            fault = self.server.embedding_faults.popleft()
+            return self._refuse(*(fault if isinstance(fault, tuple) else (fault, "Try again.")))
         if not texts or not all(texts):
             return self._refuse(400, "The input cannot be empty.")
         data = [{"index": at, "embedding": self.server.vector(text)} for at, text in enumerate(texts)]
         return self._json(200, {"object": "list", "data": data, "model": body["model"]})
 
     def _chat(self, body):
-        script = self.server.rulings if _is_the_judges(body) else self.server.replies
-        reply = script.popleft() if script else self.server.default
+        _, script, usual = self.server.role_of(body)
+        reply = script.popleft() if script else usual
         if reply.status != 200:
-            self._refuse(reply.status, reply.text)
+            self._refuse(reply.status, reply.text, reply.headers)
             return
         text = reply.text(body["messages"][-1]["content"]) if callable(reply.text) else reply.text
         deltas = [text[at : at + 3] for at in range(0, len(text), 3)] if isinstance(text, str) else text
         self._start(200, "text/event-stream")
+        for event in reply.events or ():
+            self._event(event)
+        if reply.events:
+            return
         self._choice({"role": "assistant", "content": None, "reasoning_content": reply.reasoning})
         self.server.closing.wait(reply.wait)
         for delta in deltas:
@@ -122,7 +143,10 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.finish_reason:
             self._choice({}, reply.finish_reason)
             if body.get("stream_options", {}).get("include_usage"):
-                usage = {"prompt_tokens": len(str(body["messages"])) // 4, "completion_tokens": len(deltas)}
+                usage = {
+                    "prompt_tokens": min(len(str(body["messages"])) // 4, reply.context),
+                    "completion_tokens": len(deltas),
+                }
                 self._event({"choices": [], "usage": usage})
             self.wfile.write(b"data: [DONE]\n\n")
 
@@ -132,14 +156,16 @@ class _Handler(BaseHTTPRequestHandler):
     def _event(self, data):
         self.wfile.write(f"data: {json.dumps(data, ensure_ascii=False)}\n\n".encode())
 
-    def _refuse(self, status, message):
-        self._json(status, {"error": {"message": message}})
+    def _refuse(self, status, message, headers=None):
+        self._json(status, {"error": {"message": message}}, headers)
 
-    def _json(self, status, body):
-        self._start(status, "application/json")
+    def _json(self, status, body, headers=None):
+        self._start(status, "application/json", headers)
         self.wfile.write(json.dumps(body).encode())
 
-    def _start(self, status, content_type):
+    def _start(self, status, content_type, headers=None):
         self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", content_type)
         self.end_headers()

@@ -33,11 +33,20 @@ def test_an_endpoints_passing_fault_is_retried_and_a_lasting_one_is_named(server
             embedder.embed_query("ferry")
 
 
-def test_a_text_that_an_endpoint_finds_too_long_is_shortened(server):
-    server.embedding_faults.append(400)
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_text_that_an_endpoint_finds_too_long_is_shortened_with_a_warning(server, caplog, status):
+    server.embedding_faults.append((status, "The input is too large to process."))
     Models(Settings(openai_base_url=server.url)).embedder("openai:fake").embed_query("x" * 1000)
 
     assert [len(request["input"][0]) for request in server.requests] == [1000, 500]
+    assert "only their start is embedded" in caplog.text
+
+
+def test_any_other_refusal_is_an_error_with_the_servers_reason(server):
+    server.embedding_faults.append((400, "This model does not embed."))
+
+    with pytest.raises(ConfigurationError, match="This model does not embed"):
+        Models(Settings(openai_base_url=server.url)).embedder("openai:fake").embed_query("x" * 1000)
 
 
 def test_a_folder_without_a_usable_model_is_named(tmp_path):

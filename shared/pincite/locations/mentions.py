@@ -39,7 +39,7 @@ _LIST_ENDS = re.compile(r"[*_]{0,2}(?:[^\S\n]*(?:$|[^\w\s$€£%])|\s(?:of|in|an
 _PAGE = "[页頁쪽]|ページ|페이지"
 _COUNTER_LAST = re.compile(
     rf"(?<![\d.{_HAN_DIGITS}零十百千])(?P<total>[共全約约총]\s?)?第?\s?"
-    rf"(?P<list>{_NUMBER}(?:\s?(?:(?:{_PAGE})?(?:{_TO})|[,、，・和及与與と와과및])\s?第?\s?{_NUMBER}){{0,20}})"
+    rf"(?P<list>{_NUMBER}(?:\s?(?:(?:{_PAGE})?(?:{_TO})|[,、，・和及与與と와과및])\s?(?:第\s?)?{_NUMBER}){{0,20}})"
     rf"\s?(?:{_PAGE}|\.(?:[-–]\d{{1,5}}\.)?\s(?:oldal|sayfa))(?!\s?\d)"
 )
 _COUNTED_ITEM = re.compile(rf"({_NUMBER})(?:\s?(?:{_PAGE})?(?:{_TO})\s?第?\s?({_NUMBER}))?")

@@ -53,8 +53,8 @@ _MINUS_WORD = re.compile(r"(?:^|\b(?:at|of|to|is|was|were|are) )minus $")
 _TRAILING_MINUS = re.compile(r"[-−](?= *(?:$|[\t\n|]))")
 """As ledgers print it, at the end of a cell."""
 _PLURAL = re.compile(r" ([a-z]{3,20}[^\Ws]s)\b")
-SYMBOL_NAME = re.compile(r"\b[^\W\d_]{1,20}(?:\+{1,3}|#)(?![\w+#(]| ?[\d$€£])")
-"""C++, C#, A+."""
+SYMBOL_NAME = re.compile(r"\b[^\W\d_]{1,20}(?:-?\d{1,9})?(?:\+{1,3}|#)(?![\w+#(]| ?[\d$€£])")
+"""C++, C#, KX-20+."""
 _DIGIT = re.compile(r"\d")
 TOKEN = re.compile(rf"{_ALNUM}+(?:[-‑./]{_ALNUM}+)*")
 _NOT_A_CODE = re.compile(
@@ -125,9 +125,11 @@ def parse_values(text: str) -> ParsedValues:
     rest = blanked(text, [span for _, span in days])
     codes = list(_codes(rest)) if has_digits else []
     if "+" in rest or "#" in rest:
-        codes += [found.span() for found in SYMBOL_NAME.finditer(rest)]
+        named = [found.span() for found in SYMBOL_NAME.finditer(rest)]
+        codes = named + [span for span in codes if span[0] not in {start for start, _ in named}]
     rest = blanked(rest, codes)
-    figures = [*(_in_digits(rest) if has_digits or not text.isascii() else ()), *_in_words(rest)]
+    figures = list(_in_digits(rest) if has_digits or not text.isascii() else ())
+    figures += [each for each in _in_words(rest) if not any(f.start < each.start < f.end for f in figures)]
     figures.sort(key=lambda figure: figure.start)
     rest = blanked(rest, [(figure.start, figure.end) for figure in figures])
     return ParsedValues(figures, [day for day, _ in days], [text[start:end] for start, end in codes], rest)
@@ -279,7 +281,7 @@ def _with_affixes(
     unit = CURRENCIES.get((before["currency"] or "").lower(), "")
     sign = (before["inner"] or before["sign"] or "").strip()
     sign = "-" if sign in ("−", "–", "negative") else sign
-    if sign == "(" and not re.match(r"\s?%?\s?\)", text[end : end + 4]):
+    if sign == "(" and ("/" in digits or not re.match(r"\s?%?\s?\)", text[end : end + 4])):
         sign = ""
     if sign in ("-", "+") and re.search(r"\d $", text[max(before.start() - 2, 0) : before.start()]):
         sign = ""  # a range, or a sum
@@ -296,6 +298,8 @@ def _with_affixes(
         end += closing.end()
     if not sign and _TRAILING_MINUS.match(text, end):
         sign, end = "-", end + 1
+    if not sign and text.startswith(" below zero", end):
+        sign, end = "-", end + len(" below zero")
     noun = None if unit else _PLURAL.match(text, end)
     if text[max(start - 2, 0) : start] == "FY" and len(digits) == 2:
         values, digits = (values[0] + 2000,), f"20{digits}"

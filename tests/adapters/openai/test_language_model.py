@@ -87,3 +87,30 @@ def test_silence_ends_at_the_timeout(server):
 
     with pytest.raises(UnavailableError, match="in time"):
         reply(server, timeout=0.2)
+
+
+def test_nulls_and_content_in_parts_do_not_break_a_reply(server):
+    parts = [{"type": "thinking", "thinking": [{"text": "Hm."}]}, {"type": "text", "text": "Room 14."}]
+    choices = [{"delta": {"content": parts}}, {"delta": None, "finish_reason": "stop"}]
+    usage = {"prompt_tokens": 9, "completion_tokens": None}
+    server.say(events=[*({"choices": [each]} for each in choices), {"usage": usage}])
+
+    text, finish = reply(server)
+
+    assert (text, finish.complete, finish.usage.input_tokens) == ("Room 14.", True, 9)
+
+
+@pytest.mark.parametrize("status", [429, 500])
+def test_the_servers_own_reason_reaches_the_user_and_its_pause_is_kept(server, status):
+    server.say("Your credit has run out.", status=status, headers={"Retry-After": "3600"})
+
+    with pytest.raises(BusyError, match="Your credit has run out"):
+        reply(server)
+    assert len(server.requests) == 1
+
+
+def test_so_does_one_that_comes_in_the_stream(server):
+    server.say(events=[{"error": {"message": "The context is full."}}])
+
+    with pytest.raises(ModelError, match="The context is full"):
+        reply(server)

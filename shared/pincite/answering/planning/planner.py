@@ -17,6 +17,9 @@ from pincite.search.scope import Scope
 from pincite.settings.chat import EXTRACTIVE, OFF
 from pincite.settings.patience import patience_for
 
+_MOST_OF_THE_TIME = 1 / 3
+"""Of what is left for the whole answer."""
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -41,7 +44,10 @@ class Planner:
         if not documents:
             return Plan(query)
         settings, usage = services.settings, Usage()
-        seconds = min(patience_for(settings, self.model.name).rewrite_seconds, seconds_until(deadline))
+        seconds = min(
+            patience_for(settings, self.model.name).rewrite_seconds,
+            _MOST_OF_THE_TIME * seconds_until(deadline),
+        )
         message = Message("user", planning_message(question, documents, history))
         try:
             reply, finish = whole_reply(

@@ -130,7 +130,7 @@ class Statement:
         # "A-10/2" holds neither "A-10" nor "A-102".
         apart = words(_PARTED_DIGITS.sub(r"\g<0>x", self.text)) if self.digits else self.words
         found.update(one + other for one, other in pairwise(apart) if not (one[-1] + other[0]).isdecimal())
-        for token in TOKEN.findall(self.text) if self.digits else ():
+        for token in TOKEN.findall(spell_symbols(self.text)) if self.digits else ():
             if not token.isalpha():
                 found.update(map(code_key, (token, *_LISTED_CODES.split(token))))
         found.update(f"q{at}" for at, word in enumerate(ORDINALS[:4], 1) if f"{word}quarter" in found)

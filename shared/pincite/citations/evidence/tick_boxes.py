@@ -12,6 +12,12 @@ class Option(NamedTuple):
     is_ticked: bool
 
 
+def answer_in(cell: str) -> bool | None:
+    """What a cell says, if it is only a yes, a no, or a mark for one."""
+    word = cell.strip("\ufe0f .").lower()
+    return True if word in (*_YES, *"✓✔✅☑☒") else False if word in (*_NO, *"✗✘❌☐") else None
+
+
 def options_in(text: str, question: str = "") -> list[Option]:
     """`question` is the sentence before, which a bare "Yes ☐ No ☒" answers."""
     boxes = [box not in ("☐", "[ ]") for box in _BOX.findall(text)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from pincite.text.sentences import Span
 
@@ -21,6 +22,7 @@ _FORMS = (
     rf"\b{_PASSAGES} (?:\w+ ){{0,3}}?(?:{_DO_NOT_TELL}|(?:is|are) silent)",
     rf"(?:\bnot|n['’]t|\bno \w+(?: \w+){{0,12}}?) (?:\w+ly )?(?:{_TELL} )?(?:in|from|by) (?:any of )?"
     rf"(?:the|these|your|those) (?:\w+ )?{_PASSAGES}\b",
+    rf"\b(?:passages|excerpts|documents|sources) do{_NOT} cover",
     rf"\b(?:missing from|none of) the (?:\w+ )?{_PASSAGES}",
     rf"\b{_PASSAGES} (?:only {_TELL}|{_TELL} only)\b(?:\D|\b(?:FY)?\d{{4}}\b)*$",
     rf"\bI ?(?:{_CANNOT}|(?:do|did){_NOT} (?:know|have|find|see)|found no|won['’]t|will not|must decline)",
@@ -33,12 +35,14 @@ _FORMS = (
 )
 _GAP = re.compile("|".join(_FORMS), re.IGNORECASE)
 _ABOUT_THE_PASSAGES = re.compile(r"\bthe (?:\w+ )?(?:passages|excerpts|documents|sources)\b", re.IGNORECASE)
-_THEY_DO_NOT = re.compile(rf"\b[Tt]hey (?:also )?{_DO_NOT_TELL}")
+_THEY_DO_NOT = re.compile(rf"\b(?:[Tt]hey|and) (?:also )?{_DO_NOT_TELL}")
 _IS_ABSENT = re.compile(rf"\b(?:is|are) (?:missing|unavailable)|\b(?:is|are){_NOT} {_TELL}", re.IGNORECASE)
 _APOLOGY = re.compile(r"\W*(?:I(?:['’]m| am) (?:sorry|afraid)|sorry|unfortunately|I apologi[sz]e)\W*", re.I)
 _JOINT = re.compile(
-    r";|,? but\b|, (?P<so>so|therefore|which means)\b|, (?:although|though|however|and the)\b"
+    r";|,? but\b|, (?P<so>so|therefore|which means)\b|, (?:although|though|however|and the|which|only)\b"
+    r"|\b(?:other than|except|apart from)\b| and (?=do(?:es)?\s?n)|\((?=[^()]{20})"
 )
+_AMOUNT = re.compile(r"(?<![\w,.-])(?!(?:19|20)\d\d\b)(?:[$€£]\d|\d[\d,.]*(?:\d{3}|\s?%| [a-z]))")
 _COPIED = 25
 """How many characters around such words a passage must share for them to be the document's own."""
 
@@ -54,10 +58,20 @@ def gaps_in(sentence: str, earlier: str, passages: Sequence[str]) -> Iterator[Sp
     clauses = [sentence[start:end] for start, end in spans]
     is_gap = [_is_gap(sentence[start:end], earlier + sentence[:start], passages) for start, end in spans]
     for at, clause in enumerate(clauses):
-        follows = at > 0 and is_gap[at - 1] and joints[at - 1]["so"] and not _has_amount(clause)
+        follows = at > 0 and is_gap[at - 1] and joints[at - 1]["so"] and not _AMOUNT.search(clause)
         explains = any(is_gap) and (_IS_ABSENT.search(clause) or _APOLOGY.fullmatch(clause))
         if is_gap[at] or follows or explains:
-            yield spans[at]
+            start = spans[at][0]
+            yield from ((start + first, start + last) for first, last in _without_facts(clause))
+
+
+def _without_facts(clause: str) -> Iterator[Span]:
+    """A stretch between commas that gives an amount is kept, to be checked, unless it is what is in doubt."""
+    commas = [0, *(found.end() for found in re.finditer(r", |\)", clause)), len(clause)]
+    for start, end in pairwise(commas):
+        is_in_doubt = _GAP.search(clause, start, end) or re.search(r"\b(?:whether|if)\b", clause[:start])
+        if is_in_doubt or not _AMOUNT.search(clause, start, end):
+            yield start, end
 
 
 def _is_gap(clause: str, earlier: str, passages: Sequence[str]) -> bool:
@@ -66,7 +80,3 @@ def _is_gap(clause: str, earlier: str, passages: Sequence[str]) -> bool:
         return False
     around = " ".join(clause[max(found.start() - _COPIED, 0) : found.end() + _COPIED].split()).strip(" ,.;")
     return not any(around in passage for passage in passages)
-
-
-def _has_amount(clause: str) -> bool:
-    return bool(re.search(r"(?<![\w,.])(?!(?:19|20)\d\d\b)\d", clause))

@@ -19,6 +19,7 @@ from pincite.citations.replies.reference_lists import find_reference_lists
 from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.chunks import Source
 from pincite.text.figures import blanked
+from pincite.text.formulas import without_latex
 from pincite.text.segments import segments
 from pincite.text.sentences import Span
 from pincite.text.tables import markdown_tables
@@ -139,6 +140,7 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
     plain = "".join(
         "x" if blank != own and own == "." else own for blank, own in zip(words, text, strict=True)
     )
+    plain = re.sub(r"(?<=\d)\)", "x", plain)  # nor may "(4 + 2) / 3" look like a list
     lines = [line.span("body") for line in _LINE.finditer(text) if line["body"].strip()]
     tables = markdown_tables(words)
     rows = {row.start: _row_claim(row.cells, table.header.cells) for table in tables for row in table.rows}
@@ -154,7 +156,7 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
             gaps = list(
                 gaps_in(words[first:last], words[max(first - _LONGEST_CLAIM // 2, 0) : first], passages)
             )
-            claim = Statement(_without_label(blanked(words[first:last], gaps)))
+            claim = Statement(without_latex(_without_label(blanked(words[first:last], gaps))))
             is_aside = line.endswith(("?", "？")) and last >= start + len(line)
             is_heading = _HEADING.fullmatch(text, first, last) and all(
                 f.is_year or f.text.isalpha() for f in claim.figures

@@ -9,11 +9,12 @@ from pincite.citations.evidence.statements import Name, Statement
 from pincite.citations.support.cells import cells_holding, objection_to
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.reversals import in_its_place, is_bound_reversed, other_year
+from pincite.citations.support.signs import wrong_sign
 from pincite.citations.support.verdicts import Holding, Objection, gravest, gravity
 from pincite.text.figures import Figure
 from pincite.text.units import scales_in
 from pincite.text.values import MONEY, digit_count, digit_runs, same_value
-from pincite.text.vocabulary import FRAMING_TERMS, NEGATIVE_TERMS, ORDINALS, POSITIVE_TERMS, WHOLE_TERMS
+from pincite.text.vocabulary import FRAMING_TERMS, ORDINALS, WHOLE_TERMS
 
 _NAMED_PART = re.compile(
     r"\b([A-Z][\w&]+(?: [A-Z&][\w&]*){0,3})(?:['’]s)? (?:[Ss]egment|[Dd]ivision|SEGMENT)\b"
@@ -126,7 +127,8 @@ def rival_for(
     """Another sentence with more of the figure's `words` than `holder` has, and a like figure."""
     first = quotables[0]
     rival = None if first.row else in_its_place(claim, claimed, first.statement)
-    if rival and (first is holder or _are_alike(claimed, rival)):
+    rival = rival if rival and (first is holder or _are_alike(claimed, rival)) else None
+    if rival := rival or _counting_the_same(claim, claimed, [each for each in quotables if not each.row]):
         return Objection(f"The sentence that says this has {rival.text}, not {claimed.text}.")
     said = words & holder.statement.spellings
     for quotable in () if holder.row else quotables:
@@ -138,10 +140,27 @@ def rival_for(
         for rival in (
             sentence.figures if is_twin or words <= sentence.spellings or 2 * len(said) <= len(words) else ()
         ):
-            if _are_alike(claimed, rival) and not any(same_value(own, rival) for own in claim.figures):
+            # The claim may give that figure too, rightly for something else, unless the two are swapped.
+            if _are_alike(claimed, rival) and not (
+                said and any(same_value(own, rival) for own in claim.figures)
+            ):
                 note = f"The sentence that says this has {rival.text}, not {claimed.text}."
                 return Objection(note, "fact" if is_twin else "unproven")
     return None
+
+
+def _counting_the_same(claim: Statement, claimed: Figure, quotables: Sequence[Quotable]) -> Figure | None:
+    """The number before the claim's next two words, "18 data centers", if none of them is the claim's."""
+    things = claim.surroundings[claimed][1][:2]
+    if claimed.unit or claimed.is_year or len(Statement(" ".join(things)).wording) < 2:
+        return None
+    counts = [
+        f
+        for each in quotables
+        for f, (_, after) in each.statement.surroundings.items()
+        if after[:2] == things
+    ]
+    return None if any(same_value(claimed, each) for each in counts) else next(iter(counts), None)
 
 
 def _are_alike(one: Figure, other: Figure) -> bool:
@@ -158,36 +177,15 @@ def _holdings(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Iterato
         scales = cell.row.scales(cell.column, is_money=bool(MONEY & {claimed.unit, cell.figure.unit}))
         scale = 0 if cell.figure.unit == "%" else max(scales, default=0)
         objections = (
-            _wrong_sign(amount, cell.figure, quotable),
+            wrong_sign(amount, cell.figure, quotable),
             objection_to(claim, amount, cell, quotable.snippet.document),
             _of_a_part(claim, amount, quotable),
         )
         objection = gravest(objections)
         yield Holding(quotable, cell.figure, cell.figure.scale or scale, cell.column, objection)
     for found in found_in(Statement(row.label_text) if row else quotable.statement, claimed, quotable):
-        objection = _wrong_sign(amount, found, quotable) or _in_prose(claim, amount, quotable)
+        objection = wrong_sign(amount, found, quotable) or _in_prose(claim, amount, quotable)
         yield Holding(quotable, found, found.scale, None, objection)
-
-
-def _wrong_sign(amount: Amount, found: Figure, quotable: Quotable) -> Objection | None:
-    """Words may stand for a sign on either side: "a loss of 420". Brackets need not mean one."""
-    claimed, mine = amount.figure, amount.words | amount.inherited
-    theirs = quotable.statement.term_set | (quotable.row.group.term_set if quotable.row else set())
-    if claimed.sign == "-":
-        says_so = bool(theirs & NEGATIVE_TERMS) and not (quotable.row and theirs & POSITIVE_TERMS)
-        is_wrong = not found.is_negative and not (says_so and found.sign != "+")
-    elif claimed.sign == "+":
-        is_wrong = found.sign == "-" or (found.is_negative and bool(quotable.row))
-    elif claimed.sign or mine & NEGATIVE_TERMS:
-        is_wrong = False
-    else:
-        is_in_brackets = found.sign == "(" and bool(quotable.row) and bool(amount.words & POSITIVE_TERMS)
-        is_wrong = found.sign == "-" or (is_in_brackets and bool(theirs & NEGATIVE_TERMS))
-    return (
-        Objection(f"The document has {found.text}, not {claimed.text}.", missing=claimed.text)
-        if is_wrong
-        else None
-    )
 
 
 def _of_a_part(claim: ParsedClaim, amount: Amount, quotable: Quotable) -> Objection | None:

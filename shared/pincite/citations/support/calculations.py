@@ -9,6 +9,7 @@ from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.inference import Inferred, infer
 from pincite.citations.support.mentions import check_mentions
+from pincite.citations.support.misnaming import working_objections
 from pincite.citations.support.quantities import Quantity, quantities_in
 from pincite.citations.support.verdicts import Objection, Verdict
 from pincite.text.figures import Figure
@@ -134,6 +135,10 @@ class Calculator:
         for offered in self._offered:
             if same_value(figure, offered.operands[0].figure, offered.scales):
                 return Quantity.cited(figure, offered.operands[0])
+        percentages = (q for place in self._around(at) for q in self._known[place].values() if q.unit == "%")
+        for factor in (Quantity.number(1).combine(sign, each) for each in percentages for sign in "+−"):
+            if not figure.unit and math.isclose(factor.readings[1], figure.values[0]):  # 1.04 for 4%
+                return factor
         if earlier := self._restated(at, figure):
             return earlier.written_as(figure)
         is_given = _is_constant(figure) or any(same_value(figure, each) for each in claim.question.figures)
@@ -182,7 +187,8 @@ class Calculator:
         self._known[at][amount] = quantity.written_as(amount.figure, min(amount.years, default=None))
         self._steps[at].append(quantity)
         verdict = self._show(at, amount, quantity)
-        doubts = (holding.objection for holding in quantity.operands)
+        doubts = [holding.objection for holding in quantity.operands]
+        doubts += working_objections(self._checked[at].claim, amount, quantity, verdict)
         verdict.objections += [doubt for doubt in doubts if doubt and doubt not in verdict.objections]
 
     def _refuse(self, at: int, amount: Amount, quantity: Quantity) -> None:
@@ -205,8 +211,8 @@ class Calculator:
 
 
 def _is_constant(figure: Figure) -> bool:
-    is_plain = figure.unit in ("", "day") or figure.text == "100%"
-    return is_plain and not figure.scale and figure.values[0] in _CONSTANTS
+    is_plain = figure.unit in ("", "hour", "day", "week", "month") or figure.text == "100%"
+    return is_plain and not figure.scale and _CONSTANTS.issuperset(figure.parts or figure.values[:1])
 
 
 def _has_its_sign(amount: Amount, value: float) -> bool:

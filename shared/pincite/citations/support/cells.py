@@ -180,7 +180,7 @@ def _wrong_column(
     own = _column_name(header)
     taken = frozenset(t for t in row.label.term_set if amount.part.stems.count(t) < 2)
     asked = _Asked(spoken - taken, amount.inherited - taken, claim.background | implied)
-    has_its_unit = amount.figure.unit in units_in(header.text)
+    has_its_unit = amount.figure.unit in units_in(header.text) | {cell.figure.unit} - {"", "%", *MONEY}
     note = f'{amount.figure.text} is in the column "{header.text}".'
     for at in range(1, len(row.grid.columns)):
         rival = row.header(at)
@@ -189,7 +189,12 @@ def _wrong_column(
             continue
         if at in differing and at not in unused and not _column_name(rival).terms & asked.words:
             continue
-        if at == row.grid.key_columns.get(row) or (has_its_unit and at in differing and at not in unused):
+        is_in_another_unit = amount.figure.unit not in ("%", *MONEY) and units_in(rival.text) - {
+            amount.figure.unit
+        }
+        if at == row.grid.key_columns.get(row) or (
+            has_its_unit and at in differing and (at not in unused or is_in_another_unit)
+        ):
             continue
         if amount.figure.unit and any(
             f.unit not in ("", amount.figure.unit) for c in row.cells[at : at + 1] for f in c.figures

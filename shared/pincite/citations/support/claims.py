@@ -12,13 +12,13 @@ from pincite.text.formulas import Formula, figures_of, find_formulas
 from pincite.text.vocabulary import DIRECTIONS, FRAMING_TERMS
 from pincite.text.words import YEAR, words
 
-_CAUSE = (
+CAUSE = (
     r"because|due to(?! be )|owing to|driven by|caused by|thanks to|as a result of|reflecting|wegen|aufgrund"
     r"|debido a|en raison d"
 )
-CAUSE_TERMS = Statement(f"{_CAUSE} primarily mainly largely").term_set
+CAUSE_TERMS = Statement(f"{CAUSE} primarily mainly largely").term_set
 _CLAUSE = re.compile(
-    rf"\b(?P<cause>{_CAUSE})|;|\b(?:while|whereas|although|despite)\b"
+    rf"\b(?P<cause>{CAUSE})|;|\b(?:while|whereas|although|despite)\b"
     r"|, (?:but|and|yet|which|so|with|\w+ing)\b",
     re.IGNORECASE,
 )
@@ -38,6 +38,8 @@ _DIRECTION_AFTER = re.compile(r" (?:(?:percentage |basis )?points? )?(\w+)")
 _AFTER_A_CHANGE = DIRECTIONS | {"higher": 1, "more": 1, "lower": -1, "less": -1, "up": 0, "down": 0}
 _FURTHEST_DIRECTION = 7
 """How many words that mean something may stand between "rose" and its figure."""
+_LONGEST_PART = 200
+"""On each side of its figure."""
 _MOST_AMOUNTS = 40
 
 
@@ -77,7 +79,8 @@ class Clause(NamedTuple):
 class ParsedClaim:
     def __init__(self, statement: Statement, subject: str = "", question: str = "") -> None:
         self.statement, self.subject, self.question = statement, Statement(subject), Statement(question)
-        self._figures = [f for f in statement.figures if not f.is_year][:_MOST_AMOUNTS]
+        figures = [figure for figure in statement.figures if not figure.is_year]
+        self._figures, self.has_too_many = figures[:_MOST_AMOUNTS], len(figures) > _MOST_AMOUNTS
 
     @cached_property
     def background(self) -> frozenset[str]:
@@ -107,6 +110,7 @@ class ParsedClaim:
         everything = _without_years(self.statement.term_set | self.subject.term_set)
         amounts: list[Amount] = []
         for figure, (start, end) in zip(self._figures, spans, strict=True):
+            start, end = max(start, figure.start - _LONGEST_PART), min(end, figure.end + _LONGEST_PART)
             part = Statement(blanked(text, [(figure.start, figure.end)])[start:end])
             own = _without_years(part.term_set)
             if not amounts and not part.wording - FRAMING_TERMS:  # "It was ..."

@@ -13,6 +13,7 @@ from pincite.text.vocabulary import DIRECTIONS, MONTHS, NEGATIONS, OPPOSITES, WH
 from pincite.text.words import words
 
 _WENT = {1: "up", -1: "down"}
+_COMPARING = {"higher": 1, "greater": 1, "larger": 1, "lower": -1, "smaller": -1}
 _SUBJECT_TERMS = 3
 _FURTHEST_WORD = 12
 """How many words before a figure its "rose" or "fell" is looked for."""
@@ -24,7 +25,7 @@ def direction_objections(claim: ParsedClaim, verdict: Verdict) -> Iterator[Objec
     compared = comparisons(claim.amounts)
     for baseline, level in compared:
         said = baseline.direction or level.direction
-        yield from _against(said, baseline.figure, level.figure)
+        yield from against(said, baseline.figure, level.figure)
     paired = {amount for pair in compared for amount in pair}
     for amount, holding in verdict.found.items():
         if amount.direction and amount not in paired and amount.role != "from" and not holding.objection:
@@ -78,7 +79,7 @@ def earlier_column(row: TableRow, column: int) -> int | None:
     return earlier[max(earlier)] if earlier else None
 
 
-def _against(said: int, old: Figure, new: Figure) -> Iterator[Objection]:
+def against(said: int, old: Figure, new: Figure) -> Iterator[Objection]:
     """Nothing for two negatives: a loss that grows goes up and down at once."""
     scales = (old.scale or new.scale, new.scale or old.scale)
     went = new.signed.scaleb(scales[1]) - old.signed.scaleb(scales[0])
@@ -97,7 +98,7 @@ def _against_evidence(amount: Amount, holding: Holding, *, is_shown: bool) -> It
     if row and holding.column is not None:
         column = earlier_column(row, holding.column)
         if amount.role == "to" and column is not None:
-            yield from _against(said, row.cells[column].figures[0], found)
+            yield from against(said, row.cells[column].figures[0], found)
             return
         if amount.is_change:
             column_cells = (cell for other in row.grid.rows for cell in other.cells[holding.column :][:1])
@@ -118,27 +119,32 @@ def _against_evidence(amount: Amount, holding: Holding, *, is_shown: bool) -> It
 def _without_figures(claim: ParsedClaim, quotables: Sequence[Quotable]) -> Iterator[Objection]:
     """ "Revenue rose in 2023": against the row of revenue, or else a sentence that says so of revenue."""
     for clause in (each.statement for each in claim.clauses if not each.is_cause):
-        said = [word for word in clause.words if word in DIRECTIONS and word not in ("up", "down")]
+        known = DIRECTIONS | (_COMPARING if "than" in clause.words else {})
+        said = [word for word in clause.words if word in known and word not in ("up", "down")]
         if len(said) != 1:
             continue
-        direction, years = DIRECTIONS[said[0]], years_in(clause) or years_in(claim.statement)
+        direction, years = known[said[0]], years_in(clause) or years_in(claim.statement)
+        in_order = [figure.values[0] for figure in clause.figures if figure.is_year]
+        if said[0] in _COMPARING and len(in_order) == 2 and in_order[0] < in_order[1]:
+            direction = -direction
         changes = [
             change
             for row in (each.row for each in quotables if each.row and years)
             if row.title.term_set - WHOLE_TERMS and row.title.term_set - WHOLE_TERMS <= clause.term_set
-            for change in _change_in(row, max(years))
+            for change in _change_in(row, max(years), min(years))
         ]
         for old, new in changes[:1]:
-            yield from _against(direction, old, new)
+            yield from against(direction, old, new)
         subject = Statement(" ".join(clause.words[: clause.words.index(said[0])])).terms[-_SUBJECT_TERMS:]
         if years and not changes and not any(_says(each.statement, subject, direction) for each in quotables):
             yield Objection(f"The quotes do not show that it went {_WENT[direction]}.", "open")
 
 
-def _change_in(row: TableRow, year: int) -> Iterator[tuple[Figure, Figure]]:
+def _change_in(row: TableRow, year: int, since: int) -> Iterator[tuple[Figure, Figure]]:
     latest = [at for at in row.value_columns if year in years_in(row.header(at))]
     if len(latest) == 1 and (column := earlier_column(row, latest[0])) is not None:
-        yield row.cells[column].figures[0], row.cells[latest[0]].figures[0]
+        named = [at for at in row.value_columns if since < year and since in years_in(row.header(at))]
+        yield row.cells[named[0] if named else column].figures[0], row.cells[latest[0]].figures[0]
 
 
 def _says(sentence: Statement, subject: Sequence[str], direction: int) -> bool:

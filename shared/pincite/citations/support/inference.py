@@ -21,7 +21,7 @@ _CUES = {
     "sum": r"total|together|combined|\bsums?\b|\badd(?:s|ed|ing)?\b|in all|makes|aggregate|overall|insgesamt",
     "mean": r"average|\bmean\b|durchschnitt",
     "change": rf"change|differen|\b(?:{'|'.join(DIRECTIONS)}|more|less|fewer|higher|lower|better|worse|gap)\b"
-    r"|exceed|\bpoints?\b|\bnet\b|remain|leav",
+    r"|exceed|\bpoints?\b|\bnet (?:change|of)\b|remain|leav",
     "remainder": r"subtract|deduct|\bafter\b|excluding",
     "ratio": r"ratio|\btimes\b|\dx\b|\bper\b|turnover|multiple|coverage",
 }

@@ -3,24 +3,23 @@
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, islice
-from textwrap import shorten
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.amounts import found_in, holding_in
 from pincite.citations.support.check import check_amounts, check_the_rest
-from pincite.citations.support.claims import CAUSE_TERMS, Amount, ParsedClaim
+from pincite.citations.support.claims import Amount, ParsedClaim
 from pincite.citations.support.mentions import holds_day
 from pincite.citations.support.reversals import in_its_place
-from pincite.citations.support.verdicts import Holding, Objection, Verdict
-from pincite.text.figures import Day, Figure, code_key
+from pincite.citations.support.stitching import Feature, stitching_objections
+from pincite.citations.support.verdicts import Holding, Verdict
+from pincite.text.figures import Figure, code_key
 from pincite.text.values import digit_count, digit_runs, same_value
 from pincite.text.vocabulary import FRAMING_TERMS
 
-Feature = str | Figure | Day
 Credits = dict[Feature, float]
 
 _MOST_QUOTABLES = 5
@@ -43,9 +42,6 @@ _DOUBTED_CREDIT = 0.7
 _NEARLY_AS_CLOSE, _WORDING_SLACK = 0.8, 0.05
 _TELLING_FIGURE = 5
 """A figure of this many digits is not met by chance."""
-_CLAUSE_SAID, _CAUSE_SAID = 0.3, 0.45
-_SHORTEST_CLAUSE = 3
-_LONGEST_NOTE = 80
 
 
 class Rarity:
@@ -163,7 +159,7 @@ class Matcher:
                 key: value for key, value in self._credit(quotable).items() if value > covered.get(key, 0)
             }
         verdict = Verdict(chosen, self._coverage(self._weights.keys(), chosen))
-        verdict.objections += self._unsaid_clauses(chosen)
+        verdict.objections += stitching_objections(self.parsed, chosen, self._coverage, self._weights.keys())
         return self._checked(verdict)
 
     def _checked(self, verdict: Verdict, *, verbatim: bool = False) -> Verdict:
@@ -190,22 +186,6 @@ class Matcher:
             if credit == 1 or feature not in self._optional:
                 covered, total = covered + self._weights[feature] * credit, total + self._weights[feature]
         return min(covered / total, 1) if total else 0
-
-    def _unsaid_clauses(self, chosen: list[Quotable]) -> Iterator[Objection]:
-        """Each clause needs one place that says it, and a cause a place that is about its effect too."""
-        clauses = self.parsed.clauses
-        for clause in clauses if len(clauses) > 1 else ():
-            terms = (clause.statement.wording & self._weights.keys()) - self._optional - CAUSE_TERMS
-            if clause.has_amount or len(terms) < _SHORTEST_CLAUSE - clause.is_cause:
-                continue
-            places = [[other for other in chosen if each.is_near(other)] for each in chosen]
-            if clause.is_cause:
-                effect = self._weights.keys() - terms
-                places = [each for each in places if self._coverage(effect, each) >= _CAUSE_SAID]
-            needed = _CAUSE_SAID if clause.is_cause else _CLAUSE_SAID
-            if all(self._coverage(terms, place) < needed for place in places):
-                words = shorten(clause.statement.text.strip(" ,;."), _LONGEST_NOTE, placeholder="…")
-                yield Objection(f'Nothing on this subject says "{words}".', "open")
 
     def _held_by(self, quotable: Quotable) -> dict[Amount, Holding]:
         if quotable not in self._holdings:

@@ -5,21 +5,17 @@ import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.cells import years_in
 from pincite.citations.support.verdicts import Holding, Working
 from pincite.text.figures import Figure
+from pincite.text.formulas import RANKS
 
-_OPERATIONS = {
-    "+": operator.add,
-    "−": operator.sub,
-    "×": operator.mul,
-    "÷": lambda a, b: a / b if b else math.nan,
-}
-_RANKS = {"+": 1, "−": 1, "×": 2, "÷": 2}
-_SINGLE = 3
+_OPERATIONS = {"+": operator.add, "−": operator.sub, "×": operator.mul, "÷": operator.truediv, "^": math.pow}
+_SINGLE = max(RANKS.values()) + 1
 _SCALE_NAMES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
 _LOOSEST = 0.05
 """How far off, as a share of it, a figure may be that is rounded to tens or hundreds after "about"."""
@@ -71,11 +67,11 @@ class Quantity:
         )
 
     def combine(self, sign: str, other: "Quantity") -> "Quantity":
-        rank = _RANKS[sign]
+        rank = RANKS[sign]
         left = f"({self.expression})" if self.rank < rank else self.expression
         binds = other.rank > rank or (other.rank == rank and sign == "+")
         right = other.expression if binds else f"({other.expression})"
-        first, second, third, fourth = map(_OPERATIONS[sign], self.readings, other.readings)
+        first, second, third, fourth = map(partial(_applied, sign), self.readings, other.readings)
         return Quantity(
             f"{left} {sign} {right}",
             (first, second, third, fourth),
@@ -117,7 +113,7 @@ class Quantity:
     def _factor(self, figure: Figure) -> float:
         """Of the scales that the figure may be in, the one in which it comes nearest."""
         value, shown = abs(self.readings[0]) or 1, float(figure.values[0]) or 1
-        return min(self._factors(figure), key=lambda factor: abs(math.log(value / factor / shown)))
+        return min(self._factors(figure), key=lambda factor: abs(math.log(value) - math.log(factor * shown)))
 
     def _factors(self, figure: Figure) -> Iterator[float]:
         if figure.unit == "%":
@@ -147,6 +143,13 @@ def quantities_in(quotable: Quotable) -> Iterator[Quantity]:
         for figure in row.cells[column].figures:
             holding = Holding(quotable, figure, figure.scale or (0 if figure.unit == "%" else scale), column)
             yield Quantity.cited(figure, holding, year)
+
+
+def _applied(sign: str, left: float, right: float) -> float:
+    try:
+        return float(_OPERATIONS[sign](left, right))
+    except (ArithmeticError, ValueError):
+        return math.nan
 
 
 def step(shown: Decimal) -> Decimal:
