@@ -72,7 +72,7 @@ def _source(library: Pincite, record: dict[str, Any], passage: dict[str, Any]) -
 
 
 def _alterations(reply: str, answer: Answer, chance: random.Random) -> Iterator[tuple[str, str]]:
-    """For each claim with a figure other than a year: the reply with one digit changed, and the new figure."""
+    """For each claim with a figure other than a year: the reply with a digit changed, and that figure."""
     figures = iter(_AMOUNT.finditer(reply))
     for claim in answer.claims:
         texts = _AMOUNT.findall(_MARKERS.sub("", claim.text))

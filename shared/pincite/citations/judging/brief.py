@@ -35,6 +35,8 @@ with only figures of your "lines" as they are printed, plain constants, + - * / 
 _TOKENS_PER_LINE, _TOKENS_PER_CLAIM = 8, 25
 """What numbers, headers and JSON add."""
 _NEIGHBOURS = 2
+_ALWAYS_SHOWN = 2_000
+"""Tokens. Further passages fill a prompt beyond this only for claims that the words leave in doubt."""
 _TAGS = re.compile(r"<(?=\s*/?\s*(?:document|claims|question))", re.IGNORECASE)
 
 
@@ -68,7 +70,11 @@ def write_brief(
         for each in findings
         if each.verdict and show([q.quotable for q in each.quoted], each.sentence.claim.text)
     ]
-    for quotables in (*_surroundings(claims), *(snippet.quotables for snippet in snippets)):
+    doubted = [each for each in claims if each.verdict and each.verdict.support != "supported"]
+    for quotables in (*_surroundings(claims), *_searched(doubted, snippets if doubted else ())):
+        show(quotables)
+    room = min(room, _ALWAYS_SHOWN - (most_tokens - room))
+    for quotables in _searched(claims, snippets):
         show(quotables)
     lines = sorted(shown.values(), key=lambda each: (each.snippet.source.filename, each.start))
     numbers = {each.key: number for number, each in enumerate(lines, 1)}
@@ -84,9 +90,14 @@ def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[Quotable]]:
     for quotable in quoted:
         yield quotable.with_neighbours(_NEIGHBOURS)
     yield from (quotable.snippet.quotables for quotable in quoted)
+
+
+def _searched(claims: Sequence[Finding], snippets: Sequence[Snippet]) -> Iterator[Sequence[Quotable]]:
+    """The passages that their quotes were chosen from, each claim's best first; then those others."""
     searched = [list(dict.fromkeys(q.snippet for q in each.verdict.scope)) for each in claims if each.verdict]
     for rank in range(max(map(len, searched), default=0)):
-        yield from (snippets[rank].quotables for snippets in searched if rank < len(snippets))
+        yield from (each[rank].quotables for each in searched if rank < len(each))
+    yield from (snippet.quotables for snippet in snippets)
 
 
 def _documents(lines: Sequence[Quotable], numbers: dict[tuple[str, int], int]) -> Iterator[str]:
