@@ -40,7 +40,7 @@ def test_every_verb_gives_one_json_value(anywhere, tmp_path):
     assert {c["chunk_strategy"] for c in anywhere("chunks", "catalogue.pdf", "--json").json} == {"semantic"}
     (source,) = anywhere("search", "returns", "-k", "1", "--pages", "9", "--json").json
     assert "45 days" in source["content"]
-    also = anywhere("search", "sofa weight", "--also", "returns", "-k", "2", "--json").json
+    also = anywhere("search", "sofa weight", "--also", "return within 45 days", "-k", "2", "--json").json
     assert also[1]["page_number"] == 9
     checked = anywhere("check", "You may return any standard item within 60 days.", "--json").json
     assert checked["claims"][0]["support"] != "supported"

@@ -7,6 +7,7 @@ from pincite.text.figures import unit_named
 from pincite.text.vocabulary import SCALES
 from pincite.text.words import fold
 
+SCALE_NAMES = {3: "thousand", 6: "million", 9: "billion", 12: "trillion"}
 _UNIT_WORD = re.compile(r"[%$€£¥]|[°º]\s?[CF]|[^\W\d_]+")
 _SHORT_SCALES = re.compile(
     r"(?P<k>(?<![\d,.])['’$€£(]\s?000s?\b|[$€£]\s?k\b)|(?P<m>[$€£]\s?mm?\b)|[$€£]\s?b\b"

@@ -28,14 +28,18 @@ def found(tenant, query):
 
 def test_a_pdf_is_answered_from_with_its_page_and_without_the_models_reasoning(tenant, bedrock):
     tenant.add("guide.pdf", text_pdf("The ferry leaves at 06:40.", "", "The pottery class is in room 14."))
-    bedrock.say(
-        whole_reply("The pottery class is in room 14 [1].", reasoning="Secretly, room 9."), whole_reply("")
+    plan, ruling = (
+        whole_reply('{"searches": ["pottery"]}'),
+        whole_reply('{"claim": 1, "verdict": "supported"}'),
     )
+    reply = whole_reply("The pottery class is in room 14 [1].", reasoning="Secretly, room 9.")
+    bedrock.say(plan, reply, ruling, plan, whole_reply(""))
 
     answer = tenant.library.ask("Which room is the pottery class in?")
 
     assert answer.answer == "The pottery class is in room 14 [1]."
     assert [(c.page_number, c.quote) for c in answer.citations] == [(3, "The pottery class is in room 14.")]
+    assert (answer.searches[1], answer.claims[0].checked_by, answer.warnings) == ("pottery", "model", [])
     with pytest.raises(ModelError, match="empty reply"):
         tenant.library.ask("Which room is the pottery class in?")
 

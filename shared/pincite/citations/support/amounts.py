@@ -105,7 +105,8 @@ def is_given_otherwise(claimed: Figure, quotables: Sequence[Quotable]) -> bool:
 def may_be_counted(claim: Statement, claimed: Figure, quotables: Sequence[Quotable]) -> bool:
     """Whether it is a small number of things of which no quote gives another number."""
     is_small = claimed.text.isalpha() or (claimed.text.isdecimal() and claimed.values[0] <= _MOST_COUNTED)
-    if not is_small or claimed.unit or claimed.scale or claimed.label:
+    is_nothing = claimed.values[0] == 0 and claimed.unit in ("", "%")  # "flat", "none"
+    if not is_nothing and (not is_small or claimed.unit or claimed.scale or claimed.label):
         return False
     things = set(Statement(claim.text[claimed.end :][:40]).terms[:2])
     for quotable in quotables:
@@ -118,7 +119,7 @@ def may_be_counted(claim: Statement, claimed: Figure, quotables: Sequence[Quotab
             return False
         if is_named and not claimed.text.isalpha():
             return False
-    return bool(things) or claimed.text.isalpha()
+    return bool(things) or claimed.text.isalpha() or is_nothing
 
 
 def rival_for(

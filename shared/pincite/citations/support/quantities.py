@@ -13,10 +13,12 @@ from pincite.citations.support.cells import years_in
 from pincite.citations.support.verdicts import Holding, Working
 from pincite.text.figures import Figure
 from pincite.text.formulas import RANKS
+from pincite.text.units import SCALE_NAMES
 
 _OPERATIONS = {"+": operator.add, "−": operator.sub, "×": operator.mul, "÷": operator.truediv, "^": math.pow}
 _SINGLE = max(RANKS.values()) + 1
-_SCALE_NAMES = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
+_CUT_OFF_DIGITS = 3
+"""A figure with this many may have been cut off, and not rounded."""
 _LOOSEST = 0.05
 """How far off, as a share of it, a figure may be that is rounded to tens or hundreds after "about"."""
 
@@ -48,7 +50,7 @@ class Quantity:
         """A figure as the answer writes it, and where the evidence has it."""
         found = holding.figure
         scale = written.scale or (holding.scale if set(written.values) & set(found.values) else 0)
-        value = _plain(written, scale)
+        value = _plain(written, scale) / (100 if found.unit == "%" and not written.unit else 1)
         exact = math.copysign(_plain(found, holding.scale), value) if holding.scale else value
         unit = written.unit or found.unit
         readings = exact, value, _plain(written, written.scale), abs(value)
@@ -89,7 +91,11 @@ class Quantity:
             if loosely and figure.hedged:
                 reach = max(reach, min(float(step(shown.normalize())) / 2, _LOOSEST * float(shown)))
             for value in (reading / factor for reading in self.readings for factor in self._factors(figure)):
-                if abs(abs(value) - float(shown)) <= reach * (1 + 1e-9):
+                over = abs(value) - float(shown)
+                is_cut_off = len(shown.as_tuple().digits) >= _CUT_OFF_DIGITS and 0 <= over < 0.999 * float(
+                    step(shown)
+                )
+                if is_cut_off or abs(over) <= reach * (1 + 1e-9):
                     return value
         return None
 
@@ -105,7 +111,7 @@ class Quantity:
         shown = f"{value:,.{decimals + 2}f}"
         if abs(value - round(value, decimals)) < 1e-9:
             shown = f"{value:,.{decimals}f}"
-        result = shown + ("%" if figure.unit == "%" else _SCALE_NAMES.get(figure.scale, ""))
+        result = f"{shown}%" if figure.unit == "%" else f"{shown} {SCALE_NAMES.get(figure.scale, '')}".strip()
         return Working(
             self.expression, round(value, decimals + 6), result, tuple(dict.fromkeys(self.operands))
         )
