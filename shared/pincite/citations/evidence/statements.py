@@ -17,6 +17,7 @@ _OPENS = re.compile(r"(?:^|[.:!?|\"“„(—–\n\t-])[\s*_#>]*$")
 _PARTED_DIGITS = re.compile(r"\d(?=[-‑/]\d)")
 _LISTED_CODES = re.compile(r"/(?!\d)|[-‑](?=[a-z]{3})")
 _PERIOD_END = re.compile(r" (?:period|ended|ending)\b", re.IGNORECASE)
+_ADJECTIVE = re.compile(r"-[a-z]")
 _CONTRACTION = re.compile(r"(?<=[a-z])n['’]t\b")
 _YEAR_PREFIX = re.compile(r"\b[FC]Y ?(?:(?=\d{4}\b)|(?P<short>(?=\d\d\b)))")
 
@@ -136,9 +137,9 @@ class Statement:
         found.update(f"q{at}" for at, word in enumerate(ORDINALS[:4], 1) if f"{word}quarter" in found)
         return frozenset(found)
 
-    def names_period(self, figure: Figure) -> bool:
-        """As in "the three months ended": it says when, and is not for calculating with."""
-        return bool(figure.unit) and bool(_PERIOD_END.match(self.text, figure.end))
+    def is_a_label(self, figure: Figure) -> bool:
+        """As in "the three months ended", "Table 2" and "2-hop": it says which, not how much."""
+        return bool(figure.label or (_PERIOD_END if figure.unit else _ADJECTIVE).match(self.text, figure.end))
 
     def is_abbreviated_by(self, letters: str) -> bool:
         """Whether they are the initials of one of its names or, like SG&A, of a short label's words."""

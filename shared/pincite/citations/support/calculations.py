@@ -40,7 +40,7 @@ class Calculator:
                 amount: Quantity.cited(amount.figure, holding, min(amount.years, default=None))
                 for amount, holding in verdict.found.items()
                 if (not holding.objection or holding.objection.kind in ("open", "unproven"))
-                and not (amount.figure.text.isalpha() or claim.statement.names_period(amount.figure))
+                and not (amount.figure.text.isalpha() or claim.statement.is_a_label(amount.figure))
             }
             for claim, verdict in checked
         ]

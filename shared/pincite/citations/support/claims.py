@@ -119,7 +119,7 @@ class ParsedClaim:
             role = "from" if _AFTER_FROM.search(before) else "to" if _AFTER_TO.search(before) else ""
             years = _years(part, text[start:end])
             direction = self._direction(figure, role)
-            if self.statement.names_period(figure):
+            if self.statement.is_a_label(figure):
                 role, direction = "", 0
             clause = len(_SEPARATE.findall(text, 0, figure.start))
             amounts.append(

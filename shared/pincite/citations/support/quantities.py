@@ -138,7 +138,7 @@ def quantities_in(quotable: Quotable) -> Iterator[Quantity]:
     row = quotable.row
     words = Statement(row.label_text) if row else quotable.statement
     for figure in words.figures:
-        if not figure.is_year and not words.names_period(figure):
+        if not figure.is_year and not words.is_a_label(figure):
             yield Quantity.cited(figure, Holding(quotable, figure, figure.scale))
     for column in row.value_columns if row else ():
         assert row
