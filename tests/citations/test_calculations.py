@@ -125,3 +125,28 @@ def test_nothing_is_inferred_from_a_coincidence_among_small_numbers(last):
     )
 
     assert (found[-1].support, found[-1].calculations) == ("unsupported", [])
+
+
+REPORT = Paper(
+    ("Assets ($ in millions)", "\t2022\t2021\nPlant, net\t918\t942\nTotal assets\t4,645\t4,707"),
+    ("Shops", "\t2022\t2021\nOutlets\t22\t13\nTotal\t969\t982"),
+    ("Buy-backs ($ in millions)", "\tShares (000's)\tCost\n2021\t1,358\t$495"),
+    "Production of the 777X is paused. The 19-in. TRD wheel is black.",
+)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Fixed assets were a fifth of total assets: 918 ÷ 4,645 = 19.8% [1].",
+        "2022: 918 ÷ 969 = 0.947 [1][2].",
+        "That is a change of 969 − 982 = −13 shops, or −13 ÷ 982 = −1.3% [2].",
+        "Buy-backs cost $495 million in 2021 [3].",
+        "**777X:** Production is paused [4].",
+        "The 19-in. TRD wheel is black [4].",
+    ],
+)
+def test_the_words_around_a_right_figure_do_not_fail_it(reply):
+    (claim,) = cite(reply, REPORT.passages()).claims
+
+    assert (claim.support, claim.missing, claim.note) == ("supported", [], "")

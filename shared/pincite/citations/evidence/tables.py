@@ -144,7 +144,15 @@ class TableRow:
                 return frozenset()
         table = self.grid
         usual = frozenset({table.usual_scale} if is_money and table.usual_scale else ())
-        return scales_in(table.caption.text) or scales_in(table.context.text) or table.page_scales or usual
+        # A scale over one column is often meant for all, unless it is that of a count of shares.
+        headers = [each.text for each in table.columns if not (is_money and _COUNTS_SHARES.search(each.text))]
+        counted = scales_in(table.context.text) - scales_in(" ".join(headers))
+        return (
+            scales_in(table.caption.text)
+            or scales_in(" ".join(headers))
+            or table.page_scales - counted
+            or usual
+        )
 
 
 def _is_a_value(cell: Statement) -> bool:

@@ -13,7 +13,7 @@ _PASSAGES = (
 _TELL = (
     r"(?:give|contain|mention|say|state|show|include|provide|specif|describe|list|report|explain|answer"
     r"|address|identif|indicate|discuss|disclose|name|tell|break|confirm|ha(?:ve|s)|hold|offer|found"
-    r"|available|present|appear)\w*"
+    r"|available|present|appear|define)\w*"
 )
 _NOT = r"(?:\s?not|n['’]t)"
 _CANNOT = rf"(?:can{_NOT}|can['’]t|could{_NOT}|(?:am|['’]m|are|is) (?:unable|not able) to)"
@@ -22,7 +22,7 @@ _FORMS = (
     rf"\b{_PASSAGES} (?:\w+ ){{0,3}}?(?:{_DO_NOT_TELL}|(?:is|are) silent)",
     rf"(?:\bnot|n['’]t|\bno \w+(?: \w+){{0,12}}?) (?:\w+ly )?(?:{_TELL} )?(?:in|from|by) (?:any of )?"
     rf"(?:the|these|your|those) (?:\w+ )?{_PASSAGES}\b",
-    rf"\b(?:passages|excerpts|documents|sources) do{_NOT} cover",
+    rf"\b(?:passages|excerpts|documents|sources) (?:do{_NOT} cover|cover only (?:part|some))",
     rf"\b(?:missing from|none of) the (?:\w+ )?{_PASSAGES}",
     rf"\b{_PASSAGES} (?:only {_TELL}|{_TELL} only)\b(?:\D|\b(?:FY)?\d{{4}}\b)*$",
     rf"\bI ?(?:{_CANNOT}|(?:do|did){_NOT} (?:know|have|find|see)|found no|won['’]t|will not|must decline)",

@@ -18,7 +18,7 @@ from pincite.citations.replies.markers import (
 from pincite.citations.replies.reference_lists import find_reference_lists
 from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.chunks import Source
-from pincite.text.figures import blanked
+from pincite.text.figures import TOKEN, blanked
 from pincite.text.formulas import without_latex
 from pincite.text.segments import segments
 from pincite.text.sentences import Span
@@ -195,7 +195,8 @@ def _without_label(text: str) -> str:
     label = _RUN_IN_LABEL.match(text)
     if not label:
         return text
-    return (label[0].lower() if label[0].startswith("*") else "") + text[label.end() :]
+    lowered = TOKEN.sub(lambda word: word[0].lower() if word[0].isalpha() else word[0], label[0])
+    return (lowered if label[0].startswith("*") else "") + text[label.end() :]
 
 
 def _row_claim(cells: list[str], header: list[str]) -> Statement:

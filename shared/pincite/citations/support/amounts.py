@@ -23,6 +23,9 @@ _ANY_PART = frozenset(Statement("business operating reportable total selected se
 _TWINS = 0.6
 """Two sentences that share this much of their words say the same of different things."""
 _MOST_COUNTED = 12
+_SHORT_FIGURE = 3
+"""A figure of no more digits is soon met by chance."""
+_NIL = frozenset("-–—")
 _NOTE_MARK = re.compile(r"\(\d\)")
 
 
@@ -63,12 +66,8 @@ def deciding(amount: Amount, holdings: Sequence[Holding], others: Sequence[Quota
         if row and row.value_columns and row.title.term_set and row.title.term_set - WHOLE_TERMS <= terms:
             note = f'{text} is not in the row "{row.name}".'
             return holding._replace(objection=Objection(note, "fact" if is_unrelated else "open"))
-        if (
-            own <= 1
-            and 2 * own < len(terms)
-            and not quotable.is_near(holding.quotable)
-            and digit_count(amount.figure) < 4
-        ):
+        is_by_chance = own <= 1 and 2 * own < len(terms) and digit_count(amount.figure) <= _SHORT_FIGURE
+        if is_by_chance and not quotable.is_near(holding.quotable):
             return holding._replace(objection=Objection(f"{text} is given for something else.", "open"))
     return holding
 
@@ -90,14 +89,11 @@ def is_given_otherwise(claimed: Figure, quotables: Sequence[Quotable]) -> bool:
     ):
         return True
     figures = [figure for quotable in quotables for figure in quotable.statement.figures]
-    if claimed.parts and {v for figure in figures for v in figure.values + figure.parts} >= set(
-        claimed.parts
-    ):
+    numbers = {number for figure in figures for number in figure.values + figure.parts}
+    if claimed.parts and numbers.issuperset(claimed.parts):
         return True
-    value, said = (
-        claimed.values[0],
-        {word for each in quotables if not each.row for word in each.statement.words},
-    )
+    value = claimed.values[0]
+    said = {word for each in quotables if not each.row for word in each.statement.words}
     is_small = value in range(1, 11) and not claimed.unit and not claimed.scale
     return is_small and (ORDINALS[int(value) - 1] in said or (value == 1 and "one" in said))
 
@@ -108,6 +104,8 @@ def may_be_counted(claim: Statement, claimed: Figure, quotables: Sequence[Quotab
     is_nothing = claimed.values[0] == 0 and claimed.unit in ("", "%")  # "flat", "none"
     if not is_nothing and (not is_small or claimed.unit or claimed.scale or claimed.label):
         return False
+    if is_nothing and any(cell.text in _NIL for each in quotables if each.row for cell in each.row.cells):
+        return True
     things = set(Statement(claim.text[claimed.end :][:40]).terms[:2])
     for quotable in quotables:
         text = quotable.statement.text
@@ -138,13 +136,12 @@ def rival_for(
             continue
         mine, theirs = holder.statement.wording, sentence.wording
         is_twin = len(mine & theirs) >= _TWINS * max(len(mine), len(theirs))
-        for rival in (
-            sentence.figures if is_twin or words <= sentence.spellings or 2 * len(said) <= len(words) else ()
-        ):
+        if not (is_twin or words <= sentence.spellings or 2 * len(said) <= len(words)):
+            continue
+        for rival in sentence.figures:
             # The claim may give that figure too, rightly for something else, unless the two are swapped.
-            if _are_alike(claimed, rival) and not (
-                said and any(same_value(own, rival) for own in claim.figures)
-            ):
+            is_given_too = said and any(same_value(own, rival) for own in claim.figures)
+            if _are_alike(claimed, rival) and not is_given_too:
                 note = f"The sentence that says this has {rival.text}, not {claimed.text}."
                 return Objection(note, "fact" if is_twin else "unproven")
     return None
@@ -166,7 +163,7 @@ def _counting_the_same(claim: Statement, claimed: Figure, quotables: Sequence[Qu
 
 def _are_alike(one: Figure, other: Figure) -> bool:
     sizes = [each.values[0].adjusted() + each.scale for each in (one, other)]
-    is_one_kind = (one.unit, one.is_year) == (other.unit, other.is_year)
+    is_one_kind = (one.unit, one.is_year, one.label) == (other.unit, other.is_year, other.label)
     return is_one_kind and (
         abs(sizes[0] - sizes[1]) <= 1 or bool(one.counted and one.counted == other.counted)
     )

@@ -103,7 +103,9 @@ class Calculator:
 
     def _is_spare(self, at: int, amount: Amount, operands: list[Figure]) -> bool:
         """A constant, or a figure vouched for elsewhere, that some unrelated cell happens to hold."""
-        return amount.figure in operands and (amount not in self._known[at] or _is_constant(amount.figure))
+        figure, is_doubted = amount.figure, self._checked[at].verdict.found[amount].objection
+        is_worked_out = bool(is_doubted and self._restated(at, figure))
+        return figure in operands and (amount not in self._known[at] or _is_constant(figure) or is_worked_out)
 
     def _evaluate(self, at: int, expression: Expression) -> Quantity | None:
         if isinstance(expression, Figure):
@@ -119,8 +121,9 @@ class Calculator:
         if _is_constant(figure) and figure is not claim.amounts[0].figure:
             return Quantity.constant(figure)
         held = next((holding for amount, holding in verdict.found.items() if amount.figure is figure), None)
-        if held and held.objection and held.objection.kind == "fact":
-            return None
+        doubt, earlier = held and held.objection, self._restated(at, figure)
+        if doubt and (earlier or doubt.kind == "fact"):
+            return earlier.written_as(figure) if earlier else None
         for place in self._around(at):
             for amount, quantity in self._known[place].items():
                 if same_value(figure, amount.figure, quantity.scales) or same_value(
@@ -139,7 +142,7 @@ class Calculator:
         for factor in (Quantity.number(1).combine(sign, each) for each in percentages for sign in "+−"):
             if not figure.unit and math.isclose(factor.readings[1], figure.values[0]):  # 1.04 for 4%
                 return factor
-        if earlier := self._restated(at, figure):
+        if earlier:
             return earlier.written_as(figure)
         is_given = _is_constant(figure) or any(same_value(figure, each) for each in claim.question.figures)
         return Quantity.constant(figure) if is_given else None

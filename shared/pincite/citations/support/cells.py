@@ -163,7 +163,7 @@ def _wrong_period(claim: ParsedClaim, amount: Amount, cell: CellFigure) -> Objec
 def _wrong_column(
     claim: ParsedClaim, amount: Amount, cell: CellFigure, others: list[CellFigure]
 ) -> Objection | None:
-    row, header = cell.row, cell.header
+    row, header, unit = cell.row, cell.header, amount.figure.unit
     differing = [
         at for at in row.value_columns if not any(same_value(cell.figure, f) for f in row.cells[at].figures)
     ]
@@ -176,11 +176,11 @@ def _wrong_column(
     years = frozenset() if is_dated else frozenset(map(str, amount.years))
     spoken = amount.words | frozenset(amount.part.stems)
     spoken = spoken.union(years, *(measure for measure in _MEASURES if measure & spoken))
-    implied = _CHANGE_TERMS if amount.is_change or amount.figure.unit == "%" else frozenset()
+    implied = _CHANGE_TERMS if amount.is_change or unit == "%" else frozenset()
     own = _column_name(header)
     taken = frozenset(t for t in row.label.term_set if amount.part.stems.count(t) < 2)
     asked = _Asked(spoken - taken, amount.inherited - taken, claim.background | implied)
-    has_its_unit = amount.figure.unit in units_in(header.text) | {cell.figure.unit} - {"", "%", *MONEY}
+    has_its_unit = unit in units_in(header.text) | {cell.figure.unit} - {"", "%", *MONEY}
     note = f'{amount.figure.text} is in the column "{header.text}".'
     for at in range(1, len(row.grid.columns)):
         rival = row.header(at)
@@ -189,16 +189,10 @@ def _wrong_column(
             continue
         if at in differing and at not in unused and not _column_name(rival).terms & asked.words:
             continue
-        is_in_another_unit = amount.figure.unit not in ("%", *MONEY) and units_in(rival.text) - {
-            amount.figure.unit
-        }
-        if at == row.grid.key_columns.get(row) or (
-            has_its_unit and at in differing and (at not in unused or is_in_another_unit)
-        ):
-            continue
-        if amount.figure.unit and any(
-            f.unit not in ("", amount.figure.unit) for c in row.cells[at : at + 1] for f in c.figures
-        ):
+        is_in_another_unit = unit not in ("%", *MONEY) and units_in(rival.text) - {unit}
+        is_told_by_unit = has_its_unit and at in differing and (at not in unused or is_in_another_unit)
+        printed_units = {figure.unit for each in row.cells[at : at + 1] for figure in each.figures}
+        if at == row.grid.key_columns.get(row) or is_told_by_unit or (unit and printed_units - {"", unit}):
             continue
         name = _column_name(rival, with_years=bool(years))
         is_exact = name.label and name.label <= asked.words and asked.unnamed(own.label)
@@ -210,7 +204,7 @@ def _wrong_column(
             )
     # A claim may leave out the period, but not what is measured, unless its unit says that.
     is_told = own.terms & (spoken | amount.inherited | claim.background) or header.digits or own.is_whole
-    is_told = is_told or amount.figure.unit or cell.figure.unit or amount.is_operand
+    is_told = is_told or unit or cell.figure.unit or amount.is_operand
     return Objection(note, "open") if unused and not is_told else None
 
 
@@ -254,11 +248,8 @@ def _wrong_row(
             doubt = Objection(note) if asked.unnamed(own.above - name.above) else doubt
         elif own.is_whole and name.is_whole and own.label - _proper(row) == name.label - _proper(rival):
             # "Total Domestic revenue" beside "Total International revenue".
-            doubt = (
-                Objection(note)
-                if _proper(rival) and _proper(row) and asked.unnamed(_proper(row)) == _proper(row)
-                else doubt
-            )
+            is_unnamed = _proper(row) and asked.unnamed(_proper(row)) == _proper(row)
+            doubt = Objection(note) if is_unnamed and _proper(rival) else doubt
     is_named = any(asked.fit(own)) or own.terms & claim.background or not own.label or amount.is_operand
     return doubt or (None if is_named else Objection(note, "open"))
 

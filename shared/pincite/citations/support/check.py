@@ -27,16 +27,10 @@ def check_amounts(
         if holding and not (holding.objection and is_counted and amount.figure.text.isalpha()):
             if verbatim and holding.figure.sign == amount.figure.sign:
                 holding = holding._replace(objection=None)
-            elif not amount.is_operand and (
-                rival := rival_for(
-                    statement,
-                    amount.figure,
-                    amount.part.wording | set(map(code_key, amount.part.codes)),
-                    holding.quotable,
-                    quotables,
-                )
-            ):
-                holding = holding._replace(objection=rival)
+            elif not amount.is_operand:
+                words = amount.part.wording | set(map(code_key, amount.part.codes))
+                rival = rival_for(statement, amount.figure, words, holding.quotable, quotables)
+                holding = holding._replace(objection=rival or holding.objection)
             verdict.found[amount] = holding
         elif is_given_otherwise(amount.figure, quotables):
             continue

@@ -111,13 +111,16 @@ class ParsedClaim:
         amounts: list[Amount] = []
         for figure, (start, end) in zip(self._figures, spans, strict=True):
             start, end = max(start, figure.start - _LONGEST_PART), min(end, figure.end + _LONGEST_PART)
-            part = Statement(blanked(text, [(figure.start, figure.end)])[start:end])
+            rest = blanked(text, [(figure.start, figure.end)])
+            years = _years(Statement(rest[start:end]), text[start:end])
+            if figure in operands:  # What leads up to a formula names its result.
+                start = max(start, *(text.rfind(sign, 0, figure.start) + 1 for sign in "=:"))
+            part = Statement(rest[start:end])
             own = _without_years(part.term_set)
-            if not amounts and not part.wording - FRAMING_TERMS:  # "It was ..."
+            if not amounts and figure not in operands and not part.wording - FRAMING_TERMS:  # "It was ..."
                 own |= self.subject.wording
             before = text[max(figure.start - 50, 0) : figure.start]
             role = "from" if _AFTER_FROM.search(before) else "to" if _AFTER_TO.search(before) else ""
-            years = _years(part, text[start:end])
             direction = self._direction(figure, role)
             if self.statement.is_a_label(figure):
                 role, direction = "", 0

@@ -40,8 +40,8 @@ _HEADING_PENALTY = 0.05
 _DOUBTED_CREDIT = 0.7
 """For a figure that stands in the wrong row or column, so that a right one is preferred."""
 _NEARLY_AS_CLOSE, _WORDING_SLACK = 0.8, 0.05
-_TELLING_FIGURE = 5
-"""A figure of this many digits is not met by chance."""
+_TELLING_FIGURE, _TELLING_OPERAND = 5, 3
+"""A figure of this many digits is not met by chance. An operand must also give its formula's result."""
 
 
 class Rarity:
@@ -69,6 +69,11 @@ class Matcher:
         self._weights |= {day: rarity(day.text) for day in claim.days}
         self._total = sum(self._weights.values()) or 1
         self._optional = claim.wording & FRAMING_TERMS if parsed.amounts else frozenset()
+        self._telling = {
+            each.figure
+            for each in parsed.amounts
+            if digit_count(each.figure) >= (_TELLING_OPERAND if each.is_operand else _TELLING_FIGURE)
+        }
         self._credits: dict[Quotable, Credits] = {}
         self._holdings: dict[Quotable, dict[Amount, Holding]] = {}
         self._context_credits: dict[tuple[Statement, ...], Credits] = {}
@@ -216,10 +221,7 @@ class Matcher:
             not isinstance(key, str) and credit > covered.get(key, 0) and (credit == 1 or key not in covered)
             for key, credit in credits.items()
         )
-        is_related = adjoins or any(
-            isinstance(key, str) or (isinstance(key, Figure) and digit_count(key) >= _TELLING_FIGURE)
-            for key in credits
-        )
+        is_related = adjoins or any(isinstance(key, str) or key in self._telling for key in credits)
         if brings_a_figure:
             return gain + _WORTH_QUOTING if is_related else 0
         if (

@@ -79,7 +79,8 @@ def in_its_place(claim: Statement, claimed: Figure, sentence: Statement) -> Figu
     before, after = claim.surroundings[claimed]
     fits: dict[Figure, int] = {}
     for figure, (its_before, its_after) in sentence.surroundings.items():
-        fits[figure] = len(shared_start(before, its_before)) + len(shared_start(after, its_after))
+        if figure.label in ("", claimed.label):
+            fits[figure] = len(shared_start(before, its_before)) + len(shared_start(after, its_after))
     closest = max(fits.values(), default=0)
     best = [figure for figure, fit in fits.items() if fit == closest]
     if not best or any(same_value(claimed, f, {claimed.scale}) or same_value(f, claimed) for f in best):
