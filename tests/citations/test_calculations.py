@@ -150,3 +150,11 @@ def test_the_words_around_a_right_figure_do_not_fail_it(reply):
     (claim,) = cite(reply, REPORT.passages()).claims
 
     assert (claim.support, claim.missing, claim.note) == ("supported", [], "")
+
+
+def test_a_dash_may_be_read_as_nothing():
+    paper = Paper(("Sales ($ in millions)", "\t2023\tChange %\nNet sales\t14,694\t—"))
+
+    (claim,) = cite("Net sales were flat, at 0% change [1].", paper.passages()).claims
+
+    assert claim.support == "partial"
