@@ -1,11 +1,13 @@
-"""Citing a five-sentence answer, against pypdf's extraction of one page of the same file. CPU time."""
+"""CPU time to cite a five-sentence answer, beside pypdf's for one page, and to check a long text."""
 
+import random
 from statistics import fmean
 from time import process_time
 
 from pypdf import PdfReader
 
 from benchmarks.citations.bench import Bench, Results
+from pincite import Pincite
 from pincite.answering.snippets import load_snippets
 from pincite.citations.assembly import cite
 from pincite.text.sentences import sentence_spans
@@ -36,22 +38,28 @@ def measure(bench: Bench) -> Results:
         "Citing five sentences (loading the pages too), against pypdf on one page",
         f"{ours:.0f} ms, {theirs:.0f} ms",
     )
-    yield (
-        f"`check` of {_LONG_TEXT:,} characters of written answers, against all the filings",
-        f"{_check_seconds(bench):.1f} s",
-    )
-
-
-def _check_seconds(bench: Bench) -> float:
-    replies = (
-        each["reply"] for each in bench.records("answers/answers.jsonl") if "NO_ANSWER" not in each["reply"]
-    )
-    text = "\n\n".join(replies)[:_LONG_TEXT]
+    replies = [each["reply"] for each in bench.records("answers/answers.jsonl")]
     with bench.library("financebench") as library:
+        texts = {
+            "prose": _prose(library, random.Random(bench.seed)),
+            "written answers": [each for each in replies if "NO_ANSWER" not in each],
+        }
         library.search("warm")
-        started = process_time()
-        library.check(text)
-        return process_time() - started
+        for name, pieces in texts.items():
+            started = process_time()
+            library.check("\n\n".join(pieces)[:_LONG_TEXT])
+            seconds = process_time() - started
+            yield (
+                f"`check` of {_LONG_TEXT:,} characters of {name}, against all the filings",
+                f"{seconds:.1f} s",
+            )
+
+
+def _prose(library: Pincite, chance: random.Random) -> list[str]:
+    """Reworded sentences from all over the longest filing."""
+    pages = library.pages(max(library.list(), key=lambda each: each.chunk_count).id)
+    lines = [line for page in pages for line in page.text.split("\n") if "\t" not in line and len(line) > 200]
+    return [f"{_reworded(line)}." for line in chance.sample(lines, len(lines))]
 
 
 def _reworded(passage: str) -> str:

@@ -18,6 +18,8 @@ import httpx
 
 from infra.bundles import build_bundles
 from infra.tenants import Tenant
+from pincite.answering.planning import prompt as planning
+from pincite.citations.judging import brief
 from pincite.models.documents import document_id
 from tests.end_to_end.calls import CallMonitor
 from tests.end_to_end.emulation import adapter_zip, emulated
@@ -209,10 +211,18 @@ def deployed(opensearch, **config):
 
 
 def quoting(pattern):
-    """A model that repeats the sentence matching `pattern`, and cites the passage that it was shown in."""
+    """A model that repeats the sentence matching `pattern`, and cites the passage that it was shown in.
+
+    It plans one search, and judges that sentence supported.
+    """
 
     def reply(request):
         prompt = request["messages"][-1]["content"][0]["text"]
+        instruction = request["system"][0]["text"] if request.get("system") else ""
+        if instruction == planning.INSTRUCTION:
+            return json.dumps({"searches": [json.loads(prompt.splitlines()[-1])["question"].rstrip("?")]})
+        if instruction == brief.INSTRUCTION:
+            return json.dumps({"claim": 1, "verdict": "supported"})
         found = re.search(pattern, prompt)
         if not found:
             return "NO_ANSWER"

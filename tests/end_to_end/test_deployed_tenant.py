@@ -109,6 +109,8 @@ def test_a_dropped_pdf_is_cited_by_page_then_replaced_then_deleted(tenant, api):
     answer = ask(api, question)
     assert cited(answer) == [(name, 54)]
     assert "30 euros" in answer["citations"][0]["quote"]
+    assert (answer["warnings"], len(answer["searches"])) == ([], 2)
+    assert [claim["checked_by"] for claim in answer["claims"]] == ["model"]
     id = answer["citations"][0]["document_id"]
     assert api.get(f"v1/documents/{id}/pages/54/image").content.startswith(b"\x89PNG")
 
