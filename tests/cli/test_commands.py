@@ -41,7 +41,7 @@ def test_every_verb_gives_one_json_value(anywhere, tmp_path):
     (source,) = anywhere("search", "returns", "-k", "1", "--pages", "9", "--json").json
     assert "45 days" in source["content"]
     also = anywhere("search", "sofa weight", "--also", "return within 45 days", "-k", "2", "--json").json
-    assert also[1]["page_number"] == 9
+    assert ["45 days" in each["content"] for each in also] == [False, True]
     checked = anywhere("check", "You may return any standard item within 60 days.", "--json").json
     assert checked["claims"][0]["support"] != "supported"
     (tmp_path / "list.csv").write_text("name,pages\nA/B 1.0,3-4\n")

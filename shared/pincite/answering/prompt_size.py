@@ -16,6 +16,8 @@ def tokens_in(prompt: Prompt) -> int:
 
 def cut_warnings(model: str, prompt: Prompt, usage: Usage) -> list[str]:
     """A server that cuts a prompt says nothing, but counts far too few tokens, or just its context's."""
+    if model.startswith("bedrock:"):
+        return []  # it refuses what is too long, and leaves cached tokens out of its count
     read, sent = usage.input_tokens, tokens_in(prompt)
     is_at_a_limit = any(0 <= limit - read <= _AT_THE_LIMIT for limit in _USUAL_CONTEXTS) and read < sent
     if not read or not (is_at_a_limit or read < _FEWEST_TOKENS * sent):
