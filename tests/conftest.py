@@ -34,6 +34,15 @@ def library(tmp_path):
 
 
 @pytest.fixture
+def server():
+    """A scripted OpenAI-compatible endpoint."""
+    from tests.support.openai_server import OpenAiServer
+
+    with OpenAiServer() as server:
+        yield server
+
+
+@pytest.fixture
 def write(tmp_path):
     """write("a/b.pdf", content) makes that file and returns its path."""
 

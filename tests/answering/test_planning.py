@@ -7,7 +7,6 @@ import pytest
 from pincite import Pincite
 from pincite.errors import InvalidRequestError
 from pincite.models.answers import StatusEvent
-from tests.support.openai_server import OpenAiServer
 from tests.support.pdfs import text_pdf
 
 FILLER = [f"The quick ferry had a good ratio of full trips on route {n}." for n in range(12)]
@@ -31,12 +30,6 @@ def home(tmp_path_factory):
     with Pincite(folder / "home", workers=1, ocr="off", cross_pages=False) as library:
         library.add([folder / name for name in ("north.pdf", "south.pdf", "handbuch.txt")])
     return folder / "home"
-
-
-@pytest.fixture
-def server():
-    with OpenAiServer() as server:
-        yield server
 
 
 @pytest.fixture

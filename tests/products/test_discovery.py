@@ -4,7 +4,6 @@ import pytest
 
 from pincite import Pincite
 from tests.support.catalogues import laid_out_pdf
-from tests.support.openai_server import OpenAiServer
 
 NAMES = ["Luna", "Fjord 200", "Côte Sauvage", "Vega", "Orion Plus", "Tundra"]
 FIRST_PAGES = [4, 6, 8, 10, 12, 14]
@@ -152,12 +151,6 @@ def test_the_tenant_setting_reaches_documents_already_there(library, write):
     with Pincite(library.services.settings.home, workers=1, ocr="off", discover_products=True) as tenant:
         tenant.sweep()
         assert len(tenant.products.list()) == len(NAMES)
-
-
-@pytest.fixture
-def server():
-    with OpenAiServer() as server:
-        yield server
 
 
 @pytest.fixture

@@ -6,14 +6,7 @@ from pincite.errors import BusyError, ConfigurationError
 from pincite.search.passage_text import embedding_text
 from pincite.settings import Settings
 from pincite.wiring.providers import Models
-from tests.support.openai_server import OpenAiServer
 from tests.support.passages import passages_of
-
-
-@pytest.fixture
-def server():
-    with OpenAiServer() as server:
-        yield server
 
 
 def test_a_table_is_embedded_under_its_heading_and_without_its_figures():

@@ -13,7 +13,7 @@ from pincite.errors import PinciteError
 from pincite.models.answers import Usage
 from pincite.ports.models import Finish, LanguageModel, Message, Prompt
 from pincite.ports.services import Services
-from pincite.settings.chat import EXTRACTIVE, OFF
+from pincite.settings.chat import names_a_model
 from pincite.settings.patience import patience_for
 
 _TOKENS_PER_CLAIM = 80
@@ -63,7 +63,4 @@ class Judge:
 
 
 def judge_named(services: Services, name: str | None, deadline: float) -> Judge | None:
-    """None for the names that stand for no model."""
-    if not name or name in (OFF, EXTRACTIVE):
-        return None
-    return Judge(services, services.language_model(name), deadline)
+    return Judge(services, services.language_model(name), deadline) if names_a_model(name) else None

@@ -15,7 +15,7 @@ from pincite.ports.services import Services
 from pincite.records.documents import all_records
 from pincite.records.embedders import load_state, search_embedder
 from pincite.records.indexed import missing_from_index
-from pincite.settings.chat import EXTRACTIVE, OFF
+from pincite.settings.chat import EXTRACTIVE, names_a_model
 
 _PROBE_SECONDS = 30
 
@@ -90,7 +90,7 @@ def _answer_model(services: Services) -> str:
 
 def _judge(services: Services) -> str:
     name = services.settings.judge_model
-    if (name or services.settings.model) in (OFF, EXTRACTIVE):
+    if not names_a_model(name or services.settings.model):
         return "Off: claims are checked by their words and figures alone."
     return _hear_from(services, name) if name else "The answer model judges too."
 

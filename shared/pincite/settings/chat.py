@@ -1,10 +1,14 @@
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from pydantic import BaseModel, Field
 
 EXTRACTIVE = "extractive"
 """The `model` that is none: it quotes."""
 OFF = "off"
+
+
+def names_a_model(name: str | None) -> TypeGuard[str]:
+    return bool(name) and name not in (OFF, EXTRACTIVE)
 
 
 class ChatSettings(BaseModel):

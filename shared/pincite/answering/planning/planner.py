@@ -14,7 +14,7 @@ from pincite.ports.models import LanguageModel, Message, Prompt
 from pincite.search.likely_documents import likely_documents
 from pincite.search.merging import Search
 from pincite.search.scope import Scope
-from pincite.settings.chat import EXTRACTIVE, OFF
+from pincite.settings.chat import names_a_model
 from pincite.settings.patience import patience_for
 
 _MOST_OF_THE_TIME = 1 / 3
@@ -67,7 +67,4 @@ class Planner:
 
 
 def planner_named(scope: Scope, name: str | None) -> Planner | None:
-    """None for the names that stand for no model."""
-    if not name or name in (OFF, EXTRACTIVE):
-        return None
-    return Planner(scope, scope.services.language_model(name))
+    return Planner(scope, scope.services.language_model(name)) if names_a_model(name) else None

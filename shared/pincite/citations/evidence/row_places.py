@@ -24,7 +24,6 @@ class RowPlace(NamedTuple):
     headings: tuple[str, ...]
     """Outermost first."""
     cells: list[str]
-    is_total: bool
 
 
 @dataclass
@@ -56,7 +55,7 @@ def row_places(rows: Sequence[list[str]], indents: Sequence[float]) -> list[RowP
             if not _is_sum(cells, labelled[max(at - _MOST_SUMMED, 0) : at]):
                 break
             headings.pop()
-        places.append(RowPlace(tuple(each.text for each in headings[-_DEEPEST:]), cells, is_total))
+        places.append(RowPlace(tuple(each.text for each in headings[-_DEEPEST:]), cells))
         if _heads(cells):
             headings.append(_Heading(cells[0].rstrip(": "), at, indent))
         elif is_total and headings and _ends(headings[-1], cells[0], indents[at + 1 : at + 2]):

@@ -82,7 +82,7 @@ class Calculator:
         """Takes a formula's value for its result, or objects."""
         claim, verdict = self._checked[at]
         amount = next((each for each in claim.amounts if each.figure is formula.result), None)
-        if amount is None or not math.isfinite(quantity.readings[0]):
+        if amount is None or not quantity.is_finite:
             return
         value = quantity.as_given(amount.figure, loosely=True)
         if value is not None and _has_its_sign(amount, value):

@@ -112,10 +112,11 @@ class ParsedClaim:
         for figure, (start, end) in zip(self._figures, spans, strict=True):
             start, end = max(start, figure.start - _LONGEST_PART), min(end, figure.end + _LONGEST_PART)
             rest = blanked(text, [(figure.start, figure.end)])
-            years = _years(Statement(rest[start:end]), text[start:end])
+            part = Statement(rest[start:end])
+            years = _years(part, text[start:end])
             if figure in operands:  # What leads up to a formula names its result.
                 start = max(start, *(text.rfind(sign, 0, figure.start) + 1 for sign in "=:"))
-            part = Statement(rest[start:end])
+                part = Statement(rest[start:end])
             own = _without_years(part.term_set)
             if not amounts and figure not in operands and not part.wording - FRAMING_TERMS:  # "It was ..."
                 own |= self.subject.wording

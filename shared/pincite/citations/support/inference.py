@@ -85,7 +85,7 @@ def infer(
             return found
     near = [each for each in kinds.of_all if 1 / _NEAR < each.share_of(figure) < _NEAR]
     meant = stated or near
-    return Inferred(meant[0], is_right=False) if len(meant) == 1 and _is_finite(meant[0]) else None
+    return Inferred(meant[0], is_right=False) if len(meant) == 1 and meant[0].is_finite else None
 
 
 def _fitting(amount: Amount, formulas: Sequence[Quantity], most_chance: float) -> Inferred | None:
@@ -93,7 +93,7 @@ def _fitting(amount: Amount, formulas: Sequence[Quantity], most_chance: float) -
     figure = amount.figure
     said = -1 if figure.sign == "-" else amount.direction if amount.is_change else 0
     possible = [
-        each for each in formulas if _is_finite(each) and any(said * value >= 0 for value in each.readings)
+        each for each in formulas if each.is_finite and any(said * value >= 0 for value in each.readings)
     ]
     size = max(figure.values[0], _USUAL_PERCENTAGE if figure.unit == "%" else step(figure.values[0]))
     distinct = len({round(each.readings[0], 9) for each in possible})
@@ -182,7 +182,3 @@ def _named(claim: ParsedClaim, amount: Amount, verdict: Verdict) -> Iterator[lis
     yield from periods.values()
     yield from columns.values()
     yield [each for quotable in verdict.quotables if not quotable.row for each in quantities_in(quotable)]
-
-
-def _is_finite(quantity: Quantity) -> bool:
-    return math.isfinite(quantity.readings[0])

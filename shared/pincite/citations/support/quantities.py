@@ -58,6 +58,10 @@ class Quantity:
             written.text, readings, frozenset({scale}), unit, (holding,), year, has_percent=unit == "%"
         )
 
+    @property
+    def is_finite(self) -> bool:
+        return math.isfinite(self.readings[0])
+
     def written_as(self, figure: Figure, year: int | None = None) -> "Quantity":
         """A result that the answer has rounded, and may go on to use."""
         value = math.copysign(float(figure.values[0]) * self._factor(figure), self.readings[0])
