@@ -14,6 +14,7 @@ from infra.search_index import Access
 from infra.storage import UPLOADS_PREFIX, Storage
 from infra.tenants import Tenant
 from pincite.adapters.aws.event_bridge import SOURCE
+from pincite.models.access import RULES_NAME
 
 Verb = Literal["read", "write", "delete"]
 
@@ -32,6 +33,8 @@ class Rights:
     sends_to: tuple[str, ...] = ()
     """Never the function's own queue: Lambda cuts such a loop off after about 16 turns."""
     index: Access | None = None
+    mends_rules: bool = False
+    """It may write one file among the uploads: the access rules."""
 
 
 # Any step may turn out to be a version's last, and then clears its scratch files and progress.
@@ -41,13 +44,17 @@ _ALL: tuple[Verb, ...] = ("read", "write", "delete")
 _STEPS = tuple(STEP_SECONDS)
 
 RIGHTS = {
-    "intake": Rights(_LISTS, uploads=("read",), files=("write", "delete"), sends_to=_STEPS[1:]),
+    "intake": Rights(
+        _LISTS, uploads=("read",), files=("write", "delete"), sends_to=_STEPS[1:], mends_rules=True
+    ),
     "extract": Rights(_RECORDS, files=_ALL, sends_to=("chunk",)),
     "chunk": Rights(_RECORDS, files=_ALL, sends_to=("embed", "publish")),
     "embed": Rights(_RECORDS, files=_ALL, sends_to=("publish",), index="create"),
     "publish": Rights(_LISTS, uploads=("read",), files=("read", "delete"), index="read"),
     "dead_letter": Rights(_RECORDS, uploads=("read",), files=("delete",)),
-    "sweep": Rights(_LISTS, uploads=("read",), files=("delete",), sends_to=_STEPS, index="write"),
+    "sweep": Rights(
+        _LISTS, uploads=("read",), files=("delete",), sends_to=_STEPS, index="write", mends_rules=True
+    ),
     "api": Rights(_LISTS, uploads=_ALL, files=("read",), sends_to=("intake", "publish"), index="read"),
 }
 
@@ -55,6 +62,8 @@ RIGHTS = {
 def grant_stores(role: iam.Role, rights: Rights, storage: Storage, queues: Queues) -> None:
     _grant(role, [f"dynamodb:{action}" for action in rights.table], storage.table.table_arn)
     _grant_objects(role, storage.uploads, UPLOADS_PREFIX, rights.uploads)
+    if rights.mends_rules:
+        _grant(role, [_OBJECT_ACTIONS["write"]], storage.uploads.arn_for_objects(UPLOADS_PREFIX + RULES_NAME))
     _grant_objects(role, storage.files, "", rights.files)
     _grant(role, ["sqs:SendMessage"], *(queues.steps[step].queue_arn for step in rights.sends_to))
 

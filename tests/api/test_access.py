@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
@@ -74,9 +75,11 @@ def requests_about(name, operation, earlier):
         "/v1/reports": [{"turns": []}],
         "/v1/reprocess": [{}],
         "/v1/access": [{}],
+        "/v1/additions": [{"name": name, "source": "here", "options": {"metadata": {"year": 2023}}}],
         "/v1/uploads": [None],
     }
     given = {"version": 1, "start": 0, "end": 9, "answer_id": earlier["id"], "ticket": earlier["ticket"]}
+    given["suffix"] = ".pincite.json"
     queries = [given | {"product": "Brindle plan"}, given | {"product": "plan", "document": name}]
     queries += [{"folder": "hr/"}, {"where": "tessal=1"}, {"status": "failed"}]
     ids = {"conversations": earlier["conversation_id"], "chunks": f"{id}-1-0", "products": "Brindle plan"}
@@ -203,8 +206,85 @@ def test_a_turn_goes_with_its_document_and_the_conversation_goes_on(company, con
     turns = client.get(f"/v1/conversations/{id}").json()["turns"]
     assert [turn["question"] for turn in turns] == [
         "Where are the notes called open.txt?",
+        "Where are the notes called open.txt?",
         "Where are the notes?",
     ]
+    assert "pay" not in json.dumps(turns)
+
+
+@pytest.mark.parametrize(
+    ("reply", "stays"),
+    [
+        (None, True),
+        ("Bicycles cost 4 euros on every crossing [1].", True),
+        ("Bicycles cost 4 euros on every crossing [1]. Zorvath earns a lot of money for it [1].", False),
+    ],
+    ids=["quoted", "written", "written, and says more than it cites"],
+)
+def test_a_turn_that_only_searched_a_hidden_document_stays_without_it(tenant, connect, server, reply, stays):
+    client, asked = (
+        connect(tenant, headers=OUTSIDER),
+        {"question": "What do bicycles cost?", "references": "all"},
+    )
+    if reply:
+        server.say(reply)
+        tenant, asked["model"] = variant(tenant, judge_model="off"), "openai:fake"
+        client = connect(tenant, headers=OUTSIDER)
+    answer = client.post("/v1/chat", json=asked).json()
+    vote = {"conversation_id": answer["conversation_id"], "answer_id": answer["id"], "rating": "up"}
+    client.post("/v1/feedback", json=vote)
+    assert SECRET in {source["filename"] for source in answer["sources"]}
+
+    tenant.set_access({"hr/": ["hr"]})
+
+    kept = client.get(f"/v1/conversations/{answer['conversation_id']}")
+    withdrawn = client.delete("/v1/feedback", params={"answer_id": answer["id"]})
+    assert (kept.status_code, withdrawn.status_code) == ((200, 200) if stays else (404, 404))
+    assert not TRACES.search(kept.text + withdrawn.text)
+
+
+def test_a_conversation_whose_first_turn_is_hidden_is_named_by_its_next(company, connect):
+    client = connect(variant(company, auth="gateway"), headers=from_gateway(person("c", "readers,hr")))
+    first = client.post(
+        "/v1/chat", json={"question": "Where are the pay notes?", "documents": ["hr/pay.txt"]}
+    )
+    more = {"question": "Where are the notes kept?", "documents": ["open.txt"]}
+    client.post("/v1/chat", json=more | {"conversation_id": first.json()["conversation_id"]})
+
+    company.set_access({"hr/": ["board"]})
+
+    assert [each["title"] for each in client.get("/v1/conversations").json()["items"]] == [more["question"]]
+
+
+def test_a_reader_is_told_how_many_documents_failed_and_a_writer_which(tenant, connect):
+    asked = {"question": "Who painted the moon?"}
+    visitor, writer = (
+        connect(tenant, headers=headers).post("/v1/chat", json=asked).json()["warnings"]
+        for headers in (from_gateway(machine("pincite/read")), OUTSIDER)
+    )
+    assert visitor == ["Could not be read, so not searched: 1 document."]
+    assert writer == ["Could not be read, so not searched: hr/quillon-broken.pdf."]
+
+
+def test_an_address_for_an_original_lasts_a_minute(tenant, connect):
+    link = connect(tenant, headers=ADMIN).get(f"/v1/documents/{document_id(SECRET)}/file/link").json()
+    assert link["expires_in"] == 60
+    if tenant.services.presigner:
+        assert "X-Amz-Expires=60&" in link["url"]
+
+
+def test_changes_that_are_made_at_once_all_hold(tenant):
+    def change(n):
+        tenant.update("ferry.pdf", metadata={f"key{n}": n})
+        tenant.update_access({f"folder{n}/": ["hr"]})
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(change, range(16)))
+
+    assert tenant.show("ferry.pdf").metadata == {f"key{n}": n for n in range(16)}
+    assert tenant.access() == {f"folder{n}/": ["hr"] for n in range(16)}
+    assert run_job(tenant.services, IntakeJob(name="ferry.pdf")) == []
+    assert len(tenant.show("ferry.pdf").metadata) == 16
 
 
 def test_an_upload_that_was_allowed_is_refused_once_the_right_is_gone(company, connect):
@@ -222,9 +302,38 @@ def test_an_upload_that_was_allowed_is_refused_once_the_right_is_gone(company, c
         ({"hr": ["hr"]}, "ends in a slash"),
         ({"hr/": ["hr, board"]}, "no spaces"),
         ({"/": []}, "relative path"),
+        ({"HR/": ["hr"]}, "does not cover hr/"),
+        ({"hr/Pay.txt": ["hr"]}, "does not cover hr/pay.txt"),
     ],
 )
 def test_a_rule_that_would_protect_nothing_is_refused(company, connect, rules, complaint):
     reply = connect(company).put("/v1/access", json=rules)
 
     assert (reply.status_code, complaint in reply.text, len(company.access())) == (400, True, 3)
+
+
+def test_a_change_says_who_loses_and_gains_and_what_each_rule_covers(company):
+    tried = company.update_access(
+        {"hr/": ["board"], "hrx/": ["cooks"], "hr/open/board.txt": None}, dry_run=True
+    )
+
+    assert [each.text for each in tried.effects] == [
+        "Everyone else loses access to 1 document.",
+        "The group hr loses access to 1 document.",
+        "The group board gains access to 1 document.",
+        "The group hr gains access to 1 document.",
+        "The group readers gains access to 1 document.",
+    ]
+    company.update_access({"legal/": ["lawyers"]})
+    assert [(rule.place, rule.documents, rule.warning) for rule in company.describe_access().rules] == [
+        ("hr/", 1, None),
+        ("hr/open/", 1, None),
+        ("hr/open/board.txt", 1, None),
+        ("legal/", 0, "No document is there yet."),
+    ]
+    assert [rule.place for rule in company.seen_by(["readers"]).describe_access().rules] == ["hr/open/"]
+
+
+@pytest.mark.parametrize("name", [".pincite-access.json", "open.txt.pincite-typed.json"])
+def test_pincites_own_files_cannot_be_uploaded(company, connect, name):
+    assert connect(company).post("/v1/documents", json={"name": name}).status_code == 400

@@ -12,10 +12,36 @@ def folder(pincite, write):
     return folder
 
 
-def test_prune_says_what_it_removed(pincite, folder):
+@pytest.mark.parametrize(
+    ("typed", "options", "is_pruned"), [("", [], False), ("y\n", [], True), ("", ["--yes"], True)]
+)
+def test_prune_asks_before_it_takes_an_emptied_folder(
+    pincite, folder, monkeypatch, typed, options, is_pruned
+):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
     (folder / "old" / "b.txt").unlink()
-    result = pincite("add", folder, "--prune")
-    assert (result.code, result.out.splitlines()[-1]) == (0, "Removed old/b.txt.")
+    result = pincite("add", folder, "--prune", *options)
+    assert (result.code, "Removed old/b.txt." in result.out) == (0 if is_pruned else 1, is_pruned)
+    assert len(pincite("list", "--json").json) == 2 - is_pruned
+
+
+def test_access_shows_what_a_rule_covers_and_asks_on_a_terminal_before_a_group_loses(
+    pincite, folder, monkeypatch
+):
+    first = pincite("access", "old/", "hr")
+    assert (first.out, first.err) == (
+        "old/  hr  (1 document)\n",
+        "Everyone else loses access to 1 document.\n",
+    )
+    assert pincite("access", "OLD/", "hr").code == 2
+    assert "new/: No document is there yet." in pincite("access", "new/", "hr").err
+
+    terminal = io.StringIO("n\n")
+    terminal.isatty = lambda: True
+    monkeypatch.setattr("sys.stdin", terminal)
+    assert "The group hr loses access to 1 document. Go on?" in pincite("access", "old/", "board").err
+    assert pincite("access", "new/", "--clear", "--json").json == {"old/": ["hr"]}
+    assert pincite("access", "old/", "board", "--yes", "--json").json == {"old/": ["board"]}
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ def fill(library):
     put("hr/pay.xlsx.pincite.json", b'{"metadata": {"year": 2024}}')
     put("hr/pay.xlsx", saved(workbook(["Post", "Salary"], ["Pilot", 5200], ["Cook", 3100])))
     library.set_access({"hr/": ["hr"]})
+    library.update("ferry.pdf", metadata={"line": "north"})
     put("gone.txt", b"Soon removed.")
     library.services.uploads.delete(["gone.txt"])
     run_job(library.services, IntakeJob(name="gone.txt"))
@@ -59,6 +60,11 @@ def check(library, format):
         ).citations
         assert paid.reference == "hr/pay.xlsx (Prices!A2:B2)"
         assert library.seen_by(["readers"]).list(folder="hr") == []
+    if format >= 3:
+        assert library.update("ferry.pdf", metadata={"year": 2031}).metadata == {
+            "line": "north",
+            "year": 2031,
+        }
     assert (
         states
         == {"ferry.pdf": ("ready", 2), "notes/東京.md": ("ready", 1), "broken.pdf": ("failed", 1)} | waiting

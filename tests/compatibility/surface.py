@@ -1,6 +1,7 @@
-"""Every public name, as one line each. `python -m tests.compatibility.surface` records new ones."""
+"""The names that the manual shows, one a line. `python -m tests.compatibility.surface` records new ones."""
 
 import inspect
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,13 +10,10 @@ from pydantic import BaseModel
 
 import pincite
 from pincite import errors
-from pincite.answering.conversations import Conversations
-from pincite.answering.feedback import FeedbackBook
 from pincite.api.app import create_app
 from pincite.cli.app import app
-from pincite.library.products import Products
-from pincite.library.stored_version import StoredVersion
 from pincite.settings import Settings
+from tests.release.test_docs import PAGES
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 
@@ -24,14 +22,38 @@ def recorded():
     return set(SNAPSHOT.read_text().splitlines())
 
 
-def current():
-    return {*python_names(), *command_line("pincite", typer.main.get_command(app)), *http_api()}
+def existing():
+    with TemporaryDirectory() as home, pincite.Pincite(home, workers=1) as library:
+        library.upload("a.txt", b"Ants.")
+        library.workers.drain()
+        reached = {
+            f"Pincite.{name}": getattr(library, name) for name in ("conversations", "feedback", "products")
+        }
+        return {
+            *python_names(reached | {"Pincite.open()": library.open("a.txt")}),
+            *command_line("pincite", typer.main.get_command(app)),
+            *http_api(create_app(library).openapi()),
+        }
 
 
-def python_names():
+def shown():
+    """Commands, settings and the API's description are whole in the manual. Of Python, it shows a part."""
+    manual = "\n".join(
+        page.read_text() for page in PAGES if page.name not in ("architecture.md", "contributing.md")
+    )
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`\n]*`", manual, flags=re.DOTALL))))
+
+    def is_shown(line):
+        path, _, rest = line.removeprefix("python ").partition(" ")
+        taken = rest.split()[1:2] if rest.startswith("takes") else []
+        return words.issuperset([*re.findall(r"\w+", path.replace(".__init__", "")), *taken])
+
+    return {line for line in existing() if not line.startswith("python ") or is_shown(line)}
+
+
+def python_names(reached):
     exported = {name: getattr(pincite, name) for name in pincite.__all__}
-    reached = {kind.__name__: kind for kind in (Conversations, FeedbackBook, Products, StoredVersion)}
-    for name, value in (exported | reached).items():
+    for name, value in (exported | {name: type(each) for name, each in reached.items()}).items():
         yield f"python {name}"
         if inspect.isfunction(value):
             yield from parameters(name, value)
@@ -47,11 +69,11 @@ def python_names():
 
 
 def parameters(name, function):
-    all_of_them = inspect.signature(function).parameters.values()
+    all_of_them = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
     # A new argument without a default breaks callers as surely as a lost one.
-    needed = [p.name for p in all_of_them if p.default is p.empty and p.kind != p.VAR_KEYWORD]
-    yield f"python {name}() needs {', '.join(needed) or 'nothing'}"
-    for at, parameter in enumerate(all_of_them):
+    needed = [p for p in all_of_them if p.default is p.empty and p.kind != p.VAR_KEYWORD]
+    yield f"python {name}() needs {len(needed)}"
+    for at, parameter in enumerate(all_of_them, 1):
         place = f" at {at}" if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else ""
         yield f"python {name}() takes {parameter.name}{place}"
 
@@ -64,9 +86,7 @@ def command_line(path, command):
         yield from command_line(f"{path} {name}", subcommand)
 
 
-def http_api():
-    with TemporaryDirectory() as home, pincite.Pincite(home) as library:
-        description = create_app(library).openapi()
+def http_api(description):
     for path, operations in description["paths"].items():
         for method, operation in operations.items():
             route = f"route {method.upper()} {path}"
@@ -80,4 +100,4 @@ def http_api():
 
 
 if __name__ == "__main__":
-    SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(recorded() | current())))
+    SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(recorded() | shown())))

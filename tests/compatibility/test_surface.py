@@ -1,9 +1,9 @@
-from tests.compatibility.surface import current, recorded
+from tests.compatibility.surface import existing, recorded, shown
 
 
-def test_nothing_public_has_been_removed():
-    assert sorted(recorded() - current()) == []
+def test_nothing_that_the_manual_has_shown_is_gone():
+    assert sorted(recorded() - existing()) == [], "keep it, or give the upgrade step in CHANGELOG.md"
 
 
-def test_everything_public_is_recorded():
-    assert sorted(current() - recorded()) == [], "run: python -m tests.compatibility.surface"
+def test_everything_that_the_manual_shows_is_recorded():
+    assert sorted(shown() - recorded()) == [], "run: python -m tests.compatibility.surface"

@@ -106,3 +106,24 @@ def test_a_reader_never_sees_a_mixture_of_two_writes(files):
 
     with ThreadPoolExecutor(4) as pool:
         assert set().union(*pool.map(write_and_read, contents * 4)) <= set(contents)
+
+
+def test_a_swap_writes_only_over_what_was_expected(files):
+    assert [files.swap("a", b"old", b"1"), files.swap("a", None, b"2"), files.swap("a", None, b"3")] == [
+        False,
+        True,
+        False,
+    ]
+    assert [files.swap("a", b"1", b"4"), files.swap("a", b"2", b"5")] == [False, True]
+    assert (files.read("a"), keys(files)) == (b"5", ["a"])
+
+
+def test_of_swaps_at_once_none_is_lost(files):
+    def append(n):
+        while not files.swap("a", content := files.read("a"), content + bytes([n])):
+            pass
+
+    files.write("a", b"")
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(append, range(24)))
+    assert sorted(files.read("a")) == list(range(24))

@@ -3,12 +3,12 @@
 import random
 import time
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
 from pincite import Pincite
-from pincite.errors import BusyError, ConflictError, NotFoundError
+from pincite.errors import BusyError, ConflictError, DamagedError, NotFoundError
 from pincite.ingest.steps import run_job
 from pincite.ingest.sweep import sweep
 from pincite.models.jobs import IntakeJob
@@ -16,6 +16,7 @@ from tests.support.embedders import with_hashing_embedders
 from tests.support.pdfs import text_pdf
 
 NAMES = ["a.pdf", "folder/a.pdf"]
+PLACES, GROUPS = ["a.pdf", "folder/"], ["hr", "board"]
 PAGE_COUNTS = {"amber": 3, "basalt": 1, "cobalt": 4}
 CONTENTS = {
     stone: text_pdf(
@@ -35,8 +36,8 @@ class Killed(BaseException):
 class Disturbed:
     """An adapter that lets the schedule step in before and after each write."""
 
-    def __init__(self, adapter, step_in):
-        self._adapter, self._step_in = adapter, step_in
+    def __init__(self, adapter, step_in, writes=_WRITES):
+        self._adapter, self._step_in, self._writes = adapter, step_in, writes
 
     def __getattr__(self, name):
         method = getattr(self._adapter, name)
@@ -47,7 +48,7 @@ class Disturbed:
             self._step_in()
             return result
 
-        return write if name in _WRITES else method
+        return write if name in self._writes else method
 
 
 @dataclass(eq=False)
@@ -67,12 +68,38 @@ class UnorderedQueue:
         return not self.deliveries
 
 
+class Register:
+    """The values that one setting may have. A write that is killed or overlapped may be the last or not."""
+
+    def __init__(self):
+        self._settled, self._writing = {None}, []
+
+    @property
+    def possible(self):
+        return self._settled.union(*self._writing)
+
+    def may_be(self, value):
+        for values in (self._settled, *self._writing):
+            values.add(value)
+
+    @contextmanager
+    def writing(self, value):
+        self.may_be(value)
+        self._writing.append(set().union({value}, *self._writing))
+        try:
+            yield
+            self._settled = set(self._writing[-1])
+        finally:
+            self._writing.pop()
+
+
 class Schedule:
     def __init__(self, services, seed):
         self.random, self.now, self.queue = random.Random(seed), time.time(), UnorderedQueue()
         self.plain = replace(with_hashing_embedders(services, cross_pages=False), clock=lambda: self.now)
         self.services = replace(
             self.plain,
+            uploads=Disturbed(services.uploads, self._step_in, {"swap"}),
             files=Disturbed(services.files, self._step_in),
             catalog=Disturbed(services.catalog, self._step_in),
             queue=Disturbed(self.queue, self._step_in),
@@ -80,6 +107,8 @@ class Schedule:
         )
         self.library, self.reader = Pincite(services=self.services), Pincite(services=self.plain)
         self.uploaded, self.listed, self.removed = {}, {}, set()
+        self.rules = {place: Register() for place in PLACES}
+        self.metadata = {name: defaultdict(Register) for name in NAMES}
         self._disturbing, self._depth, self._written = True, 0, False
         self._pace = self.random.choice([20, 50, 100])
 
@@ -90,7 +119,10 @@ class Schedule:
         self._disturbing = False
         self._end()
         assert self.queue.is_idle()
-        self._check_search()
+        self._check()
+        for document in self.reader.list():
+            for key, register in self.metadata[document.name].items():
+                assert document.metadata.get(key) in register.possible, "a change of metadata was lost"
 
     def _end(self):
         for _ in range(4):
@@ -106,6 +138,8 @@ class Schedule:
         actions = {self._work: self._pace, self._upload: 4, self._list: 2, self._delete: 1, self._remove: 1}
         return actions | {
             self._set_products: 1,
+            self._set_rule: 3,
+            self._set_metadata: 3,
             self._reprocess: 1,
             self._wait_and_sweep: 2,
             self._lose_a_job: 0.5,
@@ -119,7 +153,7 @@ class Schedule:
     def _check_if_written(self):
         if self._written:
             self._written = False
-            self._check_search()
+            self._check()
 
     def _step_in(self):
         self._written = True
@@ -133,7 +167,7 @@ class Schedule:
             self._depth += 1
             for _ in range(self.random.choice([1, 2, 4, 12])):
                 self._act()
-            self._check_search()
+            self._check()
             self._depth -= 1
 
     def _work(self):
@@ -185,6 +219,16 @@ class Schedule:
             self.library.products.set(name, [{"name": self.random.choice(PRODUCTS), "pages": "1"}])
         self.listed.pop(name, None)
 
+    def _set_rule(self):
+        place, group = self.random.choice(PLACES), self.random.choice([*GROUPS, None])
+        with self.rules[place].writing(group):
+            self.library.update_access({place: group and [group]})
+
+    def _set_metadata(self):
+        name, key, value = self.random.choice(NAMES), self.random.choice("xyz"), self.random.randrange(1000)
+        with suppress(NotFoundError, ConflictError), self.metadata[name][key].writing(value):
+            self.library.update(name, metadata={key: value})
+
     def _delete(self):
         name = self.random.choice(NAMES)
         self.uploaded.pop(name, None)
@@ -196,9 +240,17 @@ class Schedule:
         if any(document.name == name for document in self.reader.list()):
             self.uploaded.pop(name, None)
             self.listed.pop(name, None)
-            self.library.remove(name)
+            try:
+                self._forget_metadata(name)
+                self.library.remove(name)
+            finally:
+                self._forget_metadata(name)
             if name not in self.uploaded:
                 self.removed.add(name)
+
+    def _forget_metadata(self, name):
+        for register in self.metadata[name].values():
+            register.may_be(None)
 
     def _reprocess(self):
         with suppress(NotFoundError, ConflictError):
@@ -210,6 +262,18 @@ class Schedule:
 
     def _sweep(self):
         assert not sweep(self.services).failures
+
+    def _check(self):
+        self._check_search()
+        listed = {document.name for document in self.reader.list()}
+        for group in GROUPS:
+            caller = self.reader.seen_by(["readers", group])
+            seen = {document.name for document in caller.list()}
+            with suppress(DamagedError):
+                seen |= {source.filename for source in caller.search("polished slab", 100)}
+            for name, place in zip(NAMES, PLACES, strict=True):
+                opens = {each in (None, group) for each in self.rules[place].possible}
+                assert name not in listed or (name in seen) in opens, "the last rule was not obeyed"
 
     def _check_search(self):
         by_document = defaultdict(list)

@@ -16,7 +16,7 @@ from tests.faults.schedules import PAGE_COUNTS, Schedule
 from tests.support.pdfs import text_pdf
 
 WANTED = int(os.environ.get("PINCITE_TEST_SCHEDULES", "0"))
-STEPS = 70
+STEPS = 80
 
 
 @pytest.fixture(autouse=True)

@@ -2,6 +2,7 @@ import pytest
 
 from pincite import Pincite
 from pincite.errors import DocumentError, GoneError, InvalidRequestError, NotFoundError
+from pincite.models.access import RULES_NAME
 from pincite.models.pages import Part
 from tests.support.pdfs import text_pdf
 
@@ -131,7 +132,8 @@ def test_removal_hides_at_once_and_the_sweep_leaves_nothing(library, write):
     with pytest.raises(GoneError):
         library.pages(document.id, version=1)
     library.sweep(now=True)
-    assert list(library.services.files.list("")) == list(library.services.uploads.list("")) == []
+    stores = (library.services.files, library.services.uploads)
+    assert [each.key for store in stores for each in store.list("")] == [RULES_NAME]
     assert library.services.index("wordllama").count(document.id, 1) == 0
     assert library.add(write("mascot.txt", "The mascot is an ibis."))[0].version == 3
 

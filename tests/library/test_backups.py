@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import threading
 import zipfile
 
@@ -133,3 +135,15 @@ def test_a_foreign_archive_is_refused_before_anything_is_written(tmp_path, empty
     with pytest.raises(error):
         empty.restore(tmp_path / "other.zip")
     assert {path.name for path in tmp_path.rglob("*")} == {"other.zip", "new", "home"}
+
+
+def test_what_a_killed_backup_left_is_cleared_by_the_next(library, backup, tmp_path):
+    (drive := tmp_path / "drive").mkdir()
+    killed = "import os, pincite; os.fsync = lambda _: os._exit(9); pincite.Pincite(*{!r}).backup({!r})"
+    code = killed.format([str(library.settings.home)], str(drive / "monday.zip"))
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 9
+    assert len(list(drive.iterdir())) == 1
+
+    library.backup(drive / "tuesday.zip")
+
+    assert [path.name for path in drive.iterdir()] == ["tuesday.zip"]

@@ -23,7 +23,7 @@ def test_prune_removes_only_what_has_left_that_folder(library, write):
         path.unlink()
     assert names(library.add(folder)) == ["kept.txt"]
 
-    outcomes = library.add(folder, prune=True)
+    outcomes = library.add(folder, prune=True, confirm_prune=["deep/gone.txt"].__eq__)
 
     assert [(d.name, d.status) for d in outcomes] == [("kept.txt", "ready"), ("deep/gone.txt", "removed")]
     assert names(library.list()) == ["kept.txt", "other.txt", "uploaded.txt"]
@@ -40,6 +40,42 @@ def test_a_folder_that_is_empty_or_gone_prunes_nothing(library, write, caplog, m
     assert library.add(folder, prune=True)[0].failure
     assert names(library.list()) == ["a.txt"]
     assert ("Nothing was pruned" in caplog.text) == mount_point_stays
+
+
+@pytest.mark.parametrize(
+    ("deleted", "pruned"),
+    [
+        (["a", "hr/1"], ["a", "hr/1"]),
+        (["a", "hr/1", "hr/2"], ["a"]),
+        (["hr/deep/3"], []),
+        (["a", "b", "c", "hr/1"], []),
+    ],
+    ids=["a few", "most of a subfolder", "all of a subfolder", "most of the folder"],
+)
+def test_prune_leaves_a_folder_that_has_lost_most_of_its_files(library, write, deleted, pruned):
+    paths = {
+        name: write(f"{name}.txt", f"Of {name}.") for name in ("a", "b", "c", "hr/1", "hr/2", "hr/deep/3")
+    }
+    library.add(folder := paths["a"].parent)
+    for name in deleted:
+        paths[name].unlink()
+
+    outcomes = library.add(folder, prune=True)
+
+    assert [each.name for each in outcomes if each.status == "removed"] == [f"{name}.txt" for name in pruned]
+
+
+def test_a_pruned_document_comes_back_with_its_metadata_and_a_removed_one_without(library, write):
+    write("b.txt", "Bees.")
+    path = write("a.txt", "Ants.")
+    library.add(path.parent, metadata={"year": 2023})
+    path.unlink()
+    library.add(path.parent, prune=True)
+    library.remove("b.txt")
+    library.sweep(now=True)
+    assert library.list() == []
+
+    assert [each.metadata for each in library.add(write("a.txt", "Ants.").parent)] == [{"year": 2023}, {}]
 
 
 def test_files_that_are_passed_over_are_counted_and_named(library, write, caplog):

@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from pincite import Pincite
-from pincite.errors import InvalidRequestError
+from pincite.errors import DocumentError, InvalidRequestError
 from pincite.models.metadata import assignments
 from pincite.ports.stores import Item
 from pincite.records.documents import PARTITION
@@ -152,3 +152,96 @@ def test_the_sweep_mends_what_a_killed_writer_left_out_of_the_directory(library,
     library.sweep()
 
     assert len(library.search("ants", where="year=2022")) == 1
+
+
+def test_a_value_stays_as_it_was_typed_and_a_repeated_key_makes_a_list(either, write):
+    either.add(write("new.txt", "Ants."), metadata=assignments(["version=1.10", "tags=audit", "tags=2023"]))
+    either.add(write("old.txt", "Bees."), metadata=assignments(["version=1.1", "price=9.5", "rate=1.0"]))
+
+    assert [each.metadata for each in either.list()] == [
+        {"version": "1.10", "tags": ["audit", "2023"]},
+        {"version": 1.1, "price": 9.5, "rate": "1.0"},
+    ]
+    for where, name in {"version=1.10": "new.txt", "version=1.1": "old.txt", "price=9.50": "old.txt"}.items():
+        assert [each.name for each in either.list(where=where)] == [name]
+
+
+@pytest.mark.parametrize(
+    "due", ["30/06/2023", "6/30/23", "30.06.2023", "2023/06/30", "2023-6-30", "2023-02-30", "June 30, 2023"]
+)
+def test_a_date_that_cannot_be_compared_is_refused_and_in_a_sidecar_is_said(library, write, due):
+    kept = {"due": "2023-06-30T09:00", "version": "1.2.10", "part": "12-34-5678", "month": "May"}
+    library.add(write("a.txt", "Ants."), metadata=kept)
+    with pytest.raises(InvalidRequestError, match="year first"):
+        library.update("a.txt", metadata={"due": due})
+
+    write("b.txt.metadata.json", json.dumps({"due": due}))
+    assert due in library.add(write("b.txt", "Bees."))[0].warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "key"), [(".pincite.json", "metadata"), (".metadata.json", "metadataAttributes")]
+)
+def test_a_sidecars_edits_and_removal_take_effect_and_what_was_typed_stays(either, write, suffix, key):
+    def after_saying(**metadata):
+        write(f"a.txt{suffix}", json.dumps({key: metadata}))
+        return either.add(path)[0].metadata
+
+    path = write("a.txt", "Ants.")
+    after_saying(year=2020, kind="memo", draft=True)
+    either.update("a.txt", metadata={"owner": "Ada", "year": 2021})
+
+    assert after_saying(year=2020, kind="note") == {"year": 2021, "kind": "note", "owner": "Ada"}
+    assert after_saying(year=2022, owner="Bo") == {"year": 2022, "owner": "Ada"}
+    path.with_name(f"a.txt{suffix}").unlink()
+    (document,) = either.add(path)
+    assert (document.metadata, document.version) == ({"year": 2021, "owner": "Ada"}, 1)
+
+
+def test_an_uploaded_sidecar_wipes_nothing_and_outlasts_the_next_add(library, write):
+    library.add(path := write("a.txt", "Ants."), metadata={"owner": "Ada"}, strategy="fixed")
+    library.upload("a.txt.pincite.json", b'{"metadata": {"year": 2023}}')
+
+    (document,) = library.add(path)
+
+    assert (document.metadata, document.version) == ({"owner": "Ada", "year": 2023}, 1)
+
+
+def test_what_was_typed_outlasts_a_mirror_that_deletes_pincites_own_files(library, write):
+    library.add(write("a.txt", "Ants."), metadata={"owner": "Ada"})
+    library.set_access({"a.txt": ["hr"]})
+    library.services.uploads.delete(
+        [each.key for each in library.services.uploads.list("") if each.key != "a.txt"]
+    )
+    library.sweep()
+
+    assert library.update("a.txt", metadata={"year": 2023}).metadata == {"owner": "Ada", "year": 2023}
+    assert library.seen_by(["readers"]).list() == []
+
+
+def test_a_plain_sidecar_is_read_and_a_broken_one_can_be_removed(either, library, write):
+    write("a.txt.metadata.json", '{"year": 2023}')
+    assert either.add(write("a.txt", "Ants."))[0].metadata == {"year": 2023}
+    either.upload("a.txt.metadata.json", b'{"year": 20')
+    library.workers.drain()
+    with pytest.raises(DocumentError, match="Replace that file, or remove it"):
+        either.update("a.txt", metadata={"owner": "Ada"})
+
+    (sidecar,) = either.show("a.txt").sidecars
+    either.remove_sidecar(sidecar)
+    library.workers.drain()
+
+    changed = either.update("a.txt", metadata={"owner": "Ada"})
+    assert (changed.metadata, changed.failure, changed.sidecars) == ({"owner": "Ada"}, None, [])
+
+
+def test_a_sidecar_that_format_2_merged_keeps_what_was_typed(library, write):
+    path, beside = write("a.txt", "Ants."), write("a.txt.pincite.json", '{"metadata": {"year": 2023}}')
+    merged = {"metadata": {"year": 2023, "owner": "Ada"}, "source": str(path)}
+    library.services.uploads.write("a.txt.pincite.json", json.dumps(merged).encode())
+    library.services.uploads.write("a.txt", path)
+    library.sweep()
+
+    assert library.add(write("a.txt", "More ants."))[0].metadata == {"year": 2023, "owner": "Ada"}
+    beside.unlink()
+    assert library.add(path)[0].metadata == {"owner": "Ada"}

@@ -24,7 +24,7 @@ class Conversations:
         """The most recently started first."""
         items = UserItems(self._catalog, user)
         found = items.summaries(cursor, limit)
-        found.items = [each for each in found.items if _began_in_sight(self._catalog, items, each.id)]
+        found.items = [seen for each in found.items if (seen := _as_seen(self._catalog, items, each))]
         return found
 
     def get(self, user: str, conversation_id: str) -> Conversation:
@@ -49,16 +49,14 @@ class Conversations:
 
     def _summary(self, user: str, conversation_id: str) -> ConversationSummary:
         items = UserItems(self._catalog, user)
-        if (summary := items.summary(conversation_id)) and _began_in_sight(self._catalog, items, summary.id):
-            return summary
+        if (summary := items.summary(conversation_id)) and (seen := _as_seen(self._catalog, items, summary)):
+            return seen
         raise NotFoundError(_UNKNOWN)
 
 
 def recent_turns(services: Services, user: str, conversation_id: str) -> Recent:
     items = UserItems(services.catalog, user)
-    if (recent := items.recent(conversation_id)) and _began_in_sight(
-        services.catalog, items, conversation_id
-    ):
+    if (recent := items.recent(conversation_id)) and _as_seen(services.catalog, items, recent.summary):
         return recent
     raise NotFoundError(_UNKNOWN)
 
@@ -67,28 +65,44 @@ def history_of(services: Services, recent: Recent | None) -> list[Turn]:
     return _seen_by(viewer_of(services.catalog), recent.turns) if recent else []
 
 
-def _began_in_sight(catalog: Catalog, items: UserItems, conversation_id: str) -> bool:
-    """Its title is its first question, and all the rest follows from that."""
-    viewer = viewer_of(catalog)
-    return not viewer.closed or bool(_seen_by(viewer, items.turns(conversation_id, limit=1)))
+def _title(first: Turn) -> str:
+    return " ".join(first.question.split())[:_TITLE_LENGTH]
+
+
+def _as_seen(catalog: Catalog, items: UserItems, summary: ConversationSummary) -> ConversationSummary | None:
+    """Titled by the first turn that the viewer may see. None if there is no such turn."""
+    if not (viewer := viewer_of(catalog)).closed:
+        return summary
+    turns = _seen_by(viewer, items.turns(summary.id, limit=1)) or _seen_by(viewer, items.turns(summary.id))
+    return summary.model_copy(update={"title": _title(turns[0])}) if turns else None
 
 
 def _seen_by(viewer: Viewer, turns: list[Turn]) -> list[Turn]:
-    """Without any that drew on a document which the viewer may no longer see."""
+    """Without any that used a document which the viewer may no longer see, and with no trace of one."""
     if not viewer.closed:
         return turns
     seen, earlier = [], set[str]()
     for turn in turns:
-        # An earlier release did not record what a turn took over from those before it.
         earlier |= turn.drawn_on()
+        if turn.documents is None:  # format 1 did not record what a turn took over from those before it
+            turn.documents = sorted(earlier)
         is_placed = turn.scope.product is None or bool(turn.answer.sources)  # else whose product was it?
-        if is_placed and viewer.may_see_all(earlier if turn.documents is None else turn.drawn_on()):
-            answer, scope = turn.answer, turn.scope
-            scope.documents = list(filter(viewer.may_see, scope.documents))
-            answer.warnings = [w for w in answer.warnings if not any(each in w for each in viewer.closed)]
-            answer.searches = []  # a planner words them with other documents in view
+        if is_placed and viewer.may_see_all(turn.used()):
+            _remove_traces(viewer, turn)
             seen.append(turn)
     return seen
+
+
+def _remove_traces(viewer: Viewer, turn: Turn) -> None:
+    answer = turn.answer
+    if not viewer.may_see_all(turn.drawn_on()):
+        turn.query = turn.question
+    turn.documents = list(filter(viewer.may_see, turn.documents or ()))
+    turn.scope.documents = list(filter(viewer.may_see, turn.scope.documents))
+    answer.sources = [each for each in answer.sources if viewer.may_see(each.filename)]
+    answer.cited_pages = [each for each in answer.cited_pages if viewer.may_see(each.filename)]
+    answer.warnings = list(filter(viewer.may_read, answer.warnings))
+    answer.searches = []  # a planner words them with other documents in view
 
 
 def keep_turn(services: Services, user: str, recent: Recent | None, turn: Turn) -> None:
@@ -97,7 +111,7 @@ def keep_turn(services: Services, user: str, recent: Recent | None, turn: Turn) 
     turn.documents = sorted(turn.drawn_on().union(*map(Turn.drawn_on, history_of(services, recent))))
     summary = ConversationSummary(
         id=recent.summary.id if recent else new_conversation_id(now),
-        title=recent.summary.title if recent else " ".join(turn.question.split())[:_TITLE_LENGTH],
+        title=recent.summary.title if recent else _title(turn),
         updated_at=datetime.fromtimestamp(now, UTC),
         expires_at=datetime.fromtimestamp(now + services.settings.conversation_days * 86_400, UTC),
     )

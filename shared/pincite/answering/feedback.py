@@ -44,7 +44,7 @@ class FeedbackBook:
             text=(citation.quote if citation else turn.answer.answer)[:_TEXT_LENGTH],
             reference=citation.reference if citation else "",
             created_at=datetime.fromtimestamp(self._services.clock(), UTC),
-            documents=sorted({*turn.drawn_on(), *turn.scope.documents}),
+            documents=sorted(turn.used()),
         )
         save_vote(self._services.catalog, feedback)
         self._services.count("FeedbackUp" if vote.rating == "up" else "FeedbackDown", 1)
@@ -71,7 +71,7 @@ class FeedbackBook:
         )
 
     def _seen(self, votes: list[Feedback]) -> list[Feedback]:
-        """An earlier release's vote does not say what it drew on, so it is hidden from the restricted."""
+        """A vote of format 1 does not say what it drew on, so it is hidden from the restricted."""
         viewer = viewer_of(self._services.catalog)
         if not viewer.closed:
             return votes

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from uuid import uuid4
 
 from pincite.citations.assembly import CitedText, pages_shown
-from pincite.models.answers import Answer, References, weakest_support
+from pincite.models.answers import NOT_IN_THE_DOCUMENTS, Answer, References, weakest_support
 from pincite.models.chunks import Source
 
-NOT_IN_THE_DOCUMENTS = "The documents do not answer this question."
 _LONGEST_VALUE = 200
 
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, SecretStr
 
 from pincite.api.problems import ForbiddenError, UnauthorizedError
 from pincite.library.local import Pincite
-from pincite.models.access import ADMINS, GROUP
+from pincite.models.access import ADMINS, GROUP, READERS, WRITERS
 from pincite.records.access import viewer_of
 from pincite.settings import Settings
 
@@ -21,8 +21,8 @@ Right = Literal["read", "write"]
 LOCAL_USER = "local"
 _GROUP_RIGHTS: dict[str, list[Right]] = {
     ADMINS: ["read", "write"],
-    "writers": ["read", "write"],
-    "readers": ["read"],
+    WRITERS: ["read", "write"],
+    READERS: ["read"],
 }
 _SCOPE_RIGHTS: dict[str, Right] = {"pincite/read": "read", "pincite/write": "write"}
 _BEARER = HTTPBearer(
@@ -78,7 +78,7 @@ SignedIn = Annotated[Caller, Depends(_identify)]
 
 
 def _seen_library(library: WholeLibrary, caller: SignedIn) -> Pincite:
-    return library if ADMINS in caller.groups else library.seen_by(caller.groups)
+    return library.seen_by(caller.groups)
 
 
 ServedLibrary = Annotated[Pincite, Depends(_seen_library)]
@@ -90,7 +90,7 @@ def _from_token(token: str, settings: Settings) -> Caller:
         return bool(secret and secrets.compare_digest(token.encode(), secret.get_secret_value().encode()))
 
     if matches(settings.read_token):
-        return Caller.of_groups("reader", ["readers"])
+        return Caller.of_groups("reader", [READERS])
     if not settings.needs_token or matches(settings.token):
         return Caller.of_groups(LOCAL_USER, [ADMINS])
     for name, user in settings.users.items():

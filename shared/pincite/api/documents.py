@@ -46,6 +46,14 @@ def remove_document(id: str, library: ServedLibrary) -> Document:
     return library.remove(id)
 
 
+@router.delete("/documents/{id}/sidecars", dependencies=[MAY_WRITE])
+def remove_sidecar(
+    id: str, suffix: Annotated[str, Query(examples=[".metadata.json"])], library: ServedLibrary
+) -> Document:
+    """Deletes the one whose name is the document's and that suffix."""
+    return library.remove_sidecar(library.show(id).name + suffix)
+
+
 @router.post("/documents/{id}/reprocess", dependencies=[MAY_WRITE])
 def reprocess_document(id: str, library: ServedLibrary, password: Password) -> Document:
     """Starts to read it again from its upload."""

@@ -10,6 +10,7 @@ from pincite.api.callers import ServedLibrary
 from pincite.library.stored_version import StoredVersion
 from pincite.models.answers import References
 from pincite.models.chunks import Chunk, Source
+from pincite.models.documents import Addition
 from pincite.models.metadata import MetadataChanges
 from pincite.models.products import Link
 
@@ -83,6 +84,10 @@ class CheckRequest(RequestBody):
 class UploadRequest(RequestBody):
     name: str = Field(description="The document's name, or that of a sidecar such as `NAME.products.csv`.")
     size: int | None = Field(None, ge=0, description="In bytes, to hear now if the file is too large.")
+
+
+class AdditionRequest(Addition, RequestBody):
+    pass
 
 
 class UpdateRequest(RequestBody):

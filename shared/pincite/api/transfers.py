@@ -13,19 +13,22 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.datastructures import UploadFile
 
 from pincite.api.callers import MAY_READ, MAY_WRITE, ServedLibrary, SignedIn, WholeLibrary, require_place
-from pincite.api.shapes import FileLink, OpenedVersion, Uploaded, UploadRequest
+from pincite.api.shapes import AdditionRequest, FileLink, OpenedVersion, Uploaded, UploadRequest
 from pincite.api.tickets import Tickets
 from pincite.errors import InvalidRequestError, TooLargeError, UnavailableError
 from pincite.ingest.names import check_name, document_name
 from pincite.ingest.spellings import stored_name
+from pincite.ingest.updating import note_addition
 from pincite.library.local import Pincite
 from pincite.library.stored_version import StoredVersion
 from pincite.models.documents import Upload, document_id
+from pincite.models.jobs import IntakeJob
 from pincite.reading.file_formats import FORMATS, require_format
 
 router = APIRouter(tags=["files"])
 _UPLOAD_SECONDS = 3600
-_DOWNLOAD_SECONDS = 600
+_DOWNLOAD_SECONDS = 60
+"""S3 cannot take back an address that it has signed, so this is how long one outlasts a new rule."""
 _BLOCK_BYTES = 1 << 20
 _ORIGINAL: dict[int | str, dict[str, Any]] = {
     200: {"content": {each.media_type: {} for each in FORMATS.values()}}
@@ -64,6 +67,19 @@ def start_upload(
     return Upload(
         document_id=document_id(document_name(name)), url=url, fields=fields, expires_in=_UPLOAD_SECONDS
     )
+
+
+@router.post("/additions", dependencies=[MAY_WRITE])
+def add_options(body: AdditionRequest, library: ServedLibrary) -> Uploaded:
+    """Gives a document options and metadata, even before its file is sent. Those not given stay."""
+    check_name(body.name)
+    require_place(library, body.name)
+    require_format(body.name)
+    body.name = stored_name(library.services.catalog, body.name)
+    note_addition(library.services, body)
+    if not body.is_changed:
+        library.services.queue.send([IntakeJob(name=body.name)])
+    return Uploaded(document_id=document_id(body.name))
 
 
 @router.post(

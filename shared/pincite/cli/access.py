@@ -1,41 +1,54 @@
 """`pincite access`."""
 
+import sys
+import unicodedata
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pincite.cli.common import JsonFlag, complain, emit, open_library, printable
-from pincite.errors import InvalidRequestError, NotFoundError
+from pincite.cli.common import JsonFlag, agrees, complain, emit, open_library, printable
+from pincite.errors import ConflictError, InvalidRequestError, NotFoundError
 
 if TYPE_CHECKING:
-    from pincite.models.access import Rules
+    from pincite.library.protocol import Library
+    from pincite.models.access import AccessReport
 
 
 def access(
     place: Annotated[str | None, typer.Argument(metavar="[FOLDER/|DOC]", help="Whose rule to set.")] = None,
     groups: Annotated[list[str] | None, typer.Argument(metavar="[GROUP]...", help="Who may see it.")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Take its rule away.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before a group loses access.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """List who may see which folders and documents, or set one rule."""
-    from pincite.records.documents import spellings
-
     if (place is not None) != (bool(groups) != clear) or (groups and clear):
         raise InvalidRequestError("Give a folder or a document, and then either its groups or --clear.")
     with open_library() as library:
-        rules = library.access()
-        if place is not None:
-            others = {each: own for each, own in rules.items() if each not in spellings(place)}
-            if clear and others == rules:
-                raise NotFoundError(f"There is no rule for {place}.")
-            rules = library.set_access(others | ({place: groups} if groups else {}))
-            if groups and not any(each.name.startswith(tuple(spellings(place))) for each in library.list()):
-                complain(f"No document is at {place} yet. Capitals count in names.")
-    emit(rules, as_json, _show)
+        report = library.describe_access() if place is None else _change(library, place, groups or None, yes)
+    emit({rule.place: rule.groups for rule in report.rules}, as_json, lambda _: show_rules(report))
+    for line in [*(each.text for each in report.effects), *rule_warnings(report)]:
+        complain(line)
 
 
-def _show(rules: "Rules") -> None:
-    if not rules:
+def _change(library: "Library", place: str, groups: list[str] | None, yes: bool) -> "AccessReport":
+    if groups is None and unicodedata.normalize("NFC", place) not in library.access():
+        raise NotFoundError(f"There is no rule for {place}.")
+    if sys.stdin.isatty() and not yes:
+        effects = library.update_access({place: groups}, dry_run=True).effects
+        losses = [each.text for each in effects if each.loses and each.group]
+        if losses and not agrees(f"{' '.join(losses)} Go on?"):
+            raise ConflictError("The rule was not changed: answer y, or give --yes.")
+    return library.update_access({place: groups})
+
+
+def show_rules(report: "AccessReport") -> None:
+    if not report.rules:
         typer.echo("There are no rules: every reader sees every document.")
-    for place, groups in rules.items():
-        typer.echo(printable(f"{place}  {', '.join(groups) or 'admins'}"))
+    for rule in report.rules:
+        covered = f"{rule.documents:,} document{'s' * (rule.documents != 1)}"
+        typer.echo(printable(f"{rule.place}  {', '.join(rule.groups) or 'admins'}  ({covered})"))
+
+
+def rule_warnings(report: "AccessReport") -> list[str]:
+    return [f"{rule.place}: {rule.warning}" for rule in report.rules if rule.warning]

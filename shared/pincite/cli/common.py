@@ -111,4 +111,10 @@ def complain(message: str) -> None:
     typer.echo(printable(message), err=True)
 
 
+def agrees(question: str) -> bool:
+    """Asks on standard error. No reply is a no."""
+    typer.echo(f"{printable(question)} [y/N] ", err=True, nl=False)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 _CONTROLS = dict.fromkeys(code for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t")

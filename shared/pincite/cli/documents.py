@@ -1,7 +1,6 @@
 """The commands that add, list and remove documents."""
 
 import json
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,6 +11,7 @@ from pincite.cli.common import (
     DocumentArgument,
     JsonFlag,
     WhereOption,
+    agrees,
     complain,
     console,
     emit,
@@ -53,11 +53,24 @@ def add(
     prune: Annotated[
         bool, typer.Option("--prune", help="Remove the documents whose files have left those folders.")
     ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Prune even a folder that has lost most of its files.")
+    ] = False,
+    copy: Annotated[
+        bool, typer.Option("--copy", help="Make a second document of a file that the library holds.")
+    ] = False,
     meta: Annotated[list[str] | None, _META] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Add documents, or bring changed ones up to date."""
     from pincite.models.metadata import assignments
+
+    kept: list[str] = []
+
+    def confirm_prune(names: list[str]) -> bool:
+        if not yes and not _agrees_to_remove(names, "Their folder has lost most or all of its files. "):
+            kept.extend(names)
+        return not kept
 
     with open_library() as library, progress_bar() as on_progress:
         documents = library.add(
@@ -70,10 +83,14 @@ def add(
             regions=_supplied("regions", regions).regions if regions else None,
             password=password,
             prune=prune,
+            confirm_prune=confirm_prune,
+            copy=copy,
             metadata=assignments(meta or ()),
             on_progress=on_progress,
         )
     _conclude(documents, as_json)
+    if kept:
+        raise ConflictError("Those documents were kept: to prune them answer y, or give --yes.")
 
 
 def update(document: DocumentArgument, meta: Annotated[list[str], _META], as_json: JsonFlag = False) -> None:
@@ -107,18 +124,26 @@ def show(document: DocumentArgument, as_json: JsonFlag = False) -> None:
 
 
 def remove(
-    document: Annotated[str, typer.Argument(metavar="DOC", help="A document's name or id, or folder/.")],
+    document: Annotated[str, typer.Argument(metavar="DOC", help="A name, an id, folder/ or a sidecar.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove a folder without asking.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Remove a document or, after asking, all those in a folder."""
+    """Remove a document, one of its sidecars or, after asking, all the documents in a folder."""
+    from pincite.ingest.names import USERS_SUFFIXES
+
     with open_library() as library:
+        # Format 1 may hold a failed document with a sidecar's name.
+        if document.endswith(USERS_SUFFIXES) and all(
+            d.name != document for d in library.list(status="failed")
+        ):
+            emit(library.remove_sidecar(document), as_json, _show_one)
+            return
         if not document.endswith("/"):
             emit(library.remove(document), as_json, lambda removed: _show_removed([removed]))
             return
         found = library.in_folder(document)
-        if not yes:
-            _confirm_removal(found)
+        if not yes and not _agrees_to_remove([each.name for each in found]):
+            raise ConflictError("Nothing was removed: answer y, or give --yes.")
         emit(library.remove_many([each.id for each in found]), as_json, _show_removed)
 
 
@@ -154,14 +179,12 @@ def _conclude(documents: Sequence["Document"], as_json: bool) -> None:
     exit_if_failed(kept)
 
 
-def _confirm_removal(documents: Sequence["Document"]) -> None:
-    for document in documents[:_NAMES_SHOWN]:
-        complain(f"  {document.name}")
-    if len(documents) > _NAMES_SHOWN:
-        complain(f"  and {len(documents) - _NAMES_SHOWN:,} more")
-    typer.echo(f"Remove {len(documents):,} document{'s' * (len(documents) > 1)}? [y/N] ", err=True, nl=False)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise ConflictError("Nothing was removed: answer y, or give --yes.")
+def _agrees_to_remove(names: Sequence[str], reason: str = "") -> bool:
+    for name in names[:_NAMES_SHOWN]:
+        complain(f"  {name}")
+    if len(names) > _NAMES_SHOWN:
+        complain(f"  and {len(names) - _NAMES_SHOWN:,} more")
+    return agrees(f"{reason}Remove {len(names):,} document{'s' * (len(names) > 1)}?")
 
 
 def _show_removed(documents: Sequence["Document"]) -> None:
@@ -170,7 +193,7 @@ def _show_removed(documents: Sequence["Document"]) -> None:
 
 
 def _supplied(field: str, path: Path) -> "DocumentOptions":
-    from pincite.ingest.recipes import parse_options
+    from pincite.ingest.sidecars import parse_options
     from pincite.text.decoding import decode_text
 
     try:
@@ -212,6 +235,7 @@ def _show_one(document: "Document") -> None:
         "Error": document.failure,
     }
     notes = [("Meta", f"{key}={json.dumps(v, ensure_ascii=False)}") for key, v in document.metadata.items()]
+    notes += [("Sidecar", name) for name in document.sidecars]
     notes += [("Warning", warning) for warning in document.warnings]
     notes += [("Unread", line) for line in unread_lines(document)]
     for name, value in [*fields.items(), *notes]:

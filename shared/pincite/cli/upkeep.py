@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pincite.cli.access import rule_warnings, show_rules
 from pincite.cli.common import (
     AlreadyReportedError,
     JsonFlag,
@@ -88,7 +89,15 @@ def restore(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json
     """Bring a backup back into an empty home."""
     with open_home(_ONLY_AT_HOME) as library, progress_bar() as on_progress:
         restored = library.restore(file, on_progress=on_progress)
-    emit(restored, as_json, lambda used: _show_backup("Restored", "from", used))
+        report = library.describe_access()
+
+    def show(used: "Backup") -> None:
+        _show_backup("Restored", "from", used)
+        show_rules(report)
+
+    emit(restored, as_json, show)
+    for line in rule_warnings(report):
+        complain(line)
 
 
 def _repair(library: "Library", password: str | None) -> "Check":

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pydantic import JsonValue, TypeAdapter
 
 from pincite.errors import DamagedError, NotFoundError
-from pincite.ingest.intake import upload_token
 from pincite.ingest.names import document_name
 from pincite.ingest.upload_files import file_digest
+from pincite.ingest.upload_tokens import upload_token
 from pincite.models.pages import DocumentMap
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services

@@ -1,32 +1,31 @@
 """The first step: reconciles a document's record with what the uploads hold now, and pins the bytes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from pincite.errors import BusyError, ConfigurationError, DocumentError, NewerFormatError, NotFoundError
 from pincite.ingest import lifecycle
-from pincite.ingest.metadata import metadata_of, read_attributes
-from pincite.ingest.names import ATTRIBUTES_SUFFIX, OPTIONS_SUFFIX, document_name, with_sidecars
+from pincite.ingest.names import ATTRIBUTES_SUFFIX, document_name
+from pincite.ingest.options import InForce, read_in_force
 from pincite.ingest.products.linking import take_product_list
 from pincite.ingest.progress import remaining_jobs
-from pincite.ingest.recipes import ingest_embedder, make_recipe, read_options
+from pincite.ingest.recipes import ingest_embedder, make_recipe
 from pincite.ingest.spellings import other_spelling
 from pincite.ingest.strays import retire_strays
 from pincite.ingest.upload_files import check_length, check_size, file_digest
+from pincite.ingest.upload_tokens import Uploads, stat_uploads, upload_token
 from pincite.ingest.version_state import working_on
 from pincite.models.documents import DocumentOptions, document_id
 from pincite.models.jobs import IntakeJob, Job, VersionJob
-from pincite.models.metadata import Metadata
 from pincite.models.versions import DocumentRecord, Recipe, Version
 from pincite.ports.services import Services
 from pincite.ports.stores import FileInfo
 from pincite.reading.file_formats import require_format
 from pincite.records import upload_store
 from pincite.records.documents import get_record, update_record
+from pincite.records.rules import load_rulebook
 from pincite.records.version_files import VersionFiles
 
-Uploads = Mapping[str, FileInfo]
 _ROUNDS = 5
 _NOT_SEEN = ""
 """As an upload token: unlike any that an upload has, and not the None of a lost one."""
@@ -38,42 +37,35 @@ class _Seen:
     token: str
     digest: str
     recipe: Recipe
-    options: DocumentOptions
-    metadata: Metadata | None = None
-    """None if it has not been read."""
+    in_force: InForce
 
 
 def intake(services: Services, job: IntakeJob, password: str | None = None) -> list[Job]:
-    name = document_name(job.name)
-    uploads = stat_uploads(services, name)
+    if not (name := document_name(job.name)):
+        load_rulebook(services)  # their file has changed, or has been deleted
+        return []
+    uploads = stat_uploads(services.uploads, name)
     for _ in range(_ROUNDS):
         acted_on, jobs = _reconcile(services, name, uploads, job.retry, password)
         # Another intake may have seen a newer upload first; whoever writes last must look again.
-        uploads = stat_uploads(services, name)
+        uploads = stat_uploads(services.uploads, name)
         if acted_on == upload_token(name, uploads):
             return jobs + take_product_list(services, name)
     raise BusyError("The upload keeps changing.")
 
 
-def announce(services: Services, name: str, path: Path, options: DocumentOptions) -> None:
+def announce(services: Services, name: str, path: Path) -> None:
     """Makes a file that was just uploaded show as processing. The caller then sends its intake job."""
-    recipe = make_recipe(services, name, options, ingest_embedder(services))
-    seen = _Seen(name, _NOT_SEEN, file_digest(path), recipe, options)
+    in_force = read_in_force(services, name)
+    recipe = make_recipe(services, name, in_force.options, ingest_embedder(services))
+    seen = _Seen(name, _NOT_SEEN, file_digest(path), recipe, in_force)
     retire_strays(services, document_id(name))
     update_record(services.catalog, document_id(name), lambda r: _want(r, seen, True, services.clock()))
 
 
-def upload_token(name: str, uploads: Uploads) -> str | None:
-    """The state of an upload and its sidecars, or None if there is no such upload."""
-    # The last sidecar has a place only if it is there, so that an earlier release's tokens still match.
-    keys = (key for key in with_sidecars(name) if key in uploads or key != name + ATTRIBUTES_SUFFIX)
-    tokens = (uploads[key].token if key in uploads else "" for key in keys)
-    return "|".join(tokens) if name in uploads else None
-
-
 def refuse_upload(services: Services, name: str, reason: str, uploads: Uploads | None = None) -> None:
     """Ends an upload that could not even be pinned as a failed version."""
-    token = upload_token(name, stat_uploads(services, name) if uploads is None else uploads)
+    token = upload_token(name, stat_uploads(services.uploads, name) if uploads is None else uploads)
     recipe = make_recipe(services, name, DocumentOptions(), embedder="")
 
     def change(record: DocumentRecord) -> bool:
@@ -88,10 +80,6 @@ def refuse_upload(services: Services, name: str, reason: str, uploads: Uploads |
     retire_strays(services, document_id(name))
     if update_record(services.catalog, document_id(name), change):
         services.count("DocumentsFailed", 1)
-
-
-def stat_uploads(services: Services, name: str) -> dict[str, FileInfo]:
-    return {key: info for key in with_sidecars(name) if (info := services.uploads.stat(key))}
 
 
 def _reconcile(
@@ -129,13 +117,14 @@ def _take(
 ) -> tuple[str | None, list[Job]]:
     require_format(name)
     check_size(name, uploads[name].size, services.settings.max_file_bytes)
-    options = read_options(services, name) if name + OPTIONS_SUFFIX in uploads else DocumentOptions()
-    recipe = make_recipe(services, name, options, ingest_embedder(services))
+    in_force = read_in_force(services, name)
+    recipe = make_recipe(services, name, in_force.options, ingest_embedder(services))
     record = get_record(services.catalog, document_id(name))
     token = upload_token(name, uploads)
     if record and record.upload_token == token and _is_settled(record, recipe, retry):
         return token, remaining_jobs(services.catalog, record)
-    metadata = metadata_of(name, _attributes(services, name, uploads), options)
+    if name + ATTRIBUTES_SUFFIX in uploads:
+        _forget_mistaken_sidecar(services, name)
     if record and not retry and _only_sidecars_changed(record, uploads, recipe):
         # Even an outdated document is not read again for that.
         recipe = record.live.recipe if record.live else recipe
@@ -145,7 +134,7 @@ def _take(
     with services.uploads.fetch(name) as (path, info):
         check_length(name, path, services.settings.max_document_characters)
         token = upload_token(name, {**uploads, name: info})
-        seen = _Seen(name, token or "", file_digest(path), recipe, options, metadata)
+        seen = _Seen(name, token or "", file_digest(path), recipe, in_force)
         if record and record.live and record.live.digest != seen.digest:
             _check_not_in_place(services, record, record.live, info)
         record = update_record(
@@ -154,16 +143,13 @@ def _take(
         version = record.processing
         if version is None or version.extract_parts is not None:
             return token, remaining_jobs(services.catalog, record)
-        return token, _pin(services, record, version, path, options, password)
+        return token, _pin(services, record, version, path, in_force.options, password)
 
 
-def _attributes(services: Services, name: str, uploads: Uploads) -> dict[str, object]:
-    if name + ATTRIBUTES_SUFFIX not in uploads:
-        return {}
-    # An earlier release took this sidecar for a document, which failed.
+def _forget_mistaken_sidecar(services: Services, name: str) -> None:
+    """Format 1 took `NAME.metadata.json` for a document, which failed."""
     mistaken = document_id(name + ATTRIBUTES_SUFFIX)
     update_record(services.catalog, mistaken, lambda record: lifecycle.delete(record, services.clock()))
-    return read_attributes(services, name)
 
 
 def _only_sidecars_changed(record: DocumentRecord, uploads: Uploads, recipe: Recipe) -> bool:
@@ -198,14 +184,14 @@ def _want(record: DocumentRecord, seen: _Seen, retry: bool, now: float) -> Docum
         return version is not None and (version.digest, version.recipe) == (seen.digest, seen.recipe)
 
     record.name, record.upload_token = seen.name, seen.token
-    record.metadata = record.metadata if seen.metadata is None else seen.metadata
+    record.metadata, record.typed = seen.in_force.metadata, seen.in_force.typed
     if not unchanged(record.pending) or (retry and not record.processing):
         if unchanged(record.live):
             lifecycle.abandon_pending(record, now)
         else:
             lifecycle.begin(record, seen.digest, seen.recipe, now)
     if newest := record.pending or record.live:
-        newest.discover_products = seen.options.discover_products
+        newest.discover_products = seen.in_force.options.discover_products
     return record
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from pincite.models.typed import Typed
 from pincite.models.versions import DocumentRecord, Recipe, Retired, Version
 
 
@@ -59,7 +60,7 @@ def delete(record: DocumentRecord, now: float) -> None:
     for retired in record.retired:
         retired.keep_pages, retired.digest = False, None
     record.name, record.upload_token, record.live, record.standby = "", None, None, None
-    record.products, record.metadata = record.products.forgotten(), {}
+    record.products, record.metadata, record.typed = record.products.forgotten(), {}, Typed()
     record.counter += 1
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from pincite.errors import REPAIR
 from pincite.ingest import lifecycle
-from pincite.ingest.intake import upload_token
 from pincite.ingest.names import document_name
+from pincite.ingest.upload_tokens import upload_token
 from pincite.models.jobs import IntakeJob, Job
 from pincite.models.versions import DocumentRecord
 from pincite.ports.services import Services

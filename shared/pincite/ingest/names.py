@@ -3,13 +3,17 @@
 import re
 
 from pincite.errors import InvalidRequestError
+from pincite.models.access import RULES_NAME
 
 OPTIONS_SUFFIX = ".pincite.json"
 PRODUCT_SUFFIXES = (".products.csv", ".products.json")
 ATTRIBUTES_SUFFIX = ".metadata.json"
 """As Bedrock Knowledge Bases names it."""
-COPIED_SUFFIXES = (*PRODUCT_SUFFIXES, ATTRIBUTES_SUFFIX)
-SIDECAR_SUFFIXES = (OPTIONS_SUFFIX, *COPIED_SUFFIXES)
+USERS_SUFFIXES = (OPTIONS_SUFFIX, *PRODUCT_SUFFIXES, ATTRIBUTES_SUFFIX)
+"""Of the sidecars that users write. Pincite stores them as they are."""
+TYPED_SUFFIX = ".pincite-typed.json"
+"""Of the one that only Pincite writes."""
+SIDECAR_SUFFIXES = (*USERS_SUFFIXES, TYPED_SUFFIX)
 MAX_NAME_BYTES = 900
 """An S3 key holds 1,024, with our prefix and a sidecar's suffix."""
 
@@ -26,10 +30,14 @@ def check_name(name: str) -> None:
         raise InvalidRequestError(f"The name {name[:40]}… is longer than {MAX_NAME_BYTES} bytes.")
     if any(segment.strip() in ("", ".", "..") for segment in name.split("/")):
         raise InvalidRequestError(f"The name {name!r} must be a file name or a relative path, without '..'.")
+    if name == RULES_NAME or name.endswith(TYPED_SUFFIX):
+        raise InvalidRequestError(f"{name} is the name of one of Pincite's own files.")
 
 
 def document_name(upload_name: str) -> str:
-    """The document that an upload is, or is a sidecar of."""
+    """The document that an upload is, or is a sidecar of. Empty for the file of access rules."""
+    if upload_name == RULES_NAME:
+        return ""
     return next((upload_name[: -len(s)] for s in SIDECAR_SUFFIXES if upload_name.endswith(s)), upload_name)
 
 

@@ -3,39 +3,19 @@
 import hashlib
 from dataclasses import replace
 
-from pydantic import ValidationError
-
-from pincite.errors import DocumentError, NotFoundError
-from pincite.ingest.names import OPTIONS_SUFFIX
 from pincite.models.chunks import Strategy
 from pincite.models.documents import DocumentOptions
-from pincite.models.problems import first_problem
 from pincite.models.versions import DocumentRecord, Recipe
 from pincite.ports.services import Services
 from pincite.reading.file_formats import format_of
 from pincite.records import embedders
 from pincite.records.documents import all_records
+from pincite.records.rules import load_rulebook
 from pincite.search.terms import TERMS_VERSION
 from pincite.settings.ingest import DEFAULT_TABLE_SIZE
-from pincite.text.decoding import decode_text
 
 # The longest table that each family of embedders reads whole, with room for its title and header.
 _TABLE_SIZES = {"minilm": 1000, "onnx:": 1000, "openai:": 1800, "bedrock:cohere": 1800}
-
-
-def read_options(services: Services, name: str) -> DocumentOptions:
-    try:
-        return parse_options(name + OPTIONS_SUFFIX, services.uploads.read(name + OPTIONS_SUFFIX))
-    except NotFoundError:
-        return DocumentOptions()
-
-
-def parse_options(filename: str, content: bytes) -> DocumentOptions:
-    try:
-        return DocumentOptions.model_validate_json(decode_text(content))
-    except ValidationError as error:
-        place, problem = first_problem(error)
-        raise DocumentError(f"{filename} is wrong{place and f' at {place}'}: {problem}.") from error
 
 
 def make_recipe(services: Services, name: str, options: DocumentOptions, embedder: str) -> Recipe:
@@ -86,6 +66,7 @@ def ingest_embedder(services: Services) -> str:
         state = embedders.load_state(services.catalog)
         wanted = embedders.configured_name(services)
         if state is None:
+            load_rulebook(services)  # the last moment at which a lost catalog can be told from a new one
             state = embedders.EmbedderState(embedders.initial_name(services))
         elif wanted and wanted != state.target and _holds_nothing(services):
             state = replace(state, active=wanted, building=None)

@@ -1,14 +1,23 @@
 from pincite.ingest import lifecycle
-from pincite.ingest.names import with_sidecars
+from pincite.ingest.names import TYPED_SUFFIX, with_sidecars
+from pincite.ingest.options import change_typed, split_merged_sidecar
 from pincite.models.documents import document_id
 from pincite.models.jobs import IntakeJob
 from pincite.ports.services import Services
 from pincite.records.documents import update_record
 
 
-def remove_document(services: Services, name: str) -> None:
-    """Deletes the upload, and hides the document now rather than when that event arrives."""
-    services.uploads.delete(with_sidecars(name))
+def remove_document(services: Services, name: str, *, may_return: bool = False) -> None:
+    """Deletes the upload, and hides the document now rather than when that event arrives.
+
+    If it `may_return`, what was typed about it stays.
+    """
+    keys = with_sidecars(name)
+    if may_return:
+        split_merged_sidecar(services, name)
+        change_typed(services, name, lambda typed: typed)  # in case only the record has it
+        keys.remove(name + TYPED_SUFFIX)
+    services.uploads.delete(keys)
     update_record(
         services.catalog, document_id(name), lambda record: lifecycle.delete(record, services.clock())
     )

@@ -2,16 +2,19 @@
 
 from typing import NamedTuple
 
+from pydantic_core import to_json
+
 from pincite.errors import DocumentError
 from pincite.ingest import lifecycle
 from pincite.ingest.damage import has_original, unfinished_work, with_broken_files
 from pincite.ingest.names import OPTIONS_SUFFIX
+from pincite.ingest.options import read_in_force
 from pincite.ingest.recipes import ingest_embedder, make_recipe
 from pincite.ingest.reprocessing import read_again, require_password
 from pincite.ingest.strays import retire_all_strays
 from pincite.models.documents import DocumentOptions
 from pincite.models.jobs import IntakeJob
-from pincite.models.versions import DocumentRecord
+from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
 from pincite.records.documents import all_records, get_record, update_record
 from pincite.records.indexed import missing_from_index
@@ -63,24 +66,26 @@ def _restore_upload(services: Services, record: DocumentRecord, *, has_options: 
     if version is None:
         raise DocumentError(f"No whole copy of {record.name} is left: add it again, or remove it.")
     if not has_options:
-        recipe = version.recipe
-        options = DocumentOptions(
-            strategy=recipe.strategy if recipe.own_strategy else None,
-            discover_products=version.discover_products,
-            metadata=dict(record.metadata),
-        )
-        if (
-            make_recipe(services, record.name, options, recipe.embedder).options_digest
-            != recipe.options_digest
-        ):
-            raise DocumentError(
-                f"The parts or regions given for {record.name} are lost: add it again with them."
-            )
-        if options != DocumentOptions():
-            content = options.model_dump_json(exclude_defaults=True).encode()
-            services.uploads.write(record.name + OPTIONS_SUFFIX, content)
+        _restore_options(services, record, version)
     with services.files.fetch(VersionFiles(services.files, record.id, version.number).original) as (path, _):
         now = get_record(services.catalog, record.id)
         # A repair is slow, and someone may have added or removed the document meanwhile.
         if now and now.upload_lost and services.uploads.stat(record.name) is None:
             services.uploads.write(record.name, path)
+
+
+def _restore_options(services: Services, record: DocumentRecord, version: Version) -> None:
+    """Writes a sidecar for all that the record has and that nothing among the uploads still says."""
+    recipe, left = version.recipe, read_in_force(services, record.name)
+    if (
+        make_recipe(services, record.name, left.options, recipe.embedder).options_digest
+        != recipe.options_digest
+    ):
+        raise DocumentError(f"The parts or regions given for {record.name} are lost: add it again with them.")
+    lost = DocumentOptions(
+        strategy=recipe.strategy if recipe.own_strategy and not left.options.strategy else None,
+        discover_products=version.discover_products and not left.options.discover_products,
+        metadata={key: value for key, value in record.metadata.items() if key not in left.metadata},
+    )
+    if content := lost.model_dump(exclude_defaults=True):
+        services.uploads.write(record.name + OPTIONS_SUFFIX, to_json(content))

@@ -11,7 +11,7 @@ from pincite.errors import (
     PasswordError,
 )
 from pincite.ingest import lifecycle
-from pincite.ingest.recipes import is_outdated, refreshed
+from pincite.ingest.recipes import ingest_embedder, is_outdated, refreshed
 from pincite.ingest.reprocess_queue import queue_reprocessing, was_refused_ocr
 from pincite.ingest.steps import read_with_password
 from pincite.ingest.strays import retire_strays
@@ -127,7 +127,9 @@ def _aim_at(services: Services, embedder: str | None) -> str:
         wanted = wanted or embedders.initial_name(services)
         # A model that cannot answer must not become the one that everything waits for.
         services.embedder(wanted).embed_query("ready")
-        state = state or embedders.EmbedderState(wanted)
+        if state is None:
+            ingest_embedder(services)
+            continue
         if embedders.swap_state(
             services.catalog, replace(state, building=None if wanted == state.active else wanted)
         ):

@@ -7,11 +7,14 @@ from itertools import islice
 from typing import get_args
 
 from pincite.errors import REPAIR, InvalidRequestError
+from pincite.ingest.names import USERS_SUFFIXES
 from pincite.ingest.progress import shares_done
 from pincite.ingest.recipes import is_outdated
 from pincite.ingest.reprocess_queue import with_ordered
+from pincite.ingest.upload_tokens import parts_of
 from pincite.models.cursors import read_cursor
 from pincite.models.documents import ID_PATTERN, Document, Listing, Pending, Status, document_id
+from pincite.models.metadata import date_problems
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
 from pincite.records.documents import all_records, get_records
@@ -32,7 +35,7 @@ def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Docu
             document = _document(record, version)
             document.progress = shares.get(record.id)
             document.outdated = is_outdated(services, record, target)
-            document.warnings += _product_warnings(record)
+            document.warnings += _product_warnings(record) + date_problems(record.metadata)
             if record.upload_lost:
                 document.warnings.append(
                     f"Its uploaded file is missing: {REPAIR}, add the file again, or remove the document."
@@ -102,6 +105,7 @@ def _document(record: DocumentRecord, version: Version) -> Document:
         status="ready" if record.live else _status(version),
         title=version.title,
         metadata=record.metadata,
+        sidecars=[record.name + each for each in parts_of(record.upload_token) if each in USERS_SUFFIXES],
         sha256=version.digest,
         total_pages=version.total_pages,
         chunk_count=version.chunk_count or 0,

@@ -52,8 +52,8 @@ def give_up(services: Services, job: Job, reason: str) -> None:
     if isinstance(job, IntakeJob):
         from pincite.ingest.intake import refuse_upload
 
-        name = document_name(job.name)
-        refuse_upload(services, name, f"{name} {sentence}")
+        if name := document_name(job.name):
+            refuse_upload(services, name, f"{name} {sentence}")
     elif isinstance(job, VersionJob) and (record := get_record(services.catalog, job.document_id)):
         fail_version(services, record.id, job.version, f"{record.name} {sentence}")
         settle(services, job)

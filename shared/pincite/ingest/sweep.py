@@ -18,6 +18,7 @@ from pincite.ports.services import Services
 from pincite.records.directory import mend_directory
 from pincite.records.documents import all_records, update_record
 from pincite.records.embedders import EmbedderState, load_state, swap_state
+from pincite.records.rules import load_rulebook
 from pincite.records.version_files import VersionFiles, stored_versions
 
 _MOST_RESUMES = 3
@@ -38,7 +39,7 @@ def sweep(services: Services, *, now: bool = False) -> Swept:
     state = _switch_if_built(services, records)
     grace = 0 if now else services.settings.purge_grace_seconds
     chores: list[Chore] = [partial(f, services, records) for f in (missed_events, lost_orders) if idle]
-    chores.append(partial(mend_directory, services.catalog, records))
+    chores += [partial(mend_directory, services.catalog, records), partial(_mend_rules, services)]
     for record in records:
         if record.processing:
             chores.append(partial(_resume, services, record, record.processing, idle))
@@ -58,6 +59,10 @@ def sweep(services: Services, *, now: bool = False) -> Swept:
     jobs = list(dict.fromkeys(jobs))
     services.queue.send(jobs)
     return Swept(len(jobs), failures)
+
+
+def _mend_rules(services: Services) -> None:
+    load_rulebook(services)
 
 
 def _resume(services: Services, record: DocumentRecord, version: Version, idle: bool) -> list[Job]:

@@ -1,37 +1,87 @@
-"""Changing a document's metadata, at once and without a job."""
+"""Changing what is said about a document. Its metadata changes at once, without a job."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 
-from pincite.errors import REPAIR, ConflictError, DocumentError, InvalidRequestError
-from pincite.ingest.intake import stat_uploads, upload_token
-from pincite.ingest.metadata import metadata_of, read_attributes
-from pincite.ingest.names import OPTIONS_SUFFIX
-from pincite.ingest.recipes import read_options
-from pincite.models.metadata import Value
+from pincite.errors import REPAIR, ConflictError, DocumentError, InvalidRequestError, NotFoundError
+from pincite.ingest.names import OPTIONS_SUFFIX, TYPED_SUFFIX, USERS_SUFFIXES, document_name
+from pincite.ingest.options import change_typed, in_force, read_in_force, split_merged_sidecar
+from pincite.ingest.sidecars import flattened, read_sidecars
+from pincite.ingest.upload_tokens import joined, parts_of, stat_uploads
+from pincite.models.documents import Addition, DocumentOptions, document_id
+from pincite.models.jobs import IntakeJob
+from pincite.models.metadata import require_iso_dates
+from pincite.models.typed import Typed
 from pincite.models.versions import DocumentRecord
 from pincite.ports.services import Services
-from pincite.records.documents import update_record
+from pincite.records.documents import get_record, update_record
 
 
-def update_metadata(services: Services, record: DocumentRecord, changes: Mapping[str, Value | None]) -> None:
-    name, sidecar = record.name, record.name + OPTIONS_SUFFIX
-    if name not in (before := stat_uploads(services, name)):
+def update_metadata(services: Services, name: str, changes: DocumentOptions) -> None:
+    if services.uploads.stat(name) is None:
         raise ConflictError(f"The uploaded file of {name} is missing: add it again, or {REPAIR}.")
-    attributes, options = read_attributes(services, name), read_options(services, name)
-    # A null is stored only where it takes away a key of the other sidecar.
-    merged = {**options.metadata, **changes}
-    options.metadata = {key: value for key, value in merged.items() if value is not None or key in attributes}
+    change_typed(services, name, lambda typed: _with(services, name, typed, changes))
+    _copy_to_record(services, name, spares_intake=True)
+
+
+def note_addition(services: Services, addition: Addition, *, has_moved: bool = False) -> None:
+    """An unchanged file from another place is a copy, and not the new source, unless it `has_moved`."""
+    name, beside = addition.name, set(addition.sidecars) & set(USERS_SUFFIXES)
+    record = get_record(services.catalog, document_id(name))
+    has_failed = bool(record and record.pending and record.pending.error)
+
+    def change(typed: Typed) -> Typed:
+        if typed.source == addition.source:
+            services.uploads.delete([name + suffix for suffix in typed.sidecars if suffix not in beside])
+            typed.sidecars = []
+        elif typed.source and services.uploads.stat(name) is None and not (record and record.live):
+            typed = Typed()  # it was kept for another file, which was pruned
+        if addition.is_changed or has_moved or not typed.source:
+            typed.source = addition.source
+        typed.sidecars = sorted({*typed.sidecars, *beside})
+        if addition.is_changed or has_failed:  # they described other bytes, or may be what it failed on
+            typed = typed.for_any_file()
+        return _with(services, name, typed, addition.options)
+
+    split_merged_sidecar(services, name)
+    change_typed(services, name, change)
+    _copy_to_record(services, name)
+
+
+def remove_sidecar(services: Services, name: str) -> None:
+    if not name.endswith(USERS_SUFFIXES) or services.uploads.stat(name) is None:
+        raise NotFoundError(f"There is no sidecar called {name}.")
+    owner = document_name(name)
+    if name.endswith(OPTIONS_SUFFIX):
+        split_merged_sidecar(services, owner)
+    services.uploads.delete([name])
+    services.queue.send([IntakeJob(name=owner, retry=True)])
+    with suppress(DocumentError):  # another is broken too, which intake will say
+        _copy_to_record(services, owner)
+
+
+def _with(services: Services, name: str, typed: Typed, options: DocumentOptions) -> Typed:
+    require_iso_dates(options.metadata)
+    sidecars = read_sidecars(services.uploads, name)
+    typed.set(flattened(options), sidecars)
     try:
-        metadata = metadata_of(name, attributes, options)
+        in_force(name, sidecars, typed)
     except DocumentError as error:
         raise InvalidRequestError(str(error)) from error
-    services.uploads.write(sidecar, options.model_dump_json(exclude_defaults=True).encode())
-    after = before | {key: info for key, info in stat_uploads(services, name).items() if key == sidecar}
+    return typed
+
+
+def _copy_to_record(services: Services, name: str, *, spares_intake: bool = False) -> None:
+    """Like intake, whoever writes last looks again, so no change is left out of the record."""
 
     def change(record: DocumentRecord) -> None:
-        if not record.deleted:
-            record.metadata = metadata
-        if record.upload_token == upload_token(name, before):  # else intake has yet to look, and will
-            record.upload_token = upload_token(name, after)
+        if record.deleted:
+            return
+        _, record.metadata, record.typed = read_in_force(services, name)
+        if spares_intake and record.upload_token and (file := seen.get(name + TYPED_SUFFIX)):
+            record.upload_token = joined(parts_of(record.upload_token) | {TYPED_SUFFIX: file.token})
 
-    update_record(services.catalog, record.id, change)
+    seen = stat_uploads(services.uploads, name)
+    while True:
+        update_record(services.catalog, document_id(name), change)
+        if seen == (seen := stat_uploads(services.uploads, name)):
+            return

@@ -2,20 +2,25 @@
 
 import shutil
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pincite.adapters.embedded.archive import open_archive, require_replaceable, write_archive
 from pincite.adapters.embedded.catalog import SqliteCatalog
 from pincite.adapters.embedded.disk import nearest_folder
-from pincite.adapters.embedded.home import CATALOG, Home
+from pincite.adapters.embedded.files import FolderFiles
+from pincite.adapters.embedded.home import CATALOG, FILES, UPLOADS, Home
 from pincite.adapters.embedded.snapshot import snapshot
 from pincite.errors import ConflictError, DamagedError, DocumentError, UnavailableError
 from pincite.ingest.damage import unfinished_work
+from pincite.models.access import RULES_NAME, strictest
 from pincite.models.documents import Backup
 from pincite.models.jobs import IntakeJob
 from pincite.ports.services import Services
 from pincite.records.conversations import USER_PARTITIONS
 from pincite.records.documents import all_records
+from pincite.records.rules import change_rules, load_rulebook
 from pincite.records.votes import all_votes
 
 
@@ -28,7 +33,9 @@ def back_up(home: Home, path: Path) -> Backup:
         Home(copy).check()
         documents = _count_documents(copy)
         try:
-            write_archive(copy, path)
+            with home.partial_beside(path) as unfinished:
+                write_archive(copy, unfinished)
+                unfinished.replace(path)  # an earlier backup stays until this one is whole
         except OSError as error:
             raise UnavailableError(f"{path} could not be written: {error.strerror}.") from error
     return Backup(path=str(path), size=path.stat().st_size, documents=documents)
@@ -49,6 +56,7 @@ def restore(services: Services, home: Home, path: Path) -> tuple[Backup, list[st
             except DamagedError as error:
                 raise DocumentError(f"{path} holds a damaged database: use another backup.") from error
             _require_empty(services, home)
+            _carry_rules(services, unpacked)
             home.take_over(unpacked)
     uploads = {info.key: info for info in services.uploads.list("")}
     names = unfinished_work(uploads, list(all_records(services.catalog)))
@@ -56,9 +64,18 @@ def restore(services: Services, home: Home, path: Path) -> tuple[Backup, list[st
     return Backup(path=str(path), size=path.stat().st_size, documents=_count_documents(home.folder)), names
 
 
+def _carry_rules(services: Services, unpacked: Path) -> None:
+    """What is hidden here stays hidden, whatever the backup's own rules say."""
+    rules = load_rulebook(services).rules
+    with closing(SqliteCatalog(unpacked / CATALOG)) as catalog:
+        restored = replace(services, catalog=catalog, uploads=FolderFiles(unpacked / UPLOADS))
+        change_rules(replace(restored, files=FolderFiles(unpacked / FILES)), partial(strictest, rules))
+
+
 def _require_empty(services: Services, home: Home) -> None:
     try:
-        in_use = any(services.uploads.list("")) or _holds_a_library(home.folder)
+        has_uploads = any(info.key != RULES_NAME for info in services.uploads.list(""))
+        in_use = has_uploads or _holds_a_library(home.folder)
     except DamagedError:
         in_use = True
     if in_use:

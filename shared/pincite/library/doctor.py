@@ -1,5 +1,6 @@
 """Finding out what is wrong with an installation, and saying what to do about it."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -8,13 +9,16 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from pincite.errors import ModelError, NotFoundError, PinciteError
+from pincite.errors import DamagedError, ModelError, NotFoundError, PinciteError
 from pincite.library.model_probes import MODEL_PROBES, hear_from
 from pincite.library.protocol import Library
 from pincite.library.store_checks import DisagreementError, StoreChecks
+from pincite.models.access import is_more_open
 from pincite.models.documents import Check
 from pincite.ports.services import Services
+from pincite.records.documents import all_records
 from pincite.records.embedders import load_state, search_embedder
+from pincite.records.rules import RULES_LOST, load_rulebook
 from pincite.settings.chat import EXTRACTIVE, names_a_model
 
 if TYPE_CHECKING:
@@ -26,6 +30,7 @@ def check_services(services: Services, home: "Home | None" = None) -> list[Check
     probes: dict[str, Callable[[Services], str]] = {
         "catalog": lambda _: stores.catalog(),
         "files": lambda _: stores.files(),
+        "access": _access,
         "embedder": _embedder,
         "index": lambda _: stores.index(),
         "answer model": _answer_model,
@@ -49,6 +54,22 @@ def attempt(name: str, probe: Callable[[], str]) -> Check:
         return Check(name=name, ok=False, detail=str(error), documents=error.documents)
     except (PinciteError, OSError) as error:
         return Check(name=name, ok=False, detail=str(error))
+
+
+def _access(services: Services) -> str:
+    book = load_rulebook(services)
+    if book.were_lost:
+        raise DamagedError(RULES_LOST)
+    names: dict[str | None, list[str]] = defaultdict(list)
+    for record in all_records(services.catalog) if book.rules else ():
+        names[record.live.digest if record.live else None].append(record.name)
+    copies = [
+        f" {name} has the content of {closed}, and more people may see it."
+        for digest, same in names.items()
+        for name in (same if digest else ())
+        if (closed := next((each for each in same if is_more_open(book.rules, name, each)), None))
+    ]
+    return f"Rules: {len(book.rules):,}.{''.join(sorted(copies))}"
 
 
 def _embedder(services: Services) -> str:

@@ -13,12 +13,22 @@ from typing import TYPE_CHECKING, Any
 from pincite.answering.conversations import Conversations
 from pincite.answering.feedback import FeedbackBook
 from pincite.errors import InvalidRequestError
+from pincite.ingest.names import document_name
 from pincite.ingest.recipes import ingest_embedder
 from pincite.ingest.status import describe, describe_named, follow, list_documents
-from pincite.library.protocol import Documents, Library, OnProgress, Submission, Where, final_answer
+from pincite.library.access import change_access, describe_access, seen_rules
+from pincite.library.protocol import (
+    ConfirmPrune,
+    Documents,
+    Library,
+    OnProgress,
+    Submission,
+    Where,
+    final_answer,
+)
 from pincite.library.selection import InputFile, Paths, as_list, given_options
 from pincite.library.stored_version import StoredVersion
-from pincite.models.access import Rules, Viewer
+from pincite.models.access import ADMINS, EVERYONE, AccessReport, Rules, Viewer
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Chunk, Source
 from pincite.models.documents import Backup, Check, Document, DocumentOptions, Listing, Status
@@ -26,7 +36,8 @@ from pincite.models.metadata import Value
 from pincite.models.pages import Page
 from pincite.models.views import Outline
 from pincite.ports.services import Services
-from pincite.records.access import RestrictedCatalog, load_rules, save_rules, viewer_of
+from pincite.records.access import RestrictedCatalog
+from pincite.records.rules import load_rulebook
 from pincite.search.coverage import coverage_of
 from pincite.search.merging import search_all
 from pincite.search.scope import Scope, documents_among, find_document
@@ -69,8 +80,8 @@ class Pincite(Library):
 
     def seen_by(self, groups: Collection[str]) -> "Pincite":
         """The library as it is now for a member of those groups. It shares this one's workers."""
-        viewer = Viewer.of(load_rules(self.services.catalog), groups)
-        if not viewer.closed:
+        viewer = EVERYONE if ADMINS in groups else Viewer.of(load_rulebook(self.services).rules, groups)
+        if viewer == EVERYONE:
             return self
         catalog = RestrictedCatalog(self.services.catalog, viewer)
         seen = Pincite(services=dataclasses.replace(self.services, catalog=catalog))
@@ -78,20 +89,25 @@ class Pincite(Library):
         return seen
 
     def access(self) -> Rules:
-        hidden = viewer_of(self.services.catalog).closed
-        return {place: own for place, own in load_rules(self.services.catalog).items() if place not in hidden}
+        return seen_rules(self.services)
+
+    def describe_access(self) -> AccessReport:
+        return describe_access(self.services)
 
     def set_access(self, rules: Mapping[str, Sequence[str]]) -> Rules:
-        from pincite.library.access import checked_rules
+        changed = change_access(self.services, rules, keeps_others=False)
+        return {rule.place: rule.groups for rule in changed.rules}
 
-        save_rules(self.services.catalog, checked := checked_rules(rules))
-        return checked
+    def update_access(
+        self, changes: Mapping[str, Sequence[str] | None], *, dry_run: bool = False
+    ) -> AccessReport:
+        return change_access(self.services, changes, keeps_others=True, dry_run=dry_run)
 
     def update(self, document: str, *, metadata: Mapping[str, Value | None]) -> Document:
         from pincite.ingest.updating import update_metadata
 
         record = find_document(self.services, document)
-        update_metadata(self.services, record, given_options(metadata=metadata).metadata)
+        update_metadata(self.services, record.name, given_options(metadata=metadata))
         return self.show(record.id)
 
     def close(self) -> None:
@@ -104,15 +120,17 @@ class Pincite(Library):
         store_upload(self.services, name, content)
 
     def remove_many(self, documents: Sequence[str]) -> builtins.list[Document]:
-        from pincite.ingest.removal import remove_document
+        return self._remove(as_list(documents), may_return=False)
 
-        records = documents_among(self.services, as_list(documents))
-        removed = describe(self.services, sorted(records, key=lambda record: record.name))
-        for document in removed:
-            remove_document(self.services, document.name)
+    def remove_sidecar(self, name: str) -> Document:
+        from pincite.ingest.updating import remove_sidecar
+
+        owner = document_name(name)
+        record = find_document(self.services, owner)
+        remove_sidecar(self.services, record.name + name.removeprefix(owner))
         if self.workers:
-            self.workers.finish_removing([document.name for document in removed])
-        return removed
+            self.workers.finish_removing([record.name])
+        return self.show(record.id)
 
     def reprocess(
         self,
@@ -324,13 +342,37 @@ class Pincite(Library):
     def _has_ocr(self) -> bool:
         return self.services.ocr is not None
 
-    def _prepare_to_add(self, password: str | None) -> None:
+    def _prepare_to_add(self, password: str | None, prune: bool) -> None:
         ingest_embedder(self.services)
 
-    def _departed(self, folders: Sequence[Path], found: Sequence[InputFile]) -> builtins.list[str]:
+    def _source_of(self, name: str) -> str | None:
+        from pincite.ingest.options import source_of
+
+        return source_of(self.services, name)
+
+    def _departed(
+        self, folders: Sequence[Path], found: Sequence[InputFile], confirm: ConfirmPrune | None
+    ) -> builtins.list[str]:
         from pincite.library.pruning import departed
 
-        return departed(self.services, folders, found)
+        return departed(self.services, folders, found, confirm)
+
+    def _prune(self, names: Sequence[str]) -> builtins.list[Document]:
+        removed = self._remove(names, may_return=True) if names else []
+        return [
+            each.model_copy(update={"status": "removed", "error": None, "pending": None}) for each in removed
+        ]
+
+    def _remove(self, documents: Sequence[str], *, may_return: bool) -> builtins.list[Document]:
+        from pincite.ingest.removal import remove_document
+
+        records = documents_among(self.services, documents)
+        removed = describe(self.services, sorted(records, key=lambda record: record.name))
+        for document in removed:
+            remove_document(self.services, document.name, may_return=may_return)
+        if self.workers:
+            self.workers.finish_removing([document.name for document in removed])
+        return removed
 
     def _submit(
         self, file: InputFile, options: DocumentOptions, replace: bool, password: str | None

@@ -16,17 +16,20 @@ from pincite.errors import (
     InvalidRequestError,
     NotFoundError,
 )
+from pincite.library.placing import Placer
 from pincite.library.product_lists import ProductListSource
 from pincite.library.selection import (
     InputFile,
     Paths,
     as_list,
     choose_files,
+    encodable,
     folders_among,
     given_options,
     usable_ids,
+    with_rivals,
 )
-from pincite.models.access import Rules
+from pincite.models.access import AccessReport, Rules
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Chunk, Source, Strategy
 from pincite.models.conversations import FeedbackReport
@@ -39,6 +42,7 @@ from pincite.models.views import Outline
 from pincite.settings import Settings
 
 OnProgress = Callable[[list[Document]], None]
+ConfirmPrune = Callable[[list[str]], bool]
 Documents = str | Sequence[str] | None
 """Names, ids and folders (`acme/`). None or empty is the whole library."""
 Where = str | Sequence[str] | None
@@ -64,8 +68,6 @@ class Submission:
     after_version: int = 0
     discover_products: bool = False
     """Still to be asked for, once it is ready."""
-    metadata: Mapping[str, Value | None] | None = None
-    """Likewise."""
 
 
 class ProductVerbs(Protocol):
@@ -127,12 +129,16 @@ class Library(Protocol):
         regions: Sequence[SuppliedRegion] | None = None,
         password: str | None = None,
         prune: bool = False,
+        confirm_prune: ConfirmPrune | None = None,
+        copy: bool = False,
         metadata: Mapping[str, Value | None] | None = None,
         on_progress: OnProgress | None = None,
     ) -> builtins.list[Document]:
         """Ingests files and folders, and waits. A file that cannot go in comes back with its `failure`.
 
         `prune` removes the documents whose files have left those folders. They come back last, as `removed`.
+        Where a folder has lost most of its files, they go only if `confirm_prune` agrees to their names.
+        A file that the library holds is that document, however it is reached, unless `copy` asks for another.
         """
         options = given_options(
             strategy=strategy,
@@ -145,13 +151,18 @@ class Library(Protocol):
         files = choose_files(paths, products=products, options=options, has_ocr=self._has_ocr())
         if prune and all(map(os.path.isfile, paths)):
             raise InvalidRequestError("Pruning needs a folder.")
-        self._prepare_to_add(password)
-        departed = self._departed(folders_among(paths), files) if prune else []
+        self._prepare_to_add(password, prune)
+        placer = None if copy else Placer(self.list(), self.access(), self._source_of)
+        files = with_rivals(placer.place(files) if placer else files)
+        departed = self._departed(folders_among(paths), files, confirm_prune) if prune else []
         outcomes: builtins.list[Submission | Document] = []
         for file in files:
             try:
                 file.check(self.settings)
-                outcomes.append(self._submit(file, options, replace, password))
+                twin = placer and placer.restricted_twin(file)
+                outcomes.append(
+                    _instead(file, twin) if twin else self._submit(file, options, replace, password)
+                )
             except (DocumentError, ConflictError, InvalidRequestError, OSError) as error:
                 outcomes.append(file.refused(error))
         finished = iter(
@@ -160,10 +171,8 @@ class Library(Protocol):
         documents = [next(finished) if isinstance(each, Submission) else each for each in outcomes]
         if products and not documents[0].failure:
             self.products.set(documents[0].id, products)
-        removed = self.remove_many(departed) if departed else []
-        return documents + [
-            each.model_copy(update={"status": "removed", "error": None, "pending": None}) for each in removed
-        ]
+        present = {document.name for document in documents}
+        return documents + self._prune([name for name in departed if name not in present])
 
     @abstractmethod
     def upload(self, name: str, content: bytes | Path) -> None:
@@ -174,12 +183,29 @@ class Library(Protocol):
         """Sets those keys, and takes away those that are None. Nothing is read again."""
 
     @abstractmethod
+    def remove_sidecar(self, name: str) -> Document:
+        """Deletes one of a document's `sidecars`, and returns the document."""
+
+    @abstractmethod
     def access(self) -> Rules:
         """The groups that may see each folder (`hr/`) or document that has a rule."""
 
     @abstractmethod
     def set_access(self, rules: Mapping[str, Sequence[str]]) -> Rules:
         """Replaces all the rules."""
+
+    @abstractmethod
+    def update_access(
+        self, changes: Mapping[str, Sequence[str] | None], *, dry_run: bool = False
+    ) -> AccessReport:
+        """Sets those places' rules, takes away those that are None, and leaves the others.
+
+        It says who loses and gains access. With `dry_run`, it says so and changes nothing.
+        """
+
+    @abstractmethod
+    def describe_access(self) -> AccessReport:
+        """The rules, each with how many documents it covers."""
 
     def remove(self, document: str) -> Document:
         """Hides it at once; the sweep then purges it. Returns it as it was."""
@@ -333,12 +359,22 @@ class Library(Protocol):
         return True
 
     @abstractmethod
-    def _prepare_to_add(self, password: str | None) -> None:
+    def _prepare_to_add(self, password: str | None, prune: bool) -> None:
         """Raises for what would stop every file."""
 
-    @abstractmethod
-    def _departed(self, folders: Sequence[Path], found: Sequence[InputFile]) -> builtins.list[str]:
+    def _source_of(self, name: str) -> str | None:
+        """The path that it was added from, which a tenant does not know."""
+        return None
+
+    def _departed(
+        self, folders: Sequence[Path], found: Sequence[InputFile], confirm: ConfirmPrune | None
+    ) -> builtins.list[str]:
         """The documents that were added from those folders, and whose files are no longer there."""
+        return []
+
+    def _prune(self, names: Sequence[str]) -> builtins.list[Document]:
+        """Removes what `_departed` found."""
+        return []
 
     @abstractmethod
     def _submit(
@@ -350,6 +386,13 @@ class Library(Protocol):
         self, submissions: Sequence[Submission], on_progress: OnProgress | None
     ) -> builtins.list[Document]:
         """Waits until each is ready or has failed."""
+
+
+def _instead(file: InputFile, twin: Document) -> Document:
+    warning = (
+        f"{file.path} has the same content, and was not added: --copy opens it to others as {file.name}."
+    )
+    return twin.model_copy(update={"warnings": [*twin.warnings, encodable(warning)]})
 
 
 @contextmanager

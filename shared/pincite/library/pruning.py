@@ -2,12 +2,12 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from pincite.errors import DocumentError
-from pincite.ingest.recipes import read_options
+from pincite.ingest.options import source_of
+from pincite.library.protocol import ConfirmPrune
 from pincite.library.selection import InputFile, encodable
 from pincite.ports.services import Services
 from pincite.records.documents import all_records
@@ -15,22 +15,30 @@ from pincite.records.documents import all_records
 _logger = logging.getLogger("pincite")
 
 
-def departed(services: Services, folders: Sequence[Path], found: Collection[InputFile]) -> list[str]:
-    """The names of those that were added from below one of the folders, in which `found` are now."""
-    sources = {file.source for file in found if not file.path.is_dir()}
-    names = {file.name for file in found}
-    prefixes = [os.path.join(encodable(folder.resolve()), "") for folder in folders]  # noqa: PTH118
-    pruned = tuple(prefix for prefix in prefixes if any(source.startswith(prefix) for source in sources))
-    for prefix in (prefix for prefix in prefixes if prefix not in pruned):
-        _logger.warning("Nothing was pruned from %s, which is as empty as an unmounted drive.", prefix)
-    gone = []
-    for record in all_records(services.catalog):
-        if not record.deleted and record.name not in names:
-            with suppress(DocumentError):
-                source = read_options(services, record.name).source
-                if source and source.startswith(pruned) and source not in sources and _is_gone(source):
-                    gone.append(record.name)
-    return sorted(gone)
+def departed(
+    services: Services, folders: Sequence[Path], found: Collection[InputFile], confirm: ConfirmPrune | None
+) -> list[str]:
+    """The names of those that were added from below one of the folders, in which `found` are now.
+
+    A folder that has lost most of its files looks like an unmounted drive, so its own need `confirm`.
+    """
+    roots, names = {Path(encodable(folder.resolve())) for folder in folders}, {file.name for file in found}
+    held: Counter[Path] = Counter()
+    gone: dict[str, list[Path]] = {}
+    for record in (each for each in all_records(services.catalog) if not each.deleted):
+        source = source_of(services, record.name) or ""
+        above = [each for each in Path(source).parents if any(map(each.is_relative_to, roots))]
+        held.update(above)
+        if above and record.name not in names and _is_gone(source):
+            gone[record.name] = above
+    lost = Counter(folder for above in gone.values() for folder in above)
+    emptied = {folder for folder, count in lost.items() if count > held[folder] / 2}
+    doubtful = {name for name, above in gone.items() if emptied.intersection(above)}
+    if not doubtful or (confirm and confirm(sorted(doubtful))):
+        return sorted(gone)
+    for folder in sorted(each for each in emptied if emptied.isdisjoint(each.parents)):
+        _logger.warning("Nothing was pruned from %s, which has lost most or all of its files.", folder)
+    return sorted(gone.keys() - doubtful)
 
 
 def _is_gone(path: str) -> bool:

@@ -13,11 +13,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from pincite.errors import ConflictError, DocumentError, InvalidRequestError
-from pincite.ingest.names import COPIED_SUFFIXES, OPTIONS_SUFFIX, check_name, document_name
-from pincite.ingest.recipes import parse_options
+from pincite.ingest.names import OPTIONS_SUFFIX, USERS_SUFFIXES, check_name, document_name
+from pincite.ingest.sidecars import PARSERS, parse_options
 from pincite.ingest.upload_files import check_length, check_size
 from pincite.library.product_lists import content_or_rows
 from pincite.models.documents import Document, DocumentOptions
+from pincite.models.metadata import require_iso_dates
 from pincite.models.problems import first_problem
 from pincite.reading.file_formats import READABLE, format_of, require_format, why_unread
 from pincite.settings.limits import Limits
@@ -34,14 +35,23 @@ class InputFile:
     path: Path
     rival: Path | None = None
     """The first file of the same call that has this name."""
+    refusal: str | None = None
+    """Why it must not be added."""
 
     @property
     def source(self) -> str:
         """A link counts as the file: it is what can leave the folder."""
         return encodable(self.path.parent.resolve() / self.path.name)
 
+    @property
+    def sources(self) -> tuple[str, str]:
+        """Its own place, and the place that it leads to."""
+        return self.source, encodable(os.path.realpath(self.path))
+
     def check(self, limits: Limits) -> None:
         """Raises for what can be told before the file is stored."""
+        if self.refusal:
+            raise ConflictError(self.refusal)
         if not self.path.exists():
             raise DocumentError(f"{self.path} does not exist.")
         if self.path.is_dir():
@@ -54,6 +64,9 @@ class InputFile:
         require_format(self.name)
         check_size(self.name, self.path.stat().st_size, limits.max_file_bytes)
         check_length(self.name, self.path, limits.max_document_characters)
+        for suffix, path in self.sidecars().items():
+            if suffix in PARSERS:
+                PARSERS[suffix](path.name, path.read_bytes())
         if self.rival and self.rival != self.path and not filecmp.cmp(self.rival, self.path, shallow=False):
             raise ConflictError(
                 f"{self.path} and {self.rival} would both be called {self.name}: add a folder above both."
@@ -61,15 +74,13 @@ class InputFile:
 
     def options(self) -> DocumentOptions:
         """Those of the sidecar beside the file."""
-        beside = self.path.with_name(self.path.name + OPTIONS_SUFFIX)
-        return (
-            parse_options(beside.name, beside.read_bytes()) if os.path.isfile(beside) else DocumentOptions()
-        )
+        beside = self.sidecars().get(OPTIONS_SUFFIX)
+        return parse_options(beside.name, beside.read_bytes()) if beside else DocumentOptions()
 
     def sidecars(self) -> dict[str, Path]:
-        """Those beside the file that are uploaded as they are, by the name that each gets."""
-        beside = {self.name + s: self.path.with_name(self.path.name + s) for s in COPIED_SUFFIXES}
-        return {name: path for name, path in beside.items() if os.path.isfile(path)}
+        """Those beside the file, by their suffix."""
+        beside = {suffix: self.path.with_name(self.path.name + suffix) for suffix in USERS_SUFFIXES}
+        return {suffix: path for suffix, path in beside.items() if os.path.isfile(path)}
 
     def refused(self, error: Exception) -> Document:
         reason = f"{self.path} could not be added: {error.strerror}." if isinstance(error, OSError) else error
@@ -84,9 +95,11 @@ def as_list(value: Paths | None) -> list[str]:
 def given_options(**options: object) -> DocumentOptions:
     """The options of one call. Those that are None or False were not given."""
     try:
-        return DocumentOptions.model_validate({k: v for k, v in options.items() if v not in (None, False)})
+        given = DocumentOptions.model_validate({k: v for k, v in options.items() if v not in (None, False)})
     except ValidationError as error:
         raise InvalidRequestError(": ".join(first_problem(error)) + ".") from error
+    require_iso_dates(given.metadata)
+    return given
 
 
 def choose_files(
@@ -109,8 +122,13 @@ def choose_files(
         )
     if products:
         content_or_rows(products, 0)  # a list that cannot be read stops the document too
-    first = {file.name: file.path for file in reversed(chosen)}
-    return [replace(file, rival=first[file.name]) for file in dict.fromkeys(chosen)]
+    return chosen
+
+
+def with_rivals(files: Sequence[InputFile]) -> list[InputFile]:
+    """Each once."""
+    first = {file.name: file.path for file in reversed(files)}
+    return [replace(file, rival=first[file.name]) for file in dict.fromkeys(files)]
 
 
 def folders_among(paths: Sequence[str]) -> list[Path]:

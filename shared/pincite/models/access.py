@@ -5,38 +5,96 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Self, TypeAlias
 
-Rules: TypeAlias = dict[str, list[str]]
-"""The groups that may see each folder (`hr/`) or document."""
+from pydantic import BaseModel, Field
 
-ADMINS = "admins"
+Rules: TypeAlias = dict[str, list[str]]
+"""The groups that may see each place: a folder (`hr/`), a document, or `*` for all that has no other rule."""
+RuleChanges: TypeAlias = dict[str, list[str] | None]
+"""None takes a place's rule away."""
+
+ADMINS, WRITERS, READERS = "admins", "writers", "readers"
+EVERYWHERE = "*"
+RULES_NAME = ".pincite-access.json"
+"""The file among the uploads that holds the rules."""
 GROUP = r"[^\s,\[\]\x00-\x1f]{1,128}"
 """API Gateway passes a person's groups as one text, which those characters divide."""
 
 
+class Rule(BaseModel):
+    place: str
+    groups: list[str]
+    documents: int = Field(description="How many it covers, less those under a longer rule.")
+    warning: str | None = Field(None, description="Why it may not do what was meant.")
+
+
+class AccessEffect(BaseModel):
+    group: str | None = Field(description="Null for everyone who is in none of the rule's groups.")
+    loses: bool = Field(description="False if it gains.")
+    documents: int
+    text: str = Field(description="The same, as a sentence.")
+
+
+class AccessReport(BaseModel):
+    rules: list[Rule]
+    effects: list[AccessEffect] = Field([], description="Of a change: who loses and who gains documents.")
+
+
+def ruling_place(places: Collection[str], name: str) -> str | None:
+    """The longest that matches the name."""
+    place = unicodedata.normalize("NFC", name)
+    while place and place not in places:
+        place = place[: place.rfind("/", 0, -1) + 1]
+    return place or (EVERYWHERE if EVERYWHERE in places else None)
+
+
+def audience(rules: Rules, name: str) -> frozenset[str] | None:
+    """The groups that may see it, beside admins. None if everyone may."""
+    place = ruling_place(rules, name)
+    return None if place is None else frozenset(rules[place]) - {ADMINS}
+
+
+def is_more_open(rules: Rules, name: str, than: str) -> bool:
+    """Whether anyone may see the first name who may not see the second."""
+    own, other = audience(rules, name), audience(rules, than)
+    return other is not None and (own is None or not own <= other)
+
+
+def strictest(first: Rules, second: Rules) -> Rules:
+    """Rules that open a name only to the groups that both open it to."""
+    merged = {}
+    for place in sorted(first.keys() | second.keys()):
+        own = [set(rules[at]) for rules in (first, second) if (at := ruling_place(rules, place))]
+        merged[place] = sorted(set.intersection(*own))
+    return merged
+
+
 @dataclass(frozen=True)
 class Viewer:
-    """What the rules come to for one caller."""
+    """What the rules come to for one caller who is not an administrator."""
 
-    opened: frozenset[str]
-    closed: frozenset[str]
+    places: frozenset[str] = frozenset()
+    closed: frozenset[str] = frozenset()
+    """Those of the places whose rule keeps the caller out."""
+    is_writer: bool = True
+    """Only those who can mend the library are told which documents are not searchable."""
 
     @classmethod
     def of(cls, rules: Rules, groups: Collection[str]) -> Self:
-        opened = {place for place, own in rules.items() if ADMINS in groups or set(own) & set(groups)}
-        return cls(frozenset(opened), frozenset(rules) - opened)
+        own = set(groups)
+        closed = frozenset(place for place in rules if own.isdisjoint(rules[place]))
+        return cls(frozenset(rules if closed else ()), closed, WRITERS in own)
 
     def may_see(self, name: str) -> bool:
-        """By the longest rule that matches. A name without one is open to all."""
-        place = unicodedata.normalize("NFC", name)
-        while place and place not in self.opened:
-            if place in self.closed:
-                return False
-            place = place[: place.rfind("/", 0, -1) + 1]
-        return True
+        return ruling_place(self.places, name) not in self.closed
 
     def may_see_all(self, names: Iterable[str]) -> bool:
         return all(map(self.may_see, names))
 
+    def may_read(self, remark: str) -> bool:
+        """Whether it is sure to name no hidden document."""
+        composed = unicodedata.normalize("NFC", remark)
+        return not any(place == EVERYWHERE or place in composed for place in self.closed)
 
-EVERYONE = Viewer(frozenset(), frozenset())
+
+EVERYONE = Viewer()
 """One from whom nothing is hidden."""

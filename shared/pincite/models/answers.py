@@ -10,6 +10,7 @@ Support = Literal["supported", "partial", "unsupported"]
 CitationMethod = Literal["markers", "references", "mentions", "matched", "retrieved", "none"]
 Confidence = Literal["high", "low"]
 AnswerStatus = Literal["answered", "no_answer", "incomplete"]
+NOT_IN_THE_DOCUMENTS = "The documents do not answer this question."
 
 
 class Citation(Location):

@@ -3,7 +3,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pincite.models.answers import Answer, References
+from pincite.models.answers import NOT_IN_THE_DOCUMENTS, Answer, References, weakest_support
 
 
 class ChosenProduct(BaseModel):
@@ -32,6 +32,15 @@ class Turn(BaseModel):
         answer = self.answer
         own = (each.filename for part in (answer.sources, answer.citations) for each in part)
         return {*own, *(self.documents or ())}
+
+    def used(self) -> set[str]:
+        """Those that its words come from: the cited ones if they account for all of it, and else any."""
+        answer = self.answer
+        if answer.status == "no_answer" and answer.answer == NOT_IN_THE_DOCUMENTS and not self.scope.product:
+            return set()
+        if answer.citation_method == "retrieved" or weakest_support(answer.claims) != "supported":
+            return self.drawn_on()
+        return {citation.filename for citation in answer.citations}
 
 
 class ConversationSummary(BaseModel):
@@ -64,7 +73,7 @@ class Feedback(Vote):
     text: str = Field(description="The answer, or the citation's quote.")
     reference: str = ""
     created_at: datetime
-    documents: list[str] | None = Field(None, description="Those that it was asked of or drew on.")
+    documents: list[str] | None = Field(None, description="Those that its answer used.")
 
 
 class FeedbackReport(BaseModel):

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from pincite.models.chunks import Strategy
 from pincite.models.metadata import Metadata, MetadataChanges
@@ -28,6 +29,7 @@ class Document(BaseModel):
     status: Status | Literal["removed"] = Field(description="`removed` is only in what `add --prune` gives.")
     title: str = ""
     metadata: Metadata = {}
+    sidecars: list[str] = Field([], description="The names of those that lie beside its upload.")
     sha256: str | None = Field(None, description="Of the file. Null if it was refused unread.")
     total_pages: int | None = Field(None, description="Null for a file without pages or slides.")
     chunk_count: int = 0
@@ -56,7 +58,7 @@ class Document(BaseModel):
 
 
 class DocumentOptions(BaseModel):
-    """One document's own settings, stored beside its upload as `NAME.pincite.json`."""
+    """One document's own settings, as a command or its `NAME.pincite.json` gives them."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -64,15 +66,23 @@ class DocumentOptions(BaseModel):
     parts: list[Part] = []
     regions: list[SuppliedRegion] = []
     discover_products: bool = False
-    metadata: MetadataChanges = Field({}, description="Null takes away a key of `NAME.metadata.json`.")
-    source: str | None = Field(None, description="Where the file was added from.")
+    metadata: MetadataChanges = Field({}, description="Null takes a key away.")
+    source: SkipJsonSchema[str | None] = None
+    """Only in a sidecar that `add` wrote in formats 1 and 2: where the file was added from."""
 
-    def overlaid(self, newer: "DocumentOptions") -> "DocumentOptions":
-        """With whatever `newer` was given, even an empty list. Metadata is overlaid key by key."""
-        given = {name: getattr(newer, name) for name in newer.model_fields_set}
-        if newer.metadata:
-            given["metadata"] = self.metadata | newer.metadata
-        return self.model_copy(update=given)
+
+class Addition(BaseModel):
+    """What `add` says about a file, after its sidecars and before the file itself."""
+
+    name: str
+    options: DocumentOptions = DocumentOptions()
+    source: str = Field(
+        max_length=4096, description="Any text that is the same whenever the file's place is."
+    )
+    sidecars: list[str] = Field(
+        [], description="The suffixes of those beside it. Any that came from there before, and is not, goes."
+    )
+    is_changed: bool = Field(True, description="False if the library has these very bytes under that name.")
 
 
 class Check(BaseModel):

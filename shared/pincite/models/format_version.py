@@ -1,9 +1,9 @@
 from pincite.errors import NewerFormatError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Raise this, and add a migration, whenever stored data changes in a way that this release could misread.
 
-Format 2 only adds to format 1: more kinds of file, metadata and access rules, which older code would ignore.
+Each format so far only adds to the last, but older code would ignore what it adds, such as access rules.
 """
 
 

@@ -24,6 +24,14 @@ _KEY = re.compile(r"(?! )[^=<>!\x00-\x1f\ud800-\udfff]{1,64}(?<! )")
 _CONDITION = re.compile(r"([^=<>!]*)(!=|>=|<=|=|>|<)(?![=<>])(.+)", re.DOTALL)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 _PERIOD = re.compile(r"[0-9]{4}(?:-[0-9]{2}){0,2}")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"[0-3]?[0-9]"
+_ANY_DATE = re.compile(
+    rf"({_DAY}[/.-]{_DAY}[/.-][12][0-9]{{3}}|{_DAY}/{_DAY}/[0-9]{{2}}|[12][0-9]{{3}}[/-]{_DAY}[/-]{_DAY}"
+    rf"|(?:{_DAY}(?:st|nd|rd|th)?[ -]{_MONTH}|{_MONTH} {_DAY}(?:st|nd|rd|th)?),?[ -][0-9]{{2,4}})"
+    r"(?:[ T][0-9]{1,2}:.*)?",
+    re.IGNORECASE,
+)
 _RANGES: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
@@ -59,18 +67,58 @@ def _is_flat(value: object) -> bool:
     return isinstance(value, str | date | None)
 
 
+def date_problems(metadata: Mapping[str, Value | None]) -> list[str]:
+    """A sentence for each date that a range could not compare."""
+    return [
+        f"{key}={value} is a date that cannot be compared: write the year first, as in 2023-06-30."
+        for key, value in metadata.items()
+        if isinstance(value, str) and (found := _ANY_DATE.fullmatch(value.strip())) and not _is_iso(found[1])
+    ]
+
+
+def require_iso_dates(metadata: Mapping[str, Value | None]) -> None:
+    if problems := date_problems(metadata):
+        raise InvalidRequestError(problems[0])
+
+
+def _is_iso(text: str) -> bool:
+    with suppress(ValueError):
+        return date.fromisoformat(text).isoformat() == text
+    return False
+
+
 def assignments(texts: Iterable[str]) -> dict[str, Value | None]:
-    """From "year=2023", 'zip="02134"' or 'tags=["a", "b"]'. "year=" removes the key."""
-    changes: dict[str, Value | None] = {}
+    """From "year=2023", 'zip="02134"' or 'tags=["a", "b"]'. "year=" removes the key.
+
+    A key that is given again makes a list.
+    """
+    given: dict[str, list[str]] = {}
     for text in texts:
         key, sign, value = map(str.strip, text.partition("="))
         if not sign:
             raise InvalidRequestError(f"Metadata is given as KEY=VALUE, which {text[:70]!r} is not.")
-        changes[key] = value or None
-        if _NUMBER.fullmatch(value) or value in ("true", "false") or value.startswith(("[", '"')):
-            with suppress(ValueError, RecursionError):
-                changes[key] = json.loads(value)
-    return changes
+        given.setdefault(key, []).append(value)
+    return {key: _together(list(dict.fromkeys(values))) for key, values in given.items()}
+
+
+def _together(texts: Sequence[str]) -> Value | None:
+    if len(texts) == 1:
+        return _typed(texts[0])
+    items: list[str] = []
+    for text in filter(None, texts):
+        value = _typed(text)
+        items += value if isinstance(value, list) else [value if isinstance(value, str) else text]
+    return items
+
+
+def _typed(text: str) -> Value | None:
+    """A number only if it would be written back the same, so that version 1.10 does not become 1.1."""
+    with suppress(ValueError, RecursionError):
+        value: Value = json.loads(text)
+        is_number = _NUMBER.fullmatch(text) and str(value).removesuffix(".0") == text
+        if is_number or text in ("true", "false") or text.startswith(("[", '"')):
+            return value
+    return text or None
 
 
 @dataclass(frozen=True)
@@ -79,6 +127,8 @@ class Condition:
     sign: str
     choices: tuple[str, ...]
     """Any one will do. A range has only one."""
+    numbers: tuple[float, ...] = ()
+    """Those choices as numbers, less any that some document has as text: `1.10` is then not 1.1."""
 
     @classmethod
     def of(cls, text: str, known: Sequence[Metadata]) -> Self:
@@ -91,7 +141,10 @@ class Condition:
         if not (values := [each[key] for each in known if key in each]):
             raise _wrong(f"No document has the key {key[:70]}", key, known)
         if found[2] not in _RANGES:
-            return cls(key, found[2], tuple(_folded(_unquoted(each)) for each in found[3].split("|")))
+            choices = tuple(_folded(_unquoted(each)) for each in found[3].split("|"))
+            numerals = [each for each in choices if _NUMBER.fullmatch(each)]
+            numbers = [float(each) for each in numerals if each not in values or _typed(each) != each]
+            return cls(key, found[2], choices, tuple(numbers))
         condition = cls(key, found[2], (_unquoted(found[3]),))
         if not any(map(condition._comparable, values)):
             raise InvalidRequestError(
@@ -113,7 +166,7 @@ class Condition:
             return any(map(self._equals, value))
         if isinstance(value, str | bool):
             return _folded(str(value)) in self.choices
-        return any(_NUMBER.fullmatch(each) and float(each) == value for each in self.choices)
+        return value in self.numbers
 
     def _comparable(self, value: Value | None) -> tuple[float, float] | tuple[str, str] | None:
         """A date is compared as closely as the bound is given: 2023-06-30 is in 2023, and not after it."""

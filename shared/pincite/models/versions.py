@@ -6,6 +6,7 @@ from pincite.models.chunks import Strategy
 from pincite.models.metadata import Metadata
 from pincite.models.pages import UnreadPage
 from pincite.models.product_state import ProductState
+from pincite.models.typed import Typed
 
 
 class Recipe(BaseModel):
@@ -83,6 +84,8 @@ class DocumentRecord(BaseModel):
     upload_token: str | None = None
     """The state of the upload and its sidecars that intake last saw. Null if the upload is lost."""
     metadata: Metadata = {}
+    typed: Typed = Typed()
+    """A copy, for when its file among the uploads is lost."""
     live: Version | None = None
     pending: Version | None = None
     """The wanted version, while it is processing or after it has failed."""

@@ -1,9 +1,10 @@
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from pincite.errors import NotFoundError
 from pincite.models.jobs import Job
 
 
@@ -19,6 +20,9 @@ class Files(Protocol):
     """Whole files by key. A reader sees the old content or the new, never a mixture."""
 
     def write(self, key: str, content: bytes | Path) -> None: ...
+
+    def swap(self, key: str, expected: bytes | None, content: bytes) -> bool:
+        """Writes only if the file holds `expected` (None for no file). A lost reply can give False."""
 
     def read(self, key: str) -> bytes:
         """Raises NotFoundError."""
@@ -36,6 +40,12 @@ class Files(Protocol):
 
     def identity(self) -> str:
         """The same for as long as this is the same store, and not a new one in its place."""
+
+
+def content_of(files: Files, key: str) -> bytes | None:
+    with suppress(NotFoundError):
+        return files.read(key)
+    return None
 
 
 @dataclass(frozen=True)

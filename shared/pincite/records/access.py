@@ -1,23 +1,12 @@
-"""The access rules, and the catalog as it is for someone whom they restrict."""
+"""The catalog as it is for someone whom the access rules restrict."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pincite.errors import NotFoundError
-from pincite.models.access import EVERYONE, Rules, Viewer
+from pincite.models.access import EVERYONE, Viewer
 from pincite.ports.stores import Catalog, Item
 from pincite.records.documents import PARTITION as DOCUMENTS
-
-_PARTITION, _KEY = "tenant", "access"
-
-
-def load_rules(catalog: Catalog) -> Rules:
-    item = catalog.get(_PARTITION, _KEY)
-    return dict(sorted(item.value["rules"].items())) if item else {}
-
-
-def save_rules(catalog: Catalog, rules: Rules) -> None:
-    catalog.put_many([Item(_PARTITION, _KEY, {"rules": rules})])
 
 
 @dataclass(frozen=True)
@@ -49,7 +38,7 @@ class RestrictedCatalog:
             after = items[-1].key
 
     def swap(self, item: Item) -> bool:
-        if item.partition == DOCUMENTS and self.get(DOCUMENTS, item.key) is None:
+        if self.viewer.closed and item.partition == DOCUMENTS and self.get(DOCUMENTS, item.key) is None:
             raise NotFoundError(f"There is no document called {item.key}.")
         return self.whole.swap(item)
 
@@ -64,7 +53,7 @@ class RestrictedCatalog:
 
     def _is_seen(self, item: Item) -> bool:
         """A tombstone has no name, so it may have been anyone's."""
-        name = item.value["name"] if item.partition == DOCUMENTS else None
+        name = item.value["name"] if self.viewer.closed and item.partition == DOCUMENTS else None
         return name is None or (name != "" and self.viewer.may_see(name))
 
 

@@ -10,6 +10,7 @@ from pincite.models.versions import DocumentRecord
 from pincite.ports.index import Filter
 from pincite.ports.services import Services
 from pincite.reading.file_formats import format_of
+from pincite.records.access import viewer_of
 from pincite.records.audit import Audit
 from pincite.records.documents import all_records, get_records
 from pincite.records.indexed import VERSIONS_PER_COUNT, missing_from_index
@@ -28,6 +29,8 @@ class Coverage:
     failed: Sequence[DocumentRecord]
     has_unknown_uploads: bool = False
     """The catalog is empty and the uploads are not."""
+    names_them: bool = True
+    """Otherwise they are only counted."""
 
     @property
     def warnings(self) -> list[str]:
@@ -42,18 +45,32 @@ class Coverage:
         )
         if self.has_unknown_uploads:
             return [f"The uploaded files are not in the catalog, so not searched: if that lasts, {REPAIR}."]
-        return [f"{reason}: {_names(records)}.{remedy}" for records, reason, remedy in reasons if records]
+        return [
+            f"{reason}: {self._names(records)}.{remedy}" for records, reason, remedy in reasons if records
+        ]
 
     def require_index(self) -> None:
         """For a search that found nothing: raises if that is because the index has lost everything."""
         if self.unindexed and not self.searched:
             raise DamagedError(
-                f"The search index has lost the chunks of {_names(self.unindexed)}: {_REINDEX}."
+                f"The search index has lost the chunks of {self._names(self.unindexed)}: {_REINDEX}."
             )
+
+    def _names(self, records: Sequence[DocumentRecord]) -> str:
+        if not self.names_them:
+            return f"{len(records):,} document{'s' * (len(records) > 1)}"
+        names = sorted(record.name for record in records)
+        more = len(names) - _NAMES_SHOWN
+        return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def coverage_of(scope: Scope, *, whole: bool) -> Coverage:
     """Unless `whole`, it looks at as many documents as one call can count, which shows any wholesale loss."""
+    names_them = scope.is_chosen or viewer_of(scope.services.catalog).is_writer
+    return replace(_coverage(scope, whole), names_them=names_them)
+
+
+def _coverage(scope: Scope, whole: bool) -> Coverage:
     services, embedder = scope.services, scope.embedder.name
     if scope.ids is not None:
         coverage = _compare(services, embedder, scope.records(None if whole else VERSIONS_PER_COUNT))
@@ -95,9 +112,3 @@ def _compare(services: Services, embedder: str, stored: Sequence[DocumentRecord]
         processing=[record for record in unready if record.processing or record.live],
         failed=[record for record in unready if not (record.processing or record.live)],
     )
-
-
-def _names(records: Sequence[DocumentRecord]) -> str:
-    names = sorted(record.name for record in records)
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _MAX_KEY_BYTES = 1024
 _KEYS_PER_DELETE = 1000
+_OVERTAKEN = ("PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey")
 
 
 def object_key(prefix: str, key: str) -> str:
@@ -72,12 +73,31 @@ class S3Files:
 
         call("S3", put, request_seconds(self._settings))
 
-    def read(self, key: str) -> bytes:
-        def get(address: dict[str, Any]) -> bytes:
-            with closing(self._client.get_object(**address)["Body"]) as body:
-                return body.read()
+    def swap(self, key: str, expected: bytes | None, content: bytes) -> bool:
+        condition: dict[str, Any] = {"IfNoneMatch": "*"}
+        if expected is not None:
+            try:
+                stored, etag = self._on_object(key, self._get)
+            except NotFoundError:
+                return False
+            if stored != expected:
+                return False
+            condition = {"IfMatch": etag}
 
-        return self._on_object(key, get)
+        def put() -> bool:
+            try:
+                address = object_key(self._prefix, key)
+                self._client.put_object(Bucket=self._bucket, Key=address, Body=content, **condition)
+            except ClientError as error:
+                if error_code(error) in _OVERTAKEN:
+                    return False
+                raise
+            return True
+
+        return call("S3", put, request_seconds(self._settings))
+
+    def read(self, key: str) -> bytes:
+        return self._on_object(key, self._get)[0]
 
     @contextmanager
     def fetch(self, key: str) -> Iterator[tuple[Path, FileInfo]]:
@@ -120,6 +140,11 @@ class S3Files:
         for failure in failures:
             require_passing("S3", "DeleteObject", failure["Code"], failure["Message"])
         return [failure["Key"] for failure in failures]
+
+    def _get(self, address: dict[str, Any]) -> tuple[bytes, str]:
+        reply = self._client.get_object(**address)
+        with closing(reply["Body"]) as body:
+            return body.read(), reply["ETag"]
 
     def _download(self, key: str, address: dict[str, Any]) -> "_Download":
         # One request, where ranges could come from two versions of the object.

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
@@ -50,28 +49,24 @@ def require_replaceable(path: Path) -> None:
 
 
 def write_archive(folder: Path, path: Path) -> None:
-    """An earlier backup of that name stays until this one is whole."""
     times, twins, first_names = {}, {}, dict[int, str]()
-    with TemporaryDirectory(prefix=f".{path.name}-", dir=path.parent) as beside:
-        partial = Path(beside, "partial")
-        partial.touch(0o600)
-        with zipfile.ZipFile(
-            partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-        ) as archive:
-            for file in sorted(each for each in folder.rglob("*") if each.is_file()):
-                name, status = file.relative_to(folder).as_posix(), file.stat()
-                if not re.match(_IN_A_HOME, name, re.ASCII):
-                    continue  # not ours: a file manager's, say
-                if (first := first_names.setdefault(status.st_ino, name)) != name:
-                    twins[name] = first
-                else:
-                    times[name] = status.st_mtime_ns
-                    archive.write(file, name)
-            manifest = _Manifest(format=FORMAT_VERSION, times=times, twins=twins)
-            archive.writestr(_MANIFEST, manifest.model_dump_json())
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        partial.replace(path)
+    path.touch(0o600)
+    with zipfile.ZipFile(
+        path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+    ) as archive:
+        for file in sorted(each for each in folder.rglob("*") if each.is_file()):
+            name, status = file.relative_to(folder).as_posix(), file.stat()
+            if not re.match(_IN_A_HOME, name, re.ASCII):
+                continue  # not ours: a file manager's, say
+            if (first := first_names.setdefault(status.st_ino, name)) != name:
+                twins[name] = first
+            else:
+                times[name] = status.st_mtime_ns
+                archive.write(file, name)
+        manifest = _Manifest(format=FORMAT_VERSION, times=times, twins=twins)
+        archive.writestr(_MANIFEST, manifest.model_dump_json())
+    with path.open("rb+") as written:
+        os.fsync(written.fileno())
 
 
 class Archive:

@@ -10,9 +10,11 @@ from pathlib import Path
 from urllib.parse import unquote
 from uuid import uuid4
 
+from filelock import FileLock
+
 from pincite.adapters.embedded.disk import disk_error
 from pincite.errors import NotFoundError
-from pincite.ports.stores import FileInfo
+from pincite.ports.stores import FileInfo, content_of
 
 # Any key must become a path inside the folder, on any file system. So capitals are escaped too (some
 # ignore case), a folder ends in "@" (keys "a" and "a/b" can both exist), and a long name runs on
@@ -21,6 +23,7 @@ _UNSAFE = re.compile(rb"[^a-z0-9_.-]|^\.|\.$|(?<=\.)\.")
 _LONGEST_NAME = 200
 TEMPORARY = ".tmp"
 _IDENTITY = ".identity"
+_SWAP_LOCK = ".swap.lock"
 
 
 class FolderFiles:
@@ -48,6 +51,12 @@ class FolderFiles:
                     temporary.replace(target)
                     return
                 temporary.stat()
+
+    def swap(self, key: str, expected: bytes | None, content: bytes) -> bool:
+        with self._naming_faults(self._root), FileLock(self._root / _SWAP_LOCK):
+            if is_expected := content_of(self, key) == expected:
+                self.write(key, content)
+            return is_expected
 
     def read(self, key: str) -> bytes:
         try:
@@ -112,15 +121,21 @@ class FolderFiles:
     def _temporary(self) -> Iterator[Path]:
         path = self._root / TEMPORARY / f"{os.getpid()}-{uuid4().hex}"
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            yield path
+            with self._naming_faults(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                yield path
+        finally:
+            with suppress(OSError):
+                path.unlink()
+
+    @contextmanager
+    def _naming_faults(self, path: Path) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             if error.filename and not error.filename2 and not Path(error.filename).is_relative_to(self._root):
                 raise  # the caller's own file
             raise disk_error(path, error) from error
-        finally:
-            with suppress(OSError):
-                path.unlink()
 
 
 def _slices(name: str) -> list[str]:

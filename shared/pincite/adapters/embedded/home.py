@@ -1,10 +1,12 @@
 """Where a local home keeps each store."""
 
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 from filelock import FileLock
 
@@ -14,7 +16,7 @@ from pincite.adapters.embedded.disk import disk_error
 from pincite.errors import DamagedError
 
 CATALOG, QUEUE, INDEXES, UPLOADS, FILES = "catalog.sqlite", "queue.sqlite", "indexes", "uploads", "files"
-_SCRATCH = ".pincite-copy"
+_SCRATCH, _LAST_PARTIAL, _PARTIAL = ".pincite-copy", ".last-backup", ".pincite-partial"
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,26 @@ class Home:
         except OSError as error:
             raise disk_error(folder, error) from error
 
+    @contextmanager
+    def partial_beside(self, path: Path) -> Iterator[Path]:
+        """A hidden name to write under, while `scratch` is held. The next call clears a killed process's."""
+        note, partial = self.folder / _LAST_PARTIAL, path.absolute().with_name(f".{uuid4().hex}{_PARTIAL}")
+        with suppress(OSError):
+            if (left := Path(os.fsdecode(note.read_bytes()))).suffix == _PARTIAL:
+                left.unlink()
+        note.write_bytes(os.fsencode(partial))
+        try:
+            yield partial
+        finally:
+            partial.unlink(missing_ok=True)
+            note.unlink()
+
     def take_over(self, other: Path) -> None:
-        """Moves that home's stores here, in place of these."""
-        for database in self.databases():
-            database.discard()
-        for name in (INDEXES, FILES, UPLOADS, CATALOG):
+        """Moves that home's stores here, in place of these. A copy of the rules is always in place."""
+        for name in (INDEXES, FILES, UPLOADS):
             shutil.rmtree(self.folder / name, ignore_errors=True)
             if (other / name).exists():
                 (other / name).rename(self.folder / name)
+        for name in (QUEUE, CATALOG):
+            Database(self.folder / name).discard()
+        (other / CATALOG).rename(self.folder / CATALOG)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pincite.errors import InvalidRequestError, NotFoundError, TooLargeError
 from pincite.ingest.names import PRODUCT_SUFFIXES
+from pincite.ingest.upload_tokens import parts_of
 from pincite.models.product_state import Sidecar
 from pincite.models.versions import DocumentRecord
 from pincite.ports.services import Services
@@ -35,10 +36,10 @@ def _check_size(services: Services, size: int) -> None:
 
 
 def is_behind_intake(record: DocumentRecord) -> bool:
-    """True if intake has seen other lists than linking has. Its token ends in theirs."""
-    seen = record.products.sidecar
-    token = record.upload_token
-    return token is not None and not token.endswith(f"|{seen.token if seen else _NO_FILES}")
+    """True if intake has seen other lists than linking has."""
+    seen, parts = record.products.sidecar, parts_of(record.upload_token)
+    lists = "|".join(parts.get(suffix, "") for suffix in PRODUCT_SUFFIXES)
+    return record.upload_token is not None and (not parts or lists != (seen.token if seen else _NO_FILES))
 
 
 class SidecarFiles:

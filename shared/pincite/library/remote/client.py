@@ -14,12 +14,13 @@ from pincite.errors import (
     TooLargeError,
     UnavailableError,
 )
+from pincite.ingest.names import document_name
 from pincite.library.product_lists import ProductListSource, content_or_rows
 from pincite.library.protocol import Documents, Library, OnProgress, Submission, Where
 from pincite.library.remote.http import HttpClient, M, error_for
 from pincite.library.remote.uploading import send_file, wait_for
 from pincite.library.selection import InputFile, as_list, given_options
-from pincite.models.access import Rules
+from pincite.models.access import AccessReport, Rules
 from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent
 from pincite.models.chunks import Chunk, Source
 from pincite.models.conversations import FeedbackReport
@@ -68,6 +69,11 @@ class RemotePincite(Library):
         body = {"metadata": given_options(metadata=metadata).metadata}
         return self._http.one(Document, "PATCH", _path(self._http, document), json=body)
 
+    def remove_sidecar(self, name: str) -> Document:
+        owner = document_name(name)
+        path = f"{_path(self._http, owner)}/sidecars"
+        return self._http.one(Document, "DELETE", path, params={"suffix": name.removeprefix(owner)})
+
     def access(self) -> Rules:
         return dict(self._http.json("GET", "/access"))
 
@@ -75,6 +81,15 @@ class RemotePincite(Library):
         return dict(
             self._http.json("PUT", "/access", json={place: as_list(own) for place, own in rules.items()})
         )
+
+    def update_access(
+        self, changes: Mapping[str, Sequence[str] | None], *, dry_run: bool = False
+    ) -> AccessReport:
+        body = {place: None if own is None else as_list(own) for place, own in changes.items()}
+        return self._http.one(AccessReport, "PATCH", "/access", json=body, params={"dry_run": dry_run})
+
+    def describe_access(self) -> AccessReport:
+        return self._http.one(AccessReport, "GET", "/access/report")
 
     def remove_many(self, documents: Sequence[str]) -> builtins.list[Document]:
         named = (self.in_folder(n) if n.endswith("/") else [self.show(n)] for n in as_list(documents))
@@ -112,7 +127,7 @@ class RemotePincite(Library):
         self, *, status: Status | None = None, folder: str | None = None, where: Where = ()
     ) -> builtins.list[Document]:
         documents = self._http.every(
-            Document, "/documents", status=status, folder=folder, **_conditions(where)
+            Document, "/documents", status=status, folder=folder, where=as_list(where)
         )
         return sorted(documents, key=lambda document: document.name)
 
@@ -125,7 +140,13 @@ class RemotePincite(Library):
         folder: str | None = None,
         where: Where = (),
     ) -> Listing[Document]:
-        params = {"cursor": cursor, "limit": limit, "status": status, "folder": folder} | _conditions(where)
+        params = {
+            "cursor": cursor,
+            "limit": limit,
+            "status": status,
+            "folder": folder,
+            "where": as_list(where),
+        }
         return self._http.one(Listing[Document], "GET", "/documents", params=params)
 
     def show(self, document: str) -> Document:
@@ -156,9 +177,7 @@ class RemotePincite(Library):
         model: str | None = None,
     ) -> builtins.list[Source]:
         body = {"query": query, "k": k, "documents": as_list(documents), "product": product, "pages": pages}
-        # An older server refuses a field that it does not know.
-        body |= {name: value for name, value in (("queries", as_list(queries)), ("model", model)) if value}
-        body |= _conditions(where)
+        body |= {"where": as_list(where), "queries": as_list(queries), "model": model}
         return [Source.model_validate(s) for s in self._http.json("POST", "/search", json=body)["sources"]]
 
     def stream(
@@ -181,9 +200,11 @@ class RemotePincite(Library):
             "references": references,
             "model": model,
             "conversation_id": conversation_id,
-        } | _conditions(where)
-        sent = body | ({"brief": True} if brief else {}) | ({} if keep else {"keep": False})
-        with self._http.open("POST", "/chat", json=sent, headers={"Accept": "text/event-stream"}) as response:
+            "where": as_list(where),
+            "brief": brief,
+            "keep": keep,
+        }
+        with self._http.open("POST", "/chat", json=body, headers={"Accept": "text/event-stream"}) as response:
             for event in EventSource(response).iter_sse():
                 if event.event == "error":
                     raise error_for(event.json())
@@ -196,11 +217,7 @@ class RemotePincite(Library):
     def check(
         self, text: str, *, documents: Documents = (), where: Where = (), model: str | None = None
     ) -> Answer:
-        body = (
-            {"text": text, "documents": as_list(documents)}
-            | ({"model": model} if model else {})
-            | _conditions(where)
-        )
+        body = {"text": text, "documents": as_list(documents), "where": as_list(where), "model": model}
         return self._http.one(Answer, "POST", "/check", json=body)
 
     def diagnose(self) -> builtins.list[Check]:
@@ -222,13 +239,12 @@ class RemotePincite(Library):
         found = self.show(document)
         return read(found.id, found.version if found.status == "ready" else None)
 
-    def _prepare_to_add(self, password: str | None) -> None:
+    def _prepare_to_add(self, password: str | None, prune: bool) -> None:
         _refuse(password)
-
-    def _departed(self, folders: Sequence[Path], found: Sequence[InputFile]) -> builtins.list[str]:
-        raise InvalidRequestError(
-            "A tenant does not know where its files came from, so it cannot prune: use `pincite remove`."
-        )
+        if prune:
+            raise InvalidRequestError(
+                "A tenant does not know where its files came from, so it cannot prune: use `pincite remove`."
+            )
 
     def _submit(
         self, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
@@ -239,9 +255,7 @@ class RemotePincite(Library):
         self, submissions: Sequence[Submission], on_progress: OnProgress | None
     ) -> builtins.list[Document]:
         documents = wait_for(self._http, submissions, on_progress)
-        for at, (submission, document) in enumerate(zip(submissions, documents, strict=True)):
-            if submission.metadata:
-                documents[at] = self.update(document.id, metadata=submission.metadata)
+        for submission, document in zip(submissions, documents, strict=True):
             if submission.discover_products and not document.failure:
                 self.products.discover(document.id)
         return documents
@@ -286,10 +300,6 @@ class RemoteFeedback:
 
     def report(self) -> FeedbackReport:
         return self._http.one(FeedbackReport, "GET", "/feedback")
-
-
-def _conditions(where: Where) -> dict[str, Any]:
-    return {"where": as_list(where)} if where else {}
 
 
 def _find(http: HttpClient, document: str) -> Document:

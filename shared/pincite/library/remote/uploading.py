@@ -1,43 +1,42 @@
 """Sending files to a tenant, and waiting until it has taken them in."""
 
+import hashlib
+import socket
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 
 from pincite.errors import ConflictError, NotFoundError, UnavailableError
-from pincite.ingest.names import OPTIONS_SUFFIX
 from pincite.ingest.upload_files import file_digest
 from pincite.library.protocol import OnProgress, Submission
 from pincite.library.remote.http import HttpClient
 from pincite.library.selection import InputFile
-from pincite.models.documents import Document, DocumentOptions, document_id
+from pincite.models.documents import Addition, Document, DocumentOptions, document_id
 from pincite.records.documents import spellings
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 _PATIENCE_SECONDS = 1800
 _WORTH_A_LISTING = 20
+_NEED_NO_READING = {"discover_products", "metadata"}
 
 
 def send_file(http: HttpClient, file: InputFile, options: DocumentOptions, replace: bool) -> Submission:
-    # Asked for afterwards: sent as an option, it would replace the stored ones and have the file read again.
-    discover, metadata = options.discover_products, file.options().metadata | options.metadata
-    afterwards = {"discover_products", "metadata"}
-    options = DocumentOptions(**options.model_dump(exclude=afterwards, exclude_unset=True))
     digest, before = file_digest(file.path), _current(http, file.name)
-    file = InputFile(before.name, file.path) if before else file
-    newest = before and (before.pending or before)
+    name, newest = before.name if before else file.name, before and (before.pending or before)
     same = newest is not None and newest.sha256 == digest
     if before and before.status != "failed" and not (same or replace or before.sha256 == digest):
-        raise ConflictError(f"{file.name} is already the name of a different file: use --replace.")
-    if (merged := file.options().overlaid(options)).model_fields_set - {"metadata"}:
-        merged.metadata = {**(before.metadata if before else {}), **metadata}
-        content = merged.model_dump_json(exclude_defaults=True).encode()
-        http.upload(file.name + OPTIONS_SUFFIX, content)
-    for name, path in (file.sidecars() | ({} if same else {file.name: file.path})).items():
-        http.upload(name, path)
-    if before and same and (before.failure or options.model_fields_set):
+        raise ConflictError(f"{name} is already the name of a different file: use --replace.")
+    for suffix, path in (sidecars := file.sidecars()).items():
+        http.upload(name + suffix, path)
+    # Enough to know the place again, and nothing that tells of this machine.
+    source = hashlib.sha256(f"{socket.gethostname()}:{file.source}".encode()).hexdigest()
+    addition = Addition(name=name, options=options, source=source, sidecars=[*sidecars], is_changed=not same)
+    http.json("POST", "/additions", json=addition.model_dump(mode="json", exclude_unset=True))
+    if not same:
+        http.upload(name, file.path)
+    elif before and (before.failure or options.model_fields_set - _NEED_NO_READING):
         http.json("POST", f"/documents/{before.id}/reprocess")
-    return Submission(file.name, digest, newest.version if newest else 0, discover, metadata)
+    return Submission(name, digest, newest.version if newest else 0, options.discover_products)
 
 
 def wait_for(

@@ -1,0 +1,43 @@
+"""What commands and the page have said about a document, which is kept apart from its user's sidecars."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel, JsonValue
+
+METADATA = "metadata."
+"""Options are kept flat, as `strategy` and `metadata.year`, so that each changes by itself."""
+OF_ONE_FILE = ("parts", "regions")
+"""The options that describe one file's pages, and not the versions after it."""
+
+
+class TypedValue(BaseModel):
+    value: JsonValue
+    instead_of: JsonValue = None
+    """What the sidecars said when it was typed."""
+
+
+class Typed(BaseModel):
+    values: dict[str, TypedValue] = {}
+    source: str | None = None
+    """Where `add` found the file."""
+    sidecars: list[str] = []
+    """The suffixes of those that `add` brought."""
+
+    def over(self, sidecars: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
+        """A typed value wins, unless the sidecar's value that it replaced has been edited since."""
+        standing = {
+            key: typed.value
+            for key, typed in self.values.items()
+            if typed.instead_of is None or sidecars.get(key) in (None, typed.instead_of)
+        }
+        return {**sidecars, **standing}
+
+    def set(self, changes: Mapping[str, JsonValue], sidecars: Mapping[str, JsonValue]) -> None:
+        for key, value in changes.items():
+            self.values[key] = TypedValue(value=value, instead_of=sidecars.get(key))
+            if value is None and sidecars.get(key) is None:
+                del self.values[key]
+
+    def for_any_file(self) -> "Typed":
+        values = {key: typed for key, typed in self.values.items() if key not in OF_ONE_FILE}
+        return self.model_copy(update={"values": values})
