@@ -265,6 +265,8 @@ def test_an_administrator_limits_a_folder_and_its_group_sees_who_may(library, vi
     expect(row(page, "harbour/parking.md")).to_contain_text("Seen by pilots and admins")
 
     pilot, cook = (sign_in(visit(served, "#view=library"), name) for name in users)
-    expect(pilot.get_by_role("region", name="Who sees what")).to_have_text("harbour/: pilots and admins")
+    expect(pilot.get_by_role("region", name="Who sees what")).to_have_text(
+        "harbour/: pilots and admins · 1 document"
+    )
     expect(cook.locator("li.entry")).to_have_count(1)
     expect(cook.get_by_text("harbour/")).to_have_count(0)

@@ -1,6 +1,7 @@
 import { Api } from "./lib/api.js";
 import { button, fill, h, notice } from "./lib/dom.js";
 import { secretForm } from "./lib/overlays.js";
+import { watchingUser } from "./lib/same-user.js";
 import { slot } from "./lib/storage.js";
 import { Shell, brand } from "./shell/shell.js";
 import { Cognito, ServerToken } from "./shell/sign-in.js";
@@ -46,18 +47,37 @@ function askForToken() {
 }
 
 /** With a shared token of `pincite serve`, each browser has its own conversations, beside those that all share. */
-function apisFor(credentials, user) {
-  const plain = new Api(base, credentials);
+function apisFor(credentials, watched, user) {
+  const plain = new Api(base, watched);
   const isShared = credentials instanceof ServerToken && credentials.signedIn && !user.startsWith("user:");
   if (!isShared) return { api: plain };
-  return { api: new Api(base, credentials, { "X-Pincite-Visitor": credentials.visitor }), sharedApi: plain };
+  return { api: new Api(base, watched, { "X-Pincite-Visitor": credentials.visitor }), sharedApi: plain };
+}
+
+/** Nothing that the earlier user saw or began goes on, so it never resolves. */
+function startAfresh() {
+  fill(root);
+  location.reload();
+  return new Promise(() => {});
+}
+
+/** The tab's open questions and its address are one user's. */
+function claimTab(user, openQuestions) {
+  const owner = slot(base, "user");
+  if ((owner.get() ?? user) !== user) {
+    openQuestions.clear();
+    history.replaceState(null, "", base);
+  }
+  owner.set(user);
 }
 
 async function start() {
   try {
     const credentials = await credentialsFor();
-    const { user, rights, groups } = await new Api(base, credentials).get("me");
+    const watched = watchingUser(base, credentials, startAfresh);
+    const { user, rights, groups } = await new Api(base, watched).get("me");
     const openQuestions = slot(base, "questions");
+    claimTab(user, openQuestions);
     const leave = () => {
       openQuestions.clear();
       credentials.signOut();
@@ -69,7 +89,7 @@ async function start() {
         isAdmin: groups.includes("admins"),
         takesPasswords: credentials instanceof ServerToken,
       };
-      return new Shell(fill(root), { ...apisFor(credentials, user), ...abilities, openQuestions }, signOut);
+      return new Shell(fill(root), { ...apisFor(credentials, watched, user), ...abilities, openQuestions }, signOut);
     }
     const advice =
       "You are signed in, but have no access yet. Ask an administrator to add you to the readers.";

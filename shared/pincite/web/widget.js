@@ -4,6 +4,7 @@ import { Api } from "./lib/api.js";
 import { button, h, icon } from "./lib/dom.js";
 import { lines } from "./lib/format.js";
 import { Overlays } from "./lib/overlays.js";
+import { watchingUser } from "./lib/same-user.js";
 import { Viewer } from "./viewer/viewer.js";
 
 const BASE = new URL("..", import.meta.url);
@@ -17,7 +18,8 @@ function newVisitor() {
 }
 
 class PinciteChat extends HTMLElement {
-  static observedAttributes = ["documents", "product", "where"];
+  static observedAttributes = ["documents", "product", "where", "token"];
+  #api;
   #chat;
   #fetched;
 
@@ -26,15 +28,16 @@ class PinciteChat extends HTMLElement {
     const root = h("div.pincite");
     const href = new URL(`css/${STYLES.join(",")}.css`, import.meta.url);
     this.attachShadow({ mode: "open" }).append(h("link", { rel: "stylesheet", href }), root);
-    const api = new Api(
-      BASE,
-      { token: (refused) => this.#token(refused) },
-      { "X-Pincite-Visitor": newVisitor() },
-    );
+    const forgetUser = () => {
+      viewer.close();
+      this.#chat.forgetAll();
+    };
+    const credentials = watchingUser(BASE, { token: (refused) => this.#token(refused) }, forgetUser);
+    const api = (this.#api = new Api(BASE, credentials, { "X-Pincite-Visitor": newVisitor() }));
     const app = { api, overlays: new Overlays(root), open: (place) => viewer.open(place) };
     const viewer = new Viewer(app, () => viewer.close());
     const welcome = h("div.welcome", {}, h("h2", {}, this.getAttribute("greeting") ?? "Ask our documents"));
-    this.#chat = new Chat(app, { welcome });
+    this.#chat = new Chat(app, { welcome, onGone: () => viewer.close() });
     const restart = () => {
       this.#chat.reset();
       this.#chat.input.focus();
@@ -48,7 +51,9 @@ class PinciteChat extends HTMLElement {
     this.#chat.asking?.abort();
   }
 
-  attributeChangedCallback() {
+  attributeChangedCallback(attribute) {
+    // Whose the new token is must be known now, and not only at the next question.
+    if (attribute === "token") return this.#api?.credentials.token().catch(() => this.#chat.forgetAll());
     const documents = this.getAttribute("documents")
       ?.split(/[|\n]/)
       .map((name) => name.trim())

@@ -4,13 +4,18 @@ import { Scope } from "./scope.js";
 import { Turn } from "./turn.js";
 
 const INTERRUPTED = new Error("This question was not answered before the page was left.");
+const ALL_GONE = "That conversation is no longer available. Your next question starts a new one.";
+const SOME_GONE = "Some earlier answers are no longer available.";
 
-/** A conversation and the box to ask in. `onSaved` is called after each answer that the server has stored. */
+/**
+ * A conversation and the box to ask in. `onSaved` is called after each answer that the server has stored,
+ * and `onGone` after something has been cleared that the server no longer shows.
+ */
 export class Chat {
   conversationId = null;
 
-  constructor(app, { welcome, onSaved = () => {} }) {
-    Object.assign(this, { app, welcome, onSaved, scope: new Scope(app) });
+  constructor(app, { welcome, onSaved = () => {}, onGone }) {
+    Object.assign(this, { app, welcome, onSaved, onGone, scope: new Scope(app) });
     this.open = new OpenQuestions(app.openQuestions);
     this.turns = h("div.column");
     this.scroller = h("div.transcript", {}, this.turns);
@@ -23,6 +28,10 @@ export class Chat {
       this.announcer,
     );
     this.reset();
+    // A refusal of a question, a vote or a cited page may mean that a new rule hides the conversation too.
+    for (const api of [app.api, app.sharedApi].filter(Boolean))
+      api.onNotFound = (method, path) => (method === "GET" && path.startsWith("conversations/")) || this.verify();
+    document.addEventListener("visibilitychange", () => document.hidden || this.verify());
   }
 
   buildComposer() {
@@ -53,6 +62,7 @@ export class Chat {
   /** Shows an empty conversation, or the open questions of a stored one. Answers under way go on. */
   reset(conversationId = null) {
     Object.assign(this, { conversationId, api: this.app.api, loading: null });
+    fill(this.announcer);
     const open = this.open.of(conversationId);
     for (const each of open.filter(({ turn }) => !turn)) {
       each.turn = new Turn(each.question, each.scope);
@@ -68,6 +78,31 @@ export class Chat {
     for (const open of this.open.of(id)) open.asking?.abort();
     this.open.drop(({ conversationId }) => conversationId === id);
     if (id === this.conversationId) this.reset();
+  }
+
+  /** When another user takes over. */
+  forgetAll() {
+    for (const open of this.open.all) open.asking?.abort();
+    this.open.drop(() => true);
+    this.input.value = "";
+    this.reset();
+  }
+
+  /** Clears whatever the server no longer shows of this conversation. A question that failed is kept to ask again. */
+  async verify() {
+    const id = this.conversationId;
+    if (!id) return;
+    const shown = [...this.turns.querySelectorAll("[data-answer]")];
+    const stored = await this.fetchConversation(id).catch((error) => error.status === 404 && { turns: [] });
+    const isGone = (turn) => turn.isConnected && !stored.turns.some(({ answer }) => answer.id === turn.dataset.answer);
+    if (!stored || !shown.some(isGone)) return;
+    if (stored.turns.length) this.load(id);
+    else {
+      this.input.value ||= this.open.of(id).at(-1)?.question ?? "";
+      this.forget(id);
+    }
+    this.app.overlays.toast(stored.turns.length ? SOME_GONE : ALL_GONE);
+    this.onGone();
   }
 
   load(id) {

@@ -1,12 +1,11 @@
 import { button, fill, h, icon, iconButton, notice } from "../lib/dom.js";
-import { byName, count, matches, pageList } from "../lib/format.js";
+import { byName, count, foldersOf, matches, pageList } from "../lib/format.js";
 import { Conditions } from "./conditions.js";
 
 const SHOWN_CHOICES = 100;
 const SHOWN_PILLS = 3;
 
 const composed = (name) => name.normalize("NFC");
-const foldersOf = (name) => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1));
 
 function listed(names) {
   const more = names.length - SHOWN_PILLS;

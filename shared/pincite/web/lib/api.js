@@ -39,6 +39,7 @@ export class Api {
       throw new ApiError({ code: "unauthorized", status: 401, detail: "Your sign-in was not accepted." });
     const problem = await response.json().catch(() => ({}));
     const { status } = response;
+    if (status === 404) setTimeout(() => this.onNotFound?.(method, path)); // after the caller has seen the error
     throw new ApiError({
       detail: `The server answered with error ${status}. Try again.`,
       ...problem,

@@ -23,6 +23,9 @@ export function matches(text, filter) {
     .every((word) => folded.includes(word));
 }
 
+/** "a/b/c.pdf" is in "a/" and "a/b/". */
+export const foldersOf = (name) => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1));
+
 export const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true });
 
 /** The server counts code points; JavaScript's strings count UTF-16 units. Returns a converter for `text`. */

@@ -1,66 +1,97 @@
-import { button, fill, h, icon } from "../lib/dom.js";
+import { button, fill, h, icon, notice } from "../lib/dom.js";
+import { count } from "../lib/format.js";
 
+const EVERYWHERE = "*";
 const whoSees = (groups) => (groups.length ? `${groups.join(", ")} and admins` : "admins only");
 
 /** Who may see each folder. An administrator can change it. */
 export class Access {
-  rules = {};
+  rules = [];
 
   constructor(app, onChanged) {
     Object.assign(this, { app, onChanged });
     this.element = h("section.access", { "aria-label": "Who sees what", hidden: true });
   }
 
-  /** Who may see a document, by the longest rule that matches it. Null if there is none. */
-  of(name) {
+  /** The longest rule that matches a name, if there is one. */
+  ruleOf(name) {
     const composed = name.normalize("NFC");
-    const [place] = Object.keys(this.rules)
-      .filter((each) => each === composed || (each.endsWith("/") && composed.startsWith(each)))
-      .sort((a, b) => b.length - a.length);
-    return place ? `Seen by ${whoSees(this.rules[place])}` : null;
+    const covers = (place) =>
+      place === EVERYWHERE || place === composed || (place.endsWith("/") && composed.startsWith(place));
+    return this.rules.filter(({ place }) => covers(place)).sort((a, b) => b.place.length - a.place.length)[0];
   }
 
-  async refresh(documents) {
+  /** Who may see a document, in words. Null if everyone may. */
+  of(name) {
+    const rule = this.ruleOf(name);
+    return rule ? `Seen by ${whoSees(rule.groups)}` : null;
+  }
+
+  /** Whether anyone may see the first name who may not see the second. */
+  isMoreOpen(name, than) {
+    const [own, other] = [this.ruleOf(name), this.ruleOf(than)];
+    return Boolean(other) && (!own || own.groups.some((group) => !other.groups.includes(group)));
+  }
+
+  async refresh(folders) {
     const { api, isAdmin, overlays } = this.app;
-    this.rules = await api.get("access");
-    this.folders = [...new Set(documents.map(({ name }) => name.replace(/[^/]*$/, "")))].filter(Boolean);
-    const shown = JSON.stringify([this.rules, this.folders.length > 0]);
+    this.folders = folders;
+    this.rules = (await api.get("access/report")).rules;
+    const shown = JSON.stringify([this.rules, folders.length > 0]);
     if (shown === this.shown) return; // polling must take away nobody's focus
     this.shown = shown;
-    const change = (place, label) =>
+    const change = (rule, label) =>
       isAdmin &&
       button(
         ".link",
-        overlays.reporting(() => this.edit(place)),
+        overlays.reporting(() => this.edit(rule)),
         label,
       );
-    const rows = Object.entries(this.rules).map(([place, groups]) =>
-      h("li", {}, icon("lock"), h("span.grow", {}, h("bdi", {}, place), `: ${whoSees(groups)}`), change(place, "Change")),
-    );
-    fill(this.element, h("ul", {}, rows), change("", "Limit who sees a folder"));
-    this.element.hidden = !rows.length && !(isAdmin && this.folders.length);
+    const rows = this.rules.map((rule) => {
+      const { place, groups, documents, warning } = rule;
+      const name = place === EVERYWHERE ? "Everything without a rule of its own" : h("bdi", {}, place);
+      const text = [name, `: ${whoSees(groups)}`, h("span.muted", {}, ` · ${count(documents, "document")}`)];
+      return h(
+        "li",
+        {},
+        icon(documents ? "lock" : "warning"),
+        h("div.grow", {}, text, warning && h("p.problem.warning", {}, warning)),
+        change(rule, "Change"),
+      );
+    });
+    fill(this.element, h("ul", {}, rows), change(null, "Limit who sees a folder"));
+    this.element.hidden = !rows.length && !(isAdmin && folders.length);
   }
 
-  async edit(place) {
-    const { api, overlays } = this.app;
-    const save = async (changes) => {
-      // Read anew, since another administrator may have changed other rules.
-      const { [place]: _, ...others } = await api.get("access");
-      await api.call("PUT", "access", { json: { ...others, ...changes } });
-      await this.onChanged();
-    };
-    const name = h("input.field", { value: place, required: true });
+  async edit(rule) {
+    const { overlays } = this.app;
+    const name = h("input.field", { value: rule?.place ?? "", required: true });
     name.setAttribute("list", "folders");
     const options = this.folders.map((value) => h("option", { value }));
-    const groups = h("input.field", { value: this.rules[place]?.join(", ") ?? "" });
+    const groups = h("input.field", { value: rule?.groups.join(", ") ?? "" });
     const body = [
       h("label", {}, "Folder, with its slash, or document", name),
       h("datalist", { id: "folders" }, options),
-      h("label", {}, "Groups that may see it, beside admins", groups),
+      h("label", {}, "Groups that may see it, beside admins, with commas between them", groups),
     ];
-    const aside = place && { label: "Remove the rule", action: overlays.reporting(() => save({})) };
-    await overlays.untilAccepted({ title: "Who sees it", body, confirm: "Save", aside }, () =>
-      save({ [name.value.trim()]: groups.value.split(/[\s,]+/).filter(Boolean) }),
-    );
+    const removal = rule && { [rule.place]: null };
+    const aside = rule && { label: "Remove the rule", action: overlays.reporting(() => this.save(removal)) };
+    await overlays.untilAccepted({ title: "Who sees it", body, confirm: "Save", aside }, () => {
+      const named = groups.value.split(",").map((group) => group.trim());
+      return this.save({ ...removal, [name.value.trim()]: named.filter(Boolean) });
+    });
+  }
+
+  /** Asks first if a group loses documents, or if they become open to all. */
+  async save(changes) {
+    const { api, overlays } = this.app;
+    const send = (query) => api.call("PATCH", "access", { json: changes, query });
+    const { effects } = await send({ dry_run: true });
+    const body = effects.map(({ text }) => notice("warning", "warning", text));
+    const isWeighty = effects.some(({ group, loses }) => Boolean(group) === loses);
+    if (isWeighty && !(await overlays.dialog({ title: "Change who sees it?", body, confirm: "Change" }))) return;
+    const done = await send();
+    if (done.effects.length) overlays.toast(done.effects.map(({ text }) => text).join(" "));
+    await this.onChanged();
   }
 }

@@ -1,8 +1,9 @@
 import { passwordHeader } from "../lib/api.js";
 import { button, fill, h, icon, notice } from "../lib/dom.js";
-import { byName, count, matches } from "../lib/format.js";
+import { byName, count, foldersOf, matches } from "../lib/format.js";
 import { Access } from "./access.js";
 import { editMetadata } from "./metadata.js";
+import { folderNamed, placed } from "./placing.js";
 import { editProducts } from "./products.js";
 import { documentRow, failureOf, isBusy, uploadRow } from "./rows.js";
 import { Uploads } from "./uploads.js";
@@ -30,6 +31,7 @@ export class Library {
     const writing = {
       products: this.editProducts,
       metadata: this.editMetadata,
+      replace: this.replace,
       reprocess: this.reprocess,
       remove: this.remove,
     };
@@ -83,42 +85,66 @@ export class Library {
     });
     this.picker = h("input", { type: "file", multiple: true, hidden: true, onchange });
     const hint = h("p.muted", {}, "or drop files and folders anywhere: PDF, Office, web pages, mail, pictures, text");
+    this.folder = h("input.field", { placeholder: "No folder", autocapitalize: "none", spellcheck: "false" });
+    this.folder.setAttribute("list", "upload-folders");
+    this.folderOptions = h("datalist", { id: "upload-folders" });
+    const add = button(".button.primary", () => this.picker.click(), icon("upload"), "Add files");
     return h(
-      "div.drop-zone",
+      "div.adding",
       {},
-      button(".button.primary", () => this.picker.click(), icon("upload"), "Add files"),
-      hint,
-      this.picker,
+      h("label", {}, "Put new files in the folder", this.folder, this.folderOptions),
+      h("div.drop-zone", {}, add, hint, this.picker),
     );
   }
 
   async add(files) {
-    // Listed anew, since someone else may have added one of these names meanwhile.
-    const documents = await this.app.api.all("documents");
-    const byComposedName = new Map(documents.map((document) => [document.name.normalize("NFC"), document]));
-    const known = (name) => byComposedName.get(name.normalize("NFC"));
-    const clashes = files
-      .map(([name]) => name)
-      .filter((name) => known(name) && known(name).status !== "failed");
-    const subject = clashes.length === 1 ? `${clashes[0]} is` : `${clashes.length} of these files are`;
-    const body = h("p", {}, `${subject} already in the library.`);
-    const replace =
-      clashes.length && (await this.app.overlays.dialog({ title: "Replace?", body, confirm: "Replace" }));
+    await this.fetch(); // anew, since someone else may have added one of these names meanwhile
+    const folder = folderNamed(this.folder.value, this.folders);
+    const named = files.map(([name, file]) => [folder + name, file]);
+    this.upload(await placed(this.app.overlays, this.access, this.documents, named));
+  }
+
+  /** Asks for a file to take the document's place, whatever that file is called. */
+  replace({ name }) {
+    const extension = (text) => text.slice(text.lastIndexOf(".")).toLowerCase();
+    const onchange = () => {
+      const [file] = picker.files;
+      picker.remove();
+      if (extension(file.name) === extension(name)) this.upload([[name, file]]);
+      else this.app.overlays.toast(`Only a ${extension(name)} file can replace ${name}.`);
+    };
+    const oncancel = () => picker.remove();
+    const picker = h("input", { type: "file", accept: extension(name), hidden: true, onchange, oncancel });
+    this.element.appendChild(picker).click();
+  }
+
+  upload(files) {
+    const known = new Map(this.documents.map((document) => [document.name.normalize("NFC"), document]));
     this.filter.value = "";
     this.element.scrollTop = 0;
-    this.documents = documents.sort(byName);
-    for (const [name, file] of files) {
-      if (replace || !clashes.includes(name)) this.uploads.add(name, file, known(name));
-    }
+    for (const [name, file] of files) this.uploads.add(name, file, known.get(name.normalize("NFC")));
     this.draw();
+  }
+
+  async fetch() {
+    this.documents = (await this.app.api.all("documents")).sort(byName);
+    const folders = [...new Set(this.documents.flatMap(({ name }) => foldersOf(name)))];
+    await this.access.refresh(folders);
+    const ruled = this.access.rules.flatMap(({ place }) => foldersOf(place));
+    const all = [...new Set([...folders, ...ruled])];
+    if (this.folderOptions && String(all) !== String(this.folders))
+      fill(
+        this.folderOptions,
+        all.map((value) => h("option", { value })),
+      );
+    this.folders = all;
   }
 
   async refresh() {
     clearTimeout(this.timer);
     this.timer = null;
     try {
-      this.documents = (await this.app.api.all("documents")).sort(byName);
-      await this.access.refresh(this.documents);
+      await this.fetch();
       this.uploads.settle(this.documents);
       this.onListed(this.documents);
       fill(this.trouble);

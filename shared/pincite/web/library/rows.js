@@ -26,8 +26,8 @@ export function uploadRow({ name, state, share, error }, dismiss) {
 }
 
 /**
- * `actions` has open and ask; for a writer products, metadata, reprocess and remove; and unlock where a password can
- * be used. `refusals` has the reasons why its last `products` and `reprocess` were refused, if they were.
+ * `actions` has open and ask; for a writer products, metadata, replace, reprocess and remove; and unlock where a
+ * password can be used. `refusals` has the reasons why its last `products` and `reprocess` were refused, if they were.
  */
 export function documentRow(document, actions, refusals = {}, seenBy = null) {
   const { name, status, pending } = document;
@@ -55,6 +55,7 @@ export function documentRow(document, actions, refusals = {}, seenBy = null) {
       ready && action("chat", "Ask about", actions.ask),
       ready && action("tag", "Set the products of", actions.products),
       action("text", "Edit the metadata of", actions.metadata),
+      action("upload", "Replace", actions.replace),
       action("refresh", "Reprocess", actions.reprocess),
       action("trash", "Remove", actions.remove),
     ],

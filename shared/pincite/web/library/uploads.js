@@ -3,7 +3,7 @@ import { unreachable } from "../lib/api.js";
 const AT_ONCE = 3;
 // Nothing tells us when a file turns out to be unchanged, so after this long we take it that it was.
 const UNCHANGED_AFTER_MILLISECONDS = 20_000;
-const SIDECAR = /\.(products\.(csv|json)|(pincite|metadata)\.json)$/i;
+export const SIDECAR = /\.(products\.(csv|json)|(pincite|metadata)\.json)$/i;
 
 const newestVersion = (document) => document?.pending?.version ?? document?.version ?? 0;
 

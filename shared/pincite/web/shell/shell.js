@@ -24,7 +24,7 @@ export class Shell {
     app.open = (place) => this.go(place);
     app.askAbout = (scope) => this.askAbout(scope);
     this.welcome = h("div.welcome");
-    this.chat = new Chat(app, { welcome: this.welcome, onSaved: () => this.onSaved() });
+    this.chat = new Chat(app, { welcome: this.welcome, onSaved: () => this.onSaved(), onGone: () => this.onGone() });
     this.views = {
       library: new Library(app, (documents) => {
         this.greet(documents, canWrite);
@@ -127,6 +127,14 @@ export class Shell {
       this.history.markCurrent(chat);
     }
     this.history.refresh();
+  }
+
+  /** The viewer may be showing the very page that is now hidden. */
+  onGone() {
+    history.replaceState(null, "", fragment({ view: parameters().get("view"), chat: this.chat.conversationId }));
+    this.route();
+    this.history.refresh();
+    this.views.library.refresh();
   }
 
   onDeleted(id) {
