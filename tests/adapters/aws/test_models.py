@@ -176,11 +176,13 @@ def test_unknown_kinds_of_event_are_passed_over(bedrock):
     assert (text, finish.complete) == ("Room 14.", True)
 
 
-@pytest.mark.parametrize(("reason", "complete"), [("stop_sequence", True), ("guardrail_intervened", False)])
-def test_only_a_natural_end_is_complete(bedrock, reason, complete):
+@pytest.mark.parametrize(
+    "reason", ["stop_sequence", "guardrail_intervened", "model_context_window_exceeded", "something_new"]
+)
+def test_only_a_natural_end_is_complete(bedrock, reason):
     bedrock.say(whole_reply("Room 14.", stop_reason=reason))
 
-    assert ask(BedrockModel(SONNET, Settings()))[1].complete == complete
+    assert ask(BedrockModel(SONNET, Settings()))[1].complete == (reason == "stop_sequence")
 
 
 @pytest.mark.parametrize(("text", "reason"), [("Blocked.", "guardrail_intervened"), ("", "content_filtered")])

@@ -33,11 +33,28 @@ def test_reasoning_is_never_shown(server):
     assert reply(server)[0] == "Room 14."
 
 
-@pytest.mark.parametrize("finish_reason", ["length", "content_filter", None])
+@pytest.mark.parametrize(
+    "finish_reason",
+    ["length", "content_filter", "content_filter: RECITATION", "abort", "repetition", "something_new", None],
+)
 def test_a_reply_that_does_not_end_by_itself_is_not_complete(server, finish_reason):
     server.say("Room", finish_reason=finish_reason)
 
     assert not reply(server)[1].complete
+
+
+@pytest.mark.parametrize("finish_reason", ["stop", "STOP", "eos", "eos_token", "end_turn", "stop_sequence"])
+def test_a_natural_end_is_complete_in_each_servers_spelling(server, finish_reason):
+    server.say("Room 14.", finish_reason=finish_reason)
+
+    assert reply(server)[1].complete
+
+
+@pytest.mark.parametrize("finish_reason", ["content_filter", "content_filter: PROHIBITED_CONTENT"])
+def test_a_filter_that_leaves_no_text_is_a_refusal(server, finish_reason):
+    server.say("", finish_reason=finish_reason)
+
+    assert reply(server)[1].refused
 
 
 def test_an_empty_reply_is_an_error(server):

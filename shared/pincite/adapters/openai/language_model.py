@@ -16,7 +16,10 @@ from pincite.models.answers import Usage
 from pincite.ports.models import END_OF_REASONING, Finish, Prompt
 from pincite.settings import Settings
 
-_CUT_SHORT = ("length", "content_filter", "error")
+_COMPLETE = ("stop", "end_turn", "eos", "eos_token", "stop_sequence")
+"""Servers invent their own reasons for breaking off, so only the natural ends can be listed."""
+_FILTERED = "content_filter"
+"""Gemini adds its cause: `content_filter: RECITATION`."""
 _THINK = "<think>"
 
 
@@ -70,7 +73,7 @@ class OpenAiModel:
     def stream(self, prompt: Prompt) -> Generator[str | Finish, None, None]:
         deadline = time.monotonic() + prompt.timeout
         thinking = _Thinking(is_open=self._opens_reasoning)
-        spoke, refused, reason, usage = False, False, None, Usage()
+        spoke, refused, reason, usage = False, False, "", Usage()
         with closing(retried(lambda: self._open(prompt, deadline), seconds=prompt.timeout)) as response:
             try:
                 for event in self._events(response, deadline):
@@ -80,7 +83,7 @@ class OpenAiModel:
                             output_tokens=tokens.completion_tokens or 0,
                         )
                     for choice in event.choices or ():
-                        delta, reason = choice.delta or _Delta(), choice.finish_reason or reason
+                        delta, reason = choice.delta or _Delta(), (choice.finish_reason or reason).lower()
                         if delta.is_alive:
                             text = thinking.without(delta.text)
                             spoke, refused = spoke or bool(text), refused or bool(delta.refusal)
@@ -88,16 +91,16 @@ class OpenAiModel:
             except PinciteError:
                 if not spoke:
                     raise
-        if reason == "stop":
+        if reason in _COMPLETE:
             self._opens_reasoning = thinking.closed_unopened
             if rest := thinking.rest():
                 spoke = True
                 yield rest
-        refused = refused or (reason == "content_filter" and not spoke)
+        refused = refused or (reason.startswith(_FILTERED) and not spoke)
         if not spoke and not refused:
             hint = ": raise PINCITE_MAX_ANSWER_TOKENS" if reason == "length" else ""
             raise ModelError(f"The model {self.name} gave an empty reply{hint}.")
-        yield Finish(complete=reason is not None and reason not in _CUT_SHORT, usage=usage, refused=refused)
+        yield Finish(complete=reason in _COMPLETE, usage=usage, refused=refused)
 
     def _open(self, prompt: Prompt, deadline: float) -> httpx.Response:
         messages = [{"role": "system", "content": prompt.system}]
