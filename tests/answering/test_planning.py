@@ -163,7 +163,7 @@ def test_a_prompt_that_the_server_cut_gets_a_warning(opened, server):
 
 def test_reasoning_is_a_sign_of_life_and_no_part_of_the_answer(opened, server):
     library = opened(first_word_seconds=1, rewrite_model="off")
-    server.say("Trips were full.", reasoning="Let me see.", wait=2)
+    server.say("Trips were full.", reasoning="Let me see.", thinks=2)
     assert library.ask(QUESTION).answer.startswith("Trips were full")
 
     # This server opens the reasoning in the prompt. The first reply shows that, so the second streams clean.

@@ -1,11 +1,14 @@
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from pincite.adapters.aws.bedrock_model import BedrockModel
 from pincite.adapters.openai.language_model import OpenAiModel
+from pincite.answering.waiting import stream_in_time
 from pincite.errors import BusyError, ConfigurationError, ModelError, UnavailableError
+from pincite.library.model_probes import hear_from
 from pincite.ports.models import Finish, Message, Prompt
 from pincite.settings import Settings
 from tests.services import event_stream
@@ -20,9 +23,9 @@ class OpenAiSide:
         self.server, self.hung_up = server, server.disconnected
         self.model = OpenAiModel("small", Settings(openai_base_url=server.url))
 
-    def say(self, text, *, reasoning="", ending="whole", wait=0, pause=0):
+    def say(self, text, *, reasoning="", ending="whole", thinks=0, pause=0):
         reason = {"whole": "stop", "out of tokens": "length", "broken": None}[ending]
-        self.server.default = Reply(text, reasoning, reason, wait=wait, pause=pause)
+        self.server.default = Reply(text, reasoning, reason, thinks=thinks, pause=pause)
 
     def refuse(self, status, times):
         for _ in range(times):
@@ -34,12 +37,12 @@ class BedrockSide:
         self.server, self.hung_up = bedrock, bedrock.hung_up
         self.model = BedrockModel("us.anthropic.claude-sonnet-5-5", Settings(aws_retry_seconds=3))
 
-    def say(self, text, *, reasoning="", ending="whole", wait=0, pause=0):
+    def say(self, text, *, reasoning="", ending="whole", thinks=0, pause=0):
         reason = "max_tokens" if ending == "out of tokens" else "end_turn"
         first, *frames = event_stream.whole_reply(text, reasoning=reasoning, stop_reason=reason)
         if ending == "broken":
             frames[-2:] = []
-        self.server.say([first, wait, *(step for frame in frames for step in (frame, pause))])
+        self.server.say([first, thinks, *(step for frame in frames for step in (frame, pause))])
 
     def refuse(self, status, times):
         code = {429: "ThrottlingException", 403: "AccessDeniedException", 503: "ServiceUnavailableException"}
@@ -102,8 +105,26 @@ def test_a_lasting_refusal_is_one_of_our_errors(side, status, error):
         listen(side)
 
 
+def test_a_model_that_thinks_in_silence_is_not_taken_for_dead(side):
+    side.say("Room 14.", thinks=3)
+
+    *pieces, finish = stream_in_time(side.model, PROMPT, first_word_seconds=2)
+
+    assert ("".join(pieces), finish.complete) == ("Room 14.", True)
+
+
+def test_the_doctor_wants_more_than_an_opened_stream(side):
+    services = SimpleNamespace(language_model=lambda _: side.model)
+    side.say("Ready.")
+    assert hear_from(services, "it") == "it replies."
+
+    side.say("")
+    with pytest.raises(ModelError, match="empty reply"):
+        hear_from(services, "it")
+
+
 def test_silence_past_the_timeout_is_an_error_and_not_waited_out(side):
-    side.say("Room 14.", wait=40)
+    side.say("Room 14.", thinks=40)
     started = time.monotonic()
 
     with pytest.raises(UnavailableError, match="in time"):
@@ -123,7 +144,7 @@ def test_a_reply_that_trickles_past_the_timeout_is_incomplete(side):
 def test_closing_the_stream_stops_the_model(side):
     side.say("go " * 2000, pause=0.02)
     stream = side.model.stream(PROMPT)
-    next(stream)
+    next(filter(None, stream))
 
     stream.close()
 

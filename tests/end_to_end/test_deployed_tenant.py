@@ -16,7 +16,7 @@ from infra.tenant_settings import MAX_REQUEST_BYTES
 from pincite.models.documents import document_id
 from tests.end_to_end.deployment import deployed, quoting
 from tests.infra.rights import allows, allows_model, index_permissions
-from tests.services import event_stream
+from tests.services.stand_in import unanswered
 from tests.support.pdfs import text_pdf
 
 pytestmark = pytest.mark.slow
@@ -166,7 +166,7 @@ def test_the_launcher_sends_words_while_the_model_is_still_writing(tenant, api, 
 
 
 def test_a_model_that_stays_silent_gets_our_own_error(tenant, api, harbour):
-    tenant.bedrock.say([40.0, *event_stream.whole_reply("Too late [1].")])
+    tenant.bedrock.fault = unanswered(40, path="/converse-stream")
     reply = api.post("v1/chat", json={"question": "Who is the harbour master?"})
     assert reply.headers["Content-Type"] == "application/problem+json"
     assert reply.json()["code"] in ("model_error", "unavailable")

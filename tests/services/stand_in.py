@@ -4,6 +4,7 @@ import itertools
 import json
 import math
 import re
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -80,6 +81,18 @@ def failing(error, times=math.inf):
         if next(turns) < times:
             raise error
         return answer(request)
+
+    return fault
+
+
+def unanswered(seconds, path):
+    """A `fault` that sends not even a status line to requests whose path ends so, and then hangs up."""
+
+    def fault(request, answer):
+        if not request.path.endswith(path):
+            return answer(request)
+        time.sleep(seconds)
+        raise ConnectionResetError
 
     return fault
 

@@ -24,7 +24,9 @@ class Reply:
     status: int = 200
     """Any other status sends `text` as the error's message."""
     wait: float = 0
-    """Seconds before the first delta."""
+    """Seconds before the stream opens."""
+    thinks: float = 0
+    """Seconds of silence between that and the first delta."""
     pause: float = 0
     """Seconds after each delta."""
     is_refusal: bool = False
@@ -130,13 +132,14 @@ class _Handler(BaseHTTPRequestHandler):
             return
         text = reply.text(body["messages"][-1]["content"]) if callable(reply.text) else reply.text
         deltas = [text[at : at + 3] for at in range(0, len(text), 3)] if isinstance(text, str) else text
+        self.server.closing.wait(reply.wait)
         self._start(200, "text/event-stream")
         for event in reply.events or ():
             self._event(event)
         if reply.events:
             return
         self._choice({"role": "assistant", "content": None, "reasoning_content": reply.reasoning})
-        self.server.closing.wait(reply.wait)
+        self.server.closing.wait(reply.thinks)
         for delta in deltas:
             self._choice({"refusal" if reply.is_refusal else "content": delta})
             self.server.closing.wait(reply.pause)

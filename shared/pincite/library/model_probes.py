@@ -20,6 +20,7 @@ _PROBE_SECONDS = 30
 def hear_from(services: Services, name: str) -> str:
     prompt = Prompt("Reply with one word.", [Message("user", "Say ready.")], 1000, _PROBE_SECONDS)
     with closing(services.language_model(name).stream(prompt)) as reply:
+        next(reply)  # the stream has opened, and may yet bring only an error
         if not isinstance(next(reply, None), str):  # reasoning will do
             raise ModelError(f"{name} replied with no text.")
     return f"{name} replies."

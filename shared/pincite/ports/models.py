@@ -71,7 +71,8 @@ class LanguageModel(Protocol):
     def stream(self, prompt: Prompt) -> Generator[str | Finish, None, None]:
         """The reply's text, then one Finish. Closing the generator stops the model.
 
-        Reasoning comes as empty strings, which are signs of life. Take the whole through `without_reasoning`.
+        Empty strings are signs of life: one when the stream opens, since many models think in silence, and
+        more for any reasoning that is sent. Take the whole through `without_reasoning`.
 
         A fault or timeout before any text raises (ModelError for an empty reply); after some text, it
         ends in `Finish(complete=False)`. A refusal needs no text.

@@ -37,7 +37,7 @@ class ChatSettings(BaseModel):
     first_word_seconds: float = Field(
         25,
         gt=0,
-        description="How long a model may take to start reasoning or replying. For a local server: 600.",
+        description="How long a model's server may take to open its reply. For a local server: 600.",
     )
     answer_seconds: float = Field(
         100,

@@ -12,3 +12,8 @@ class LocalSettings(BaseModel):
         "http://127.0.0.1:11434/v1", description="The endpoint of `openai:` models. The default is Ollama's."
     )
     openai_api_key: SecretStr | None = Field(None, description="Its key, if it needs one.")
+    openai_reasoning_effort: str | None = Field(
+        None,
+        description="How long its model thinks, in the server's own words: `none`, `low`, `medium` or "
+        "`high` on most. Default: not sent, since a model that does not reason may refuse it.",
+    )

@@ -8,9 +8,8 @@ from random import Random
 import pytest
 
 from pincite.errors import UnavailableError
-from tests.services.event_stream import start
 from tests.services.faults import unreliable_bedrock, unreliable_opensearch, unreliable_stores
-from tests.services.stand_in import AwsError, failing
+from tests.services.stand_in import AwsError, failing, unanswered
 from tests.support.pdfs import text_pdf
 
 GATEWAY_SECONDS = 29
@@ -129,7 +128,7 @@ def test_an_outage_during_chat_gives_our_own_error_in_time(tenant, request, serv
 def test_a_model_that_would_take_forty_seconds_is_given_up_on_before_the_gateway_does(tenant, bedrock):
     assert tenant.services.settings.first_word_seconds < GATEWAY_SECONDS
     tenant.add("ferry.txt", b"The ferry leaves at 06:40.")
-    bedrock.say([start(), 40])
+    bedrock.fault = unanswered(40, path="/converse-stream")
 
     with pytest.raises(UnavailableError, match="did not start to answer"):
         tenant.configured(first_word_seconds=0.5).library.ask(QUESTION)

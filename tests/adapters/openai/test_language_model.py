@@ -13,8 +13,8 @@ def server():
         yield server
 
 
-def reply(server, timeout=20, key="key"):
-    model = OpenAiModel("fake", Settings(openai_base_url=server.url, openai_api_key=key))
+def reply(server, timeout=20, key="key", **settings):
+    model = OpenAiModel("fake", Settings(openai_base_url=server.url, openai_api_key=key, **settings))
     *text, finish = model.stream(Prompt("Be brief.", [Message("user", "Where?")], 100, timeout))
     return "".join(text), finish
 
@@ -81,6 +81,14 @@ def test_a_model_that_wants_the_newer_limit_field_gets_it(server):
 
     assert reply(server)[0] == "Room 14."
     assert server.requests[-1]["max_completion_tokens"] == 100
+
+
+def test_a_reasoning_effort_is_sent_only_if_it_is_set(server):
+    reply(server)
+    reply(server, openai_reasoning_effort="low")
+
+    assert "reasoning_effort" not in server.requests[0]
+    assert server.requests[1]["reasoning_effort"] == "low"
 
 
 def test_each_wrong_setting_is_named(server):

@@ -82,7 +82,7 @@ class _Reply:
         self.abandoned = Event()
         self._model_id = model_id
         self._pieces: SimpleQueue[str | Finish | Exception] = SimpleQueue()
-        self._has_text = False
+        self._has_opened = self._has_text = False
 
     def next_piece(self, deadline: float) -> str | Finish | Exception:
         try:
@@ -96,6 +96,9 @@ class _Reply:
             if self._has_text or self.abandoned.is_set():
                 return Finish(complete=False)
             with closing(open_stream()) as events:
+                if not self._has_opened:
+                    self._has_opened = True
+                    self._pieces.put("")
                 return self._relay(events)
 
         try:

@@ -67,6 +67,8 @@ class OpenAiModel:
         self._model = model
         self._client = openai_client(settings)
         self._address = self._client.base_url.copy_with(username=None, password=None)
+        effort = settings.openai_reasoning_effort
+        self._effort = {"reasoning_effort": effort} if effort else {}
         self._limit_field = "max_tokens"
         self._opens_reasoning = False
 
@@ -75,6 +77,7 @@ class OpenAiModel:
         thinking = _Thinking(is_open=self._opens_reasoning)
         spoke, refused, reason, usage = False, False, "", Usage()
         with closing(retried(lambda: self._open(prompt, deadline), seconds=prompt.timeout)) as response:
+            yield ""
             try:
                 for event in self._events(response, deadline):
                     if tokens := event.usage:
@@ -112,6 +115,7 @@ class OpenAiModel:
             "stream": True,
             "stream_options": {"include_usage": True},
             limit_field: prompt.max_tokens,
+            **self._effort,
         }
         timeout = max(deadline - time.monotonic(), 0.01)
         request = self._client.build_request("POST", "chat/completions", json=body, timeout=timeout)
