@@ -38,9 +38,12 @@ class Reply:
 
 
 class OpenAiServer(ThreadingHTTPServer):
-    def __init__(self, dimensions=32, api_key=None):
+    def __init__(self, dimensions=32, api_key=None, api_version=None):
+        """With an `api_version` it is Azure, which wants that in the query, and its key in `api-key`."""
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.query = f"?api-version={api_version}" if api_version else ""
+        self.url += self.query
         self.dimensions, self.api_key = dimensions, api_key
         self.replies = deque()
         self.default = Reply("NO_ANSWER")
@@ -103,16 +106,21 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.role_of(body)[0].append(body)
         try:
-            if self.server.api_key and self.headers["Authorization"] != f"Bearer {self.server.api_key}":
+            if not self._has_key():
                 self._refuse(401, "Incorrect API key provided.")
-            elif self.path == "/v1/chat/completions":
+            elif self.path == f"/v1/chat/completions{self.server.query}":
                 self._chat(body)
-            elif self.path == "/v1/embeddings":
+            elif self.path == f"/v1/embeddings{self.server.query}":
                 self._embed(body)
             else:
                 self._refuse(404, "No such route.")
         except ConnectionError:
             self.server.disconnected.set()
+
+    def _has_key(self):
+        key = self.server.api_key
+        header, value = ("api-key", key) if self.server.query else ("Authorization", f"Bearer {key}")
+        return not key or self.headers[header] == value
 
     def _embed(self, body):
         texts = [body["input"]] if isinstance(body["input"], str) else body["input"]

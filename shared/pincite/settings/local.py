@@ -9,7 +9,9 @@ class LocalSettings(BaseModel):
     client_id: str | None = Field(None, description="The Cognito app client that `--url` signs in as.")
     client_secret: SecretStr | None = Field(None, description="Its secret.")
     openai_base_url: str = Field(
-        "http://127.0.0.1:11434/v1", description="The endpoint of `openai:` models. The default is Ollama's."
+        "http://127.0.0.1:11434/v1",
+        description="The endpoint of `openai:` models, with any query that it needs, such as Azure's "
+        "`?api-version=`. The default is Ollama's.",
     )
     openai_api_key: SecretStr | None = Field(None, description="Its key, if it needs one.")
     openai_reasoning_effort: str | None = Field(

@@ -1,5 +1,6 @@
 import pytest
 
+from pincite.adapters.openai.embedder import OpenAiEmbedder
 from pincite.adapters.openai.language_model import OpenAiModel
 from pincite.errors import BusyError, ConfigurationError, ModelError, UnavailableError
 from pincite.ports.models import Message, Prompt
@@ -99,11 +100,20 @@ def test_each_wrong_setting_is_named(server):
         reply(server)
 
 
-def test_a_server_that_is_down_is_named():
-    with OpenAiServer() as server:
+def test_an_azure_address_keeps_its_query_for_replies_and_embeddings():
+    with OpenAiServer(api_key="key", api_version="2024-10-21") as azure:
+        azure.say("Room 14.")
+        embedder = OpenAiEmbedder("fake", Settings(openai_base_url=azure.url, openai_api_key="key"))
+
+        assert reply(azure)[0] == "Room 14."
+        assert len(embedder.embed_query("ferry")) == azure.dimensions
+
+
+def test_a_server_that_is_down_is_named_without_its_query_which_may_hold_a_key():
+    with OpenAiServer(api_version="1") as server:
         pass
 
-    with pytest.raises(UnavailableError, match=f"cannot be reached at {server.url}"):
+    with pytest.raises(UnavailableError, match=f"cannot be reached at {server.url.partition('?')[0]}/: "):
         reply(server)
 
 

@@ -9,17 +9,26 @@ from pincite.errors import BusyError, ConfigurationError
 from pincite.settings import Settings
 
 _LONGEST_REASON = 300
+_AZURE_VERSION = "api-version"
 
 
 def openai_client(settings: Settings) -> httpx.Client:
-    key = settings.openai_api_key
-    headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
     try:
-        return httpx.Client(
-            base_url=settings.openai_base_url, headers=headers, timeout=httpx.Timeout(120, connect=5)
-        )
+        url = httpx.URL(settings.openai_base_url)
     except httpx.InvalidURL as error:
         raise ConfigurationError("PINCITE_OPENAI_BASE_URL is not a web address.") from error
+    headers = {}
+    if key := settings.openai_api_key:
+        headers["Authorization"] = f"Bearer {key.get_secret_value()}"
+        if _AZURE_VERSION in url.params:  # these routes document a bearer only for Entra's tokens
+            headers["api-key"] = key.get_secret_value()
+    # Left in the base, the query would have each route appended to it.
+    return httpx.Client(
+        base_url=url.copy_with(query=None),
+        params=url.params,
+        headers=headers,
+        timeout=httpx.Timeout(120, connect=5),
+    )
 
 
 def reason_in(response: httpx.Response) -> str:
