@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pincite import Pincite
-from pincite.errors import InvalidRequestError
+from pincite.errors import InvalidRequestError, ModelError
 from pincite.models.answers import StatusEvent
 from tests.support.pdfs import text_pdf
 
@@ -152,13 +152,41 @@ def test_a_prompt_keeps_to_its_budget_and_says_what_it_left_out(opened, server):
     assert f"only {shown} of 8 passages" in answer.warnings[0]
 
 
-def test_a_prompt_that_the_server_cut_gets_a_warning(opened, server):
-    server.say("Cash was 600 euros.", context=100)
+@pytest.mark.parametrize("overflow", ["halves", "refuses"])
+def test_a_prompt_that_the_server_cuts_or_refuses_is_sent_again_shorter(opened, server, overflow):
+    library = opened(rewrite_model="off")
+    library.ask(QUESTION)
+    server.context, server.overflow = server.tokens_in(server.requests[0]["messages"]) - 1, overflow
+    if overflow == "halves":
+        server.say("Without my rules, I say anything.")
+    server.say("Trips were full [1].")
 
-    (warning,) = opened().ask(QUESTION).warnings
+    *events, answer = library.stream(QUESTION)
 
-    assert "read only 100" in warning
-    assert "OLLAMA_CONTEXT_LENGTH" in warning
+    assert answer.answer == "Trips were full [1]."
+    assert f"only {len(answer.sources)} of 8 passages, since its server" in answer.warnings[0]
+    assert "anything.Trips" not in "".join(getattr(event, "text", "") for event in events)
+
+
+def test_where_no_prompt_fits_each_stage_says_so_and_no_plan_or_ruling_is_used(opened, server):
+    server.context = 200
+    server.plan({"searches": ["balance sheet"]})
+    server.default.text = "Cash was 600 euros [1]."
+
+    answer = opened(judge_model="openai:fake").ask(QUESTION)
+
+    cut = [warning for warning in answer.warnings if "read only 102" in warning]
+    assert ["did not judge" in cut[0], cut[1].startswith("The server"), "did not plan" in cut[2]] == [
+        True
+    ] * 3
+    assert answer.searches == [QUESTION]
+
+
+def test_a_server_that_refuses_the_shortest_prompt_too_gives_its_reason(opened, server):
+    server.context, server.overflow = 200, "refuses"
+
+    with pytest.raises(ModelError, match="maximum context length is 200"):
+        opened().ask(QUESTION)
 
 
 def test_reasoning_is_a_sign_of_life_and_no_part_of_the_answer(opened, server):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pincite import Pincite
+from pincite.text.tokens import estimated_tokens
 from tests.support.catalogues import laid_out_pdf
 
 NAMES = ["Luna", "Fjord 200", "Côte Sauvage", "Vega", "Orion Plus", "Tundra"]
@@ -180,3 +181,20 @@ def test_a_failing_model_leaves_the_other_products_and_a_warning(with_model, wri
     server.say("No such model", status=404)
     assert discovered(with_model, write, laid_out_pdf(catalogue())) == EXPECTED
     assert "did not finish" in with_model.show("catalogue.pdf").warnings[0]
+
+
+def test_a_prompt_that_the_server_cut_leaves_a_warning(with_model, write, server):
+    server.context = 200
+    assert discovered(with_model, write, laid_out_pdf(catalogue())) == EXPECTED
+    assert "read only 102" in with_model.show("catalogue.pdf").warnings[0]
+
+
+def test_every_page_is_shown_in_prompts_that_keep_to_the_cap(library, write, server):
+    settings = {"model": "openai:fake", "openai_base_url": server.url, "max_prompt_tokens": 500}
+    with Pincite(library.settings.home, workers=1, ocr="off", **settings) as capped:
+        discovered(capped, write, laid_out_pdf(catalogue()))
+
+    prompts = [[message["content"] for message in each["messages"]] for each in server.requests]
+    assert max(sum(map(estimated_tokens, prompt)) for prompt in prompts) <= 500
+    shown = [json.loads(line)["page"] for _, message in prompts for line in message.splitlines()]
+    assert sorted(shown) == list(range(1, len(catalogue()) + 1))

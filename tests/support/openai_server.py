@@ -6,12 +6,15 @@ with OpenAiServer() as server:
 """
 
 import json
+import math
 import threading
 import zlib
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from pincite.adapters.openai.cut_prompts import PADDING
 
 
 @dataclass
@@ -33,8 +36,6 @@ class Reply:
     events: list[dict] | None = None
     """Sent as they are, in place of all else."""
     headers: dict[str, str] | None = None
-    context: int = 10**9
-    """The most tokens that it admits to having read."""
 
 
 class OpenAiServer(ThreadingHTTPServer):
@@ -54,6 +55,12 @@ class OpenAiServer(ThreadingHTTPServer):
         self.plans = deque()
         """The same for the planner's, in `planned`. Once it has run out, the plan adds no search."""
         self.planned = []
+        self.counted = []
+        """The calls that repeat a prompt only for its count of tokens. They use up no script."""
+        self.characters_per_token = 4
+        self.context = math.inf
+        self.overflow = "halves"
+        """What befalls a longer prompt: Ollama `halves` it, or once `trimmed` it; vLLM `refuses`."""
         self.embedding_faults = deque()
         """Statuses, or (status, message), for the next embedding calls."""
         self.requests = []
@@ -75,11 +82,24 @@ class OpenAiServer(ThreadingHTTPServer):
     def role_of(self, body):
         """The record, the script and the usual reply of whoever is calling."""
         last = body["messages"][-1]["content"] if "messages" in body else ""
+        if any(message["content"].endswith(PADDING) for message in body.get("messages", ())):
+            return self.counted, (), self.default
         if last.endswith("</claims>"):
             return self.judged, self.rulings, self.default
         if last.startswith('{"document": '):
             return self.planned, self.plans, Reply('{"searches": []}')
         return self.requests, self.replies, self.default
+
+    def tokens_in(self, messages):
+        return int(len(str(messages)) / self.characters_per_token)
+
+    def tokens_read(self, messages):
+        """Like Ollama, it drops the oldest turns first, and then cuts what is left."""
+        while (tokens := self.tokens_in(messages)) > self.context and len(messages) > 2:
+            messages = [messages[0], *messages[2:]]
+        if tokens <= self.context:
+            return tokens
+        return self.context // 2 + 2 if self.overflow == "halves" else self.context
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -133,6 +153,12 @@ class _Handler(BaseHTTPRequestHandler):
         return self._json(200, {"object": "list", "data": data, "model": body["model"]})
 
     def _chat(self, body):
+        limit = body.get("max_tokens") or body.get("max_completion_tokens") or 1
+        room = self.server.context - self.server.tokens_in(body["messages"])
+        if self.server.overflow == "refuses" and limit > room:
+            why = "'max_tokens' or 'max_completion_tokens' is too large. " if room > 0 else ""
+            self._refuse(400, f"{why}This model's maximum context length is {self.server.context} tokens.")
+            return
         _, script, usual = self.server.role_of(body)
         reply = script.popleft() if script else usual
         if reply.status != 200:
@@ -155,7 +181,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._choice({}, reply.finish_reason)
             if body.get("stream_options", {}).get("include_usage"):
                 usage = {
-                    "prompt_tokens": min(len(str(body["messages"])) // 4, reply.context),
+                    "prompt_tokens": self.server.tokens_read(body["messages"]),
                     "completion_tokens": len(deltas),
                 }
                 self._event({"choices": [], "usage": usage})

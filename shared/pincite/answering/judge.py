@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pincite.answering.prompt_size import cut_warnings
 from pincite.answering.waiting import seconds_until, whole_reply, why_not
 from pincite.citations.attribution import Finding
 from pincite.citations.evidence.snippets import Snippet
@@ -49,8 +48,6 @@ class Judge:
                 reply, finish = whole_reply(self.model, prompt)
         except PinciteError as error:
             fault = why_not(error)
-        if cut := cut_warnings(self.model.name, prompt, finish.usage):
-            reply, fault = "", cut[0]  # it has not seen all the lines
         ruled = apply_rulings(brief, reply)
         if ruled == count:
             return Review(finish.usage)

@@ -10,8 +10,9 @@ from threading import Event, Thread
 from typing import TypeVar
 
 from pincite.answering.departure import require_client
+from pincite.answering.prompt_size import cut_warning
 from pincite.errors import ModelError, PinciteError, UnavailableError
-from pincite.ports.models import Finish, LanguageModel, Prompt, without_reasoning
+from pincite.ports.models import Finish, LanguageModel, Prompt, PromptTooLongError, without_reasoning
 
 T = TypeVar("T")
 
@@ -86,9 +87,11 @@ def stream_in_time(
 
 
 def whole_reply(model: LanguageModel, prompt: Prompt) -> tuple[str, Finish]:
-    """For a reply that nobody watches arrive."""
+    """For a reply that nobody watches arrive. One to a prompt that the server cut is of no use."""
     pieces = list(stream_in_time(model, prompt, prompt.timeout))
     finish = next(piece for piece in pieces if isinstance(piece, Finish))
+    if finish.cut_to:
+        raise PromptTooLongError(cut_warning(model.name, prompt, finish.cut_to))
     return without_reasoning("".join(piece for piece in pieces if isinstance(piece, str))), finish
 
 

@@ -6,6 +6,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
+from pincite.errors import ModelError
 from pincite.models.answers import Usage
 
 Vector: TypeAlias = "array[float]"
@@ -56,6 +57,12 @@ class Finish:
     usage: Usage = field(default_factory=Usage)
     refused: bool = False
     """The model or its filter declined. Any text is the refusal's own."""
+    cut_to: int | None = None
+    """If the server cut the prompt, how many of its tokens the model read."""
+
+
+class PromptTooLongError(ModelError):
+    """The server refused the prompt for its length."""
 
 
 def without_reasoning(reply: str) -> str:

@@ -84,6 +84,13 @@ def test_a_model_that_wants_the_newer_limit_field_gets_it(server):
     assert server.requests[-1]["max_completion_tokens"] == 100
 
 
+def test_a_limit_that_the_context_has_no_room_for_does_not_lose_the_reply(server):
+    server.context, server.overflow = 90, "refuses"
+    server.say("Room 14.")
+
+    assert reply(server)[0] == "Room 14."
+
+
 def test_a_reasoning_effort_is_sent_only_if_it_is_set(server):
     reply(server)
     reply(server, openai_reasoning_effort="low")

@@ -1,5 +1,6 @@
 """What the OpenAI-compatible adapters share: the connection, and a server's reasons."""
 
+import re
 from contextlib import suppress
 from textwrap import shorten
 
@@ -10,6 +11,7 @@ from pincite.settings import Settings
 
 _LONGEST_REASON = 300
 _AZURE_VERSION = "api-version"
+_TOO_LONG = re.compile(r"too (?:long|large|many|big)|length|context|tokens|exceed", re.IGNORECASE)
 
 
 def openai_client(settings: Settings) -> httpx.Client:
@@ -55,3 +57,9 @@ def busy(message: str, response: httpx.Response) -> BusyError:
     with suppress(ValueError):
         error.retry_after = float(response.headers.get("retry-after", 0))
     return error
+
+
+def is_too_long(response: httpx.Response) -> bool:
+    """llama.cpp says so with a 500."""
+    is_refused = response.status_code in (400, 422, 500)
+    return response.status_code == 413 or (is_refused and bool(_TOO_LONG.search(reason_in(response))))

@@ -1,13 +1,12 @@
 """Embeddings from any OpenAI-compatible endpoint."""
 
 import logging
-import re
 from collections.abc import Sequence
 
 import httpx
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from pincite.adapters.openai.client import busy, openai_client, reason_in
+from pincite.adapters.openai.client import busy, is_too_long, openai_client, reason_in
 from pincite.adapters.retries import retried
 from pincite.errors import ConfigurationError, UnavailableError
 from pincite.ports.memo import once
@@ -18,7 +17,6 @@ _TEXTS_PER_REQUEST = 32
 _MOST_BYTES = 8_000  # a token is at least a byte, so this fits the usual limit of 8,192
 _FEWEST_CHARACTERS = 200
 _RETRY_SECONDS = 60
-_TOO_LONG = re.compile(r"too (?:long|large|many|big)|length|context|tokens|exceed", re.IGNORECASE)
 _logger = logging.getLogger("pincite")
 
 
@@ -54,9 +52,9 @@ class OpenAiEmbedder:
     def _embed(self, texts: list[str]) -> list[Vector]:
         response = retried(lambda: self._post(texts), on=UnavailableError, seconds=_RETRY_SECONDS)
         # Servers do not tell their model's limit, so a request that is too long is cut until it passes.
-        if _is_too_long(response) and len(texts) > 1:
+        if is_too_long(response) and len(texts) > 1:
             return [vector for text in texts for vector in self._embed([text])]
-        if _is_too_long(response) and len(texts[0]) > _FEWEST_CHARACTERS:
+        if is_too_long(response) and len(texts[0]) > _FEWEST_CHARACTERS:
             self._warn_of_cutting()
             return self._embed([texts[0][: len(texts[0]) // 2]])
         if not response.is_success:
@@ -82,13 +80,7 @@ class OpenAiEmbedder:
             raise UnavailableError(f"The endpoint of {self.name} cannot be reached: {error}.") from error
         if response.status_code == 429:
             raise busy(f"The endpoint of {self.name} is limiting requests{reason_in(response)}.", response)
-        if response.is_server_error and not _is_too_long(response):
+        if response.is_server_error and not is_too_long(response):
             status = f"HTTP {response.status_code}{reason_in(response)}"
             raise UnavailableError(f"The endpoint of {self.name} failed with {status}.")
         return response
-
-
-def _is_too_long(response: httpx.Response) -> bool:
-    """llama.cpp says so with a 500."""
-    is_refused = response.status_code in (400, 422, 500)
-    return response.status_code == 413 or (is_refused and bool(_TOO_LONG.search(reason_in(response))))

@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 import httpx
 from httpx_sse import EventSource, SSEError
 from pydantic import BaseModel, ValidationError
 
-from pincite.adapters.openai.client import busy, openai_client, reason_in, reason_of
+from pincite.adapters.openai.client import busy, is_too_long, openai_client, reason_in, reason_of
+from pincite.adapters.openai.cut_prompts import CutDetector
 from pincite.adapters.retries import retried
 from pincite.errors import ConfigurationError, ModelError, PinciteError, UnavailableError
 from pincite.models.answers import Usage
-from pincite.ports.models import END_OF_REASONING, Finish, Prompt
+from pincite.ports.models import END_OF_REASONING, Finish, Prompt, PromptTooLongError
 from pincite.settings import Settings
 
 _COMPLETE = ("stop", "end_turn", "eos", "eos_token", "stop_sequence")
@@ -21,6 +22,8 @@ _COMPLETE = ("stop", "end_turn", "eos", "eos_token", "stop_sequence")
 _FILTERED = "content_filter"
 """Gemini adds its cause: `content_filter: RECITATION`."""
 _THINK = "<think>"
+_COUNTING_SHARE = 0.5
+"""Of the time that is left: a count that comes late must not cost a reply that is whole."""
 
 
 class _Part(BaseModel):
@@ -60,6 +63,14 @@ class _Event(BaseModel):
     usage: _Usage | None = None
     error: Any = None
 
+    @property
+    def tokens(self) -> Usage | None:
+        if self.usage is None:
+            return None
+        return Usage(
+            input_tokens=self.usage.prompt_tokens or 0, output_tokens=self.usage.completion_tokens or 0
+        )
+
 
 class OpenAiModel:
     def __init__(self, model: str, settings: Settings) -> None:
@@ -71,6 +82,7 @@ class OpenAiModel:
         self._effort = {"reasoning_effort": effort} if effort else {}
         self._limit_field = "max_tokens"
         self._opens_reasoning = False
+        self._cuts = CutDetector()
 
     def stream(self, prompt: Prompt) -> Generator[str | Finish, None, None]:
         deadline = time.monotonic() + prompt.timeout
@@ -80,11 +92,7 @@ class OpenAiModel:
             yield ""
             try:
                 for event in self._events(response, deadline):
-                    if tokens := event.usage:
-                        usage = Usage(
-                            input_tokens=tokens.prompt_tokens or 0,
-                            output_tokens=tokens.completion_tokens or 0,
-                        )
+                    usage = event.tokens or usage
                     for choice in event.choices or ():
                         delta, reason = choice.delta or _Delta(), (choice.finish_reason or reason).lower()
                         if delta.is_alive:
@@ -103,9 +111,25 @@ class OpenAiModel:
         if not spoke and not refused:
             hint = ": raise PINCITE_MAX_ANSWER_TOKENS" if reason == "length" else ""
             raise ModelError(f"The model {self.name} gave an empty reply{hint}.")
-        yield Finish(complete=reason in _COMPLETE, usage=usage, refused=refused)
+        cut_to, counting = self._cut_to(prompt, usage.input_tokens, deadline)
+        yield Finish(reason in _COMPLETE, usage + counting, refused, cut_to)
 
-    def _open(self, prompt: Prompt, deadline: float) -> httpx.Response:
+    def _cut_to(self, prompt: Prompt, read: int, deadline: float) -> tuple[int | None, Usage]:
+        """`read` if the server cut the prompt, and what it cost to find out."""
+        usage = Usage()
+
+        def count(other: Prompt) -> int:
+            nonlocal usage
+            sooner = deadline - (1 - _COUNTING_SHARE) * (deadline - time.monotonic())
+            with suppress(PinciteError), closing(self._open(other, sooner)) as response:
+                for event in self._events(response, sooner):
+                    usage = event.tokens or usage
+            return usage.input_tokens
+
+        is_cut = self._cuts.is_cut(prompt, read, count)
+        return read if is_cut else None, usage
+
+    def _open(self, prompt: Prompt, deadline: float, *, is_limited: bool = True) -> httpx.Response:
         messages = [{"role": "system", "content": prompt.system}]
         messages += [{"role": message.role, "content": message.text} for message in prompt.messages]
         limit_field = self._limit_field
@@ -114,7 +138,7 @@ class OpenAiModel:
             "messages": messages,
             "stream": True,
             "stream_options": {"include_usage": True},
-            limit_field: prompt.max_tokens,
+            **({limit_field: prompt.max_tokens} if is_limited else {}),
             **self._effort,
         }
         timeout = max(deadline - time.monotonic(), 0.01)
@@ -130,7 +154,11 @@ class OpenAiModel:
         if limit_field == "max_tokens" and "max_completion_tokens" in response.text:
             self._limit_field = "max_completion_tokens"
             return self._open(prompt, deadline)
-        raise self._refusal(response)
+        refusal = self._refusal(response)
+        # vLLM refuses a limit that its context has no room for. Given none, it allows what room there is.
+        if is_limited and isinstance(refusal, PromptTooLongError):
+            return self._open(prompt, deadline, is_limited=False)
+        raise refusal
 
     def _events(self, response: httpx.Response, deadline: float) -> Iterator[_Event]:
         try:
@@ -165,7 +193,8 @@ class OpenAiModel:
             return ConfigurationError(f"{self._address} has no model named {self._model}{reason}.")
         if status in (408, 429) or status >= 500:
             return busy(f"The model {self.name} is not available (HTTP {status}){reason}.", response)
-        return ModelError(f"The model {self.name} refused the request (HTTP {status}){reason}.")
+        error = PromptTooLongError if is_too_long(response) else ModelError
+        return error(f"The model {self.name} refused the request (HTTP {status}){reason}.")
 
 
 class _Thinking:

@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from pincite.answering.waiting import whole_reply
 from pincite.errors import PinciteError
-from pincite.ports.models import Finish, Message, Prompt, without_reasoning
+from pincite.ports.models import Message, Prompt
 from pincite.ports.services import Services
 from pincite.products.discovery.choice import discover
 from pincite.products.discovery.pages import PageView
@@ -14,6 +15,7 @@ from pincite.products.rows import ProductRow
 from pincite.reading.file_formats import FORMATS
 from pincite.records.version_files import VersionFiles
 from pincite.settings.chat import EXTRACTIVE
+from pincite.settings.patience import patience_for
 
 _PARALLEL_REQUESTS = 4
 _MAX_TOKENS = 3000
@@ -28,7 +30,8 @@ def discover_rows(services: Services, document_id: str, version: int) -> tuple[l
     pages = [PageView(number, sheet) for number, sheet in enumerate(files.sheets(), 1)]
     entries, warning = discover(files.map(), pages), None
     if settings.model != EXTRACTIVE and settings.discovery_seconds:
-        replies, fault = _ask_model(services, digests(pages))
+        messages = digests(pages, patience_for(settings, settings.model).prompt_tokens)
+        replies, fault = _ask_model(services, messages)
         entries = with_proposals(entries, [entry for reply in replies for entry in believed(reply, pages)])
         warning = fault and f"The model did not finish looking for products. {fault}"
     if len(entries) > settings.max_products:
@@ -48,12 +51,13 @@ def _ask_model(services: Services, messages: Sequence[str]) -> tuple[list[str], 
             return ""
         prompt = Prompt(INSTRUCTIONS, [Message("user", message)], _MAX_TOKENS, left)
         try:
-            events = list(services.language_model(services.settings.model).stream(prompt))
+            reply, finish = whole_reply(services.language_model(services.settings.model), prompt)
         except PinciteError as error:
             faults.append(str(error))
             return ""
-        faults.extend(_OUT_OF_TIME for event in events if isinstance(event, Finish) and not event.complete)
-        return without_reasoning("".join(event for event in events if isinstance(event, str)))
+        if not finish.complete:
+            faults.append(_OUT_OF_TIME)
+        return reply
 
     with ThreadPoolExecutor(_PARALLEL_REQUESTS) as pool:
         return list(pool.map(ask, messages)), next(iter(faults), None)

@@ -11,6 +11,7 @@ from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import could_be_name
 from pincite.products.list_files import parse_entries
 from pincite.products.names import NameFinder, is_named
+from pincite.text.tokens import estimated_tokens
 
 INSTRUCTIONS = """\
 You list the products that a catalogue describes. Each line of the message is a JSON object with a page's \
@@ -25,10 +26,18 @@ _CHARACTERS_PER_PAGE = 400
 _OBJECT = re.compile(r"\{[^{}]{0,2000}\}")
 
 
-def digests(pages: Sequence[PageView]) -> list[str]:
-    """One message for each run of pages."""
-    lines = [_digest(page) for page in pages if page.text.strip()]
-    return ["\n".join(lines[at : at + _PAGES_PER_REQUEST]) for at in range(0, len(lines), _PAGES_PER_REQUEST)]
+def digests(pages: Sequence[PageView], most_tokens: int) -> list[str]:
+    """One message for each run of pages. With the instructions, it keeps within `most_tokens`."""
+    runs: list[list[str]] = []
+    room = 0
+    for line in (_digest(page) for page in pages if page.text.strip()):
+        size = estimated_tokens(f"{line}\n")
+        if size > room or len(runs[-1]) == _PAGES_PER_REQUEST:
+            runs.append([])
+            room = most_tokens - estimated_tokens(INSTRUCTIONS)
+        runs[-1].append(line)
+        room -= size
+    return ["\n".join(run) for run in runs]
 
 
 def believed(reply: str, pages: Sequence[PageView]) -> Iterator[Entry]:
