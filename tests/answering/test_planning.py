@@ -144,6 +144,16 @@ def test_a_callers_own_queries_are_merged_and_call_no_model(opened, server):
         library.search(QUESTION, queries=list("abcdefghi"))
 
 
+def test_a_plan_and_a_ruling_ask_for_less_than_an_answer_but_leave_room_to_think(opened, server):
+    server.default.text = "Trips were full [1]."
+    for most in (4_000, 16_000):
+        opened(judge_model="openai:fake", max_answer_tokens=most).ask(QUESTION)
+
+        calls = (server.planned, server.judged, server.requests)
+        plan, ruling, answer = (each[-1]["max_tokens"] for each in calls)
+        assert most / 3 < plan < ruling < answer == most
+
+
 def test_a_prompt_keeps_to_its_budget_and_says_what_it_left_out(opened, server):
     answer = opened(max_prompt_tokens=500).ask(QUESTION)
 

@@ -196,5 +196,6 @@ def test_every_page_is_shown_in_prompts_that_keep_to_the_cap(library, write, ser
 
     prompts = [[message["content"] for message in each["messages"]] for each in server.requests]
     assert max(sum(map(estimated_tokens, prompt)) for prompt in prompts) <= 500
+    assert max(each["max_tokens"] for each in server.requests) < 3000
     shown = [json.loads(line)["page"] for _, message in prompts for line in message.splitlines()]
     assert sorted(shown) == list(range(1, len(catalogue()) + 1))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pincite.answering.prompt_size import reply_tokens
 from pincite.answering.waiting import seconds_until, whole_reply, why_not
 from pincite.citations.attribution import Finding
 from pincite.citations.evidence.snippets import Snippet
@@ -16,6 +17,7 @@ from pincite.settings.chat import names_a_model
 from pincite.settings.patience import patience_for
 
 _TOKENS_PER_CLAIM = 80
+_THINKING_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Judge:
         patience = patience_for(settings, self.model.name)
         brief = write_brief(findings, snippets, question, patience.prompt_tokens)
         seconds = min(patience.judge_seconds, seconds_until(self.deadline))
-        tokens = settings.max_answer_tokens + _TOKENS_PER_CLAIM * count
+        tokens = reply_tokens(settings, _TOKENS_PER_CLAIM * len(brief.claims), _THINKING_SHARE)
         prompt = Prompt(INSTRUCTION, [Message("user", brief.text)], tokens, seconds)
         reply, finish, fault = "", Finish(complete=False), "the text is too long for one call."
         try:

@@ -28,7 +28,12 @@ class ChatSettings(BaseModel):
         30, gt=0, description="How long the judge may take. For a local server: 600."
     )
     top_pages: int = Field(3, ge=1, description="How many pages `references=top` gives.")
-    max_answer_tokens: int = Field(4_000, ge=1, description="A model's reply, its reasoning included.")
+    max_answer_tokens: int = Field(
+        4_000,
+        ge=1,
+        description="A model's answer, its reasoning included. A plan, a ruling and product discovery "
+        "get what their text needs, and a share of this to think.",
+    )
     max_prompt_tokens: int | None = Field(
         None,
         ge=500,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from pincite.answering.planning.prompt import INSTRUCTION, planning_message, read_plan
+from pincite.answering.prompt_size import reply_tokens
 from pincite.answering.waiting import result_by, seconds_until, whole_reply, why_not
 from pincite.errors import PinciteError
 from pincite.models.answers import Usage
@@ -20,6 +21,8 @@ from pincite.settings.patience import patience_for
 
 _MOST_OF_THE_TIME = 1 / 3
 """Of what is left for the whole answer."""
+_PLAN_TOKENS = 500
+_THINKING_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -56,10 +59,9 @@ class ModelPlanner:
             _MOST_OF_THE_TIME * seconds_until(deadline),
         )
         message = Message("user", planning_message(question, documents, history, self.scope.metadata))
+        tokens = min(reply_tokens(settings, _PLAN_TOKENS, _THINKING_SHARE), settings.max_answer_tokens)
         try:
-            reply, finish = whole_reply(
-                self.model, Prompt(INSTRUCTION, [message], settings.max_answer_tokens, seconds)
-            )
+            reply, finish = whole_reply(self.model, Prompt(INSTRUCTION, [message], tokens, seconds))
             usage, fault = finish.usage, "its reply could not be used."
             if planned := read_plan(reply, documents):
                 whole = (planned[0] or query) if history else query

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from pincite.answering.prompt_size import reply_tokens
 from pincite.answering.waiting import whole_reply
 from pincite.errors import PinciteError
 from pincite.ports.models import Message, Prompt
@@ -18,7 +19,9 @@ from pincite.settings.chat import EXTRACTIVE
 from pincite.settings.patience import patience_for
 
 _PARALLEL_REQUESTS = 4
-_MAX_TOKENS = 3000
+_TOKENS_PER_PAGE = 60
+"""Three or four products."""
+_THINKING_SHARE = 0.4
 _OUT_OF_TIME = "Its reply was cut short, or took longer than PINCITE_DISCOVERY_SECONDS."
 
 
@@ -49,7 +52,9 @@ def _ask_model(services: Services, messages: Sequence[str]) -> tuple[list[str], 
         if (left := deadline - time.monotonic()) <= 0:
             faults.append(_OUT_OF_TIME)
             return ""
-        prompt = Prompt(INSTRUCTIONS, [Message("user", message)], _MAX_TOKENS, left)
+        pages = message.count("\n") + 1
+        tokens = reply_tokens(services.settings, _TOKENS_PER_PAGE * pages, _THINKING_SHARE)
+        prompt = Prompt(INSTRUCTIONS, [Message("user", message)], tokens, left)
         try:
             reply, finish = whole_reply(services.language_model(services.settings.model), prompt)
         except PinciteError as error:
