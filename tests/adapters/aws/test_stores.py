@@ -72,6 +72,17 @@ def test_a_throttled_swap_is_known_not_to_have_been_stored(services, stores_rela
     assert not services.catalog.swap(Item("p", "k", {"n": 1}))
 
 
+def test_a_job_is_sent_though_kms_throttles_its_queue(services, stores_relay, ministack):
+    throttled = AwsError("com.amazonaws.sqs#KmsThrottled")
+    throttled.reply.headers["x-amzn-query-error"] = "KMS.ThrottlingException;Sender"
+    stores_relay.fault = failing(throttled, times=2)
+    job = ExtractJob(document_id="d", version=1, part=0)
+
+    services.queue.send([job])
+
+    assert [each for _, each, _ in receive(ministack, services.settings)] == [job]
+
+
 def test_what_a_batch_leaves_unprocessed_is_sent_again(services, stores_relay, ministack):
     stores_relay.fault = unreliable_stores(random.Random(1), share=0.5)
     keys = [f"{number:03}" for number in range(230)]
@@ -205,6 +216,9 @@ def test_a_forbidden_file_is_not_taken_for_a_deleted_one(services, stores_relay)
     ("fault", "error"),
     [
         (AwsError("ThrottlingException"), BusyError),
+        (AwsError("KMS.ThrottlingException"), BusyError),
+        (AwsError("KMS.KMSInternalException"), UnavailableError),
+        (AwsError("KMS.DisabledException"), ConfigurationError),
         (AwsError("InternalServerError", 500), UnavailableError),
         (AwsError("InvalidSignatureException", message="Signature expired: 20261225"), UnavailableError),
         (ConnectionResetError(), UnavailableError),

@@ -28,17 +28,14 @@ _BROKEN_CONNECTION = (
     ResponseParserError,
 )
 # Lower case, because an error inside a stream is spelled `throttlingException`.
-_THROTTLED = {
-    "kmsthrottled",
+_THROTTLING = "throttl"
+_OVER_A_QUOTA = {
     "limitexceededexception",
     "modelnotreadyexception",
     "provisionedthroughputexceededexception",
     "requestlimitexceeded",
-    "requestthrottled",
     "servicequotaexceededexception",
     "slowdown",
-    "throttling",
-    "throttlingexception",
 }
 _PASSING = {
     "baddigest",
@@ -47,6 +44,9 @@ _PASSING = {
     "internalexception",
     "internalfailure",
     "internalserverexception",
+    "kms.dependencytimeoutexception",
+    "kms.keyunavailableexception",
+    "kms.kmsinternalexception",
     "modelerrorexception",
     "modelstreamerrorexception",
     "modeltimeoutexception",
@@ -106,10 +106,15 @@ def error_code(error: errors.ClientError) -> str:
     return error.response.get("Error", {}).get("Code", "")
 
 
+def is_throttling(code: str) -> bool:
+    """Each service has its own spelling, and passes on those of others: `KMS.ThrottlingException`."""
+    return _THROTTLING in code.lower() or code.lower() in _OVER_A_QUOTA
+
+
 def refusal(service: str, error: errors.ClientError) -> PinciteError:
     code = error_code(error)
     status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0)
-    if code.lower() in _THROTTLED or status == 429:
+    if is_throttling(code) or status == 429:
         return BusyError(f"{service} is throttling requests: try again later, or raise its quota.")
     message = error.response.get("Error", {}).get("Message") or "no reason given"
     # A signature expires when Lambda freezes a process between signing and sending.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from pincite.adapters.aws.calls import batches, call, call_until_done, request_seconds
+from pincite.adapters.aws.calls import batches, call, call_until_done, is_throttling, request_seconds
 from pincite.adapters.aws.clients import make_client, required
 from pincite.errors import ConfigurationError
 from pincite.models.jobs import Job
@@ -50,7 +50,7 @@ class SqsQueue:
         )
         failures = reply.get("Failed", [])
         for failure in failures:
-            if failure["SenderFault"] and "Throttl" not in failure["Code"]:
+            if failure["SenderFault"] and not is_throttling(failure["Code"]):
                 raise ConfigurationError(f"SQS refused a job for the {queue} queue ({failure['Code']}).")
         return [bodies[int(failure["Id"])] for failure in failures]
 
