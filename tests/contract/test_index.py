@@ -55,6 +55,18 @@ def by_words(index, text, where=ALL, k=10):
     return [hit.passage.id for hit in index.matching(dict.fromkeys(search_terms(text), 1.0), where, k)]
 
 
+def test_a_filter_may_name_any_number_of_versions_chunks_and_pages(index):
+    (kept,), (other,) = add(index, ["The ferry."], "zz-kept"), add(index, ["A ferry."], "other")
+    many = frozenset({("zz-kept", 1), *((f"doc{n}", 1) for n in range(70_000))})
+    far = range(10, 70_010)
+    places = (Places([(n, n) for n in far], [*far, kept.chunk_index]),)
+
+    for where, found in [(Filter(many, places=places), kept), (Filter(without=many), other)]:
+        assert by_words(index, "ferry", where) == [found.id]
+        assert [hit.passage.id for hit in index.nearest(at(0), where, 5)] == [found.id]
+        assert index.term_counts([], where, ()).whole.chunks == 1
+
+
 def test_an_index_with_nothing_in_it_answers_every_call(index):
     index.delete("doc", 1, 3)
 

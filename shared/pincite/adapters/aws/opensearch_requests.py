@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from pincite.adapters.aws.calls import batches
 from pincite.models.chunks import Passage
 from pincite.models.format_version import FORMAT_VERSION
 from pincite.ports.index import Filter, Places, VersionKey
@@ -12,6 +13,8 @@ from pincite.search.terms import passage_terms
 
 Json = dict[str, Any]
 _SHORT_RANGE = 50
+_MOST_TERMS = 65_536
+"""In one `terms` query: the default of `index.max_terms_count`."""
 
 
 def index_definition(dimensions: int, *, serverless: bool) -> Json:
@@ -86,19 +89,28 @@ def _holds(term: str, boost: float = 1.0) -> Json:
 
 
 def _of_versions(versions: Collection[VersionKey]) -> Json:
-    return {"terms": {"version_key": sorted(map(version_name, versions))}}
+    return _one_of("version_key", sorted(map(version_name, versions)))
+
+
+def _one_of(field: str, values: Sequence[str | int]) -> Json:
+    lists = [{"terms": {field: list(batch)}} for batch in batches(values, _MOST_TERMS)]
+    return _any_of(lists) if len(lists) > 1 else {"terms": {field: list(values)}}
+
+
+def _any_of(options: Sequence[Json]) -> Json:
+    return {"bool": {"should": options, "minimum_should_match": 1}}
 
 
 def _within(places: Places) -> Json:
     # A query may have only 1,024 clauses, so short ranges share one.
     pages: list[int] = []
-    options: list[Json] = [{"terms": {"chunk_index": list(places.chunk_indexes)}}]
+    options = [_one_of("chunk_index", places.chunk_indexes)]
     for first, last in places.page_ranges:
         if last - first < _SHORT_RANGE:
             pages += range(first, last + 1)
         else:
             options.append({"range": {"pages": {"gte": first, "lte": last}}})
-    return {"bool": {"should": [*options, {"terms": {"pages": pages}}], "minimum_should_match": 1}}
+    return _any_of([*options, _one_of("pages", pages)])
 
 
 def _numbers(vector: Vector) -> list[float]:
