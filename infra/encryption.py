@@ -6,8 +6,8 @@ from constructs import Construct
 from infra.storage import KEEP
 from infra.tenants import Tenant
 
-_USE = ["kms:Decrypt", "kms:GenerateDataKey"]
-_STORES = ("aoss", "dynamodb", "s3", "sqs")
+_USE = ["kms:Decrypt", "kms:DescribeKey", "kms:GenerateDataKey"]
+_STORES = ("aoss", "dynamodb", "logs", "s3", "sqs")
 # S3 tells an encrypted queue of uploads, and the other two publish to the encrypted topic.
 _SENDERS = ("s3", "cloudwatch", "budgets")
 
@@ -51,5 +51,14 @@ def grant_key(role: iam.Role, key: kms.Key) -> None:
     role.add_to_policy(
         iam.PolicyStatement(
             actions=_USE, resources=[key.key_arn], conditions={"StringEquals": {"kms:ViaService": through}}
+        )
+    )
+    # The CDK's event sources add grants of their own, which have no condition.
+    role.add_to_policy(
+        iam.PolicyStatement(
+            effect=iam.Effect.DENY,
+            actions=["kms:*"],
+            resources=[key.key_arn],
+            conditions={"StringNotEquals": {"kms:ViaService": through}},
         )
     )

@@ -64,16 +64,22 @@ def test_the_key_encrypts_every_store_and_outlives_the_stack(bank):
     assert bank.only("KMS::Key")["EnableKeyRotation"]
 
 
-def test_each_role_may_use_the_key_through_every_store_that_it_may_use(bank):
+def test_each_role_may_use_the_key_through_every_store_that_it_may_use_and_in_no_other_way(bank):
     (key,) = map(bank.arn, bank.of_type("KMS::Key"))
     for function in bank.functions:
-        stores = set(re.findall(r'"(s3|sqs|dynamodb|aoss):[A-Z]', json.dumps(bank.policy_of(function))))
-        assert stores
+        stores = set(re.findall(r'"(s3|sqs|dynamodb|aoss|logs):[A-Z]', json.dumps(bank.policy_of(function))))
+        assert stores > {"logs"}
         for store in stores:
             through = {"kms:ViaService": f"{store}.us-east-1.amazonaws.com"}
             assert allows(bank, function, "kms:Decrypt", key, **through)
             assert allows(bank, function, "kms:GenerateDataKey", key, **through)
-    assert not allows(bank, "api", "kms:Decrypt", key)
+        for action in ("kms:Decrypt", "kms:Encrypt", "kms:GenerateDataKey"):
+            assert not allows(bank, function, action, key), function
+            assert not allows(
+                bank, function, action, key, **{"kms:ViaService": "ssm.us-east-1.amazonaws.com"}
+            )
+    with_rights = [p for p in bank.of_type("IAM::Policy").values() if "kms:" in json.dumps(p)]
+    assert len(with_rights) == len(bank.functions)
 
 
 def test_the_keys_policy_admits_the_roles_and_the_services_that_write_for_the_tenant(bank):

@@ -235,6 +235,8 @@ def test_no_policy_of_one_tenant_matches_a_resource_of_another(templates):
         "OpenSearchServerless::Collection",
     )
 
+    through_s3 = {"kms:ViaService": "s3.us-east-1.amazonaws.com"}
+
     def reachable(owner, caller):
         arns = [owner.arn(id) for kind in kinds for id in owner.of_type(kind)]
         arns += [f"{owner.arn(id)}/uploads/a.pdf" for id in owner.of_type("S3::Bucket")]
@@ -247,7 +249,8 @@ def test_no_policy_of_one_tenant_matches_a_resource_of_another(templates):
             actions = {a for entry in listed for a in ([entry] if isinstance(entry, str) else entry)}
             for action in actions - {"dynamodb:ListStreams"}:  # it takes no resource, and gives only names
                 of_service = [arn for arn in arns if arn.split(":")[2] == action.partition(":")[0]]
-                found |= {arn.split(":")[2] for arn in of_service if allows(caller, function, action, arn)}
+                allowed = [arn for arn in of_service if allows(caller, function, action, arn, **through_s3)]
+                found |= {arn.split(":")[2] for arn in allowed}
         return found
 
     own = set().union(*(reachable(template, template) for template in templates.values()))
