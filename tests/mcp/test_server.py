@@ -3,15 +3,22 @@
 import asyncio
 import os
 import sys
+from threading import Event
 
 import pytest
 from mcp import Client, StdioServerParameters
 
+from pincite import Pincite
 from pincite.api.app import create_app
+from pincite.library.remote.client import RemotePincite
+from pincite.mcp.server import create_server
+from pincite.settings import Settings
 from tests.api.serving import FERRY_PDF, served, variant
 from tests.support.office import saved, workbook
+from tests.support.openai_server import Reply
 
 pytestmark = pytest.mark.slow
+HOST_SECONDS = 60
 CALLS = {
     "search": ("search", {"query": "bicycles", "queries": ["ferry leaves"], "documents": ["ferry.pdf"]}),
     "ask": ("ask", {"question": "What do bicycles cost?"}),
@@ -52,6 +59,7 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
 
     assert [tool.name for tool in tools] == ["search", "ask", "check", "read_pages", "list_documents"]
     assert all(tool.annotations.read_only_hint and tool.output_schema["properties"] for tool in tools)
+    assert all("context" not in tool.input_schema["properties"] for tool in tools)
     got = {name: result.structured_content for name, result in results.items()}
     passage = next(each for each in got["search"]["passages"] if "Bicycles" in each["text"])
     assert (passage["reference"], "link" in passage, "context" in passage) == (
@@ -73,3 +81,63 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
     assert "no document called none.pdf" in results["unknown"].content[0].text
     assert results["closed"].is_error == is_served
     assert ("pay.txt" in [each["name"] for each in got["list"]["documents"]]) != is_served
+
+
+def call(library, name):
+    """The tool's result, and the progress that it reported."""
+    reports = []
+
+    async def note(progress, total, message):
+        reports.append(progress)
+
+    async def session():
+        async with Client(create_server(library)) as client:
+            return await client.call_tool(*CALLS[name], progress_callback=note, read_timeout_seconds=30)
+
+    return asyncio.run(session()), reports
+
+
+@pytest.fixture
+def endless(tmp_path, server):
+    """A library whose model never stops thinking."""
+    server.default = Reply("<think>" + "Let me think. " * 2000, pause=0.02)
+    settings = {"model": "openai:slow", "openai_base_url": server.url, "mcp_seconds": 6}
+    with Pincite(tmp_path / "home", workers=1, ocr="off", **settings) as library:
+        library.upload("ferry.pdf", FERRY_PDF)
+        library.workers.drain()
+        yield library
+
+
+def assert_answered_without_the_model(library):
+    (asked, asking), (checked, checking) = call(library, "ask"), call(library, "check")
+
+    asked, checked = asked.structured_content, checked.structured_content
+    assert (asked["status"], asked["confidence"]) == ("incomplete", "low")
+    assert "Bicycles cost 4 euros" in asked["citations"][0]["quote"]
+    assert checked["claims"][0]["support"] == "unsupported"
+    assert all("PINCITE_MCP_SECONDS" in each["warnings"][-1] for each in (asked, checked))
+    assert all(len(reports) > 5 and reports == sorted(set(reports)) for reports in (asking, checking))
+
+
+def test_a_slow_model_is_stopped_and_done_without_before_a_host_would_cancel(endless, server):
+    assert_answered_without_the_model(endless)
+
+    assert server.disconnected.wait(20)
+    assert Settings().mcp_seconds < HOST_SECONDS
+
+
+def test_a_reader_through_a_url_is_answered_in_time_too(endless):
+    app = create_app(variant(endless, token="full", read_token="limited"))
+    with served(app) as url, RemotePincite(url, token="limited", mcp_seconds=6) as remote:
+        assert_answered_without_the_model(remote)
+
+
+def test_a_search_that_hangs_ends_in_our_own_error(library, monkeypatch):
+    over, hurried = Event(), variant(library, mcp_seconds=0.5)
+    monkeypatch.setattr(hurried, "search", lambda *_, **__: over.wait(40))
+
+    result, _ = call(hurried, "search")
+    over.set()
+
+    assert result.is_error
+    assert "could not be searched in 0.5 seconds" in result.content[0].text

@@ -1,6 +1,6 @@
 """What the tools return: only what an agent can use, since every word costs it tokens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from pydantic import BaseModel, Field, model_serializer
@@ -10,6 +10,8 @@ from pincite.models.chunks import Source
 from pincite.models.documents import Document
 from pincite.models.metadata import Metadata
 from pincite.reports import wording
+
+TOO_SLOW = "The full result was not ready within PINCITE_MCP_SECONDS."
 
 
 class Compact(BaseModel):
@@ -63,6 +65,17 @@ class Quote(Compact):
             link=wording.link_to(citation, page_url),
         )
 
+    @classmethod
+    def whole(cls, number: int, source: Source, page_url: str | None) -> Self:
+        return cls(
+            number=number,
+            reference=source.reference,
+            document=source.filename,
+            quote=f"{source.context}\n{source.content}".strip(),
+            position=source.start_position,
+            link=wording.link_to(source, page_url),
+        )
+
 
 class Verdict(Compact):
     text: str
@@ -108,6 +121,17 @@ class Answered(Compact):
             citations=[Quote.cited(each, page_url) for each in answer.citations],
             claims=[Verdict.on(c) for c in answer.claims if c.support != "supported" or c.calculations],
             warnings=wording.warnings_of(answer),
+        )
+
+    @classmethod
+    def closest(cls, sources: Sequence[Source], page_url: str | None) -> Self:
+        """In place of an answer that came too late."""
+        return cls(
+            answer="No answer was ready in time. The citations are the closest passages: answer from them.",
+            status="incomplete",
+            confidence="low",
+            citations=[Quote.whole(number, each, page_url) for number, each in enumerate(sources, 1)],
+            warnings=[TOO_SLOW],
         )
 
 

@@ -19,3 +19,6 @@ class LocalSettings(BaseModel):
         description="How long its model thinks, in the server's own words: `none`, `low`, `medium` or "
         "`high` on most. Default: not sent, since a model that does not reason may refuse it.",
     )
+    mcp_seconds: float = Field(
+        55, gt=0, description="How long an MCP search, answer or check may take. Many hosts cancel at 60."
+    )
