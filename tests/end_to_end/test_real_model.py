@@ -73,3 +73,13 @@ def test_its_own_reason_for_refusing_a_prompt_reaches_the_user(asked):
 
     with pytest.raises(ModelError, match="context size"):
         list(model.stream(Prompt("Be brief.", [Message("user", "ferry " * 6000)], 10, 60)))
+
+
+def test_a_contents_page_that_takes_few_tokens_is_proved_to_have_been_read_whole(asked):
+    model = asked.services.language_model("openai:small")
+    contents = "\n".join(f"Berths {'.' * 60} {page}" for page in range(20))
+
+    *_, finish = model.stream(Prompt("Be brief.", [Message("user", f"{contents}\nName a page.")], 10, 120))
+
+    assert finish.usage.input_tokens < len(contents) / 2
+    assert finish.cut_to is None

@@ -33,6 +33,8 @@ class Reply:
     pause: float = 0
     """Seconds after each delta."""
     is_refusal: bool = False
+    hangs_up: bool = False
+    """Before it has sent anything."""
     events: list[dict] | None = None
     """Sent as they are, in place of all else."""
     headers: dict[str, str] | None = None
@@ -161,6 +163,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         _, script, usual = self.server.role_of(body)
         reply = script.popleft() if script else usual
+        if reply.hangs_up:
+            return
         if reply.status != 200:
             self._refuse(reply.status, reply.text, reply.headers)
             return

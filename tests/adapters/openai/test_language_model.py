@@ -76,6 +76,13 @@ def test_a_passing_fault_is_retried_but_not_for_ever(server):
         reply(server)
 
 
+def test_a_connection_that_the_server_had_closed_is_replaced(server):
+    server.say(hangs_up=True)
+    server.say("Room 14.")
+
+    assert reply(server)[0] == "Room 14."
+
+
 def test_a_model_that_wants_the_newer_limit_field_gets_it(server):
     server.say("Unsupported parameter: use 'max_completion_tokens' instead.", status=400)
     server.say("Room 14.")

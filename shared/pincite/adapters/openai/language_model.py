@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pincite.adapters.openai.client import busy, is_too_long, openai_client, reason_in, reason_of
 from pincite.adapters.openai.cut_prompts import CutDetector
 from pincite.adapters.retries import retried
-from pincite.errors import ConfigurationError, ModelError, PinciteError, UnavailableError
+from pincite.errors import BusyError, ConfigurationError, ModelError, PinciteError, UnavailableError
 from pincite.models.answers import Usage
 from pincite.ports.models import END_OF_REASONING, Finish, Prompt, PromptTooLongError
 from pincite.settings import Settings
@@ -21,6 +21,8 @@ _COMPLETE = ("stop", "end_turn", "eos", "eos_token", "stop_sequence")
 """Servers invent their own reasons for breaking off, so only the natural ends can be listed."""
 _FILTERED = "content_filter"
 """Gemini adds its cause: `content_filter: RECITATION`."""
+_HUNG_UP = (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError)
+"""llama.cpp closes a connection after each stream, sometimes just as the next request is sent on it."""
 _THINK = "<think>"
 _COUNTING_SHARE = 0.5
 """Of the time that is left: a count that comes late must not cost a reply that is whole."""
@@ -88,7 +90,7 @@ class OpenAiModel:
         deadline = time.monotonic() + prompt.timeout
         thinking = _Thinking(is_open=self._opens_reasoning)
         spoke, refused, reason, usage = False, False, "", Usage()
-        with closing(retried(lambda: self._open(prompt, deadline), seconds=prompt.timeout)) as response:
+        with closing(self._open_with_retries(prompt, deadline)) as response:
             yield ""
             try:
                 for event in self._events(response, deadline):
@@ -121,13 +123,16 @@ class OpenAiModel:
         def count(other: Prompt) -> int:
             nonlocal usage
             sooner = deadline - (1 - _COUNTING_SHARE) * (deadline - time.monotonic())
-            with suppress(PinciteError), closing(self._open(other, sooner)) as response:
+            with suppress(PinciteError), closing(self._open_with_retries(other, sooner)) as response:
                 for event in self._events(response, sooner):
                     usage = event.tokens or usage
             return usage.input_tokens
 
         is_cut = self._cuts.is_cut(prompt, read, count)
         return read if is_cut else None, usage
+
+    def _open_with_retries(self, prompt: Prompt, deadline: float) -> httpx.Response:
+        return retried(lambda: self._open(prompt, deadline), seconds=deadline - time.monotonic())
 
     def _open(self, prompt: Prompt, deadline: float, *, is_limited: bool = True) -> httpx.Response:
         messages = [{"role": "system", "content": prompt.system}]
@@ -148,6 +153,8 @@ class OpenAiModel:
             if response.is_success:
                 return response
             response.read()
+        except _HUNG_UP as error:
+            raise BusyError(f"The server of {self.name} hung up without a reply.") from error
         except httpx.HTTPError as error:
             raise self._fault(error) from error
         # OpenAI's reasoning models refuse the older field, which is the only one that some servers know.
