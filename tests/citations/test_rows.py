@@ -94,7 +94,7 @@ def test_an_html_table_is_read_by_row_with_its_merged_cells():
 
     assert claim.support == "supported"
     assert citation.quote == "<tr><td>Long</td><td colspan=2>28</td></tr>"
-    assert citation.context == "Steel\nChain\tLink\tPrice Retail\tPrice Trade"
+    assert citation.context == "Steel\nChain\tLink\tPrice, Retail\tPrice, Trade"
     assert cited("The trade price of long brass chain is 28.", table, "chains.md")[0].support == "unsupported"
     assert cited("The trade price of long brass chain is 44.", table, "chains.md")[0].support == "unsupported"
 

@@ -10,7 +10,7 @@ from pincite.ingest.damage import with_broken_files
 from pincite.ingest.repair import repair
 from pincite.ingest.steps import give_up
 from pincite.models.documents import document_id
-from pincite.records import version_files
+from pincite.records import version_files, version_tables
 from pincite.records.documents import all_records
 from pincite.records.indexed import missing_from_index
 from pincite.records.products import lists
@@ -97,7 +97,10 @@ class DamagingSchedule(Schedule):
                 catalog.add_to_set(item.partition, item.key, member)
         self.removed.clear()
         # Its processes start afresh.
-        for cached in (version_files._cached_map, version_files._cached_block, lists._cache_for):
+        for cached in (
+            *(version_files._cached_map, version_files._cached_block, lists._cache_for),
+            *(version_tables._cached_list, version_tables._cached_block, version_tables._built_whole),
+        ):
             cached.cache_clear()
 
     def _harm_index(self):

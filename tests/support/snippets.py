@@ -9,6 +9,7 @@ from pincite.citations.evidence.snippets import Snippet
 from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Source
 from pincite.models.pages import Box, DocumentMap, Region, Sheet, Table
+from pincite.tables.building import build_tables
 
 
 class Paper:
@@ -54,7 +55,7 @@ class Paper:
             reference=format_reference(self.name, location),
             relevance=relevance,
         )
-        return Snippet(source, self.map, sheets)
+        return Snippet(source, self.map, sheets, build_tables(self.map, self.sheets))
 
     def passages(self):
         """One for each page."""

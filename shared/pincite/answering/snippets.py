@@ -10,6 +10,7 @@ from pincite.errors import GoneError, NotFoundError
 from pincite.models.chunks import Source
 from pincite.ports.stores import Files
 from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles
+from pincite.records.version_tables import tables_on
 from pincite.search.product_focus import ProductFocus
 
 
@@ -34,9 +35,10 @@ def load_snippets(
 def _load(files: Files, sources: list[Source]) -> list[Snippet]:
     version = VersionFiles(files, sources[0].document_id, sources[0].version)
     try:
-        return [
-            Snippet(source, version.map(), version.sheets_between(source.start_position, source.end_position))
-            for source in sources
-        ]
+        snippets = []
+        for source in sources:
+            sheets = version.sheets_between(source.start_position, source.end_position)
+            snippets.append(Snippet(source, version.map(), sheets, tables_on(version, sheets)))
+        return snippets
     except NotFoundError as error:
         raise GoneError(f"{sources[0].filename} was removed during the answer: ask again.") from error

@@ -1,8 +1,10 @@
 """From pages to numbered chunks, each an exact slice of the document's text."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from pydantic import ValidationError
@@ -16,8 +18,9 @@ from pincite.models.pages import DocumentMap, Page, Region, Section, Sheet
 from pincite.models.problems import first_problem
 from pincite.models.versions import Recipe
 from pincite.settings.ingest import DEFAULT_TABLE_SIZE, ChunkSettings
+from pincite.tables.found import FoundTable
+from pincite.tables.plain import find_tables
 from pincite.text.sentences import Span
-from pincite.text.tables import header_at, markdown_tables
 
 _PROSE = {"fixed": fixed_spans, "semantic": semantic_spans, "hybrid": hybrid_spans, "layout": semantic_spans}
 _HEADING_LENGTH = 200
@@ -54,20 +57,18 @@ def chunk_document(
 ) -> Iterator[Chunk]:
     text = "".join(sheet.text for sheet in sheets)
     tables = [region for sheet in sheets for region in sheet.regions if region.table]
-    text_tables = markdown_tables(text) if document_map.kind == "markdown" else []
+    text_tables = find_tables(text) if document_map.kind == "markdown" and "|" in text else []
     for index, (start, end) in enumerate(_spans(text, document_map, sheets, settings)):
         location = locate(start, end, document_map, sheets)
         if document_map.kind == "markdown" and (section := section_at(end - 1, document_map)):
             # It may open with headings that have no text of their own.
             location.section_name, location.section_level = section.name, section.level
-        header = header_at(start, text_tables)
         yield Chunk(
             **vars(location),
             id=str(index),
             chunk_index=index,
             content=text[start:end],
-            context=table_context(text, tables, start, end)
-            or (text[header.start : header.end] if header else ""),
+            context=table_context(text, tables, start, end) or _header_above(start, text, text_tables),
             length=end - start,
             chunk_strategy=settings.strategy,
             created_at=created_at,
@@ -85,6 +86,15 @@ def with_headings(document_map: DocumentMap, sheets: Sequence[Sheet]) -> Documen
         if region.type == "TITLE" and (name := " ".join(_text_of(sheet, region).split()))
     ]
     return document_map.model_copy(update={"sections": sections}) if sections else document_map
+
+
+def _header_above(position: int, text: str, tables: Sequence[FoundTable]) -> str:
+    """The first line of the Markdown table that starts before that position and runs on past it."""
+    after = bisect_left(tables, position, key=attrgetter("start"))
+    if not after or position > (table := tables[after - 1]).end:
+        return ""
+    line = text[table.start : table.rows[0].start].partition("\n")[0].rstrip()
+    return line if "|" in line else ""
 
 
 def _text_of(sheet: Sheet, region: Region) -> str:

@@ -18,7 +18,9 @@ from pincite.reading.file_formats import require_format
 from pincite.reading.text_files import too_much_text
 from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
+from pincite.records.version_tables import save_tables
 from pincite.search.passage_text import embedding_text
+from pincite.tables.building import build_tables
 
 _MOST_WARNINGS = 20
 
@@ -29,6 +31,9 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     document = _whole_text(services, record, version)
     document_map = with_headings(document.map, document.sheets)
     files = VersionFiles(services.files, record.id, version.number)
+    tables = build_tables(document_map, document.sheets)
+    document_map.table_count, table_files = len(tables.tables), save_tables(files, document_map, tables)
+    del tables
     files.save_text(document_map, document.sheets)
     for sheet in document.sheets:
         sheet.runs = []  # the chunks need their room
@@ -54,6 +59,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
         services,
         job,
         chunk_count=len(digests),
+        table_files=table_files,
         title=document_map.title,
         total_pages=document.sheets[-1].page_number,
         unread_pages=dict(unread),

@@ -1,5 +1,6 @@
 """Where the uploads and the stored files disagree with the document records."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from pydantic import JsonValue, TypeAdapter
@@ -14,7 +15,10 @@ from pincite.ports.services import Services
 from pincite.ports.stores import FileInfo, Files
 from pincite.records.documents import get_records
 from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles, batch_count
+from pincite.records.version_tables import FOLDER as TABLES
 
+_VERSION_DEPTH = 3
+"""Of documents/ID/VERSION/."""
 _ANY: TypeAdapter[JsonValue] = TypeAdapter(JsonValue)
 _MAP = TypeAdapter(DocumentMap)
 
@@ -36,7 +40,10 @@ def with_broken_files(
     services: Services, records: Sequence[DocumentRecord], *, read: bool
 ) -> list[DocumentRecord]:
     """Those whose live version lacks a file. With `read`, also those of which one is cut short."""
-    stored = {info.key for info in services.files.list("")}
+    stored: dict[str, set[str]] = defaultdict(set)
+    for info in services.files.list(""):
+        *folder, name = info.key.split("/", _VERSION_DEPTH)
+        stored["/".join(folder) + "/"].add(name)
     broken = {
         record.id: record.live.number
         for record in records
@@ -58,16 +65,19 @@ def has_original(files: Files, document_id: str, version: Version) -> bool:
         return False
 
 
-def _is_whole(files: VersionFiles, version: Version, stored: set[str], read: bool) -> bool:
+def _is_whole(files: VersionFiles, version: Version, stored: Mapping[str, set[str]], read: bool) -> bool:
+    own = stored.get(files.key(""), set())
+    tables = [name for name in own if name.startswith(f"{TABLES}/")]
     try:
         sheets = len(files.load("map", _MAP).sheet_ends) if read else version.total_pages or 1
         names = [
             *(f"pages/{block}" for block in range(-(-sheets // SHEETS_PER_BLOCK))),
             *(f"chunks/{batch}" for batch in range(batch_count(version.chunk_count or 0))),
+            *tables,
         ]
         for name in names if read else ():
             files.load(name, _ANY)
     except (NotFoundError, DamagedError):
         return False
-    present = stored.issuperset(map(files.key, ["original", "map", *names]))
+    present = own.issuperset(["original", "map", *names]) and len(tables) >= version.table_files
     return present and (not read or has_original(files.files, files.document_id, version))

@@ -83,7 +83,8 @@ def _numbers_beside(start: int, end: int, sheet: Sheet) -> list[int]:
 def _locate_without_pages(
     start: int, end: int, document_map: DocumentMap, sheets: Sequence[Sheet]
 ) -> Location:
-    first, cells = sheets[0], cells_of(start, end, sheets)
+    # Rows only rise and a table keeps its columns, so the sheets between the ends add nothing.
+    first, cells = sheets[0], cells_of(start, end, [*sheets[:1], *sheets[1:][-1:]])
     first_line, last_line = _line_at(start, first), _line_at(end - 1, sheets[-1])
     if cells and not first.sheet:
         first_line, last_line = cells.first_row, cells.last_row

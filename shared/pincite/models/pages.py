@@ -3,9 +3,10 @@
 Positions count code points in the document's text, from 0, end exclusive.
 """
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic.json_schema import SkipJsonSchema
 
 RegionType = Literal["TEXT", "TITLE", "TABLE", "IMAGE", "CAPTION", "FORMULA", "COMMENT"]
 FileKind = Literal[
@@ -41,6 +42,9 @@ class Table(BaseModel):
     caption: str = Field("", description="The title and units that stand with the table.")
     merged: list[MergedCell] = Field([], description="Below the header, where rules show them.")
     groups: list[int] = Field([], description="The lines that sum up, and so head, those below them.")
+    values: SkipJsonSchema[list[list[Any]]] = Field([], exclude=True)
+    """A workbook's own value of each cell. Like the next, it is stored only in the typed table."""
+    bold_lines: SkipJsonSchema[list[int]] = Field([], exclude=True)
 
     @property
     def context(self) -> str:
@@ -178,6 +182,7 @@ class DocumentMap(BaseModel):
     bookmarks: list[Bookmark] = []
     sections: list[Section] = []
     table_scale: int = Field(0, description="The power of ten that most of its tables declare for money.")
+    table_count: int | None = Field(None, description="Of its typed tables. Formats 1 and 2 stored none.")
 
 
 class DocumentText(NamedTuple):

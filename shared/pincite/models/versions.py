@@ -44,6 +44,8 @@ class Version(BaseModel):
     """Null until the file has been pinned and opened."""
     chunk_count: int | None = None
     """Null until chunked. Recorded before anything is indexed, so a purge always knows the ids."""
+    table_files: int = 0
+    """How many hold its tables, by which a lost one is noticed."""
     reuses: int | None = None
     """The earlier version whose vectors serve for unchanged chunks."""
     unread_pages: dict[str, list[int]] = {}

@@ -52,7 +52,11 @@ FORMATS: dict[FileKind, FileFormat] = {
         FileFormat("text", (".txt",), "text/plain", "text_files:read_plain_text", version=2),
         FileFormat("markdown", (".md", ".markdown"), "text/plain", "text_files:read_markdown", version=2),
         FileFormat(
-            "docx", (".docx", ".docm"), f"{_OFFICE}.wordprocessingml.document", "formats.word:read_word"
+            "docx",
+            (".docx", ".docm"),
+            f"{_OFFICE}.wordprocessingml.document",
+            "formats.word:read_word",
+            version=2,
         ),
         FileFormat(
             "pptx",
@@ -62,11 +66,15 @@ FORMATS: dict[FileKind, FileFormat] = {
             has_pages=True,
         ),
         FileFormat(
-            "xlsx", (".xlsx", ".xlsm"), f"{_OFFICE}.spreadsheetml.sheet", "formats.workbooks:read_workbook"
+            "xlsx",
+            (".xlsx", ".xlsm"),
+            f"{_OFFICE}.spreadsheetml.sheet",
+            "formats.workbooks:read_workbook",
+            version=2,
         ),
-        FileFormat("csv", (".csv", ".tsv"), "text/csv", "formats.delimited:read_delimited"),
-        FileFormat("html", (".html", ".htm"), _BYTES, "formats.web_pages:read_web_page"),
-        FileFormat("eml", (".eml",), _BYTES, "formats.mail:read_mail"),
+        FileFormat("csv", (".csv", ".tsv"), "text/csv", "formats.delimited:read_delimited", version=2),
+        FileFormat("html", (".html", ".htm"), _BYTES, "formats.web_pages:read_web_page", version=2),
+        FileFormat("eml", (".eml",), _BYTES, "formats.mail:read_mail", version=2),
         FileFormat("png", (".png",), "image/png", has_pages=True),
         FileFormat("jpeg", (".jpg", ".jpeg"), "image/jpeg", has_pages=True),
         FileFormat("tiff", (".tif", ".tiff"), "image/tiff", has_pages=True),

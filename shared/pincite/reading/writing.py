@@ -7,7 +7,7 @@ from pincite.models.pages import Box, Direction, Region, Run, Table
 from pincite.models.printed import Print, PrintedSpan, Rect
 from pincite.reading.joining import SpanJoiner, as_mark_of
 from pincite.reading.layout.page import displayed
-from pincite.reading.layout.pieces import Block, Field, Grid
+from pincite.reading.layout.pieces import Block, Field, PrintedGrid
 from pincite.reading.layout.wording import CAPTION, SCALE_NOTE, SENTENCE_END
 
 _DIRECTIONS: tuple[Direction, ...] = ("right", "down", "left", "up")
@@ -57,7 +57,7 @@ class PageWriter:
         self._pieces.append(text)
         self._position += len(text)
 
-    def _write_rows(self, grid: Grid, block: Block) -> None:
+    def _write_rows(self, grid: PrintedGrid, block: Block) -> None:
         for number, row in enumerate(grid.rows):
             for column, field in enumerate(row):
                 self._put("\t" if column else "\n" if number else "")
@@ -100,7 +100,7 @@ class PageWriter:
             _SHARES[int(bottom * down)],
         )
 
-    def _describe(self, grid: Grid, blocks: Sequence[Block], at: int) -> Table:
+    def _describe(self, grid: PrintedGrid, blocks: Sequence[Block], at: int) -> Table:
         captions = [self._text(block.spans) for block in _captions(blocks, at)]
         grid.caption = " ".join(captions)[-_LONGEST_CAPTION:]
         if grid.carried and grid.carried.caption and not (grid.header_rows and captions):

@@ -72,12 +72,13 @@ class VersionFiles:
         source = iter(values)
         batches = enumerate(iter(lambda: list(islice(source, size)), []))
         while some := list(islice(batches, _PARALLEL_TRANSFERS)):
-            _transfer(lambda batch: self.save(f"{folder}/{batch[0]}", shape, batch[1]), some)
+            in_parallel(lambda batch: self.save(f"{folder}/{batch[0]}", shape, batch[1]), some)
 
     def load_all(self, folder: str, shape: TypeAdapter[list[T]], numbers: range) -> list[T]:
-        return list(chain.from_iterable(_transfer(lambda n: self.load(f"{folder}/{n}", shape), numbers)))
+        return list(chain.from_iterable(in_parallel(lambda n: self.load(f"{folder}/{n}", shape), numbers)))
 
     def save_text(self, document_map: DocumentMap, sheets: Sequence[Sheet]) -> None:
+        """After its tables, which the map counts."""
         self.save_all("pages", _SHEETS, sheets, SHEETS_PER_BLOCK)
         self.save("map", _MAP, document_map)
 
@@ -141,7 +142,7 @@ class VersionFiles:
             self.files.delete([info.key for info in self.files.list(prefix)])
 
 
-def _transfer(one: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
+def in_parallel(one: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
     if len(parts) <= _WORTH_THREADS:
         return [one(part) for part in parts]
     with ThreadPoolExecutor(_PARALLEL_TRANSFERS) as pool:

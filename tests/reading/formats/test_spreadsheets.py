@@ -100,7 +100,12 @@ def test_what_is_hidden_struck_or_never_calculated_is_named():
 
     document = read("a.xlsx", saved(book))
 
-    assert texts(document) == ["Item\tPrice\nRope\t5", "Oar", "Sum", "Comment by Sales on C2: Rises in May."]
+    assert texts(document) == [
+        "Item\tPrice\nRope\t5",
+        "Oar",
+        "Sum\t(not calculated)",
+        "Comment by Sales on C2: Rises in May.",
+    ]
     assert document.warnings == [
         'Hidden sheets were left out: "Salaries".',
         'What is hidden in row 3 of sheet "Prices" was left out.',

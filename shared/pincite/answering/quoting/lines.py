@@ -22,7 +22,7 @@ def quote_line(
 ) -> str:
     """`quotables` are one row, whose asked `columns` are given, or sentences that follow each other."""
     row = quotables[0].row
-    if row and not row.place.headings and row.title.term_set <= WHOLE_TERMS and row.title.words:
+    if row and not row.headings and row.title.term_set <= WHOLE_TERMS and row.title.words:
         whose = " › ".join(filter(None, (whose, quotables[0].heading.text)))  # a bare "Total" says too little
     if row and is_sure and len(columns) == 1 and columns[0] in row.value_columns:
         line = _value_line(row, columns[0])
@@ -49,7 +49,7 @@ def _value_line(row: TableRow, column: int) -> str:
 def with_scale(row: TableRow, column: int) -> str:
     """The cell, with its table's scale unless it or its header has its own."""
     cell, header = row.cells[column].text, _header(row, column)
-    is_scaled = "%" not in cell and row.scales(column, is_money=False) and not scales_in(f"{cell} {header}")
+    is_scaled = row.scale(column) and not scales_in(f"{cell} {header}")
     return cell + (_scale_note(row) if is_scaled else "")
 
 
@@ -71,7 +71,7 @@ def _row_line(row: TableRow, asked: Sequence[int]) -> str:
     # A bare number says nothing without its header: "Order 1006".
     label = row.cells[first].text
     label = label if any(map(str.isalpha, label)) else f"{_header(row, first)} {label}"
-    name = " › ".join((*row.place.headings, label))
+    name = " › ".join((*row.headings, label))
     return _in_quotes(name) + _scale_note(row) + (f" — {'; '.join(cells)}" if cells else "")
 
 
@@ -80,7 +80,7 @@ def _header(row: TableRow, column: int) -> str:
 
 
 def _scale_note(row: TableRow) -> str:
-    notes = [*_NOTE.findall(row.grid.column(0).text), *_NOTE.findall(row.grid.table.caption)]
+    notes = [*_NOTE.findall(row.grid.column(0).text), *_NOTE.findall(row.grid.table.title)]
     return next((f" ({note.strip('() ')})" for note in notes if scales_in(note)), "")
 
 

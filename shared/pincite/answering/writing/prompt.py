@@ -84,7 +84,7 @@ def _passage(number: int, snippet: Snippet) -> str:
     about = [snippet.product and f"Product: {snippet.product}", source.section_name, source.context]
     # A header of several lines is given again with each column's whole name.
     tables = dict.fromkeys(each.row.grid for each in rows if each.row)
-    headers = ("\t".join(each.table.columns).rstrip("\t") for each in tables if each.table.header_rows != 1)
+    headers = (each.table.header for each in tables if not each.part.has_plain_header)
     about += [f"Columns: {header}" for header in headers if header and header not in f"{source.context}"]
     context = f"<context>{_as_data(lines)}</context>\n" if (lines := "\n".join(filter(None, about))) else ""
     text = _as_data(_with_rows_in_place(source, rows))

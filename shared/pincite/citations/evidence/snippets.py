@@ -7,15 +7,15 @@ from functools import cached_property
 from itertools import pairwise
 
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.evidence.tables import ParsedTable, TableRow, text_tables, with_rows
+from pincite.citations.evidence.tables import TableEvidence, TableRow
 from pincite.locations.locate import locate
 from pincite.models.chunks import Location, Source
 from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.tables import Tables
+from pincite.tables.plain import FENCED
 from pincite.text.figures import Figure, blanked
 from pincite.text.segments import segments
-from pincite.text.sentences import Span, lines_of, trimmed
-from pincite.text.table_text import TextRow
-from pincite.text.units import scales_in
+from pincite.text.sentences import Span, trimmed
 from pincite.text.vocabulary import SMALL_WORDS
 
 _LONGEST_QUOTABLE = 600
@@ -29,7 +29,6 @@ _BULLET = re.compile(r"(?<=\s)[•●▪■◦‣]")
 _ITEM = re.compile(r"\s*(?:[-*+>#]|\d{1,3}[.)]\s|```)")
 _LEAD = re.compile(r"(?:(?:[-*+>•●▪■◦‣]|#{1,6})\s+|[•●▪■◦‣])*")
 FENCE = re.compile(r"^ {0,3}(?:```|~~~).*", re.MULTILINE)
-_FENCED = re.compile(r"^ {0,3}(```|~~~).*\n(?:.*\n){0,200}? {0,3}\1", re.MULTILINE)
 _MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
 _WHOLE = {"TITLE": "heading", "COMMENT": "comment"}
 """Regions that are quoted in one piece: a comment, so that the quote says that it is one."""
@@ -50,9 +49,7 @@ class Quotable:
 
     @cached_property
     def statement(self) -> Statement:
-        return Statement(
-            "\t".join(self.row.place.cells) if self.row else self.snippet.slice(self.start, self.end)
-        )
+        return self.row.statement if self.row else Statement(self.snippet.slice(self.start, self.end))
 
     @cached_property
     def context(self) -> tuple[Statement, ...]:
@@ -83,18 +80,11 @@ class Quotable:
         """Where one of its figures, or of that cell's, stands in the document; failing that, its own span."""
         if not self.row:
             return self.start + figure.start, self.start + figure.end
-        text, at = self.snippet.slice(self.start, self.end), 0
-        digits = re.compile(r"\d(?:[\d.,]*\d)?")
-        cells = self.row.line.cells[: column or 0]
-        for number in (found for cell in cells for found in digits.findall(cell)):
-            at = text.find(number, at) + len(number)
-        own = digits.search(figure.text)
-        start = text.find(own[0], at) if own else -1
-        return (
-            (self.start + start, self.start + start + len(own[0]))
-            if own and start >= 0
-            else (self.start, self.end)
-        )
+        cell = self.row.typed.cells[column] if column is not None else None
+        start, end = (cell.start, cell.end) if cell and cell.start >= self.start else (self.start, self.end)
+        digits = re.search(r"\d(?:[\d.,]*\d)?", figure.text)
+        at = self.snippet.slice(start, end).find(digits[0]) if digits else -1
+        return (start + at, start + at + len(digits[0])) if digits and at >= 0 else (start, end)
 
     def is_near(self, other: "Quotable") -> bool:
         return self.key[0] == other.key[0] and max(self.start - other.end, other.start - self.end) <= _NEAR
@@ -114,6 +104,7 @@ class Snippet:
     source: Source
     map: DocumentMap
     sheets: Sequence[Sheet]
+    tables: Tables
     product: str = ""
     """The names of the product asked about, if the passage is on its pages."""
 
@@ -143,8 +134,10 @@ class Snippet:
         for (start, end), kind in self._blocks():
             if end <= first or start >= last:
                 continue
-            if isinstance(kind, ParsedTable):
-                quotables += [Quotable(self, *row.span, heading, row) for row in kind.rows]
+            if isinstance(kind, TableEvidence):
+                quotables += [
+                    Quotable(self, *row.span, heading, row) for row in kind.rows if self.holds(*row.span)
+                ]
                 continue
             for span in self._sentences(max(start, first - _REACH), min(end, last + _REACH), kind):
                 is_heading = kind == "heading" or (
@@ -174,48 +167,31 @@ class Snippet:
     def locate(self, start: int, end: int) -> Location:
         return locate(start, end, self.map, self.sheets)
 
-    def _blocks(self) -> Iterator[tuple[Span, ParsedTable | str]]:
+    def _blocks(self) -> Iterator[tuple[Span, TableEvidence | str]]:
         """Tables and headings, and the prose between them, which may cross a page break."""
         at = self.sheets[0].start_position
-        for span, kind in self._tables_and_headings():
+        for span, kind in sorted([*self._tables(), *self._other_blocks()], key=lambda block: block[0]):
             if span[0] >= at:
                 yield (at, span[0]), "prose"
                 yield span, kind
                 at = span[1]
         yield (at, self.sheets[-1].end_position), "prose"
 
-    def _tables_and_headings(self) -> Iterator[tuple[Span, ParsedTable | str]]:
-        if self.sheets[0].is_plain:
-            offset = self.sheets[0].start_position
-            blocks: list[tuple[Span, ParsedTable | str]] = [
-                *text_tables(self.text, offset, self.source.context)
-            ]
-            blocks += [((offset + f.start(), offset + f.end()), "code") for f in _FENCED.finditer(self.text)]
-            yield from sorted(blocks, key=lambda block: block[0])
-            return
-        for sheet, region in ((each, region) for each in self.sheets for region in each.regions):
-            span = region.start_position, region.end_position
-            if span[1] <= self.source.start_position or span[0] >= self.source.end_position:
-                yield from [(span, "unseen")] if region.table or region.type in _WHOLE else []
-            elif region.table:
-                lines = list(lines_of(self.slice(*span), span[0]))
-                header, body = lines[: region.table.header_rows], lines[region.table.header_rows :]
-                # A row keeps its leading tabs, which say which column its first cell is in.
-                rows = [
-                    TextRow(
-                        start - (len(line) - len(line.lstrip()) if line.strip() else 0), end, line.split("\t")
-                    )
-                    for (start, end), line in body
-                ]
-                lefts = {run.start: run.left for run in sheet.runs}
-                parsed = ParsedTable(region.table, scales_in(self.text), self.map.table_scale)
-                grid = with_rows(parsed, rows, [lefts.get(row.start, 0) for row in rows])
-                if header and header[-1][0][1] > span[0]:
-                    yield (span[0], header[-1][0][1]), "header"
-                    span = header[-1][0][1], span[1]
-                yield span, grid
-            elif region.type in _WHOLE:
-                yield span, _WHOLE[region.type]
+    def _tables(self) -> Iterator[tuple[Span, TableEvidence | str]]:
+        first = self.sheets[0].start_position
+        for part in (each for each in self.tables.parts if self.holds(each.starts[0], each.starts[0] + 1)):
+            start = max(part.start, first)
+            if not self.sheets[0].is_plain and start < part.starts[0]:
+                yield (start, part.starts[0]), "header"
+                start = part.starts[0]
+            yield (start, part.ends[-1]), TableEvidence(self.tables.tables[part.table], part)
+
+    def _other_blocks(self) -> Iterator[tuple[Span, str]]:
+        offset = self.sheets[0].start_position
+        for found in FENCED.finditer(self.text) if self.sheets[0].is_plain else ():
+            yield (offset + found.start(), offset + found.end()), "code"
+        for region in (each for sheet in self.sheets for each in sheet.regions if each.type in _WHOLE):
+            yield (region.start_position, region.end_position), _WHOLE[region.type]
 
     def _sentences(self, start: int, end: int, kind: str) -> Iterator[Span]:
         text = self.slice(start, end)

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -13,6 +16,7 @@ from pincite.text.words import UNSPACED, fold, stem, words
 
 _LONGEST_ABBREVIATION = 6
 _LONGEST_LABEL = 10
+_ROUNDED = Decimal("0.001")
 _WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:&[A-Z]+)?")
 _OPENS = re.compile(r"(?:^|[.:!?|\"“„(—–\n\t-])[\s*_#>]*$")
 _PARTED_DIGITS = re.compile(r"\d(?=[-‑/]\d)")
@@ -57,8 +61,9 @@ class Name(NamedTuple):
 
 
 class Statement:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, settled: frozenset[Decimal | date] = frozenset()) -> None:
+        """`settled` are a table's values for it, which rule out other readings of 1.250 or 4/7/2031."""
+        self.text, self._settled = text, settled
 
     @cached_property
     def words(self) -> list[str]:
@@ -178,7 +183,24 @@ class Statement:
 
     @cached_property
     def _values(self) -> ParsedValues:
-        return parse_values(self.text)
+        values = parse_values(self.text)
+        if not self._settled:
+            return values
+        days = {(each.month, each.day) for each in self._settled if isinstance(each, date)}
+        return values._replace(
+            figures=[self._as_settled(each) for each in values.figures],
+            days=[each._replace(readings=each.readings & days or each.readings) for each in values.days],
+        )
+
+    def _as_settled(self, figure: Figure) -> Figure:
+        """A workbook's own value may have more digits than it shows."""
+        if len(figure.values) < 2:
+            return figure
+        numbers = [each for each in self._settled if isinstance(each, Decimal)]
+        kept = tuple(
+            v for v in figure.values if any(abs(v.scaleb(figure.scale) - n) < _ROUNDED * n for n in numbers)
+        )
+        return replace(figure, values=kept) if kept else figure
 
 
 def shared_start(*sequences: Sequence[str]) -> list[str]:

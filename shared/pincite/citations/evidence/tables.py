@@ -1,50 +1,46 @@
-"""Tables as evidence: a PDF's TABLE regions and a text file's tables, with each row in its place."""
+"""Typed tables as evidence: each row and cell as a statement that a claim can be compared with."""
 
-import re
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Set
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
 
-from pincite.citations.evidence.row_places import RowPlace, row_places
 from pincite.citations.evidence.statements import Statement
-from pincite.models.pages import Table
-from pincite.text.figures import PLAIN_AMOUNT
+from pincite.models.tables import Cell, DataTable, Row, TablePart
 from pincite.text.sentences import Span
-from pincite.text.table_text import TextRow
-from pincite.text.tables import find_tables
-from pincite.text.units import scales_in
 from pincite.text.vocabulary import WHOLE_TERMS
 
-_UNSCALED = re.compile(r"\bper (?:\w+ ){0,2}(?:share|unit|ads)\b|\bEPS\b", re.IGNORECASE)
-_COUNTS_SHARES = re.compile(r"\bshares\b", re.IGNORECASE)
 _NO_HEADER = Statement("")
 
 
 @dataclass(eq=False)
-class ParsedTable:
-    table: Table
-    page_scales: frozenset[int]
-    """Those declared elsewhere on its pages."""
-    usual_scale: int = 0
-    """That of money in its document's other tables."""
-    rows: list["TableRow"] = field(default_factory=list)
+class TableEvidence:
+    """As much of a table as one sheet has."""
+
+    table: DataTable
+    part: TablePart
+
+    @cached_property
+    def rows(self) -> list["TableRow"]:
+        return [TableRow(self, at) for at in range(len(self.part.starts))]
 
     @cached_property
     def columns(self) -> list[Statement]:
-        return [Statement(column) for column in self.table.columns]
+        return [Statement(column.title) for column in self.table.columns]
 
     @cached_property
     def context(self) -> Statement:
-        return Statement(self.table.context)
+        return Statement("\n".join(filter(None, (self.table.title, self.table.header))))
 
     @cached_property
     def caption(self) -> Statement:
         """With the header of the labels' column, which is about every column."""
-        return Statement("\n".join((self.table.caption, *self.table.columns[:1])))
+        return Statement(f"{self.table.title}\n{self.table.columns[0].title}")
 
     def column(self, index: int) -> Statement:
-        return self.columns[index] if index < len(self.columns) else _NO_HEADER
+        return self.columns[index]
 
     @cached_property
     def key_columns(self) -> dict["TableRow", int]:
@@ -56,27 +52,48 @@ class ParsedTable:
 
 @dataclass(eq=False)
 class TableRow:
-    grid: ParsedTable
-    line: TextRow
-    place: RowPlace
+    grid: TableEvidence
+    at: int
+
+    @cached_property
+    def typed(self) -> Row:
+        return self.grid.part.row(self.at, self.grid.table)
 
     @property
     def span(self) -> Span:
-        return self.line.start, self.line.end
+        return self.grid.part.starts[self.at], self.grid.part.ends[self.at]
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return self.grid.part.headings.get(self.at, ())
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """With what merged cells and an unlabelled total leave empty filled in."""
+        label, (first, *rest) = (
+            self.grid.part.label(self.at),
+            (c.texts[self.at] for c in self.grid.part.columns),
+        )
+        return [label, *(text if first or text != label else "" for text in rest)]
+
+    @cached_property
+    def statement(self) -> Statement:
+        return Statement("\t".join(self.texts), _settled(*self.typed.cells))
 
     @cached_property
     def cells(self) -> list[Statement]:
-        """With what merged cells and an unlabelled total leave empty filled in."""
-        return [Statement(cell) for cell in self.place.cells]
+        return [
+            Statement(text, _settled(cell)) for text, cell in zip(self.texts, self.typed.cells, strict=True)
+        ]
 
     @cached_property
     def group(self) -> Statement:
         """The headings within the table that this row stands under."""
-        return Statement(" › ".join(self.place.headings))
+        return Statement(" › ".join(self.headings))
 
     @cached_property
     def digits(self) -> str:
-        return Statement("".join(self.place.cells)).digits
+        return Statement("".join(self.texts)).digits
 
     def may_be_named_by(self, terms: Set[str]) -> bool:
         """A quick test, which parses no cell. A total needs no name."""
@@ -84,12 +101,12 @@ class TableRow:
 
     @cached_property
     def _terms(self) -> frozenset[str]:
-        return Statement(" ".join((*self.place.headings, *self.place.cells))).term_set
+        return Statement(" ".join((*self.headings, *self.texts))).term_set
 
     @cached_property
     def value_columns(self) -> list[int]:
         """The cells that hold a figure and little else. The first cell names the row, whatever it holds."""
-        return [at for at, cell in enumerate(self.cells) if at and _is_a_value(cell)]
+        return [at for at, cell in enumerate(self.cells) if at and _is_a_value(self.typed.cells[at], cell)]
 
     @cached_property
     def label_text(self) -> str:
@@ -111,81 +128,42 @@ class TableRow:
     @cached_property
     def name(self) -> str:
         """As a person would point at it: "North America › Operating income"."""
-        return " › ".join(filter(None, (*self.place.headings, self.title.text)))
+        return " › ".join(filter(None, (*self.headings, self.title.text)))
 
     @property
     def in_place(self) -> str:
         """The row's cells, the first with its headings, so that the line can be read alone."""
-        first, *rest = self.place.cells
-        return "\t".join([" › ".join(filter(None, (*self.place.headings, first))), *rest]).rstrip("\t")
+        first, *rest = self.texts
+        return "\t".join([" › ".join(filter(None, (*self.headings, first))), *rest]).rstrip("\t")
 
     @property
     def place_name(self) -> str:
         """What the printed row leaves to its place: its headings, and the merged cells that reach it."""
-        printed = {cell.strip() for cell in self.line.cells}.difference(self.line.merged) | {""}
-        filled = dict.fromkeys(cell for cell in self.place.cells if cell not in printed)
-        return " › ".join((*self.place.headings, *filled))
+        printed = {cell.text for cell in self.typed.cells if cell.start >= self.span[0]} | {""}
+        return " › ".join(
+            (*self.headings, *dict.fromkeys(text for text in self.texts if text not in printed))
+        )
 
     @property
     def context(self) -> str:
         """What a reader needs beside the printed row. The header is the last line."""
-        header = "" if self.line.is_ragged else "\t".join(self.grid.table.columns).rstrip("\t")
-        return "\n".join(filter(None, (self.grid.table.caption, self.place_name, header)))
+        header = "" if self.typed.is_ragged else self.grid.table.header
+        return "\n".join(filter(None, (self.grid.table.title, self.place_name, header)))
 
     def header(self, column: int) -> Statement:
-        return _NO_HEADER if self.line.is_ragged else self.grid.column(column)
+        return _NO_HEADER if self.typed.is_ragged else self.grid.column(column)
 
-    def scales(self, column: int, *, is_money: bool) -> frozenset[int]:
-        """The scale that is declared nearest to a cell."""
-        for near in (self.header(column).text, self.label.text, self.group.text):
-            if declared := scales_in(near):
-                return declared
-            if _UNSCALED.search(near) and not _COUNTS_SHARES.search(self.label.text):
-                return frozenset()
-        table = self.grid
-        usual = frozenset({table.usual_scale} if is_money and table.usual_scale else ())
-        # A scale over one column is often meant for all, unless it is that of a count of shares.
-        headers = [each.text for each in table.columns if not (is_money and _COUNTS_SHARES.search(each.text))]
-        counted = scales_in(table.context.text) - scales_in(" ".join(headers))
-        return (
-            scales_in(table.caption.text)
-            or scales_in(" ".join(headers))
-            or table.page_scales - counted
-            or usual
-        )
+    def scale(self, column: int) -> int:
+        return self.typed.cells[column].scale
 
 
-def _is_a_value(cell: Statement) -> bool:
-    if PLAIN_AMOUNT.fullmatch(cell.text):
-        return True
-    return any(map(str.isalnum, cell.text)) and bool(cell.figures) and len(cell.wording) <= 2
+def _settled(*cells: Cell) -> frozenset[Decimal | date]:
+    values = (cell.value for cell in cells if not cell.is_ambiguous)
+    return frozenset(abs(v) if isinstance(v, Decimal) else v for v in values if isinstance(v, Decimal | date))
 
 
-def with_rows(parsed: ParsedTable, lines: Sequence[TextRow], indents: Sequence[float] = ()) -> ParsedTable:
-    """`lines` are all those below the header, and `indents` where each starts on the page, if known."""
-    table, cells = parsed.table, [[cell.strip() for cell in line.cells] for line in lines]
-    for merged in table.merged:
-        first, last = merged.row - table.header_rows, merged.last_row - table.header_rows
-        # A lone cell across the table heads the rows below it.
-        if first >= 0 and sum(map(bool, cells[first])) > 1:
-            for row in cells[first : last + 1]:
-                for column in range(merged.column, min(merged.last_column + 1, len(row))):
-                    row[column] = row[column] or cells[first][merged.column]
-    places, group = row_places(cells, indents or [0] * len(cells)), ""
-    for at, place in enumerate(places if table.groups else ()):
-        if at + table.header_rows in table.groups:
-            group = place.cells[0]
-        elif group:
-            places[at] = place._replace(headings=(*place.headings, group))
-    parsed.rows = [TableRow(parsed, *each) for each in zip(lines, places, strict=True) if any(each[0].cells)]
-    return parsed
-
-
-def text_tables(text: str, offset: int, carried: str) -> Iterator[tuple[Span, ParsedTable]]:
-    """The tables of a text file. `carried` is the header of one that began before `text` does."""
-    for found in find_tables(text, carried):
-        rows = [row._replace(start=offset + row.start, end=offset + row.end) for row in found.rows]
-        table = with_rows(
-            ParsedTable(Table(columns=found.header.cells, caption=found.caption), scales_in(text)), rows
-        )
-        yield (offset + found.header.start, offset + found.end), table
+def _is_a_value(cell: Cell, statement: Statement) -> bool:
+    """A number, or text such as "10 to 12 mm"."""
+    if isinstance(cell.value, Decimal):
+        return bool(statement.figures)
+    return any(map(str.isalnum, statement.text)) and bool(statement.figures) and len(statement.wording) <= 2

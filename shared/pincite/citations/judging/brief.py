@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pincite.citations.attribution import Finding
 from pincite.citations.evidence.snippets import Quotable, Snippet
-from pincite.citations.evidence.tables import ParsedTable
+from pincite.citations.evidence.tables import TableEvidence
 from pincite.text.tokens import estimated_tokens
 from pincite.text.units import SCALE_NAMES, scales_in
 
@@ -114,8 +114,10 @@ def _documents(lines: Sequence[Quotable], numbers: dict[tuple[str, int], int]) -
             if last is None or not line.adjoins(last):
                 about = filter(None, (line.snippet.product, line.heading.text))
                 written.append(f"… {_as_line(': '.join(about))}".rstrip())
-            if line.row and not (last and last.row and last.row.grid.table == line.row.grid.table):
-                written += [f"(table) {_as_line(each)}" for each in line.row.grid.table.context.splitlines()]
+            if line.row and not (
+                last and last.row and last.row.grid.context.text == line.row.grid.context.text
+            ):
+                written += [f"(table) {_as_line(each)}" for each in line.row.grid.context.text.splitlines()]
                 written += [f"(table) {note}" for note in _scale_note(line.row.grid)]
             written.append(
                 f"{numbers[line.key]}: {_as_line(line.row.in_place if line.row else line.statement.text)}"
@@ -124,10 +126,9 @@ def _documents(lines: Sequence[Quotable], numbers: dict[tuple[str, int], int]) -
         yield "<document>\n" + "\n".join(written) + "\n</document>"
 
 
-def _scale_note(table: ParsedTable) -> Iterator[str]:
+def _scale_note(table: TableEvidence) -> Iterator[str]:
     """A scale that is declared elsewhere, which the judge would otherwise miss."""
-    scales = table.page_scales or {table.usual_scale}
-    if not scales_in(table.table.context) and len(scales) == 1 and (name := SCALE_NAMES.get(min(scales))):
+    if not scales_in(table.context.text) and (name := SCALE_NAMES.get(table.table.scale)):
         yield f"This document gives money in {name}s."
 
 

@@ -18,11 +18,11 @@ from pincite.citations.replies.markers import (
 from pincite.citations.replies.reference_lists import find_reference_lists
 from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.chunks import Source
+from pincite.tables.plain import find_tables
 from pincite.text.figures import TOKEN, blanked
 from pincite.text.formulas import without_latex
 from pincite.text.segments import segments
 from pincite.text.sentences import Span
-from pincite.text.tables import markdown_tables
 
 _LONGEST_CLAIM = 1_000
 _LINE = re.compile(r"^[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)])[ \t]+)*(?P<body>[^\n]*)", re.MULTILINE)
@@ -142,9 +142,9 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
     )
     plain = re.sub(r"(?<=\d)\)", "x", plain)  # nor may "(4 + 2) / 3" look like a list
     lines = [line.span("body") for line in _LINE.finditer(text) if line["body"].strip()]
-    tables = markdown_tables(words)
-    rows = {row.start: _row_claim(row.cells, table.header.cells) for table in tables for row in table.rows}
-    headers = {table.header.start for table in tables}
+    tables = [table for table in find_tables(words) if "|" in words[table.start : table.rows[0].start]]
+    rows = {row.start: _row_claim(row.texts, table.columns) for table in tables for row in table.rows}
+    headers = {table.start for table in tables}
     for start, end in _unwrapped(lines, text):
         line = text[start:end].rstrip()
         if start in headers or ("|" in line and _TABLE_RULE.fullmatch(line)):

@@ -13,7 +13,7 @@ from pincite.citations.support.signs import wrong_sign
 from pincite.citations.support.verdicts import Holding, Objection, gravest, gravity
 from pincite.text.figures import Figure
 from pincite.text.units import scales_in
-from pincite.text.values import MONEY, digit_count, digit_runs, same_value
+from pincite.text.values import digit_count, digit_runs, same_value
 from pincite.text.vocabulary import FRAMING_TERMS, ORDINALS, WHOLE_TERMS
 
 _NAMED_PART = re.compile(
@@ -172,8 +172,7 @@ def _are_alike(one: Figure, other: Figure) -> bool:
 def _holdings(quotable: Quotable, claim: ParsedClaim, amount: Amount) -> Iterator[Holding]:
     claimed, row = amount.figure, quotable.row
     for cell in cells_holding(claimed, row) if row else ():
-        scales = cell.row.scales(cell.column, is_money=bool(MONEY & {claimed.unit, cell.figure.unit}))
-        scale = 0 if cell.figure.unit == "%" else max(scales, default=0)
+        scale = cell.row.scale(cell.column)
         objections = (
             wrong_sign(amount, cell.figure, quotable),
             objection_to(claim, amount, cell, quotable.snippet.document),

@@ -81,9 +81,8 @@ def cells_holding(claimed: Figure, row: TableRow) -> Iterator[CellFigure]:
     runs, may_be_scaled = digit_runs(claimed), claimed.scale or claimed.values[0] >= 1000
     for column in row.value_columns:
         if any(run in row.cells[column].digits for run in runs):
-            scales = row.scales(column, is_money=claimed.unit in MONEY) if may_be_scaled else frozenset()
             # Where no scale is declared, the same digits are found, and `_unproven_scale` has its say.
-            scales = scales or frozenset({claimed.scale})
+            scales = frozenset({(row.scale(column) if may_be_scaled else 0) or claimed.scale})
             figures = row.cells[column].figures
             yield from (CellFigure(row, column, f) for f in figures if same_value(claimed, f, scales))
 
@@ -139,8 +138,7 @@ def _wrong_unit(claimed: Figure, cell: CellFigure) -> Objection | None:
 
 
 def _unproven_scale(claimed: Figure, cell: CellFigure) -> Objection | None:
-    scales = cell.row.scales(cell.column, is_money=claimed.unit in MONEY)
-    if same_value(claimed, cell.figure, scales):
+    if same_value(claimed, cell.figure, {cell.row.scale(cell.column)}):
         return None
     return Objection(
         f"The table has {cell.figure.text}, and does not give it that scale.",

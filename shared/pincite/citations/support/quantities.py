@@ -146,12 +146,9 @@ def quantities_in(quotable: Quotable) -> Iterator[Quantity]:
             yield Quantity.cited(figure, Holding(quotable, figure, figure.scale))
     for column in row.value_columns if row else ():
         assert row
-        scale, year = (
-            max(row.scales(column, is_money="$" in quotable.statement.text), default=0),
-            max(years_in(row.header(column)), default=None),
-        )
+        scale, year = row.scale(column), max(years_in(row.header(column)), default=None)
         for figure in row.cells[column].figures:
-            holding = Holding(quotable, figure, figure.scale or (0 if figure.unit == "%" else scale), column)
+            holding = Holding(quotable, figure, figure.scale or scale, column)
             yield Quantity.cited(figure, holding, year)
 
 

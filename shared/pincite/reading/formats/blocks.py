@@ -22,6 +22,7 @@ _BRACKETED = re.compile(r"\[(\w{1,3})\]")
 class Block:
     type: RegionType
     text: str = ""
+    """Of a table, its title if the blocks above it do not give that."""
     level: int | None = None
     grid: Grid | None = None
     is_bold: bool = False

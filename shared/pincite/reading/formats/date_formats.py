@@ -18,6 +18,18 @@ def is_date_part(token: str) -> bool:
     return bool(_PART.fullmatch(token))
 
 
+def as_date(days: float, tokens: Sequence[str], counts_from_1904: bool) -> datetime | None:
+    """None for a time of day or a duration."""
+    has_day = any(is_date_part(each) and each.lower().startswith(("y", "d", "mmm")) for each in tokens)
+    if not has_day or not 0 <= days <= _LAST_DAY:
+        return None
+    return _start(days, counts_from_1904) + timedelta(seconds=round(days * 86_400))
+
+
+def _start(days: float, counts_from_1904: bool) -> datetime:
+    return datetime(1904, 1, 1) if counts_from_1904 else datetime(1899, 12, 30 + (days < _FALSE_LEAP_DAY))
+
+
 def shown_as_date(days: float, tokens: Sequence[str], counts_from_1904: bool) -> list[str] | None:
     """The format's tokens with the date's parts filled in, or None if the number is no date."""
     if not 0 <= days <= _LAST_DAY:
@@ -25,8 +37,7 @@ def shown_as_date(days: float, tokens: Sequence[str], counts_from_1904: bool) ->
     decimals = re.search(r"s\]?\.(0{1,3})", "".join(tokens), re.IGNORECASE)
     digits = len(decimals[1]) if decimals else 0
     seconds = round(days * 86_400, digits)
-    start = datetime(1904, 1, 1) if counts_from_1904 else datetime(1899, 12, 30 + (days < _FALSE_LEAP_DAY))
-    moment, shown = start + timedelta(seconds=seconds), list(tokens)
+    moment, shown = _start(days, counts_from_1904) + timedelta(seconds=seconds), list(tokens)
     parts = [(at, token.lower()) for at, token in enumerate(tokens) if is_date_part(token)]
     has_half_days = any("/" in part for _, part in parts)
     for number, (at, part) in enumerate(parts):

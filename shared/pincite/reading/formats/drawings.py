@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pincite.reading.characters import clean_typed
 from pincite.reading.formats.blocks import Block, Words, on_one_line
 from pincite.reading.formats.cells import (
-    Cell,
+    FileCell,
 )
 from pincite.reading.formats.grids import make_grid
 from pincite.reading.formats.list_numbers import list_number
@@ -93,11 +93,11 @@ def chart_blocks(chart: Element) -> list[Block]:
     title = _title(chart.find("{*}chart/{*}title"))
     across, along = (_title(chart.find(f".//{{*}}{axis}/{{*}}title")) for axis in ("catAx", "valAx"))
     caption = Block("CAPTION", ": ".join(filter(None, ("Chart", title))) + (f" ({along})" if along else ""))
-    header = [Cell(0, 0, across)] if across else []
+    header = [FileCell(0, 0, across)] if across else []
     rows: dict[tuple[int, str], dict[int, str]] = {}
     for column, series in enumerate(chart.iter("{*}ser"), start=1):
         name = " ".join(each.text or "" for each in series.iterfind("{*}tx//{*}v"))
-        header.append(Cell(0, column, clean_typed(name) or f"Series {column}"))
+        header.append(FileCell(0, column, clean_typed(name) or f"Series {column}"))
         labels = _points(series, "cat") or _points(series, "xVal")
         # A figure is read as its label on the chart shows it.
         formats = (
@@ -107,7 +107,7 @@ def chart_blocks(chart: Element) -> list[Block]:
         for at, value in (_points(series, "val", code) or _points(series, "yVal", code)).items():
             rows.setdefault((at, labels.get(at) or str(at + 1)), {})[column] = value
     body = [
-        [Cell(at, column, text) for column, text in {0: key[1], **rows[key]}.items() if text]
+        [FileCell(at, column, text) for column, text in {0: key[1], **rows[key]}.items() if text]
         for at, key in enumerate(sorted(rows), start=1)
     ]
     return [caption, Block("TABLE", grid=make_grid([header, *body], 1))] if body else []

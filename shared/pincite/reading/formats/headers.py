@@ -5,20 +5,23 @@ from collections.abc import Sequence
 
 from pincite.models.pages import MergedCell
 from pincite.reading.formats.cells import (
-    Cell,
-    Row,
+    FileCell,
+    FileRow,
     form_starts,
     is_bold,
-    is_figure,
     may_be_header,
 )
+from pincite.text.cell_values import is_amount, is_nothing, is_unit
 
 _DIGITS = re.compile(r"\(?-?\d[\d,]*\)?")
+_UNIT_LABELS = ("unit", "units")
 _MOST_HEADER_ROWS = 4
 _ROWS_COMPARED = 5
 
 
-def count_header_rows(rows: Sequence[Row], marked: int, columns: Sequence[int], expects_header: bool) -> int:
+def count_header_rows(
+    rows: Sequence[FileRow], marked: int, columns: Sequence[int], expects_header: bool
+) -> int:
     if len(rows) < 2 or not (marked or _opens_with_header(rows, columns, expects_header)):
         return 0
     count = max(marked, 1)
@@ -27,7 +30,7 @@ def count_header_rows(rows: Sequence[Row], marked: int, columns: Sequence[int], 
     return count
 
 
-def _opens_with_header(rows: Sequence[Row], columns: Sequence[int], expects_header: bool) -> bool:
+def _opens_with_header(rows: Sequence[FileRow], columns: Sequence[int], expects_header: bool) -> bool:
     first, below = rows[0], rows[1 : 1 + _ROWS_COMPARED]
     if len(first) == 1 and first[0].column == columns[0]:
         # A title across the table, with the names of the columns under it.
@@ -42,31 +45,40 @@ def _opens_with_header(rows: Sequence[Row], columns: Sequence[int], expects_head
         return True
     # Two columns are as often names beside their values, unless a word stands over a column of figures.
     return any(
-        not is_figure(cell.text)
+        not is_amount(cell.text)
         and any(map(str.isalnum, cell.text))
         and (under := [each for row in below for each in row if each.column == cell.column])
-        and all(is_figure(each.text) for each in under)
+        and all(is_amount(each.text) for each in under)
         for cell in first[1:]
     )
 
 
-def _differs_from_column(cell: Cell, below: Sequence[Row]) -> bool:
+def _differs_from_column(cell: FileCell, below: Sequence[FileRow]) -> bool:
     """A size or a quantity over prices is a figure too, but is not written like them."""
     shapes = {_DIGITS.sub("0", each.text) for row in below for each in row if each.column == cell.column}
     return len(below) > 1 and bool(shapes) and _DIGITS.sub("0", cell.text) not in shapes
 
 
-def _header_goes_on(rows: Sequence[Row], at: int, first_column: int) -> bool:
+def _header_goes_on(rows: Sequence[FileRow], at: int, first_column: int) -> bool:
     above, row = rows[at - 1], rows[at]
     names = [cell for cell in row if cell.column != first_column]
     if not names:
         return False
+    is_unlabelled = (
+        row[0].column != first_column or is_nothing(row[0].text) or row[0].text.lower() in _UNIT_LABELS
+    )
+    if (
+        is_unlabelled
+        and all(is_unit(cell.text) or is_nothing(cell.text) for cell in names)
+        and any(is_unit(cell.text) for cell in names)
+    ):
+        return True
     divided = (c for c in above if sum(c.column <= each.column <= c.last_column for each in row) > 1)
     if any(divided) and (row[0].column != first_column or is_bold(row)):
         return True
     if not may_be_header(row):
         return False
-    figures = {c.column for each in rows[at + 1 : at + 1 + _ROWS_COMPARED] for c in each if is_figure(c.text)}
+    figures = {c.column for each in rows[at + 1 : at + 1 + _ROWS_COMPARED] for c in each if is_amount(c.text)}
     data_follows = figures.issuperset(cell.column for cell in names)
     return 2 * sum(cell.column != first_column for cell in above) <= len(names) or (
         data_follows and (row[0].column != first_column or is_bold(row))
@@ -86,7 +98,11 @@ def column_names(rows: Sequence[list[str]], merged: Sequence[MergedCell]) -> lis
                 )
         filled.append(names)
     return [
-        ", ".join(dict.fromkeys(name.rstrip(",") for name in column if name))
+        ", ".join(
+            dict.fromkeys(
+                name.rstrip(",") for name in column if name and not (len(rows) > 1 and is_nothing(name))
+            )
+        )
         for column in zip(*filled, strict=True)
     ]
 

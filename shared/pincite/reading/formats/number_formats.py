@@ -4,11 +4,12 @@ import math
 import operator
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from pincite.reading.formats.date_formats import is_date_part, shown_as_date
+from pincite.reading.formats.date_formats import as_date, is_date_part, shown_as_date
 
 _TOKEN = re.compile(
     r'"[^"]*"?|[\\_*].?|\[[^\]]*\]|general|am/pm|a/p|e[-+]|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL
@@ -45,7 +46,24 @@ def shown_number(value: float, code: str, *, counts_from_1904: bool = False) -> 
         parts = shown_as_date(value, section.tokens, counts_from_1904)
         return _general(value) if parts is None else "".join(map(_literal, parts))
     text = _number(abs(value), list(section.tokens))
+    if value < 0 and not is_signed:  # its format may tell it from a positive one by colour alone
+        positive = _number(abs(value), list(_section_for(-value, _sections(code))[0].tokens))
+        is_signed = _without_digits(text) == _without_digits(positive)
     return f"-{text.lstrip()}" if is_signed and value < 0 and re.search("[1-9]", text) else text
+
+
+def own_value(value: float, code: str, *, counts_from_1904: bool = False) -> str | datetime | None:
+    """What a cell holds, whatever it shows: its digits, in per cent if it is shown so, or its date."""
+    if not math.isfinite(value):
+        return None
+    section = _section_for(value, _sections(code))[0]
+    if section.is_date:
+        return as_date(value, section.tokens, counts_from_1904)
+    return f"{Decimal(f'{value:.{_KEPT_DIGITS}g}').scaleb(2 * section.tokens.count('%')):f}"
+
+
+def _without_digits(text: str) -> str:
+    return re.sub(r"[\d\s.,]", "", text)
 
 
 def shown_text(text: str, code: str) -> str:

@@ -12,7 +12,7 @@ from pincite.models.printed import Rect
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes, on_one_line
 from pincite.reading.formats.cells import (
-    Cell,
+    FileCell,
 )
 from pincite.reading.formats.drawings import LeftOut, chart_blocks, diagram_blocks, shape_text
 from pincite.reading.formats.packages import (
@@ -154,14 +154,12 @@ class _SlideReader:
         return parse(self.slide.part.related_part(id).blob)
 
     def _table(self, table: Element) -> list[Block]:
-        cells, contents = [], list[list[list[Block]]]()
+        contents = []
         for at, row in enumerate(table.iterfind("{*}tr")):
-            contents.append([])
             for column, cell in enumerate(row.iterfind("{*}tc")):
                 is_covered = cell.get("hMerge") in _ON or cell.get("vMerge") in _ON
                 body = cell.find("{*}txBody")
                 if body is not None and not is_covered and (blocks := shape_text(body, self.left_out)):
                     rows, columns = (int(cell.get(span, "1")) for span in ("rowSpan", "gridSpan"))
-                    cells.append(Cell(at, column, on_one_line(blocks), blocks[0].is_bold, rows, columns))
-                    contents[-1].append(blocks)
-        return table_blocks(cells, contents, attribute(table.find("{*}tblPr"), "firstRow") in _ON)
+                    contents.append((FileCell(at, column, "", blocks[0].is_bold, rows, columns), blocks))
+        return table_blocks(contents, attribute(table.find("{*}tblPr"), "firstRow") in _ON)

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
 from pincite.reading.formats.blocks import Block, on_one_line
 from pincite.reading.formats.cells import (
-    Cell,
-    Row,
+    FileCell,
+    FileRow,
     form_starts,
     parted,
 )
@@ -23,22 +24,40 @@ _LONGEST_MARK = 5
 _MARK = re.compile(r"\W{1,2}|o|\(\w{1,3}\)|\w{1,2}[.)]|\d+(?:\.\d+)+\.")
 
 
-def table_blocks(
-    cells: Sequence[Cell], contents: Sequence[Sequence[list[Block]]], marked_header_rows: int
-) -> list[Block]:
-    """A table, unless it only places text. `contents` are the blocks of each row's cells that have any."""
-    rows = [_with_signs_joined(list(row)) for _, row in groupby(cells, attrgetter("row"))]
+def table_blocks(contents: Sequence[tuple[FileCell, list[Block]]], marked_header_rows: int) -> list[Block]:
+    """A table and those in its cells, unless it only places text. Each cell comes with its blocks."""
+    cells = [cell._replace(text=on_one_line([b for b in own if not b.grid])) for cell, own in contents]
+    rows = [
+        _with_signs_joined(list(row)) for _, row in groupby((c for c in cells if c.text), attrgetter("row"))
+    ]
     has_columns = any(len(row) > 1 and not _is_list_item(row) for row in rows)
-    length = sum(len(cell.text) for cell in cells)
+    length = sum(len(on_one_line(own)) for _, own in contents)
     # A page that is laid out by a table has whole sections, or the real tables, in its cells.
-    holds_page = not marked_header_rows and any(_is_a_page(cell, length) for row in contents for cell in row)
-    if len(rows) > 1 and has_columns and not holds_page:
-        marked = sum(row[0].row < marked_header_rows for row in rows)
-        rows = _in_fewest_columns(rows)
-        if not marked and len(starts := form_starts(rows)) > 1:
-            return [Block("TABLE", grid=make_grid(side)) for side in parted(rows, starts)]
-        return [Block("TABLE", grid=make_grid(rows, marked))]
-    return [block for row in contents for block in _in_turn(row)]
+    holds_page = not marked_header_rows and any(_is_a_page(own, length) for _, own in contents)
+    if len(rows) < 2 or not has_columns or holds_page:
+        by_row = groupby(contents, lambda each: each[0].row)
+        return [block for _, row in by_row for block in _in_turn([own for _, own in row])]
+    marked = sum(row[0].row < marked_header_rows for row in rows)
+    fewest = _in_fewest_columns(rows)
+    sides = parted(fewest, starts) if not marked and len(starts := form_starts(fewest)) > 1 else [fewest]
+    outer = [Block("TABLE", grid=make_grid(side, marked)) for side in sides]
+    return outer + list(_inner_tables(contents, rows))
+
+
+def _inner_tables(
+    contents: Sequence[tuple[FileCell, list[Block]]], rows: Sequence[FileRow]
+) -> Iterator[Block]:
+    """Each is titled by the label of its row and the head of its column."""
+    for cell, own in contents:
+        for block in (each for each in own if each.grid):
+            labels = [row[0] for row in rows if row[0].row <= cell.row < row[0].row + row[0].rows][-1:]
+            heads = [
+                each
+                for each in rows[0]
+                if each.column == cell.column and each.row < cell.row and len(rows[0]) > 1
+            ]
+            title = " › ".join(filter(None, (*(each.text for each in (*labels, *heads)), block.text)))
+            yield replace(block, text=title)
 
 
 def _is_a_page(cell: list[Block], table_length: int) -> bool:
@@ -55,18 +74,18 @@ def _in_turn(row: Sequence[list[Block]]) -> list[Block]:
     return blocks
 
 
-def _is_list_item(row: Row) -> bool:
+def _is_list_item(row: FileRow) -> bool:
     return len(row) == 2 and len(row[0].text) <= _LONGEST_MARK and bool(_MARK.fullmatch(row[0].text))
 
 
-def _with_signs_joined(row: Row) -> Row:
+def _with_signs_joined(row: FileRow) -> FileRow:
     """ "$", "(12" and ")" are one figure."""
-    joined: Row = []
+    joined: FileRow = []
     for cell in row:
         before = joined[-1] if joined else None
         if before and (
             (_BEFORE_FIGURE.fullmatch(before.text) and not cell.text[0].isalpha() and not _is_sign(cell))
-            or (_AFTER_FIGURE.fullmatch(cell.text) and before.text[-1].isdigit() and len(joined) > 1)
+            or (_AFTER_FIGURE.fullmatch(cell.text) and before.text[-1].isdecimal() and len(joined) > 1)
         ):
             joined[-1] = before._replace(
                 text=before.text + cell.text, columns=cell.last_column - before.column + 1
@@ -76,11 +95,11 @@ def _with_signs_joined(row: Row) -> Row:
     return joined
 
 
-def _is_sign(cell: Cell) -> bool:
+def _is_sign(cell: FileCell) -> bool:
     return bool(_BEFORE_FIGURE.fullmatch(cell.text) or _AFTER_FIGURE.fullmatch(cell.text))
 
 
-def _in_fewest_columns(rows: Sequence[Row]) -> list[Row]:
+def _in_fewest_columns(rows: Sequence[FileRow]) -> list[FileRow]:
     """Neighbouring columns are one if a cell covers both, and no row has text in each."""
     starting: dict[int, set[int]] = defaultdict(set)
     reach: dict[int, int] = defaultdict(int)

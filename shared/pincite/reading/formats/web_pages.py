@@ -9,9 +9,10 @@ from pincite.models.pages import DocumentText
 from pincite.reading.characters import clean_typed
 from pincite.reading.formats.blocks import Block, Words, on_one_line, with_places
 from pincite.reading.formats.cells import (
-    Cell,
+    FileCell,
 )
 from pincite.reading.formats.drawings import LeftOut
+from pincite.reading.formats.html_cells import placed_rows, whole_number
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.web_content import readable_content
@@ -30,7 +31,6 @@ _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
 _LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*(lower|upper)-(alpha|latin|roman)")
 _LONGEST_ICON_NAME = 20
 _SPACES = re.compile(r"\s+")
-_WIDEST_SPAN = 1_000
 _ONLY_SCRIPTS = "Its text may be drawn by scripts, which are not run: print the page as a PDF, and add that."
 
 
@@ -80,14 +80,15 @@ class _Flow:
     def read_children(self, node: LexborNode, is_bold: bool) -> None:
         step = -1 if node.tag == "ol" and "reversed" in node.attrs else 1
         number = (
-            _number(node, "start", 1 if step > 0 else sum(each.tag == "li" for each in node.iter())) - step
+            whole_number(node, "start", 1 if step > 0 else sum(each.tag == "li" for each in node.iter()))
+            - step
         )
         for child in node.iter(include_text=True):
             if child.is_text_node:
                 self.words.add(_SPACES.sub(" ", child.text_content or ""), is_bold=is_bold)
             elif child.tag == "li":
                 self.end_paragraph()
-                number = _number(child, "value", number + step)
+                number = whole_number(child, "value", number + step)
                 self.lead = f"{list_number(number, _list_style(node))}." if node.tag == "ol" else "•"
                 self._read(child, is_bold)
                 self.lead = ""
@@ -133,11 +134,6 @@ class _Flow:
             self.end_paragraph()
 
 
-def _number(node: LexborNode, name: str, default: int) -> int:
-    text = node.attrs.sget(name).strip()
-    return int(text) if text.isdecimal() and len(text) < 10 else default
-
-
 def _list_style(node: LexborNode) -> str:
     found = _LIST_STYLE.search(node.attrs.sget("style"))
     letter = found and ("i" if found[2] == "roman" else "a")
@@ -171,28 +167,12 @@ def _preformatted(node: LexborNode) -> list[Block]:
 
 
 def _table(table: LexborNode) -> list[Block]:
-    parts = sorted(table.iter(), key=lambda part: {"thead": 0, "tfoot": 2}.get(part.tag or "", 1))
-    captions = [on_one_line(_blocks_in(part, False)) for part in parts if part.tag == "caption"]
-    cells: list[Cell] = []
-    contents: list[list[list[Block]]] = []
-    marked, free_from = list[bool](), dict[int, int]()
-    for part in parts:
-        rows = [row for row in part.iter() if row.tag == "tr"]
-        stop = len(contents) + len(rows)
-        for at, row in enumerate(rows, start=len(contents)):
-            nodes, column = [each for each in row.iter() if each.tag in ("td", "th")], 0
-            contents.append([])
-            for node in nodes:
-                while free_from.get(column, 0) > at:
-                    column += 1
-                down = min(_number(node, "rowspan", 1) or stop, stop - at)
-                across = min(_number(node, "colspan", 1) or 1, _WIDEST_SPAN)
-                free_from |= dict.fromkeys(range(column, column + across), at + down) if down > 1 else {}
-                if blocks := _blocks_in(node, is_bold=False) or _pictured(node):
-                    is_bold = all(block.is_bold for block in blocks) or node.tag == "th"
-                    cells.append(Cell(at, column, on_one_line(blocks), is_bold, down, across))
-                    contents[-1].append(blocks)
-                column += across
-            marked.append(part.tag == "thead" or (len(nodes) > 1 and all(n.tag == "th" for n in nodes)))
-    blocks = table_blocks(cells, contents, [*marked, False].index(False))
+    captions = [on_one_line(_blocks_in(part, False)) for part in table.iter() if part.tag == "caption"]
+    rows, contents = list(placed_rows(table)), []
+    for at, row in enumerate(rows):
+        for node, column, down, across in row.cells:
+            if blocks := _blocks_in(node, is_bold=False) or _pictured(node):
+                is_bold = all(block.is_bold for block in blocks) or node.tag == "th"
+                contents.append((FileCell(at, column, "", is_bold, down, across), blocks))
+    blocks = table_blocks(contents, [*(row.is_header for row in rows), False].index(False))
     return [*(Block("CAPTION", text) for text in captions if text), *blocks]

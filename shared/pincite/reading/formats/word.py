@@ -12,7 +12,7 @@ from pincite.models.pages import DocumentText
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes, on_one_line, with_places
 from pincite.reading.formats.cells import (
-    Cell,
+    FileCell,
 )
 from pincite.reading.formats.drawings import LeftOut, chart_blocks, diagram_blocks
 from pincite.reading.formats.packages import Element, attribute, open_package, outermost, parse, tag_of
@@ -148,14 +148,13 @@ class _Reader:
                 self.embedded.append(attribute(element, "ProgID") or "a chart")
 
     def _table(self, table: Element) -> tuple[list[Block], list[Block]]:
-        cells: dict[tuple[int, int], Cell] = {}
-        contents: list[list[list[Block]]] = []
+        cells: dict[tuple[int, int], FileCell] = {}
+        contents: list[list[Block]] = []
         asides: list[Block] = []
         above: dict[int, tuple[int, int]] = {}
         rows = [row for row in outermost(table, ("tr",)) if row.find("{*}trPr/{*}del") is None]
         for at, row in enumerate(rows):
             column = int(value_at(row, "trPr/gridBefore", "0"))
-            contents.append([])
             for element in outermost(row, ("tc",)):
                 properties = properties_of(element.find("{*}tcPr"))
                 width = int(properties.get("gridSpan", "1"))
@@ -163,9 +162,9 @@ class _Reader:
                 own = [block for blocks, _ in items for block in blocks]
                 asides += [block for _, blocks in items for block in blocks]
                 if own:
-                    contents[-1].append(own)
+                    contents.append(own)
                     is_bold = all(block.is_bold or block.type == "TITLE" for block in own)
-                    cells[at, column] = Cell(at, column, on_one_line(own), is_bold, columns=width)
+                    cells[at, column] = FileCell(at, column, "", is_bold, columns=width)
                 if own or properties.get("vMerge", "restart") == "restart":
                     above[column] = at, column
                 elif (start := above.get(column)) and start in cells:
@@ -173,7 +172,7 @@ class _Reader:
                 column += width
         marked = [is_on(properties_of(row.find("{*}trPr")), "tblHeader") for row in rows]
         header_rows = [*marked, False].index(False) or self._styles.sets_first_row_apart(table)
-        return table_blocks(list(cells.values()), contents, header_rows), asides
+        return table_blocks(list(zip(cells.values(), contents, strict=True)), header_rows), asides
 
 
 def _level(properties: Properties) -> int | None:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from openpyxl.cell.rich_text import CellRichText
-from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.utils.datetime import MAC_EPOCH, to_excel
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
@@ -16,26 +15,14 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from pincite.reading.characters import clean_typed
 from pincite.reading.formats.blocks import Words
 from pincite.reading.formats.cells import (
-    Cell,
-    Row,
+    FileCell,
+    FileRow,
 )
-from pincite.reading.formats.number_formats import shown_number, shown_text
+from pincite.reading.formats.number_formats import own_value, shown_number, shown_text
+from pincite.reading.formats.workbook_styles import DATE, Style
+from pincite.text.cell_values import NOT_CALCULATED
 
-_DATE, _TIME = "yyyy-mm-dd", "h:mm:ss"
-# These follow the reader's own region, so we show a form that means the same everywhere.
-_REGIONAL = {
-    **dict.fromkeys((14, *range(27, 32), 36, *range(50, 55), 57, 58), _DATE),
-    **dict.fromkeys((*range(32, 36), 55, 56), _TIME),
-    22: f"{_DATE} h:mm",
-    44: '"$"#,##0.00;"$"(#,##0.00);"$"-',
-}
 _ON = ("1", "true")
-
-
-class _Style(NamedTuple):
-    code: str = "General"
-    is_bold: bool = False
-    is_struck: bool = False
 
 
 class _Parser(WorkSheetParser):  # type: ignore[misc]
@@ -43,28 +30,17 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
 
     def parse_cell(self, element: Any) -> dict[str, Any]:
         cell: dict[str, Any] = super().parse_cell(element)
-        is_empty = cell["value"] is None and element.get("t") != "str"
-        cell["lacks_result"] = is_empty and element.find(FORMULA_TAG) is not None
+        is_empty = not cell["value"] and element.get("t") not in ("str", "b")
+        cell["is_empty_formula"] = is_empty and element.find(FORMULA_TAG) is not None
         return cell
-
-
-def cell_styles(workbook: Any) -> list[_Style]:
-    codes = BUILTIN_FORMATS | _REGIONAL | dict(enumerate(workbook._number_formats, BUILTIN_FORMATS_MAX_SIZE))
-    fonts = dict(enumerate(workbook._fonts))
-    return [
-        _Style(
-            codes.get(style.numFmtId, "General"),
-            bool(font := fonts.get(style.fontId)) and bool(font and font.b),
-            bool(font and font.strike),
-        )
-        for style in workbook._cell_styles
-    ]
 
 
 @dataclass
 class SheetCells:
     worksheet: Any
-    styles: list[_Style]
+    styles: list[Style]
+    is_uncalculated: bool
+    """The program that wrote it left the formulas to Excel, and may have put 0 for their results."""
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     """Like the rows, only those that hold something."""
@@ -72,7 +48,7 @@ class SheetCells:
     rows_without_results: set[int] = field(default_factory=set)
     _merged: list[Any] = field(default_factory=list)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[FileRow]:
         counts_from_1904 = self.worksheet.parent.epoch == MAC_EPOCH
         with self.worksheet._get_source() as source:
             parser = _Parser(source, self.worksheet._shared_strings, data_only=True, rich_text=True)
@@ -87,7 +63,7 @@ class SheetCells:
                     yield row
             self._merged = list(parser.merged_cells.mergeCell) if parser.merged_cells else []
 
-    def merge(self, rows: list[Row]) -> None:
+    def merge(self, rows: list[FileRow]) -> None:
         """A sheet lists its merged cells after all its rows."""
         by_number = {row[0].row: row for row in rows}
         for area in self._merged:
@@ -96,13 +72,15 @@ class SheetCells:
             if at < len(row) and row[at].column == area.min_col:
                 row[at] = row[at]._replace(rows=area.size["rows"], columns=area.size["columns"])
 
-    def _cell(self, row: int, parsed: dict[str, Any], counts_from_1904: bool) -> Cell | None:
+    def _cell(self, row: int, parsed: dict[str, Any], counts_from_1904: bool) -> FileCell | None:
         value, style_id = parsed["value"], parsed["style_id"] or 0
-        if parsed["lacks_result"]:
+        if parsed["is_empty_formula"] and (value is None or self.is_uncalculated):
             self.rows_without_results.add(row)
+            return FileCell(row, parsed["column"], NOT_CALCULATED)
         if value is None:
             return None
-        style = self.styles[style_id] if style_id < len(self.styles) else _Style()
+        style = self.styles[style_id] if style_id < len(self.styles) else Style()
+        own = None
         if isinstance(value, CellRichText):
             text = self._rich_text(row, value, style)
         elif style.is_struck:
@@ -111,14 +89,19 @@ class SheetCells:
         elif isinstance(value, bool):
             text = str(value).upper()
         elif isinstance(value, date | time | timedelta):
-            text = shown_number(to_excel(value), _DATE if style.code == "General" else style.code)
+            code = DATE if style.code == "General" else style.code
+            text, own = shown_number(to_excel(value), code), own_value(to_excel(value), code)
         elif isinstance(value, str):
             text = shown_text(unescape(value), style.code)
         else:
             text = shown_number(value, style.code, counts_from_1904=counts_from_1904)
-        return Cell(row, parsed["column"], text, style.is_bold) if (text := clean_typed(text)) else None
+            # Digits alone say it all, and with noughts in front they are a code.
+            is_plain = text.isdecimal() and isinstance(value, int) and int(text) == value
+            own = None if is_plain else own_value(value, style.code, counts_from_1904=counts_from_1904)
+        text = clean_typed(text)
+        return FileCell(row, parsed["column"], text, style.is_bold, value=own) if text else None
 
-    def _rich_text(self, row: int, runs: CellRichText, style: _Style) -> str:
+    def _rich_text(self, row: int, runs: CellRichText, style: Style) -> str:
         words = Words()
         for run in runs:
             font = getattr(run, "font", None)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
-from openpyxl import load_workbook
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from pincite.errors import DocumentError
@@ -15,9 +15,10 @@ from pincite.models.pages import DocumentText
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes, on_one_line
 from pincite.reading.formats.drawings import LeftOut, shape_text
-from pincite.reading.formats.packages import Element, open_package, parse
+from pincite.reading.formats.packages import Element, attribute, open_package, parse
 from pincite.reading.formats.sheet_tables import check_cells, sheet_blocks
-from pincite.reading.formats.workbook_cells import SheetCells, cell_styles
+from pincite.reading.formats.workbook_cells import SheetCells
+from pincite.reading.formats.workbook_styles import cell_styles
 from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.reading.warnings import STRUCK, about_places, listed
 from pincite.settings.limits import Limits
@@ -31,14 +32,21 @@ _THREADED = "[Threaded comment]"
 def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
     package = open_package(data, name, limits)
     check_cells(name, _filled_cells(ZipFile(package)), limits.max_cells)
-    workbook = load_workbook(package, read_only=True, data_only=True, keep_links=False, rich_text=True)
+    reader = ExcelReader(package, read_only=True, data_only=True, keep_links=False, rich_text=True)
+    for step in (reader.read_manifest, reader.read_strings, reader.read_workbook, reader.read_worksheets):
+        step()  # all but the styles
+    workbook, calculation = (
+        reader.wb,
+        parse(reader.archive.read(reader.parser.workbook_part_name)).find("{*}calcPr"),
+    )
+    is_uncalculated = attribute(calculation, "fullCalcOnLoad") in ("1", "true")
     if not workbook.sheetnames:
         raise DocumentError(f"{name} has no sheet that can be read: save it as an ordinary .xlsx file.")
-    writer, styles = DocumentWriter(name, limits.max_document_characters), cell_styles(workbook)
+    writer, styles = DocumentWriter(name, limits.max_document_characters), cell_styles(reader.archive)
     hidden = [f'"{sheet.title}"' for sheet in workbook.worksheets if sheet.sheet_state != "visible"]
     warnings = [f"Hidden sheets were left out: {listed(hidden)}."] if hidden else []
     for sheet in (each for each in workbook.worksheets if each.sheet_state == "visible"):
-        cells = SheetCells(sheet, styles)
+        cells = SheetCells(sheet, styles, is_uncalculated)
         rows = list(cells.rows())
         cells.merge(rows)
         blocks = [*sheet_blocks(rows), *_text_boxes(sheet), *_comments(sheet, cells)]

@@ -1,6 +1,6 @@
 """Blocks, written out as a document's text with its sheets, regions and sections."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -60,7 +60,7 @@ class DocumentWriter:
                     Section(name=block.text, level=block.level or 1, start_position=self._position)
                 )
             if block.grid:
-                self._write_table(division, block, block.grid, _caption(division.blocks, at))
+                self._write_table(division, block, block.grid, block.text or _caption(division.blocks, at))
             else:
                 self._make_room(division, len(block.text))
                 rows, columns = ([number] for number in block.cell) if block.cell else ([], [])
@@ -93,7 +93,9 @@ class DocumentWriter:
                 header_rows=header_rows,
                 caption=caption,
                 merged=merged[at],
-                groups=[each - first for each in grid.groups if first <= each < stop],
+                groups=_within(grid.groups, first, stop),
+                bold_lines=_within(grid.bold_rows, first, stop),
+                values=grid.values[first:stop],
             )
             numbers = (grid.row_numbers[first:stop], grid.column_numbers) if division.has_cells else ([], [])
             self._put(block, text, table, *numbers)
@@ -139,6 +141,10 @@ class DocumentWriter:
             )
         )
         self._texts, self._regions, self._start = [], [], self._position
+
+
+def _within(rows: Sequence[int], first: int, stop: int) -> list[int]:
+    return [each - first for each in rows[bisect_left(rows, first) : bisect_left(rows, stop)]]
 
 
 def _part_starts(grid: Grid) -> Iterator[int]:

@@ -3,7 +3,7 @@
 import re
 
 from pincite.models.printed import BLACKED_OUT, STRUCK, PrintedSpan
-from pincite.reading.layout.pieces import Block, Field, Grid
+from pincite.reading.layout.pieces import Block, Field, PrintedGrid
 from pincite.reading.span_words import Word, span_of, words_of
 
 _BAR = re.compile(f"{BLACKED_OUT}+")
@@ -26,7 +26,7 @@ def standing(spans: Field) -> Field:
     ]
 
 
-def _clear(grid: Grid) -> None:
+def _clear(grid: PrintedGrid) -> None:
     grid.headers = list(map(standing, grid.headers))
     rows = [list(map(standing, row)) for row in grid.rows]
     # Merged cells count on each row's number.

@@ -12,16 +12,16 @@ from operator import attrgetter
 
 from pincite.models.printed import Rect
 from pincite.reading.geometry import around
-from pincite.reading.layout.pieces import Cell, side_by_side
+from pincite.reading.layout.pieces import PrintedCell, side_by_side
 from pincite.reading.layout.wording import BULLET, ENUMERATOR, is_figure
 
 _MOST_CANDIDATES = 8
 _DEEPEST = 12
 
-_Sides = tuple[list[Cell], list[Cell]]
+_Sides = tuple[list[PrintedCell], list[PrintedCell]]
 
 
-def in_reading_order(cells: list[Cell], depth: int = 0) -> list[list[Cell]]:
+def in_reading_order(cells: list[PrintedCell], depth: int = 0) -> list[list[PrintedCell]]:
     """`cells` are in the order of drawing, and so is each piece."""
     best = max(_splits(cells), key=_weight, default=None) if depth < _DEEPEST and len(cells) > 1 else None
     if best is None:
@@ -35,7 +35,7 @@ def in_reading_order(cells: list[Cell], depth: int = 0) -> list[list[Cell]]:
     return [piece for part in (above, left, right, below) for piece in in_reading_order(part, depth + 1)]
 
 
-def drawn_together(cells: Sequence[Cell]) -> list[list[Cell]]:
+def drawn_together(cells: Sequence[PrintedCell]) -> list[list[PrintedCell]]:
     """The cells, cut wherever everything drawn so far lies above everything still to come."""
     lowest = accumulate([cell.bottom - 0.3 * cell.size for cell in cells], max)
     highest = list(accumulate([cell.top for cell in reversed(cells)], min))[::-1]
@@ -48,13 +48,13 @@ def _weight(sides: _Sides) -> float:
     return box.bottom - box.top
 
 
-def _splits(cells: list[Cell]) -> Iterator[_Sides]:
+def _splits(cells: list[PrintedCell]) -> Iterator[_Sides]:
     for x in _candidates(cells):
         for stretch in _clear_stretches(cells, x):
             yield from _columns_in(stretch, x)
 
 
-def _candidates(cells: list[Cell]) -> list[float]:
+def _candidates(cells: list[PrintedCell]) -> list[float]:
     """Where a gutter may be: left of where many lines begin, or where drawing jumps back up the page."""
     margin = min([cell.left for cell in cells])
     votes: Counter[int] = Counter()
@@ -73,13 +73,13 @@ def _candidates(cells: list[Cell]) -> list[float]:
     return [x for x, count in votes.most_common(_MOST_CANDIDATES) if count >= 2]
 
 
-def _clear_stretches(cells: list[Cell], x: float) -> Iterator[list[Cell]]:
+def _clear_stretches(cells: list[PrintedCell], x: float) -> Iterator[list[PrintedCell]]:
     """The runs of the page, from the top, in which nothing crosses x."""
     crossing = [cell for cell in cells if cell.left < x < cell.right]
     if not crossing:
         yield cells
         return
-    stretch: list[Cell] = []
+    stretch: list[PrintedCell] = []
     floor = float("-inf")
     for cell in sorted(cells, key=attrgetter("top")):
         if cell.left < x < cell.right:
@@ -95,7 +95,7 @@ def _clear_stretches(cells: list[Cell], x: float) -> Iterator[list[Cell]]:
         yield sorted(stretch, key=attrgetter("order"))
 
 
-def _columns_in(stretch: list[Cell], x: float) -> Iterator[_Sides]:
+def _columns_in(stretch: list[PrintedCell], x: float) -> Iterator[_Sides]:
     left, right = whole = _sides(stretch, x)
     if not (left and right):
         return
@@ -119,12 +119,12 @@ def _columns_in(stretch: list[Cell], x: float) -> Iterator[_Sides]:
         yield whole
 
 
-def _is_drawn_line_by_line(cells: list[Cell], x: float) -> bool:
+def _is_drawn_line_by_line(cells: list[PrintedCell], x: float) -> bool:
     crossings = sum(before.left < x <= cell.left and cell.is_prose for before, cell in pairwise(cells))
     return crossings > 0.25 * _height(cells)
 
 
-def _sides(cells: list[Cell], x: float) -> _Sides:
+def _sides(cells: list[PrintedCell], x: float) -> _Sides:
     return [cell for cell in cells if cell.left < x], [cell for cell in cells if cell.left >= x]
 
 
@@ -178,7 +178,7 @@ def _read_as_columns(sides: _Sides) -> bool:
     return unbroken and _share_level(*lines) < 0.7
 
 
-def _fresh_starts(lines: list[list[Cell]]) -> set[int]:
+def _fresh_starts(lines: list[list[PrintedCell]]) -> set[int]:
     """Roughly the heights at which a line follows a gap."""
     return {
         round(after[0].top / 3)
@@ -187,7 +187,7 @@ def _fresh_starts(lines: list[list[Cell]]) -> set[int]:
     }
 
 
-def _height(cells: list[Cell]) -> float:
+def _height(cells: list[PrintedCell]) -> float:
     """In lines, roughly."""
     return (max([cell.bottom for cell in cells]) - min([cell.top for cell in cells])) / (1.2 * cells[0].size)
 
@@ -196,21 +196,21 @@ def _face_each_other(left: Rect, right: Rect) -> bool:
     return min(left.bottom, right.bottom) > max(left.top, right.top) and right.left - left.right > 3
 
 
-def _are_markers(lines: list[list[Cell]]) -> bool:
+def _are_markers(lines: list[list[PrintedCell]]) -> bool:
     return all(
         len(line) == 1 and (BULLET.fullmatch(line[0].text) or ENUMERATOR.fullmatch(line[0].text))
         for line in lines
     )
 
 
-def _share_level(left: list[list[Cell]], right: list[list[Cell]]) -> float:
+def _share_level(left: list[list[PrintedCell]], right: list[list[PrintedCell]]) -> float:
     """How many lines of the shorter side stand level with one of the other."""
     fewer, more = sorted((left, right), key=len)
     levels = {round(line[0].bottom) + slack for line in more for slack in (-1, 0, 1)}
     return sum(round(line[0].bottom) in levels for line in fewer) / len(fewer)
 
 
-def _running_on(lines: list[list[Cell]]) -> int:
+def _running_on(lines: list[list[PrintedCell]]) -> int:
     """How many lines of prose continue a sentence in the next."""
     count = 0
     for before, after in pairwise(lines):

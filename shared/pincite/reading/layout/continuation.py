@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pincite.reading.layout.pieces import Block, Extent, Field, Grid
+from pincite.reading.layout.pieces import Block, Extent, Field, PrintedGrid
 from pincite.reading.layout.wording import CONTINUED
 
 
@@ -15,7 +15,7 @@ def link_tables(before: Sequence[Block], after: Sequence[Block]) -> None:
 
 def link_sections(blocks: Sequence[Block]) -> None:
     """A heading or a wide gap may cut a table in two, and leave its second part without a header."""
-    earlier: Grid | None = None
+    earlier: PrintedGrid | None = None
     for block in blocks:
         if block.grid:
             if earlier and not block.grid.header_rows and len(block.grid.extents) == len(earlier.extents) > 2:
@@ -25,7 +25,7 @@ def link_sections(blocks: Sequence[Block]) -> None:
             earlier = None
 
 
-def _carry_over(old: Grid, new: Grid) -> None:
+def _carry_over(old: PrintedGrid, new: PrintedGrid) -> None:
     if new.header_rows and _names(new) == _names(old):
         new.carried = old
         return
@@ -60,7 +60,7 @@ def _opening_table(blocks: Sequence[Block]) -> Block | None:
     return None
 
 
-def _names(grid: Grid) -> list[str]:
+def _names(grid: PrintedGrid) -> list[str]:
     return ["".join(span.text for span in header) for header in grid.headers]
 
 

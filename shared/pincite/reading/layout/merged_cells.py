@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from pincite.models.pages import MergedCell
 from pincite.models.printed import Rect
-from pincite.reading.layout.pieces import Cell
-from pincite.reading.layout.tables import Row
+from pincite.reading.layout.pieces import PrintedCell
+from pincite.reading.layout.tables import PrintedRow
 
 
-def merged_cells(rows: Sequence[Row], first: int, across: Sequence[Rect]) -> Iterator[MergedCell]:
+def merged_cells(rows: Sequence[PrintedRow], first: int, across: Sequence[Rect]) -> Iterator[MergedCell]:
     """`rows` are the table's from number `first` on; `across` its level rules, from the top."""
     for at, row in enumerate(rows):
         for cell in {cell.column: cell for cell in row}.values():
@@ -21,7 +21,7 @@ def merged_cells(rows: Sequence[Row], first: int, across: Sequence[Rect]) -> Ite
                 )
 
 
-def _reaches(cell: Cell, above: Row, below: Row, across: Sequence[Rect]) -> bool:
+def _reaches(cell: PrintedCell, above: PrintedRow, below: PrintedRow, across: Sequence[Rect]) -> bool:
     """Whether the rule between two rows leaves a gap under the cell, with nothing written there."""
     if any(other.column <= cell.column <= other.last_column for other in below):
         return False

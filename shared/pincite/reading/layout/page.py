@@ -12,7 +12,7 @@ from pincite.reading.layout.columns import drawn_together, in_reading_order
 from pincite.reading.layout.formulas import with_whole_formulas
 from pincite.reading.layout.paragraphs import close_stretched_lines, paragraphs
 from pincite.reading.layout.pictures import add_pictures, with_axes
-from pincite.reading.layout.pieces import Block, Cell, Line, lines_of, text_block
+from pincite.reading.layout.pieces import Block, Line, PrintedCell, lines_of, text_block
 from pincite.reading.layout.ruled_tables import cells_in, is_chart, lattices, ruled_table
 from pincite.reading.layout.table_finding import has_amounts, table_ranges
 from pincite.reading.layout.tables import open_table
@@ -60,7 +60,7 @@ class _Frame:
         if self.mirrored:
             spans = [span._replace(left=-span.right, right=-span.left) for span in spans]
         self.spans = spans
-        self._cells = [Cell(span, order) for order, span in enumerate(spans)]
+        self._cells = [PrintedCell(span, order) for order, span in enumerate(spans)]
         self.pictures = list(map(self.place, printed.pictures))
         rules = list(map(self.place, printed.rules)) if turn or self.mirrored else printed.rules
         self._across = sorted((rule for rule in rules if rule.top == rule.bottom), key=attrgetter("top"))
@@ -105,7 +105,7 @@ class _Frame:
                     blocks[0].box = box
                 self._set_aside(inside, blocks)
 
-    def _as_given(self, kind: RegionType, cells: list[Cell], trusted: bool) -> list[Block]:
+    def _as_given(self, kind: RegionType, cells: list[PrintedCell], trusted: bool) -> list[Block]:
         lines = lines_of(cells)
         if kind == "TABLE" and (table := open_table(lines, self._across)):
             return [table]
@@ -118,16 +118,18 @@ class _Frame:
         block.settled = True
         return [block]
 
-    def _set_aside(self, cells: list[Cell], blocks: list[Block]) -> None:
+    def _set_aside(self, cells: list[PrintedCell], blocks: list[Block]) -> None:
         """Finished blocks take the place of their cells."""
         taken = set(cells)
         order = cells[len(cells) // 2].order
-        stand_ins = [Cell(PrintedSpan("\ufffc", *block.box, block.size), order, block) for block in blocks]
+        stand_ins = [
+            PrintedCell(PrintedSpan("\ufffc", *block.box, block.size), order, block) for block in blocks
+        ]
         self._cells = sorted(
             [cell for cell in self._cells if cell not in taken] + stand_ins, key=attrgetter("order")
         )
 
-    def _flow(self, cells: list[Cell]) -> list[Block]:
+    def _flow(self, cells: list[PrintedCell]) -> list[Block]:
         """One column's tables and paragraphs."""
         lines = lines_of(with_whole_formulas(cells))
         right = max([line.right for line in lines])

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 
 from pincite.models.printed import BOLD
-from pincite.reading.layout.pieces import Block, Cell, Line, text_block
+from pincite.reading.layout.pieces import Block, Line, PrintedCell, text_block
 from pincite.reading.layout.wording import ITEM_START, SENTENCE_END, is_amount
 
 # Distances between baselines, in ems.
@@ -36,7 +36,7 @@ def close_stretched_lines(lines: list[Line], right: float) -> None:
     for at in flush:
         line = lines[at]
         if len(line.cells) > 2 and line.left < left + 6 * line.size and _may_be_stretched(line):
-            lines[at] = Line.of([reduce(Cell.joined, line.cells)])
+            lines[at] = Line.of([reduce(PrintedCell.joined, line.cells)])
 
 
 def _may_be_stretched(line: Line) -> bool:

@@ -28,7 +28,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(slots=True)
-class Grid:
+class PrintedGrid:
     """A table's text, row by row and column by column."""
 
     rows: list[list[Field]]
@@ -39,7 +39,7 @@ class Grid:
     header_is_guess: bool = False
     caption: str = ""
     merged: list[MergedCell] = field(default_factory=list)
-    carried: "Grid | None" = None
+    carried: "PrintedGrid | None" = None
     """The table, on an earlier page, that this one continues."""
 
 
@@ -53,7 +53,7 @@ class Block:
     size: float = 0
     style: int = 0
     line_count: int = 0
-    grid: Grid | None = None
+    grid: PrintedGrid | None = None
     settled: bool = False
     """Its type was given, and is not to be guessed."""
     turn: int = 0
@@ -64,7 +64,7 @@ class Block:
         return " ".join([span.text for span in self.spans])
 
 
-class Cell:
+class PrintedCell:
     """Spans that belong together on a line, or a finished block that only needs its place in the order."""
 
     __slots__ = (
@@ -89,12 +89,12 @@ class Cell:
         self.block = block
         self.column = self.last_column = 0
 
-    def joined(self, other: "Cell") -> "Cell":
+    def joined(self, other: "PrintedCell") -> "PrintedCell":
         """A new cell, set like the longer of the two."""
         has_marks = len(self.text) > 1 and other.size < 0.85 * self.size and other.text[0] == "("
         main = self if has_marks or len(self.text) > len(other.text) else other
         text, right = f"{self.text} {other.text}", max(self.right, other.right)
-        cell = Cell(
+        cell = PrintedCell(
             PrintedSpan(text, self.left, main.top, right, main.bottom, main.size, main.style), self.order
         )
         cell.spans = self.spans + other.spans
@@ -107,7 +107,7 @@ class Cell:
         edges = [span.left + share * (span.right - span.left) for share in unpack_edges(span.edges)]
         return list(zip(edges[::2], edges[1::2], strict=True))
 
-    def cut(self, before: Iterable[int]) -> list["Cell"]:
+    def cut(self, before: Iterable[int]) -> list["PrintedCell"]:
         """A cell of one span, in several: cut before each of those words."""
         span, extents = self.spans[0], self.word_extents()
         words = span.text.split(" ")
@@ -118,7 +118,7 @@ class Cell:
             part = span._replace(
                 text=" ".join(words[first:last]), left=left, right=right, edges=pack_edges(edges, left, right)
             )
-            cells.append(Cell(part, self.order))
+            cells.append(PrintedCell(part, self.order))
         return cells
 
     @property
@@ -136,7 +136,7 @@ class Cell:
 class Line:
     """Cells side by side, from the left."""
 
-    cells: list[Cell]
+    cells: list[PrintedCell]
     left: float
     top: float
     right: float
@@ -145,7 +145,7 @@ class Line:
     style: int
 
     @classmethod
-    def of(cls, cells: list[Cell]) -> Self:
+    def of(cls, cells: list[PrintedCell]) -> Self:
         main, style = cells[0], cells[0].style
         for cell in cells[1:]:
             style &= cell.style
@@ -158,9 +158,9 @@ class Line:
         return self.cells[0].text if len(self.cells) == 1 else " ".join([cell.text for cell in self.cells])
 
 
-def side_by_side(cells: Iterable[Cell]) -> list[list[Cell]]:
+def side_by_side(cells: Iterable[PrintedCell]) -> list[list[PrintedCell]]:
     """The cells of each printed line, from the top."""
-    groups: list[list[Cell]] = []
+    groups: list[list[PrintedCell]] = []
     top = bottom = 0.0
     for cell in sorted(cells, key=lambda cell: cell.top + cell.bottom):
         height = cell.bottom - cell.top
@@ -177,11 +177,11 @@ def side_by_side(cells: Iterable[Cell]) -> list[list[Cell]]:
     return groups
 
 
-def lines_of(cells: Iterable[Cell]) -> list[Line]:
+def lines_of(cells: Iterable[PrintedCell]) -> list[Line]:
     return [Line.of(group if len(group) == 1 else glued(group)) for group in side_by_side(cells)]
 
 
-def glued(cells: Sequence[Cell], *, lists: bool = True) -> list[Cell]:
+def glued(cells: Sequence[PrintedCell], *, lists: bool = True) -> list[PrintedCell]:
     """One line's cells, with signs joined to their figures and list markers to their items."""
     if any(" " in cell.text and cell.text[-1] in "0123456789)" for cell in cells[1:]):
         cells = [part for cell in cells for part in _figures_apart(cell)]
@@ -206,14 +206,14 @@ def text_block(lines: Sequence[Line], kind: RegionType = "TEXT") -> Block:
     return Block(kind, around(spans), spans, lines[len(lines) // 2].size, style, len(lines))
 
 
-def _figures_apart(cell: Cell) -> list[Cell]:
+def _figures_apart(cell: PrintedCell) -> list[PrintedCell]:
     """In a crowded table, columns of figures stand no further apart than words do."""
     if cell.spans[0].edges and len(cell.spans) == 1 and FIGURES_IN_A_ROW.fullmatch(cell.text):
         return cell.cut(range(1, cell.text.count(" ") + 1))
     return [cell]
 
 
-def _belong_together(before: Cell, after: Cell) -> bool:
+def _belong_together(before: PrintedCell, after: PrintedCell) -> bool:
     gap = (after.left - before.right) / max(before.size, after.size)
     if after.text in CURRENCY:
         return False
@@ -250,7 +250,7 @@ def _belong_together(before: Cell, after: Cell) -> bool:
     return gap < 0.6 and drawn_next and not (is_figure(before.text) or is_figure(after.text))
 
 
-def _opens_item(marker: Cell, item: Cell) -> bool:
+def _opens_item(marker: PrintedCell, item: PrintedCell) -> bool:
     if not ENUMERATOR.fullmatch(marker.text) or not _LETTER.search(item.text) or is_figure(item.text):
         return False
     return item.left - marker.right < (2.2 if marker.text.isdigit() else 6) * item.size

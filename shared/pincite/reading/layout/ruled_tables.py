@@ -10,11 +10,11 @@ from operator import attrgetter
 from pincite.models.printed import BOLD, Rect
 from pincite.reading.geometry import around, holds
 from pincite.reading.layout.merged_cells import merged_cells
-from pincite.reading.layout.pieces import Block, Cell, Extent, Line, glued, side_by_side
+from pincite.reading.layout.pieces import Block, Extent, Line, PrintedCell, glued, side_by_side
 from pincite.reading.layout.table_finding import has_amounts
 from pincite.reading.layout.tables import (
     MOST_COLUMNS,
-    Row,
+    PrintedRow,
     count_header_lines,
     join_lines,
     open_table,
@@ -73,7 +73,7 @@ def _is_walled(lattice: Lattice) -> bool:
     return max(rule.bottom - rule.top for rule in lattice.down) > 0.7 * (lattice.box.bottom - lattice.box.top)
 
 
-def ruled_table(lattice: Lattice, cells: Sequence[Cell]) -> Block | None:
+def ruled_table(lattice: Lattice, cells: Sequence[PrintedCell]) -> Block | None:
     """None if the rules are a frame, a chart or a page's decoration rather than a table."""
     pieces = [piece for cell in cells for piece in _cut_at_rules(cell, lattice.down)]
     walls = {piece: _walls(piece, lattice) for piece in pieces}
@@ -99,7 +99,7 @@ def ruled_table(lattice: Lattice, cells: Sequence[Cell]) -> Block | None:
     return block
 
 
-def is_chart(lattice: Lattice, cells: Sequence[Cell]) -> bool:
+def is_chart(lattice: Lattice, cells: Sequence[PrintedCell]) -> bool:
     """A grid with next to nothing in it."""
     box = lattice.box
     rows = sum(rule.right - rule.left > 0.7 * (box.right - box.left) for rule in lattice.across)
@@ -108,11 +108,11 @@ def is_chart(lattice: Lattice, cells: Sequence[Cell]) -> bool:
     return min(rows, columns) >= 4 and len(cells) < room and not any(cell.is_prose for cell in cells[2:])
 
 
-def cells_in(lattice: Lattice, cells: Sequence[Cell]) -> list[Cell]:
+def cells_in(lattice: Lattice, cells: Sequence[PrintedCell]) -> list[PrintedCell]:
     return [cell for cell in cells if not cell.block and holds(lattice.box, cell)]
 
 
-def _cut_at_rules(cell: Cell, down: Sequence[Rect]) -> list[Cell]:
+def _cut_at_rules(cell: PrintedCell, down: Sequence[Rect]) -> list[PrintedCell]:
     """In a tight table, the words of two cells stand no further apart than those of one."""
     span, level = cell.spans[0], (cell.top + cell.bottom) / 2
     cuts = [
@@ -126,7 +126,7 @@ def _cut_at_rules(cell: Cell, down: Sequence[Rect]) -> list[Cell]:
     )
 
 
-def _walls(cell: Cell, lattice: Lattice) -> Extent:
+def _walls(cell: PrintedCell, lattice: Lattice) -> Extent:
     level, middle = (cell.top + cell.bottom) / 2, cell.middle
     left = lattice.box.left
     for rule in lattice.down:
@@ -146,8 +146,10 @@ def _columns(walls: list[Extent]) -> list[Extent]:
     return sorted(columns)
 
 
-def _placed(group: list[Cell], walls: dict[Cell, Extent], columns: list[Extent]) -> list[Cell]:
-    shared: dict[Extent, list[Cell]] = defaultdict(list)
+def _placed(
+    group: list[PrintedCell], walls: dict[PrintedCell, Extent], columns: list[Extent]
+) -> list[PrintedCell]:
+    shared: dict[Extent, list[PrintedCell]] = defaultdict(list)
     for cell in group:
         shared[walls[cell]].append(cell)
     placed = []
@@ -169,9 +171,9 @@ def _placed(group: list[Cell], walls: dict[Cell, Extent], columns: list[Extent])
 def _bands(lines: list[Line], lattice: Lattice) -> list[list[Line]]:
     """The lines between each two rules. A cell that spans rows goes to the first of them."""
     levels = [rule.top for rule in lattice.across]
-    bands: dict[int, list[list[Cell]]] = defaultdict(list)
+    bands: dict[int, list[list[PrintedCell]]] = defaultdict(list)
     for line in lines:
-        parts: dict[int, list[Cell]] = defaultdict(list)
+        parts: dict[int, list[PrintedCell]] = defaultdict(list)
         for cell in line.cells:
             at = bisect_left(levels, (cell.top + cell.bottom) / 2) - 1
             while at >= 0 and not _roofs(lattice.across[at], cell):
@@ -182,7 +184,7 @@ def _bands(lines: list[Line], lattice: Lattice) -> list[list[Line]]:
     return [[Line.of(cells) for cells in bands[level]] for level in sorted(bands)]
 
 
-def _roofs(rule: Rect, cell: Cell) -> bool:
+def _roofs(rule: Rect, cell: PrintedCell) -> bool:
     return rule.left < cell.middle < rule.right
 
 
@@ -239,7 +241,7 @@ def _count_header_bands(bands: list[list[Line]]) -> int:
     return int(bool(names_amounts) and len(merged[0].cells) > 1)
 
 
-def _rows(band: list[Line], columns: list[Extent], band_count: int) -> list[Row]:
+def _rows(band: list[Line], columns: list[Extent], band_count: int) -> list[PrintedRow]:
     """One row, unless several stand between the same two rules."""
     cells = [cell for line in band for cell in line.cells]
     if len(band) > 1:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from pincite.models.printed import Rect
-from pincite.reading.layout.pieces import Cell, Extent, Line
+from pincite.reading.layout.pieces import Extent, Line, PrintedCell
 from pincite.reading.layout.wording import is_figure, is_period
 
 _LEFT, _RIGHT = itemgetter(0), itemgetter(1)
@@ -59,12 +59,12 @@ def spread_headers(header: Sequence[Line], columns: Sequence[Extent], rules: Seq
                 cell.column, cell.last_column = _centred(cell, columns, below, low, high)
 
 
-def _overlapped(columns: Sequence[Extent], cell: Cell) -> tuple[int, int]:
+def _overlapped(columns: Sequence[Extent], cell: PrintedCell) -> tuple[int, int]:
     """The first and last column under the cell. If there is none, the last comes before the first."""
     return bisect_right(columns, cell.left, key=_RIGHT), bisect_left(columns, cell.right, key=_LEFT) - 1
 
 
-def _widen(columns: list[Extent], cell: Cell) -> None:
+def _widen(columns: list[Extent], cell: PrintedCell) -> None:
     first, last = _overlapped(columns, cell)
     if first > last:
         insort(columns, (cell.left, cell.right))
@@ -105,7 +105,7 @@ def _is_spare(columns: Sequence[Extent], index: int, line: Line) -> bool:
     )
 
 
-def _nearest(columns: Sequence[Extent], cell: Cell, first: int, last: int) -> int:
+def _nearest(columns: Sequence[Extent], cell: PrintedCell, first: int, last: int) -> int:
     def distance(index: int) -> float:
         left, right = columns[index]
         return max(left - cell.right, cell.left - right)
@@ -126,7 +126,7 @@ def _keep_apart(line: Line, columns: Sequence[Extent]) -> None:
             cell.column, cell.last_column = 2 * at + 1, 2 * at + 2
 
 
-def _spread_evenly(cells: Sequence[Cell], lowest: Line, column_count: int) -> bool:
+def _spread_evenly(cells: Sequence[PrintedCell], lowest: Line, column_count: int) -> bool:
     """Where the lowest headers come in as many like groups as there are cells, each cell has one group."""
     names = [cell.text for cell in lowest.cells if cell.column > 0]
     width = len(names) // max(len(cells), 1)
@@ -143,7 +143,7 @@ def _spread_evenly(cells: Sequence[Cell], lowest: Line, column_count: int) -> bo
 
 
 def _underlined(
-    cell: Cell, cells: Sequence[Cell], columns: Sequence[Extent], rules: Sequence[Rect]
+    cell: PrintedCell, cells: Sequence[PrintedCell], columns: Sequence[Extent], rules: Sequence[Rect]
 ) -> tuple[int, int] | None:
     for rule in rules:
         if (
@@ -159,7 +159,7 @@ def _underlined(
     return None
 
 
-def _is_wide(cell: Cell, below: Sequence[Cell]) -> bool:
+def _is_wide(cell: PrintedCell, below: Sequence[PrintedCell]) -> bool:
     return (
         sum(
             cell.left < other.right and other.left < cell.right
@@ -170,7 +170,7 @@ def _is_wide(cell: Cell, below: Sequence[Cell]) -> bool:
     )
 
 
-def _may_span(cell: Cell, cells: Sequence[Cell], below: Sequence[Cell]) -> bool:
+def _may_span(cell: PrintedCell, cells: Sequence[PrintedCell], below: Sequence[PrintedCell]) -> bool:
     """As against being the first line of one column's header."""
     under = [
         other for other in below if other.column <= cell.last_column and cell.column <= other.last_column
@@ -200,7 +200,7 @@ def _may_span(cell: Cell, cells: Sequence[Cell], below: Sequence[Cell]) -> bool:
 
 
 def _centred(
-    cell: Cell, columns: Sequence[Extent], below: Sequence[Cell], low: int, high: int
+    cell: PrintedCell, columns: Sequence[Extent], below: Sequence[PrintedCell], low: int, high: int
 ) -> tuple[int, int]:
     """The widest range of columns that has the cell over its middle."""
     lefts, rights = list(map(_LEFT, columns)), list(map(_RIGHT, columns))

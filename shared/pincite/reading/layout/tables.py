@@ -9,7 +9,7 @@ from pincite.models.printed import BOLD, Rect
 from pincite.reading.geometry import around
 from pincite.reading.layout.columns import drawn_together
 from pincite.reading.layout.paragraphs import would_have_fitted
-from pincite.reading.layout.pieces import Block, Cell, Extent, Field, Grid, Line, spans_of
+from pincite.reading.layout.pieces import Block, Extent, Field, Line, PrintedCell, PrintedGrid, spans_of
 from pincite.reading.layout.table_columns import find_columns, place, spread_headers
 from pincite.reading.layout.table_finding import has_amounts
 from pincite.reading.layout.wording import ITEM_START, SCALE_NOTE, is_amount, is_figure, is_period
@@ -17,7 +17,7 @@ from pincite.reading.layout.wording import ITEM_START, SCALE_NOTE, is_amount, is
 MOST_COLUMNS = 60
 _MOST_HEADER_LINES = 9
 
-Row = list[Cell]
+PrintedRow = list[PrintedCell]
 
 
 def open_table(lines: Sequence[Line], rules: Sequence[Rect]) -> Block | None:
@@ -93,7 +93,7 @@ def _count_marked_lines(lines: Sequence[Line]) -> int:
     return count if 1 < count < len(lines) and any(len(line.cells) > 1 for line in lines[count:]) else 0
 
 
-def join_lines(lines: Sequence[Line], columns: Sequence[Extent], rules: Sequence[Rect]) -> list[Row]:
+def join_lines(lines: Sequence[Line], columns: Sequence[Extent], rules: Sequence[Rect]) -> list[PrintedRow]:
     """Rows, each with all the lines of its wrapped cells."""
     cells = sorted((cell for line in lines for cell in line.cells), key=attrgetter("order"))
     by_rows = len(drawn_together(cells)) >= max(2, len(lines) / 10)
@@ -107,7 +107,7 @@ def join_lines(lines: Sequence[Line], columns: Sequence[Extent], rules: Sequence
     # Where rows are set well apart, lines that are set close belong to one row.
     row_gap = gaps[len(gaps) // 3] if len(gaps) > 2 else 0
     close = row_gap - 0.3 * lines[0].size if row_gap > 0.55 * lines[0].size else float("-inf")
-    rows: list[Row] = []
+    rows: list[PrintedRow] = []
     for at, line in enumerate(lines):
         if (
             rows
@@ -121,7 +121,7 @@ def join_lines(lines: Sequence[Line], columns: Sequence[Extent], rules: Sequence
 
 
 def table_block(
-    header: list[Row], rows: list[Row], columns: Sequence[Extent], lines: Sequence[Line]
+    header: list[PrintedRow], rows: list[PrintedRow], columns: Sequence[Extent], lines: Sequence[Line]
 ) -> Block:
     guess = False
     if not header and rows and (sure := _heads_table(rows)) is not None:
@@ -136,12 +136,14 @@ def table_block(
         for column in range(cell.column, cell.last_column + 1 if cell.column else 1):
             names[column] += cell.spans
     header = _stacked(header)
-    grid = Grid([_fields(row, count) for row in header + rows], list(columns), names, len(header), guess)
+    grid = PrintedGrid(
+        [_fields(row, count) for row in header + rows], list(columns), names, len(header), guess
+    )
     spans = spans_of(lines)
     return Block("TABLE", around(spans), spans, lines[-1].size, line_count=len(lines), grid=grid)
 
 
-def _heads_table(rows: list[Row]) -> bool | None:
+def _heads_table(rows: list[PrintedRow]) -> bool | None:
     """Whether the first row is surely a header (True), probably one (False) or not one (None)."""
     first = rows[0]
     values = [cell for cell in first if cell.column > 0]
@@ -164,7 +166,7 @@ def _heads_table(rows: list[Row]) -> bool | None:
     return False if len(lengths) >= 3 and max(lengths.values()) <= 40 else None
 
 
-def _stacked(header: list[Row]) -> list[Row]:
+def _stacked(header: list[PrintedRow]) -> list[PrintedRow]:
     """Headers that span columns keep their lines; the lines of each column's own header become one."""
     spanning = [[cell for cell in row if cell.column < cell.last_column] for row in header[:-1]]
     own = [cell for row in header[:-1] for cell in row if cell.column == cell.last_column]
@@ -174,14 +176,16 @@ def _stacked(header: list[Row]) -> list[Row]:
     return [row for row in (*spanning, own + last) if row]
 
 
-def _fields(row: Row, count: int) -> list[Field]:
+def _fields(row: PrintedRow, count: int) -> list[Field]:
     fields: list[Field] = [[] for _ in range(count)]
     for cell in row:
         fields[cell.column] += cell.spans
     return fields
 
 
-def _continues(row: Row, before: Line, line: Line, by_rows: bool, label_room: float, close: float) -> bool:
+def _continues(
+    row: PrintedRow, before: Line, line: Line, by_rows: bool, label_room: float, close: float
+) -> bool:
     figures = {cell.column for cell in row if is_figure(cell.text)}
     if figures and any(cell.column in figures and is_figure(cell.text) for cell in line.cells):
         return False
@@ -207,7 +211,7 @@ def _continues(row: Row, before: Line, line: Line, by_rows: bool, label_room: fl
     return first.text[0].islower() and len(line.cells) < len({cell.column for cell in row})
 
 
-def _label_wraps(label: Cell, rest: Cell, label_room: float) -> bool:
+def _label_wraps(label: PrintedCell, rest: PrintedCell, label_room: float) -> bool:
     if label.text.rstrip(" ⁰¹²³⁴⁵⁶⁷⁸⁹").endswith(":") or ITEM_START.match(rest.text):
         return False
     if rest.text[0].islower() or label.text.endswith((",", "-", " and", " of")):

@@ -1,6 +1,6 @@
 import pytest
 
-from pincite.text.tables import find_tables
+from pincite.tables.plain import find_tables
 
 TABLES = {
     "markdown": "| Tool | Price |\n|---|--:|\n| Saw | 12 |\n| **Awl** | 3 |",
@@ -17,15 +17,15 @@ def test_each_form_gives_the_same_table_and_leaves_the_prose_around_it(form):
 
     (table,) = find_tables(text)
 
-    assert (table.caption, table.header.cells) == ("Prices", ["Tool", "Price"])
-    assert [row.cells for row in table.rows] == [["Saw", "12"], ["Awl", "3"]]
-    assert text[table.header.start : table.end] == TABLES[form]
+    assert (table.caption, table.columns) == ("Prices", ["Tool", "Price"])
+    assert [row.texts for row in table.rows] == [["Saw", "12"], ["Awl", "3"]]
+    assert text[table.start : table.end] == TABLES[form]
 
 
 def test_an_escaped_bar_stays_in_its_cell():
     (table,) = find_tables("| Sign | Means |\n|-|-|\n| a \\| b | either |\n")
 
-    assert table.rows[0].cells == ["a | b", "either"]
+    assert table.rows[0].texts == ["a | b", "either"]
 
 
 @pytest.mark.parametrize("bars", ["|", ""])

@@ -1,0 +1,1 @@
+"""Listing a library's tables, and answering SQL over them."""

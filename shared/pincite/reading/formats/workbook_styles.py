@@ -1,0 +1,52 @@
+"""The styles that change how a cell is read. openpyxl refuses some valid ones, and drops a declared format."""
+
+from typing import NamedTuple
+from zipfile import ZipFile
+
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+
+from pincite.reading.formats.packages import Element, parse
+
+DATE, _TIME = "yyyy-mm-dd", "h:mm:ss"
+# These follow the reader's own region, so we show a form that means the same everywhere, and no currency.
+_REGIONAL = {
+    **dict.fromkeys((14, *range(27, 32), 36, *range(50, 55), 57, 58), DATE),
+    **dict.fromkeys((*range(32, 36), 55, 56), _TIME),
+    22: f"{DATE} h:mm",
+    **dict.fromkeys((5, 6), "#,##0;(#,##0)"),
+    **dict.fromkeys((7, 8), "#,##0.00;(#,##0.00)"),
+    42: "#,##0;(#,##0);-",
+    44: "#,##0.00;(#,##0.00);-",
+}
+_PATH = "xl/styles.xml"
+
+
+class Style(NamedTuple):
+    code: str = "General"
+    is_bold: bool = False
+    is_struck: bool = False
+
+
+def cell_styles(archive: ZipFile) -> list[Style]:
+    if _PATH not in archive.NameToInfo:
+        return []
+    root = parse(archive.read(_PATH))
+    declared = {
+        int(each.get("numFmtId")): each.get("formatCode", "")
+        for each in root.iterfind("{*}numFmts/{*}numFmt")
+    }
+    codes = BUILTIN_FORMATS | _REGIONAL | declared
+    fonts = {
+        at: (_has(font, "b"), _has(font, "strike")) for at, font in enumerate(root.iterfind("{*}fonts/*"))
+    }
+    return [
+        Style(
+            codes.get(int(each.get("numFmtId", "0")), "General"), *fonts.get(int(each.get("fontId", "0")), ())
+        )
+        for each in root.iterfind("{*}cellXfs/{*}xf")
+    ]
+
+
+def _has(font: Element, feature: str) -> bool:
+    found = font.find(f".//{{*}}{feature}")
+    return found is not None and found.get("val") not in ("0", "false")

@@ -1,0 +1,1 @@
+"""From the lines of a document's text to its typed tables."""

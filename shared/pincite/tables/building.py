@@ -1,0 +1,254 @@
+"""A document's tables, typed once: each cell's value, each column's type, and each row's kind and label."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from pincite.locations.locate import locate
+from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.tables import (
+    AMBIGUOUS_NUMBER,
+    NUMBER,
+    Column,
+    DataTable,
+    RowKind,
+    StoredCells,
+    TablePart,
+    Tables,
+)
+from pincite.tables import measures
+from pincite.tables.found import FoundRow
+from pincite.tables.joining import Piece, tables_in
+from pincite.tables.labels import heading_rows, row_headings, row_labels
+from pincite.tables.measures import Declared
+from pincite.tables.totals import Totals
+from pincite.tables.values import ColumnReader, Conventions, Value, column_type
+from pincite.text.values import MONEY
+
+_NUMBERS = (NUMBER, AMBIGUOUS_NUMBER)
+_COLUMNS_SUMMED = 8
+"""Enough to tell a total by."""
+_MOST_NAMED = 3
+Measure = tuple[str, int]
+
+
+def build_tables(document_map: DocumentMap, sheets: Sequence[Sheet]) -> Tables:
+    """Of those sheets, which follow each other."""
+    builders, conventions = [_Builder(pieces) for pieces in tables_in(sheets)], Conventions()
+    for builder in builders:
+        conventions.count(builder.conventions)
+    built = Tables([], [])
+    builders.reverse()
+    while builders:  # each is let go of once it is built
+        table, parts = builders.pop().build(len(built.tables), document_map, sheets, conventions)
+        built.tables.append(table)
+        built.parts.extend(parts)
+    return built
+
+
+class _Builder:
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self._pieces, self._first = pieces, pieces[0].found
+        width = max(len(self._first.columns), *(len(row.texts) for each in pieces for row in each.found.rows))
+        self._titles = self._first.columns + [""] * (width - len(self._first.columns))
+        self._rows = [row for piece in pieces for row in _aligned(piece.found.rows, width)]
+        self._texts = list(zip(*(row.texts for row in self._rows), strict=True))
+        own = list(zip(*(row.values for row in self._rows), strict=True)) or [()] * width
+        # A workbook's text is written by us, with a decimal point.
+        is_workbook = pieces[0].sheet.sheet is not None
+        self._readers = [
+            ColumnReader(*each, has_points=is_workbook) for each in zip(self._texts, own, strict=True)
+        ]
+        self.conventions = Conventions()
+        for reader in self._readers:
+            self.conventions.count(reader.conventions)
+
+    def build(
+        self, number: int, document_map: DocumentMap, sheets: Sequence[Sheet], around: Conventions
+    ) -> tuple[DataTable, list[TablePart]]:
+        rows, is_spreadsheet = self._rows, self._first.is_spreadsheet
+        values = [reader.values(around) for reader in self._readers]
+        types = [column_type(*each) for each in zip(values, self._texts, strict=True)]
+        # The first column names the row, even with a year or a number.
+        summed = [at for at, kind in enumerate(types) if kind == "number" and (at or len(types) == 1)]
+        columns = (
+            [float(v.written) if v.holds in _NUMBERS else 0 for v in values[at]]
+            for at in summed[:_COLUMNS_SUMMED]
+        )
+        figures: list[Sequence[float]] = [*zip(*columns, strict=True)] or [()] * len(rows)
+        worded = [at for at, kind in enumerate(types) if kind != "number" or not at]
+        totals = Totals(rows, figures, worded, is_spreadsheet=is_spreadsheet)
+        heads = heading_rows(rows, totals, is_spreadsheet=is_spreadsheet)
+        self._labels = row_labels(rows, heads, totals)
+        self._headings = list(row_headings(rows, self._labels, heads, figures, totals))
+        self._kinds: list[RowKind] = [
+            "heading" if is_heading else "total" if at in totals.rows else "body"
+            for at, is_heading in enumerate(heads)
+        ]
+        paths = [_path(title, self._first.header_lines) for title in self._titles]
+        declared = self._declared(values, document_map.table_scale)
+        measured = self._measures(values, paths, declared)
+        usual = [Counter(each.values()).most_common(1)[0][0] if each else ("", 0) for each in measured]
+        table = DataTable(
+            **vars(locate(self._first.start, rows[-1].end, document_map, sheets)),
+            title=self._first.caption,
+            unit=declared.unit,
+            scale=declared.scale or 0,
+            columns=[
+                Column(
+                    name=name,
+                    title=self._titles[at],
+                    path=paths[at],
+                    type=types[at],
+                    unit=usual[at][0],
+                    scale=usual[at][1],
+                )
+                for at, name in enumerate(_names(self._titles))
+            ],
+            row_count=len(rows),
+        )
+        table.warnings = self._warnings(table, totals.doubted)
+        odd = [
+            {at: m for at, m in each.items() if m != own} for each, own in zip(measured, usual, strict=True)
+        ]
+        return table, list(self._parts(number, values, odd))
+
+    def _declared(self, values: Sequence[Sequence[Value]], usual_scale: int) -> Declared:
+        """By its title, a note in its header, one on its page, or most of its document's other tables."""
+        own = measures.in_title(f"{self._first.caption} {self._titles[0]}")
+        notes = [
+            " ".join(self._titles),
+            *([] if self._first.is_spreadsheet else [self._pieces[0].sheet.text]),
+        ]
+        found = next((each for each in (own, *map(measures.in_notes, notes)) if each.scale), own)
+        has_money = own.unit or any(value.unit in MONEY for column in values for value in column[:100])
+        scale = found.scale or (usual_scale if has_money else 0)
+        return replace(found, unit=own.unit or found.unit, scale=scale)
+
+    def _measures(
+        self, values: Sequence[Sequence[Value]], paths: Sequence[list[str]], table: Declared
+    ) -> list[dict[int, Measure]]:
+        """The unit and scale of each number, by column and row."""
+        labels = {
+            text: measures.in_label(text)
+            for text in {*self._labels, *(h for each in set(self._headings) for h in each)}
+        }
+        rows = [
+            ((labels[label], *(labels[each] for each in headings[::-1])), measures.counts_shares(label))
+            for label, headings in zip(self._labels, self._headings, strict=True)
+        ]
+        kinds = {kind: at for at, kind in enumerate(dict.fromkeys(rows))}
+        kind_of, measured = [kinds[each] for each in rows], []
+        for at, (column, path) in enumerate(zip(values, paths, strict=True)):
+            header, of_shares = measures.in_header(path), measures.counts_shares(" ".join(path))
+            # A table prints its currency sign on a few rows only.
+            signs = {value.unit for value in column} - {"", "%"}
+            printed = Declared(signs.pop() if len(signs) == 1 else "")
+            around = (printed, table) if at else (printed,)
+            by_kind = [_nearest((header, *own, *around), shares or of_shares) for own, shares in kinds]
+            measured.append(
+                {
+                    row: _with_own(value, by_kind[kind_of[row]])
+                    if value.unit or value.is_whole
+                    else by_kind[kind_of[row]]
+                    for row, value in enumerate(column)
+                    if value.holds in _NUMBERS
+                }
+            )
+        return measured
+
+    def _warnings(self, table: DataTable, doubted: Sequence[int]) -> list[str]:
+        doubts: dict[str, tuple[str, list[str]]] = {}
+        for column, reader in zip(table.columns, self._readers, strict=True):
+            for kind, doubt in reader.doubts.items():
+                doubts.setdefault(kind, (doubt, []))[1].append(f'"{column.name}"')
+        warnings = [f"In {_some(names)}, {doubt}." for doubt, names in doubts.values()]
+        if labels := [f'"{self._labels[at]}"' for at in doubted]:
+            warnings.append(
+                f"Named like a total, but no sum of the rows above, so counted as a row: {_some(labels)}."
+            )
+        return warnings
+
+    def _parts(
+        self, number: int, values: Sequence[Sequence[Value]], odd: Sequence[dict[int, Measure]]
+    ) -> Iterator[TablePart]:
+        edges = pairwise(accumulate((len(piece.found.rows) for piece in self._pieces), initial=0))
+        for (found, _), (first, stop) in zip(self._pieces, edges, strict=True):
+            rows, numbers = self._rows[first:stop], range(first, stop)
+            columns = []
+            for at, spans in enumerate(zip(*(row.spans for row in rows), strict=True)):
+                own = values[at][first:stop]
+                columns.append(
+                    StoredCells.model_construct(
+                        texts=list(self._texts[at][first:stop]),
+                        starts=[span[0] - row.start for span, row in zip(spans, rows, strict=True)],
+                        lengths=[end - start for start, end in spans],
+                        holds="".join([value.holds for value in own]),
+                        values=[value.written for value in own],
+                        measures={n - first: odd[at][n] for n in numbers if n in odd[at]} if odd[at] else {},
+                    )
+                )
+            yield TablePart.model_construct(
+                table=number,
+                start=found.start,
+                has_plain_header=len(found.header_lines) == 1,
+                starts=[row.start for row in rows],
+                ends=[row.end for row in rows],
+                kinds=self._kinds[first:stop],
+                headings={n - first: self._headings[n] for n in numbers if self._headings[n]},
+                labels={n - first: self._labels[n] for n in numbers if self._labels[n] != self._texts[0][n]},
+                ragged=[at for at, row in enumerate(rows) if row.is_ragged],
+                columns=columns,
+            )
+
+
+def _aligned(rows: Sequence[FoundRow], width: int) -> Iterator[FoundRow]:
+    """Each with that many cells, and set in from its own page's margin."""
+    margin = min((row.indent for row in rows if row.indent), default=0)
+    for row in rows:
+        if lacking := width - len(row.texts):
+            row = row._replace(
+                texts=row.texts + [""] * lacking, spans=row.spans + [(row.end, row.end)] * lacking
+            )
+        yield row._replace(indent=max(row.indent - margin, 0)) if margin else row
+
+
+def _path(title: str, header_lines: Sequence[Sequence[str]]) -> list[str]:
+    """A column's whole header, cut where a line of the header gives its beginning."""
+    path = []
+    for line in header_lines[:-1]:
+        names = (name.rstrip(",") for name in line if name)
+        if name := max((n for n in names if title.startswith((f"{n} ", f"{n}, "))), key=len, default=""):
+            path.append(name)
+            title = title.removeprefix(name).lstrip(", ")
+    return [*path, title] if title else path
+
+
+def _names(titles: Sequence[str]) -> Iterator[str]:
+    """SQL needs each to have one, and tells no capitals apart."""
+    taken = {"rowid"}
+    counts: Counter[str] = Counter()
+    for at, title in enumerate(titles, start=1):
+        name = title = title or f"column {at}"
+        while name.lower() in taken:
+            counts[title] += 1
+            name = f"{title} {counts[title] + 1}"
+        taken.add(name.lower())
+        yield name
+
+
+def _nearest(declared: Sequence[Declared], counts_shares: bool) -> Measure:
+    scales = (each.scale_of(counts_shares=counts_shares) for each in declared)
+    unit = next((each.unit for each in declared if each.unit), "")
+    unit = "" if counts_shares and unit in MONEY and not declared[0].unit else unit
+    return unit, 0 if unit == "%" else next((scale for scale in scales if scale is not None), 0)
+
+
+def _with_own(value: Value, declared: Measure) -> Measure:
+    return value.unit or declared[0], 0 if value.is_whole or value.unit == "%" else declared[1]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

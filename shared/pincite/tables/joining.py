@@ -1,0 +1,77 @@
+"""Finding a document's tables, and which of them are one table that runs over pages."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from pincite.models.pages import Sheet
+from pincite.reading.layout.wording import CONTINUED
+from pincite.tables.found import FoundTable, in_region
+from pincite.tables.plain import find_tables
+
+_MOST_BETWEEN = 300
+"""Characters of text, other than notes, between the two parts of a table."""
+
+
+class Piece(NamedTuple):
+    found: FoundTable
+    sheet: Sheet
+
+
+def tables_in(sheets: Sequence[Sheet]) -> Iterator[list[Piece]]:
+    """Each table, as one piece for each sheet or region that it lies in."""
+    for (is_plain, *_), group in groupby(sheets, lambda sheet: (sheet.is_plain, sheet.sheet, sheet.detail)):
+        yield from (_in_lines if is_plain else _in_regions)(list(group))
+
+
+def _in_lines(sheets: Sequence[Sheet]) -> Iterator[list[Piece]]:
+    ends = [sheet.end_position for sheet in sheets]
+    for table in find_tables("".join(sheet.text for sheet in sheets), sheets[0].start_position):
+        pieces: list[Piece] = []
+        for at, group in groupby(table.rows, lambda row: bisect_right(ends, row.start)):
+            rows = list(group)
+            later = replace(table, start=rows[0].start, header_lines=[]) if pieces else table
+            pieces.append(Piece(replace(later, rows=rows), sheets[at]))
+        yield pieces
+
+
+def _in_regions(sheets: Sequence[Sheet]) -> Iterator[list[Piece]]:
+    pieces: list[Piece] = []
+    between: list[tuple[str, str]] = []
+    for sheet in sheets:
+        for region in sheet.regions:
+            if region.table and (found := in_region(sheet, region, region.table)).rows:
+                if pieces and not _goes_on(pieces, Piece(found, sheet), between):
+                    yield pieces
+                    pieces = []
+                pieces.append(Piece(found, sheet))
+                between = []
+            elif pieces and region.type != "COMMENT":
+                start, end = (
+                    at - sheet.start_position for at in (region.start_position, region.end_position)
+                )
+                between.append((region.type, sheet.text[start:end]))
+    if pieces:
+        yield pieces
+
+
+def _goes_on(pieces: Sequence[Piece], later: Piece, between: Sequence[tuple[str, str]]) -> bool:
+    """`between` is the type and text of each region since the last piece."""
+    first, (last, last_sheet), (found, sheet) = pieces[0].found, pieces[-1], later
+    pages_on = (sheet.page_number or 0) - (last_sheet.page_number or 0)
+    if found.columns != last.columns or pages_on > 1 or sum(len(text) for _, text in between) > _MOST_BETWEEN:
+        return False
+    title = _plain(first.caption)
+    is_retitled = any(kind in ("TITLE", "CAPTION") and _plain(text) not in title for kind, text in between)
+    if _plain(found.caption) not in title or is_retitled:
+        return False
+    if found.header_lines:  # printed again at the top of the next page
+        return pages_on == 1
+    return sheet is not last_sheet and (any(found.columns) or not between)
+
+
+def _plain(title: str) -> str:
+    return " ".join(re.findall(r"\w+", CONTINUED.sub("", title).lower()))

@@ -1,0 +1,139 @@
+"""The values of a column. Its cells together settle its decimal mark and the order of its dates."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from pincite.models.tables import AMBIGUOUS_NUMBER, BOOLEAN, DATE, NOTHING, NUMBER, TEXT, UNKNOWN, ColumnType
+from pincite.text.cell_values import Dates, Number, is_error, is_nothing, read_dates, read_number
+
+_BOOLEANS = {"true": "1", "false": "0"}
+_TYPES: dict[str, ColumnType] = {
+    NUMBER: "number",
+    AMBIGUOUS_NUMBER: "number",
+    UNKNOWN: "number",
+    DATE: "date",
+    BOOLEAN: "boolean",
+}
+
+
+class Value(NamedTuple):
+    holds: str
+    written: str = ""
+    """A number's digits, or an ISO date."""
+    unit: str = ""
+    is_whole: bool = False
+    """No scale that the table declares applies: it has a word for its own, or is a workbook's own value."""
+
+
+@dataclass
+class Conventions:
+    """How many cells could only be read in each way."""
+
+    points: int = 0
+    commas: int = 0
+    day_first: int = 0
+    month_first: int = 0
+
+    def count(self, other: "Conventions") -> None:
+        for name, count in vars(other).items():
+            setattr(self, name, getattr(self, name) + count)
+
+
+class ColumnReader:
+    def __init__(self, texts: Sequence[str], own: Sequence[Any], *, has_points: bool) -> None:
+        """`own` are a workbook's values, or empty. With `has_points`, the decimal mark is known."""
+        self._texts, self._own, self._has_points = texts, own, has_points
+        self._read = {text: _read(text) for text in set(texts)}
+        self.conventions = seen = Conventions()
+        for each in self._read.values():
+            if isinstance(each, Number):
+                seen.points, seen.commas = seen.points + (each[1] is None), seen.commas + (each[0] is None)
+            elif isinstance(each, Dates):
+                seen.day_first, seen.month_first = (
+                    seen.day_first + (not each[1]),
+                    seen.month_first + (not each[0]),
+                )
+        self.doubts: dict[str, str] = {}
+        """One cell for each kind of doubt that is left, with how it was read."""
+
+    def values(self, around: Conventions) -> list[Value]:
+        """Where its own cells say nothing, those `around` it may."""
+        own = self.conventions
+        marks = (own.points, own.commas) if own.points or own.commas else (around.points, around.commas)
+        orders = (own.day_first, own.month_first) if own.day_first or own.month_first else None
+        mark, order = (
+            0 if self._has_points else _agreed(marks),
+            _agreed(orders or (around.day_first, around.month_first)),
+        )
+        settled = {
+            text: self._settled(text, self._read[text], mark, order) for text in dict.fromkeys(self._texts)
+        }
+        values = [settled[text] for text in self._texts]
+        return list(map(_with_own, values, self._own)) if self._own else values
+
+    def _settled(self, text: str, read: Value | Number | Dates, mark: int | None, order: int | None) -> Value:
+        if isinstance(read, Value):
+            return read
+        if isinstance(read, Dates):
+            readings = list(dict.fromkeys(filter(None, read)))
+            if len(readings) > 1 and order is None:
+                self.doubts.setdefault(
+                    DATE, f"{text} could be day first or month first, so it was left as text"
+                )
+                return Value(TEXT)
+            return Value(DATE, readings[(order or 0) % len(readings)])
+        numbers = list(dict.fromkeys(each for each in read[:2] if isinstance(each, Decimal)))
+        holds, number = NUMBER, numbers[(mark or 0) % len(numbers)]
+        if len(numbers) > 1 and mark is None:
+            holds = AMBIGUOUS_NUMBER
+            as_read, other = (f"{each.normalize():f}" for each in numbers)
+            self.doubts.setdefault(NUMBER, f"{text} was read as {as_read}, and could be {other}")
+        return Value(
+            holds, f"{number.scaleb(read.scale) if read.scale else number:f}", read.unit, bool(read.scale)
+        )
+
+
+def column_type(values: Sequence[Value], texts: Sequence[str]) -> ColumnType:
+    """That of at least half of the cells that hold anything. One code such as 007 makes codes of them all."""
+    counts: Counter[ColumnType] = Counter()
+    for holds, count in Counter(value.holds for value in values).items():
+        counts[_TYPES.get(holds, "text")] += count * (holds != NOTHING)
+    kind = max(_TYPES.values(), key=counts.__getitem__)
+    has_codes = counts["text"] and any(
+        t.isdecimal() for t, v in zip(texts, values, strict=True) if v.holds == TEXT
+    )
+    return kind if counts[kind] and 2 * counts[kind] >= counts.total() and not has_codes else "text"
+
+
+def _agreed(counts: tuple[int, int]) -> int | None:
+    """Which of two ways has all the evidence."""
+    return None if bool(counts[0]) == bool(counts[1]) else int(bool(counts[1]))
+
+
+def _read(text: str) -> Value | Number | Dates:
+    if (
+        text.isdecimal() and text.isascii() and text[0] != "0" and len(text) < 10
+    ):  # most figures of most sheets
+        return Value(NUMBER, text)
+    if not text or is_nothing(text):
+        return Value(NOTHING)
+    if not any(map(str.isdecimal, text[:20])):
+        flag = _BOOLEANS.get(text.lower())
+        return Value(BOOLEAN, flag) if flag else Value(UNKNOWN if is_error(text) else TEXT)
+    return read_number(text) or read_dates(text) or Value(UNKNOWN if is_error(text) else TEXT)
+
+
+def _with_own(shown: Value, own: Any) -> Value:
+    """A workbook's own value wins over its look."""
+    if isinstance(own, datetime):
+        is_a_day = own.time() == time()
+        return Value(DATE, own.date().isoformat() if is_a_day else own.isoformat(" ", "seconds"))
+    if own is None:
+        return shown
+    looks = abs(Decimal(shown.written)) if shown.holds == NUMBER else 0
+    # A format may divide by a thousand, for a table that says "in thousands".
+    return Value(NUMBER, own, shown.unit, shown.is_whole or bool(looks and abs(Decimal(own)) > 100 * looks))
