@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pincite.models.products import Product as Product
     from pincite.models.tabulations import Tabulation as Tabulation
     from pincite.reports.files import save_answer as save_answer
+    from pincite.reports.files import save_tables as save_tables
     from pincite.reports.files import save_tabulation as save_tabulation
 
 # Loaded on first use, so that `pincite --help` and each Lambda import only what they need.
@@ -44,6 +45,7 @@ _EXPORTS = {
     "format_page_reference": "locations.page_map",
     "page_for_position": "locations.page_map",
     "save_answer": "reports.files",
+    "save_tables": "reports.files",
     "save_tabulation": "reports.files",
 }
 __all__ = list(_EXPORTS)

@@ -195,7 +195,7 @@ def test_a_sidecars_edits_and_removal_take_effect_and_what_was_typed_stays(eithe
     assert after_saying(year=2022, owner="Bo") == {"year": 2022, "owner": "Ada"}
     path.with_name(f"a.txt{suffix}").unlink()
     (document,) = either.add(path)
-    assert (document.metadata, document.version) == ({"year": 2021, "owner": "Ada"}, 1)
+    assert (document.metadata, document.version) == ({"owner": "Ada"}, 1)
 
 
 def test_an_uploaded_sidecar_wipes_nothing_and_outlasts_the_next_add(library, write):

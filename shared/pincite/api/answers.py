@@ -1,4 +1,4 @@
-"""Chat, search and check."""
+"""Chat, search, check and query."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -13,8 +13,9 @@ from starlette.requests import ClientDisconnect
 from pincite.api.answer_stream import Events, relay
 from pincite.api.callers import MAY_READ, Caller, ReadingCaller, ServedLibrary
 from pincite.api.problems import ForbiddenError, problem_for
-from pincite.api.shapes import ChatRequest, CheckRequest, SearchRequest, Sources
+from pincite.api.shapes import ChatRequest, CheckRequest, QueryRequest, SearchRequest, Sources
 from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent
+from pincite.models.queries import QueryResult
 from pincite.ports.services import Services
 from pincite.settings.chat import OFF
 
@@ -88,6 +89,12 @@ def check(body: CheckRequest, library: ServedLibrary, caller: ReadingCaller) -> 
     settings = library.services.settings
     _require_choice(caller, body.model, OFF, settings.judge_model or settings.model)
     return library.check(body.text, documents=body.documents or (), where=body.where, model=body.model)
+
+
+@router.post("/query")
+def query(body: QueryRequest, library: ServedLibrary) -> QueryResult:
+    """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
+    return library.query(body.sql, documents=body.documents or (), where=body.where)
 
 
 def _require_choice(caller: Caller, model: str | None, *allowed: str) -> None:

@@ -11,6 +11,8 @@ from pincite.library.protocol import chosen_embedder
 from pincite.models.chunks import Chunk
 from pincite.models.documents import Document, Listing, Status
 from pincite.models.pages import Page
+from pincite.models.queries import ListedRow
+from pincite.models.tables import DataTable
 from pincite.models.views import Excerpt, Outline
 
 router = APIRouter(tags=["documents"])
@@ -77,6 +79,18 @@ def reprocess_all(library: ServedLibrary, body: ReprocessRequest | None = None) 
 @router.get("/documents/{id}/chunks", dependencies=[MAY_READ])
 def list_chunks(stored: OpenedVersion, cursor: Cursor = None, limit: Limit = 100) -> Listing[Chunk]:
     return stored.chunks(cursor, limit)
+
+
+@router.get("/documents/{id}/tables", dependencies=[MAY_READ])
+def list_tables(stored: OpenedVersion, cursor: Cursor = None, limit: Limit = 100) -> Listing[DataTable]:
+    return stored.tables(cursor, limit)
+
+
+@router.get("/documents/{id}/tables/{table}/rows", dependencies=[MAY_READ])
+def list_table_rows(
+    stored: OpenedVersion, table: str, cursor: Cursor = None, limit: Limit = 100
+) -> Listing[ListedRow]:
+    return stored.table_rows(table, cursor, limit)
 
 
 @router.get("/documents/{id}/pages", dependencies=[MAY_READ])

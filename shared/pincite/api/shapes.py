@@ -72,6 +72,12 @@ class SearchRequest(RequestBody):
     model: str | None = Field(None, description="Who plans further searches, if `queries` gives none.")
 
 
+class QueryRequest(RequestBody):
+    sql: str = Field(examples=['SELECT sum("Amount") FROM orders_xlsx'])
+    documents: DocumentNames = None
+    where: Conditions = None
+
+
 class CheckRequest(RequestBody):
     text: str
     documents: DocumentNames = None

@@ -16,7 +16,8 @@ from pincite.api.callers import MAY_READ, MAY_WRITE, ServedLibrary, SignedIn, Wh
 from pincite.api.shapes import AdditionRequest, FileLink, OpenedVersion, Uploaded, UploadRequest
 from pincite.api.tickets import Tickets
 from pincite.errors import InvalidRequestError, TooLargeError, UnavailableError
-from pincite.ingest.names import check_name, document_name
+from pincite.ingest.names import OPTIONS_SUFFIX, check_name, document_name
+from pincite.ingest.options import split_merged_sidecar
 from pincite.ingest.spellings import stored_name
 from pincite.ingest.updating import note_addition
 from pincite.library.local import Pincite
@@ -59,6 +60,8 @@ def start_upload(
     name = stored_name(library.services.catalog, name)
     require_format(document_name(name))
     _check_size(name, body.size or 0, limit)
+    if name.endswith(OPTIONS_SUFFIX):
+        split_merged_sidecar(library.services, document_name(name))
     if presigner := library.services.presigner:
         url, fields = presigner.upload_form(name, max_bytes=limit, expires_in=_UPLOAD_SECONDS)
     else:

@@ -18,6 +18,7 @@ from pincite.cli import (
     mcp,
     products,
     serve,
+    tables,
     tabulate,
     upkeep,
 )
@@ -44,6 +45,8 @@ app.command("ask")(asking.ask)
 app.command("search")(asking.search)
 app.command("check")(asking.check)
 app.command("tabulate")(tabulate.tabulate)
+app.command("tables")(tables.tables)
+app.command("query")(tables.query)
 app.command("add")(documents.add)
 app.command("list")(documents.list_documents)
 app.command("show")(documents.show)

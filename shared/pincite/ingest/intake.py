@@ -6,7 +6,7 @@ from pathlib import Path
 from pincite.errors import BusyError, ConfigurationError, DocumentError, NewerFormatError, NotFoundError
 from pincite.ingest import lifecycle
 from pincite.ingest.names import ATTRIBUTES_SUFFIX, document_name
-from pincite.ingest.options import InForce, read_in_force
+from pincite.ingest.options import InForce, forget_superseded, read_in_force
 from pincite.ingest.products.linking import take_product_list
 from pincite.ingest.progress import remaining_jobs
 from pincite.ingest.recipes import ingest_embedder, make_recipe
@@ -44,6 +44,7 @@ def intake(services: Services, job: IntakeJob, password: str | None = None) -> l
     if not (name := document_name(job.name)):
         load_rulebook(services)  # their file has changed, or has been deleted
         return []
+    forget_superseded(services, name)
     uploads = stat_uploads(services.uploads, name)
     for _ in range(_ROUNDS):
         acted_on, jobs = _reconcile(services, name, uploads, job.retry, password)

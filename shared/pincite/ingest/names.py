@@ -4,6 +4,7 @@ import re
 
 from pincite.errors import InvalidRequestError
 from pincite.models.access import RULES_NAME
+from pincite.models.typed import TYPED_SUFFIX
 
 OPTIONS_SUFFIX = ".pincite.json"
 PRODUCT_SUFFIXES = (".products.csv", ".products.json")
@@ -11,8 +12,6 @@ ATTRIBUTES_SUFFIX = ".metadata.json"
 """As Bedrock Knowledge Bases names it."""
 USERS_SUFFIXES = (OPTIONS_SUFFIX, *PRODUCT_SUFFIXES, ATTRIBUTES_SUFFIX)
 """Of the sidecars that users write. Pincite stores them as they are."""
-TYPED_SUFFIX = ".pincite-typed.json"
-"""Of the one that only Pincite writes."""
 SIDECAR_SUFFIXES = (*USERS_SUFFIXES, TYPED_SUFFIX)
 MAX_NAME_BYTES = 900
 """An S3 key holds 1,024, with our prefix and a sidecar's suffix."""

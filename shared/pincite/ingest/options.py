@@ -7,14 +7,15 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from pincite.errors import DocumentError, NotFoundError
-from pincite.ingest.names import OPTIONS_SUFFIX, TYPED_SUFFIX, USERS_SUFFIXES
+from pincite.ingest.names import OPTIONS_SUFFIX, USERS_SUFFIXES
 from pincite.ingest.sidecars import Flat, flattened, parse_options, read_sidecars
 from pincite.models.documents import DocumentOptions, document_id
 from pincite.models.metadata import Metadata, within_limits
-from pincite.models.typed import METADATA, Typed, TypedValue
+from pincite.models.typed import METADATA, TYPED_SUFFIX, Typed, TypedValue
 from pincite.ports.services import Services
 from pincite.ports.stores import content_of
 from pincite.records.documents import get_record
+from pincite.records.rules import load_rulebook
 
 
 class InForce(NamedTuple):
@@ -39,11 +40,20 @@ def in_force(name: str, sidecars: Flat, typed: Typed) -> InForce:
 
 def change_typed(services: Services, name: str, change: Callable[[Typed], Typed]) -> None:
     """Applies `change` again if another writer got in between."""
+    load_rulebook(services)  # first: uploads that Pincite has written to, without rules, have lost them
     while True:
         typed, content = _read_typed(services, name)
         changed = change(typed).model_dump_json(exclude_defaults=True).encode()
         if changed == content or services.uploads.swap(name + TYPED_SUFFIX, content, changed):
             return
+
+
+def forget_superseded(services: Services, name: str) -> None:
+    """Or a typed value would return when its sidecar is edited back."""
+    with suppress(DocumentError):
+        typed = _read_typed(services, name)[0]
+        if typed.values and typed != typed.standing(read_sidecars(services.uploads, name)):
+            change_typed(services, name, lambda now: now.standing(read_sidecars(services.uploads, name)))
 
 
 def source_of(services: Services, name: str) -> str | None:
@@ -52,26 +62,31 @@ def source_of(services: Services, name: str) -> str | None:
 
 
 def split_merged_sidecar(services: Services, name: str, users: DocumentOptions | None = None) -> None:
-    """Migrates a `NAME.pincite.json` into which `add` merged all, before it is replaced or deleted.
+    """Migrates a `NAME.pincite.json` that `add` or `update` wrote into, before it is replaced or deleted.
 
     What the user's own file, `users`, does not account for is taken to have been typed.
     """
-    merged = _merged_sidecar(services, name)
-    if merged.source is None or _read_typed(services, name)[0].source:
+    if services.uploads.stat(name + TYPED_SUFFIX) and (
+        _merged_sidecar(services, name).source is None or _read_typed(services, name)[0].source
+    ):
         return
-    own = flattened(users or DocumentOptions())
+    merged, own = _merged_sidecar(services, name), flattened(users or DocumentOptions())
 
     def change(typed: Typed) -> Typed:
         said = flattened(merged).items()
         earlier = {key: TypedValue(value=v, instead_of=v) for key, v in said if key not in own}
-        return Typed(values=earlier | typed.values, source=merged.source, sidecars=list(USERS_SUFFIXES))
+        moved = {"source": merged.source, "sidecars": list(USERS_SUFFIXES)} if merged.source else {}
+        return typed.model_copy(update={"values": earlier | typed.values, **moved})
 
     change_typed(services, name, change)
 
 
 def _merged_sidecar(services: Services, name: str) -> DocumentOptions:
+    """Nothing but its spelling tells one that `update` wrote from a user's."""
     with suppress(NotFoundError, DocumentError):
-        return parse_options(name, services.uploads.read(name + OPTIONS_SUFFIX))
+        options = parse_options(name, content := services.uploads.read(name + OPTIONS_SUFFIX))
+        if options.source or content == options.model_dump_json(exclude_defaults=True).encode():
+            return options
     return DocumentOptions()
 
 

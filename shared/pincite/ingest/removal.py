@@ -1,8 +1,9 @@
 from pincite.ingest import lifecycle
-from pincite.ingest.names import TYPED_SUFFIX, with_sidecars
+from pincite.ingest.names import with_sidecars
 from pincite.ingest.options import change_typed, split_merged_sidecar
 from pincite.models.documents import document_id
 from pincite.models.jobs import IntakeJob
+from pincite.models.typed import TYPED_SUFFIX
 from pincite.ports.services import Services
 from pincite.records.documents import update_record
 

@@ -11,6 +11,7 @@ from pincite.ingest.names import USERS_SUFFIXES
 from pincite.ingest.progress import shares_done
 from pincite.ingest.recipes import is_outdated
 from pincite.ingest.reprocess_queue import with_ordered
+from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_tokens import parts_of
 from pincite.models.cursors import read_cursor
 from pincite.models.documents import ID_PATTERN, Document, Listing, Pending, Status, document_id
@@ -107,6 +108,7 @@ def _document(record: DocumentRecord, version: Version) -> Document:
         metadata=record.metadata,
         sidecars=[record.name + each for each in parts_of(record.upload_token) if each in USERS_SUFFIXES],
         sha256=version.digest,
+        source=record.typed.source and mark_of(record.typed.source),
         total_pages=version.total_pages,
         chunk_count=version.chunk_count or 0,
         unread_pages=version.unread,

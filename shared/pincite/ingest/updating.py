@@ -3,14 +3,15 @@
 from contextlib import suppress
 
 from pincite.errors import REPAIR, ConflictError, DocumentError, InvalidRequestError, NotFoundError
-from pincite.ingest.names import OPTIONS_SUFFIX, TYPED_SUFFIX, USERS_SUFFIXES, document_name
+from pincite.ingest.names import OPTIONS_SUFFIX, USERS_SUFFIXES, document_name
 from pincite.ingest.options import change_typed, in_force, read_in_force, split_merged_sidecar
 from pincite.ingest.sidecars import flattened, read_sidecars
+from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_tokens import joined, parts_of, stat_uploads
 from pincite.models.documents import Addition, DocumentOptions, document_id
 from pincite.models.jobs import IntakeJob
 from pincite.models.metadata import require_iso_dates
-from pincite.models.typed import Typed
+from pincite.models.typed import TYPED_SUFFIX, Typed
 from pincite.models.versions import DocumentRecord
 from pincite.ports.services import Services
 from pincite.records.documents import get_record, update_record
@@ -19,6 +20,7 @@ from pincite.records.documents import get_record, update_record
 def update_metadata(services: Services, name: str, changes: DocumentOptions) -> None:
     if services.uploads.stat(name) is None:
         raise ConflictError(f"The uploaded file of {name} is missing: add it again, or {REPAIR}.")
+    split_merged_sidecar(services, name)
     change_typed(services, name, lambda typed: _with(services, name, typed, changes))
     _copy_to_record(services, name, spares_intake=True)
 
@@ -30,13 +32,17 @@ def note_addition(services: Services, addition: Addition, *, has_moved: bool = F
     has_failed = bool(record and record.pending and record.pending.error)
 
     def change(typed: Typed) -> Typed:
-        if typed.source == addition.source:
+        is_from_there = typed.source and mark_of(typed.source) == mark_of(addition.source)
+        is_absent = services.uploads.stat(name) is None and not (record and record.live)
+        if is_from_there:
             services.uploads.delete([name + suffix for suffix in typed.sidecars if suffix not in beside])
             typed.sidecars = []
-        elif typed.source and services.uploads.stat(name) is None and not (record and record.live):
+        elif typed.source and is_absent and typed.sha256 != addition.sha256:
             typed = Typed()  # it was kept for another file, which was pruned
-        if addition.is_changed or has_moved or not typed.source:
+        # A path says more than its mark.
+        if not typed.source or (has_moved if is_from_there else has_moved or addition.is_changed):
             typed.source = addition.source
+        typed.sha256 = addition.sha256
         typed.sidecars = sorted({*typed.sidecars, *beside})
         if addition.is_changed or has_failed:  # they described other bytes, or may be what it failed on
             typed = typed.for_any_file()
@@ -62,6 +68,7 @@ def remove_sidecar(services: Services, name: str) -> None:
 def _with(services: Services, name: str, typed: Typed, options: DocumentOptions) -> Typed:
     require_iso_dates(options.metadata)
     sidecars = read_sidecars(services.uploads, name)
+    typed = typed.standing(sidecars)
     typed.set(flattened(options), sidecars)
     try:
         in_force(name, sidecars, typed)

@@ -75,8 +75,10 @@ class _Names:
         self._by_folded = {place.casefold(): place for place in self.places}
 
     def miscased(self, place: str) -> str | None:
-        real = None if place in self.places else self._by_folded.get(place.casefold())
-        return real and f"{place} does not cover {real}: capitals count in a name."
+        for own in [place, *(place[: found.end()] for found in re.finditer("/", place))]:
+            if own not in self.places and (real := self._by_folded.get(own.casefold())):
+                return f"{own} does not cover {real}: capitals count in a name."
+        return None
 
 
 def _tried(services: Services, change: Callable[[Rules], Rules]) -> tuple[Rules, Rules]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from pincite.errors import DamagedError, ModelError, NotFoundError, PinciteError
+from pincite.ingest.options import source_of
 from pincite.library.model_probes import MODEL_PROBES, hear_from
 from pincite.library.protocol import Library
 from pincite.library.store_checks import DisagreementError, StoreChecks
@@ -62,13 +63,14 @@ def _access(services: Services) -> str:
         raise DamagedError(RULES_LOST)
     names: dict[str | None, list[str]] = defaultdict(list)
     for record in all_records(services.catalog) if book.rules else ():
-        names[record.live.digest if record.live else None].append(record.name)
-    copies = [
-        f" {name} has the content of {closed}, and more people may see it."
-        for digest, same in names.items()
-        for name in (same if digest else ())
+        for origin in (record.live.digest if record.live else None, source_of(services, record.name)):
+            names[origin].append(record.name)
+    copies = {
+        f" {name} is a copy of {closed}, and more people may see it."
+        for origin, same in names.items()
+        for name in (same if origin else ())
         if (closed := next((each for each in same if is_more_open(book.rules, name, each)), None))
-    ]
+    }
     return f"Rules: {len(book.rules):,}.{''.join(sorted(copies))}"
 
 

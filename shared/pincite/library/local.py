@@ -34,6 +34,8 @@ from pincite.models.chunks import Chunk, Source
 from pincite.models.documents import Backup, Check, Document, DocumentOptions, Listing, Status
 from pincite.models.metadata import Value
 from pincite.models.pages import Page
+from pincite.models.queries import ListedRow, QueryResult
+from pincite.models.tables import DataTable
 from pincite.models.views import Outline
 from pincite.ports.services import Services
 from pincite.records.access import RestrictedCatalog
@@ -224,6 +226,17 @@ class Pincite(Library):
 
     def chunks(self, document: str, version: int | None = None) -> builtins.list[Chunk]:
         return self.open(document, version).chunks().items
+
+    def tables(self, document: str, version: int | None = None) -> builtins.list[DataTable]:
+        return self.open(document, version).tables().items
+
+    def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
+        return self.open(document, version).table_rows(table).items
+
+    def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
+        from pincite.querying.running import run_query
+
+        return run_query(Scope(self.services, documents=as_list(documents), where=as_list(where)), sql)
 
     def search(
         self,

@@ -5,12 +5,13 @@ import logging
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_files import file_digest
 from pincite.library.selection import InputFile, encodable
 from pincite.models.access import Rules, audience, is_more_open
@@ -21,21 +22,22 @@ _logger = logging.getLogger("pincite")
 
 class Placer:
     def __init__(self, documents: Sequence[Document], rules: Rules, source_of: Callable[[str], str | None]):
-        """`source_of` says where a name's file was added from, if that is known."""
-        self._rules, self._source_of = rules, cache(source_of)
+        """`source_of` gives the path that a name's file was added from, if that is known."""
         self._documents = {unicodedata.normalize("NFC", each.name): each for each in documents}
+        marks = {name: document.source for name, document in self._documents.items()}
+        self._rules, self._source_of = rules, cache(lambda name: source_of(name) or marks.get(name))
         self._in_top_folder: dict[str, list[Document]] = defaultdict(list)
         self._restricted: dict[str | None, list[Document]] = defaultdict(list)
         for name, document in self._documents.items():
             self._in_top_folder[_top_folder(name)].append(document)
             if audience(rules, name) is not None:
                 self._restricted[document.sha256].append(document)
-        self._ruled_folders = set(map(_top_folder, rules))
         self._was_added = cache(self._is_added_folder)
 
     def place(self, files: Sequence[InputFile]) -> list[InputFile]:
         """Under the names that they have, or should get, in the library."""
-        placed = [self._placed(file) if os.path.isfile(file.path) else file for file in files]
+        names = {file.name for file in files}
+        placed = [self._placed(file, names) if os.path.isfile(file.path) else file for file in files]
         # One call may reach a file in two ways.
         ranked = sorted(
             placed, key=lambda file: (audience(self._rules, file.name) is not None, len(file.name))
@@ -45,23 +47,32 @@ class Placer:
 
     def restricted_twin(self, file: InputFile) -> Document | None:
         """A document with the same bytes that fewer people may see than would see this file."""
-        if not self._restricted or self._source_of(file.name) in file.sources:
+        if not self._restricted or file.is_from(self._source_of(file.name)):
             return None
         digest, own = file_digest(file.path), self._documents.get(file.name)
         twins = [] if own and own.sha256 == digest else self._restricted.get(digest, [])
         return next((each for each in twins if is_more_open(self._rules, file.name, each.name)), None)
 
-    def _placed(self, file: InputFile) -> InputFile:
+    def _placed(self, file: InputFile, given: Collection[str]) -> InputFile:
         endings = {name: root for source in file.sources for root, name in _splits(source)}
-        if held := next((n for n in (file.name, *endings) if self._source_of(n) in file.sources), None):
+        if held := next((n for n in (file.name, *endings) if file.is_from(self._source_of(n))), None):
             return self._held(file, held)
-        in_folders = {name: root for name, root in endings.items() if "/" in name and name != file.name}
-        for name, root in in_folders.items():
-            if self._was_added(root, _top_folder(name)):
+        for name, root in endings.items():
+            if "/" in name and name != file.name and self._was_added(root, _top_folder(name)):
                 return replace(file, name=name)
-        # A changed file, from a place that the library cannot vouch for, then needs `replace`.
-        closed = (n for n in in_folders if n in self._documents and is_more_open(self._rules, file.name, n))
-        return file if file.name in self._documents else replace(file, name=next(closed, file.name))
+        # Where its path may be a restricted name, and nothing shows that it is not, it fails closed.
+        doubts = (n for n in endings if n not in given and is_more_open(self._rules, file.name, n))
+        if closed := next((each for each in doubts if not self._lies_elsewhere(each)), None):
+            _logger.warning(
+                "%s is taken to be %s, which fewer people may see. If not, give --copy.", file.path, closed
+            )
+        return replace(file, name=closed or file.name)
+
+    def _lies_elsewhere(self, name: str) -> bool:
+        """Whether the document of that name, or else its folder, is still where it was added from."""
+        witnesses = self._in_top_folder.get(_top_folder(name), []) if "/" in name else []
+        names = [name, *(each.name for each in witnesses)]
+        return any(os.path.lexists(self._source_of(each) or "") for each in names)
 
     def _held(self, file: InputFile, name: str) -> InputFile:
         if is_more_open(self._rules, name, file.name) and name in self._documents:
@@ -74,18 +85,18 @@ class Placer:
             return file
         if len(name) < len(file.name):
             _logger.warning("%s is already in the library as %s, and keeps that name.", file.path, name)
-        return replace(file, name=name)
+        # Its sidecars lie beside the place that it was added from, and not beside a link to it.
+        is_link = mark_of(file.source) != mark_of(self._source_of(name) or "")
+        return replace(file, name=name, path=file.path.resolve() if is_link else file.path)
 
     def _is_added_folder(self, root: str, top: str) -> bool:
         """Whether the library's folder `top` is the one of that name in `root`."""
-        witnesses = self._in_top_folder.get(top) or (
-            self._documents.values() if top in self._ruled_folders else ()
-        )
-        return any(self._is_at(document, root + document.name) for document in witnesses)
+        return any(self._is_at(each, root + each.name) for each in self._in_top_folder.get(top, ()))
 
     def _is_at(self, document: Document, path: str) -> bool:
-        if (source := self._source_of(document.name)) and (source == path or os.path.lexists(source)):
-            return source == path
+        source = self._source_of(document.name) or ""
+        if (is_there := mark_of(source) == mark_of(path)) or os.path.lexists(source):
+            return is_there
         with suppress(OSError):
             return file_digest(Path(path)) == document.sha256
         return False

@@ -37,6 +37,8 @@ from pincite.models.documents import Check, Document, DocumentOptions, Listing, 
 from pincite.models.metadata import Value
 from pincite.models.pages import Page, Part, SuppliedRegion
 from pincite.models.products import LinkedProduct, Product
+from pincite.models.queries import ListedRow, QueryResult
+from pincite.models.tables import DataTable
 from pincite.models.tabulations import Tabulation
 from pincite.models.views import Outline
 from pincite.settings import Settings
@@ -269,6 +271,18 @@ class Library(Protocol):
     def chunks(self, document: str, version: int | None = None) -> builtins.list[Chunk]: ...
 
     @abstractmethod
+    def tables(self, document: str, version: int | None = None) -> builtins.list[DataTable]:
+        """Each under the name by which `query` knows it."""
+
+    @abstractmethod
+    def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
+        """All of them, each with its place."""
+
+    @abstractmethod
+    def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
+        """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
+
+    @abstractmethod
     def search(
         self,
         query: str,
@@ -363,7 +377,7 @@ class Library(Protocol):
         """Raises for what would stop every file."""
 
     def _source_of(self, name: str) -> str | None:
-        """The path that it was added from, which a tenant does not know."""
+        """The path that it was added from, which a tenant does not tell."""
         return None
 
     def _departed(

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from pincite.errors import ConflictError, DocumentError, InvalidRequestError
 from pincite.ingest.names import OPTIONS_SUFFIX, USERS_SUFFIXES, check_name, document_name
 from pincite.ingest.sidecars import PARSERS, parse_options
+from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_files import check_length, check_size
 from pincite.library.product_lists import content_or_rows
 from pincite.models.documents import Document, DocumentOptions
@@ -47,6 +48,9 @@ class InputFile:
     def sources(self) -> tuple[str, str]:
         """Its own place, and the place that it leads to."""
         return self.source, encodable(os.path.realpath(self.path))
+
+    def is_from(self, source: str | None) -> bool:
+        return source is not None and mark_of(source) in map(mark_of, self.sources)
 
     def check(self, limits: Limits) -> None:
         """Raises for what can be told before the file is stored."""

@@ -13,10 +13,14 @@ from pincite.models.chunks import Chunk
 from pincite.models.cursors import read_cursor
 from pincite.models.documents import Listing
 from pincite.models.pages import Page
+from pincite.models.queries import ListedRow
+from pincite.models.tables import DataTable
 from pincite.models.versions import DocumentRecord, Retired, Version
 from pincite.models.views import Excerpt, Outline
 from pincite.ports.services import Services
 from pincite.ports.stores import FileInfo
+from pincite.querying.listing import listed_row
+from pincite.querying.stored_tables import stored_tables
 from pincite.reading.file_formats import FORMATS, require_format
 from pincite.reading.previews import page_png
 from pincite.records.documents import get_records, possible_ids
@@ -25,6 +29,7 @@ from pincite.search.scope import find_document
 
 _CURSOR = re.compile("[0-9]{1,11}")
 _LONGEST_EXCERPT = 200_000
+_CELLS_AT_ONCE = 30_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class StoredVersion:
     chunk_count: int
     is_current: bool
     is_same_file: bool = False
+    record: Version | None = None
+    """None for one that was replaced."""
 
     @classmethod
     def find(cls, services: Services, document: str, version: int | None) -> Self:
@@ -49,7 +56,10 @@ class StoredVersion:
         if kept := next((each for each in versions if each and each.number == version), None):
             files = VersionFiles(services.files, record.id, version)
             is_same_file = record.live is not None and record.live.digest == kept.digest
-            return cls(services, record.name, files, kept.chunk_count or 0, kept is record.live, is_same_file)
+            own = kept if isinstance(kept, Version) else None
+            return cls(
+                services, record.name, files, kept.chunk_count or 0, kept is record.live, is_same_file, own
+            )
         if not 1 <= version <= record.counter or record.wanted(version):
             raise NotFoundError(f"{record.name} has no finished version {version}.")
         raise GoneError(f"Version {version} of {record.name} was replaced, and is no longer kept.")
@@ -75,6 +85,24 @@ class StoredVersion:
         first, stop, next_cursor = _window(cursor, limit, self.chunk_count)
         chunks = [Chunk.model_validate(vars(passage)) for passage in self.files.passages(first, stop)]
         return Listing(items=chunks, next_cursor=next_cursor)
+
+    def tables(self, cursor: str | None = None, limit: int | None = None) -> Listing[DataTable]:
+        tables = stored_tables(self.name, self.files, self.record)
+        first, stop, next_cursor = _window(cursor, limit, len(tables))
+        return Listing(items=[each.table for each in tables[first:stop]], next_cursor=next_cursor)
+
+    def table_rows(
+        self, table: str, cursor: str | None = None, limit: int | None = None
+    ) -> Listing[ListedRow]:
+        for stored in (
+            each for each in stored_tables(self.name, self.files, None) if each.table.name == table
+        ):
+            most = limit and max(min(limit, _CELLS_AT_ONCE // len(stored.table.columns)), 1)
+            first, stop, next_cursor = _window(cursor, most, stored.table.row_count)
+            return Listing(
+                items=[listed_row(stored, at + 1) for at in range(first, stop)], next_cursor=next_cursor
+            )
+        raise NotFoundError(f"{self.name} has no table called {table}.")
 
     def image(self, page_number: int, *, width: int = 1400, password: str | None = None) -> bytes:
         """The page as a PNG."""

@@ -8,10 +8,11 @@ from pincite.errors import ConflictError, NotFoundError
 from pincite.ingest.intake import announce
 from pincite.ingest.names import OPTIONS_SUFFIX, PRODUCT_SUFFIXES, check_name, document_name
 from pincite.ingest.options import source_of, split_merged_sidecar
+from pincite.ingest.sources import mark_of
 from pincite.ingest.spellings import stored_name
 from pincite.ingest.steps import read_with_password
 from pincite.ingest.updating import note_addition
-from pincite.ingest.upload_files import check_length
+from pincite.ingest.upload_files import check_length, file_digest
 from pincite.library.selection import InputFile
 from pincite.models.documents import Addition, DocumentOptions, document_id
 from pincite.models.jobs import IntakeJob
@@ -44,9 +45,9 @@ def submit_file(
 
 def _store(services: Services, file: InputFile, options: DocumentOptions, replace: bool) -> None:
     name, known = file.name, source_of(services, file.name)
-    is_changed, is_from_here = not _is_uploaded(services, name, file.path), known in file.sources
+    is_changed, is_from_here = not _is_uploaded(services, name, file.path), file.is_from(known)
     if is_changed and not replace and not is_from_here and _in_use(services, name):
-        origin = f", added from {known}" if known else ""
+        origin = f", added from {known}" if known and known != mark_of(known) else ""
         raise ConflictError(f"{name} is already the name of a different file{origin}: use --replace.")
     split_merged_sidecar(services, name, file.options())
     sidecars = file.sidecars()
@@ -55,9 +56,9 @@ def _store(services: Services, file: InputFile, options: DocumentOptions, replac
     for suffix, path in sidecars.items():
         if not _is_uploaded(services, name + suffix, path):
             services.uploads.write(name + suffix, path)
-    source = known if known and is_from_here else file.source
+    source, digest = known if known in file.sources else file.source, file_digest(file.path)
     addition = Addition(
-        name=name, options=options, source=source, sidecars=[*sidecars], is_changed=is_changed
+        name=name, options=options, source=source, sidecars=[*sidecars], sha256=digest, is_changed=is_changed
     )
     note_addition(services, addition, has_moved=replace or not os.path.lexists(known or ""))
     if is_changed:

@@ -47,8 +47,14 @@ def section_at(position: int, document_map: DocumentMap) -> Section | None:
 
 def format_reference(filename: str, location: Location) -> str:
     """ "manual.pdf (page 60, printed 42)", "brief.pdf (page 12, lines 3-7)" or "notes.txt (line 40)"."""
-    details = _page_details(location) if location.page_number is not None else _other_details(location)
-    return f"{filename} ({', '.join(details)})" if details else filename
+    place = place_in_words(location)
+    return f"{filename} ({place})" if place else filename
+
+
+def place_in_words(location: Location) -> str:
+    return ", ".join(
+        _page_details(location) if location.page_number is not None else _other_details(location)
+    )
 
 
 def _index_at(position: int, sheets: Sequence[Sheet]) -> int:

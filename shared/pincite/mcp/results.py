@@ -9,9 +9,12 @@ from pincite.models.answers import Answer, Citation, Claim, Confidence, Support
 from pincite.models.chunks import Source
 from pincite.models.documents import Document
 from pincite.models.metadata import Metadata
+from pincite.models.queries import QueryResult, ResultValue
+from pincite.models.tables import DataTable
 from pincite.reports import wording
 
 TOO_SLOW = "The full result was not ready within PINCITE_MCP_SECONDS."
+_MOST_TABLES, _MOST_ROWS, _MOST_CITED = 60, 200, 12
 
 
 class Compact(BaseModel):
@@ -60,7 +63,9 @@ class Quote(Compact):
             number=citation.number,
             reference=citation.reference,
             document=citation.filename,
-            quote=wording.quote_on_one_line(citation),
+            quote=wording.coverage_of_query(citation.query)
+            if citation.query
+            else wording.quote_on_one_line(citation),
             position=citation.start_position,
             link=wording.link_to(citation, page_url),
         )
@@ -146,6 +151,53 @@ class Pages(Compact):
     pages: list[PageText]
     total: int = Field(description="How many the document has.")
     warnings: list[str] = []
+
+
+class TableEntry(Compact):
+    name: str
+    title: str = ""
+    reference: str
+    rows: int
+    columns: dict[str, str] = Field(description="Each one's type, unit and scale.")
+    warnings: list[str] = []
+
+
+class TableList(Compact):
+    tables: list[TableEntry]
+    warnings: list[str] = []
+
+    @classmethod
+    def of(cls, tables: Sequence[DataTable]) -> Self:
+        entries = [
+            TableEntry(
+                name=each.name,
+                title=each.title,
+                reference=each.reference,
+                rows=each.row_count,
+                columns={column.name: column.described for column in each.columns},
+                warnings=each.warnings,
+            )
+            for each in tables[:_MOST_TABLES]
+        ]
+        more = [f"These are the first of {len(tables):,}: search for the one you need, and give its `page`."]
+        return cls(tables=entries, warnings=more * (len(tables) > _MOST_TABLES))
+
+
+class Queried(Compact):
+    columns: list[str]
+    rows: list[list[ResultValue]]
+    citations: list[Quote]
+    warnings: list[str] = []
+
+    @classmethod
+    def of(cls, result: QueryResult, page_url: str | None) -> Self:
+        more = [f"These are the first {_MOST_ROWS} of {len(result.rows):,} rows: use OFFSET for the others."]
+        return cls(
+            columns=result.columns,
+            rows=result.rows[:_MOST_ROWS],
+            citations=[Quote.cited(each, page_url) for each in result.citations[:_MOST_CITED]],
+            warnings=result.warnings + more * (len(result.rows) > _MOST_ROWS),
+        )
 
 
 class Listed(Compact):

@@ -13,13 +13,25 @@ AnswerStatus = Literal["answered", "no_answer", "incomplete"]
 NOT_IN_THE_DOCUMENTS = "The documents do not answer this question."
 
 
+class QueryCoverage(BaseModel):
+    sql: str
+    table: str
+    covered: int = Field(description="How many of the table's rows the query rests on.")
+    total: int
+    rows: list[tuple[int, int]] = Field(description="The first and last `rowid` of their first 1,000 runs.")
+
+
 class Citation(Location):
     number: int
+    kind: Literal["text", "query"] = "text"
     document_id: str
     version: int
     filename: str
     reference: str
-    quote: str = Field(description="Exactly the document's text from `start_position` to `end_position`.")
+    quote: str = Field(
+        description="Exactly the document's text from `start_position` to `end_position`. A query's is empty."
+    )
+    query: QueryCoverage | None = None
     context: str = Field(
         "", description="A row's caption, the headings that it stands under, and last its columns' headers."
     )

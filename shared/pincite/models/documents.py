@@ -31,6 +31,7 @@ class Document(BaseModel):
     metadata: Metadata = {}
     sidecars: list[str] = Field([], description="The names of those that lie beside its upload.")
     sha256: str | None = Field(None, description="Of the file. Null if it was refused unread.")
+    source: str | None = Field(None, description="A hash of the place that `add` took the file from.")
     total_pages: int | None = Field(None, description="Null for a file without pages or slides.")
     chunk_count: int = 0
     unread_pages: list[UnreadPage] = []
@@ -82,6 +83,7 @@ class Addition(BaseModel):
     sidecars: list[str] = Field(
         [], description="The suffixes of those beside it. Any that came from there before, and is not, goes."
     )
+    sha256: str | None = Field(None, description="Of the file.")
     is_changed: bool = Field(True, description="False if the library has these very bytes under that name.")
 
 

@@ -24,10 +24,15 @@ _KEY = re.compile(r"(?! )[^=<>!\x00-\x1f\ud800-\udfff]{1,64}(?<! )")
 _CONDITION = re.compile(r"([^=<>!]*)(!=|>=|<=|=|>|<)(?![=<>])(.+)", re.DOTALL)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 _PERIOD = re.compile(r"[0-9]{4}(?:-[0-9]{2}){0,2}")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
+)
 _DAY = r"[0-3]?[0-9]"
 _ANY_DATE = re.compile(
     rf"({_DAY}[/.-]{_DAY}[/.-][12][0-9]{{3}}|{_DAY}/{_DAY}/[0-9]{{2}}|[12][0-9]{{3}}[/-]{_DAY}[/-]{_DAY}"
+    rf"|[0-3][0-9][.-][01][0-9][.-][0-9]{{2}}|[12][0-9]{{3}}\.[01][0-9]\.[0-3][0-9]"
+    rf"|(?:[01]?[0-9]/|{_MONTH} )[12][0-9]{{3}}"
     rf"|(?:{_DAY}(?:st|nd|rd|th)?[ -]{_MONTH}|{_MONTH} {_DAY}(?:st|nd|rd|th)?),?[ -][0-9]{{2,4}})"
     r"(?:[ T][0-9]{1,2}:.*)?",
     re.IGNORECASE,

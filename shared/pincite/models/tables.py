@@ -14,6 +14,11 @@ RowKind = Literal["heading", "body", "total"]
 
 NUMBER, AMBIGUOUS_NUMBER, DATE, BOOLEAN, TEXT, NOTHING, UNKNOWN = "nadbt-?"
 """What a cell holds. NOTHING is a blank or a dash; UNKNOWN is an error, or a formula without a result."""
+_SCALES = {0: "", 3: "thousands", 6: "millions", 9: "billions"}
+
+
+def measure_in_words(unit: str, scale: int) -> str:
+    return " ".join(filter(None, (unit, _SCALES.get(scale, f"×10^{scale}"))))
 
 
 class Column(BaseModel):
@@ -23,6 +28,18 @@ class Column(BaseModel):
     type: ColumnType
     unit: str = ""
     scale: int = Field(0, description="Its figures count in this power of ten: 6 for millions.")
+
+    @property
+    def described(self) -> str:
+        """ "number, $ millions"."""
+        return ", ".join(filter(None, (self.type, measure_in_words(self.unit, self.scale))))
+
+    @property
+    def heading(self) -> str:
+        """Its name, with what that leaves unsaid of its unit and scale."""
+        words = measure_in_words(self.unit, self.scale).split()
+        unsaid = [each for each in words if each.lower() not in self.name.lower()]
+        return f"{self.name} ({' '.join(unsaid)})" if unsaid else self.name
 
 
 class DataTable(Location):

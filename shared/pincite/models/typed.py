@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, JsonValue
 
+TYPED_SUFFIX = ".pincite-typed.json"
+"""Of the one sidecar that only Pincite writes."""
 METADATA = "metadata."
 """Options are kept flat, as `strategy` and `metadata.year`, so that each changes by itself."""
 OF_ONE_FILE = ("parts", "regions")
@@ -20,17 +22,22 @@ class Typed(BaseModel):
     values: dict[str, TypedValue] = {}
     source: str | None = None
     """Where `add` found the file."""
+    sha256: str | None = None
+    """Of that file, by which it is known again after it was pruned and has moved."""
     sidecars: list[str] = []
     """The suffixes of those that `add` brought."""
 
-    def over(self, sidecars: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
-        """A typed value wins, unless the sidecar's value that it replaced has been edited since."""
-        standing = {
-            key: typed.value
+    def standing(self, sidecars: Mapping[str, JsonValue]) -> "Typed":
+        """A typed value stands until the sidecar's value that it replaced is edited."""
+        values = {
+            key: typed
             for key, typed in self.values.items()
             if typed.instead_of is None or sidecars.get(key) in (None, typed.instead_of)
         }
-        return {**sidecars, **standing}
+        return self.model_copy(update={"values": values})
+
+    def over(self, sidecars: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
+        return {**sidecars, **{key: typed.value for key, typed in self.standing(sidecars).values.items()}}
 
     def set(self, changes: Mapping[str, JsonValue], sidecars: Mapping[str, JsonValue]) -> None:
         for key, value in changes.items():

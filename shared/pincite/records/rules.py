@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from pincite.models.access import EVERYWHERE, RULES_NAME, Rules, strictest
 from pincite.models.format_version import FORMAT_VERSION, require_known_format
+from pincite.models.typed import TYPED_SUFFIX
 from pincite.ports.services import Services
 from pincite.ports.stores import Item, content_of
 from pincite.records.embedders import load_state
@@ -107,5 +108,17 @@ def _in_force(services: Services, copies: _Copies) -> Rulebook:
 
 
 def _has_lost_its_catalog(services: Services) -> bool:
-    """A catalog names its embedder before any file is derived."""
-    return any(services.files.list("")) and load_state(services.catalog) is None
+    """A catalog names its embedder before any file is derived, and has its rules before anything is typed."""
+    if load_state(services.catalog):
+        return False
+    return any(services.files.list("")) or any(
+        _was_written_by_pincite(services, each.key) for each in services.uploads.list("")
+    )
+
+
+def _was_written_by_pincite(services: Services, name: str) -> bool:
+    """Formats 1 and 2 kept the file's source in its sidecar."""
+    is_sidecar = name.endswith(".pincite.json")
+    return name.endswith(TYPED_SUFFIX) or (
+        is_sidecar and b'"source":' in (content_of(services.uploads, name) or b"")
+    )

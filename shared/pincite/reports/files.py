@@ -1,4 +1,4 @@
-"""Saving an answer or a tabulation in the format that the file's name asks for."""
+"""Saving an answer, a tabulation or a document's tables in the format that the file's name asks for."""
 
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -8,6 +8,8 @@ from pincite.models.answers import Answer
 from pincite.models.tabulations import Tabulation
 from pincite.reports.answers import answer_markdown
 from pincite.reports.markdown import as_html, as_plain_text
+from pincite.reports.tables import WRITERS as TABLE_WRITERS
+from pincite.reports.tables import Listed
 from pincite.reports.tabulations import WRITERS
 
 _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>Pincite</title>\n'
@@ -17,6 +19,7 @@ _FROM_MARKDOWN: dict[str, Callable[[str], str]] = {
     ".html": lambda markdown: _PAGE + as_html(markdown),
 }
 ANSWER_SUFFIXES, TABULATION_SUFFIXES = tuple(_FROM_MARKDOWN), tuple(WRITERS)
+TABLE_SUFFIXES = tuple(TABLE_WRITERS)
 
 
 def checked_target(path: str | Path, suffixes: Collection[str]) -> Path:
@@ -42,3 +45,11 @@ def save_tabulation(tabulation: Tabulation, path: str | Path, page_url: str | No
     """As .xlsx, .csv or .md."""
     path = checked_target(path, TABULATION_SUFFIXES)
     path.write_bytes(WRITERS[path.suffix.lower()](tabulation, page_url))
+
+
+def save_tables(tables: Listed, path: str | Path) -> None:
+    """As .xlsx or .csv. Each is a table with its `table_rows`."""
+    path = checked_target(path, TABLE_SUFFIXES)
+    if not tables:
+        raise InvalidRequestError(f"There is no table to write to {path}.")
+    path.write_bytes(TABLE_WRITERS[path.suffix.lower()](tables))

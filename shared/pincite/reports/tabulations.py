@@ -1,20 +1,15 @@
 """A tabulation as a spreadsheet or as Markdown, each value with its evidence beside it."""
 
-import csv
-import re
-from io import BytesIO, StringIO
+from io import BytesIO
 from typing import NamedTuple
 
 from pincite.models.answers import Citation
 from pincite.models.tabulations import Cell, Tabulation
 from pincite.reports import wording
 from pincite.reports.markdown import escaped, link, table
+from pincite.reports.spreadsheets import csv_bytes, write_text
 from pincite.settings.chat import EXTRACTIVE
 
-_RUNS_AS_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"[-+]\d[\d.,]*%?")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_LONGEST_CELL = 32_767
 _WIDTHS = {"value": 28, "verdict": 17, "source": 36, "quote": 60, "notes": 36, "link": 24}
 _DOUBT_FILL = "FFF2CC"
 
@@ -78,9 +73,7 @@ def tabulation_markdown(tabulation: Tabulation, page_url: str | None) -> bytes:
 
 
 def tabulation_csv(tabulation: Tabulation, page_url: str | None) -> bytes:
-    content = StringIO()
-    csv.writer(content).writerows(map(_never_a_formula, row) for row in _grid(tabulation, page_url))
-    return content.getvalue().encode("utf-8-sig", "replace")  # Excel takes it for UTF-8 only with the mark
+    return csv_bytes(_grid(tabulation, page_url))
 
 
 def tabulation_xlsx(tabulation: Tabulation, page_url: str | None) -> bytes:
@@ -92,10 +85,8 @@ def tabulation_xlsx(tabulation: Tabulation, page_url: str | None) -> bytes:
     sheet.title, sheet.freeze_panes = "Answers", "B2"
     for number, row in enumerate(_grid(tabulation, page_url), start=1):
         for at, (text, field) in enumerate(zip(row, fields, strict=True)):
-            cell = sheet.cell(number, at + 1, _NOT_IN_XML.sub("", text)[:_LONGEST_CELL] or None)
+            write_text(cell := sheet.cell(number, at + 1), text)
             cell.alignment = Alignment(wrap_text=field != "link", vertical="top")
-            if text:
-                cell.data_type, cell.quotePrefix = "s", bool(_RUNS_AS_FORMULA.match(text))
             if number == 1:
                 cell.font, sheet.column_dimensions[cell.column_letter].width = Font(bold=True), _WIDTHS[field]
             elif field == "link" and text:
@@ -124,7 +115,3 @@ def _grid(tabulation: Tabulation, page_url: str | None) -> list[list[str]]:
         for row in tabulation.rows
     )
     return [header, *rows]
-
-
-def _never_a_formula(text: str) -> str:
-    return f"'{text}" if _RUNS_AS_FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

@@ -4,7 +4,15 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-from pincite.models.answers import Answer, Calculation, Citation, Claim, Support, weakest_support
+from pincite.models.answers import (
+    Answer,
+    Calculation,
+    Citation,
+    Claim,
+    QueryCoverage,
+    Support,
+    weakest_support,
+)
 from pincite.models.chunks import Source
 from pincite.settings.chat import EXTRACTIVE
 
@@ -102,3 +110,7 @@ def link_to(place: Citation | Source, page_url: str | None) -> str | None:
     fields |= {"start": place.start_position, "end": place.end_position}
     address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
     return f"{address}/#{urlencode(fields)}"
+
+
+def coverage_of_query(coverage: QueryCoverage) -> str:
+    return f"{coverage.covered:,} of the {coverage.total:,} rows of {coverage.table}"

@@ -101,9 +101,7 @@ def test_what_is_hidden_struck_or_never_calculated_is_named():
     document = read("a.xlsx", saved(book))
 
     assert texts(document) == [
-        "Item\tPrice\nRope\t5",
-        "Oar",
-        "Sum\t(not calculated)",
+        "Item\tPrice\nRope\t5\nOar\t\nSum\t(not calculated)",
         "Comment by Sales on C2: Rises in May.",
     ]
     assert document.warnings == [

@@ -28,6 +28,8 @@ from pincite.models.documents import Check, Document, DocumentOptions, Listing, 
 from pincite.models.metadata import Value
 from pincite.models.pages import Page
 from pincite.models.products import LinkedProduct, Product
+from pincite.models.queries import ListedRow, QueryResult
+from pincite.models.tables import DataTable
 from pincite.models.views import Outline
 from pincite.records.documents import possible_ids
 from pincite.settings import load_settings
@@ -163,6 +165,16 @@ class RemotePincite(Library):
 
     def chunks(self, document: str, version: int | None = None) -> builtins.list[Chunk]:
         return self._of_version(Chunk, "chunks", document, version)
+
+    def tables(self, document: str, version: int | None = None) -> builtins.list[DataTable]:
+        return self._of_version(DataTable, "tables", document, version)
+
+    def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
+        return self._of_version(ListedRow, f"tables/{quote(table, safe='')}/rows", document, version)
+
+    def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
+        body = {"sql": sql, "documents": as_list(documents), "where": as_list(where)}
+        return self._http.one(QueryResult, "POST", "/query", json=body)
 
     def search(
         self,

@@ -1,12 +1,11 @@
 """Sending files to a tenant, and waiting until it has taken them in."""
 
-import hashlib
-import socket
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 
 from pincite.errors import ConflictError, NotFoundError, UnavailableError
+from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_files import file_digest
 from pincite.library.protocol import OnProgress, Submission
 from pincite.library.remote.http import HttpClient
@@ -24,13 +23,15 @@ def send_file(http: HttpClient, file: InputFile, options: DocumentOptions, repla
     digest, before = file_digest(file.path), _current(http, file.name)
     name, newest = before.name if before else file.name, before and (before.pending or before)
     same = newest is not None and newest.sha256 == digest
-    if before and before.status != "failed" and not (same or replace or before.sha256 == digest):
+    is_meant = same or replace or (before and (before.sha256 == digest or file.is_from(before.source)))
+    if before and before.status != "failed" and not is_meant:
         raise ConflictError(f"{name} is already the name of a different file: use --replace.")
     for suffix, path in (sidecars := file.sidecars()).items():
         http.upload(name + suffix, path)
-    # Enough to know the place again, and nothing that tells of this machine.
-    source = hashlib.sha256(f"{socket.gethostname()}:{file.source}".encode()).hexdigest()
-    addition = Addition(name=name, options=options, source=source, sidecars=[*sidecars], is_changed=not same)
+    source = mark_of(file.source)
+    addition = Addition(
+        name=name, options=options, source=source, sidecars=[*sidecars], sha256=digest, is_changed=not same
+    )
     http.json("POST", "/additions", json=addition.model_dump(mode="json", exclude_unset=True))
     if not same:
         http.upload(name, file.path)

@@ -1,4 +1,4 @@
-"""The styles that change how a cell is read. openpyxl refuses some valid ones, and drops a declared format."""
+"""The styles that change how a cell is read. openpyxl refuses some valid ones, and drops declared formats."""
 
 from typing import NamedTuple
 from zipfile import ZipFile

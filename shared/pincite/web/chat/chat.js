@@ -185,6 +185,7 @@ export class Chat {
         fill(this.announcer, turn.reply.firstChild.textContent);
       }
       this.onSaved();
+      if (conversationId) this.verify();
     } catch (error) {
       if (!asking.signal.aborted) this.showFailure(open, error);
       else {

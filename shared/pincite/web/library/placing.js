@@ -4,7 +4,7 @@ import { SIDECAR } from "./uploads.js";
 
 const LARGEST_COMPARED = 200_000_000;
 const composed = (name) => name.normalize("NFC");
-const baseName = (name) => composed(name).split("/").at(-1);
+const baseName = (name) => composed(name).split("/").at(-1).toLowerCase();
 const ownerOf = (name) => name.replace(SIDECAR, "");
 
 /** The folder as the library spells it, with its slash. */
@@ -28,19 +28,24 @@ export async function placed(overlays, access, documents, files) {
   const doubts = new Map();
   for (const [name, file] of files) {
     const owner = ownerOf(name);
-    if (names.has(composed(owner))) continue;
+    const isHeld = names.has(composed(owner));
+    // A held name within a folder was meant; a bare one is all that a browser gives of a single file.
+    const isBare = !isHeld || !owner.includes("/");
     const isMeant = (other) =>
-      composed(other.name).endsWith(`/${composed(owner)}`) ||
-      (other.name.includes("/") && composed(owner).endsWith(`/${composed(other.name)}`)) ||
-      access.isMoreOpen(owner, other.name);
+      isBare &&
+      (composed(other.name).endsWith(`/${composed(owner)}`) ||
+        (other.name.includes("/") && composed(owner).endsWith(`/${composed(other.name)}`)) ||
+        access.isMoreOpen(owner, other.name));
     const alike = (namesakes.get(baseName(owner)) ?? []).filter(isMeant);
     const twins = restricted.size && name === owner ? (restricted.get(await digest(file)) ?? []) : [];
     const others = new Set([...alike, ...twins.filter((twin) => access.isMoreOpen(name, twin.name))]);
-    if (others.size) doubts.set(owner, [...new Set([...(doubts.get(owner) ?? []), ...others])]);
+    const own = (namesakes.get(baseName(owner)) ?? []).find((each) => composed(each.name) === composed(owner));
+    if (others.size && !(own && twins.includes(own)))
+      doubts.set(owner, [...new Set([...(doubts.get(owner) ?? []), ...others])]);
   }
-  const meant = doubts.size ? await askWhich(overlays, access, doubts) : new Map();
+  const meant = doubts.size ? await askWhich(overlays, access, doubts, names) : new Map();
   if (!meant) return [];
-  const clashes = files.map(([name]) => name).filter((name) => names.has(composed(name)));
+  const clashes = files.map(([name]) => name).filter((name) => names.has(composed(name)) && !meant.has(ownerOf(name)));
   const replaces = clashes.length && (await askToReplace(overlays, clashes));
   return files
     .filter(([name]) => replaces || !clashes.includes(name))
@@ -64,7 +69,7 @@ async function digest(file) {
 }
 
 /** Resolves to the name that each is meant to have, or to null. Nothing is chosen beforehand. */
-async function askWhich(overlays, access, doubts) {
+async function askWhich(overlays, access, doubts, held) {
   const meant = new Map();
   const questions = [...doubts].map(([name, others], index) => {
     const choice = (target, verb) =>
@@ -74,14 +79,15 @@ async function askWhich(overlays, access, doubts) {
         h("input", { type: "radio", name: `file${index}`, required: true, onchange: () => meant.set(name, target) }),
         h("span.grow", {}, verb, h("bdi", {}, target), h("small.muted", {}, access.of(target) ?? "Seen by everyone")),
       );
-    const choices = [...others.map((other) => choice(other.name, "Replace ")), choice(name, "Add a new document, ")];
+    const own = choice(name, held.has(composed(name)) ? "Replace " : "Add a new document, ");
+    const choices = [...others.map((other) => choice(other.name, "Replace ")), own];
     return h("fieldset", {}, h("legend", {}, h("bdi", {}, name)), choices);
   });
   const chooseAll = (selector) => () => choices.querySelectorAll(selector).forEach((input) => input.click());
   const all = (selector, label) => h("button.link", { type: "button", onclick: chooseAll(selector) }, label);
   const shortcuts =
     doubts.size > 1 &&
-    h("p", {}, all("legend + label input", "Replace each"), " · ", all("label:last-child input", "Add all as new"));
+    h("p", {}, all("legend + label input", "Replace each"), " · ", all("label:last-child input", "Keep each name"));
   const choices = h("div.choices", {}, questions);
   const body = [shortcuts, choices];
   return (await overlays.dialog({ title: "Which document is meant?", body, confirm: "Upload" })) ? meant : null;

@@ -1,0 +1,27 @@
+from typing import TypeAlias
+
+from pydantic import BaseModel, Field
+
+from pincite.models.answers import Citation
+from pincite.models.tables import RowKind
+
+ResultValue: TypeAlias = int | float | str | None
+
+
+class QueryResult(BaseModel):
+    columns: list[str]
+    rows: list[list[ResultValue]]
+    citations: list[Citation] = Field(
+        description="One of kind `query` for each table that was read, and then the cells of up to 100 rows."
+    )
+    warnings: list[str] = Field([], description="What could not be used, was left out, or is ambiguous.")
+
+
+class ListedRow(BaseModel):
+    kind: RowKind
+    page_number: int | None = None
+    place: str = Field(description='In words: "page 5" or "Orders!A7:F7".')
+    texts: list[str] = Field(description="Its cells, as they are printed.")
+    values: list[str | None] = Field(
+        description="Digits, an ISO date, `true` or `false`, if surely of its column's type and unit."
+    )

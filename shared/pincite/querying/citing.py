@@ -1,0 +1,69 @@
+"""A result's citations: one for each table, with the rows that it covered, and then the cells."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import Any
+
+from pincite.locations.boxes import boxes_for
+from pincite.locations.locate import format_reference
+from pincite.models.answers import Citation, QueryCoverage
+from pincite.querying.reading_log import TableRead
+from pincite.querying.stored_tables import StoredTable
+
+MOST_ROWS_CITED = 100
+_MOST_RUNS = 1000
+
+
+def citations_for(reads: Sequence[TableRead], sql: str) -> list[Citation]:
+    citations = [_of_query(read, sql) for read in reads]
+    for read in reads:
+        # A ranking covers many rows, and rests on the few that it shows.
+        rowids = dict.fromkeys(read.shown) or sorted(read.covered)
+        citations += (_of_cells(read, rowid) for rowid in islice(rowids, MOST_ROWS_CITED // len(reads)))
+    return [each.model_copy(update={"number": number}) for number, each in enumerate(citations, start=1)]
+
+
+def _of_query(read: TableRead, sql: str) -> Citation:
+    stored, table, rowids = read.stored, read.stored.table, sorted(read.covered)
+    start = stored.row(rowids[0]).start if rowids else table.start_position
+    end = stored.row(rowids[-1]).end if rowids else table.end_position
+    header = "\t".join(table.columns[at].heading for at in sorted(read.columns))
+    runs = list(islice(_runs(rowids), _MOST_RUNS))
+    coverage = QueryCoverage(sql=sql, table=table.name, covered=len(rowids), total=table.row_count, rows=runs)
+    return _citation(stored, start, end, [table.title, header], kind="query", quote="", query=coverage)
+
+
+def _of_cells(read: TableRead, rowid: int) -> Citation:
+    """From the first of the row's cells that was read to the last."""
+    stored, row = read.stored, read.stored.row(rowid)
+    own = [at for at, cell in enumerate(row.cells) if row.start <= cell.start < cell.end <= row.end]
+    used = [at for at in own if at in read.columns] or own
+    start = min((row.cells[at].start for at in used), default=row.start)
+    end = max((row.cells[at].end for at in used), default=row.end)
+    header = "\t".join(each.title for each in stored.table.columns[used[0] : used[-1] + 1]) if used else ""
+    context = [stored.table.title, *row.headings, row.label if used and used[0] else "", header]
+    sheets = stored.files.sheets_between(start, max(end, start + 1))
+    offset = sheets[0].start_position
+    quote = "".join(sheet.text for sheet in sheets)[start - offset : end - offset]
+    return _citation(stored, start, end, context, quote=quote, boxes=boxes_for(start, end, sheets))
+
+
+def _citation(stored: StoredTable, start: int, end: int, context: Sequence[str], **own: Any) -> Citation:
+    location = stored.locate(start, end)
+    return Citation(
+        **dict(location),
+        **own,
+        number=0,
+        document_id=stored.files.document_id,
+        version=stored.files.version,
+        filename=stored.filename,
+        reference=format_reference(stored.filename, location),
+        context="\n".join(filter(None, context)),
+        relevance=1,
+    )
+
+
+def _runs(numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
+    for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0]):
+        own = [number for _, number in run]
+        yield own[0], own[-1]

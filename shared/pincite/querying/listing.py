@@ -1,0 +1,31 @@
+"""A table's rows for a reader or a file: each cell as it is printed and as its value, and the row's place."""
+
+from datetime import date
+from decimal import Decimal
+
+from pincite.locations.locate import place_in_words
+from pincite.models.queries import ListedRow
+from pincite.models.tables import Cell, Column
+from pincite.querying.stored_tables import StoredTable
+
+_TYPES = {"number": Decimal, "date": date, "boolean": bool}
+
+
+def listed_row(stored: StoredTable, rowid: int) -> ListedRow:
+    row = stored.row(rowid)
+    location = stored.locate(row.start, row.end)
+    return ListedRow(
+        kind=row.kind,
+        page_number=location.page_number,
+        place=place_in_words(location),
+        texts=[cell.text for cell in row.cells],
+        values=[_value(*each) for each in zip(row.cells, stored.table.columns, strict=True)],
+    )
+
+
+def _value(cell: Cell, column: Column) -> str | None:
+    """None where the value alone, under that header, would say less than the text."""
+    is_typed = isinstance(cell.value, _TYPES.get(column.type, ()))
+    if not is_typed or cell.is_ambiguous or (column.type == "number" and cell.unit not in ("", column.unit)):
+        return None
+    return f"{cell.value:f}" if isinstance(cell.value, Decimal) else str(cell.value).lower()

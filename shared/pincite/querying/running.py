@@ -1,0 +1,152 @@
+"""Running a query, and following which rows of which tables its result came from."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from itertools import islice
+from math import isfinite
+from typing import Any
+
+from pincite.errors import InvalidRequestError, NotFoundError, TooLargeError
+from pincite.models.queries import QueryResult, ResultValue
+from pincite.querying.citing import citations_for
+from pincite.querying.loading import LoadedTable, define_functions
+from pincite.querying.reading_log import TableRead
+from pincite.querying.sandbox import Sandbox, Selected, SqlError, open_sandbox
+from pincite.querying.statement import Edit, Statement, Use
+from pincite.querying.stored_tables import StoredTable, stems_in, tables_named, tables_of
+from pincite.querying.warnings import some, warnings_for
+from pincite.search.scope import Scope
+
+_SURE_DIGITS = 15
+_MISSING = re.compile(r"no such (table|column): (.*)", re.DOTALL)
+_MOST_SUGGESTED = 30
+
+
+def run_query(scope: Scope, sql: str) -> QueryResult:
+    limits = scope.services.settings
+    if len(sql) > limits.max_question_characters:
+        raise TooLargeError(f"A query may have {limits.max_question_characters:,} characters.")
+    statement = Statement(sql)
+    named = tables_named(scope, statement.words)
+    with open_sandbox(limits) as sandbox:
+        try:
+            return _Run(sandbox, statement, named).result()
+        except SqlError as error:
+            raise _explained(str(error), scope, named) from error
+
+
+class _Run:
+    def __init__(self, sandbox: Sandbox, statement: Statement, named: Mapping[str, StoredTable]) -> None:
+        self._sandbox, self._statement = sandbox, statement
+        self._tables = {name: LoadedTable(sandbox, stored, statement) for name, stored in named.items()}
+        define_functions(sandbox, list(self._tables.values()), statement)
+        self._reads: dict[str, TableRead] = {}
+        for name, column in sorted(sandbox.start(f"EXPLAIN {statement.strict}").reads):
+            if table := self._tables.get(name.lower()):
+                read = self._reads.setdefault(table.name, TableRead(table.stored))
+                read.columns.update(at for at in [table.columns.get(column.lower())] if at is not None)
+
+    def result(self) -> QueryResult:
+        for name in self._reads:
+            self._tables[name].fill()
+        uses = self._statement.uses(self._reads)
+        traced, tracing = self._statement.tracing(uses)
+        # Rows that are only listed cover no more than those that are shown.
+        probed = [use for use in uses if use not in traced or use.compares_rows]
+        edits = [edit for number, use in enumerate(probed) for edit in self._cover(use, number)]
+        for use in uses:
+            columns = self._tables[use.table].columns
+            self._reads[use.table].conditions.update(columns[name] for name in use.conditions & columns.keys())
+        for name in self._reads.keys() - {use.table for use in uses}:
+            self._reads[name].cover_blindly()
+        found = self._sandbox.select(self._statement.edited([*edits, *tracing]), uncounted=len(traced))
+        width = len(found.columns) - len(traced)
+        rows = [list(map(_plain, row[:width])) for row in found.rows]
+        for at, use in enumerate(traced, start=width):
+            read = self._reads[use.table]
+            read.shown += [rowid for row in found.rows for rowid in _rowids(row[at])]
+            read.covered.update(read.shown)
+        if len(traced) == 1:
+            self._show_texts(traced[0], found, rows)
+        reads = list(self._reads.values())
+        warnings = [each for read in reads for each in warnings_for(read, is_named=len(reads) > 1)]
+        if found.passed_over:
+            texts = some([f'"{each}"' for each in sorted(found.passed_over)])
+            warnings.append(f"A sum or an average passed over text: {texts}.")
+        citations = citations_for(reads, self._statement.sql)
+        return QueryResult(columns=found.columns[:width], rows=rows, citations=citations, warnings=warnings)
+
+    def _cover(self, use: Use, number: int) -> list[Edit]:
+        """Notes the rows that pass its conditions. Where they are summed, totals among them are left out."""
+        table, read = self._tables[use.table], self._reads[use.table]
+        rows = set(range(1, table.stored.table.row_count + 1))
+        # One that leans on the query around it cannot run alone, and counts as reading every row.
+        with suppress(SqlError):
+            rows = set(_rowids(self._sandbox.select(use.probe(), uncounted=1).rows[0][0]))
+        if not use.compares_rows:
+            read.covered |= rows
+            return []
+        left_out = read.compare(rows, use.texts, chooses_kinds="kind" in self._statement.functions)
+        return [use.instead(table.copy_without(left_out, number))] if left_out else []
+
+    def _show_texts(self, use: Use, found: Selected, rows: list[list[ResultValue]]) -> None:
+        """Text in a column of figures is NULL to work with, but is shown as it stands."""
+        table, read = self._tables[use.table], self._reads[use.table]
+        names = [
+            n for name in self._statement.shown_columns for n in (table.columns if name == "*" else [name])
+        ]
+        columns = {at: table.columns[name] for at, name in enumerate(names) if name in table.columns}
+        for row, (*_, rowid) in zip(rows, found.rows, strict=True):
+            for at in (at for at in columns if row[at] is None and rowid):
+                part, own = table.stored.find(rowid)
+                row[at] = read.text_of(part, own, columns[at])
+        worked = self._statement.worked_columns
+        read.only_shown = {
+            table.columns[name] for name in names if name in table.columns and name not in worked
+        }
+
+
+def _rowids(value: Any) -> list[int]:
+    return list(map(int, str(value).split(","))) if value else []
+
+
+def _plain(value: Any) -> ResultValue:
+    """Without the noise of binary fractions."""
+    if not isinstance(value, float):
+        return value.hex() if isinstance(value, bytes) else value
+    rounded = float(f"{value:.{_SURE_DIGITS}g}")
+    return (
+        int(rounded)
+        if rounded.is_integer() and abs(rounded) < 10**_SURE_DIGITS
+        else rounded
+        if isfinite(rounded)
+        else None
+    )
+
+
+def _explained(problem: str, scope: Scope, named: Mapping[str, StoredTable]) -> Exception:
+    missing = _MISSING.match(problem)
+    if missing and missing[1] == "table":
+        names = _tables_like(missing[2].lower(), scope)
+        hint = (
+            f"There is {some(names, _MOST_SUGGESTED)}."
+            if names
+            else "`pincite tables DOC` lists a document's."
+        )
+        return NotFoundError(f"There is no table called {missing[2]}. {hint}")
+    if missing:
+        columns = [f'"{column.name}"' for each in named.values() for column in each.table.columns]
+        hint = f" There is {some(columns, _MOST_SUGGESTED)}." if columns else ""
+        return InvalidRequestError(f"There is no column called {missing[2]}.{hint} Text takes single quotes.")
+    if "user-defined function" in problem:
+        problem = "write kind(rowid) or printed(rowid, 'Column'), and last the 'table' if there are several"
+    return InvalidRequestError(f"The query is wrong: {problem.rstrip('.')}.")
+
+
+def _tables_like(name: str, scope: Scope) -> Sequence[str]:
+    stems = stems_in(scope)
+    near = list(stems.values()) if len(stems) == 1 else get_close_matches(name, set(stems.values()), n=2)
+    tables = tables_of(scope, [id for id, stem in stems.items() if stem in near])
+    return [each.table.name for each in islice(tables, 1000)]

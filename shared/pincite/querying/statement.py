@@ -1,0 +1,192 @@
+"""What a query's text says: which tables it reads, and what it does with their rows.
+
+SQLite runs the caller's own text. This only finds the places in it where something must be added.
+"""
+
+import logging
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import sqlglot
+from sqlglot import TokenType, exp
+
+from pincite.errors import InvalidRequestError
+from pincite.querying.names import quoted
+from pincite.querying.sandbox import ONLY_READS
+
+logging.getLogger("sqlglot").setLevel(logging.ERROR)
+Edit = tuple[int, int, str]
+"""A span of the text, and what takes its place."""
+_OPENINGS = (TokenType.SELECT, TokenType.WITH, TokenType.VALUES)
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    """One place where a table is read."""
+
+    node: exp.Table
+    select: exp.Select
+
+    @property
+    def table(self) -> str:
+        return self.node.name.lower()
+
+    @property
+    def rowid(self) -> str:
+        return f"{quoted(self.node.alias_or_name)}.rowid"
+
+    @property
+    def compares_rows(self) -> bool:
+        """Whether its rows are summed, counted or ranked, here or further out."""
+        return _compares_rows(self.select, ())
+
+    @property
+    def conditions(self) -> set[str]:
+        """The columns by which its rows are chosen."""
+        clauses = [self.select.args.get("where"), *self.select.args.get("joins", ())]
+        return {each.name.lower() for clause in clauses if clause for each in clause.find_all(exp.Identifier)}
+
+    @property
+    def texts(self) -> set[str]:
+        return {each.name.lower() for each in self.select.find_all(exp.Literal) if each.is_string}
+
+    def probe(self) -> str:
+        """A query for the rowids that pass its conditions, as one text."""
+        # A condition may use a result's alias.
+        aliases = [e for e in self.select.expressions if e.alias and not e.find(exp.AggFunc, exp.Window)]
+        kept = {key: self.select.args.get(key) for key in ("from_", "joins", "where")}
+        own = exp.column("rowid", exp.to_identifier(self.node.alias_or_name, quoted=True)).as_("_rowid")
+        rows = exp.Select(expressions=[own], **{k: _copied(v) for k, v in kept.items()}).select(
+            *_copied(aliases)
+        )
+        around = [each.sql("sqlite") for each in self.select.root().find_all(exp.CTE)]
+        opening = f"WITH RECURSIVE {', '.join(around)} " if around else ""
+        return f"{opening}SELECT group_concat(DISTINCT _rowid) FROM ({rows.sql('sqlite')})"
+
+    def instead(self, table: str) -> Edit:
+        """Makes it read another table, under its own name."""
+        place = self.node.this.meta
+        alias = "" if self.node.alias else f" AS {quoted(self.node.name)}"
+        return place["start"], place["end"] + 1, quoted(table) + alias
+
+
+class Statement:
+    def __init__(self, sql: str) -> None:
+        try:
+            self._tokens = tokens = sqlglot.tokenize(sql, "sqlite")
+        except sqlglot.TokenError as error:
+            raise InvalidRequestError(
+                "The query has a quotation mark or a comment that is not closed."
+            ) from error
+        if not tokens or tokens[0].token_type not in _OPENINGS:
+            raise InvalidRequestError(ONLY_READS)
+        self.sql, self.words = sql, {token.text.lower() for token in tokens}
+        self.functions = {a.text.lower() for a, b in pairwise(tokens) if b.token_type == TokenType.L_PAREN}
+        self.divides = any(token.token_type == TokenType.SLASH for token in tokens)
+        self.reads_all_columns = "natural" in self.words or any(
+            b.token_type == TokenType.STAR and a.text.lower() in ("select", "distinct", "all", ",", ".")
+            for a, b in pairwise(tokens)
+        )
+
+    @property
+    def strict(self) -> str:
+        """The same, but a misspelt name in double quotes is an error."""
+        names = (each for each in self._tokens if self.sql[each.start] == '"')
+        return self.edited((each.start, each.end + 1, quoted(each.text)) for each in names)
+
+    def edited(self, edits: Iterable[Edit]) -> str:
+        sql = self.sql
+        for start, end, text in sorted(edits, reverse=True):
+            sql = sql[:start] + text + sql[end:]
+        return sql
+
+    @cached_property
+    def _tree(self) -> exp.Expr | None:
+        try:
+            return sqlglot.parse(self.sql, read="sqlite")[0]
+        except (sqlglot.ParseError, RecursionError):
+            return None
+
+    def uses(self, tables: Collection[str]) -> list[Use]:
+        """None, if the text is beyond the parser."""
+        nodes = list(self._tree.find_all(exp.Table)) if self._tree else []
+        own = {each.alias.lower() for each in self._tree.find_all(exp.CTE)} if self._tree else set()
+        return [
+            Use(node, node.parent_select)
+            for node in nodes
+            if node.name.lower() in set(tables) - own and node.parent_select
+        ]
+
+    def tracing(self, uses: Iterable[Use]) -> tuple[list[Use], list[Edit]]:
+        """The uses whose rows can be told for each of the result's, and the edit that adds their columns."""
+        traced = [use for use in uses if use.select is self._tree and not use.select.args.get("distinct")]
+        if not traced:
+            return [], []
+        columns = (f"group_concat({u.rowid})" if _merges_rows(u.select) else u.rowid for u in traced)
+        depth = 0
+        for before, token in pairwise(self._tokens):
+            depth += (token.token_type == TokenType.L_PAREN) - (token.token_type == TokenType.R_PAREN)
+            if token.token_type == TokenType.FROM and not depth and before.token_type != TokenType.DISTINCT:
+                return traced, [(token.start, token.start, f", {', '.join(columns)} ")]
+        return [], []
+
+    @property
+    def shown_columns(self) -> list[str | None]:
+        """Where the result is rows of one table: for each of its columns the name, `*`, or None."""
+        select = self._tree
+        if not isinstance(select, exp.Select) or select.args.get("joins") or _merges_rows(select):
+            return []
+        return [
+            each.name.lower() if isinstance(each, exp.Column | exp.Star) else None
+            for each in (expression.unalias() for expression in select.expressions)
+        ]
+
+    @property
+    def worked_columns(self) -> set[str]:
+        """Those that it does more with than show."""
+        if not isinstance(self._tree, exp.Select) or self._tree.args.get("order"):
+            return self.words
+        shown = {id(each.unalias()) for each in self._tree.expressions}
+        return {each.name.lower() for each in self._tree.find_all(exp.Column) if id(each) not in shown}
+
+
+def _copied(value: exp.Expr | list[exp.Expr] | None):  # type: ignore[no-untyped-def]
+    return [each.copy() for each in value] if isinstance(value, list) else value and value.copy()
+
+
+def _aggregates(select: exp.Select) -> list[exp.Expr]:
+    """Its own, and not those over a window. With two arguments, `max` is none."""
+    return [
+        each
+        for each in select.find_all(exp.AggFunc, exp.Anonymous)
+        if each.find_ancestor(exp.Select, exp.Window) is select
+        and (each.name.lower() == "total" if isinstance(each, exp.Anonymous) else not each.expressions)
+    ]
+
+
+def _merges_rows(select: exp.Select) -> bool:
+    """Beside a lone `min` or `max`, SQLite gives the values of the row that has it."""
+    aggregates = _aggregates(select)
+    picks_one = len(aggregates) == 1 and isinstance(aggregates[0], exp.Min | exp.Max)
+    return bool(aggregates or select.args.get("group")) and not picks_one
+
+
+def _compares_rows(query: exp.Expr, seen: tuple[str, ...]) -> bool:
+    order = query.args.get("order")
+    if order and query.args.get("limit") and any(e.this.name.lower() != "rowid" for e in order.expressions):
+        return True
+    if isinstance(query, exp.Select) and (
+        _aggregates(query) or any(each.parent_select is query for each in query.find_all(exp.Window))
+    ):
+        return True
+    outer = query.parent
+    if isinstance(outer, exp.CTE) and (name := outer.alias.lower()) not in seen:
+        readers = (each for each in query.root().find_all(exp.Table) if each.name.lower() == name)
+        return any(_compares_rows(each, (*seen, name)) for each in readers)
+    is_source = isinstance(query, exp.From | exp.Join) or isinstance(
+        outer, exp.From | exp.Subquery | exp.SetOperation
+    )
+    is_joined = isinstance(outer, exp.Join) and query.arg_key == "this"
+    return outer is not None and (is_source or is_joined) and _compares_rows(outer, seen)

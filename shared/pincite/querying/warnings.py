@@ -1,0 +1,73 @@
+"""What a query could not use, and what its reader could mistake."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from pincite.locations.locate import place_in_words
+from pincite.models.tables import NOTHING, measure_in_words
+from pincite.querying.loading import HOLDS
+from pincite.querying.reading_log import TableRead
+
+_MOST_NAMED = 5
+_LONGEST_TEXT = 40
+_TYPES = {"number": "figure", "date": "date", "boolean": "true or false"}
+
+
+def some(names: Sequence[str], most: int = _MOST_NAMED, count: int = 0) -> str:
+    more = (count or len(names)) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def warnings_for(read: TableRead, *, is_named: bool) -> list[str]:
+    table, opening = read.stored.table, f"{read.stored.table.name}: " * is_named
+    own = [*_about_rows(read), *(each for at in sorted(read.columns) for each in _about_column(read, at))]
+    return [opening + each for each in (*own, *table.warnings)]
+
+
+def _about_rows(read: TableRead) -> Iterator[str]:
+    stored = read.stored
+    if totals := [rowid for rowid in read.left_out if stored.kinds[rowid - 1] == "total"]:
+        yield f"Totals were left out, so that nothing counts twice: {_rows(read, totals)}."
+    if headings := read.left_out.difference(totals):
+        yield f"Headings were left out: {_rows(read, headings)}."
+    if read.counted_totals:
+        yield f"Totals were read beside the rows that they may add up: {_rows(read, read.counted_totals)}."
+    ragged = {first + at for first, part in stored.numbered_parts() for at in part.ragged}
+    if ragged := ragged if read.conditions else ragged & read.covered:
+        yield f"Cells are missing, so the others may be in the wrong columns: {_rows(read, ragged)}."
+
+
+def _about_column(read: TableRead, at: int) -> Iterator[str]:
+    column, stored = read.stored.table.columns[at], read.stored
+    if not (holds := HOLDS.get(column.type)):
+        return
+    unusable, measures, usable = [], set(), holds + NOTHING
+    for first, part in stored.numbered_parts():
+        cells = part.columns[at]
+        if cells.holds.strip(usable):
+            unusable += [first + n for n, each in enumerate(cells.holds) if each not in usable]
+        if column.type == "number":
+            own = (n for n, each in enumerate(cells.holds) if each in holds and first + n in read.covered)
+            measures |= {cells.measures.get(n, (column.unit, column.scale)) for n in own}
+    # A row that a condition could not be tried on might have been among those covered.
+    lost = [
+        n for n in unusable if n in read.covered or (at in read.conditions and stored.kinds[n - 1] == "body")
+    ]
+    if lost and at not in read.only_shown:
+        rows = f"{len(lost):,} row{'s' * (len(lost) > 1)} with no {_TYPES[column.type]}"
+        yield f'"{column.name}" could not be used in {rows}: {_rows(read, lost, at)}.'
+    words = sorted(measure_in_words(*each) or "no unit" for each in measures)
+    if len(measures) > 1 and (read.compared or any(scale for _, scale in measures)):
+        yield f'"{column.name}" mixes figures in {some(words)}. They were not converted.'
+    elif any(scale for _, scale in measures):
+        yield f'"{column.name}" counts in {words[0]}.'
+
+
+def _rows(read: TableRead, rowids: Collection[int], column: int | None = None) -> str:
+    """Each by its label, or by its cell in that column, and its place."""
+    named = []
+    for rowid in sorted(rowids)[:_MOST_NAMED]:
+        part, at = read.stored.find(rowid)
+        text = part.label(at) if column is None else part.columns[column].texts[at]
+        place = place_in_words(read.stored.locate(part.starts[at], part.ends[at])) or f"rowid {rowid}"
+        named.append(f'"{text[:_LONGEST_TEXT]}" ({place})' if text else place)
+    return some(named, count=len(rowids))
