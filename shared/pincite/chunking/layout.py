@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from pincite.chunking.packing import Break, Piece, pack
 from pincite.chunking.prose import fixed_spans, prose_pieces
-from pincite.models.pages import Region, RegionType, Sheet
+from pincite.models.pages import Region, RegionType, Sheet, Table
 from pincite.text.sentences import Span, trimmed
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]」⁰¹²³⁴-⁹]*$")
 _RUNNING_TEXT = 60
+_COLUMNS_NAMED = 60
 
 
 class _Block(NamedTuple):
@@ -55,9 +56,22 @@ def table_context(text: str, tables: Sequence[Region], start: int, end: int) -> 
     if at == len(tables) or tables[at].start_position >= end or not (table := tables[at].table):
         return ""
     has_header = table.header_rows > 0 and not text[tables[at].start_position : start].strip()
+    if len(table.columns) > _COLUMNS_NAMED and start >= tables[at].start_position:
+        return _context_of_cells(text, table, tables[at].start_position, start, end)
     if not has_header:
         return table.context
     return "" if " ".join(table.caption.split()) in " ".join(text[start:end].split()) else table.caption
+
+
+def _context_of_cells(text: str, table: Table, top: int, start: int, end: int) -> str:
+    """A very wide row fills several chunks. Each gets the row's name, and only its own columns' headers."""
+    row = max(text.rfind("\n", top, start) + 1, top)
+    first, (own, *further) = text.count("\t", row, start), text[start:end].split("\n")
+    columns = {*range(first, first + own.count("\t") + 1)}
+    columns.update(range(max((line.count("\t") + 1 for line in further), default=0)))
+    header = "\t".join(table.columns[at] for at in sorted(columns) if at < len(table.columns))
+    label = text[row : text.index("\t", row)] if first else ""
+    return "\n".join(filter(None, (table.caption, label, header)))
 
 
 def _blocks(text: str, sheets: Sequence[Sheet]) -> Iterator[_Block]:

@@ -13,7 +13,7 @@ from pincite.models.queries import QueryResult, ResultValue
 from pincite.querying.citing import citations_for
 from pincite.querying.loading import LoadedTable, define_functions
 from pincite.querying.reading_log import TableRead
-from pincite.querying.sandbox import Sandbox, Selected, SqlError, open_sandbox
+from pincite.querying.sandbox import ONLY_READS, Sandbox, Selected, SqlError, open_sandbox
 from pincite.querying.statement import Edit, Statement, Use
 from pincite.querying.stored_tables import StoredTable, stems_in, tables_named, tables_of
 from pincite.querying.warnings import some, warnings_for
@@ -21,7 +21,7 @@ from pincite.search.scope import Scope
 
 _SURE_DIGITS = 15
 _MISSING = re.compile(r"no such (table|column): (.*)", re.DOTALL)
-_MOST_SUGGESTED = 30
+_MOST_SUGGESTED, _MOST_OPENED = 30, 3
 
 
 def run_query(scope: Scope, sql: str) -> QueryResult:
@@ -58,7 +58,9 @@ class _Run:
         edits = [edit for number, use in enumerate(probed) for edit in self._cover(use, number)]
         for use in uses:
             columns = self._tables[use.table].columns
-            self._reads[use.table].conditions.update(columns[name] for name in use.conditions & columns.keys())
+            self._reads[use.table].conditions.update(
+                columns[name] for name in use.conditions & columns.keys()
+            )
         for name in self._reads.keys() - {use.table for use in uses}:
             self._reads[name].cover_blindly()
         found = self._sandbox.select(self._statement.edited([*edits, *tracing]), uncounted=len(traced))
@@ -76,7 +78,11 @@ class _Run:
             texts = some([f'"{each}"' for each in sorted(found.passed_over)])
             warnings.append(f"A sum or an average passed over text: {texts}.")
         citations = citations_for(reads, self._statement.sql)
-        return QueryResult(columns=found.columns[:width], rows=rows, citations=citations, warnings=warnings)
+        # SQLite names a column after its text, which our edits are not part of.
+        names = found.columns[:width]
+        for start, end, text in edits:
+            names = [name.replace(text, self._statement.sql[start:end]) for name in names]
+        return QueryResult(columns=names, rows=rows, citations=citations, warnings=warnings)
 
     def _cover(self, use: Use, number: int) -> list[Edit]:
         """Notes the rows that pass its conditions. Where they are summed, totals among them are left out."""
@@ -131,15 +137,17 @@ def _explained(problem: str, scope: Scope, named: Mapping[str, StoredTable]) -> 
     if missing and missing[1] == "table":
         names = _tables_like(missing[2].lower(), scope)
         hint = (
-            f"There is {some(names, _MOST_SUGGESTED)}."
+            f"The nearest: {some(names, _MOST_SUGGESTED)}."
             if names
             else "`pincite tables DOC` lists a document's."
         )
         return NotFoundError(f"There is no table called {missing[2]}. {hint}")
     if missing:
         columns = [f'"{column.name}"' for each in named.values() for column in each.table.columns]
-        hint = f" There is {some(columns, _MOST_SUGGESTED)}." if columns else ""
+        hint = f" The columns are {some(columns, _MOST_SUGGESTED)}." if columns else ""
         return InvalidRequestError(f"There is no column called {missing[2]}.{hint} Text takes single quotes.")
+    if problem.startswith("not authorized"):
+        return InvalidRequestError(ONLY_READS)
     if "user-defined function" in problem:
         problem = "write kind(rowid) or printed(rowid, 'Column'), and last the 'table' if there are several"
     return InvalidRequestError(f"The query is wrong: {problem.rstrip('.')}.")
@@ -147,6 +155,7 @@ def _explained(problem: str, scope: Scope, named: Mapping[str, StoredTable]) -> 
 
 def _tables_like(name: str, scope: Scope) -> Sequence[str]:
     stems = stems_in(scope)
-    near = list(stems.values()) if len(stems) == 1 else get_close_matches(name, set(stems.values()), n=2)
+    own = {stem for stem in stems.values() if name in stem or len(stems) == 1} or set(stems.values())
+    near = get_close_matches(name, own, n=_MOST_OPENED, cutoff=0 if len(own) <= _MOST_OPENED else 0.6)
     tables = tables_of(scope, [id for id, stem in stems.items() if stem in near])
     return [each.table.name for each in islice(tables, 1000)]

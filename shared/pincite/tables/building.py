@@ -16,6 +16,7 @@ from pincite.models.tables import (
     StoredCells,
     TablePart,
     Tables,
+    measure_in_words,
 )
 from pincite.tables import measures
 from pincite.tables.found import FoundRow
@@ -124,6 +125,7 @@ class _Builder:
         found = next((each for each in (own, *map(measures.in_notes, notes)) if each.scale), own)
         has_money = own.unit or any(value.unit in MONEY for column in values for value in column[:100])
         scale = found.scale or (usual_scale if has_money else 0)
+        self._assumes_scale = bool(scale and not found.scale)
         return replace(found, unit=own.unit or found.unit, scale=scale)
 
     def _measures(
@@ -144,6 +146,8 @@ class _Builder:
             header, of_shares = measures.in_header(path), measures.counts_shares(" ".join(path))
             # A table prints its currency sign on a few rows only.
             signs = {value.unit for value in column} - {"", "%"}
+            # So it does a per cent sign, but a last row of margins does not make percentages of the rest.
+            signs = signs or {next((v.unit for v in column if v.holds in _NUMBERS), "")} - {""}
             printed = Declared(signs.pop() if len(signs) == 1 else "")
             around = (printed, table) if at else (printed,)
             by_kind = [_nearest((header, *own, *around), shares or of_shares) for own, shares in kinds]
@@ -164,6 +168,9 @@ class _Builder:
             for kind, doubt in reader.doubts.items():
                 doubts.setdefault(kind, (doubt, []))[1].append(f'"{column.name}"')
         warnings = [f"In {_some(names)}, {doubt}." for doubt, names in doubts.values()]
+        if self._assumes_scale and any(each.scale == table.scale for each in table.columns):
+            scale = measure_in_words("", table.scale)
+            warnings.append(f"It declares no scale: {scale} is that of the document's other tables.")
         if labels := [f'"{self._labels[at]}"' for at in doubted]:
             warnings.append(
                 f"Named like a total, but no sum of the rows above, so counted as a row: {_some(labels)}."

@@ -40,6 +40,7 @@ _DATES = [
         r"(?P<name>[^\W\d]{3,10})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
     )
 ]
+_PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]{1,2}")
 
 
 class Number(NamedTuple):
@@ -60,6 +61,8 @@ class Dates(NamedTuple):
 
 def read_number(text: str) -> Number | None:
     """If the cell is one figure, with at most its sign, currency, scale, unit and footnote marks."""
+    if _PLAIN_DECIMAL.fullmatch(text):  # most figures of most sheets
+        return Number(Decimal(text), None, "", 0)
     found = len(text) <= _LONGEST_VALUE and _NUMBER.fullmatch(text)
     if not found:
         return None

@@ -10,7 +10,8 @@ from pincite.text.words import fold
 SCALE_NAMES = {3: "thousand", 6: "million", 9: "billion", 12: "trillion"}
 _UNIT_WORD = re.compile(r"[%$€£¥]|[°º]\s?[CF]|[^\W\d_]+")
 _SHORT_SCALES = re.compile(
-    r"(?P<k>(?<![\d,.])['’$€£(]\s?000s?\b|[$€£]\s?k\b)|(?P<m>[$€£]\s?mm?\b)|[$€£]\s?b\b"
+    r"(?P<k>(?<![\d,.])['’$€£(]\s?000s?\b|(?<![\d,.] )(?<![\d,.])\b000['’]?s\b|[$€£]\s?k\b)"
+    r"|(?P<m>[$€£]\s?mm?\b)|[$€£]\s?b\b"
 )
 
 

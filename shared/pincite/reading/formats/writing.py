@@ -23,6 +23,7 @@ from pincite.reading.layout.wording import SCALE_NOTE
 from pincite.reading.text_files import SHEET_CHARACTERS, too_much_text
 
 _GAP = "\n\n"
+_CHARACTERS_PER_COLUMN = 200
 _LONGEST_CAPTION = 400
 _LONGEST_CAPTION_LINE = 90
 _MOST_CAPTION_LINES = 3
@@ -149,10 +150,11 @@ def _within(rows: Sequence[int], first: int, stop: int) -> list[int]:
 
 def _part_starts(grid: Grid) -> Iterator[int]:
     yield 0
-    length = 0
+    # Each part repeats the header, which must stay a small share of it.
+    length, most = 0, max(SHEET_CHARACTERS, _CHARACTERS_PER_COLUMN * len(grid.headers))
     for at, row in enumerate(grid.rows):
         size = sum(map(len, row)) + len(row)
-        if length + size > SHEET_CHARACTERS and at > grid.header_rows:
+        if length + size > most and at > grid.header_rows:
             yield at
             length = 0
         length += size
