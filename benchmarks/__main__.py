@@ -16,6 +16,7 @@ def main() -> None:
     for name, *arguments in (
         ["search", *data],
         ["citations", *data],
+        ["tables", *data],
         ["reading", *data],
         ["ingest", *data],
         ["products", *data],

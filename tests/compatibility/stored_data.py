@@ -59,6 +59,7 @@ def check(library, format):
             "What is the salary of the pilot?", where="year=2024", model="extractive"
         ).citations
         assert paid.reference == "hr/pay.xlsx (Prices!A2:B2)"
+        assert library.query("SELECT sum(Salary) FROM hr_pay_xlsx").rows == [[8300]]
         assert library.seen_by(["readers"]).list(folder="hr") == []
     if format >= 3:
         assert library.update("ferry.pdf", metadata={"year": 2031}).metadata == {

@@ -26,6 +26,8 @@ CALLS = {
     "pages": ("read_pages", {"document": "ferry.pdf", "pages": "3-9"}),
     "part": ("read_pages", {"document": "parts.xlsx", "position": 30_000}),
     "all parts": ("read_pages", {"document": "parts.xlsx"}),
+    "tables": ("tables", {"document": "parts.xlsx"}),
+    "sum": ("query", {"sql": "SELECT sum(Price) FROM parts_xlsx"}),
     "list": ("list_documents", {}),
     "unknown": ("read_pages", {"document": "none.pdf", "pages": 1}),
     "closed": ("read_pages", {"document": "pay.txt", "pages": 1}),
@@ -57,7 +59,15 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
     else:
         tools, results = talk("mcp", home=library.settings.home)
 
-    assert [tool.name for tool in tools] == ["search", "ask", "check", "read_pages", "list_documents"]
+    assert [tool.name for tool in tools] == [
+        "search",
+        "ask",
+        "check",
+        "read_pages",
+        "tables",
+        "query",
+        "list_documents",
+    ]
     assert all(tool.annotations.read_only_hint and tool.output_schema["properties"] for tool in tools)
     assert all("context" not in tool.input_schema["properties"] for tool in tools)
     got = {name: result.structured_content for name, result in results.items()}
@@ -67,6 +77,9 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
         is_served,
         False,
     )
+    assert got["tables"]["tables"][0]["columns"] == {"Part": "text", "Price": "number"}
+    assert got["sum"]["rows"] == [[12_497_500]]
+    assert got["sum"]["citations"][0]["quote"] == "5,000 of the 5,000 rows of parts_xlsx"
     assert got["ask"]["citations"][0]["reference"] == "ferry.pdf (page 3)"
     assert got["check"]["claims"][0]["support"] == "unsupported"
     assert [each["reference"] for each in got["pages"]["pages"]] == ["ferry.pdf (page 3)"]
