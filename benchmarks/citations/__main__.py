@@ -3,12 +3,23 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.citations import answers, cells, claims, extractive, quoting, replies, sentences, speed, wice
+from benchmarks.citations import (
+    answers,
+    cells,
+    claims,
+    extractive,
+    quoting,
+    replies,
+    sentences,
+    speed,
+    wice,
+    written,
+)
 from benchmarks.citations.bench import Bench
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part
-    for part in (answers, claims, wice, sentences, cells, replies, quoting, extractive, speed)
+    for part in (answers, written, claims, wice, sentences, cells, replies, quoting, extractive, speed)
 }
 
 

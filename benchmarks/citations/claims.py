@@ -12,6 +12,7 @@ SETS = ("findver", "summedits", "faithbench")
 
 def measure(bench: Bench) -> Results:
     false_passes: list[bool] = []
+    reds: dict[str, list[bool]] = {"supported": [], "unsupported": []}
     for name in SETS:
         records = bench.records(f"claims/{name}.jsonl")
         folder = bench.homes / f"{name}-sources"
@@ -26,8 +27,9 @@ def measure(bench: Bench) -> Results:
                     record["claim"], documents=file_name(record["source"]), model=bench.judge_model
                 )
                 passes[record["label"]].append(passed := is_supported(bench.judged(answer)))
+                reds[record["label"]].append(is_red := any(c.support == "unsupported" for c in answer.claims))
                 bench.note(
-                    passed == (record["label"] == "supported"),
+                    not (is_red if record["label"] == "supported" else passed),
                     record["id"],
                     record["label"],
                     *details(answer),
@@ -40,6 +42,7 @@ def measure(bench: Bench) -> Results:
             f"{accuracy:.2f} (true pass {share(true)}, false pass {share(false)})",
         )
     yield "False claims that pass, over the three sets", share(false_passes)
+    yield "True claims that are red; false ones", f"{share(reds['supported'])}; {share(reds['unsupported'])}"
 
 
 def file_name(source: str) -> str:

@@ -47,7 +47,8 @@ def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) 
     for finding in findings:
         writer.write(finding)
     quoted = [each for finding in findings for each in finding.quoted]
-    methods = {each.method for each in quoted} or {"retrieved"}
+    is_queried = any(finding.queried for finding in findings)
+    methods = {each.method for each in quoted} or {"matched" if is_queried else "retrieved"}
     method = next(each for each in get_args(CitationMethod) if each in methods)
     sources = {each.quotable.snippet.source.id for each in quoted}
     return CitedText(
@@ -94,7 +95,7 @@ class _Writer:
 
     def __init__(self, text: str) -> None:
         self._text, self._at, self._written = text, 0, ""
-        self.citations: dict[tuple[str, int, int], Citation] = {}
+        self.citations: dict[tuple[str, int, int, str], Citation] = {}
         self.claims: list[Claim] = []
         self.markers: list[Marker] = []
 
@@ -112,26 +113,31 @@ class _Writer:
             for at, quote in enumerate(quotes):
                 if index == (len(places) - 1 if quote[0].marker is None else quote[0].marker):
                     numbers[at] = self._number([each.quotable for each in quote])
+            for at, citation in enumerate(finding.queried if index == len(places) - 1 else (), len(quotes)):
+                numbers[at] = self._keep(citation)
             placed = {
-                marker.number for marker in self.markers[-len(quotes) :] if marker.answer_start >= start
+                marker.number for marker in self.markers[-len(numbers) :] if marker.answer_start >= start
             }
             self._mark(*place, sorted(set(numbers.values()) - placed))
         self._copy(sentence.end)
         if verdict := finding.verdict:
             text = self._written[start:].strip()
             start = self._written.index(text, start)
-            cited = {each.quotable.key: numbers[at] for at in numbers for each in quotes[at]}
+            cited: dict[object, int] = {
+                e.quotable.key: numbers[at] for at, own in enumerate(quotes) for e in own
+            }
+            cited |= {id(each): numbers[at] for at, each in enumerate(finding.queried, len(quotes))}
             self.claims.append(
                 Claim(
                     text=text,
                     answer_start=start,
                     answer_end=start + len(text),
                     citations=list(dict.fromkeys(numbers[at] for at in sorted(numbers))),
-                    support=verdict.support if numbers else "unsupported",
+                    support=verdict.support,
                     support_score=round(verdict.score, 3),
                     missing=verdict.missing,
                     note=verdict.note,
-                    checked_by="model" if verdict.ruling else "words",
+                    checked_by="model" if verdict.is_judged else "words",
                     calculations=[_calculation(working, cited) for working in verdict.workings],
                 )
             )
@@ -163,10 +169,14 @@ class _Writer:
             min(quotable.start for quotable in quotables),
             max(quotable.end for quotable in quotables),
         )
-        key = quotables[0].snippet.source.document_id, start, end
-        if key not in self.citations:
-            self.citations[key] = _citation(len(self.citations) + 1, quotables, start, end)
-        return self.citations[key].number
+        return self._keep(_citation(quotables, start, end))
+
+    def _keep(self, citation: Citation) -> int:
+        sql = citation.query.sql if citation.query else ""
+        key = citation.document_id, citation.start_position, citation.end_position, sql
+        return self.citations.setdefault(
+            key, citation.model_copy(update={"number": len(self.citations) + 1})
+        ).number
 
 
 def _quotes(quoted: list[Quoted]) -> list[list[Quoted]]:
@@ -192,12 +202,12 @@ def _run_on(quotable: Quotable, other: Quotable) -> bool:
     return quotable.location.pages == other.location.pages and quotable.is_note == other.is_note
 
 
-def _citation(number: int, quotables: list[Quotable], start: int, end: int) -> Citation:
+def _citation(quotables: list[Quotable], start: int, end: int) -> Citation:
     snippet, row = quotables[0].snippet, quotables[0].row
     source, location = snippet.source, snippet.locate(start, end)
     return Citation(
         **dict(location),
-        number=number,
+        number=0,
         document_id=source.document_id,
         version=source.version,
         filename=source.filename,
@@ -209,13 +219,16 @@ def _citation(number: int, quotables: list[Quotable], start: int, end: int) -> C
     )
 
 
-def _calculation(working: Working, cited: dict[tuple[str, int], int]) -> Calculation:
-    operands = []
-    for quotable, figure, _, column, _ in working.operands:
-        start, end = quotable.place_of(figure, column)
-        operands.append(
-            Operand(text=figure.text, citation=cited[quotable.key], start_position=start, end_position=end)
+def _calculation(working: Working, cited: dict[object, int]) -> Calculation:
+    operands = [
+        Operand(
+            text=text,
+            citation=cited[source.key if isinstance(source, Quotable) else id(source)],
+            start_position=start,
+            end_position=end,
         )
+        for text, source, start, end in working.operands
+    ]
     return Calculation(
         expression=working.expression, value=working.value, result=working.result, operands=operands
     )

@@ -7,18 +7,15 @@ from typing import NamedTuple
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.pointers import Pointer, Resolver
 from pincite.citations.replies.reply import Reply, Sentence
-from pincite.citations.support.calculations import Calculator, Checked
-from pincite.citations.support.claims import ParsedClaim
 from pincite.citations.support.matching import Matcher, Rarity
-from pincite.citations.support.verdicts import PARTIAL, Verdict
+from pincite.citations.support.proving import ON_THE_SUBJECT, Prover
+from pincite.citations.support.verdicts import Verdict
 from pincite.locations.mentions import find_mentions
-from pincite.models.answers import CitationMethod
+from pincite.models.answers import Citation, CitationMethod
 
-_CLEAR = 0.5
-_PLAIN = 0.7
-_ON_THE_SUBJECT = 0.1
-"""The shares of a claim that evidence must cover: for a sentence without a pointer to be cited to it, for
-a pointer to be overruled, and for a check to show it as the nearest thing that the documents say."""
+_LISTED, _CLEAR, _PLAIN = 0.3, 0.5, 0.7
+"""The shares of a claim that evidence must cover: for a listed reference to be its own, for a sentence
+without a pointer to be cited to it, and for a pointer to be overruled."""
 _PASSAGES_TRIED = 3
 _CLAIMS_BACK = 2
 
@@ -36,7 +33,8 @@ class Finding:
     """None for a sentence that claims nothing."""
     quoted: list[Quoted] = field(default_factory=list)
     """Best first."""
-    matcher: Matcher | None = None
+    queried: list[Citation] = field(default_factory=list)
+    """Of the queries that its verdict rests on."""
 
     def quote(self, quotables: Sequence[Quotable], *, alone: bool = False) -> None:
         """Cites them too or, if `alone`, in place of the others."""
@@ -71,7 +69,7 @@ def attribute(
     _hand_over(reply.sentences, pointers)
     passages = [snippet.quotables for snippet in snippets]
     findings: list[Finding] = []
-    matchers = [Matcher(ParsedClaim(each.claim, each.subject, question), rarity) for each in reply.sentences]
+    matchers = [Matcher(Prover(each.claim, each.subject, question), rarity) for each in reply.sentences]
     for sentence, own, matcher in zip(reply.sentences, pointers, matchers, strict=True):
         if own:
             findings.append(_follow(sentence, matcher, own, passages))
@@ -79,7 +77,6 @@ def attribute(
             findings.append(_look_for(sentence, matcher, listed, passages if match else []))
     for pointer in listed if not all(each.is_gap for each in reply.sentences) else ():
         _honour(pointer, findings, matchers)
-    _calculate(findings, matchers)
     return findings, resolver.dropped
 
 
@@ -97,9 +94,8 @@ def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[Snippet]]) -> tu
     pointers = [_mentioned(sentence, reply, resolver) for sentence in reply.sentences]
     _hand_over(reply.sentences, pointers)
     findings: list[Finding] = []
-    matchers = []
     for sentence, own, found in zip(reply.sentences, pointers, evidence, strict=True):
-        matchers.append(matcher := Matcher(ParsedClaim(sentence.claim, sentence.subject), Rarity(found)))
+        matcher = Matcher(Prover(sentence.claim, sentence.subject), Rarity(found))
         documents: dict[str, list[Quotable]] = {}
         # A text tends to stay with its source for a while.
         earlier = [each.quotable.snippet for finding in findings[-_CLAIMS_BACK:] for each in finding.quoted]
@@ -108,15 +104,14 @@ def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[Snippet]]) -> tu
         finding = _follow(sentence, matcher, own, []) if own else Finding(sentence)
         if finding.verdict:
             finding.quoted = [each for each in finding.quoted if each.quotable in finding.verdict.quotables]
-        if sentence.is_claim and not (finding.verdict and finding.verdict.support == "supported"):
+        if sentence.is_claim and not (finding.verdict and _is_plain(finding.verdict, matcher)):
             verdict = _closest(matcher, list(documents.values()))
             is_listed = any(quotable.key in listed for quotable in verdict.quotables)
-            quotables = verdict.quotables if verdict.coverage >= _ON_THE_SUBJECT else []
+            quotables = verdict.quotables if verdict.coverage >= ON_THE_SUBJECT or verdict.refutation else []
             finding = Finding(
                 sentence, verdict, [Quoted(u, "references" if is_listed else "matched") for u in quotables]
             )
         findings.append(finding)
-    _calculate(findings, matchers)
     return findings, resolver.dropped
 
 
@@ -124,23 +119,6 @@ def _mentioned(sentence: Sentence, reply: Reply, resolver: Resolver) -> list[Poi
     start = sentence.start
     mentions = [each._replace(start=each.start - start, end=each.end - start) for each in sentence.mentions]
     return resolver.pages(mentions, reply.text[start : sentence.end], "mentions")
-
-
-def _calculate(findings: list[Finding], matchers: list[Matcher]) -> None:
-    """Recomputes the figures that were not found, and cites their operands."""
-    for finding, matcher in zip(findings, matchers, strict=True):
-        finding.matcher = matcher
-    claims = [
-        (each, Checked(each.matcher.parsed, each.verdict))
-        for each in findings
-        if each.verdict and each.matcher
-    ]
-    chosen = [set(checked.verdict.quotables) for _, checked in claims]
-    Calculator([checked for _, checked in claims]).settle()
-    for (finding, (_, verdict)), before in zip(claims, chosen, strict=True):
-        dropped = before - set(verdict.quotables)
-        finding.quoted = [each for each in finding.quoted if each.quotable not in dropped]
-        finding.quote([holding.quotable for working in verdict.workings for holding in working.operands])
 
 
 def _hand_over(sentences: list[Sentence], pointers: list[list[Pointer]]) -> None:
@@ -160,7 +138,7 @@ def _follow(
     """Cites every pointer, unless they fail the claim and one of the other passages plainly supports it."""
     scopes = [_meant(pointer, matcher) for pointer in pointers]
     verdict = matcher.best(_distinct(scopes))
-    if verdict.support != "supported":
+    if verdict.support != "supported" and not _is_plain(verdict, matcher):
         others = [
             quotables
             for quotables in passages
@@ -175,10 +153,11 @@ def _follow(
     keys = [{quotable.key for quotable in scope} for scope in scopes]
     quoted = []
     for quotable in verdict.quotables:
-        pointer = next(pointer for pointer, own in zip(pointers, keys, strict=True) if quotable.key in own)
+        # A table's row may lie just outside the passage.
+        pointer = next((p for p, own in zip(pointers, keys, strict=True) if quotable.key in own), pointers[0])
         quoted.append(Quoted(quotable, pointer.method, pointer.marker))
     for pointer, scope, own in zip(pointers, scopes, keys, strict=True):
-        if not any(each.quotable.key in own for each in quoted):
+        if not any(each.quotable.key in own or each.quotable.snippet is scope[0].snippet for each in quoted):
             quoted.append(Quoted(max(scope, key=matcher.closeness), pointer.method, pointer.marker))
     return Finding(sentence, verdict if sentence.is_claim else None, quoted)
 
@@ -190,10 +169,10 @@ def _look_for(
     if not sentence.is_claim:
         return Finding(sentence)
     verdict = matcher.best(_distinct([_meant(pointer, matcher) for pointer in listed]))
-    is_listed = verdict.coverage >= PARTIAL or bool(verdict.found)
-    if passages and verdict.support != "supported":
+    is_listed = verdict.coverage >= _LISTED or len(verdict.missing) < len(matcher.claim.amounts)
+    if passages and not _is_plain(verdict, matcher):
         other = _closest(matcher, passages)
-        is_clear = other.coverage >= _CLEAR and not other.missing and not other.is_contradicted
+        is_clear = other.coverage >= _CLEAR and not other.missing and other.support != "unsupported"
         if _is_plain(other, matcher) or (is_clear and not is_listed and len(matcher.claim.term_set) > 1):
             return Finding(sentence, other, [Quoted(quotable, "matched") for quotable in other.quotables])
         verdict = verdict if is_listed else other
@@ -233,7 +212,9 @@ def _closest(matcher: Matcher, scopes: list[list[Quotable]]) -> Verdict:
 
 
 def _is_plain(verdict: Verdict, matcher: Matcher) -> bool:
-    return verdict.support == "supported" and verdict.coverage >= _PLAIN and len(matcher.claim.term_set) > 1
+    """Whether these are plainly the words that the claim comes from."""
+    is_complete = verdict.support != "unsupported" and verdict.coverage >= _PLAIN and not verdict.missing
+    return is_complete and len(matcher.claim.term_set) > 1
 
 
 def _distinct(scopes: list[list[Quotable]]) -> list[Quotable]:

@@ -6,7 +6,7 @@ from pincite.models.chunks import Location, Source
 from pincite.models.pages import Box
 
 References = Literal["cited", "top", "all"]
-Support = Literal["supported", "partial", "unsupported"]
+Support = Literal["supported", "unjudged", "partial", "unsupported"]
 CitationMethod = Literal["markers", "references", "mentions", "matched", "retrieved", "none"]
 Confidence = Literal["high", "low"]
 AnswerStatus = Literal["answered", "no_answer", "incomplete"]
@@ -58,10 +58,10 @@ class Claim(BaseModel):
     answer_start: int
     answer_end: int
     citations: list[int] = Field(description="Citation numbers, best first.")
-    support: Support
+    support: Support = Field(description="`unjudged`: code could prove nothing, and no model judged it.")
     support_score: float
-    missing: list[str] = Field([], description="Figures and names that the evidence lacks.")
-    note: str = Field("", description="Why it falls short, where `missing` does not say it all.")
+    missing: list[str] = Field([], description="Figures, dates and codes that the quotes lack.")
+    note: str = Field("", description="Why it falls short or, if unjudged, what was found.")
     checked_by: Literal["words", "model"] = Field(
         "words", description="What judged its meaning. Code checks figures."
     )
@@ -137,5 +137,5 @@ ChatEvent = StatusEvent | Delta | Answer
 
 
 def weakest_support(claims: list[Claim]) -> Support | None:
-    ranks: tuple[Support, ...] = ("unsupported", "partial", "supported")
+    ranks: tuple[Support, ...] = ("unsupported", "partial", "unjudged", "supported")
     return min((claim.support for claim in claims), key=ranks.index, default=None)

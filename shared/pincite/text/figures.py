@@ -109,6 +109,7 @@ class Day(NamedTuple):
 
     text: str
     readings: frozenset[tuple[int, int | None]]
+    start: int = 0
 
 
 class ParsedValues(NamedTuple):
@@ -123,7 +124,7 @@ def parse_values(text: str) -> ParsedValues:
     if PLAIN_AMOUNT.fullmatch(text):  # most cells of most tables
         return ParsedValues(list(_in_digits(text)), [], [], "")
     has_digits = bool(_DIGIT.search(text))
-    days = list(_days(text))
+    days = [(day._replace(start=span[0]), span) for day, span in _days(text)]
     rest = blanked(text, [span for _, span in days])
     codes = list(_codes(rest)) if has_digits else []
     if "+" in rest or "#" in rest:

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from pincite.text.sentences import Span, sentence_spans, trimmed
 
 _NUMBERED = re.compile(r"(?:^|\b(?:am|vom|zum|im|der|den|Item|Note|Table|Figure) )\w?\d\w?\.$")
+_BEFORE_A_NUMBER = re.compile(
+    r"\b(?:(?:fig|tab|eq|ref|no|vol|sec|ch|chap|art|para|pt)s?|approx|ca|vs)\.$", re.I
+)
 
 
 def segments(text: str, start: int, end: int, longest: int) -> list[Span]:
@@ -18,10 +21,12 @@ def segments(text: str, start: int, end: int, longest: int) -> list[Span]:
 
 
 def _goes_on(text: str, before: Span, start: int) -> bool:
-    """Whether the splitter stopped too soon, as at "1.", "am 3. Mai" or "approx. five"."""
+    """Whether the splitter stopped too soon, as at "1.", "am 3. Mai", "Figs. 3" or "approx. five"."""
     ending = text[max(before[0], before[1] - 14) : before[1]]
     if "\n" in text[before[1] : start] or not ending.endswith("."):
         return False
+    if text[start].isdecimal() and _BEFORE_A_NUMBER.search(ending):
+        return True
     return bool(_NUMBERED.search(ending)) or (text[start].islower() and len(ending.rpartition(" ")[2]) < 8)
 
 

@@ -53,16 +53,17 @@ REPORTING_WORDS = _folded("reporting_words")
 """How a writer reports a fact, which the evidence has no reason to repeat."""
 NEGATIONS = _folded("negations")
 OPPOSITES = [tuple(frozenset(map(stem, side.split())) for side in pair) for pair in _ENGLISH["opposites"]]
-"""Pairs of sides. The first is up and down."""
-DIRECTIONS = dict.fromkeys(_folded("rises"), 1) | dict.fromkeys(_folded("falls"), -1)
-"""The words that say that a figure went up or down."""
-NEGATIVE_TERMS = _stemmed("negative_words") | _stemmed("falls")
-"""With one of these, a sentence gives a negative figure without its sign: "a loss of 420"."""
-POSITIVE_TERMS = _stemmed("positive_words") | _stemmed("rises")
+"""Pairs of sides."""
+IDLE_WORDS = _folded("idle_words")
+"""A sentence says the same with or without these. Every other word matters."""
+LINKING_TERMS = _stemmed("linking_words")
+"""What joins a row's name, a column's and a value into a sentence."""
+LIMITING_TERMS = _stemmed("limiting_words") | frozenset(map(stem, NEGATIONS))
+"""A clause that has one of these cannot be left off a sentence."""
+NEGATIVE_TERMS = _stemmed("negative_words")
+"""Beside one of these, a negative figure may be given without its sign: "a loss of 420"."""
 WHOLE_TERMS = _stemmed("whole_words")
 """What a table calls the whole of its parts. A claim need not say it."""
-FRAMING_TERMS = _stemmed("framing_words") | frozenset(map(stem, DIRECTIONS))
-"""How a writer presents figures. Code checks what these words say, so the evidence need not have them."""
 MEASURES: dict[str, list[str]] = {noun: others.split() for noun, others in _ENGLISH["measures"].items()}
 """A sentence says with a verb or an adjective what a specification lists under a noun."""
 

@@ -159,7 +159,9 @@ def _written(opening: str, quotes: Sequence[Quote]) -> CitedText:
     for line, quotables in (each for quote in quotes for each in _lines(quote)):
         text += f"\n\n{line}"
         sentence = Sentence(len(text) - len(line), len(text), Statement(line), is_claim=True)
-        findings.append(Finding(sentence, Verdict(quotables, 1), [Quoted(q, "markers") for q in quotables]))
+        findings.append(
+            Finding(sentence, Verdict(quotables, 1, "supported"), [Quoted(q, "markers") for q in quotables])
+        )
     return assemble(text, findings)
 
 

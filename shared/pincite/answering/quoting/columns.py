@@ -1,10 +1,16 @@
 """The cells of a row that a question asks for."""
 
+import re
+
 from pincite.answering.quoting.question import RELATIVE, Question
+from pincite.citations.evidence.statements import Statement
 from pincite.citations.evidence.tables import TableRow
-from pincite.citations.support.cells import may_be_fiscal, years_in
 from pincite.text.units import units_in
 from pincite.text.vocabulary import WHOLE_TERMS
+
+_FISCAL = re.compile(r"\bFY|\bfiscal", re.IGNORECASE)
+_LAST_MONTH_OF_A_LATE_YEAR = 3
+"""A fiscal year that ends by this month may be named after the calendar year before."""
 
 
 def asked_columns(question: Question, row: TableRow) -> list[int]:
@@ -17,7 +23,7 @@ def asked_columns(question: Question, row: TableRow) -> list[int]:
 def is_in_period(question: Question, row: TableRow, column: int) -> bool | None:
     """None if the question or the table names no year."""
     header = row.header(column)
-    given = years_in(header) or years_in(row.label) or years_in(row.group) or years_in(row.grid.caption)
+    given = header.years or row.label.years or row.group.years or row.grid.caption.years
     if not question.years or not given:
         return None
     return any(year in given or may_be_fiscal(year, question.statement, header) for year in question.years)
@@ -37,9 +43,15 @@ def _fit(question: Question, row: TableRow, column: int) -> tuple[int, ...]:
         column in row.value_columns,
         is_relative(row, column) == question.wants_relative,
         bool(question.units & units_in(f"{header.text} {row.cells[column].text}")),
-        bool(question.years & years_in(header)),
+        bool(question.years & header.years),
         bool(header.term_set & WHOLE_TERMS),
         len(header.pairs & question.statement.pairs),
         # The latest is meant, where no year is asked for.
-        0 if question.years else max(years_in(header), default=0),
+        0 if question.years else max(header.years, default=0),
     )
+
+
+def may_be_fiscal(year: int, question: Statement, header: Statement) -> bool:
+    """Whether "fiscal 2022" can be the column that ends in January 2023."""
+    ends_early = any(m <= _LAST_MONTH_OF_A_LATE_YEAR for day in header.days for m, _ in day.readings)
+    return ends_early and year + 1 in header.years and bool(_FISCAL.search(question.text))

@@ -11,13 +11,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pincite.answering.quoting.columns import asked_columns, is_in_period, is_relative
+from pincite.answering.quoting.opposites import are_opposed
 from pincite.answering.quoting.question import Question
 from pincite.answering.quoting.reading import Reader
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.cells import years_in
 from pincite.citations.support.matching import Rarity
-from pincite.citations.support.reversals import are_opposed
 from pincite.text.figures import Figure
 from pincite.text.units import units_in
 from pincite.text.vocabulary import WHOLE_TERMS
@@ -190,7 +189,7 @@ def _prefer_main_figures(leads: Sequence[Lead]) -> None:
         lead.score += _REPEATED * math.log(len(pages[lead.values[0].values[0]]))
     for rows in namesakes.values():
         largest = max(each.values[0].values[0] for each in rows)
-        years = {each: max(years_in(Statement(each.as_sentence)), default=0) for each in rows}
+        years = {each: max(Statement(each.as_sentence).years, default=0) for each in rows}
         for lead in rows:
             is_outdated = not lead.question.years and 0 < years[lead] < max(years.values())
             lead.score += _LARGEST * (lead.values[0].values[0] == largest) + _OUTDATED * is_outdated
@@ -228,7 +227,7 @@ def _signs(lead: Lead, rarities: dict[str, float]) -> Signs:
 def _is_in_period(lead: Lead) -> bool | None:
     if lead.quotable.row and lead.columns:
         return is_in_period(lead.question, lead.quotable.row, lead.columns[0])
-    given, asked = years_in(lead.quotable.statement), lead.question.years
+    given, asked = lead.quotable.statement.years, lead.question.years
     return bool(given & asked) if given and asked else None
 
 

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from pincite.answering.naming import name_spans, titles_of, without
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.cells import years_in
 from pincite.models.chunks import Passage
 from pincite.ports.index import VersionKey
 from pincite.search.candidates import version_of
@@ -49,7 +48,7 @@ def parts_of(question: str, passages: Sequence[Passage]) -> list[Part]:
     spans = {version: name_spans(question, own) for version, own in titles.items()}
     names = name_spans(question, [title for own in titles.values() for title in own])
     named = [{key for key, own in spans.items() if span in own} for span in names]
-    years = years_in(Statement(question))
+    years = Statement(question).years
 
     def timely(versions: set[VersionKey]) -> frozenset[VersionKey]:
         """A report on one year does not tell of a later one."""

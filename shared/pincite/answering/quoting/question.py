@@ -7,7 +7,6 @@ from typing import Literal
 
 from pincite.answering.naming import period_spans, without
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.cells import years_in
 from pincite.text.figures import code_key
 from pincite.text.vocabulary import (
     ASKING_WORDS,
@@ -77,7 +76,7 @@ class Question:
     def __init__(self, text: str, glossary: Glossary) -> None:
         """`text` is without the names of documents."""
         self.text, self.statement = text, Statement(text)
-        self.years = years_in(self.statement)
+        self.years = self.statement.years
         kinds = (units for asks, units in _UNITS_WANTED.items() if re.search(asks, text, re.IGNORECASE))
         self.units = frozenset(unit for units in kinds for unit in units)
         self.wants_relative = "%" in self.units or bool(RELATIVE.search(text))

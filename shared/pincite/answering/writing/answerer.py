@@ -138,7 +138,5 @@ def cited_reply(
 
 def _declines(findings: Sequence[Finding]) -> bool:
     """Whether it says in plain words that it has no answer, and gives no fact beside that."""
-    has_fact = any(
-        each.quoted or (each.matcher and each.verdict and each.matcher.parsed.amounts) for each in findings
-    )
+    has_fact = any(each.quoted or (each.verdict and each.sentence.claim.amounts) for each in findings)
     return not has_fact and any(each.sentence.is_gap for each in findings)

@@ -13,7 +13,7 @@ from pincite.models.chunks import Location, Source
 from pincite.models.pages import DocumentMap, Sheet
 from pincite.models.tables import Tables
 from pincite.tables.plain import FENCED
-from pincite.text.figures import Figure, blanked
+from pincite.text.figures import blanked
 from pincite.text.segments import segments
 from pincite.text.sentences import Span, trimmed
 from pincite.text.vocabulary import SMALL_WORDS
@@ -73,18 +73,17 @@ class Quotable:
     def with_neighbours(self, count: int) -> list["Quotable"]:
         """Itself, and up to that many on each side in its passage."""
         quotables = self.snippet.quotables
-        at = quotables.index(self)
-        return quotables[max(at - count, 0) : at + count + 1]
+        at = quotables.index(self) if self in quotables else None
+        return [self] if at is None else quotables[max(at - count, 0) : at + count + 1]
 
-    def place_of(self, figure: Figure, column: int | None) -> Span:
-        """Where one of its figures, or of that cell's, stands in the document; failing that, its own span."""
-        if not self.row:
-            return self.start + figure.start, self.start + figure.end
-        cell = self.row.typed.cells[column] if column is not None else None
-        start, end = (cell.start, cell.end) if cell and cell.start >= self.start else (self.start, self.end)
-        digits = re.search(r"\d(?:[\d.,]*\d)?", figure.text)
-        at = self.snippet.slice(start, end).find(digits[0]) if digits else -1
-        return (start + at, start + at + len(digits[0])) if digits and at >= 0 else (start, end)
+    def whole_table(self) -> list["Quotable"]:
+        """Every row that its sheet has of its table, those outside its passage too."""
+        return [self.beside(row) for row in self.row.grid.rows] if self.row else []
+
+    def beside(self, row: TableRow) -> "Quotable":
+        """Another row of its table."""
+        known = next((each for each in self.snippet.quotables if each.row is row), None)
+        return known or Quotable(self.snippet, *row.span, self.heading, row)
 
     def is_near(self, other: "Quotable") -> bool:
         return self.key[0] == other.key[0] and max(self.start - other.end, other.start - self.end) <= _NEAR

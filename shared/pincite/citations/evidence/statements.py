@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from pincite.text.dates import with_dates_spelled
 from pincite.text.figures import TOKEN, Day, Figure, ParsedValues, code_key, parse_values, spell_symbols
-from pincite.text.vocabulary import NEGATIONS, ORDINALS, REPORTING_WORDS, SMALL_WORDS, UNITS
-from pincite.text.words import UNSPACED, fold, stem, words
+from pincite.text.vocabulary import IDLE_WORDS, NEGATIONS, ORDINALS, REPORTING_WORDS, SMALL_WORDS, UNITS
+from pincite.text.words import stem, words
 
-_LONGEST_ABBREVIATION = 6
-_LONGEST_LABEL = 10
+NO_PAUSE, PAUSE, STOP = range(3)
+_YEAR_LENGTH = 4
 _ROUNDED = Decimal("0.001")
-_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:&[A-Z]+)?")
-_OPENS = re.compile(r"(?:^|[.:!?|\"“„(—–\n\t-])[\s*_#>]*$")
+_MARK = re.compile(r"(?P<stop>[;\t。；]|,(?= and ))|(?P<pause>[,:()，：—]|\s[-–]\s)|[<>≤≥±≠=+×÷☐]")
 _PARTED_DIGITS = re.compile(r"\d(?=[-‑/]\d)")
 _LISTED_CODES = re.compile(r"/(?!\d)|[-‑](?=[a-z]{3})")
 _PERIOD_END = re.compile(r" (?:period|ended|ending)\b", re.IGNORECASE)
@@ -27,37 +26,11 @@ _CONTRACTION = re.compile(r"(?<=[a-z])n['’]t\b")
 _YEAR_PREFIX = re.compile(r"\b[FC]Y ?(?:(?=\d{4}\b)|(?P<short>(?=\d\d\b)))")
 
 
-class Name(NamedTuple):
-    text: str
-    terms: tuple[str, ...]
-    leads: bool = False
-    """Its first word starts a sentence, and may have its capital for that alone."""
-
-    @property
-    def opens(self) -> bool:
-        """It is only that word, so it may be no name at all."""
-        return self.leads and len(self.terms) == 1
-
-    @classmethod
-    def of_code(cls, code: str) -> "Name":
-        return cls(code, (code_key(code),))
-
-    def is_in(self, statements: Sequence["Statement"]) -> bool:
-        """Word by word, run together, or by its initials."""
-
-        def has(word: str) -> bool:
-            return any(word in each.spellings or stem(word) in each.spellings for each in statements)
-
-        if has("".join(self.terms)) or all(map(has, self.terms)):
-            return True
-        if len(self.text) <= _LONGEST_ABBREVIATION and self.text[-1].isupper():
-            letters = "".join(filter(str.isupper, self.text)).lower()
-            return any(each.is_abbreviated_by(letters) for each in statements)
-        return len(self.terms) > 2 and has(self.initials)
-
-    @property
-    def initials(self) -> str:
-        return "".join(term[0] for term in self.terms)
+class Token(NamedTuple):
+    key: str | Figure | Day
+    """A word's stem, a code or a symbol; or a value."""
+    pause: int
+    """What stands before it: NO_PAUSE, PAUSE (a comma or a bracket) or STOP."""
 
 
 class Statement:
@@ -68,8 +41,7 @@ class Statement:
     @cached_property
     def words(self) -> list[str]:
         text = _YEAR_PREFIX.sub(lambda found: "" if found["short"] is None else "20", self.text)
-        text = spell_symbols(with_dates_spelled(text))
-        return words(_CONTRACTION.sub(" not", text.replace("can't", "cannot").replace("won't", "will not")))
+        return _words(spell_symbols(with_dates_spelled(text)))
 
     @cached_property
     def stems(self) -> list[str]:
@@ -120,15 +92,41 @@ class Statement:
         return " " + " ".join(word.replace(",", "").replace(".", "") for word in self.words)
 
     @cached_property
-    def surroundings(self) -> dict[Figure, tuple[list[str], list[str]]]:
-        """The three words before each figure and the three after, nearest first. "" is the text's edge."""
-        return {
-            figure: (
-                ["", *words(self.text[max(figure.start - 60, 0) : figure.start])][:-4:-1],
-                [*words(self.text[figure.end : figure.end + 60]), ""][:3],
-            )
-            for figure in self.figures
-        }
+    def tokens(self) -> list[Token]:
+        """All that matters in it, in order."""
+        rest, at = self._values.rest, 0
+        marks: list[tuple[int, str | Figure | Day | int]] = [(each.start, each) for each in self.figures]
+        # Wherever its year is written, a day comes before it.
+        marks += [
+            (each.start - _YEAR_LENGTH * self.text[each.start - 1 : each.start].isdecimal(), each)
+            for each in self.days
+        ]
+        for code in self.codes:
+            marks.append((at := self.text.find(code, at), code_key(code)))
+        marks += [
+            (m.start(), STOP if m["stop"] else PAUSE if m["pause"] else m[0]) for m in _MARK.finditer(rest)
+        ]
+        marks.sort(key=lambda each: (each[0], not isinstance(each[1], Day)))
+        tokens, pause, at = [], STOP, 0
+        for start, mark in [*marks, (len(rest), STOP)]:
+            keys: list[str | Figure | Day] = [stem(w) for w in _words(rest[at:start]) if w not in IDLE_WORDS]
+            for key in keys if isinstance(mark, int) else [*keys, mark]:
+                tokens.append(Token(key, pause))
+                pause = NO_PAUSE
+            pause, at = max(pause, mark) if isinstance(mark, int) else pause, start
+        return tokens
+
+    @cached_property
+    def years(self) -> frozenset[int]:
+        return frozenset(int(figure.values[0]) for figure in self.figures if figure.is_year)
+
+    @property
+    def amounts(self) -> list[Figure]:
+        return [figure for figure in self.figures if not figure.is_year]
+
+    def has_day(self, day: Day) -> bool:
+        readings = {reading for own in self.days for reading in own.readings}
+        return bool(day.readings & (readings | {(month, None) for month, _ in readings}))
 
     @cached_property
     def spellings(self) -> frozenset[str]:
@@ -146,40 +144,6 @@ class Statement:
     def is_a_label(self, figure: Figure) -> bool:
         """As in "the three months ended", "Table 2" and "2-hop": it says which, not how much."""
         return bool(figure.label or (_PERIOD_END if figure.unit else _ADJECTIVE).match(self.text, figure.end))
-
-    def is_abbreviated_by(self, letters: str) -> bool:
-        """Whether they are the initials of one of its names or, like SG&A, of a short label's words."""
-        if any(name.initials == letters for name in self.names):
-            return True
-        runs = ("".join(word[0] for word in each if word.isalpha()) for each in (self.words, self.terms))
-        return (
-            len(letters) > 2 and len(self.wording) <= _LONGEST_LABEL and any(letters in run for run in runs)
-        )
-
-    @cached_property
-    def names(self) -> list[Name]:
-        """Runs of capitalised words."""
-        text = self._values.rest
-        runs: list[list[re.Match[str]]] = []
-        for word in _WORD.finditer(text):
-            if word[0].islower() or word[0].lower() == word[0] or _is_common(word[0]):
-                continue
-            gap = text[runs[-1][-1].end() : word.start()] if runs else ""
-            # A title before a name, as in "CEO Ann Lee", is found or not on its own.
-            is_titled = (
-                gap == " " and len(runs[-1][-1][0]) > 2 and runs[-1][-1][0].isupper() and word[0].istitle()
-            )
-            if gap in (" ", "-", ".") and not is_titled:
-                runs[-1].append(word)
-            else:
-                runs.append([word])
-        return [self._name(run) for run in runs]
-
-    def _name(self, run: list[re.Match[str]]) -> Name:
-        start, first = run[0].start(), run[0][0]
-        text = self.text[start : run[-1].end()]
-        leads = first.istitle() and bool(_OPENS.search(self.text, max(start - 8, 0), start))
-        return Name(text, tuple(words(text)), leads)
 
     @cached_property
     def _values(self) -> ParsedValues:
@@ -208,8 +172,5 @@ def shared_start(*sequences: Sequence[str]) -> list[str]:
     return [alike[0] for alike in takewhile(lambda each: len(set(each)) == 1, zip(*sequences, strict=False))]
 
 
-def _is_common(word: str) -> bool:
-    folded = fold(word)
-    if word.isupper() and word not in ("A", "I"):
-        return folded in ("fy", "cy")
-    return folded in SMALL_WORDS or folded in REPORTING_WORDS or folded in NEGATIONS
+def _words(text: str) -> list[str]:
+    return words(_CONTRACTION.sub(" not", text.replace("can't", "cannot").replace("won't", "will not")))

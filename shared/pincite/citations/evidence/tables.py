@@ -1,7 +1,6 @@
 """Typed tables as evidence: each row and cell as a statement that a claim can be compared with."""
 
-from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -9,8 +8,8 @@ from itertools import groupby
 
 from pincite.citations.evidence.statements import Statement
 from pincite.models.tables import Cell, DataTable, Row, TablePart
+from pincite.text.figures import Figure, unit_named
 from pincite.text.sentences import Span
-from pincite.text.vocabulary import WHOLE_TERMS
 
 _NO_HEADER = Statement("")
 
@@ -92,16 +91,9 @@ class TableRow:
         return Statement(" › ".join(self.headings))
 
     @cached_property
-    def digits(self) -> str:
-        return Statement("".join(self.texts)).digits
-
-    def may_be_named_by(self, terms: Set[str]) -> bool:
-        """A quick test, which parses no cell. A total needs no name."""
-        return not self._terms.isdisjoint(terms) or not self._terms.isdisjoint(WHOLE_TERMS)
-
-    @cached_property
-    def _terms(self) -> frozenset[str]:
-        return Statement(" ".join((*self.headings, *self.texts))).term_set
+    def terms(self) -> frozenset[str]:
+        """Found without parsing a cell."""
+        return Statement(" ".join(self.texts)).spellings
 
     @cached_property
     def value_columns(self) -> list[int]:
@@ -149,6 +141,17 @@ class TableRow:
         """What a reader needs beside the printed row. The header is the last line."""
         header = "" if self.typed.is_ragged else self.grid.table.header
         return "\n".join(filter(None, (self.grid.table.title, self.place_name, header)))
+
+    def figures(self, column: int) -> list[Figure]:
+        """A cell's, with the unit that its table gives it. A workbook's own value comes before its look."""
+        cell, figures = self.typed.cells[column], self.cells[column].figures
+        if not isinstance(cell.value, Decimal) or not figures:
+            return figures
+        shown = replace(figures[0], unit=figures[0].unit or unit_named(cell.unit), is_year=False, counted="")
+        own = abs(cell.value).scaleb(-shown.scale)
+        return (
+            [shown] if own == shown.values[0] or cell.is_ambiguous else [replace(shown, values=(own,)), shown]
+        )
 
     def header(self, column: int) -> Statement:
         return _NO_HEADER if self.typed.is_ragged else self.grid.column(column)

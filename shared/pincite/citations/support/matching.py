@@ -1,31 +1,22 @@
 """Finding the sentences and rows that come closest to saying what a claim says."""
 
 import math
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import accumulate, groupby, islice
+from itertools import islice
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.amounts import found_in, holding_in
-from pincite.citations.support.check import check_amounts, check_the_rest
-from pincite.citations.support.claims import Amount, ParsedClaim
-from pincite.citations.support.mentions import holds_day
-from pincite.citations.support.reversals import in_its_place
-from pincite.citations.support.stitching import Feature, stitching_objections
-from pincite.citations.support.verdicts import Holding, Verdict
-from pincite.text.figures import Figure, code_key
+from pincite.citations.support.proving import Prover, has_figure
+from pincite.citations.support.verdicts import Verdict
+from pincite.text.figures import Day, Figure, code_key
 from pincite.text.values import digit_count, digit_runs, same_value
-from pincite.text.vocabulary import FRAMING_TERMS
 
+Feature = str | Figure | Day
 Credits = dict[Feature, float]
 
 _MOST_QUOTABLES = 5
 _MOST_READ, _MOST_HOLDERS = 16, 4
-_STARTS = 3
-"""How many first choices are tried: two tables may hold the same figure under different headers."""
 _WORTH_QUOTING = 0.08
 """The share of a claim that one more sentence must add."""
 _NEIGHBOUR_FACTOR = 2.0
@@ -36,12 +27,10 @@ _HEADING_CREDIT = 0.7
 _PASSAGE_CREDIT = 0.4
 _PAIR_BONUS = 0.15
 _FOCUS_BONUS = 0.01
+_BACKGROUND_BONUS = 0.1
 _HEADING_PENALTY = 0.05
-_DOUBTED_CREDIT = 0.7
-"""For a figure that stands in the wrong row or column, so that a right one is preferred."""
-_NEARLY_AS_CLOSE, _WORDING_SLACK = 0.8, 0.05
-_TELLING_FIGURE, _TELLING_OPERAND = 5, 3
-"""A figure of this many digits is not met by chance. An operand must also give its formula's result."""
+_TELLING_FIGURE = 3
+"""A figure of this many digits is seldom met by chance."""
 
 
 class Rarity:
@@ -59,8 +48,8 @@ class Rarity:
 class Matcher:
     """One claim, to be tried against different sets of quotables."""
 
-    def __init__(self, parsed: ParsedClaim, rarity: Rarity) -> None:
-        self.parsed, self.claim = parsed, parsed.statement
+    def __init__(self, prover: Prover, rarity: Rarity) -> None:
+        self.prover, self.claim = prover, prover.claim
         claim = self.claim
         self._codes = {code_key(code) for code in claim.codes}
         self._weights: Credits = {term: rarity(term) for term in sorted(claim.wording | self._codes)}
@@ -68,14 +57,8 @@ class Matcher:
             self._weights[figure] = rarity(figure.text) * (1 if figure.is_year else _FIGURE_WEIGHT)
         self._weights |= {day: rarity(day.text) for day in claim.days}
         self._total = sum(self._weights.values()) or 1
-        self._optional = claim.wording & FRAMING_TERMS if parsed.amounts else frozenset()
-        self._telling = {
-            each.figure
-            for each in parsed.amounts
-            if digit_count(each.figure) >= (_TELLING_OPERAND if each.is_operand else _TELLING_FIGURE)
-        }
+        self._telling = {each for each in claim.amounts if digit_count(each) >= _TELLING_FIGURE}
         self._credits: dict[Quotable, Credits] = {}
-        self._holdings: dict[Quotable, dict[Amount, Holding]] = {}
         self._context_credits: dict[tuple[Statement, ...], Credits] = {}
         self._terms = claim.wording | self._codes
         self._signs: list[tuple[Feature, str]] = [
@@ -87,26 +70,21 @@ class Matcher:
 
     def best(self, quotables: Sequence[Quotable]) -> Verdict:
         """The verdict on the fewest of these quotables that cover the claim."""
-        if not quotables:
-            return self._checked(Verdict([], 0))
-        if copied := self._copied_from(quotables):
-            return self._checked(Verdict(copied, 1, quotables), verbatim=True)
-        ranked = sorted(self.likeliest(quotables), key=self.closeness, reverse=True)
-        first = self._grown(ranked[0], ranked)
-        if first.missing or first.note:
-            for start in ranked[1:_STARTS]:
-                if self.closeness(start) >= _NEARLY_AS_CLOSE * self.closeness(ranked[0]):
-                    other = self._grown(start, ranked)
-                    says_as_much = self._wording_in(start) >= self._wording_in(ranked[0]) - _WORDING_SLACK
-                    if other.support == "supported" and says_as_much:
-                        return replace(other, scope=quotables)
-        return replace(first, scope=quotables)
+        likely = self.likeliest(quotables)
+        proof = self.prover.proof(likely, quotables)
+        chosen = proof.quotables if proof else self._grown(sorted(likely, key=self.closeness, reverse=True))
+        verdict = self.prover.verdict(chosen, self._coverage(chosen), proof)
+        verdict.scope = quotables
+        return verdict
 
     def likeliest(self, quotables: Sequence[Quotable]) -> list[Quotable]:
         """Those that are worth parsing, in their order: the best by words, and the best for each feature."""
         if len(quotables) <= _MOST_READ:
             return list(quotables)
-        ranked = sorted(quotables, key=self.promise, reverse=True)
+        known = self.prover.background
+        ranked = sorted(
+            quotables, key=lambda q: (self.promise(q), len(known & q.statement.term_set)), reverse=True
+        )
         kept = set(ranked[:_MOST_READ])
         for feature in self._weights:
             holders = (each for each in ranked if feature in self._glimpsed(each))
@@ -126,17 +104,14 @@ class Matcher:
             self._glimpses[quotable] = found
         return self._glimpses[quotable]
 
-    def look_again(self, verdict: Verdict) -> None:
-        """Looks for the amounts that were not found in the quotables that it has gained since."""
-        unfound, verdict.unfound = verdict.unfound, []
-        check_amounts(self.parsed, verdict, self._holdings_of(unfound, verdict))
-
     def closeness(self, quotable: Quotable) -> float:
         if quotable not in self._closeness:
             statement = quotable.statement
             pairs = len(self.claim.pairs & statement.pairs) / (len(self.claim.pairs) or 1)
             focus = len(self.claim.term_set & statement.term_set) / (len(statement.term_set) or 1)
             bonus = _PAIR_BONUS * pairs + _FOCUS_BONUS * focus - _HEADING_PENALTY * quotable.is_heading
+            known = self.prover.background
+            bonus += _BACKGROUND_BONUS * len(known & statement.term_set) / (len(known) or 1)
             self._closeness[quotable] = self._gain(quotable, {}) + bonus
         return self._closeness[quotable]
 
@@ -147,13 +122,14 @@ class Matcher:
         found.update(each for each in self.claim.figures if each.is_year)
         return sum(self._weights[feature] for feature in found) / self._total
 
-    def _grown(self, start: Quotable, scope: Sequence[Quotable]) -> Verdict:
+    def _grown(self, ranked: Sequence[Quotable]) -> list[Quotable]:
+        """The closest, and then whichever adds most, while that is worth quoting."""
+        if not ranked:
+            return []
         # What names the document needs no quote.
-        named = start.snippet.document.spellings & self._weights.keys()
-        chosen, covered = [start], self._credit(start) | dict.fromkeys(named, 1)
-        refuted = self._refuted_by(start)
-        ranked = [u for u in scope if self._gain(u, covered) and refuted.isdisjoint(self._credit(u))]
-        while ranked and len(chosen) < _MOST_QUOTABLES + len(self.parsed.amounts):
+        named = ranked[0].snippet.document.spellings & self._weights.keys()
+        chosen, covered = [ranked[0]], self._credit(ranked[0]) | dict.fromkeys(named, 1)
+        while len(chosen) < _MOST_QUOTABLES + len(self.claim.amounts):
             worth, quotable = max(
                 ((self._worth(u, chosen, covered), u) for u in ranked), key=lambda pair: pair[0]
             )
@@ -163,54 +139,20 @@ class Matcher:
             covered |= {
                 key: value for key, value in self._credit(quotable).items() if value > covered.get(key, 0)
             }
-        verdict = Verdict(chosen, self._coverage(self._weights.keys(), chosen))
-        verdict.objections += stitching_objections(self.parsed, chosen, self._coverage, self._weights.keys())
-        return self._checked(verdict)
+        return chosen
 
-    def _checked(self, verdict: Verdict, *, verbatim: bool = False) -> Verdict:
-        check_amounts(
-            self.parsed, verdict, self._holdings_of(self.parsed.amounts, verdict), verbatim=verbatim
-        )
-        check_the_rest(self.parsed, verdict, verbatim=verbatim)
-        return verdict
-
-    def _holdings_of(self, amounts: Sequence[Amount], verdict: Verdict) -> dict[Amount, list[Holding]]:
-        held = [self._held_by(quotable) for quotable in verdict.quotables]
-        return {amount: [own[amount] for own in held if amount in own] for amount in amounts}
-
-    def _coverage(self, features: Iterable[Feature], quotables: Sequence[Quotable]) -> float:
-        """The share of those features' weight that the quotables have, or less surely their passages."""
+    def _coverage(self, quotables: Sequence[Quotable]) -> float:
+        """The share of the claim's weight that the quotables have, or less surely their passages."""
         credits, snippets = [self._credit(each) for each in quotables], {each.snippet for each in quotables}
-        covered = total = 0.0
-        for feature in features:
+        covered = 0.0
+        for feature, weight in self._weights.items():
             credit = max((each.get(feature, 0) for each in credits), default=0)
             if any(feature in snippet.document.spellings for snippet in snippets):
                 credit = 1
             elif any(feature in snippet.passage.term_set for snippet in snippets):
                 credit = max(credit, _PASSAGE_CREDIT)
-            if credit == 1 or feature not in self._optional:
-                covered, total = covered + self._weights[feature] * credit, total + self._weights[feature]
-        return min(covered / total, 1) if total else 0
-
-    def _held_by(self, quotable: Quotable) -> dict[Amount, Holding]:
-        if quotable not in self._holdings:
-            found = ((each, holding_in(quotable, self.parsed, each)) for each in self.parsed.amounts)
-            self._holdings[quotable] = {amount: holding for amount, holding in found if holding}
-        return self._holdings[quotable]
-
-    def _refuted_by(self, quotable: Quotable) -> set[Feature]:
-        """The figures and dates that the quotable gives differently. No other is fetched to supply them."""
-        claim, statement = self.claim, quotable.statement
-        values: list[Feature] = [*claim.figures, *claim.days]
-        lacking = {each for each in values if each not in self._credit(quotable)}
-        if lacking and len(claim.wording) > 3 and claim.wording <= statement.term_set and not quotable.row:
-            has_others = any(not any(same_value(own, f) for own in claim.figures) for f in statement.figures)
-            if has_others or any(not holds_day(claim, day) for day in statement.days):
-                return lacking
-        return {each for each in lacking if isinstance(each, Figure) and in_its_place(claim, each, statement)}
-
-    def _wording_in(self, quotable: Quotable) -> float:
-        return self._gain(quotable, dict.fromkeys((f for f in self.claim.figures if not f.is_year), 1))
+            covered += weight * credit
+        return min(covered / self._total, 1)
 
     def _worth(self, quotable: Quotable, chosen: list[Quotable], covered: Credits) -> float:
         gain = self._gain(quotable, covered)
@@ -224,14 +166,10 @@ class Matcher:
         is_related = adjoins or any(isinstance(key, str) or key in self._telling for key in credits)
         if brings_a_figure:
             return gain + _WORTH_QUOTING if is_related else 0
-        if (
-            quotable.row
-            and self.claim.figures
-            and (self.parsed.amounts or any(other.row for other in chosen))
-        ):
+        if quotable.row and self.claim.figures and (self.claim.amounts or any(other.row for other in chosen)):
             return 0  # its words belong to its own figures
         is_linked = any(key in covered for key in credits) or any(quotable.is_near(each) for each in chosen)
-        if not is_linked and len(self.parsed.clauses) == 1:
+        if not is_linked:
             return 0  # some of the claim's words, in a place about something else
         if all(quotable.location.pages != other.location.pages for other in chosen):
             return gain * _NEW_PAGE_FACTOR
@@ -248,13 +186,8 @@ class Matcher:
         """How far the quotable, read with its context, covers each feature of the claim."""
         if quotable not in self._credits:
             found = self._features_in(quotable.statement)
-            years = (each for each in self._figures_maybe_in(quotable.statement) if each.is_year)
-            found += [each for each in years if found_in(quotable.statement, each, quotable)]
-            held: Credits = {
-                amount.figure: _DOUBTED_CREDIT if holding.objection else 1
-                for amount, holding in self._held_by(quotable).items()
-            }
-            self._credits[quotable] = self._context_credit(quotable) | dict.fromkeys(found, 1) | held
+            found += [each for each in self.claim.figures if has_figure(quotable, each)]
+            self._credits[quotable] = self._context_credit(quotable) | dict.fromkeys(found, 1)
         return self._credits[quotable]
 
     def _context_credit(self, quotable: Quotable) -> Credits:
@@ -278,23 +211,7 @@ class Matcher:
     def _features_in(self, statement: Statement) -> list[Feature]:
         found: list[Feature] = [*sorted(self.claim.wording & statement.term_set)]
         found += [code for code in self._codes if code in statement.spellings]
-        return found + [day for day in self.claim.days if holds_day(statement, day)]
-
-    def _copied_from(self, quotables: Sequence[Quotable]) -> list[Quotable]:
-        """The quotables in which the claim stands word for word."""
-        if len(self.claim.words) < 4:
-            return []
-        needle, found = f" {' '.join(self.claim.words)} ", []
-        for _, group in groupby(quotables, key=lambda quotable: quotable.snippet):
-            run = list(group)
-            if not self.claim.wording <= frozenset().union(*(each.terms for each in run)):
-                continue
-            texts = [" " + " ".join(quotable.statement.words) for quotable in run]
-            at = ("".join(texts) + " ").find(needle)
-            if at >= 0:
-                ends = list(accumulate(map(len, texts)))
-                found.append(run[bisect_right(ends, at) : bisect_right(ends, at + len(needle) - 2) + 1])
-        return min(found, key=lambda run: sum(len(quotable.statement.words) for quotable in run), default=[])
+        return found + [day for day in self.claim.days if statement.has_day(day)]
 
 
 def _signs_of(figure: Figure) -> set[str]:

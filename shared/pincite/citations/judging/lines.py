@@ -1,0 +1,132 @@
+"""What the judge can point at: a line of a document or of a query's result, a cell, or some words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.support.verdicts import Operand
+from pincite.models.answers import Citation
+from pincite.models.queries import QueryResult
+from pincite.text.figures import Figure
+from pincite.text.units import scales_in
+from pincite.text.values import MONEY
+
+REFERENCE = re.compile(r"\[(?P<line>\d{1,5}) ?(?P<column>[a-z]{0,3})(?:: ?(?P<words>[^\[\]]+))?\]")
+_MOST_CITED = 3
+"""A result that rests on no more rows cites them too."""
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    sql: str
+    result: QueryResult | None
+    error: str = ""
+
+    @property
+    def citations(self) -> list[Citation]:
+        citations = self.result.citations if self.result else []
+        tables = [each for each in citations if each.query]
+        return citations if len(citations) - len(tables) <= _MOST_CITED else tables
+
+
+@dataclass(frozen=True, eq=False)
+class ResultRow:
+    query: Query
+    texts: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        return "\t".join(self.texts)
+
+
+Line = Quotable | ResultRow
+
+
+class Place(NamedTuple):
+    line: Line
+    operand: Operand
+    figures: Sequence[Figure]
+    scale: int = 0
+    """The one that its table gives it."""
+    scales: frozenset[int] = frozenset()
+    """All that it may be in. Empty if nothing near it declares any."""
+    is_single: bool = False
+    """Its figures are readings of one."""
+
+
+def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None:
+    """None if there is no such line, column or words."""
+    number, words = int(reference["line"]), (reference["words"] or "").strip()
+    column = sum((ord(letter) - ord("`")) * 26**at for at, letter in enumerate(reference["column"][::-1])) - 1
+    if not 1 <= number <= len(lines):
+        return None
+    line = lines[number - 1]
+    if isinstance(line, ResultRow):
+        return _in_result(line, column, words)
+    if line.row and (column >= 0 or words):
+        return _in_row(line, column, words)
+    return _in_text(line, words)
+
+
+def _in_result(line: ResultRow, column: int, words: str) -> Place | None:
+    texts = line.texts[column : column + 1] if column >= 0 else line.texts
+    if not (line.query.citations and any(words in each for each in texts)):
+        return None
+    source, text = line.query.citations[0], words or "\t".join(texts)
+    # SQLite writes a decimal point.
+    figures = [replace(each, values=each.values[:1]) for each in Statement(text).figures]
+    operand = Operand(text, source, source.start_position, source.end_position)
+    return Place(line, operand, figures, scales=scales_in(source.context), is_single=len(figures) == 1)
+
+
+def _in_row(line: Quotable, column: int, words: str) -> Place | None:
+    row = line.row
+    assert row
+    columns = [at for at, text in enumerate(row.texts) if column in (at, -1) and _found(words, text)]
+    if not columns:
+        return _in_text(line, "") if words and _found(words, f"{row.name} {row.grid.context.text}") else None
+    cell, statement, figures = row.typed.cells[columns[0]], row.cells[columns[0]], row.figures(columns[0])
+    is_part = bool(words) and len(statement.figures) > 1
+    figures = Statement(words).figures if is_part else figures
+    # The table's own guess at a currency or a per cent sign is not held against the judge.
+    printed = {each.unit for each in statement.figures}
+    figures = [replace(f, unit="") if f.unit in (MONEY | {"%"}) - printed else f for f in figures]
+    span = (cell.start, cell.end) if line.start <= cell.start < cell.end else (line.start, line.end)
+    scales = scales_in(line.snippet.text) | ({cell.scale} - {0})
+    is_single = len(figures if is_part else statement.figures) == 1
+    return Place(
+        line,
+        Operand(words if is_part else statement.text, line, *span),
+        figures,
+        cell.scale,
+        scales,
+        is_single,
+    )
+
+
+def _in_text(line: Quotable, words: str) -> Place | None:
+    statement, scales = line.statement, scales_in(line.snippet.text)
+    if not words:
+        figures = [figure for each in (statement, *line.context) for figure in each.figures]
+        own = statement.amounts if not line.row else []
+        if len(own) != 1:
+            scales |= {cell.scale for cell in line.row.typed.cells} - {0} if line.row else set()
+            return Place(line, Operand(statement.text, line, line.start, line.end), figures, scales=scales)
+        operand = Operand(own[0].text, line, line.start + own[0].start, line.start + own[0].end)
+        return Place(line, operand, [own[0], *figures], scales=scales, is_single=True)
+    if not (found := _found(words, statement.text)):
+        return None
+    figures = [each for each in statement.figures if each.start < found.end() and found.start() < each.end]
+    figures = [each for each in figures if not each.is_year] or figures
+    start, end = (figures[0].start, figures[0].end) if len(figures) == 1 else found.span()
+    operand = Operand(statement.text[start:end], line, line.start + start, line.start + end)
+    return Place(line, operand, figures, scales=scales, is_single=len(figures) == 1)
+
+
+def _found(words: str, text: str) -> re.Match[str] | None:
+    """Whatever their spacing, and not within a longer number."""
+    pattern = r"\s*".join(map(re.escape, words.split()))
+    return re.search(rf"(?<!\d)(?<!\d[.,]){pattern}(?![.,]?\d)" if words else "", text, re.IGNORECASE)

@@ -1,0 +1,112 @@
+"""Whether a formula gives a figure, in whichever way a writer may treat signs, scales and per cents."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import product
+from typing import NamedTuple
+
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.support.comparing import rounds_to, step_of
+from pincite.text.figures import Figure
+from pincite.text.formulas import OPERAND, equations_in, evaluate
+from pincite.text.units import SCALE_NAMES
+
+_RESCALING = (10**3, 10**6, 10**9)
+_MORE_DECIMALS = 2
+_SURE_DIGITS = 12
+_SIGNS = str.maketrans({"-": "−", "*": "×", "/": "÷"})
+
+
+class Term(NamedTuple):
+    figure: Figure
+    scale: int = 0
+    """Its own, or the one that its table declares."""
+
+
+class Outcome(NamedTuple):
+    value: Decimal
+    """In the scale and unit of the figure that it was to give."""
+    is_right: bool
+    is_near: bool
+    """It is off by no more than one in the last digit."""
+    is_signed: bool
+
+
+def work_out(formula: str, terms: Sequence[Term], result: Figure) -> Outcome | None:
+    """The reading that gives the result, or else the nearest. None if it has no value."""
+    outcomes = [
+        Outcome(value, rounds_to(value, result), rounds_to(value, result, steps=Decimal(1)), is_signed)
+        for value, is_signed in _readings(formula, terms, result)
+    ]
+    target = result.values[0]
+    return min(
+        outcomes,
+        key=lambda each: (not each.is_right, not each.is_near, _distance(each.value, target)),
+        default=None,
+    )
+
+
+def written(formula: str, texts: Sequence[str]) -> str:
+    spaced = " ".join(formula.replace("**", "^").translate(_SIGNS).split())
+    return OPERAND.sub(lambda found: texts[int(found[1])], spaced)
+
+
+def as_result(value: Decimal, figure: Figure) -> str:
+    """As the figure is written, with two more decimals where they say something."""
+    decimals = max(-int(figure.values[0].as_tuple().exponent), 0)
+    shown = f"{value:,.{decimals + _MORE_DECIMALS * bool(value * 10**decimals % 1)}f}"
+    return f"{shown}%" if figure.unit == "%" else f"{shown} {SCALE_NAMES.get(figure.scale, '')}".strip()
+
+
+def stated_sums(claim: Statement) -> Iterator[tuple[Figure, str]]:
+    """The result of each equation that it writes out, with what is wrong with it, if anything is."""
+    terms = [Term(each, each.scale) for each in claim.figures]
+    for formula, result in equations_in(claim.text, claim.figures):
+        if outcome := work_out(formula, terms, result):
+            expression = written(formula, [each.text for each in claim.figures])
+            note = f"{expression} is {as_result(outcome.value, result)}"
+            is_right = outcome.is_right or _within_rounding(formula, claim.figures, outcome, result)
+            yield result, "" if is_right else f"{note}, not {result.text}."
+
+
+def _within_rounding(formula: str, figures: Sequence[Figure], outcome: Outcome, result: Figure) -> bool:
+    """Operands with decimals may be rounded, and the result be that of their whole values."""
+    values = [float(each.values[0]) for each in figures]
+    exact, error = evaluate(formula, values), 0.0
+    for at in (at for at, each in enumerate(figures) if step_of(each.values[0]) < 1):
+        moved = [*values[:at], values[at] + float(step_of(figures[at].values[0])) / 2, *values[at + 1 :]]
+        error += abs(evaluate(formula, moved) - exact)
+    share = error / abs(exact) if exact else 0
+    off = abs(abs(outcome.value) - result.values[0]) - step_of(result.values[0]) / 2
+    return float(off) <= share * float(abs(outcome.value)) or (
+        outcome.is_near and step_of(result.values[0]) < 1
+    )
+
+
+def _readings(formula: str, terms: Sequence[Term], result: Figure) -> Iterator[tuple[Decimal, bool]]:
+    used = [terms[int(at)] for at in OPERAND.findall(formula)]
+    scales = {each.scale for each in used} - {0}
+    rescales = any(each.figure.values[0] in _RESCALING and not each.scale for each in used)
+    has_hundred = any(each.figure.values[0] == 100 for each in used)
+    for is_signed, is_scaled, is_share in product((True, False), (False, True), (False, True)):
+        operands = [
+            float((figure.signed if is_signed else figure.values[0]).scaleb(scale * is_scaled))
+            / (100 if is_share and figure.unit == "%" else 1)
+            for figure, scale in terms
+        ]
+        if not math.isfinite(value := evaluate(formula, operands)):
+            continue
+        shifts = {0, 2} if has_hundred or any(each.figure.unit == "%" for each in used) else {2}
+        if result.unit != "%":
+            keeps_scale = not result.scale or not scales or result.scale in scales or rescales
+            shifts = {-result.scale} if is_scaled or not keeps_scale else {0}
+            shifts |= {2, 4} if result.unit == "bps" or result.counted == "basis" else set()
+        yield from (
+            (Decimal(f"{value:.{_SURE_DIGITS}g}").scaleb(shift), is_signed) for shift in sorted(shifts)
+        )
+
+
+def _distance(value: Decimal, target: Decimal) -> int:
+    """In powers of ten, so that of like readings the plainest is kept."""
+    return round(abs(math.log10((abs(value) or 1) / (target or 1))))

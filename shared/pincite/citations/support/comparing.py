@@ -1,0 +1,72 @@
+"""How a claim's figure stands to a document's: surely the same, surely not, or a matter of meaning."""
+
+from collections.abc import Set
+from dataclasses import replace
+from decimal import Decimal
+
+from pincite.text.figures import Figure
+from pincite.text.values import same_unit, same_value
+
+_LOOSEST = Decimal("0.1")
+"""How far off, as a share of it, a figure may be that is rounded to tens or hundreds after "about"."""
+
+
+def is_same(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
+    """In its likeliest reading, with its sign and unit. `scales` are those that a table declares."""
+    if claimed.is_negative != found.is_negative or (claimed.unit and not found.unit):
+        return False
+    is_copied = _digits(claimed) == _digits(found)
+    likeliest = (
+        each if is_copied else replace(each, values=each.values[:1], parts=()) for each in (claimed, found)
+    )
+    return same_value(next(likeliest), next(likeliest), scales)
+
+
+def could_be(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
+    """In some reading or rounding, whatever their signs. Where no scale is declared, it may have any."""
+    return not units_differ(claimed, found) and _has_its_size(claimed, found, scales)
+
+
+def is_other(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
+    """Another number in another unit may be a conversion, and brackets need not mean a minus."""
+    if units_differ(claimed, found):
+        return _has_its_size(claimed, found, scales)
+    return not _has_its_size(claimed, found, scales) or signs_differ(claimed, found)
+
+
+def units_differ(claimed: Figure, found: Figure) -> bool:
+    return bool(claimed.unit and found.unit) and not same_unit(claimed.unit, found.unit)
+
+
+def signs_differ(claimed: Figure, found: Figure) -> bool:
+    return claimed.is_negative != found.is_negative and "(" not in (claimed.sign, found.sign)
+
+
+def rounds_to(value: Decimal, claimed: Figure, *, steps: Decimal = Decimal("0.5")) -> bool:
+    """Whether the value, in the figure's own scale, is within that many of its last digit."""
+    for shown in claimed.values:
+        reach = step_of(shown) * steps
+        if claimed.hedged:
+            reach = max(reach, min(step_of(shown.normalize()) * steps, shown * _LOOSEST))
+        if abs(abs(value) - shown) <= reach:
+            return True
+    return False
+
+
+def step_of(shown: Decimal) -> Decimal:
+    """What its last digit counts."""
+    return Decimal(1).scaleb(int(shown.as_tuple().exponent))
+
+
+def _has_its_size(claimed: Figure, found: Figure, scales: Set[int]) -> bool:
+    own = {found.scale} if found.scale else set(scales) or {0, claimed.scale}
+    shifts = {scale - claimed.scale for scale in own} | (set() if claimed.scale else {0})
+    if claimed.parts and set(claimed.parts) <= {*found.values, *found.parts}:
+        return True
+    return any(
+        rounds_to(value.scaleb(shift), claimed) for value in (*found.values, *found.parts) for shift in shifts
+    )
+
+
+def _digits(figure: Figure) -> str:
+    return "".join(each for each in figure.text if each.isdecimal() or each in ".,")

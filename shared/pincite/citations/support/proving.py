@@ -1,0 +1,122 @@
+"""What code alone can say of a claim. It proves, or it leaves the claim unjudged."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.support.arithmetic import stated_sums
+from pincite.citations.support.cells import cell_proof, keys_of
+from pincite.citations.support.comparing import could_be
+from pincite.citations.support.restating import restatements
+from pincite.citations.support.verdicts import Proof, Verdict
+from pincite.text.figures import Figure, code_key
+from pincite.text.values import digit_runs, same_value
+from pincite.text.vocabulary import ASKING_WORDS, LIGHT_WORDS, SMALL_WORDS
+from pincite.text.words import stem
+
+ON_THE_SUBJECT = 0.1
+"""The share of a claim's words that evidence must have to be about it at all."""
+_ASKING = frozenset(map(stem, ASKING_WORDS | LIGHT_WORDS | SMALL_WORDS))
+_MOST_FOUND = 4
+
+
+class Prover:
+    def __init__(self, claim: Statement, subject: str = "", question: str = "") -> None:
+        """`subject` are the earlier words that it leans on."""
+        self.claim, self._subject, self._question = claim, Statement(subject), Statement(question)
+
+    @cached_property
+    def background(self) -> frozenset[str]:
+        """What its reader already knows it to be about. Its own year replaces an earlier one."""
+        known = self._subject if self._subject.text else self._question
+        kept = [
+            each
+            for each in known.tokens
+            if isinstance(each.key, str)
+            or (isinstance(each.key, Figure) and each.key.is_year and not self.claim.years)
+        ]
+        return keys_of(kept) - _ASKING
+
+    @cached_property
+    def sums(self) -> list[tuple[Figure, str]]:
+        return list(stated_sums(self.claim))
+
+    def proof(self, likely: Sequence[Quotable], scope: Sequence[Quotable]) -> Proof | None:
+        """Among the `likely` sentences and their tables. A figure that another place has is not refuted."""
+        tables = {each.row.grid: each for each in likely if each.row}
+        proofs = [*restatements(self.claim, self.background, likely)]
+        proofs += filter(None, [cell_proof(self.claim, self.background, list(tables.values()))])
+        if agreeing := [each for each in proofs if not each.note]:
+            return min(agreeing, key=lambda each: sum(q.end - q.start for q in each.quotables))
+        return next((each for each in proofs if not self._is_elsewhere(each, scope)), None)
+
+    def verdict(self, quotables: list[Quotable], coverage: float, proof: Proof | None) -> Verdict:
+        verdict = Verdict(quotables, coverage, "unjudged")
+        if wrong := next(((result, note) for result, note in self.sums if note), None):
+            proof = Proof(quotables, wrong[1], wrong[0], is_arithmetic=True)
+        elif proof and not proof.note:
+            return Verdict(quotables, 1, "supported")
+        places = {each: place_of(each, quotables) for each in self.claim.amounts}
+        worked_out = {result for result, _ in self.sums}
+        lacking = [each.text for each, place in places.items() if not place and each not in worked_out]
+        verdict.missing = list(dict.fromkeys([*lacking, *lacking_names(self.claim, quotables)]))
+        if proof:
+            verdict.support, verdict.note, verdict.refutation = "unsupported", proof.note, proof
+        elif coverage < ON_THE_SUBJECT and not self._subject.text:
+            verdict.support, verdict.note = "unsupported", "Nothing on its subject was found."
+        else:
+            found = list(dict.fromkeys(f"{each.text} {place}" for each, place in places.items() if place))
+            notes = [f"Found: {'; '.join(found[:_MOST_FOUND])}."] * bool(found)
+            verdict.note = " ".join(notes + ["Its arithmetic holds."] * bool(self.sums))
+        return verdict
+
+    def _is_elsewhere(self, refutation: Proof, scope: Sequence[Quotable]) -> bool:
+        """Other words, or another table, may then be the ones that the claim means."""
+        wrong, own = refutation.wrong, refutation.quotables[0]
+        if wrong is None:
+            return False
+        table = own.row and own.row.grid.table.start_position
+        others = (
+            q for q in scope if q.key != own.key and not (q.row and q.row.grid.table.start_position == table)
+        )
+        words = self.claim.wording or self.background
+        return any(has_figure(each, wrong) and 2 * len(words & each.terms) >= len(words) for each in others)
+
+
+def has_figure(quotable: Quotable, claimed: Figure) -> bool:
+    return any(True for _ in _places(claimed, quotable))
+
+
+def place_of(claimed: Figure, quotables: Sequence[Quotable]) -> str:
+    """Where the quotes have it, in words. Empty if they do not."""
+    own = (place for each in quotables for place in _places(claimed, each))
+    above = (f for each in quotables for statement in each.context for f in statement.figures)
+    return next(own, "in a heading" if any(same_value(claimed, each) for each in above) else "")
+
+
+def lacking_names(claim: Statement, quotables: Sequence[Quotable]) -> Iterator[str]:
+    """Its years, dates and codes that are not in the quotes, nor around them."""
+    snippets = dict.fromkeys(each.snippet for each in quotables)
+    around = [s for each in quotables for s in (each.statement, *each.context)]
+    around += [statement for each in snippets for statement in (each.document, each.passage)]
+    yield from (
+        f.text for f in claim.figures if f.is_year and not any(f.values[0] in s.years for s in around)
+    )
+    yield from (day.text for day in claim.days if not any(each.has_day(day) for each in around))
+    yield from (code for code in claim.codes if not any(code_key(code) in each.spellings for each in around))
+
+
+def _places(claimed: Figure, quotable: Quotable) -> Iterator[str]:
+    if not any(run in quotable.statement.digits for run in digit_runs(claimed)):
+        return
+    if not (row := quotable.row):
+        yield from ("in the quote" for each in quotable.statement.figures if same_value(claimed, each))
+        return
+    for at in range(len(row.cells)):
+        scales = {row.scale(at) or claimed.scale}
+        if any(
+            same_value(claimed, each, scales) and could_be(claimed, each, scales) for each in row.figures(at)
+        ):
+            header = row.header(at).text
+            yield f'under "{header}"' if header else "in the row"

@@ -1,0 +1,159 @@
+"""Whether a claim restates a sentence: the same words in order, without leaving out any that limit them."""
+
+from collections.abc import Iterator, Sequence, Set
+from itertools import groupby
+
+from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.statements import STOP, Statement, Token
+from pincite.citations.evidence.tick_boxes import Option, options_in
+from pincite.citations.support.comparing import is_other, is_same
+from pincite.citations.support.verdicts import Proof
+from pincite.text.figures import Day, Figure
+from pincite.text.vocabulary import LIMITING_TERMS, NEGATIONS, REPORTING_WORDS
+from pincite.text.words import stem
+
+_NEGATIONS = frozenset(map(stem, NEGATIONS))
+_OPENINGS = frozenset(map(stem, (*REPORTING_WORDS, "to", "in", "however", "addition")))
+"""A phrase of only these says nothing: "According to the document, …"."""
+_ITSELF = frozenset(map(stem, ("we", "our", "company")))
+_LEAST_IN_A_CELL = 5
+"""Fewer words of a row say nothing without its header."""
+_LONGEST_OPTION = 120
+Tokens = Sequence[Token]
+
+
+def restatements(claim: Statement, background: Set[str], quotables: Sequence[Quotable]) -> Iterator[Proof]:
+    """`quotables` are in their order. `background` are the terms that "it" may stand for."""
+    for snippet, group in groupby(quotables, key=lambda each: each.snippet):
+        forms, run = list(_forms(claim.tokens, snippet.document.spellings)), list(group)
+        for at, quotable in enumerate(run):
+            if options := _options(quotable):
+                yield from _ticked(claim.tokens, options, quotable)
+                continue
+            own = _without_opening(quotable.statement.tokens)
+            for form in forms:
+                for sentence in _rotations(own):
+                    yield from _aligned(form, sentence, background, [quotable])
+                yield from _run_on(form, run[at:])
+
+
+def _forms(tokens: Tokens, about: Set[str]) -> Iterator[Tokens]:
+    """A document says "we" where a claim gives its name."""
+    for form in _rotations(_without_opening(tokens)):
+        yield form
+        named = next((at for at, each in enumerate(form) if each.key not in about), 0)
+        yield from ([Token(each, STOP), *form[named:]] for each in sorted(_ITSELF) if named)
+
+
+def _without_opening(tokens: Tokens) -> Tokens:
+    first = _first_pause(tokens)
+    return tokens[first:] if all(each.key in _OPENINGS for each in tokens[:first]) else tokens
+
+
+def _rotations(tokens: Tokens) -> Iterator[Tokens]:
+    """ "In May, prices rose" is "prices rose in May"."""
+    yield from [tokens] if tokens else ()
+    if first := _first_pause(tokens):
+        yield [
+            tokens[first]._replace(pause=STOP),
+            *tokens[first + 1 :],
+            tokens[0]._replace(pause=0),
+            *tokens[1:first],
+        ]
+
+
+def _first_pause(tokens: Tokens) -> int:
+    return next((at for at, each in enumerate(tokens) if at and each.pause), 0)
+
+
+def _run_on(claim: Tokens, run: Sequence[Quotable]) -> Iterator[Proof]:
+    """A sentence that the page's lines or bullets have cut into several quotables."""
+    tokens, quotables = list(run[0].statement.tokens), [run[0]]
+    for quotable in run[1:] if tokens and tokens[0].key == claim[0].key else ():
+        if len(tokens) >= len(claim) or quotable.row or not quotable.adjoins(quotables[-1]):
+            break
+        tokens, quotables = tokens + quotable.statement.tokens, [*quotables, quotable]
+    if len(quotables) > 1 and len(tokens) == len(claim):
+        yield from _aligned(claim, tokens, frozenset(), quotables)
+
+
+def _aligned(
+    claim: Tokens, sentence: Tokens, background: Set[str], quotables: list[Quotable]
+) -> Iterator[Proof]:
+    words = sum(isinstance(each.key, str) for each in claim)
+    if quotables[0].row and words < _LEAST_IN_A_CELL:
+        return
+    for start in range(len(sentence) - len(claim) + 1):
+        pairs = [(own.key, other.key) for own, other in zip(claim, sentence[start:], strict=False)]
+        if not all(
+            own == other if isinstance(own, str) else type(own) is type(other) for own, other in pairs
+        ):
+            continue
+        differing = [
+            (a, b) for a, b in pairs if not isinstance(a, str) and not isinstance(b, str) and not _agree(a, b)
+        ]
+        before, after = sentence[:start], sentence[start + len(claim) :]
+        is_whole = _stands_alone(before, sentence[start], after, background)
+        if not differing and is_whole:
+            yield Proof(quotables)
+        elif (
+            differing
+            and words
+            and (is_whole or not any(not isinstance(t.key, str) for t in (*before, *after)))
+        ):
+            yield from _refuted(claim, differing, quotables)
+
+
+def _agree(own: Figure | Day, other: Figure | Day) -> bool:
+    if isinstance(own, Figure) and isinstance(other, Figure):
+        return is_same(own, other)
+    return isinstance(own, Day) and isinstance(other, Day) and bool(own.readings & other.readings)
+
+
+def _stands_alone(before: Tokens, first: Token, after: Tokens, background: Set[str]) -> bool:
+    """What is left out before it must be a clause of its own, and what is left out after it an aside."""
+    is_known = all(each.key in background or each.key == "and" for each in before)
+    if not (is_known or first.pause == STOP or (before[-1].key == "and" and before[-1].pause == STOP)):
+        return False
+    is_cut = bool(after) and not after[0].pause
+    return not is_cut and not any(each.key in LIMITING_TERMS for each in (*before, *after))
+
+
+def _refuted(
+    claim: Tokens, differing: Sequence[tuple[Figure | Day, Figure | Day]], quotables: list[Quotable]
+) -> Iterator[Proof]:
+    """Beside an amount, another date makes it another fact, and not a wrong one."""
+    has_amount = any(isinstance(each.key, Figure) and not each.key.is_year for each in claim)
+    for own, other in differing:
+        if isinstance(own, Figure) and isinstance(other, Figure):
+            if not is_other(own, other) or (has_amount and own.is_year and other.is_year):
+                return
+        elif has_amount or (isinstance(own, Day) and quotables[0].statement.has_day(own)):
+            return
+    own, other = differing[0]
+    note = f"The document has {other.text}, not {own.text}."
+    yield Proof(quotables, note, own if isinstance(own, Figure) else None)
+
+
+def _options(quotable: Quotable) -> list[Option]:
+    """Its tick boxes, or itself with the bare yes or no that follows. A question alone says nothing."""
+    neighbours = quotable.with_neighbours(1)
+    at, text = neighbours.index(quotable), quotable.statement.text
+    own = options_in(text, neighbours[at - 1].statement.text if at else "")
+    following = (option for each in neighbours[at + 1 :] for option in options_in(each.statement.text, text))
+    answered = own or [option for option in following if option.text == text]
+    return answered or [Option("", False)] * text.endswith(("?", "？"))
+
+
+def _ticked(claim: Tokens, options: Sequence[Option], quotable: Quotable) -> Iterator[Proof]:
+    def read(tokens: Tokens) -> tuple[list[object], bool]:
+        keys = [each.key if isinstance(each.key, str) else each.key.text for each in tokens]
+        return [key for key in keys if key not in _NEGATIONS], not _NEGATIONS.isdisjoint(keys)
+
+    words, denies = read(claim)
+    for option in options:
+        own, is_denial = read(Statement(option.text).tokens)
+        if own and own == words:
+            state = "yes" if option.is_ticked else "no"
+            note = f'The document says {state} to "{option.text[:_LONGEST_OPTION]}".'
+            yield Proof([quotable], "" if (denies == is_denial) == option.is_ticked else note)
