@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,11 +25,13 @@ class _Cell(NamedTuple):
     column: str
     figure: str
     neighbour: str
+    is_single: bool
+    """No other row of its page has that label."""
 
 
 def measure(bench: Bench) -> Results:
     chance = random.Random(bench.seed)
-    kept, swapped = [], []
+    kept, single, swapped = [], [], []
     for name in PDF_SETS:
         with bench.library(name) as library:
             for document in library.list():
@@ -36,18 +39,22 @@ def measure(bench: Bench) -> Results:
                 for cell in chance.sample(cells, min(len(cells), _PER_DOCUMENT)):
                     form = chance.choice(_FORMS)
                     answer = library.check(form.format(**cell._asdict()), documents=document.id)
-                    kept.append(bench.note(is_supported(answer), "kept", cell, *details(answer)))
+                    kept.append(is_supported(answer))
+                    if cell.is_single:
+                        single.append(bench.note(kept[-1], "kept", cell, *details(answer)))
                     false = cell._replace(figure=cell.neighbour)
                     answer = library.check(form.format(**false._asdict()), documents=document.id)
                     swapped.append(
                         not bench.note(not is_supported(answer), "swapped", cell, *details(answer))
                     )
     yield "Claims from a table's cells that check as `supported`", share(kept)
+    yield "Those whose row is the only one with its label on the page", share(single)
     yield "The same with the neighbouring column's figure that still check as `supported`", share(swapped)
 
 
 def _cells(page: Page) -> Iterator[_Cell]:
     """Those with a row label and a header, beside a different figure under a different header."""
+    labels = Counter(line.partition("\t")[0].lower() for line in page.text.split("\n") if "\t" in line)
     for region in page.regions:
         if not region.table:
             continue
@@ -62,4 +69,10 @@ def _cells(page: Page) -> Iterator[_Cell]:
                 beside = at + 1 if at + 1 < min(len(cells), len(columns)) else at - 1
                 is_usable = amounts[at] and amounts[beside] and amounts[at] != amounts[beside]
                 if is_usable and columns[at] and columns[beside] not in ("", columns[at]):
-                    yield _Cell(cells[0].strip(" .:"), columns[at], cells[at], cells[beside])
+                    yield _Cell(
+                        cells[0].strip(" .:"),
+                        columns[at],
+                        cells[at],
+                        cells[beside],
+                        labels[cells[0].lower()] == 1,
+                    )

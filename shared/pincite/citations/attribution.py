@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.tables import TableRow
 from pincite.citations.pointers import Pointer, Resolver
 from pincite.citations.replies.reply import Reply, Sentence
 from pincite.citations.support.matching import Matcher, Rarity
@@ -157,7 +158,7 @@ def _follow(
         pointer = next((p for p, own in zip(pointers, keys, strict=True) if quotable.key in own), pointers[0])
         quoted.append(Quoted(quotable, pointer.method, pointer.marker))
     for pointer, scope, own in zip(pointers, scopes, keys, strict=True):
-        if not any(each.quotable.key in own or each.quotable.snippet is scope[0].snippet for each in quoted):
+        if not any(each.quotable.key in own or each.quotable.row in _rows_beside(scope) for each in quoted):
             quoted.append(Quoted(max(scope, key=matcher.closeness), pointer.method, pointer.marker))
     return Finding(sentence, verdict if sentence.is_claim else None, quoted)
 
@@ -215,6 +216,11 @@ def _is_plain(verdict: Verdict, matcher: Matcher) -> bool:
     """Whether these are plainly the words that the claim comes from."""
     is_complete = verdict.support != "unsupported" and verdict.coverage >= _PLAIN and not verdict.missing
     return is_complete and len(matcher.claim.term_set) > 1
+
+
+def _rows_beside(scope: list[Quotable]) -> list[TableRow]:
+    """Of its tables, outside it too."""
+    return [row for grid in dict.fromkeys(each.row.grid for each in scope if each.row) for row in grid.rows]
 
 
 def _distinct(scopes: list[list[Quotable]]) -> list[Quotable]:

@@ -16,6 +16,8 @@ from pincite.tables.plain import FENCED
 from pincite.text.figures import blanked
 from pincite.text.segments import segments
 from pincite.text.sentences import Span, trimmed
+from pincite.text.units import units_in
+from pincite.text.values import MONEY
 from pincite.text.vocabulary import SMALL_WORDS
 
 _LONGEST_QUOTABLE = 600
@@ -119,6 +121,12 @@ class Snippet:
         return Statement(
             "\n".join((name, self.source.title, self.product, self.sheets[0].detail or "", *furniture))
         )
+
+    @cached_property
+    def currency(self) -> str:
+        """The only one on its sheets, if there is one."""
+        found = units_in(self.text) & MONEY
+        return found.pop() if len(found) == 1 else ""
 
     @cached_property
     def passage(self) -> Statement:

@@ -17,7 +17,11 @@ from pincite.text.words import stem, words
 NO_PAUSE, PAUSE, STOP = range(3)
 _YEAR_LENGTH = 4
 _ROUNDED = Decimal("0.001")
-_MARK = re.compile(r"(?P<stop>[;\t。；]|,(?= and ))|(?P<pause>[,:()，：—]|\s[-–]\s)|[<>≤≥±≠=+×÷☐]")
+_MARK = re.compile(
+    r"(?P<stop>[;\t。；]|,(?= and ))|(?P<pause>,(?! \d{4}\b)|[:()，：—]|\s[-–]\s)"
+    r"|[<>≤≥±≠=+×÷☐]|(?<=\w )A\b|^A$"
+)
+_NUMBERING = re.compile(r"^\d{1,3}[.)] (?=\D)")
 _PARTED_DIGITS = re.compile(r"\d(?=[-‑/]\d)")
 _LISTED_CODES = re.compile(r"/(?!\d)|[-‑](?=[a-z]{3})")
 _PERIOD_END = re.compile(r" (?:period|ended|ending)\b", re.IGNORECASE)
@@ -95,7 +99,9 @@ class Statement:
     def tokens(self) -> list[Token]:
         """All that matters in it, in order."""
         rest, at = self._values.rest, 0
-        marks: list[tuple[int, str | Figure | Day | int]] = [(each.start, each) for each in self.figures]
+        marks: list[tuple[int, str | Figure | Day | int]] = [
+            (each.start, each) for each in self.figures if not _NUMBERING.match(self.text, each.start)
+        ]
         # Wherever its year is written, a day comes before it.
         marks += [
             (each.start - _YEAR_LENGTH * self.text[each.start - 1 : each.start].isdecimal(), each)
@@ -104,7 +110,9 @@ class Statement:
         for code in self.codes:
             marks.append((at := self.text.find(code, at), code_key(code)))
         marks += [
-            (m.start(), STOP if m["stop"] else PAUSE if m["pause"] else m[0]) for m in _MARK.finditer(rest)
+            (m.start(), STOP if m["stop"] else PAUSE if m["pause"] else m[0])
+            for m in _MARK.finditer(self.text)
+            if m[0] == rest[m.start() : m.end()]
         ]
         marks.sort(key=lambda each: (each[0], not isinstance(each[1], Day)))
         tokens, pause, at = [], STOP, 0

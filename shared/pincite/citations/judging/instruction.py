@@ -38,9 +38,9 @@ states it, add "whole" with that table's or document's name: "whole": "T1"."""
 QUERYING = """
 
 Where that takes rows of a table that are not shown, ask for them in place of your verdict on that claim: \
-{"claim": 1, "query": "SELECT sum(\\"Amount\\") FROM orders_csv WHERE \\"Customer\\" = 'Ash'"}. It is SQLite, \
-over the table's SQL name. You may ask several, each on its own line, and will be shown the first rows of \
-each result and asked again, once. Let the query do the sum, count or ranking, and select what lets you see \
-that it caught the right rows. rowid is a row's place in its table, and printed(rowid, 'Column') a cell as \
-it is printed: text in a column of numbers or dates is otherwise NULL. Dates are ISO text. Sums and rankings \
-leave out rows that are totals."""
+{"claim": 1, "query": "SELECT sum(\\"Amount\\") FROM orders_csv WHERE \\"Customer\\" = 'Ash'"}. It is \
+SQLite, over the table's SQL name. You may ask several, each on its own line, and will be shown the first \
+rows of each result and asked once more. Let the query do the sum, count or ranking, and select what shows \
+that it caught the right rows. rowid is a row's place in its table, and printed(rowid, 'Column') a cell \
+as it is printed: text in a column of numbers or dates is otherwise NULL. Dates are ISO text. Sums and \
+rankings leave out rows that are totals."""

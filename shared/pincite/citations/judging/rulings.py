@@ -61,7 +61,7 @@ def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Query]
     assert verdict
     if entry.verdict == "none":
         # What has a figure, or was found in the documents, does claim something.
-        if not (claim.amounts or verdict.support == "supported"):
+        if not (claim.amounts or verdict.refutation or verdict.support == "supported"):
             finding.verdict, finding.quoted, finding.sentence.is_gap = None, [], True
         return True
     lines = [brief.lines[at - 1] for at in dict.fromkeys(entry.lines or ()) if 1 <= at <= len(brief.lines)]

@@ -11,10 +11,13 @@ from pincite.citations.support.proving import Prover, has_figure
 from pincite.citations.support.verdicts import Verdict
 from pincite.text.figures import Day, Figure, code_key
 from pincite.text.values import digit_count, digit_runs, same_value
+from pincite.text.vocabulary import LIGHT_WORDS
+from pincite.text.words import stem
 
 Feature = str | Figure | Day
 Credits = dict[Feature, float]
 
+_LIGHT_TERMS = frozenset(map(stem, LIGHT_WORDS))
 _MOST_QUOTABLES = 5
 _MOST_READ, _MOST_HOLDERS = 16, 4
 _WORTH_QUOTING = 0.08
@@ -52,7 +55,8 @@ class Matcher:
         self.prover, self.claim = prover, prover.claim
         claim = self.claim
         self._codes = {code_key(code) for code in claim.codes}
-        self._weights: Credits = {term: rarity(term) for term in sorted(claim.wording | self._codes)}
+        self._terms = (claim.wording - _LIGHT_TERMS or claim.wording) | self._codes
+        self._weights: Credits = {term: rarity(term) for term in sorted(self._terms)}
         for figure in claim.figures:
             self._weights[figure] = rarity(figure.text) * (1 if figure.is_year else _FIGURE_WEIGHT)
         self._weights |= {day: rarity(day.text) for day in claim.days}
@@ -60,7 +64,6 @@ class Matcher:
         self._telling = {each for each in claim.amounts if digit_count(each) >= _TELLING_FIGURE}
         self._credits: dict[Quotable, Credits] = {}
         self._context_credits: dict[tuple[Statement, ...], Credits] = {}
-        self._terms = claim.wording | self._codes
         self._signs: list[tuple[Feature, str]] = [
             (code_key(each), Statement(each).compact) for each in claim.codes
         ]
@@ -209,7 +212,7 @@ class Matcher:
         ]
 
     def _features_in(self, statement: Statement) -> list[Feature]:
-        found: list[Feature] = [*sorted(self.claim.wording & statement.term_set)]
+        found: list[Feature] = [*sorted(self._terms & self.claim.wording & statement.term_set)]
         found += [code for code in self._codes if code in statement.spellings]
         return found + [day for day in self.claim.days if statement.has_day(day)]
 

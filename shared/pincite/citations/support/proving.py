@@ -7,7 +7,6 @@ from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.cells import cell_proof, keys_of
-from pincite.citations.support.comparing import could_be
 from pincite.citations.support.restating import restatements
 from pincite.citations.support.verdicts import Proof, Verdict
 from pincite.text.figures import Figure, code_key
@@ -15,7 +14,7 @@ from pincite.text.values import digit_runs, same_value
 from pincite.text.vocabulary import ASKING_WORDS, LIGHT_WORDS, SMALL_WORDS
 from pincite.text.words import stem
 
-ON_THE_SUBJECT = 0.1
+ON_THE_SUBJECT = 0.15
 """The share of a claim's words that evidence must have to be about it at all."""
 _ASKING = frozenset(map(stem, ASKING_WORDS | LIGHT_WORDS | SMALL_WORDS))
 _MOST_FOUND = 4
@@ -48,7 +47,7 @@ class Prover:
         proofs = [*restatements(self.claim, self.background, likely)]
         proofs += filter(None, [cell_proof(self.claim, self.background, list(tables.values()))])
         if agreeing := [each for each in proofs if not each.note]:
-            return min(agreeing, key=lambda each: sum(q.end - q.start for q in each.quotables))
+            return min(agreeing, key=self._distance)
         return next((each for each in proofs if not self._is_elsewhere(each, scope)), None)
 
     def verdict(self, quotables: list[Quotable], coverage: float, proof: Proof | None) -> Verdict:
@@ -66,10 +65,15 @@ class Prover:
         elif coverage < ON_THE_SUBJECT and not self._subject.text:
             verdict.support, verdict.note = "unsupported", "Nothing on its subject was found."
         else:
-            found = list(dict.fromkeys(f"{each.text} {place}" for each, place in places.items() if place))
+            found = list(dict.fromkeys(filter(None, places.values())))
             notes = [f"Found: {'; '.join(found[:_MOST_FOUND])}."] * bool(found)
             verdict.note = " ".join(notes + ["Its arithmetic holds."] * bool(self.sums))
         return verdict
+
+    def _distance(self, proof: Proof) -> int:
+        return len(
+            set(self.claim.words) ^ {word for each in proof.quotables for word in each.statement.words}
+        )
 
     def _is_elsewhere(self, refutation: Proof, scope: Sequence[Quotable]) -> bool:
         """Other words, or another table, may then be the ones that the claim means."""
@@ -92,7 +96,7 @@ def place_of(claimed: Figure, quotables: Sequence[Quotable]) -> str:
     """Where the quotes have it, in words. Empty if they do not."""
     own = (place for each in quotables for place in _places(claimed, each))
     above = (f for each in quotables for statement in each.context for f in statement.figures)
-    return next(own, "in a heading" if any(same_value(claimed, each) for each in above) else "")
+    return next(own, next((f"{each.text} in a heading" for each in above if same_value(claimed, each)), ""))
 
 
 def lacking_names(claim: Statement, quotables: Sequence[Quotable]) -> Iterator[str]:
@@ -111,12 +115,12 @@ def _places(claimed: Figure, quotable: Quotable) -> Iterator[str]:
     if not any(run in quotable.statement.digits for run in digit_runs(claimed)):
         return
     if not (row := quotable.row):
-        yield from ("in the quote" for each in quotable.statement.figures if same_value(claimed, each))
+        yield from (
+            f"{each.text} in the quote" for each in quotable.statement.figures if same_value(claimed, each)
+        )
         return
     for at in range(len(row.cells)):
         scales = {row.scale(at) or claimed.scale}
-        if any(
-            same_value(claimed, each, scales) and could_be(claimed, each, scales) for each in row.figures(at)
-        ):
-            header = row.header(at).text
-            yield f'under "{header}"' if header else "in the row"
+        header = row.header(at).text
+        place = f'under "{header}"' if header else "in the row"
+        yield from (f"{each.text} {place}" for each in row.figures(at) if same_value(claimed, each, scales))

@@ -26,12 +26,14 @@ def restatements(claim: Statement, background: Set[str], quotables: Sequence[Quo
     """`quotables` are in their order. `background` are the terms that "it" may stand for."""
     for snippet, group in groupby(quotables, key=lambda each: each.snippet):
         forms, run = list(_forms(claim.tokens, snippet.document.spellings)), list(group)
+        product = Statement(snippet.product).term_set
+        forms += [[each for each in form if each.key not in product] for form in forms if product]
         for at, quotable in enumerate(run):
             if options := _options(quotable):
                 yield from _ticked(claim.tokens, options, quotable)
                 continue
             own = _without_opening(quotable.statement.tokens)
-            for form in forms:
+            for form in filter(None, forms):
                 for sentence in _rotations(own):
                     yield from _aligned(form, sentence, background, [quotable])
                 yield from _run_on(form, run[at:])
