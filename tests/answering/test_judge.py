@@ -1,4 +1,4 @@
-"""A model judges meaning; code keeps the last word on facts."""
+"""A model judges meaning; `test_bindings.py` has how code checks its figures."""
 
 import json
 import re
@@ -63,38 +63,17 @@ def test_a_translation_is_supported_and_cited_to_the_lines_that_the_judge_names(
     "claim",
     [
         "A bicycle costs 5 euros.",
-        "A bicycle costs 4 dollars.",
+        "Cyclists pay 4 dollars.",
         "Store the serum at 20 °C.",
-        "The ship has six lifeboats.",
+        "Six lifeboats are on board.",
         "Harbour Lines bought Skua Ferries in 2017.",
-        "Crossings fell from 900 to 1,170.",
     ],
 )
 @pytest.mark.parametrize("verdict", ["supported", "none"])
-def test_it_never_passes_what_code_found_wrong(opened, server, claim, verdict):
-    server.rule(ruling(verdict, "bicycle", "serum", "lifeboats", "bought", "Crossings", "Summer"))
+def test_its_word_alone_passes_no_figure(opened, server, claim, verdict):
+    server.rule(ruling(verdict, "bicycle", "serum", "lifeboats", "bought"))
 
     assert opened().check(claim).claims[0].support != "supported"
-
-
-@pytest.mark.parametrize(
-    ("formula", "support"),
-    [
-        ("(1,170 - 900) / 900", "supported"),
-        ("900 / 1,170", "unsupported"),
-        ("(1,300 - 1,000) / 1,000", "unsupported"),
-    ],
-)
-def test_its_working_is_recomputed_from_the_documents_figures(opened, server, formula, support):
-    server.rule(ruling("supported", "Crossings", "Summer", working={"30%": formula}))
-
-    (claim,) = opened().check("The warm season was 30% busier.").claims
-
-    assert claim.support == support
-    assert support != "supported" or [each.text for each in claim.calculations[0].operands] == [
-        "1,170",
-        "900",
-    ]
 
 
 def test_a_refusal_in_any_language_is_no_answer_once_the_judge_says_so(opened, server):

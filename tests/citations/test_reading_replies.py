@@ -7,7 +7,7 @@ from pincite.settings.chat import ChatSettings
 from tests.support.snippets import Paper
 
 PAPER = Paper(
-    ("(in thousands)", "\t2019\t2018\nInventory\t1,618,389\t1,493,602\nPayables\t880,115\t790,004"),
+    ("($ in thousands)", "\t2019\t2018\nInventory\t1,618,389\t1,493,602\nPayables\t880,115\t790,004"),
     "The loss cannot be determined until the claim is settled.",
 )
 
@@ -21,13 +21,6 @@ def test_it_takes_its_subject_from_the_sentence_before():
 
     assert answer(f"{first} It was $1,493,602 thousand in 2018 [1].").claims[1].support == "supported"
     assert answer(f"{first} It was $790,004 thousand in 2018 [1].").claims[1].support == "unsupported"
-
-
-@pytest.mark.parametrize("opening", ["First, inventory", "Together, the inventory", "Closing inventory"])
-def test_a_capital_that_opens_a_sentence_is_no_name(opening):
-    (claim,) = answer(f"{opening} was $1,618,389 thousand in 2019 [1].").claims
-
-    assert (claim.support, claim.missing) == ("supported", [])
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
     )
     assert got["tables"]["tables"][0]["columns"] == {"Part": "text", "Price": "number"}
     assert got["sum"]["rows"] == [[12_497_500]]
-    assert got["sum"]["citations"][0]["quote"] == "5,000 of the 5,000 rows of parts_xlsx"
+    assert got["sum"]["citations"][0]["quote"].endswith("5,000 of the 5,000 rows of parts_xlsx")
     assert got["ask"]["citations"][0]["reference"] == "ferry.pdf (page 3)"
     assert got["check"]["claims"][0]["support"] == "unsupported"
     assert [each["reference"] for each in got["pages"]["pages"]] == ["ferry.pdf (page 3)"]

@@ -17,7 +17,7 @@ from pincite.reports import wording
 from pincite.settings.chat import EXTRACTIVE
 
 _EXCERPT_LENGTH = 300
-_COLOURS = {"supported": "green", "partial": "yellow", "unsupported": "red"}
+_COLOURS = {"supported": "green", "unjudged": "cyan", "partial": "yellow", "unsupported": "red"}
 
 
 def show_answer(answer: Answer) -> None:
@@ -85,7 +85,9 @@ def _show_citations(out: Console, answer: Answer) -> None:
         gap = "\n" if spaced else ""
         out.print(f"{gap}[{citation.number}] {printable(citation.reference)}", style="bold", soft_wrap=True)
         # An answer that quotes has shown the words already.
-        spaced = f"“{' '.join(citation.quote.split())}”" not in " ".join(answer.answer.split())
+        spaced = f"“{' '.join(wording.quoted_words(citation).split())}”" not in " ".join(
+            answer.answer.split()
+        )
         if spaced:
             _show_quote(out, citation)
     cited = {(c.document_id, page) for c in answer.citations for page in c.pages}
@@ -101,9 +103,11 @@ def _show_quote(out: Console, citation: Citation) -> None:
     quote, context = printable(citation.quote), printable(citation.context)
     above, header, rows = wording.quotation(citation.model_copy(update={"quote": quote, "context": context}))
     for line in above:
-        _indented(out, line, "dim")
+        _indented(out, printable(line), "dim")
     if rows:
         _show_rows(out, [header] if header else [], rows)
+    elif citation.query:
+        _indented(out, printable(wording.quoted_words(citation)))
     else:
         _indented(out, f'"{" ".join(quote.split())}"')
 

@@ -73,7 +73,7 @@ def _show_result(result: "QueryResult") -> None:
     """Nothing is cut or wrapped, so that it can be piped."""
     from rich.cells import cell_len
 
-    from pincite.reports.wording import coverage_of_query, quote_on_one_line
+    from pincite.reports.wording import quote_on_one_line, quoted_words
 
     rows: list[Sequence[object]] = [result.columns, *result.rows]
     texts = [[printable(" ".join(str("" if each is None else each).split())) for each in row] for row in rows]
@@ -91,7 +91,7 @@ def _show_result(result: "QueryResult") -> None:
     typer.echo()
     cited = [each for each in result.citations if not each.query]
     for each in result.citations[: len(result.citations) - len(cited)] + cited[:_ROWS_CITED]:
-        words = coverage_of_query(each.query) if each.query else quote_on_one_line(each)
+        words = quoted_words(each) if each.query else quote_on_one_line(each)
         typer.echo(printable(f"[{each.number}] {each.reference}: {words}"))
     if len(cited) > _ROWS_CITED:
         typer.secho(f"--json cites {len(cited) - _ROWS_CITED:,} more.", dim=True)

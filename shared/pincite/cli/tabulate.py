@@ -103,7 +103,9 @@ def _show(tabulation: "Tabulation") -> None:
     from rich.text import Text
 
     from pincite.reports.tabulations import citations_of, marked_value
-    from pincite.reports.wording import SOUND
+    from pincite.reports.wording import SOUND, VERDICTS
+
+    styles = dict.fromkeys(SOUND, "") | {VERDICTS["unjudged"]: "cyan"}
 
     out, questions = console(), tabulation.questions
     # Questions that do not fit side by side go into further tables.
@@ -117,7 +119,7 @@ def _show(tabulation: "Tabulation") -> None:
             cells = []
             for cell in row.cells[first : first + step]:
                 places = (each.reference.removeprefix(f"{row.name} ") for each in citations_of(cell))
-                value = Text(printable(marked_value(cell)), "" if cell.verdict in SOUND else "yellow")
+                value = Text(printable(marked_value(cell)), styles.get(cell.verdict, "yellow"))
                 cells.append(
                     Text("\n").join([value, *(Text(printable(p), "dim") for p in dict.fromkeys(places))])
                 )

@@ -63,9 +63,7 @@ class Quote(Compact):
             number=citation.number,
             reference=citation.reference,
             document=citation.filename,
-            quote=wording.coverage_of_query(citation.query)
-            if citation.query
-            else wording.quote_on_one_line(citation),
+            quote=wording.quote_on_one_line(citation),
             position=citation.start_position,
             link=wording.link_to(citation, page_url),
         )

@@ -53,7 +53,11 @@ def _claim(claim: Claim) -> str:
 def _citation(citation: Citation, page_url: str | None) -> Iterator[str]:
     above, header, rows = wording.quotation(citation)
     yield f"**[{citation.number}]** {link(citation.reference, wording.link_to(citation, page_url))}"
-    lines = above if rows else [*above, f"“{citation.quote}”"]
+    lines = (
+        above
+        if rows
+        else [*above, wording.quoted_words(citation) if citation.query else f"“{citation.quote}”"]
+    )
     grid = (
         [table([escaped(name) for name in header], [list(map(escaped, row)) for row in rows])] if rows else []
     )

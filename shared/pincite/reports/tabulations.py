@@ -11,7 +11,7 @@ from pincite.reports.spreadsheets import csv_bytes, write_text
 from pincite.settings.chat import EXTRACTIVE
 
 _WIDTHS = {"value": 28, "verdict": 17, "source": 36, "quote": 60, "notes": 36, "link": 24}
-_DOUBT_FILL = "FFF2CC"
+_DOUBT_FILL, _UNJUDGED_FILL = "FFF2CC", "EDEDED"
 
 
 class Evidence(NamedTuple):
@@ -43,6 +43,11 @@ def evidence(cell: Cell, page_url: str | None) -> Evidence:
     for claim in cell.answer.claims if cell.answer else ():
         notes += [*wording.reasons_for(claim), *(wording.working(each)[0] for each in claim.calculations)]
     notes += wording.warnings_of(cell.answer) if cell.answer else []
+    notes += (
+        [wording.method_of(cell.answer)]
+        if cell.answer and cell.verdict == wording.VERDICTS["unjudged"]
+        else []
+    )
     return Evidence(
         cell.value or "",
         cell.verdict,
@@ -92,8 +97,9 @@ def tabulation_xlsx(tabulation: Tabulation, page_url: str | None) -> bytes:
             elif field == "link" and text:
                 cell.hyperlink, cell.font = text, Font(underline="single")
             elif field == "verdict" and text not in (*wording.SOUND, wording.NO_ANSWER):
+                fill = _UNJUDGED_FILL if text == wording.VERDICTS["unjudged"] else _DOUBT_FILL
                 for each in (sheet.cell(number, at), cell):
-                    each.fill, each.font = PatternFill("solid", _DOUBT_FILL), Font(italic=True)
+                    each.fill, each.font = PatternFill("solid", fill), Font(italic=True)
     sheet.auto_filter.ref = sheet.dimensions
     book.save(content := BytesIO())
     return content.getvalue()

@@ -9,7 +9,6 @@ from pincite.models.answers import (
     Calculation,
     Citation,
     Claim,
-    QueryCoverage,
     Support,
     weakest_support,
 )
@@ -18,12 +17,14 @@ from pincite.settings.chat import EXTRACTIVE
 
 VERDICTS: dict[Support, str] = {
     "supported": "Supported",
+    "unjudged": "Not judged",
     "partial": "Partly supported",
     "unsupported": "Not supported",
 }
 QUOTED, DOUBTFUL, NO_ANSWER, FAILED = "Quoted", "Doubtful", "No answer", "Failed"
 SOUND = (QUOTED, VERDICTS["supported"])
 NO_CLAIMS = "The text makes no claim that could be checked."
+_TO_JUDGE = "Read the quote of a claim that is not judged, or give --model or PINCITE_JUDGE_MODEL."
 _LONGEST_CAPTION = 120
 _BAR = re.compile(r"(?<!\\)\|")
 
@@ -63,7 +64,9 @@ def method_of(answer: Answer) -> str:
     """Empty if a model judged every claim."""
     count = sum(claim.checked_by == "words" for claim in answer.claims)
     which = "" if count == len(answer.claims) else f" for {count} of {len(answer.claims)} claims"
-    return f"Only words and figures were compared{which}: no model judged the meaning." if count else ""
+    is_open = any(claim.support == "unjudged" for claim in answer.claims)
+    method = f"Only words and figures were compared{which}: no model judged the meaning."
+    return f"{method} {_TO_JUDGE}" if is_open else method if count else ""
 
 
 class Quotation(NamedTuple):
@@ -75,6 +78,8 @@ class Quotation(NamedTuple):
 
 
 def quotation(citation: Citation) -> Quotation:
+    if citation.query:
+        return Quotation([" ".join(citation.query.sql.split())], [], [])
     context, lines = citation.context.splitlines(), citation.quote.splitlines()
     header = context.pop().split("\t") if context and "\t" in context[-1] else []
     if "\t" in citation.quote:
@@ -95,7 +100,7 @@ def with_headers(header: list[str], row: list[str]) -> str:
 
 def quote_on_one_line(citation: Citation) -> str:
     above, header, rows = quotation(citation)
-    body = [with_headers(header, row) for row in rows] or [citation.quote]
+    body = [with_headers(header, row) for row in rows] or [quoted_words(citation)]
     # A caption's last words are those next to the table.
     above = [each if len(each) <= _LONGEST_CAPTION else f"…{each[-_LONGEST_CAPTION:]}" for each in above]
     return " ".join(" — ".join([*above, *body]).split())
@@ -107,10 +112,16 @@ def link_to(place: Citation | Source, page_url: str | None) -> str | None:
         return None
     parts = urlsplit(page_url)
     fields = {"document": place.document_id, "version": place.version}
-    fields |= {"start": place.start_position, "end": place.end_position}
+    is_query = isinstance(place, Citation) and place.query  # its span has rows that it did not cover too
+    fields |= {
+        "start": place.start_position,
+        "end": place.start_position + 1 if is_query else place.end_position,
+    }
     address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
     return f"{address}/#{urlencode(fields)}"
 
 
-def coverage_of_query(coverage: QueryCoverage) -> str:
-    return f"{coverage.covered:,} of the {coverage.total:,} rows of {coverage.table}"
+def quoted_words(citation: Citation) -> str:
+    """A query has none, and is given by how much it covered."""
+    query = citation.query
+    return f"{query.covered:,} of the {query.total:,} rows of {query.table}" if query else citation.quote

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.judging.lines import REFERENCE, Line, Place, place_named
 from pincite.citations.support.arithmetic import Term, as_result, work_out, written
-from pincite.citations.support.comparing import could_be
+from pincite.citations.support.comparing import could_be, signs_differ
 from pincite.citations.support.verdicts import Working
 from pincite.models.answers import Support
 from pincite.text.figures import Figure
@@ -59,11 +59,14 @@ def _may_be_no_quantity(figure: Figure, question: Statement) -> bool:
 
 
 def _at_its_place(figure: Figure, place: Place) -> Binding:
-    """Its sign is a matter of wording: "fell 16%" for −16%."""
+    """Its sign is a matter of wording, as in "fell 16%" for −16%, unless it is a temperature's."""
     text = place.operand.text
     is_printed = re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(figure.text)}(?![.,]?\d| [mb]illion)", text)
     is_nil = not figure.values[0] and not any(map(str.isalnum, text))
-    if is_printed or is_nil or any(could_be(figure, each, place.scales) for each in place.figures):
+    same = [each for each in place.figures if could_be(figure, each, place.scales)]
+    if same and all(each.unit.startswith("°") and signs_differ(figure, each) for each in same):
+        return Binding("unsupported", f"The document has {same[0].text}, not {figure.text}.", [place])
+    if is_printed or is_nil or same:
         return Binding("supported", places=[place])
     if not place.figures:  # it may be there in words that code cannot read: "a dozen"
         return Binding("partial", places=[place])

@@ -30,7 +30,7 @@ def could_be(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> 
 def is_other(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
     """Another number in another unit may be a conversion, and brackets need not mean a minus."""
     if units_differ(claimed, found):
-        return _has_its_size(claimed, found, scales)
+        return _has_its_size(replace(claimed, values=claimed.values[:1]), found, scales)
     return not _has_its_size(claimed, found, scales) or signs_differ(claimed, found)
 
 

@@ -62,13 +62,18 @@ class Prover:
         verdict.missing = list(dict.fromkeys([*lacking, *lacking_names(self.claim, quotables)]))
         if proof:
             verdict.support, verdict.note, verdict.refutation = "unsupported", proof.note, proof
-        elif coverage < ON_THE_SUBJECT and not self._subject.text:
+        elif coverage < ON_THE_SUBJECT and not self._subject.text and not self._shares_words(quotables):
             verdict.support, verdict.note = "unsupported", "Nothing on its subject was found."
         else:
             found = list(dict.fromkeys(filter(None, places.values())))
             notes = [f"Found: {'; '.join(found[:_MOST_FOUND])}."] * bool(found)
             verdict.note = " ".join(notes + ["Its arithmetic holds."] * bool(self.sums))
         return verdict
+
+    def _shares_words(self, quotables: Sequence[Quotable]) -> bool:
+        """Figures that they lack must not make them seem to be about something else."""
+        words = self.claim.wording - _ASKING
+        return any(len(words & each.terms) > ON_THE_SUBJECT * len(words) for each in quotables) or not words
 
     def _distance(self, proof: Proof) -> int:
         return len(

@@ -1,9 +1,10 @@
-// An answer's text, with a chip for each marker and a flag on each claim that its evidence does not bear out.
+// An answer's text, with a chip for each marker and a flag on each claim that is not known to be borne out.
 import { h, icon } from "../lib/dom.js";
 import { unitOffsets } from "../lib/format.js";
 import { markdown } from "../lib/markdown.js";
 
 const DOUBTS = {
+  unjudged: { icon: "unjudged", label: "Not judged" },
   partial: { icon: "partial", label: "Partly supported" },
   unsupported: { icon: "warning", label: "Not supported" },
 };

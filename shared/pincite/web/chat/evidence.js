@@ -23,7 +23,11 @@ export function citationCard(citation, open, votes) {
 }
 
 /** Table rows have a tab between cells, and their column headers are the last line of `context`. */
-function quotation({ quote, context }, open) {
+function quotation({ quote, context, query }, open) {
+  if (query) {
+    const covered = `A query over ${query.covered.toLocaleString()} of the ${query.total.toLocaleString()} rows:`;
+    return [h("p.muted", {}, covered), h("blockquote.clamped", { dir: "ltr" }, h("code", {}, query.sql))];
+  }
   const above = context.split("\n");
   if (!quote.includes("\t")) {
     const place = above.join(" · ").replaceAll("\t", " | ").trim();

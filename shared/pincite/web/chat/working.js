@@ -28,5 +28,8 @@ export function wordsOnly({ claims, model }) {
   const count = claims.filter((claim) => claim.checked_by === "words").length;
   if (!count || model === "extractive") return null;
   const which = count < claims.length ? ` for ${count} of ${claims.length} claims` : "";
-  return h("p.muted.method", {}, `Only words and figures were compared${which}: no model judged the meaning.`);
+  const advice =
+    claims.some(({ support }) => support === "unjudged") &&
+    " Read the quote of a claim that is not judged. To have claims judged, the server needs PINCITE_JUDGE_MODEL.";
+  return h("p.muted.method", {}, `Only words and figures were compared${which}: no model judged the meaning.`, advice);
 }

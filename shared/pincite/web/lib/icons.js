@@ -31,5 +31,6 @@ export const ICONS = {
   thumbUp: "M7 11H4v9h3zM7 11l4-8a2.5 2.5 0 0 1 2.5 3L13 10h5.5a2 2 0 0 1 2 2.4L19 18.5a2 2 0 0 1-2 1.5H7",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   upload: "M12 15V4M7 9l5-5 5 5M4 15v5h16v-5",
+  unjudged: `${CIRCLE}M8.5 12h7`,
   warning: "M12 3.5L22 20H2zM12 10v4M12 17h.01",
 };

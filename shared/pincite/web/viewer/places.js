@@ -6,7 +6,8 @@ export const placeOf = (item) => ({
   document: item.document_id,
   version: item.version,
   start: item.start_position,
-  end: item.end_position,
+  // A query's span has rows that it did not cover too.
+  end: item.query ? item.start_position + 1 : item.end_position,
 });
 
 export function readPlace(parameters) {
