@@ -14,7 +14,7 @@ from pincite.answering.writing.answerer import cited_reply
 from pincite.models.answers import Claim
 from pincite.models.chunks import Source
 
-_AMOUNT = re.compile(r"(?<![\w.,\[-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*(?![\w\]])")
+AMOUNT = re.compile(r"(?<![\w.,\[-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*(?![\w\]])")
 _MARKERS = re.compile(r" ?\[\d+\]")
 
 
@@ -39,7 +39,7 @@ def measure(bench: Bench) -> Results:
         altered = []
         for run, reply, figure in chance.sample(alterations, min(bench.sample or 10**6, len(alterations))):
             holders = [
-                claim for claim in bench.judged(run(reply)).claims if figure in _AMOUNT.findall(claim.text)
+                claim for claim in bench.judged(run(reply)).claims if figure in AMOUNT.findall(claim.text)
             ]
             passes = all(claim.support == "supported" for claim in holders)
             altered.append(not bench.note(not passes, "altered", *map(repr, holders)))
@@ -73,9 +73,9 @@ def _source(library: Pincite, record: dict[str, Any], passage: dict[str, Any]) -
 
 def _alterations(reply: str, answer: Answer, chance: random.Random) -> Iterator[tuple[str, str]]:
     """For each claim with a figure other than a year: the reply with a digit changed, and that figure."""
-    figures = iter(_AMOUNT.finditer(reply))
+    figures = iter(AMOUNT.finditer(reply))
     for claim in answer.claims:
-        texts = _AMOUNT.findall(_MARKERS.sub("", claim.text))
+        texts = AMOUNT.findall(_MARKERS.sub("", claim.text))
         found = [each for text in texts if (each := next((f for f in figures if f[0] == text), None))]
         if found:
             old = chance.choice(found)

@@ -19,7 +19,7 @@ ACCOUNTS = """Cash flows (dollars in millions)
 | Stock | 8,738 | — | 7,900 | |
 
 We have agreements with Ash Lines and Elm Ferries. Crossings numbered 900 in winter and 1,170 in summer.
-Store the serum at -20 °C.
+Store the serum at -20 °C. The keel was laid on 28 April 2031, and the launch came on 3 May 2031.
 
 | Match | Score | Code | Size |
 |-|-|-|-|
@@ -81,6 +81,7 @@ def judged(server, library, write):
             "Summer crossings were 30% higher.",
             {"30%": "([<Crossings>: 1,170] - [<Crossings>: 900]) / [<Crossings>: 900]"},
         ),
+        ("Building took 5 days.", {"5 days": "[<keel>: 3 May 2031] - [<keel>: 28 April 2031]"}),
         ("The final was drawn 6–6.", {"6": "[<Final>b]"}),
         ("The final used a size of 1-1/8.", {"1": "[<Final>d]", "1/8": "[<Final>d]"}),
     ],

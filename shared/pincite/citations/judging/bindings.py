@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from pincite.citations.evidence.statements import Statement
@@ -99,7 +101,20 @@ def _calculated(figure: Figure, binding: str, places: Sequence[Place], question:
         texts.append(text)
     numbers = iter(range(len(terms)))
     formula = _TERM.sub(lambda _: f"#{next(numbers)}", binding.lstrip("<>= "))
-    if not (outcome := work_out(formula, terms, figure)):
+    outcome = work_out(formula, terms, figure)
+    # Between two dates lie years, or else days.
+    if all(each.day for each in places) and not (outcome and outcome.is_right):
+        days = (
+            replace(figure, values=(Decimal(p.day.toordinal()),), sign="", unit="", scale=0)
+            for p in places
+            if p.day
+        )
+        terms = [
+            term if found["constant"] else Term(next(days))
+            for term, found in zip(terms, _TERM.finditer(binding), strict=True)
+        ]
+        outcome = work_out(formula, terms, figure)
+    if not outcome:
         return _UNBOUND
     expression = written(formula, [t if outcome.is_signed else t.strip("()-−") for t in texts])
     result = as_result(outcome.value, figure)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import NamedTuple
 
 from pincite.citations.evidence.snippets import Quotable
@@ -55,6 +57,23 @@ class Place(NamedTuple):
     """All that it may be in. Empty if nothing near it declares any."""
     is_single: bool = False
     """Its figures are readings of one."""
+
+    @property
+    def day(self) -> date | None:
+        """If it is one whole date."""
+        if isinstance(self.line, Quotable) and self.line.row:
+            cells = self.line.row.typed.cells
+            return next(
+                (c.value for c in cells if c.start == self.operand.start and isinstance(c.value, date)), None
+            )
+        statement = Statement(self.operand.text)
+        with suppress(ValueError, TypeError):
+            ((month, day),), (year,) = (
+                frozenset().union(*(d.readings for d in statement.days)),
+                statement.years,
+            )
+            return None if statement.amounts else date(year, month, day)  # type: ignore[arg-type]
+        return None
 
 
 def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None:
@@ -121,7 +140,8 @@ def _in_text(line: Quotable, words: str) -> Place | None:
         return None
     figures = [each for each in statement.figures if each.start < found.end() and found.start() < each.end]
     figures = [each for each in figures if not each.is_year] or figures
-    start, end = (figures[0].start, figures[0].end) if len(figures) == 1 else found.span()
+    is_amount = len(figures) == 1 and not figures[0].is_year
+    start, end = (figures[0].start, figures[0].end) if is_amount else found.span()
     operand = Operand(statement.text[start:end], line, line.start + start, line.start + end)
     return Place(line, operand, figures, scales=scales, is_single=len(figures) == 1)
 
