@@ -30,3 +30,13 @@ def test_tables_are_listed_queried_and_written_out_with_their_pages(anywhere, wr
         ["Wick", "n.k.", "2031-07-04", "2"],
     ]
     assert anywhere("query", "SELECT * FROM b").code
+
+
+def test_a_figure_is_not_written_out_under_a_scale_or_a_look_that_changes_it(anywhere, write, tmp_path):
+    anywhere("add", write("a.csv", "Firm,Sales ($m),Version\nAsh,400,1.10\nElm,300,1.1\nOak,$1.2bn,2.0\n"))
+
+    anywhere("tables", "a.csv", "--out", tmp_path / "a.xlsx")
+
+    sheet = load_workbook(tmp_path / "a.xlsx")["a_csv"]
+    assert [cell.value for cell in sheet["B"][1:]] == [400, 300, "$1.2bn"]
+    assert [cell.number_format for cell in sheet["C"][1:]] == ["0.00", "0.0", "0.0"]

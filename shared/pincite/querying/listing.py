@@ -26,6 +26,7 @@ def listed_row(stored: StoredTable, rowid: int) -> ListedRow:
 def _value(cell: Cell, column: Column) -> str | None:
     """None where the value alone, under that header, would say less than the text."""
     is_typed = isinstance(cell.value, _TYPES.get(column.type, ()))
-    if not is_typed or (column.type == "number" and cell.unit not in ("", column.unit)):
+    is_as_headed = cell.unit in ("", column.unit) and cell.scale == column.scale
+    if not is_typed or (column.type == "number" and not is_as_headed):
         return None
     return f"{cell.value:f}" if isinstance(cell.value, Decimal) else str(cell.value).lower()

@@ -48,6 +48,8 @@ def tables_xlsx(tables: Listed) -> bytes:
         own = WriteOnlyCell(sheet, value)
         if value is None:
             write_text(own, text)
+        elif isinstance(value, Decimal) and text == str(value) and (places := text.partition(".")[2]):
+            own.number_format = f"0.{'0' * len(places)}"  # or version 1.10 would look like 1.1
         if is_bold:
             own.font = bold
         return own
