@@ -1,5 +1,8 @@
 """A query's result, what it cites, and what it says that it could not use."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from pincite.errors import InvalidRequestError, NotFoundError, TooLargeError
@@ -182,3 +185,67 @@ def test_what_is_no_plain_reading_is_refused(orders, tmp_path, sql, words):
 def test_a_query_stops_at_each_limit(library, sql, setting, value):
     with pytest.raises(TooLargeError, match=setting.upper()):
         variant(library, **{setting: value}).query(sql)
+
+
+STOCK = [("Rope", "Deck", 10, 2), ("Oar", "Boat", 700, 3), ("Sail", "Deck", 25, 7)]
+
+
+@pytest.fixture
+def stock(library, write):
+    lines = ["Part,Place,Cost,Count", *(",".join(map(str, row)) for row in STOCK), "Total,,735,12"]
+    library.add(write("s.csv", "\n".join(lines)))
+    return library
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT count(*) FROM s_csv a JOIN s_csv b USING (Place)",
+        "SELECT count(*) FROM s_csv NATURAL JOIN s_csv",
+        "SELECT count(*) FROM (s_csv a JOIN s_csv b ON a.Place = b.Place) x",
+        "SELECT sum(Cost) OVER (ORDER BY Part ROWS BETWEEN 2 PRECEDING AND 1 PRECEDING) FROM s_csv",
+        "SELECT total(Cost) FROM s_csv WHERE Place = 'Hold'",
+        "SELECT group_concat(Count), sum(Cost) / 5 FROM s_csv",
+        "SELECT sum(value) FROM s_csv, json_each('[1, 2]')",
+        "SELECT json_group_object(Part, Cost) FROM s_csv",
+        "SELECT 'Total', sum(Cost) FROM s_csv",
+        "SELECT count(*) FROM s_csv WHERE Cost > 720",
+        "SELECT count(*) FROM s_csv WHERE Place IS NULL",
+        "SELECT Part FROM s_csv WHERE Cost > (SELECT avg(Cost) FROM s_csv)",
+        "SELECT Part FROM s_csv a WHERE NOT EXISTS (SELECT 1 FROM s_csv b WHERE b.Cost > a.Cost)",
+        "SELECT Part FROM (SELECT * FROM s_csv ORDER BY Cost DESC) LIMIT 1",
+        "WITH s_csv AS (SELECT * FROM main.s_csv) SELECT sum(Cost) FROM s_csv",
+    ],
+)
+def test_a_result_is_sqlites_own_on_the_rows_that_are_no_totals(stock, sql):
+    with closing(sqlite3.connect(":memory:")) as plain:
+        plain.execute("CREATE TABLE s_csv (Part, Place, Cost, Count)")
+        plain.executemany("INSERT INTO s_csv VALUES (?, ?, ?, ?)", STOCK)
+
+        assert stock.query(sql).rows == list(map(list, plain.execute(sql)))
+
+
+def test_a_figure_keeps_its_remainder_under_another_name(stock):
+    sql = "SELECT n / 2 FROM (SELECT Count AS n FROM s_csv WHERE Part = 'Sail')"
+
+    assert stock.query(sql).rows == [[3.5]]
+
+
+def test_a_condition_covers_the_rows_that_its_subquery_led_to(stock):
+    sql = "WITH m AS (SELECT max(Count) most FROM s_csv WHERE rowid > 2) "
+    result = stock.query(sql + "SELECT sum(Cost) FROM s_csv, m WHERE Cost > 50 * most")
+
+    assert (result.rows, result.citations[0].query.rows) == ([[700]], [(2, 3)])
+
+
+def test_a_total_that_a_condition_lets_through_is_named(stock):
+    result = stock.query("SELECT Count FROM s_csv WHERE Cost > 500")
+
+    assert result.warnings == ['Totals are among the rows that were chosen: "Total" (row 5).']
+
+
+def test_figures_in_a_column_of_text_are_said_to_compare_as_text(library, write):
+    library.add(write("a.csv", 'Part,Cost\nRope,"1,200.50"\nOar,90\nSail,ask\nMast,ask\nKeel,ask\n'))
+
+    assert "taken as text" in library.query("SELECT max(Cost) FROM a_csv").warnings[0]
+    assert library.query("SELECT max(figure(rowid, 'Cost')) FROM a_csv").rows == [[1200.5]]

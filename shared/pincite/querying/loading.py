@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from pincite.errors import TooLargeError
-from pincite.models.tables import AMBIGUOUS_NUMBER, BOOLEAN, DATE, NUMBER, ColumnType
+from pincite.models.tables import AMBIGUOUS_NUMBER, BOOLEAN, DATE, NUMBER, Column, ColumnType
 from pincite.querying.names import quoted
 from pincite.querying.sandbox import Sandbox
 from pincite.querying.statement import Statement
@@ -32,11 +32,9 @@ class LoadedTable:
             raise TooLargeError(
                 f"A query can read {_MOST_COLUMNS:,} columns of {self.name}: name those that you need."
             )
-        # Whole numbers would divide without a remainder, and others would be written as 2019.0.
-        types = {"number": "REAL" if statement.divides else "NUMERIC", "boolean": "INTEGER"}
         own = [columns[at] for at in self.columns.values()]
         self._names = ", ".join(["rowid", *(quoted(each.name) for each in own)])
-        self._declared = ", ".join(f"{quoted(each.name)} {types.get(each.type, 'TEXT')}" for each in own)
+        self._declared = ", ".join(f"{quoted(each.name)} {_sql_type(each, statement)}" for each in own)
         sandbox.change(f"CREATE TABLE {quoted(self.name)} ({self._declared})")
 
     def fill(self) -> None:
@@ -64,6 +62,13 @@ class LoadedTable:
         ]
 
 
+def _sql_type(column: Column, statement: Statement) -> str:
+    """Whole numbers would divide without a remainder, and as REAL would be written as 2019.0."""
+    if column.type == "number":
+        return "REAL" if column.name.lower() in statement.divided else "NUMERIC"
+    return "INTEGER" if column.type == "boolean" else "TEXT"
+
+
 def _labels(table: StoredTable) -> Iterator[str]:
     for part in table.parts:
         yield from (
@@ -84,11 +89,23 @@ def _printed(loaded: LoadedTable) -> dict[tuple[str, ...], list[Any]]:
     }
 
 
+def _figures(loaded: LoadedTable) -> dict[tuple[str, ...], list[Any]]:
+    return {
+        (name,): [
+            float(value) if holds in HOLDS["number"] else None
+            for part in loaded.stored.parts
+            for value, holds in zip(part.columns[at].values, part.columns[at].holds, strict=True)
+        ]
+        for name, at in loaded.columns.items()
+    }
+
+
 FUNCTIONS: dict[str, Callable[[LoadedTable], dict[tuple[str, ...], list[Any]]]] = {
     "kind": lambda loaded: {(): loaded.stored.kinds},
     "label": lambda loaded: {(): list(_labels(loaded.stored))},
     "page": lambda loaded: {(): list(_pages(loaded.stored))},
     "printed": _printed,
+    "figure": _figures,
 }
 """Each gives a value for every row, by the arguments that follow the rowid."""
 

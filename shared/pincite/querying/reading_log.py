@@ -16,6 +16,7 @@ class TableRead:
     conditions: set[int] = field(default_factory=set)
     """The columns by which rows were chosen."""
     only_shown: set[int] = field(default_factory=set)
+    used_as_figures: set[int] = field(default_factory=set)
     covered: set[int] = field(default_factory=set)
     shown: list[int] = field(default_factory=list)
     """The rows behind the result's own, in its order."""
@@ -24,18 +25,30 @@ class TableRead:
     left_out: set[int] = field(default_factory=set)
     counted_totals: set[int] = field(default_factory=set)
     """Totals that were compared with the rows that they may add up."""
+    unasked_totals: set[int] = field(default_factory=set)
+    """Totals that a condition let through, and that it does not name."""
 
-    def compare(self, rows: set[int], texts: Collection[str], *, chooses_kinds: bool) -> set[int]:
-        """Returns the headings and totals to leave out: those beside other rows, unless it names them."""
+    def note_totals(self, rows: set[int], texts: Collection[str]) -> None:
+        """Among rows that a condition chose, and that all stay."""
+        totals = (rowid for rowid in rows if self.stored.kinds[rowid - 1] == "total")
+        self.unasked_totals |= {rowid for rowid in totals if not self._is_named(rowid, texts)}
+
+    def compare(
+        self, rows: set[int], texts: Collection[str], *, chooses_kinds: bool, picks_rows: bool
+    ) -> set[int]:
+        """Returns the headings and totals to leave out: all, unless it names them or picks no other rows."""
         kinds = self.stored.kinds
         others = {rowid for rowid in rows if kinds[rowid - 1] != "body"}
-        others = set() if chooses_kinds or others == rows else others
-        named = {rowid for rowid in others if self._is_named(rowid, texts)}
-        self.counted_totals |= {rowid for rowid in named if kinds[rowid - 1] == "total"}
-        self.left_out |= others - named
-        self.compared |= rows - (others - named)
+        if others == rows and (chooses_kinds or picks_rows or "body" not in kinds):
+            kept = others
+            self.note_totals(set() if chooses_kinds else rows, texts)
+        else:
+            kept = {rowid for rowid in others if chooses_kinds or self._is_named(rowid, texts)}
+            self.counted_totals |= {rowid for rowid in kept if kinds[rowid - 1] == "total"}
+        self.left_out |= others - kept
+        self.compared |= rows - (others - kept)
         self.covered |= self.compared
-        return others - named
+        return others - kept
 
     def cover_blindly(self) -> None:
         """For a query whose use of the table could not be followed."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
 from math import isfinite
+from operator import attrgetter
 from typing import Any
 
 from pincite.errors import InvalidRequestError, NotFoundError, TooLargeError
@@ -40,26 +41,37 @@ def run_query(scope: Scope, sql: str) -> QueryResult:
 class _Run:
     def __init__(self, sandbox: Sandbox, statement: Statement, named: Mapping[str, StoredTable]) -> None:
         self._sandbox, self._statement = sandbox, statement
+        self._chooses_kinds = "kind" in statement.functions
         self._tables = {name: LoadedTable(sandbox, stored, statement) for name, stored in named.items()}
         define_functions(sandbox, list(self._tables.values()), statement)
+        if not statement.may_have_empty_frames:
+            sandbox.sum_in_decimals()
         self._reads: dict[str, TableRead] = {}
-        for name, column in sorted(sandbox.start(f"EXPLAIN {statement.strict}").reads):
+        reads = sandbox.start(f"EXPLAIN {statement.strict}").reads
+        joined = statement.joined_by({name: table.columns for name, table in self._tables.items()})
+        reads |= {(use.table, column) for use in statement.uses(self._tables) for column in ("", *joined)}
+        for name, column in sorted(reads):
             if table := self._tables.get(name.lower()):
                 read = self._reads.setdefault(table.name, TableRead(table.stored))
                 read.columns.update(at for at in [table.columns.get(column.lower())] if at is not None)
 
     def result(self) -> QueryResult:
-        for name in self._reads:
-            self._tables[name].fill()
+        for table in self._tables.values():
+            table.fill()
         uses = self._statement.uses(self._reads)
         traced, tracing = self._statement.tracing(uses)
         # Rows that are only listed cover no more than those that are shown.
-        probed = [use for use in uses if use not in traced or use.compares_rows]
+        probed = sorted(
+            (use for use in uses if use not in traced or use.compares_rows), key=attrgetter("turn")
+        )
         edits = [edit for number, use in enumerate(probed) for edit in self._cover(use, number)]
         for use in uses:
             columns = self._tables[use.table].columns
             self._reads[use.table].conditions.update(
                 columns[name] for name in use.conditions & columns.keys()
+            )
+            self._reads[use.table].used_as_figures.update(
+                columns[name] for name in self._statement.used_as_figures & columns.keys()
             )
         for name in self._reads.keys() - {use.table for use in uses}:
             self._reads[name].cover_blindly()
@@ -70,6 +82,8 @@ class _Run:
             read = self._reads[use.table]
             read.shown += [rowid for row in found.rows for rowid in _rowids(row[at])]
             read.covered.update(read.shown)
+            if use.conditions and not (use.compares_rows or use.picks_rows or self._chooses_kinds):
+                read.note_totals(set(read.shown), use.texts)
         if len(traced) == 1:
             self._show_texts(traced[0], found, rows)
         reads = list(self._reads.values())
@@ -94,7 +108,7 @@ class _Run:
         if not use.compares_rows:
             read.covered |= rows
             return []
-        left_out = read.compare(rows, use.texts, chooses_kinds="kind" in self._statement.functions)
+        left_out = read.compare(rows, use.texts, chooses_kinds=self._chooses_kinds, picks_rows=use.picks_rows)
         return [use.instead(table.copy_without(left_out, number))] if left_out else []
 
     def _show_texts(self, use: Use, found: Selected, rows: list[list[ResultValue]]) -> None:

@@ -46,6 +46,10 @@ class Sandbox:
     def define(self, function: str, lists: dict[tuple[str, ...], list[Any]]) -> None:
         self._call("define", function, lists)
 
+    def sum_in_decimals(self) -> None:
+        """Not for a window whose frame may be empty, on which Python's sqlite3 module crashes."""
+        self._call("sum_in_decimals")
+
     def start(self, sql: str) -> Selected:
         """Without its rows."""
         return Selected(*self._call("read", sql, 0, 0, 0))

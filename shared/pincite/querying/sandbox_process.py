@@ -44,7 +44,7 @@ class _Sum:
 
     def value(self) -> float | None:
         if not self._count:
-            return 0.0 if self._name == "total" else None
+            return None
         if self._name == "sum" and self._is_whole and abs(self._total) < _LARGEST_INTEGER:
             return int(self._total)
         return float(self._total / self._count if self._name == "avg" else self._total)
@@ -60,8 +60,12 @@ class _Database:
         self._most_steps, self._steps = steps, 0
         self._reads: set[tuple[str, str]] = set()
         self._passed_over: set[str] = set()
-        for name in ("sum", "total", "avg"):
-            db.create_window_function(name, 1, partial(_Sum, name, self._passed_over))
+        # Their first use declares a table, which the authorizer would refuse.
+        db.execute("SELECT 1 FROM json_each('[]'), json_tree('[]')").fetchall()
+
+    def sum_in_decimals(self) -> None:
+        for name in ("sum", "avg"):
+            self._connection.create_window_function(name, 1, partial(_Sum, name, self._passed_over))
 
     def change(self, sql: str, columns: Sequence[Sequence[object]] | None) -> None:
         """Our own statement: once, or for each row of those columns."""

@@ -4,7 +4,9 @@ SQLite runs the caller's own text. This only finds the places in it where someth
 """
 
 import logging
-from collections.abc import Collection, Iterable
+import sys
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -20,6 +22,10 @@ logging.getLogger("sqlglot").setLevel(logging.ERROR)
 Edit = tuple[int, int, str]
 """A span of the text, and what takes its place."""
 _OPENINGS = (TokenType.SELECT, TokenType.WITH, TokenType.VALUES)
+_INSTEAD = "instead"
+_MATCHES = (exp.EQ, exp.NullSafeEQ, exp.In, exp.Like, exp.Glob, exp.StrPosition)
+_BY_SIZE = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.Ordered, exp.Min, exp.Max)
+_ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Sum, exp.Avg, exp.Abs, exp.Round, exp.Cast)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +46,52 @@ class Use:
     @property
     def compares_rows(self) -> bool:
         """Whether its rows are summed, counted or ranked, here or further out."""
-        return _compares_rows(self.select, ())
+        return _compares_rows(self.select, ()) or self._is_held_against_itself
+
+    @property
+    def _is_held_against_itself(self) -> bool:
+        """As where a condition asks for the rows above their own table's average."""
+        return any(
+            each is not self.node
+            and each.name.lower() == self.table
+            and (_is_in_condition(each, self.select) or _is_in_condition(self.node, each.parent_select))
+            for each in self.select.root().find_all(exp.Table)
+        )
+
+    @property
+    def turn(self) -> tuple[int, int]:
+        """Sorts it after the uses whose results it may read."""
+        commons = (each for each in self.select.root().find_all(exp.CTE) if _is_within(self.node, each))
+        outermost = next(commons, None)
+        return (outermost.index or 0) if outermost else sys.maxsize, -self.node.depth
+
+    @property
+    def _clauses(self) -> list[exp.Expr]:
+        return list(filter(None, [self.select.args.get("where"), *self.select.args.get("joins", ())]))
 
     @property
     def conditions(self) -> set[str]:
         """The columns by which its rows are chosen."""
-        clauses = [self.select.args.get("where"), *self.select.args.get("joins", ())]
-        return {each.name.lower() for clause in clauses if clause for each in clause.find_all(exp.Identifier)}
+        return {each.name.lower() for clause in self._clauses for each in clause.find_all(exp.Identifier)}
+
+    @property
+    def picks_rows(self) -> bool:
+        """Whether it asks for rows by their words or their numbers, and not by their figures or gaps."""
+        return "rowid" in self.conditions or any(
+            any(literal.is_string for literal in each.find_all(exp.Literal))
+            and not (each.args.get("negate") or each.find_ancestor(exp.Not))
+            for clause in self._clauses
+            for each in clause.find_all(*_MATCHES)
+        )
 
     @property
     def texts(self) -> set[str]:
-        return {each.name.lower() for each in self.select.find_all(exp.Literal) if each.is_string}
+        """Those that it looks for, and not those that it only shows."""
+        return {
+            each.name.lower()
+            for each in self.select.find_all(exp.Literal)
+            if each.is_string and each.parent_select is self.select and _is_looked_for(each)
+        }
 
     def probe(self) -> str:
         """A query for the rowids that pass its conditions, as one text."""
@@ -61,12 +102,13 @@ class Use:
         rows = exp.Select(expressions=[own], **{k: _copied(v) for k, v in kept.items()}).select(
             *_copied(aliases)
         )
-        around = [each.sql("sqlite") for each in self.select.root().find_all(exp.CTE)]
+        around = [_as_edited(each) for each in self.select.root().find_all(exp.CTE)]
         opening = f"WITH RECURSIVE {', '.join(around)} " if around else ""
-        return f"{opening}SELECT group_concat(DISTINCT _rowid) FROM ({rows.sql('sqlite')})"
+        return f"{opening}SELECT group_concat(DISTINCT _rowid) FROM ({_as_edited(rows)})"
 
     def instead(self, table: str) -> Edit:
-        """Makes it read another table, under its own name."""
+        """Makes it read another table, under its own name. So it does in the probes that follow."""
+        self.node.meta[_INSTEAD] = table
         place = self.node.this.meta
         alias = "" if self.node.alias else f" AS {quoted(self.node.name)}"
         return place["start"], place["end"] + 1, quoted(table) + alias
@@ -84,7 +126,9 @@ class Statement:
             raise InvalidRequestError(ONLY_READS)
         self.sql, self.words = sql, {token.text.lower() for token in tokens}
         self.functions = {a.text.lower() for a, b in pairwise(tokens) if b.token_type == TokenType.L_PAREN}
-        self.divides = any(token.token_type == TokenType.SLASH for token in tokens)
+        self.may_have_empty_frames = "over" in self.words and not self.words.isdisjoint(
+            ("preceding", "following", "exclude", "filter")
+        )
         self.reads_all_columns = "natural" in self.words or any(
             b.token_type == TokenType.STAR and a.text.lower() in ("select", "distinct", "all", ",", ".")
             for a, b in pairwise(tokens)
@@ -109,6 +153,35 @@ class Statement:
         except (sqlglot.ParseError, RecursionError):
             return None
 
+    @cached_property
+    def divided(self) -> set[str]:
+        """The names whose figures may reach a division."""
+        if all(token.token_type != TokenType.SLASH for token in self._tokens):
+            return set()
+        tree = self._tree
+        # These pass a column on by its place, under another name.
+        if not tree or tree.find(exp.SetOperation) or any(a.columns for a in tree.find_all(exp.TableAlias)):
+            return self.words
+        names, count = _names_in(tree.find_all(exp.Div)), 0
+        while count < (count := len(names)):
+            names |= _names_in(each for each in tree.find_all(exp.Alias) if each.alias.lower() in names)
+        return names
+
+    @cached_property
+    def used_as_figures(self) -> set[str]:
+        """The names that it ranks, or reckons with."""
+        columns = self._tree.find_all(exp.Column) if self._tree else ()
+        return {each.name.lower() for each in columns if isinstance(each.parent, _BY_SIZE + _ARITHMETIC)}
+
+    def joined_by(self, columns: Mapping[str, Collection[str]]) -> set[str]:
+        """Of each table's columns, those that USING or NATURAL compares. SQLite reports no read of them."""
+        joins = list(self._tree.find_all(exp.Join)) if self._tree else []
+        names = {each.name.lower() for join in joins for each in join.args.get("using") or ()}
+        if any(join.method == "NATURAL" for join in joins):
+            counts = Counter(name for use in self.uses(columns) for name in columns[use.table])
+            names |= {name for name, count in counts.items() if count > 1}
+        return names
+
     def uses(self, tables: Collection[str]) -> list[Use]:
         """None, if the text is beyond the parser."""
         nodes = list(self._tree.find_all(exp.Table)) if self._tree else []
@@ -116,12 +189,19 @@ class Statement:
         return [
             Use(node, node.parent_select)
             for node in nodes
-            if node.name.lower() in set(tables) - own and node.parent_select
+            if (name := node.name.lower()) in tables and (node.db or name not in own) and node.parent_select
         ]
 
     def tracing(self, uses: Iterable[Use]) -> tuple[list[Use], list[Edit]]:
         """The uses whose rows can be told for each of the result's, and the edit that adds their columns."""
         traced = [use for use in uses if use.select is self._tree and not use.select.args.get("distinct")]
+        # Its rowid has no name if it is read twice under one, or in a join that has a name of its own.
+        counts = Counter(use.rowid for use in traced)
+        traced = [
+            use
+            for use in traced
+            if counts[use.rowid] == 1 and not getattr(use.node.find_ancestor(exp.Subquery), "alias", "")
+        ]
         if not traced:
             return [], []
         columns = (f"group_concat({u.rowid})" if _merges_rows(u.select) else u.rowid for u in traced)
@@ -156,13 +236,43 @@ def _copied(value: exp.Expr | list[exp.Expr] | None):  # type: ignore[no-untyped
     return [each.copy() for each in value] if isinstance(value, list) else value and value.copy()
 
 
+def _as_edited(query: exp.Expr) -> str:
+    query = query.copy()
+    for each in query.find_all(exp.Table):
+        if table := each.meta.get(_INSTEAD):
+            each.set("alias", each.args.get("alias") or exp.TableAlias(this=each.this))
+            each.set("this", exp.to_identifier(table, quoted=True))
+    return query.sql("sqlite")
+
+
+def _names_in(nodes: Iterable[exp.Expr]) -> set[str]:
+    return {each.name.lower() for node in nodes for each in node.find_all(exp.Column)}
+
+
+def _is_within(node: exp.Expr | None, outer: exp.Expr | None) -> bool:
+    while node and node is not outer:
+        node = node.parent
+    return node is not None
+
+
+def _is_in_condition(node: exp.Expr, select: exp.Select | None) -> bool:
+    return select is not None and _is_within(node, select.args.get("where"))
+
+
+def _is_looked_for(text: exp.Expr) -> bool:
+    """In a comparison, or after the WHEN of a CASE."""
+    is_a_case = isinstance(text.parent, exp.If) and text.arg_key == "this"
+    return is_a_case or isinstance(text.find_ancestor(exp.Predicate, exp.Select), exp.Predicate)
+
+
 def _aggregates(select: exp.Select) -> list[exp.Expr]:
     """Its own, and not those over a window. With two arguments, `max` is none."""
     return [
         each
         for each in select.find_all(exp.AggFunc, exp.Anonymous)
         if each.find_ancestor(exp.Select, exp.Window) is select
-        and (each.name.lower() == "total" if isinstance(each, exp.Anonymous) else not each.expressions)
+        and not (isinstance(each, exp.Anonymous) and each.name.lower() != "total")
+        and not (isinstance(each, exp.Min | exp.Max) and each.expressions)
     ]
 
 
@@ -173,9 +283,11 @@ def _merges_rows(select: exp.Select) -> bool:
     return bool(aggregates or select.args.get("group")) and not picks_one
 
 
-def _compares_rows(query: exp.Expr, seen: tuple[str, ...]) -> bool:
-    order = query.args.get("order")
-    if order and query.args.get("limit") and any(e.this.name.lower() != "rowid" for e in order.expressions):
+def _compares_rows(query: exp.Expr, seen: tuple[str, ...], is_sorted: bool = False) -> bool:
+    """`is_sorted` by a query further in."""
+    if order := query.args.get("order"):
+        is_sorted = any(each.this.name.lower() != "rowid" for each in order.expressions)
+    if is_sorted and query.args.get("limit"):
         return True
     if isinstance(query, exp.Select) and (
         _aggregates(query) or any(each.parent_select is query for each in query.find_all(exp.Window))
@@ -184,9 +296,9 @@ def _compares_rows(query: exp.Expr, seen: tuple[str, ...]) -> bool:
     outer = query.parent
     if isinstance(outer, exp.CTE) and (name := outer.alias.lower()) not in seen:
         readers = (each for each in query.root().find_all(exp.Table) if each.name.lower() == name)
-        return any(_compares_rows(each, (*seen, name)) for each in readers)
+        return any(_compares_rows(each, (*seen, name), is_sorted) for each in readers)
     is_source = isinstance(query, exp.From | exp.Join) or isinstance(
         outer, exp.From | exp.Subquery | exp.SetOperation
     )
     is_joined = isinstance(outer, exp.Join) and query.arg_key == "this"
-    return outer is not None and (is_source or is_joined) and _compares_rows(outer, seen)
+    return outer is not None and (is_source or is_joined) and _compares_rows(outer, seen, is_sorted)

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from pincite.locations.locate import place_in_words
-from pincite.models.tables import NOTHING, measure_in_words
+from pincite.models.tables import DATE, NOTHING, measure_in_words
 from pincite.querying.loading import HOLDS
 from pincite.querying.reading_log import TableRead
 
 _MOST_NAMED = 5
 _LONGEST_TEXT = 40
+_STRAY = 0.1
+"""Up to this share, figures among text are names, like the novel 1984."""
 _TYPES = {"number": "figure", "date": "date", "boolean": "true or false"}
 
 
@@ -31,6 +33,8 @@ def _about_rows(read: TableRead) -> Iterator[str]:
         yield f"Headings were left out: {_rows(read, headings)}."
     if read.counted_totals:
         yield f"Totals were read beside the rows that they may add up: {_rows(read, read.counted_totals)}."
+    if read.unasked_totals:
+        yield f"Totals are among the rows that were chosen: {_rows(read, read.unasked_totals)}."
     ragged = {first + at for first, part in stored.numbered_parts() for at in part.ragged}
     if ragged := ragged if read.conditions else ragged & read.covered:
         yield f"Cells are missing, so the others may be in the wrong columns: {_rows(read, ragged)}."
@@ -39,6 +43,7 @@ def _about_rows(read: TableRead) -> Iterator[str]:
 def _about_column(read: TableRead, at: int) -> Iterator[str]:
     column, stored = read.stored.table.columns[at], read.stored
     if not (holds := HOLDS.get(column.type)):
+        yield from _about_text(read, at) if at in read.used_as_figures else ()
         return
     unusable, measures, usable = [], set(), holds + NOTHING
     for first, part in stored.numbered_parts():
@@ -60,6 +65,17 @@ def _about_column(read: TableRead, at: int) -> Iterator[str]:
         yield f'"{column.name}" mixes figures in {some(words)}. They were not converted.'
     elif any(scale for _, scale in measures):
         yield f'"{column.name}" counts in {words[0]}.'
+
+
+def _about_text(read: TableRead, at: int) -> Iterator[str]:
+    """As text, 9 comes after 100, and 1 May after 2 April."""
+    name = read.stored.table.columns[at].name
+    opening = f'"{name}" is a column of text, so '
+    holds = "".join(part.columns[at].holds for part in read.stored.parts).replace(NOTHING, "")
+    if sum(map(holds.count, HOLDS["number"])) > _STRAY * len(holds):
+        yield f"{opening}its figures were taken as text. figure(rowid, '{name}') gives their values."
+    elif holds.count(DATE) > _STRAY * len(holds):
+        yield f"{opening}its dates were taken as text."
 
 
 def _rows(read: TableRead, rowids: Collection[int], column: int | None = None) -> str:
