@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 import xlsxwriter
+from openpyxl.styles import Font
 from pptx import Presentation
 
 from pincite.tables.building import build_tables
@@ -229,3 +230,144 @@ def test_a_row_that_is_only_named_like_a_total_is_a_row():
     ((_, rows),) = typed("a.csv", content)
 
     assert [row.label for row in rows if row.kind == "total"] == ["Subtotal", "Total"]
+
+
+def markdown(lines):
+    header, *rows = (f"|{line}|" for line in lines.split(";"))
+    return "\n".join([header, "|-" * (header.count("|") - 1) + "|", *rows])
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("１４１０．５０", Decimal("1410.5")),
+        ("－￥１，２００，０００", -1_200_000),
+        ("١٢٫٥", Decimal("12.5")),
+        ("２０３１年３月５日", date(2031, 3, 5)),
+        ("(5)", -5),
+        ("$(5)", -5),
+        ("12 (5)", 12),
+        ("\u20115", -5),
+        ("1.200,- €", 1200),
+        ("₺40", 40),
+        ("\\$7", 7),
+        ("_7_", 7),
+        ("+442079460000", "+442079460000"),
+    ],
+)
+def test_a_value_is_read_however_it_is_written(cell, value):
+    assert values("a.md", markdown(f"Depot|Value;Leith|{cell}")) == [[["Leith", value]]]
+
+
+def test_numbers_in_brackets_that_count_the_rows_are_no_losses():
+    assert values("a.md", markdown("Step|Do;(1)|Mix;(2)|Bake")) == [[["(1)", "Mix"], ["(2)", "Bake"]]]
+
+
+def test_a_list_among_words_settles_no_other_columns_decimal_mark():
+    ((_, rows),) = typed("a.md", markdown("Part|Bays|Cost;Rope|1,2|1,200;Oar|all|5;Sail|none|6;Mast|aft|7"))
+
+    assert (rows[0].cells[2].value, rows[0].cells[2].is_ambiguous) == (1200, True)
+
+
+@pytest.mark.parametrize(
+    ("lines", "kinds"),
+    [
+        ("Firm|Sales;Shell|400;Total|300;Eni|200", "bbb"),
+        ("Name|Score;Ann|10;Bo|20;Cy|60;Total|90;Average|30;Max|60", "bbbttt"),
+        ("Name|Score;Ann|10;Bo|20;Max|20", "bbb"),
+        ("Rating|Votes;Best|10;Good|20;Average|15;Poor|3", "bbbb"),
+        ("Region|Sales;All regions|30;North|10;South|20", "tbb"),
+        ("Shop|Sales;Ash|10;Elm|20;All Saints|45", "bbb"),
+        ("Region|Sales;North|110;South|200;East|305;World|615", "bbbt"),
+        ("Item|Cost;Rope|10;Oar|20;Carried forward|30;Brought forward|30;Sail|5", "bbttb"),
+        ("Имя|Сумма;Аня|10;Боря|20;Итого|30", "bbt"),
+        ("Cost|Item;10|Rope;20|Oar;30|Total", "bbt"),
+        ("Item|Cost;Rope|0;Oar|0;Total|0", "bbt"),
+        ("Pack|Grams|Cents;Small|100|150;Medium|200|300;Large|300|450", "bbb"),
+        ("Item|Cost;Rope|1;Item|Cost;Oar|2", "bhb"),
+        ("Item|Cost;Rope|1;Mast|;Oar|2;Total|3", "bbbt"),
+    ],
+)
+def test_a_rows_kind_rests_on_its_figures_as_well_as_its_name(lines, kinds):
+    ((_, rows),) = typed("a.csv", lines.replace(";", "\n"))
+
+    assert "".join(row.kind[0] for row in rows) == kinds
+
+
+@pytest.mark.parametrize(("first", "kinds"), [(5, "tbbtbb"), (100, "bbbbbb")])
+def test_bold_rows_are_totals_only_if_they_add_up_those_below(first, kinds):
+    book = workbook(["Name", "Cost"], *map(list, zip("abcdef", [first, 2, 3, 70, 4, 9], strict=True)))
+    for row in (1, 2, 5):
+        for cell in book.active[row]:
+            cell.font = Font(bold=True)
+
+    ((_, rows),) = typed("a.xlsx", saved(book))
+
+    assert "".join(row.kind[0] for row in rows) == kinds
+
+
+def test_the_names_of_an_invoices_totals_leave_their_column_one_of_figures():
+    ((found, _),) = typed("a.csv", "Item,Count,Price,Amount\nRope,2,10,20\n,,Subtotal,20\n,,Total,20\n")
+
+    assert found.columns[2].type == "number"
+
+
+@pytest.mark.parametrize("cells", [[4, "n/a", 5], [date(2031, 1, 2)] * 3, [True, False, True], [2030] * 3])
+def test_two_columns_have_a_header_if_a_word_stands_over_values_of_one_type(cells):
+    book = workbook(["Depot", "Value"], *([f"D{at}", cell] for at, cell in enumerate(cells)))
+
+    ((found, _),) = typed("a.xlsx", saved(book))
+
+    assert (found.header, found.row_count) == ("Depot\tValue", 3)
+
+
+@pytest.mark.parametrize("code", ["#,##0,", '0.0,,"M"'])
+def test_a_format_that_divides_gives_no_value_a_scale(code):
+    book = workbook(["Sales (in thousands)"], ["Shop", "Sales"], ["Ash", 1234567], ["Elm", 400], ["Oak", 0])
+    for cell in book.active["B"][2:]:
+        cell.number_format = code
+
+    ((_, rows),) = typed("a.xlsx", saved(book))
+
+    assert [row.cells[1][3:6] for row in rows] == [(1234567, "", 0), (400, "", 0), (0, "", 0)]
+
+
+def test_figures_typed_as_text_in_a_workbook_settle_their_own_decimal_mark():
+    book = workbook(["Shop", "Sales"], ["Ash", "1.234,50"], ["Elm", "2.500"], ["Oak", 12.5])
+
+    assert [row[1] for row in values("a.xlsx", saved(book))[0]] == [1234.5, 2500, 12.5]
+
+
+def test_a_merged_figure_keeps_its_value_and_is_said_to_count_in_each_row():
+    book = workbook(["Part", "Size", "Cost"], ["Rope", "S", 10.25], ["Rope", "L"], ["Oar", "S", 5])
+    book.active["C2"].number_format = "0"
+    book.active.merge_cells("C2:C3")
+
+    ((found, rows),) = typed("a.xlsx", saved(book))
+
+    assert [row.cells[2].value for row in rows] == [10.25, 10.25, 5]
+    assert found.warnings == ['In "Cost", a figure is merged over several cells, and counts in each.']
+
+
+@pytest.mark.parametrize(
+    ("content", "scales"),
+    [
+        (markdown("Land|Cases per million|People in thousands|Towns;Mu|1|2|3"), [0, 3, 0]),
+        ("Results (in millions)\n\n" + markdown("Firm|Year|Sales;Ash|2030|4"), [0, 6]),
+    ],
+)
+def test_a_scale_is_not_that_of_a_rate_a_year_or_a_neighbour(content, scales):
+    ((found, _),) = typed("a.md", content)
+
+    assert [each.scale for each in found.columns[1:]] == scales
+
+
+def test_a_table_that_its_total_ends_high_on_a_page_does_not_run_on(library, write):
+    page = [
+        ["Depot", "Crates", "Sacks"],
+        *([name, "2", "3"] for name in ("Leith", "Wick", "Tain")),
+        ["Total", "6", "9"],
+    ]
+    library.add(write("a.pdf", printed(page, [page[0], ["Ayr", "7", "8"], ["Oban", "1", "4"]])))
+
+    assert [each.row_count for each in library.tables("a.pdf")] == [4, 2]

@@ -1,9 +1,11 @@
 """A document's tables, typed once: each cell's value, each column's type, and each row's kind and label."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from functools import reduce
+from itertools import accumulate, compress, pairwise
 
 from pincite.locations.locate import locate
 from pincite.models.pages import DocumentMap, Sheet
@@ -11,6 +13,7 @@ from pincite.models.tables import (
     AMBIGUOUS_NUMBER,
     NUMBER,
     Column,
+    ColumnType,
     DataTable,
     RowKind,
     StoredCells,
@@ -25,12 +28,16 @@ from pincite.tables.labels import heading_rows, row_headings, row_labels
 from pincite.tables.measures import Declared
 from pincite.tables.totals import Totals
 from pincite.tables.values import ColumnReader, Conventions, Value, column_type
+from pincite.text.cell_values import is_amount
 from pincite.text.values import MONEY
+from pincite.text.words import YEAR
 
 _NUMBERS = (NUMBER, AMBIGUOUS_NUMBER)
 _COLUMNS_SUMMED = 8
 """Enough to tell a total by."""
 _MOST_NAMED = 3
+_YEARS = re.compile(r"\b(?:year|fy|jahr|année|año|anno|jaar)$|^年度?$", re.IGNORECASE)
+_A_YEAR = re.compile(YEAR)
 Measure = tuple[str, int]
 
 
@@ -62,7 +69,8 @@ class _Builder:
             ColumnReader(*each, has_points=is_workbook) for each in zip(self._texts, own, strict=True)
         ]
         self.conventions = Conventions()
-        for reader in self._readers:
+        # Among words, "1,2" is a list and says nothing of the other columns.
+        for reader in (each for each in self._readers if not each.is_mostly_text):
             self.conventions.count(reader.conventions)
 
     def build(
@@ -72,7 +80,9 @@ class _Builder:
         values = [reader.values(around) for reader in self._readers]
         types = [column_type(*each) for each in zip(values, self._texts, strict=True)]
         # The first column names the row, even with a year or a number.
-        summed = [at for at, kind in enumerate(types) if kind == "number" and (at or len(types) == 1)]
+        years = {at for at, kind in enumerate(types) if kind == "number" and self._holds_years(at)}
+        numbers = [at for at, kind in enumerate(types) if kind == "number" and at not in years]
+        summed = [at for at in numbers if at] or numbers
         columns = (
             [float(v.written) if v.holds in _NUMBERS else 0 for v in values[at]]
             for at in summed[:_COLUMNS_SUMMED]
@@ -83,13 +93,12 @@ class _Builder:
         heads = heading_rows(rows, totals, is_spreadsheet=is_spreadsheet)
         self._labels = row_labels(rows, heads, totals)
         self._headings = list(row_headings(rows, self._labels, heads, figures, totals))
-        self._kinds: list[RowKind] = [
-            "heading" if is_heading else "total" if at in totals.rows else "body"
-            for at, is_heading in enumerate(heads)
-        ]
+        self._kinds = self._row_kinds(heads, totals.rows)
+        types = self._types_of_body(values, types)
         paths = [_path(title, self._first.header_lines) for title in self._titles]
         declared = self._declared(values, document_map.table_scale)
         measured = self._measures(values, paths, declared)
+        measured = [dict.fromkeys(own, ("", 0)) if at in years else own for at, own in enumerate(measured)]
         usual = [Counter(each.values()).most_common(1)[0][0] if each else ("", 0) for each in measured]
         table = DataTable(
             **vars(locate(self._first.start, rows[-1].end, document_map, sheets)),
@@ -115,13 +124,58 @@ class _Builder:
         ]
         return table, list(self._parts(number, values, odd))
 
+    def _holds_years(self, at: int) -> bool:
+        return bool(_YEARS.search(self._titles[at])) and all(
+            _A_YEAR.fullmatch(text) for text in self._texts[at] if any(map(str.isdecimal, text))
+        )
+
+    def _row_kinds(self, heads: Sequence[bool], totals: Collection[int]) -> list[RowKind]:
+        """Files that were pasted together repeat their header among the rows."""
+        header = self._titles if sum(map(bool, self._titles)) > 1 else None
+        return [
+            "heading" if is_heading or row.texts == header else "total" if at in totals else "body"
+            for at, (row, is_heading) in enumerate(zip(self._rows, heads, strict=True))
+        ]
+
+    def _types_of_body(
+        self, values: Sequence[Sequence[Value]], types: Sequence[ColumnType]
+    ) -> list[ColumnType]:
+        """The names of totals and headings make no text of the column that they stand in."""
+        body = [kind == "body" for kind in self._kinds]
+        return [
+            column_type(list(compress(own, body)), list(compress(texts, body)))
+            if at and kind == "text" and not all(body)
+            else kind
+            for at, (kind, own, texts) in enumerate(zip(types, values, self._texts, strict=True))
+        ]
+
+    def _merged_figures(self, table: DataTable) -> Iterator[str]:
+        """The columns in which a figure stands for that of the row above, or of the column before."""
+        numbers = [at for at, column in enumerate(table.columns) if column.type == "number"]
+        rows = [row for row, kind in zip(self._rows, self._kinds, strict=True) if kind == "body"]
+        for before, at in pairwise([None, *numbers]):
+            if at and any(
+                (row.spans[at][0] < row.start or (before and row.spans[before] == row.spans[at]))
+                and is_amount(row.texts[at])
+                for row in rows
+            ):
+                yield f'"{table.columns[at].name}"'
+
     def _declared(self, values: Sequence[Sequence[Value]], usual_scale: int) -> Declared:
         """By its title, a note in its header, one on its page, or most of its document's other tables."""
         own = measures.in_title(f"{self._first.caption} {self._titles[0]}")
-        notes = [
+        # In print, a note over all the columns ends up in some one's header. A typed header is its own.
+        is_typed = self._first.is_spreadsheet or self._pieces[0].sheet.is_plain
+        has_own_headers = is_typed and len(self._first.header_lines) == 1 and all(self._titles[1:])
+        header, page = (
             " ".join(self._titles),
-            *([] if self._first.is_spreadsheet else [self._pieces[0].sheet.text]),
-        ]
+            "" if self._first.is_spreadsheet else self._pieces[0].sheet.text,
+        )
+        if has_own_headers:
+            named = [title for title in self._titles[1:] if measures.names_figures(title)]
+            header = " ".join(title for title in self._titles if title not in named)
+            page = reduce(lambda text, title: text.replace(title, ""), named, page)
+        notes = [header, page]
         found = next((each for each in (own, *map(measures.in_notes, notes)) if each.scale), own)
         has_money = own.unit or any(value.unit in MONEY for column in values for value in column[:100])
         scale = found.scale or (usual_scale if has_money else 0)
@@ -171,6 +225,8 @@ class _Builder:
         if self._assumes_scale and any(each.scale == table.scale for each in table.columns):
             scale = measure_in_words("", table.scale)
             warnings.append(f"It declares no scale: {scale} is that of the document's other tables.")
+        if merged := list(self._merged_figures(table)):
+            warnings.append(f"In {_some(merged)}, a figure is merged over several cells, and counts in each.")
         if labels := [f'"{self._labels[at]}"' for at in doubted]:
             warnings.append(
                 f"Named like a total, but no sum of the rows above, so counted as a row: {_some(labels)}."

@@ -49,6 +49,7 @@ def in_region(sheet: Sheet, region: Region, table: Table) -> FoundTable:
         spans = list(_spans(start, texts))
         # A row keeps its leading tabs, which say which column its first cell is in.
         end, values = start + len(line.rstrip()), table.values[at] if table.values else ()
+        values = list(values) if table.merged else values  # they are filled in below
         texts = [text.strip() for text in texts]
         rows.append(
             FoundRow(start, end, texts, spans, False, lefts.get(start, 0), at in bold, at in groups, values)
@@ -77,6 +78,8 @@ def fill_merged(rows: Sequence[FoundRow], merged: Iterable[MergedCell]) -> None:
                             first.texts[cell.column],
                             first.spans[cell.column],
                         )
+                        if isinstance(row.values, list) and row.values:
+                            row.values[column] = first.values[cell.column]
 
 
 def _spans(start: int, texts: Sequence[str]) -> Iterator[Span]:

@@ -11,7 +11,9 @@ from pincite.models.pages import Sheet
 from pincite.reading.layout.wording import CONTINUED
 from pincite.tables.found import FoundTable, in_region
 from pincite.tables.plain import find_tables
+from pincite.tables.totals import SAYS_TOTAL
 
+_HALF = 0.5
 _MOST_BETWEEN = 300
 """Characters of text, other than notes, between the two parts of a table."""
 
@@ -69,8 +71,16 @@ def _goes_on(pieces: Sequence[Piece], later: Piece, between: Sequence[tuple[str,
     if _plain(found.caption) not in title or is_retitled:
         return False
     if found.header_lines:  # printed again at the top of the next page
-        return pages_on == 1
+        return pages_on == 1 and not _is_closed(pieces[-1])
     return sheet is not last_sheet and (any(found.columns) or not between)
+
+
+def _is_closed(piece: Piece) -> bool:
+    """By a total, with room on its page for many more rows."""
+    found, sheet = piece
+    box = next(each.box for each in sheet.regions if each.start_position == found.start and each.table)
+    has_room = box is not None and box.bottom < _HALF and not sheet.is_slide
+    return has_room and bool(SAYS_TOTAL.match(found.rows[-1].texts[0]))
 
 
 def _plain(title: str) -> str:

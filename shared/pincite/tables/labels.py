@@ -31,13 +31,16 @@ class _Heading:
 
 def heading_rows(rows: Sequence[FoundRow], totals: Totals, *, is_spreadsheet: bool) -> list[bool]:
     """In a plain list of records, a row with only its first cell is one more record."""
-    is_list = is_spreadsheet and not totals.rows
-    return [
-        0 < len(row.texts[0]) <= _LONGEST_HEADING
-        and len(row.texts) > 1
-        and not any(row.texts[1:])
-        and (not is_list or row.is_bold or row.texts[0].endswith(":"))
+    are_lone = [
+        0 < len(row.texts[0]) <= _LONGEST_HEADING and len(row.texts) > 1 and not any(row.texts[1:])
         for row in rows
+    ]
+    # Totals that only close a list do not make sections of it.
+    has_sections = totals.rows and (are_lone[0] or min(totals.rows) < len(rows) - len(totals.rows))
+    is_list = is_spreadsheet and not has_sections
+    return [
+        is_lone and (not is_list or row.is_bold or row.texts[0].endswith(":"))
+        for is_lone, row in zip(are_lone, rows, strict=True)
     ]
 
 

@@ -15,6 +15,8 @@ _SCALE_NOTE = re.compile(
 )
 _WORD = re.compile(r"[A-Z]{0,2}\$|[%€£¥₹]|[°º]\s?[CF]|[^\W\d_]+")
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}(?:share|unit|ads)\b|\bEPS\b", re.IGNORECASE)
+_RATE = re.compile(r"\bper (?:\d[\d,]*(?: ?(?:k|m|million)\b)?|thousand|million|billion)\b", re.IGNORECASE)
+"""Cases per million are not millions of cases."""
 _SHARES = re.compile(r"(?<!per[ -])\bshares?\b", re.IGNORECASE)
 _COUNTS_SHARES = re.compile(r"\bshares\b", re.IGNORECASE)
 _SHARES_FIRST = re.compile(r"\bshares?(?: \w+)? in \w+", re.IGNORECASE)
@@ -60,12 +62,19 @@ def in_notes(text: str) -> Declared:
     return min(found, key=repr) if len({each.scale for each in found}) == 1 else Declared()
 
 
+def names_figures(header: str) -> bool:
+    """Whether it has words before its note of a scale, which is then about what they name."""
+    note = _SCALE_NOTE.search(header)
+    return bool(note and any(map(str.isalpha, header[: note.start()])))
+
+
 def counts_shares(text: str) -> bool:
     return bool(_COUNTS_SHARES.search(text))
 
 
 def _scales(notes: str, name: str = "") -> tuple[int | None, int | None]:
     """ "In millions, except shares in thousands" as 6 and 3. What is named per share has none."""
+    notes = _RATE.sub("", notes)
     if not (scales := scales_in(notes)):
         return 0 if _PER_SHARE.search(name) and not counts_shares(name) else None, None
     shares, first = _SHARES.search(notes), _SHARES_FIRST.search(notes)

@@ -13,6 +13,8 @@ from pincite.text.sentences import Span, lines_of, trimmed
 FENCED = re.compile(r"^ {0,3}(```|~~~).*\n(?:.*\n){0,200}? {0,3}\1", re.MULTILINE)
 _BAR, _TAB, _SPACES = re.compile(r"(?<!\\)\|"), re.compile("\t"), re.compile(" {2,}")
 _RULE = re.compile(r"[\s|:+=>-]*")
+_ESCAPE = re.compile(r"\\(?=[|$]|[-+(]\d)")
+_EMPHASIZED_FIGURE = re.compile(r"(__?)([^_\d]{0,5}\d[^_]*)\1")
 _GAP = re.compile(r"[^\s.?!:]  +\S")
 _QUOTE_MARKS = re.compile(r"\s*(?:>\s*)*")
 _LONGEST_CAPTION = 200
@@ -94,6 +96,14 @@ def _separator(line: str) -> re.Pattern[str] | None:
     return _SPACES if "  " in inside and _GAP.search(inside, 0, 1000) else None
 
 
+def _unmarked(cell: str) -> str:
+    """Without Markdown's emphasis and escapes."""
+    cell = cell.replace("\u200b", "").strip().strip("*`")
+    if cell.startswith("_") and (emphasized := _EMPHASIZED_FIGURE.fullmatch(cell)):
+        cell = emphasized[2]
+    return _ESCAPE.sub("", cell) if "\\" in cell else cell
+
+
 def _row(line: _Line, line_start: int, separator: re.Pattern[str]) -> FoundRow:
     (start, end), text = line
     first, last = 0, len(text)
@@ -104,5 +114,5 @@ def _row(line: _Line, line_start: int, separator: re.Pattern[str]) -> FoundRow:
         last -= last > first and bool(_BAR.match(text, last - 1))
     cuts = [(first, first), *(found.span() for found in separator.finditer(text, first, last)), (last, last)]
     spans = [trimmed(text, left[1], right[0]) or (left[1], left[1]) for left, right in pairwise(cuts)]
-    texts = [text[a:b].replace("\u200b", "").replace("\\|", "|").strip().strip("*`") for a, b in spans]
+    texts = [_unmarked(text[a:b]) for a, b in spans]
     return FoundRow(start, end, texts, [(line_start + a, line_start + b) for a, b in spans])

@@ -1,18 +1,36 @@
 """Which rows add up others, so that a sum over the table would count those twice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise, takewhile
+from math import isclose
 from operator import add
+from statistics import fmean, median
 
 from pincite.tables.found import FoundRow
 
 _WORD = (
     r"(?:grand |sub[- ]?)?totals?|sum|(?:zwischen|gesamt)?summe|(?:ins)?gesamt|sous-total|totale|totaal"
-    r"|[合小总總]計|[合小总]计"
+    r"|[合小总總]計|[合小总]计|합계|소계|итого|всего|totalt|summa|razem|suma|celkem|yhteensä|toplam|المجموع"
 )
 _IS_TOTAL = re.compile(rf"(?:{_WORD}|consolidated)\W*", re.IGNORECASE)
 SAYS_TOTAL = re.compile(rf"(?:{_WORD}|net cash)\b|consolidated$", re.IGNORECASE)
 _ENDS_IN_TOTAL = re.compile(rf"\b(?:{_WORD})\W*$", re.IGNORECASE)
+_MAY_BE_TOTAL = re.compile(
+    r"all\b|overall|combined|altogether"
+    r"|(?:balance )?(?:(?:carried|brought) (?:forward|over)|[bc]/f)\b|übertrag",
+    re.IGNORECASE,
+)
+"""Names that make a total of a row only with its figures."""
+_STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    **dict.fromkeys(("average", "avg", "mean"), fmean),
+    **dict.fromkeys(("max", "maximum", "highest"), max),
+    **dict.fromkeys(("min", "minimum", "lowest"), min),
+    "median": median,
+    "count": len,
+}
+_LAST_ROWS = 8
+"""Those among which statistics of the others may stand."""
 _ROUNDING = 0.001
 """How far a printed total may be from the sum of its printed parts, as a share of it."""
 _MOST_SUMMED = 60
@@ -20,6 +38,14 @@ _LEAST_TELLING = 100
 """Smaller figures add up by chance."""
 Figures = Sequence[float]
 """A row's, in its table's columns of figures. 0 for none."""
+
+
+def _bare(name: str) -> str:
+    return name.lower().rstrip(".: ")
+
+
+def _is_summary(row: FoundRow) -> bool:
+    return any(_bare(text) in _STATISTICS or SAYS_TOTAL.match(text) for text in row.texts)
 
 
 class Sums:
@@ -72,13 +98,25 @@ class Totals:
         self.rows: set[int] = set()
         self.doubted: list[int] = []
         """Rows that are named like totals, and were not taken for any."""
-        self._sections = [0]
+        self._sections, self._has_losses = [0], False
+        self._first_summary = len(rows) - len(list(takewhile(_is_summary, rows[: -_LAST_ROWS - 1 : -1])))
+        groups = [at for at, row in enumerate(rows) if row.sums_those_below]
+        # Bold rows may also be mere highlights.
+        has_groups = any(self._adds_up_below(*each) for each in pairwise([*groups, len(rows)]))
         for at, row in enumerate(rows):
             words = [text for column in worded if column < len(row.texts) and (text := row.texts[column])]
-            is_bare = len(words) == 1 < len(worded) or row.is_bold or at == len(rows) - 1
-            is_total = row.sums_those_below or (any(figures[at]) and self._is_total(at, words, is_bare))
+            is_bare = (
+                len(words) == 1 < len(worded) or row.is_bold or row.sums_those_below or at == len(rows) - 1
+            )
+            if row.sums_those_below and has_groups:
+                is_total = True
+            elif any(figures[at]):
+                is_total = self._is_total(at, words, is_bare, row.is_bold)
+            else:  # its figures may be noughts, or formulas without a result
+                is_total = len(words) == 1 < sum(map(bool, row.texts)) and bool(_IS_TOTAL.fullmatch(words[0]))
             self.sums.add(figures[at], is_total=is_total)
             self.rows.update([at] * is_total)
+            self._has_losses = self._has_losses or min(figures[at], default=0) < 0
             if is_total or not any(figures[at]):
                 self._sections.append(at + 1)
 
@@ -87,11 +125,16 @@ class Totals:
         near = () if self._is_spreadsheet else range(max(at - _MOST_SUMMED, 0), at)
         return [0, *near, *(start for start in self._sections[-_MOST_SUMMED:] if start <= at)]
 
-    def _is_total(self, at: int, words: list[str], is_bare: bool) -> bool:
+    def _is_total(self, at: int, words: list[str], is_bare: bool, is_bold: bool) -> bool:
         figures = self._figures[at]
         if not words:
             return self.sums.give(figures, at, self.starts_above(at))
-        if len(words) == 1 and _IS_TOTAL.fullmatch(words[0]):
+        if len(words) == 1 and self._is_statistic(at, words[0]):
+            return True
+        if _MAY_BE_TOTAL.match(words[0]) and (
+            self.sums.give(figures, at, self.starts_above(at))
+            or (not at and self._adds_up_below(0, len(self._figures)))
+        ):
             return True
         # "Total" is also a company, and "Total Recall" a film.
         if any(
@@ -99,14 +142,60 @@ class Totals:
             for each in words[:3]
         ):
             is_typeset = not self._is_spreadsheet and len(words) == 1 and bool(SAYS_TOTAL.match(words[0]))
-            if (
-                is_typeset
-                or (is_bare and len(words) == 1)
-                or self.sums.give(figures, at, self.starts_above(at), least=1)
+            is_named = len(words) == 1 and (is_typeset or is_bare or _IS_TOTAL.fullmatch(words[0]))
+            if (is_named and (is_bold or not self._is_too_small(at))) or self.sums.give(
+                figures, at, self.starts_above(at), least=1
             ):
                 return True
             self.doubted += [at] * (len(words) == 1)
             return False
         telling = sum(abs(figure) >= _LEAST_TELLING for figure in figures)
-        may_be_total = telling > 1 and len(words) == 1 and (is_bare or not self._is_spreadsheet)
-        return may_be_total and self.sums.give(figures, at, self.starts_above(at), exactly=True)
+        if (
+            not telling
+            or len(words) > 1
+            or not (is_bare or not self._is_spreadsheet)
+            or self._is_next_size(at)
+        ):
+            return False
+        if telling > 1:
+            return self.sums.give(figures, at, self.starts_above(at), exactly=True)
+        is_last = at == len(self._figures) - 1 and words[0][0].isalpha()
+        return is_last and self.sums.give(figures, at, [0], least=3, exactly=True)
+
+    def _adds_up_below(self, at: int, stop: int) -> bool:
+        """In any column, the rows that follow it: all before `stop`, or all but a closing total."""
+        return any(
+            figure
+            and isclose(sum(row[column] for row in self._figures[at + 1 : end]), figure, rel_tol=_ROUNDING)
+            for end in {stop, stop - (stop == len(self._figures))}
+            for column, figure in enumerate(self._figures[at])
+        )
+
+    def _is_too_small(self, at: int) -> bool:
+        """For a sum: within a plain list of positive figures, and below the last in every column."""
+        if self.rows or len(self._sections) > 1 or not 0 < at < len(self._figures) - 1:
+            return False
+        pairs = [each for each in zip(self._figures[at], self._figures[at - 1], strict=True) if each[0]]
+        return all(0 < own < above for own, above in pairs) and not self._has_losses
+
+    def _is_next_size(self, at: int) -> bool:
+        """As in a price list, where the pack of 300 costs what those of 100 and 200 do together."""
+        pairs = list(zip(self._figures[at - 1], self._figures[at], strict=True))
+        shares = {round(above / own, 9) for above, own in pairs if own}
+        return len({own for _, own in pairs if own}) > 1 and len(shares) == 1 and shares != {0}
+
+    def _is_statistic(self, at: int, name: str) -> bool:
+        """An average or the like under a list. Max is also a name, so its figure must be that."""
+        reckon = _STATISTICS.get(_bare(name))
+        if not reckon or at < self._first_summary:
+            return False
+        if reckon in (max, min, len) and at - 1 not in self.rows:
+            return False
+        for column, figure in enumerate(self._figures[at]):
+            above = [row[column] for n, row in enumerate(self._figures[:at]) if n not in self.rows]
+            step = 0.5 * 10 ** -len(f"{figure:f}".rstrip("0").partition(".")[2])
+            # An empty cell may have counted as nought, or not at all.
+            for own in (above, list(filter(None, above))):
+                if figure and len(own) > 1 and abs(reckon(own) - figure) <= step:
+                    return True
+        return False

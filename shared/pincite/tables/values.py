@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from pincite.models.tables import AMBIGUOUS_NUMBER, BOOLEAN, DATE, NOTHING, NUMBER, TEXT, UNKNOWN, ColumnType
 from pincite.text.cell_values import Dates, Number, is_error, is_nothing, read_dates, read_number
+from pincite.text.vocabulary import MONEY_SCALES
 
 _BOOLEANS = {"true": "1", "false": "0"}
 _TYPES: dict[str, ColumnType] = {
@@ -48,6 +50,10 @@ class ColumnReader:
         """`own` are a workbook's values, or empty. With `has_points`, the decimal mark is known."""
         self._texts, self._own, self._has_points = texts, own, has_points
         self._read = {text: _read(text) for text in set(texts)}
+        if len(marks := [text for text in texts if text]) > 1 and all(
+            text == f"({at})" for at, text in enumerate(marks, start=1)
+        ):  # they number its rows, and are no losses
+            self._read |= dict.fromkeys(marks, Value(TEXT))
         self.conventions = seen = Conventions()
         for each in self._read.values():
             if isinstance(each, Number):
@@ -57,6 +63,7 @@ class ColumnReader:
                     seen.day_first + (not each[1]),
                     seen.month_first + (not each[0]),
                 )
+        self.is_mostly_text = 2 * sum(each == Value(TEXT) for each in self._read.values()) > len(self._read)
         self.doubts: dict[str, str] = {}
         """One cell for each kind of doubt that is left, with how it was read."""
 
@@ -66,14 +73,24 @@ class ColumnReader:
         marks = (own.points, own.commas) if own.points or own.commas else (around.points, around.commas)
         orders = (own.day_first, own.month_first) if own.day_first or own.month_first else None
         mark, order = (
-            0 if self._has_points else _agreed(marks),
+            self._typed_mark() if self._has_points else _agreed(marks),
             _agreed(orders or (around.day_first, around.month_first)),
         )
         settled = {
             text: self._settled(text, self._read[text], mark, order) for text in dict.fromkeys(self._texts)
         }
         values = [settled[text] for text in self._texts]
-        return list(map(_with_own, values, self._own)) if self._own else values
+        if not self._own:
+            return values
+        is_divided = any(map(_is_divided, values, self._own))
+        return [_with_own(*each, is_divided) for each in zip(values, self._own, strict=True)]
+
+    def _typed_mark(self) -> int:
+        """In a workbook: a point, unless the figures that were typed as text can only have a comma."""
+        if not self.conventions.commas:
+            return 0
+        typed = (self._read[t] for t, own in zip_longest(self._texts, self._own) if own is None)
+        return int(not any(isinstance(each, Number) and each.with_comma is None for each in typed))
 
     def _settled(self, text: str, read: Value | Number | Dates, mark: int | None, order: int | None) -> Value:
         if isinstance(read, Value):
@@ -127,13 +144,26 @@ def _read(text: str) -> Value | Number | Dates:
     return read_number(text) or read_dates(text) or Value(UNKNOWN if is_error(text) else TEXT)
 
 
-def _with_own(shown: Value, own: Any) -> Value:
+def _is_divided(shown: Value, own: Any) -> bool:
+    """A format may divide by a thousand, for a table that says "in thousands"."""
+    return (
+        isinstance(own, str)
+        and shown.holds == NUMBER
+        and 0 < 100 * abs(float(shown.written)) < abs(float(own))
+    )
+
+
+def _with_own(shown: Value, own: Any, is_in_divided_column: bool) -> Value:
     """A workbook's own value wins over its look."""
     if isinstance(own, datetime):
         is_a_day = own.time() == time()
         return Value(DATE, own.date().isoformat() if is_a_day else own.isoformat(" ", "seconds"))
-    if own is None:
-        return shown
-    looks = abs(Decimal(shown.written)) if shown.holds == NUMBER else 0
-    # A format may divide by a thousand, for a table that says "in thousands".
-    return Value(NUMBER, own, shown.unit, shown.is_whole or bool(looks and abs(Decimal(own)) > 100 * looks))
+    # Divided, a small value looks like nought.
+    if (
+        is_in_divided_column
+        and shown.holds == NUMBER
+        and (_is_divided(shown, own) or not float(shown.written))
+    ):
+        unit = "" if shown.unit.lower() in MONEY_SCALES else shown.unit  # an "M" belongs to the look
+        return Value(NUMBER, own or shown.written, unit, True)
+    return shown if own is None else Value(NUMBER, own, shown.unit, shown.is_whole)

@@ -14,7 +14,16 @@ NOT_CALCULATED = "(not calculated)"
 _LONGEST_VALUE = 60
 _MOST_DIGITS = 15
 """A longer run of them is a code, which arithmetic would spoil."""
-_CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
+_CURRENCY = (
+    r"[A-Z]{0,2}\$|[£¥฿\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
+    r"|NZD|HKD|SGD|BRL|MXN|ZAR|KRW|CZK|HUF|AED|Rs\.?|kr\.?|zł|Kč"
+)
+_AS_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "\u3000￥￡￦٫٬٪‐‑‒", " ¥£₩.,%---"
+)
+"""Full-width forms, and other scripts' marks. NFKC would also make 102 of 10²."""
+_NO_CENTS = re.compile(r"(?<=\d)([.,])[-–—]{1,2}(?= |$)")
+_PHONE = re.compile(r"\+\d{9,}")
 _NUMBER = re.compile(
     rf"(?P<sign>[-−–+(]?) ?(?:(?P<currency>{_CURRENCY}) ?(?P<inner>[-−–(]?) ?)?"
     r"(?P<digits>\d+(?:[.,]\d+|[ '’\u00a0\u202f\u2009]\d{3}(?!\d))*|\.\d+)(?:[eE](?P<power>[-+]\d{1,2}))?"
@@ -26,13 +35,14 @@ _WITH_POINT = re.compile(r"(?:\d*|(?!0)\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d+)?")
 _WITH_COMMA = re.compile(r"(?:\d+|(?!0)\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
 _SHORT_UNIT = re.compile(r"[a-zµμ]{1,3}\.?|[^\W\d]{1,4}[²³]|[^\W\d]{1,4}[²³]?/[^\W\d]{1,4}[²³]?|°")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "am", "pm", "s")
-_NOTHING = re.compile(rf"(?:{_CURRENCY})? ?(?:[-–—−]+|(?i:n/?[am]|n\.[am]\.?|nil|null|nan)) ?%?")
+_NOTHING = re.compile(rf"(?:{_CURRENCY})? ?(?:[-–—−－―‐]+|(?i:n/?[am]|n\.[am]\.?|nil|null|nan)) ?%?")
 _ERROR = re.compile(rf"#[A-Z/0]+[!?]|#N/A|{re.escape(NOT_CALCULATED)}")
 _TIME = r"(?:[ T](?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))? ?(?P<half>(?i:[ap]m))?)?"
 _DATES = [
     re.compile(each + _TIME)
     for each in (
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
         r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
         r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
         r"(?P<day>\d\d?)(?P<either>[/-])(?P<month>\d\d?)(?P=either)(?P<year>\d{4}|\d\d)",
@@ -63,11 +73,11 @@ def read_number(text: str) -> Number | None:
     """If the cell is one figure, with at most its sign, currency, scale, unit and footnote marks."""
     if _PLAIN_DECIMAL.fullmatch(text):  # most figures of most sheets
         return Number(Decimal(text), None, "", 0)
-    found = len(text) <= _LONGEST_VALUE and _NUMBER.fullmatch(text)
-    if not found:
+    found = len(text) <= _LONGEST_VALUE and _NUMBER.fullmatch(_NO_CENTS.sub(r"\g<1>00", as_ascii(text)))
+    if not found or _PHONE.fullmatch(text):
         return None
     unit, scale, closing = unit_of(found["currency"] or ""), 0, ""
-    if rest := found["rest"] and _NOTE_MARKS.sub("", text)[found.start("rest") :]:
+    if rest := found["rest"] and _without_notes(found.string, found.start("rest")):
         if not (after := _AFTER_NUMBER.fullmatch(rest)):
             return None
         closing = after[1] or after[4] or ""
@@ -92,6 +102,19 @@ def read_number(text: str) -> Number | None:
     return None if point is None and comma is None else Number(point, comma, unit, scale)
 
 
+def as_ascii(text: str) -> str:
+    """With the digits and marks that figures have in ASCII."""
+    if text.isascii():
+        return text
+    return "".join(str(int(each)) if each.isdecimal() else each for each in text.translate(_AS_ASCII))
+
+
+def _without_notes(text: str, start: int) -> str:
+    """From there on. The "(5)" that is the whole figure is no footnote's mark."""
+    notes = _NOTE_MARKS.search(text, start)
+    return text[start : notes.start() if notes else None]
+
+
 def unit_of(word: str, *, is_attached: bool = False) -> str:
     """A currency as its sign, and another unit as it is written. Empty if it is none."""
     if word in ("US$", "$") or fold(word) in CURRENCIES:
@@ -111,12 +134,10 @@ def is_unit(text: str) -> bool:
 
 
 def read_dates(text: str) -> Dates | None:
-    found = (
-        next(filter(None, (each.fullmatch(text) for each in _DATES)), None)
-        if len(text) <= _LONGEST_VALUE
-        else None
-    )
-    if not found:
+    if len(text) > _LONGEST_VALUE:
+        return None
+    text = as_ascii(text)
+    if not (found := next(filter(None, (each.fullmatch(text) for each in _DATES)), None)):
         return None
     parts = found.groupdict()
     year = int(found["year"]) if len(found["year"]) > 2 else full_year(found["year"])
@@ -146,5 +167,7 @@ def is_error(text: str) -> bool:
 
 
 def is_amount(text: str) -> bool:
-    """A figure, and not a year, which may head a column. A bound such as "<5" counts."""
-    return read_number(text.lstrip("<>≤≥~± ")) is not None and not re.fullmatch(rf"{YEAR}\W?", text)
+    """A figure, and not a year or a "(1)", which may head a column. A bound such as "<5" counts."""
+    return read_number(text.lstrip("<>≤≥~± ")) is not None and not re.fullmatch(
+        rf"{YEAR}\W?|\(\d\)", as_ascii(text)
+    )

@@ -63,7 +63,8 @@ def is_bold(row: FileRow) -> bool:
 
 def may_be_header(row: FileRow) -> bool:
     """Names, where data would have figures or the dashes that stand for none."""
-    texts = (cell.text for cell in row[1:])
-    return not has_figures(row) and not any(
-        is_nothing(t) or is_error(t) or _NO_VALUE.fullmatch(t) for t in texts
-    )
+    return not has_figures(row) and not any(lacks_value(cell.text) for cell in row[1:])
+
+
+def lacks_value(text: str) -> bool:
+    return is_nothing(text) or is_error(text) or bool(_NO_VALUE.fullmatch(text))

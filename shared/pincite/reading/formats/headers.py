@@ -9,9 +9,10 @@ from pincite.reading.formats.cells import (
     FileRow,
     form_starts,
     is_bold,
+    lacks_value,
     may_be_header,
 )
-from pincite.text.cell_values import is_amount, is_nothing, is_unit
+from pincite.text.cell_values import is_amount, is_nothing, is_unit, read_dates, read_number
 
 _DIGITS = re.compile(r"\(?-?\d[\d,]*\)?")
 _UNIT_LABELS = ("unit", "units")
@@ -43,14 +44,19 @@ def _opens_with_header(rows: Sequence[FileRow], columns: Sequence[int], expects_
         return True
     if may_be_header(first) and (expects_header or len(columns) > 2):
         return True
-    # Two columns are as often names beside their values, unless a word stands over a column of figures.
+    # Two columns are as often names beside their values, unless a word stands over a column of one type.
     return any(
-        not is_amount(cell.text)
-        and any(map(str.isalnum, cell.text))
-        and (under := [each for row in below for each in row if each.column == cell.column])
-        and all(is_amount(each.text) for each in under)
+        not is_amount(cell.text) and any(map(str.isalnum, cell.text)) and _stands_over_values(cell, below)
         for cell in first[1:]
     )
+
+
+def _stands_over_values(cell: FileCell, below: Sequence[FileRow]) -> bool:
+    under = [c.text for row in below for c in row if c.column == cell.column and not lacks_value(c.text)]
+    if under and all(map(is_amount, under)):
+        return True
+    types = (read_number, read_dates, lambda text: text.lower() in ("true", "false"))
+    return len(under) > 1 and any(all(map(is_of, under)) and not is_of(cell.text) for is_of in types)
 
 
 def _differs_from_column(cell: FileCell, below: Sequence[FileRow]) -> bool:
