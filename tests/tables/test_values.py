@@ -253,6 +253,7 @@ def markdown(lines):
         ("\\$7", 7),
         ("_7_", 7),
         ("+442079460000", "+442079460000"),
+        ("192.168.100.200", "192.168.100.200"),
     ],
 )
 def test_a_value_is_read_however_it_is_written(cell, value):
@@ -284,6 +285,7 @@ def test_a_list_among_words_settles_no_other_columns_decimal_mark():
         ("Cost|Item;10|Rope;20|Oar;30|Total", "bbt"),
         ("Item|Cost;Rope|0;Oar|0;Total|0", "bbt"),
         ("Pack|Grams|Cents;Small|100|150;Medium|200|300;Large|300|450", "bbb"),
+        ("Item|Cost;Rope|1;Oar|2;Marlinspike|", "bbb"),
         ("Item|Cost;Rope|1;Item|Cost;Oar|2", "bhb"),
         ("Item|Cost;Rope|1;Mast|;Oar|2;Total|3", "bbbt"),
     ],

@@ -23,7 +23,9 @@ _AS_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketr
 )
 """Full-width forms, and other scripts' marks. NFKC would also make 102 of 10²."""
 _NO_CENTS = re.compile(r"(?<=\d)([.,])[-–—]{1,2}(?= |$)")
-_PHONE = re.compile(r"\+\d{9,}")
+_OCTET = r"(?:1\d\d|2[0-4]\d|25[0-5])"
+_ADDRESS = re.compile(rf"\+\d{{9,}}|(?:[1-9]\d|{_OCTET})(?:\.{_OCTET}){{3}}")
+"""A telephone's or a computer's."""
 _NUMBER = re.compile(
     rf"(?P<sign>[-−–+(]?) ?(?:(?P<currency>{_CURRENCY}) ?(?P<inner>[-−–(]?) ?)?"
     r"(?P<digits>\d+(?:[.,]\d+|[ '’\u00a0\u202f\u2009]\d{3}(?!\d))*|\.\d+)(?:[eE](?P<power>[-+]\d{1,2}))?"
@@ -74,7 +76,7 @@ def read_number(text: str) -> Number | None:
     if _PLAIN_DECIMAL.fullmatch(text):  # most figures of most sheets
         return Number(Decimal(text), None, "", 0)
     found = len(text) <= _LONGEST_VALUE and _NUMBER.fullmatch(_NO_CENTS.sub(r"\g<1>00", as_ascii(text)))
-    if not found or _PHONE.fullmatch(text):
+    if not found or _ADDRESS.fullmatch(text):
         return None
     unit, scale, closing = unit_of(found["currency"] or ""), 0, ""
     if rest := found["rest"] and _without_notes(found.string, found.start("rest")):

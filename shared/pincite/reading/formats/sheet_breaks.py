@@ -8,6 +8,7 @@ from pincite.text.cell_values import is_amount
 from pincite.text.words import words
 
 ROWS_COMPARED = 20
+_LONGEST_NAME = 25
 _LONGEST_PREAMBLE = 10
 """Rows such as "Account, 1234" that an export puts above its header."""
 _LIKE_A_TITLE = re.compile(r": \S|\w \d{1,4}[-/.]\d\d?[-/.]\d{1,4}|^(?:by|as of|from|on|for) \w")
@@ -63,8 +64,11 @@ class OpenTable:
     def _is_data(self, lone: FileRow) -> bool:
         """A figure, or a last record that has only its name: no note is as short as the names above it."""
         names = [row[0].text for row in self.rows[-ROWS_COMPARED:] if row[0].column == lone[0].column]
-        is_a_name = len(lone[0].text) <= max(map(len, names), default=0) and lone[0].text[-1].isalnum()
-        return has_figures(lone) or (self._is_export and is_a_name and ":" not in lone[0].text)
+        text = lone[0].text
+        is_short = any(len(text) <= len(name) or len(text.split()) <= len(name.split()) for name in names)
+        # A note in a script without spaces is one word, however long.
+        is_a_name = is_short and len(text) <= max(_LONGEST_NAME, *map(len, names)) and text[-1].isalnum()
+        return has_figures(lone) or (self._is_export and is_a_name and ":" not in text)
 
     def _is_new_header(self, row: FileRow, gap: int, below: Sequence[FileRow]) -> bool:
         """For a row of words after an empty one, where nothing is bold."""
