@@ -19,7 +19,8 @@ ACCOUNTS = """Cash flows (dollars in millions)
 | Stock | 8,738 | — | 7,900 | |
 
 We have agreements with Ash Lines and Elm Ferries. Crossings numbered 900 in winter and 1,170 in summer.
-Store the serum at -20 °C. The keel was laid on 28 April 2031, and the launch came on 3 May 2031.
+The dose is 90 µg. The toll is $20. Store the serum at -20 °C.
+The keel was laid on 28 April 2031, and the launch came on 3 May 2031.
 
 | Match | Score | Code | Size |
 |-|-|-|-|
@@ -68,10 +69,13 @@ def judged(server, library, write):
             "Other items rose by 42 − 9 = $33 million.",
             {"42": "[<Other>c]", "9": "[<Other>d]", "$33 million": "[<Other>c] - [<Other>d]"},
         ),
-        ("Dividends grew by $4,269 million.", {"$4,269 million": "[<Dividends>b] - [<Dividends>c]"}),
+        (
+            "Dividends grew by $4,269 million.",
+            {"$4,269 million": "abs([<Dividends>b]) - abs([<Dividends>c])"},
+        ),
         ("Stock stood near $8.738 billion.", {"$8.738 billion": "[<Stock>b] / 1000"}),
         ("Stock stood near $8.7 billion.", {"$8.7 billion": "[<Stock>b]"}),
-        ("Stock topped $8 billion.", {"$8 billion": "< [<Stock>b]"}),
+        ("Stock topped $8 billion.", {"$8 billion": "over([<Stock>b])"}),
         (
             "The three-year average of stock was 5,546.",
             {"three-year": "none", "5,546": "([<Stock>b] + [<Stock>c] + [<Stock>d]) / 3"},
@@ -82,6 +86,8 @@ def judged(server, library, write):
             {"30%": "([<Crossings>: 1,170] - [<Crossings>: 900]) / [<Crossings>: 900]"},
         ),
         ("Building took 5 days.", {"5 days": "[<keel>: 3 May 2031] - [<keel>: 28 April 2031]"}),
+        ("A patient takes 0.09 mg.", {"0.09 mg": "[<dose>]"}),
+        ("Two doses make 0.18 mg.", {"Two": "none", "0.18 mg": "[<dose>] * 2"}),
         ("The final was drawn 6–6.", {"6": "[<Final>b]"}),
         ("The final used a size of 1-1/8.", {"1": "[<Final>d]", "1/8": "[<Final>d]"}),
     ],
@@ -111,12 +117,23 @@ def test_a_binding_that_holds_leaves_the_judges_verdict(judged, claim, figures):
             {"$4,268 million": "[<Dividends>b] - [<Dividends>c]"},
             "4,269 million, not",
         ),
-        ("Stock topped $9 billion.", {"$9 billion": "< [<Stock>b]"}, "It is 8.74 billion"),
+        ("Stock topped $9 billion.", {"$9 billion": "over([<Stock>b])"}, "It is 8.74 billion"),
         (
             "It keeps its three agreements.",
             {"three": "count([<Ash>: Ash], [<Ash>: Elm], [<Ash>: Elm])"},
             "There are 2",
         ),
+        ("Two doses make 180 mg.", {"Two": "none", "180 mg": "[<dose>] * 2"}, "not 180 mg"),
+        ("Drivers pay $20 billion.", {"$20 billion": "[<toll>]"}, "has $20, not"),
+        ("Income came in at €5,070 million.", {"€5,070 million": "[<Net income>b]"}, "has 5,070, not"),
+        ("Stock stood near $8.738 million.", {"$8.738 million": "[<Stock>b] / 1000"}, "not $8.738 million"),
+        ("Net income was $6,046 million in 2021.", {"$6,046 million": "[<Net income>]"}, "has 5,070 in"),
+        (
+            "Other was 85 then and 85 before.",
+            {"85": "[<Other>b]", "85 (no. 2)": "[<Other>c]"},
+            "has 42, not 85",
+        ),
+        ("They began on 29 April 2031.", {"29 April": "[<keel>]"}, "does not have 29 April"),
         ("Store the serum at 20 °C.", {"20 °C": "[<serum>]"}, "has -20 °C, not 20 °C"),
     ],
 )
@@ -138,6 +155,8 @@ def test_one_that_fails_overrules_it(judged, claim, figures, note):
         "1234",
         "[<Stock>b] +",
         "__import__('os')",
+        "[<Stock>b] ^ 9",
+        7,
     ],
 )
 def test_a_figure_without_a_binding_that_code_can_follow_is_partial(judged, binding):
@@ -198,3 +217,11 @@ def test_a_query_that_fails_reads_no_whole(judged, server):
 
     assert answer.claims[0].support == "partial"
     assert "There is no column called Nil" in server.judged[1]["messages"][-1]["content"]
+
+
+def test_a_ruling_that_is_spelled_loosely_counts(judged):
+    entry = {"verdict": "Partial", "whole": False, "figures": [], "lines": "<toll>b", "why": "No."}
+
+    assert [(each.support, each.note) for each in judged("Tolls are high.", entry).claims] == [
+        ("partial", "No.")
+    ]

@@ -54,7 +54,15 @@ def test_wrong_arithmetic_is_unsupported_and_the_note_has_the_result(working, no
 
 
 @pytest.mark.parametrize(
-    "text", ["sales of 120 ÷ assets of 40 + 20 = 2", "42 ÷ (9 − 9) = 5", "2017-2018 = 2 years"]
+    "text",
+    [
+        "sales of 120 ÷ assets of 40 + 20 = 2",
+        "42 ÷ (9 − 9) = 5",
+        "2017-2018 = 2 years",
+        "$80 − 25% = $60",
+        "1 km + 500 m = 1.5 km",
+        "2 ^ 100 = 1,000",
+    ],
 )
 def test_what_is_no_whole_formula_is_not_refuted(text):
     assert check(text).support == "unjudged"

@@ -46,7 +46,7 @@ def test_a_figure_that_the_passage_lacks_is_missing_and_the_true_words_are_shown
         ("Prices rose 5% in May.", "In May, prices rose 5%."),
         ("The dose is 90 mcg.", "The dose is 90 µg."),
         ("Dogs ride free.", "3. Dogs ride free; cats pay."),
-        ("According to the document, dogs ride free.", "However, dogs ride free, as they did last year."),
+        ("According to the document, dogs ride free.", "However, dogs ride free."),
         ("Guide opened the pier in 2020.", "In 2020, we opened the pier."),
         ("Use valve F600.", "Use valve F-600."),
         ("The flow is 1,000 litres.", "The flow is 10³ litres."),
@@ -112,6 +112,20 @@ def test_a_figure_date_code_or_name_that_the_evidence_lacks_is_never_supported(c
         ("Tickets are free.", "For children, tickets are free."),
         ("Tickets are free.", "Tickets are free, if you are six."),
         ("Tickets are free.", "Tickets are free? Ask at the desk."),
+        ("Der Eintritt ist frei.", "Der Eintritt ist frei, außer am Sonntag."),
+        ("Open the cover.", "Do not:\n\n- Open the cover.\n- Pull the cord."),
+        (
+            "In 2020, sales were 40 million.",
+            "In 2019, sales were 40 million; in 2020, costs were 50 million.",
+        ),
+        ("Python 3.1 is required.", "Python 3.10 is required."),
+        ("He is a director.", "He was a director."),
+        ("It fell by 20 degrees.", "It fell by minus 20 degrees."),
+        ("The hall seats 12,000 people.", "The hall seats 12,480 people."),
+        ("The hall seats more than 100 people.", "The hall seats more than 200 people."),
+        ("The ferry leaves at 6 pm.", "The ferry leaves at 18:00."),
+        ("The fare from Wick to Leith is 40.", ("", "From\tTo\tFare\nLeith\tWick\t40\nWick\tTain\t9")),
+        ("Ann Lee is Bo Chan's manager.", ("", "Employee\tManager\nAnn Lee\tBo Chan\nBo Chan\tCy Dunn")),
         ("The fee will rise.", "The fee may rise."),
         ("The controls were ineffective.", "The controls were effective."),
         ("The current is 15 A.", "The current is 15 µA."),
@@ -332,3 +346,21 @@ def test_one_row_proves_nothing_of_others(claim, support):
 
 def test_figures_named_by_number_do_not_end_a_claim():
     assert len(cite("See Figs. 3 and 4 for the pier [1].", Paper("The pier.").passages()).claims) == 1
+
+
+def test_a_claim_that_names_another_page_than_its_quotes_is_not_supported():
+    paper = Paper("The pier is old.", "Dogs ride free.")
+    right, wrong = (cite(f"Dogs ride free (page {n}) [2].", paper.passages()).claims[0] for n in (2, 9))
+
+    assert (right.support, wrong.support, wrong.note) == (
+        "supported",
+        "unjudged",
+        "It names page 9, which its quotes are not from.",
+    )
+
+
+def test_tables_that_a_claim_names_equally_well_and_that_disagree_prove_nothing():
+    paper = Paper(("Group", "\t2021\nRevenue\t9,120"), ("Europe", "\t2021\nRevenue\t2,010"))
+    claims = ("Revenue was 2,010 in 2021 [1][2].", "Revenue in Europe was 2,010 in 2021 [1][2].")
+
+    assert [cite(each, paper.passages()).claims[0].support for each in claims] == ["unjudged", "supported"]

@@ -121,6 +121,10 @@ class _Writer:
             self._mark(*place, sorted(set(numbers.values()) - placed))
         self._copy(sentence.end)
         if verdict := finding.verdict:
+            support, note = verdict.support, verdict.note
+            if support == "supported" and (wrong := finding.wrong_pages):
+                support = "partial" if verdict.is_judged else "unjudged"
+                note = f"It names page {wrong[0][0]}, which its quotes are not from."
             text = self._written[start:].strip()
             start = self._written.index(text, start)
             cited: dict[object, int] = {
@@ -133,10 +137,10 @@ class _Writer:
                     answer_start=start,
                     answer_end=start + len(text),
                     citations=list(dict.fromkeys(numbers[at] for at in sorted(numbers))),
-                    support=verdict.support,
+                    support=support,
                     support_score=round(verdict.score, 3),
                     missing=verdict.missing,
-                    note=verdict.note,
+                    note=note,
                     checked_by="model" if verdict.is_judged else "words",
                     calculations=[_calculation(working, cited) for working in verdict.workings],
                 )

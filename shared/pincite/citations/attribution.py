@@ -37,6 +37,19 @@ class Finding:
     queried: list[Citation] = field(default_factory=list)
     """Of the queries that its verdict rests on."""
 
+    @property
+    def wrong_pages(self) -> list[range]:
+        """Those that its own words name, and that its quotes neither stand on nor speak of."""
+        quotables = [each.quotable for each in self.quoted]
+        own = {str(page) for each in (*(q.location for q in quotables), *self.queried) for page in each.pages}
+        own |= {
+            label for q in quotables for label in (q.location.page_label, q.location.page_label_end) if label
+        }
+        own |= {word for each in quotables for word in each.statement.words if word.isdecimal()}
+        numbers = [int(each) for each in own if each.isdecimal()]
+        ranges = (pages for mention in self.sentence.mentions for pages in mention.ranges)
+        return [pages for pages in ranges if pages and not any(each in pages for each in numbers)]
+
     def quote(self, quotables: Sequence[Quotable], *, alone: bool = False) -> None:
         """Cites them too or, if `alone`, in place of the others."""
         method = self.quoted[0].method if self.quoted else "matched"

@@ -175,8 +175,8 @@ def _reading_tools(library: Library) -> list[Callable[..., object]]:
         """Sum, count, rank or join whole tables. Never add up passages: they show only some rows.
 
         Put a column's name in double quotes and text in single ones. Dates are ISO text. Totals and headings
-        are left out of sums and rankings. `printed(rowid, 'Column')` gives a cell as it is printed. Tell the
-        user what the warnings say.
+        are left out of sums and rankings. `printed(rowid, 'Column')` gives a cell as it is printed, and
+        `figure(rowid, 'Column')` its figure in a column of text. Tell the user what the warnings say.
         """
         return Queried.of(library.query(sql, documents=documents, where=where), library.page_url)
 

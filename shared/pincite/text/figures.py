@@ -51,7 +51,7 @@ _HEDGE = re.compile(
 PLAIN_AMOUNT = re.compile(r"[$€£(\s-]{0,4}\d[\d,]{0,30}(?:\.\d{1,9})?[)%\s]{0,4}")
 _LABEL = re.compile(r"\b(fig|tab|note|item|sec|chap)(?:ure|le|tion|ter|\.)?s? $", re.IGNORECASE)
 _COMPOUND_UNIT = re.compile(r"\s?[^\s,;()]*[/³²°][^\s,;()]*?(?=[.,;]?(?:\s|$))")
-_MINUS_WORD = re.compile(r"(?:^|\b(?:at|of|to|is|was|were|are) )minus $")
+_MINUS_WORD = re.compile(r"(?:^|\b(?:at|of|to|is|was|were|are|reach(?:es|ed)?) )(minus )$")
 _TRAILING_MINUS = re.compile(r"[-−](?= *(?:$|[\t\n|]))")
 """As ledgers print it, at the end of a cell."""
 _PLURAL = re.compile(r" ([a-z]{3,20}[^\Ws]s)\b")
@@ -296,9 +296,9 @@ def _with_affixes(
         sign = ""
     if sign in ("-", "+") and re.search(r"\d $", text[max(before.start() - 2, 0) : before.start()]):
         sign = ""  # a range, or a sum
-    if not sign and _MINUS_WORD.search(text, max(start - 12, 0), start):
-        sign = "-"
-    if sign or unit:
+    if not sign and (minus := _MINUS_WORD.search(text, max(start - 14, 0), start)):
+        sign, start = "-", minus.start(1)
+    elif sign or unit:
         start = before.start() if sign or not before["sign"] else before.end("sign")
     scale = 0
     if (word := _NEXT.match(text, end)) and (scale := _scale(word[1], bool(unit))):

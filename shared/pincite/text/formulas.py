@@ -23,7 +23,7 @@ OPERAND = re.compile(r"#(\d+)")
 _SIGN = r"[-−–+×*÷/^]|\bx\b"
 _SIDE = rf"[(\[ ]*#\d+[)\] ]*(?:(?:{_SIGN})[(\[ ]*#\d+[)\] ]*)+"
 _EQUATION = re.compile(rf"(?P<side>{_SIDE})[=≈] *#(?P<result>\d+)(?! *(?:{_SIGN}|\d))")
-_OPEN_SUM = re.compile(r"(?:(?<= )-|[−+×*÷/^√])[^=≈:;]*$")
+_OPEN_SUM = re.compile(r"(?:(?<= )-|[−+×*÷/^√])[^=≈:;]*$|#\d+ of *$")
 _LATEX = {
     r"\{,\}": ",",
     r"\\(?:text|mathrm|mathbf|boxed)\{([^{}]*)\}": r"\1",
@@ -48,6 +48,10 @@ def evaluate(formula: str, operands: Sequence[float]) -> float:
         match node:
             case ast.Name(name):
                 return operands[int(name[1:])]
+            case ast.Call(ast.Name("abs"), [operand], []):
+                return abs(value(operand))
+            case ast.Call(ast.Name("sum"), terms, []):
+                return math.fsum(map(value, terms))
             case ast.UnaryOp(ast.USub(), operand):
                 return -value(operand)
             case ast.BinOp(left, sign, right):

@@ -60,6 +60,8 @@ LINKING_TERMS = _stemmed("linking_words")
 """What joins a row's name, a column's and a value into a sentence."""
 LIMITING_TERMS = _stemmed("limiting_words") | frozenset(map(stem, NEGATIONS))
 """A clause that has one of these cannot be left off a sentence."""
+BOUNDING_TERMS = _stemmed("bounding_words")
+"""After one of these a figure is a bound, which another does not contradict."""
 NEGATIVE_TERMS = _stemmed("negative_words")
 """Beside one of these, a negative figure may be given without its sign: "a loss of 420"."""
 WHOLE_TERMS = _stemmed("whole_words")

@@ -16,6 +16,7 @@ from pincite.text.words import stem, words
 
 NO_PAUSE, PAUSE, STOP = range(3)
 _YEAR_LENGTH = 4
+_PLURALS = {"were": "was"}
 _ROUNDED = Decimal("0.001")
 _MARK = re.compile(
     r"(?P<stop>[;\t。；]|,(?= and ))|(?P<pause>,(?! \d{4}\b)|[:()，：—]|\s[-–]\s)"
@@ -117,7 +118,9 @@ class Statement:
         marks.sort(key=lambda each: (each[0], not isinstance(each[1], Day)))
         tokens, pause, at = [], STOP, 0
         for start, mark in [*marks, (len(rest), STOP)]:
-            keys: list[str | Figure | Day] = [stem(w) for w in _words(rest[at:start]) if w not in IDLE_WORDS]
+            keys: list[str | Figure | Day] = [
+                stem(_PLURALS.get(w, w)) for w in _words(rest[at:start]) if w not in IDLE_WORDS
+            ]
             for key in keys if isinstance(mark, int) else [*keys, mark]:
                 tokens.append(Token(key, pause))
                 pause = NO_PAUSE

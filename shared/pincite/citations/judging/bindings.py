@@ -3,136 +3,90 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
-from typing import NamedTuple
 
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.judging.lines import REFERENCE, Line, Place, place_named
-from pincite.citations.support.arithmetic import Term, as_result, work_out, written
-from pincite.citations.support.comparing import could_be, signs_differ
-from pincite.citations.support.verdicts import Working
-from pincite.models.answers import Support
+from pincite.citations.judging.workings import CONSTANTS, UNBOUND, Binding, calculated, converted
+from pincite.citations.support.comparing import could_be, may_be_rounded, signs_differ, units_differ
 from pincite.text.figures import Figure
-from pincite.text.formulas import OPERAND
+from pincite.text.values import MONEY, digit_count
 
-_CONSTANTS = frozenset([*range(13), 24, 30, 32, 52, 60, 90, 100, 360, 365, 366, 10**3, 10**4, 10**6, 10**9])
-"""What arithmetic itself brings: how many were averaged, the days of a year, a change of scale."""
-_TERM = re.compile(rf"{REFERENCE.pattern}|(?P<constant>\d+(?:,\d{{3}})*(?:\.\d+)?%?)")
 _LONGEST_BINDING = 4_000
 _LONGEST_PLACE = 60
 _MOST_DIGITS_OF_A_NAME = 3
-
-
-class Binding(NamedTuple):
-    support: Support
-    """`partial` if the figure has none that code can follow, and `unsupported` if it fails."""
-    note: str = ""
-    places: Sequence[Place] = ()
-    working: Working | None = None
-    is_near: bool = False
-
-
-_UNBOUND = Binding("partial")
+_SHORTEST_CODE = 3
+"""A shorter one, such as Q2, stands for words."""
+_CALL = re.compile(r"(count|over|under)\((.*)\)", re.IGNORECASE | re.DOTALL)
 
 
 def check_binding(figure: Figure, binding: str, lines: Sequence[Line], question: Statement) -> Binding:
-    binding = binding.strip()
-    places = [place_named(each, lines) for each in REFERENCE.finditer(binding[:_LONGEST_BINDING])]
-    known = [each for each in places if each]
+    binding = binding.partition(" = ")[0].strip()
     if binding.lower() == "none":
-        return Binding("supported") if _may_be_no_quantity(figure, question) else _UNBOUND
-    if not known or len(known) < len(places) or len(binding) > _LONGEST_BINDING:
-        return _UNBOUND
-    if re.fullmatch(r"count\([#, ]+\)", REFERENCE.sub("#", binding)):
-        count = len({(id(each.line), each.operand.text, each.operand.start) for each in known})
+        return Binding("supported") if _may_be_no_quantity(figure, question) else UNBOUND
+    if not (places := _places(binding, lines)):
+        return UNBOUND
+    call = _CALL.fullmatch(binding)
+    if call and call[1].lower() == "count":
+        count = len({(id(each.line), each.operand.text, each.operand.start) for each in places})
         note = "" if count in figure.values else f"There are {count}, not {figure.text}."
-        return Binding("unsupported" if note else "supported", note, known)
+        return Binding("unsupported" if note else "supported", note, places, is_count=True)
+    if call:
+        return calculated(figure, call[2], places, question, bound=call[1].lower())
     if REFERENCE.fullmatch(binding.lstrip("-−")):
-        return _at_its_place(figure, known[0])
-    return _calculated(figure, binding, known, question)
+        return _at_its_place(figure, places[0])
+    # It may have converted the unit itself.
+    is_converted = len(places) == 1 and any(units_differ(figure, each) for each in places[0].figures)
+    direct = _at_its_place(figure, places[0]) if is_converted else UNBOUND
+    return direct if direct.support == "supported" else calculated(figure, binding, places, question)
+
+
+def check_name(name: Statement, binding: str, lines: Sequence[Line]) -> Binding:
+    """A year, date or code that no line has. It may be there in other words, but not as another one."""
+    if not (places := _places(binding, lines)):
+        return Binding("supported") if binding.strip().lower() == "none" else UNBOUND
+    given = Statement(" ".join(each.operand.text for each in places))
+    # A fiscal year may end in the next.
+    is_another_year = (
+        name.years and given.years and all(abs(a - b) > 1 for a in name.years for b in given.years)
+    )
+    is_another_code = name.codes and given.codes and len(name.text) >= _SHORTEST_CODE
+    if is_another_year or is_another_code or (name.days and given.days):
+        return Binding("unsupported", f"The document does not have {name.text}.", places)
+    return Binding("supported", places=places)
+
+
+def _places(binding: str, lines: Sequence[Line]) -> list[Place]:
+    """None, unless every one that it names exists."""
+    found = (
+        [place_named(each, lines) for each in REFERENCE.finditer(binding)]
+        if len(binding) <= _LONGEST_BINDING
+        else []
+    )
+    return [each for each in found if each] if all(found) else []
 
 
 def _may_be_no_quantity(figure: Figure, question: Statement) -> bool:
     """A long figure is a fact of its own, unless the question gave it."""
-    is_short = (
-        len(figure.values[0].normalize().as_tuple().digits) <= _MOST_DIGITS_OF_A_NAME and not figure.scale
-    )
-    return is_short or figure.is_year or any(could_be(figure, each) for each in question.figures)
+    is_short = digit_count(figure) <= _MOST_DIGITS_OF_A_NAME or figure.values[0] in CONSTANTS
+    return (is_short and not figure.scale) or any(could_be(figure, each) for each in question.figures)
 
 
 def _at_its_place(figure: Figure, place: Place) -> Binding:
     """Its sign is a matter of wording, as in "fell 16%" for −16%, unless it is a temperature's."""
     text = place.operand.text
-    is_printed = re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(figure.text)}(?![.,]?\d| [mb]illion)", text)
-    is_nil = not figure.values[0] and not any(map(str.isalnum, text))
-    same = [each for each in place.figures if could_be(figure, each, place.scales)]
+    found = [converted(each, figure.unit) for each in place.figures if not (each.is_year and figure.scale)]
+    if figure.unit in MONEY and place.currency:
+        found = [replace(each, unit=each.unit or place.currency) for each in found]
+    same = [each for each in found if could_be(figure, each, place.scales)]
     if same and all(each.unit.startswith("°") and signs_differ(figure, each) for each in same):
         return Binding("unsupported", f"The document has {same[0].text}, not {figure.text}.", [place])
+    is_printed = re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(figure.text)}(?![.,]?\d| [mb]illion)", text)
+    is_nil = not figure.values[0] and not any(map(str.isalnum, text))
     if is_printed or is_nil or same:
         return Binding("supported", places=[place])
-    if not place.figures:  # it may be there in words that code cannot read: "a dozen"
-        return Binding("partial", places=[place])
+    # In words that code cannot read ("a dozen"), rounded in silence, or in a unit that it cannot convert.
+    is_open = not found or any(
+        may_be_rounded(figure, each, place.scales) != units_differ(figure, each) for each in found
+    )
     has = f"has {text}, not" if len(text) <= _LONGEST_PLACE else "does not have"
-    return Binding("unsupported", f"The document {has} {figure.text}.", [place])
-
-
-def _calculated(figure: Figure, binding: str, places: Sequence[Place], question: Statement) -> Binding:
-    bound, waiting = binding[0] if binding[0] in "<>" else "", iter(places)
-    terms: list[Term] = []
-    texts: list[str] = []
-    for found in _TERM.finditer(binding):
-        place = None if found["constant"] else next(waiting)
-        text = place.operand.text if place else found[0]
-        # A dash or a blank is nought.
-        figures = (
-            place.figures
-            if place and place.is_single
-            else Statement(text if any(map(str.isalnum, text)) else "0").figures
-        )
-        if not figures or (place and not place.is_single and len(figures) > 1):
-            return _UNBOUND
-        if (
-            not place
-            and figures[0].values[0] not in _CONSTANTS | {len(places)}
-            and not any(could_be(figures[0], f) for f in question.figures)
-        ):
-            return _UNBOUND
-        terms.append(Term(figures[0], figures[0].scale or (place.scale if place else 0)))
-        texts.append(text)
-    numbers = iter(range(len(terms)))
-    formula = _TERM.sub(lambda _: f"#{next(numbers)}", binding.lstrip("<>= "))
-    outcome = work_out(formula, terms, figure)
-    # Between two dates lie years, or else days.
-    if all(each.day for each in places) and not (outcome and outcome.is_right):
-        days = (
-            replace(figure, values=(Decimal(p.day.toordinal()),), sign="", unit="", scale=0)
-            for p in places
-            if p.day
-        )
-        terms = [
-            term if found["constant"] else Term(next(days))
-            for term, found in zip(terms, _TERM.finditer(binding), strict=True)
-        ]
-        outcome = work_out(formula, terms, figure)
-    if not outcome:
-        return _UNBOUND
-    expression = written(formula, [t if outcome.is_signed else t.strip("()-−") for t in texts])
-    result = as_result(outcome.value, figure)
-    operands = list(dict.fromkeys((each.operand.start, each.operand.text) for each in places))
-    own = {(each.operand.start, each.operand.text): each.operand for each in places}
-    working = Working(expression, float(outcome.value), result, [own[key] for key in operands])
-    shown = None if OPERAND.fullmatch(formula) else working
-    if bound:
-        holds = (
-            (figure.values[0] <= abs(outcome.value))
-            if bound == "<"
-            else (figure.values[0] >= abs(outcome.value))
-        )
-        return Binding(
-            "supported" if holds else "unsupported", "" if holds else f"It is {result}.", places, shown
-        )
-    if outcome.is_right:
-        return Binding("supported", "", places, shown)
-    note = f"{expression} is {result}, not {figure.text}."
-    is_rounding = outcome.is_near and bool(outcome.value % 1)
-    return Binding("partial" if is_rounding else "unsupported", note, places, shown, is_rounding)
+    return Binding("partial" if is_open else "unsupported", f"The document {has} {figure.text}.", [place])

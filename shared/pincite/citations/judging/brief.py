@@ -15,6 +15,7 @@ from pincite.citations.judging.lines import Line, Query, ResultRow
 from pincite.citations.support.proving import lacking_names
 from pincite.locations.cells import column_letters
 from pincite.models.tables import DataTable
+from pincite.text.figures import Figure
 from pincite.text.tokens import estimated_tokens
 from pincite.text.units import SCALE_NAMES, scales_in
 
@@ -23,6 +24,7 @@ TableOf = Callable[[Quotable], DataTable]
 _TOKENS_PER_LINE, _TOKENS_PER_CLAIM, _TOKENS_PER_FIGURE = 8, 25, 6
 """What numbers, headers and JSON add."""
 _NEIGHBOURS = 2
+_MOST_NEW_WORDS = 20
 _ALWAYS_SHOWN = 2_000
 """Tokens. Further passages fill a prompt beyond this only for claims that code could not prove."""
 _SMALL_TABLE = 60
@@ -41,17 +43,23 @@ class Brief:
     text: str = ""
     unread: dict[str, str] = field(default_factory=dict)
     """By its name, each table and document: how little of it was shown, or nothing if all was."""
+    tables: dict[Line, str] = field(default_factory=dict)
+    """The name of each row's table."""
     may_query: bool = False
 
     @property
     def instruction(self) -> str:
         return INSTRUCTION + QUERYING * self.may_query
 
-    def figures_of(self, finding: Finding) -> list[str]:
-        """Those that need a binding: its amounts, and the years, dates and codes that no line has."""
+    def figures_of(self, finding: Finding) -> dict[str, Figure | None]:
+        """What needs a binding: each amount, and the years, dates and codes that no line has."""
         claim, quotables = finding.sentence.claim, [each for each in self.lines if isinstance(each, Quotable)]
-        names = (each for each in lacking_names(claim, quotables) if each not in self.question)
-        return list(dict.fromkeys([*(each.text for each in claim.amounts), *names]))
+        figures: dict[str, Figure | None] = {}
+        seen: Counter[str] = Counter()
+        for each in claim.amounts:
+            seen[each.text] += 1
+            figures[each.text + f" (no. {seen[each.text]})" * (seen[each.text] > 1)] = each
+        return figures | {name: None for name in lacking_names(claim, quotables) if name not in self.question}
 
 
 def write_brief(
@@ -79,12 +87,23 @@ def write_brief(
         entry = {"claim": number, "text": _as_line(each.sentence.claim.text)}
         more = {
             "quoted": sorted({numbers[q.quotable.key] for q in each.quoted}),
-            "figures": brief.figures_of(each),
+            "figures": list(brief.figures_of(each)),
+            "new_words": _new_words(each),
         }
         listed.append(json.dumps(entry | more, ensure_ascii=False))
     brief.text = "\n\n".join([*parts, "<claims>\n" + "\n".join(listed) + "\n</claims>"])
     brief.may_query = not queries and any(name[0] == "T" and unread for name, unread in brief.unread.items())
     return brief
+
+
+def _new_words(finding: Finding) -> str:
+    """Where a claim departs from its quotes is where it goes wrong, if it does."""
+    claim = finding.sentence.claim
+    known = frozenset().union(*(each.quotable.terms for each in finding.quoted))
+    words = (
+        word for word, term in zip(claim.words, claim.stems, strict=True) if term in claim.wording - known
+    )
+    return " ".join(list(dict.fromkeys(words))[:_MOST_NEW_WORDS])
 
 
 def _chosen(
@@ -142,6 +161,7 @@ def _documents(
     tables = {line: table_of(line) for line in lines if line.row}
     counts = Counter((line.key[0], table.name) for line, table in tables.items())
     names = {key: f"T{number}" for number, key in enumerate(counts, 1)}
+    brief.tables = {line: names[line.key[0], table.name] for line, table in tables.items()}
     groups = groupby(enumerate(lines, 1), key=lambda each: each[1].key[0])
     for at, numbered in enumerate((list(group) for _, group in groups), 1):
         source, last = numbered[0][1].snippet.source, None

@@ -12,6 +12,9 @@ accounts, take a claim's name for that subject as given, unless the document sho
 - "partial": some detail is not in the lines, even a small one, and even if it is probably true.
 - "unsupported": the lines contradict some detail, or do not have the claim's main point.
 - "none": it says nothing about the subject, only about what could not be found or answered.
+A claim often differs from its lines by one word that is changed, added or dropped. Its "new_words" are \
+those that its quoted lines lack: see that the lines say what each of them says, and not only something near \
+it. A motive, cause, date or degree that the lines only suggest is not stated.
 
 Reply with one line of JSON for each claim, and nothing else:
 {"claim": 1, "lines": [4, 5], "figures": {"$90 million": "[4b]", "12.5%": "([4b] - [4c]) / [4c]"}, \
@@ -20,14 +23,14 @@ Reply with one line of JSON for each claim, and nothing else:
 one short sentence for the reader, in the claim's language and without line numbers, that names the detail \
 at fault; leave it empty if there is none.
 
-"figures" says where each of the claim's own "figures" should come from. Code checks that, and does all the \
-arithmetic, so do not fail a claim on a sum of your own. Name the place that the claim means, even if it has \
-another value:
+"figures" says where each of the claim's own "figures" should come from. Code checks their size and does \
+the arithmetic, so do not fail a claim on a sum of your own. Signs, directions, dates and names are yours to \
+check. Name the place that the claim means, even if it has another value:
 - "[4b]" is column b of line 4. "[7]" is line 7 with its header. "[7: 1,170]" is those words in line 7.
-- A formula of cells and of such words, down to the lines' own figures, with + - * / ^, brackets and plain \
-constants such as 2, 100 or 365.
+- A formula of cells and of such words, down to the lines' own figures, with + - * / ^, brackets, abs() and \
+plain constants such as 2, 100 or 365. A figure that is printed in brackets is negative.
 - "count([3], [4], [9: Leith], [9: Wick])" for a number of things that you counted.
-- "< [4b]" or "> [4b]" for a bound that is below or above that value.
+- "over([4b])" or "under([4b])" if the claim says that this value is over, or under, its figure.
 - "none" if it is no quantity of the documents: a constant, a figure of the question, or part of a name or \
 of a manner of speaking.
 
@@ -42,5 +45,6 @@ Where that takes rows of a table that are not shown, ask for them in place of yo
 SQLite, over the table's SQL name. You may ask several, each on its own line, and will be shown the first \
 rows of each result and asked once more. Let the query do the sum, count or ranking, and select what shows \
 that it caught the right rows. rowid is a row's place in its table, and printed(rowid, 'Column') a cell \
-as it is printed: text in a column of numbers or dates is otherwise NULL. Dates are ISO text. Sums and \
+as it is printed: text in a column of numbers or dates is otherwise NULL. figure(rowid, 'Column') is the \
+number in a column of text. Dates are ISO text. Sums and \
 rankings leave out rows that are totals."""

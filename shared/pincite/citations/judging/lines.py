@@ -16,7 +16,7 @@ from pincite.text.figures import Figure
 from pincite.text.units import scales_in
 from pincite.text.values import MONEY
 
-REFERENCE = re.compile(r"\[(?P<line>\d{1,5}) ?(?P<column>[a-z]{0,3})(?:: ?(?P<words>[^\[\]]+))?\]")
+REFERENCE = re.compile(r"\[(?P<line>\d{1,5}) ?(?P<column>[a-zA-Z]{0,3})(?:: ?(?P<words>[^\[\]]+))?\]")
 _MOST_CITED = 3
 """A result that rests on no more rows cites them too."""
 
@@ -57,6 +57,8 @@ class Place(NamedTuple):
     """All that it may be in. Empty if nothing near it declares any."""
     is_single: bool = False
     """Its figures are readings of one."""
+    currency: str = ""
+    """The one that its table gives it."""
 
     @property
     def day(self) -> date | None:
@@ -79,7 +81,10 @@ class Place(NamedTuple):
 def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None:
     """None if there is no such line, column or words."""
     number, words = int(reference["line"]), (reference["words"] or "").strip()
-    column = sum((ord(letter) - ord("`")) * 26**at for at, letter in enumerate(reference["column"][::-1])) - 1
+    column = (
+        sum((ord(letter) - ord("`")) * 26**at for at, letter in enumerate(reference["column"].lower()[::-1]))
+        - 1
+    )
     if not 1 <= number <= len(lines):
         return None
     line = lines[number - 1]
@@ -123,11 +128,12 @@ def _in_row(line: Quotable, column: int, words: str) -> Place | None:
         cell.scale,
         scales,
         is_single,
+        cell.unit if cell.unit in MONEY else "",
     )
 
 
 def _in_text(line: Quotable, words: str) -> Place | None:
-    statement, scales = line.statement, scales_in(line.snippet.text)
+    statement, scales = line.statement, scales_in(line.snippet.text) | (set() if line.row else {0})
     if not words:
         figures = [figure for each in (statement, *line.context) for figure in each.figures]
         own = statement.amounts if not line.row else []

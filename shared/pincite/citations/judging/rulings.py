@@ -1,17 +1,19 @@
 """The judge's reply, applied. Code overrules it only where a binding fails, or a whole was not read."""
 
+import re
 from collections.abc import Sequence
 from textwrap import shorten
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator, Field
 
 from pincite.citations.attribution import Finding
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.judging.bindings import Binding, check_binding
+from pincite.citations.judging.bindings import check_binding, check_name
 from pincite.citations.judging.brief import Brief
 from pincite.citations.judging.lines import Line, Query, ResultRow
+from pincite.citations.judging.workings import UNBOUND, Binding
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.comparing import signs_differ
 from pincite.citations.support.verdicts import Verdict
@@ -24,17 +26,21 @@ _WORST_FIRST: tuple[Support, ...] = ("unsupported", "partial", "supported")
 
 
 class _Entry(BaseModel):
+    """A model may spell a field loosely, which must not lose its ruling."""
+
     claim: int
-    verdict: Literal["supported", "partial", "unsupported", "none"]
-    lines: list[int] | None = None
-    why: str | None = None
-    figures: dict[str, str | None] | None = None
-    whole: str | None = None
+    verdict: Annotated[
+        Literal["supported", "partial", "unsupported", "none"], BeforeValidator(lambda v: str(v).lower())
+    ]
+    lines: Annotated[list[int], BeforeValidator(lambda v: re.findall(r"\d{1,6}", str(v or "")))] = []
+    why: Annotated[str, BeforeValidator(lambda v: str(v or "").encode(errors="replace").decode())] = ""
+    figures: Annotated[dict[str, Any], BeforeValidator(lambda v: v if isinstance(v, dict) else {})] = {}
+    whole: Annotated[str, BeforeValidator(lambda v: str(v or "").strip())] = ""
 
 
 class _Request(BaseModel):
     claim: int
-    query: str
+    query: str = Field(min_length=1)
 
 
 def queries_asked(brief: Brief, reply: str) -> list[tuple[Finding, str]]:
@@ -64,84 +70,83 @@ def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Query]
         if not (claim.amounts or verdict.refutation or verdict.support == "supported"):
             finding.verdict, finding.quoted, finding.sentence.is_gap = None, [], True
         return True
-    lines = [brief.lines[at - 1] for at in dict.fromkeys(entry.lines or ()) if 1 <= at <= len(brief.lines)]
+    lines = [brief.lines[at - 1] for at in dict.fromkeys(entry.lines) if 1 <= at <= len(brief.lines)]
     bindings = _bindings(entry, finding, brief)
     lines = [*lines[:_MOST_LINES], *(place.line for each in bindings.values() for place in each.places)]
     # A query that found no rows has no line to point at.
     queries = [each.query for each in lines if isinstance(each, ResultRow)] or [q for q in asked if q.result]
-    if entry.verdict == "supported" and not (lines or queries or finding.quoted):
+    if entry.verdict == "supported" and not (lines or queries or (finding.quoted and not entry.lines)):
         return False
-    is_proved, own = (
-        verdict.support == "supported",
-        shorten(entry.why or "", _LONGEST_REASON, placeholder="…"),
-    )
-    objections = [*bindings.values(), *_unlifted(verdict, bindings), *_unread(entry, brief, queries)]
+    objections = [*bindings.values(), *_unlifted(verdict, bindings, lines)]
+    objections += _unread(entry, bindings, brief) if entry.verdict == "supported" and not queries else ()
     support = min((entry.verdict, *(each.support for each in objections)), key=_WORST_FIRST.index)
-    notes = [own] * (entry.verdict != "supported") + [each.note for each in objections]
+    _cite(finding, lines, queries, alone=not verdict.support == support == "supported")
+    notes = [shorten(entry.why, _LONGEST_REASON, placeholder="…")] * (entry.verdict != "supported")
     verdict.support, verdict.is_judged = support, True
-    verdict.note = " ".join(dict.fromkeys(filter(None, notes)))
+    verdict.note = " ".join(dict.fromkeys(filter(None, notes + [each.note for each in objections])))
     # Where the judge itself finds fault, its reason says more than a list of what it did not bind.
     unbound = [text for text, each in bindings.items() if each.support != "supported" and not each.working]
     verdict.missing = (
-        unbound if entry.verdict == "supported" else [each for each in verdict.missing if each in unbound]
+        unbound if entry.verdict == "supported" else [e for e in verdict.missing if e in unbound]
     )
-    verdict.workings = list(
-        {each.working.expression: each.working for each in bindings.values() if each.working}.values()
-    )
-    _cite(finding, lines, queries, alone=not (is_proved and support == "supported"))
+    workings = (each.working for each in bindings.values() if each.working)
+    verdict.workings = list({each.expression: each for each in workings}.values())
     return True
 
 
 def _bindings(entry: _Entry, finding: Finding, brief: Brief) -> dict[str, Binding]:
-    """By the figure's text. What code has proved needs none."""
+    """By the figure's name in the brief. What code has proved needs none."""
     assert finding.verdict
-    claim, given, bindings = finding.sentence.claim, entry.figures or {}, {}
-    figures, right = (
-        {each.text: each for each in claim.figures},
-        {r.text for r, note in stated_sums(claim) if not note},
-    )
-    for text in brief.figures_of(finding) if finding.verdict.support != "supported" else ():
-        said = given.get(text) or next(
-            (v for key, v in given.items() if _digits(key) == _digits(text) != ""), None
-        )
-        if (
-            text not in figures or figures[text].is_year
-        ):  # a date or a code, which may be there in other words
-            bindings[text] = Binding("supported" if said else "partial")
+    right = {result for result, note in stated_sums(finding.sentence.claim) if not note}
+    bindings = {}
+    for name, figure in brief.figures_of(finding).items() if finding.verdict.support != "supported" else ():
+        own = figure.text if figure else name
+        alike = (said for key, said in entry.figures.items() if _digits(key) == _digits(own) != "")
+        said = str(entry.figures.get(name) or entry.figures.get(own) or next(alike, ""))
+        if figure is None:
+            bindings[name] = check_name(Statement(name), said, brief.lines)
             continue
-        binding = check_binding(figures[text], said or "", brief.lines, Statement(brief.question))
-        # The answer's own working may go on from figures that it has rounded.
-        bindings[text] = (
-            binding._replace(support="supported", note="") if binding.is_near and text in right else binding
-        )
+        bindings[name] = binding = check_binding(figure, said, brief.lines, Statement(brief.question))
+        if (
+            binding.is_near and figure in right
+        ):  # the answer's own working goes on from figures that it has rounded
+            bindings[name] = binding._replace(support="supported", note="")
     return bindings
 
 
-def _unlifted(verdict: Verdict, bindings: dict[str, Binding]) -> list[Binding]:
-    """Code's refutation stands unless the figure is bound to another place, or worked out."""
-    proof = verdict.refutation
-    if not (proof and proof.wrong):
+def _unlifted(verdict: Verdict, bindings: dict[str, Binding], lines: Sequence[Line]) -> list[Binding]:
+    """Code's refutation stands unless the judge points to another place, or works the figure out."""
+    if not (proof := verdict.refutation):
         return []
-    binding, wrong = bindings.get(proof.wrong.text), proof.wrong
-    if binding and binding.support == "supported":
-        refuting = {each.key for each in proof.quotables}
-        is_same_place = any(
-            isinstance(place.line, Quotable)
-            and place.line.key in refuting
-            and signs_differ(wrong, place.figures[0])
-            for place in binding.places
-            if place.figures
-        )
-        if binding.working or (binding.places and not is_same_place and not proof.is_arithmetic):
-            return []
-    return [] if binding and binding.note else [Binding("unsupported", proof.note)]
+    refuting, standing = {each.key for each in proof.quotables}, [Binding("unsupported", proof.note)]
+
+    def is_there(line: Line) -> bool:
+        return isinstance(line, Quotable) and line.key in refuting
+
+    if not (wrong := proof.wrong):
+        return standing if all(map(is_there, lines)) else []
+    binding = bindings.get(wrong.text, UNBOUND)
+    if binding.support != "supported":
+        return [] if binding.support == "unsupported" else standing
+    is_elsewhere = (
+        not is_there(each.line) or (each.is_single and not signs_differ(wrong, each.figures[0]))
+        for each in binding.places
+    )
+    return [] if binding.working or (any(is_elsewhere) and not proof.is_arithmetic) else standing
 
 
-def _unread(entry: _Entry, brief: Brief, queries: Sequence[Query]) -> list[Binding]:
-    if not entry.whole or queries or entry.verdict != "supported":
-        return []
-    unread = brief.unread.get(entry.whole.strip(), next(filter(None, brief.unread.values()), ""))
-    return [Binding("partial", unread)] if unread else []
+def _unread(entry: _Entry, bindings: dict[str, Binding], brief: Brief) -> list[Binding]:
+    """A count of a table's rows is about all of it, whether or not the judge says so."""
+    counted = (
+        brief.tables.get(place.line, "")
+        for each in bindings.values()
+        if each.is_count
+        for place in each.places
+    )
+    notes = [brief.unread.get(name, "") for name in counted]
+    if entry.whole:
+        notes.append(brief.unread.get(entry.whole, next(filter(None, brief.unread.values()), "")))
+    return [Binding("partial", note) for note in notes if note]
 
 
 def _cite(finding: Finding, lines: Sequence[Line], queries: Sequence[Query], *, alone: bool) -> None:

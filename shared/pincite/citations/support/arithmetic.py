@@ -1,6 +1,7 @@
 """Whether a formula gives a figure, in whichever way a writer may treat signs, scales and per cents."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
@@ -12,7 +13,9 @@ from pincite.text.figures import Figure
 from pincite.text.formulas import OPERAND, equations_in, evaluate
 from pincite.text.units import SCALE_NAMES
 
-_RESCALING = (10**3, 10**6, 10**9)
+_RESCALING = {Decimal(10**power): power for power in (3, 6, 9)}
+_FACTOR = re.compile(r"([/÷*×x]) *#(\d+)")
+_LARGEST = 1e18
 _MORE_DECIMALS = 2
 _SURE_DIGITS = 12
 _SIGNS = str.maketrans({"-": "−", "*": "×", "/": "÷"})
@@ -55,7 +58,9 @@ def written(formula: str, texts: Sequence[str]) -> str:
 def as_result(value: Decimal, figure: Figure) -> str:
     """As the figure is written, with two more decimals where they say something."""
     decimals = max(-int(figure.values[0].as_tuple().exponent), 0)
-    shown = f"{value:,.{decimals + _MORE_DECIMALS * bool(value * 10**decimals % 1)}f}"
+    shown = (
+        f"{value:,.{decimals + _MORE_DECIMALS * (int(value.normalize().as_tuple().exponent) < -decimals)}f}"
+    )
     return f"{shown}%" if figure.unit == "%" else f"{shown} {SCALE_NAMES.get(figure.scale, '')}".strip()
 
 
@@ -63,11 +68,19 @@ def stated_sums(claim: Statement) -> Iterator[tuple[Figure, str]]:
     """The result of each equation that it writes out, with what is wrong with it, if anything is."""
     terms = [Term(each, each.scale) for each in claim.figures]
     for formula, result in equations_in(claim.text, claim.figures):
-        if outcome := work_out(formula, terms, result):
+        if _is_of_one_unit(formula, claim.figures, result) and (outcome := work_out(formula, terms, result)):
             expression = written(formula, [each.text for each in claim.figures])
             note = f"{expression} is {as_result(outcome.value, result)}"
             is_right = outcome.is_right or _within_rounding(formula, claim.figures, outcome, result)
             yield result, "" if is_right else f"{note}, not {result.text}."
+
+
+def _is_of_one_unit(formula: str, figures: Sequence[Figure], result: Figure) -> bool:
+    """Otherwise it may mean more than it says: "2 hours + 30 minutes", "$80 − 25%"."""
+    units = [figures[int(at)].unit for at in OPERAND.findall(formula)]
+    if "%" in units and len(set(units)) > 1 and re.search("[-−–+]", formula):
+        return False
+    return len({*units, result.unit} - {"", "%"}) < 2
 
 
 def _within_rounding(formula: str, figures: Sequence[Figure], outcome: Outcome, result: Figure) -> bool:
@@ -87,7 +100,14 @@ def _within_rounding(formula: str, figures: Sequence[Figure], outcome: Outcome, 
 def _readings(formula: str, terms: Sequence[Term], result: Figure) -> Iterator[tuple[Decimal, bool]]:
     used = [terms[int(at)] for at in OPERAND.findall(formula)]
     scales = {each.scale for each in used} - {0}
-    rescales = any(each.figure.values[0] in _RESCALING and not each.scale for each in used)
+    steps = [(sign, terms[int(at)]) for sign, at in _FACTOR.findall(formula)]
+    moves = [
+        _RESCALING.get(t.figure.values[0], 0) * (1 if sign in "/÷" else -1)
+        for sign, t in steps
+        if not t.scale
+    ]
+    # Divided by 1,000, millions are billions.
+    own = {scale + sum(moves) for scale in scales}
     has_hundred = any(each.figure.values[0] == 100 for each in used)
     for is_signed, is_scaled, is_share in product((True, False), (False, True), (False, True)):
         operands = [
@@ -95,12 +115,13 @@ def _readings(formula: str, terms: Sequence[Term], result: Figure) -> Iterator[t
             / (100 if is_share and figure.unit == "%" else 1)
             for figure, scale in terms
         ]
-        if not math.isfinite(value := evaluate(formula, operands)):
+        if not abs(value := evaluate(formula, operands)) < _LARGEST:
             continue
         shifts = {0, 2} if has_hundred or any(each.figure.unit == "%" for each in used) else {2}
         if result.unit != "%":
-            keeps_scale = not result.scale or not scales or result.scale in scales or rescales
+            keeps_scale = not result.scale or not scales or result.scale in own
             shifts = {-result.scale} if is_scaled or not keeps_scale else {0}
+            shifts = set() if is_scaled and result.scale and scales and any(moves) else shifts
             shifts |= {2, 4} if result.unit == "bps" or result.counted == "basis" else set()
         yield from (
             (Decimal(f"{value:.{_SURE_DIGITS}g}").scaleb(shift), is_signed) for shift in sorted(shifts)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from pincite.text.figures import Figure
+from pincite.text.units import SCALE_NAMES
 from pincite.text.values import same_unit, same_value
 
 _LOOSEST = Decimal("0.1")
@@ -15,7 +16,9 @@ def is_same(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> b
     """In its likeliest reading, with its sign and unit. `scales` are those that a table declares."""
     if claimed.is_negative != found.is_negative or (claimed.unit and not found.unit):
         return False
-    is_copied = _digits(claimed) == _digits(found)
+    is_copied = digits_of(claimed) == digits_of(found)
+    if not is_copied and len(found.values) > 1 and "." in found.text:  # 1.240
+        return False
     likeliest = (
         each if is_copied else replace(each, values=each.values[:1], parts=()) for each in (claimed, found)
     )
@@ -31,7 +34,12 @@ def is_other(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> 
     """Another number in another unit may be a conversion, and brackets need not mean a minus."""
     if units_differ(claimed, found):
         return _has_its_size(replace(claimed, values=claimed.values[:1]), found, scales)
-    return not _has_its_size(claimed, found, scales) or signs_differ(claimed, found)
+    return not may_be_rounded(claimed, found, scales) or signs_differ(claimed, found)
+
+
+def may_be_rounded(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
+    """As 12,000 may be 12,480, although it does not say "about"."""
+    return _has_its_size(replace(claimed, hedged=True), found, scales)
 
 
 def units_differ(claimed: Figure, found: Figure) -> bool:
@@ -59,7 +67,7 @@ def step_of(shown: Decimal) -> Decimal:
 
 
 def _has_its_size(claimed: Figure, found: Figure, scales: Set[int]) -> bool:
-    own = {found.scale} if found.scale else set(scales) or {0, claimed.scale}
+    own = {found.scale} if found.scale else set(scales) or {0, *(SCALE_NAMES if claimed.scale else ())}
     shifts = {scale - claimed.scale for scale in own} | (set() if claimed.scale else {0})
     if claimed.parts and set(claimed.parts) <= {*found.values, *found.parts}:
         return True
@@ -68,5 +76,5 @@ def _has_its_size(claimed: Figure, found: Figure, scales: Set[int]) -> bool:
     )
 
 
-def _digits(figure: Figure) -> str:
+def digits_of(figure: Figure) -> str:
     return "".join(each for each in figure.text if each.isdecimal() or each in ".,")

@@ -6,7 +6,8 @@ from functools import cached_property
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.arithmetic import stated_sums
-from pincite.citations.support.cells import cell_proof, keys_of
+from pincite.citations.support.cell_names import keys_of
+from pincite.citations.support.cells import cell_proof
 from pincite.citations.support.restating import restatements
 from pincite.citations.support.verdicts import Proof, Verdict
 from pincite.text.figures import Figure, code_key
@@ -90,11 +91,15 @@ class Prover:
             q for q in scope if q.key != own.key and not (q.row and q.row.grid.table.start_position == table)
         )
         words = self.claim.wording or self.background
-        return any(has_figure(each, wrong) and 2 * len(words & each.terms) >= len(words) for each in others)
+        return any(
+            has_figure(each, wrong, self.claim.years) and 2 * len(words & each.terms) >= len(words)
+            for each in others
+        )
 
 
-def has_figure(quotable: Quotable, claimed: Figure) -> bool:
-    return any(True for _ in _places(claimed, quotable))
+def has_figure(quotable: Quotable, claimed: Figure, years: frozenset[int] = frozenset()) -> bool:
+    """With `years`, not in another year's column."""
+    return any(_places(claimed, quotable, years))
 
 
 def place_of(claimed: Figure, quotables: Sequence[Quotable]) -> str:
@@ -116,7 +121,7 @@ def lacking_names(claim: Statement, quotables: Sequence[Quotable]) -> Iterator[s
     yield from (code for code in claim.codes if not any(code_key(code) in each.spellings for each in around))
 
 
-def _places(claimed: Figure, quotable: Quotable) -> Iterator[str]:
+def _places(claimed: Figure, quotable: Quotable, years: frozenset[int] = frozenset()) -> Iterator[str]:
     if not any(run in quotable.statement.digits for run in digit_runs(claimed)):
         return
     if not (row := quotable.row):
@@ -125,6 +130,8 @@ def _places(claimed: Figure, quotable: Quotable) -> Iterator[str]:
         )
         return
     for at in range(len(row.cells)):
+        if years and row.header(at).years and years.isdisjoint(row.header(at).years):
+            continue
         scales = {row.scale(at) or claimed.scale}
         header = row.header(at).text
         place = f'under "{header}"' if header else "in the row"

@@ -1,15 +1,16 @@
 """Whether a claim restates a sentence: the same words in order, without leaving out any that limit them."""
 
+import re
 from collections.abc import Iterator, Sequence, Set
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pincite.citations.evidence.snippets import Quotable
-from pincite.citations.evidence.statements import STOP, Statement, Token
+from pincite.citations.evidence.statements import NO_PAUSE, STOP, Statement, Token
 from pincite.citations.evidence.tick_boxes import Option, options_in
-from pincite.citations.support.comparing import is_other, is_same
+from pincite.citations.support.comparing import digits_of, is_other, is_same
 from pincite.citations.support.verdicts import Proof
 from pincite.text.figures import Day, Figure
-from pincite.text.vocabulary import LIMITING_TERMS, NEGATIONS, REPORTING_WORDS
+from pincite.text.vocabulary import BOUNDING_TERMS, LIMITING_TERMS, NEGATIONS, REPORTING_WORDS
 from pincite.text.words import stem
 
 _NEGATIONS = frozenset(map(stem, NEGATIONS))
@@ -18,7 +19,9 @@ _OPENINGS = frozenset(map(stem, (*REPORTING_WORDS, "to", "in", "however", "addit
 _ITSELF = frozenset(map(stem, ("we", "our", "company")))
 _LEAST_IN_A_CELL = 5
 """Fewer words of a row say nothing without its header."""
-_LONGEST_OPTION = 120
+_LONGEST_OPTION, _LONGEST_LIST = 120, 20
+_ITEM = re.compile(r"[-*+•●▪■◦‣] |\b\w{1,2}[.)] ")
+_PRONOUN = re.compile(r"(?:Its?|They|Their)\b")
 Tokens = Sequence[Token]
 
 
@@ -32,11 +35,40 @@ def restatements(claim: Statement, background: Set[str], quotables: Sequence[Quo
             if options := _options(quotable):
                 yield from _ticked(claim.tokens, options, quotable)
                 continue
+            if _is_limited(quotable) or _is_about_another(claim, background, quotable):
+                continue
             own = _without_opening(quotable.statement.tokens)
             for form in filter(None, forms):
                 for sentence in _rotations(own):
                     yield from _aligned(form, sentence, background, [quotable])
                 yield from _run_on(form, run[at:])
+
+
+def _is_limited(quotable: Quotable) -> bool:
+    """By its heading or its list's introduction: "Do not:", "If the light is red:"."""
+    earlier = quotable.with_neighbours(_LONGEST_LIST)
+    earlier = [each for each in earlier[: earlier.index(quotable)] if each.heading is quotable.heading]
+    is_item = _ITEM.search(
+        quotable.snippet.slice(
+            max(quotable.start - 4, quotable.snippet.sheets[0].start_position), quotable.start + 4
+        )
+    )
+    introductions = [
+        each.statement for each in earlier if is_item and each.statement.text.endswith((":", "："))
+    ]
+    return any(not LIMITING_TERMS.isdisjoint(each.stems) for each in (quotable.heading, *introductions[-1:]))
+
+
+def _is_about_another(claim: Statement, background: Set[str], quotable: Quotable) -> bool:
+    """Where both say "it", what stands before the quote must name what the claim's "it" is."""
+    if not all(_PRONOUN.match(each.text) for each in (claim, quotable.statement)):
+        return False
+    before = (
+        quotable.heading,
+        quotable.snippet.document,
+        *(q.statement for q in quotable.with_neighbours(1)),
+    )
+    return not background <= {token.key for each in before for token in each.tokens}
 
 
 def _forms(tokens: Tokens, about: Set[str]) -> Iterator[Tokens]:
@@ -55,13 +87,10 @@ def _without_opening(tokens: Tokens) -> Tokens:
 def _rotations(tokens: Tokens) -> Iterator[Tokens]:
     """ "In May, prices rose" is "prices rose in May"."""
     yield from [tokens] if tokens else ()
-    if first := _first_pause(tokens):
-        yield [
-            tokens[first]._replace(pause=STOP),
-            *tokens[first + 1 :],
-            tokens[0]._replace(pause=0),
-            *tokens[1:first],
-        ]
+    if (first := _first_pause(tokens)) and tokens[first].pause != STOP:
+        end = next((at for at in range(first, len(tokens)) if tokens[at].pause == STOP), len(tokens))
+        opening = [tokens[0]._replace(pause=NO_PAUSE), *tokens[1:first]]
+        yield [tokens[first]._replace(pause=STOP), *tokens[first + 1 : end], *opening, *tokens[end:]]
 
 
 def _first_pause(tokens: Tokens) -> int:
@@ -95,29 +124,36 @@ def _aligned(
             (a, b) for a, b in pairs if not isinstance(a, str) and not isinstance(b, str) and not _agree(a, b)
         ]
         before, after = sentence[:start], sentence[start + len(claim) :]
+        stops = zip(claim[1:], sentence[start + 1 :], strict=False)
+        if len(quotables) == 1 and any(other.pause == STOP and not own.pause for own, other in stops):
+            continue
         is_whole = _stands_alone(before, sentence[start], after, background)
+        has_no_other_value = all(isinstance(each.key, str) for each in (*before, *after))
         if not differing and is_whole:
             yield Proof(quotables)
-        elif (
-            differing
-            and words
-            and (is_whole or not any(not isinstance(t.key, str) for t in (*before, *after)))
-        ):
+        elif differing and words and (is_whole or has_no_other_value):
             yield from _refuted(claim, differing, quotables)
 
 
 def _agree(own: Figure | Day, other: Figure | Day) -> bool:
     if isinstance(own, Figure) and isinstance(other, Figure):
-        return is_same(own, other)
+        # Without a unit it may be a name, and version 3.10 is not 3.1.
+        is_bare = (
+            not (own.unit or own.scale or own.is_year)
+            and ":" not in own.text
+            and all(map(digits_of, (own, other)))
+        )
+        is_written_alike = not is_bare or own.text.count("0") == other.text.count("0")
+        return is_same(own, other, {0}) and bool(own.unit) == bool(other.unit) and is_written_alike
     return isinstance(own, Day) and isinstance(other, Day) and bool(own.readings & other.readings)
 
 
 def _stands_alone(before: Tokens, first: Token, after: Tokens, background: Set[str]) -> bool:
-    """What is left out before it must be a clause of its own, and what is left out after it an aside."""
+    """Only whole clauses may be left out, or an opening that its reader already knows."""
     is_known = all(each.key in background or each.key == "and" for each in before)
     if not (is_known or first.pause == STOP or (before[-1].key == "and" and before[-1].pause == STOP)):
         return False
-    is_cut = bool(after) and not after[0].pause
+    is_cut = bool(after) and after[0].pause != STOP
     return not is_cut and not any(each.key in LIMITING_TERMS for each in (*before, *after))
 
 
@@ -126,9 +162,11 @@ def _refuted(
 ) -> Iterator[Proof]:
     """Beside an amount, another date makes it another fact, and not a wrong one."""
     has_amount = any(isinstance(each.key, Figure) and not each.key.is_year for each in claim)
+    bounds = [after.key for before, after in pairwise(claim) if before.key in BOUNDING_TERMS]
     for own, other in differing:
         if isinstance(own, Figure) and isinstance(other, Figure):
-            if not is_other(own, other) or (has_amount and own.is_year and other.is_year):
+            is_open = own in bounds or bool(own.unit) != bool(other.unit) or not is_other(own, other, {0})
+            if is_open or (has_amount and own.is_year and other.is_year):
                 return
         elif has_amount or (isinstance(own, Day) and quotables[0].statement.has_day(own)):
             return

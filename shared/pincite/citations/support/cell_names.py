@@ -1,0 +1,155 @@
+"""Which of a table's cells a claim's words name. Each must be its row's, its column's or its table's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.statements import Statement, Token
+from pincite.citations.evidence.tables import TableRow
+from pincite.citations.support.comparing import units_differ
+from pincite.text.figures import Day, Figure
+from pincite.text.vocabulary import LINKING_TERMS, MEASURES, REPORTING_WORDS, UNITS
+from pincite.text.words import stem
+
+Keys = frozenset[str]
+LINKING = LINKING_TERMS | frozenset(map(stem, REPORTING_WORDS))
+_MEASURES = [
+    frozenset(stem(word) for word in (noun, *others) if not word.endswith("er"))
+    for noun, others in MEASURES.items()
+]
+"""A noun with its verbs and adjectives: "weighs" names the column "Weight". "Heavier" compares."""
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+class Fit(NamedTuple):
+    """How well a claim names a cell."""
+
+    words: int
+    has_header: bool
+    has_headings: bool
+    has_asides: bool
+    """Those of its row's label."""
+    has_unit: bool
+
+
+class Cell(NamedTuple):
+    row: TableRow
+    column: int
+    fit: Fit
+
+    @property
+    def header(self) -> str:
+        return self.row.header(self.column).text
+
+    @property
+    def place(self) -> str:
+        return f'the row "{self.row.name}"' + (f', column "{self.header}"' if self.header else "")
+
+
+def in_order(tokens: Sequence[Token]) -> list[str]:
+    return [_key(each.key) for each in tokens]
+
+
+def keys_of(tokens: Sequence[Token]) -> Keys:
+    return frozenset(in_order(tokens))
+
+
+@lru_cache(maxsize=8192)
+def keys_in(text: str) -> Keys:
+    """A date is also named by its month alone."""
+    keys = keys_of(Statement(text).tokens)
+    return keys | {key.partition("/")[0] + "/" for key in keys if re.fullmatch(r"\d+/\d+", key)}
+
+
+def cells_named(words: Sequence[str], quotable: Quotable, value: Figure | None) -> list[Cell]:
+    """Those of its table that account for every word, and are named best."""
+    assert quotable.row
+    said, header = frozenset(words), keys_in(quotable.row.grid.table.header)
+    measures = frozenset().union(*(each for each in _MEASURES if each & said and each & header))
+    needed, said, cells = said - around(quotable) - (measures - header), said | measures, []
+    for row, naming in _rows_named(words, quotable):
+        own = keys_in(row.group.text).union(
+            *(keys_in(f"{row.texts[at]}\t{row.header(at).text}") for at in naming)
+        )
+        for at in (at for at in range(len(row.texts)) if at not in naming):
+            title = row.header(at).text
+            names, figures = own | keys_in(title), row.figures(at) if at in row.value_columns else []
+            # A column that the claim does not name must hold figures, in the claim's unit.
+            may_hold = (
+                value is None
+                or said & keys_in(title) - own
+                or any(not units_differ(value, f) for f in figures)
+            )
+            if needed <= names and may_hold:
+                fit = Fit(
+                    len(said & names - LINKING),
+                    _is_named(title, said),
+                    _required(row.group.text) <= said,
+                    keys_in(row.texts[naming[0]]) - LINKING <= said,
+                    value is not None and any(each.unit == value.unit != "" for each in figures),
+                )
+                cells.append(Cell(row, at, fit))
+    best = max((each.fit for each in cells), default=None)
+    return [each for each in cells if each.fit == best]
+
+
+def around(quotable: Quotable) -> Keys:
+    """The words that need no cell: its caption's, heading's and document's, unless a column has them."""
+    assert quotable.row
+    grid = quotable.row.grid
+    texts = _ASIDE.sub(" ", grid.caption.text), quotable.heading.text, quotable.snippet.document.text
+    return LINKING | frozenset().union(*map(keys_in, texts)) - keys_in(grid.table.header.partition("\t")[2])
+
+
+def _rows_named(words: Sequence[str], quotable: Quotable) -> Iterator[tuple[TableRow, list[int]]]:
+    """Each with the cells that name it. Two that could change places must come in the row's order."""
+    assert quotable.row
+    said = frozenset(words)
+    for row in (each for each in quotable.row.grid.rows if not each.terms.isdisjoint(said)):
+        # A figure is a name only where rows share their label: a rope's diameter.
+        texts = [
+            at
+            for at in range(len(row.texts))
+            if at not in row.value_columns and _is_named(row.texts[at], said)
+        ]
+        key = row.grid.key_columns.get(row)
+        places = [min(map(words.index, _required(row.texts[at]))) for at in texts]
+        if (
+            not row.typed.is_ragged
+            and places == sorted(places)
+            and any(_singles_out(row, at) for at in texts)
+        ):
+            yield row, texts + ([key] if key and _is_named(row.texts[key], said) else [])
+
+
+def _could_swap(row: TableRow, columns: Sequence[int], said: Keys) -> bool:
+    """As in "from Wick to Leith": their headers are both named, or their columns share a value."""
+    values = [text for at in columns for text in set(row.grid.part.columns[at].texts) - {""}]
+    return sum(_is_named(row.header(at).text, said) for at in columns) > 1 or len(set(values)) < len(values)
+
+
+def _singles_out(row: TableRow, at: int) -> bool:
+    """Of a spreadsheet that goes on elsewhere, only a column that repeats nothing can."""
+    grid = row.grid
+    texts = [text for text in grid.part.columns[at].texts if text]
+    return grid.table.row_count == len(grid.rows) or grid.table.cells is None or len(set(texts)) == len(texts)
+
+
+def _is_named(text: str, said: Keys) -> bool:
+    return bool(_required(text)) and _required(text) <= said
+
+
+@lru_cache(maxsize=8192)
+def _required(text: str) -> Keys:
+    """What a claim must say of a name: not its asides, nor "total"."""
+    whole = keys_of(Statement(text).tokens)
+    return keys_of(Statement(_ASIDE.sub(" ", text)).tokens) - LINKING - {"total"} or whole
+
+
+def _key(key: str | Figure | Day) -> str:
+    if isinstance(key, Day):
+        (month, day), *others = key.readings
+        return key.text if others else f"{month}/{day or ''}"
+    return UNITS.get(key, key) if isinstance(key, str) else f"{key.signed.normalize():f}"
