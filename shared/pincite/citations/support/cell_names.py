@@ -116,11 +116,8 @@ def _rows_named(words: Sequence[str], quotable: Quotable) -> Iterator[tuple[Tabl
         ]
         key = row.grid.key_columns.get(row)
         places = [min(map(words.index, _required(row.texts[at]))) for at in texts]
-        if (
-            not row.typed.is_ragged
-            and places == sorted(places)
-            and any(_singles_out(row, at) for at in texts)
-        ):
+        is_in_order = places == sorted(places) or not _could_swap(row, texts, said)
+        if not row.typed.is_ragged and is_in_order and any(_singles_out(row, at) for at in texts):
             yield row, texts + ([key] if key and _is_named(row.texts[key], said) else [])
 
 

@@ -19,7 +19,7 @@ _OPENINGS = frozenset(map(stem, (*REPORTING_WORDS, "to", "in", "however", "addit
 _ITSELF = frozenset(map(stem, ("we", "our", "company")))
 _LEAST_IN_A_CELL = 5
 """Fewer words of a row say nothing without its header."""
-_LONGEST_OPTION, _LONGEST_LIST = 120, 20
+_LONGEST_OPTION, _LONGEST_LIST, _BULLET_LENGTH = 120, 20, 4
 _ITEM = re.compile(r"[-*+•●▪■◦‣] |\b\w{1,2}[.)] ")
 _PRONOUN = re.compile(r"(?:Its?|They|Their)\b")
 Tokens = Sequence[Token]
@@ -45,17 +45,18 @@ def restatements(claim: Statement, background: Set[str], quotables: Sequence[Quo
 
 
 def _is_limited(quotable: Quotable) -> bool:
-    """By its heading or its list's introduction: "Do not:", "If the light is red:"."""
-    earlier = quotable.with_neighbours(_LONGEST_LIST)
-    earlier = [each for each in earlier[: earlier.index(quotable)] if each.heading is quotable.heading]
-    is_item = _ITEM.search(
-        quotable.snippet.slice(
-            max(quotable.start - 4, quotable.snippet.sheets[0].start_position), quotable.start + 4
-        )
+    """A list's item, by its heading or its introduction: "Do not:", "If the light is red:"."""
+    snippet, start = quotable.snippet, quotable.start
+    if not _ITEM.search(
+        snippet.slice(max(start - _BULLET_LENGTH, snippet.sheets[0].start_position), start + _BULLET_LENGTH)
+    ):
+        return False
+    earlier = (
+        q.statement
+        for q in quotable.with_neighbours(_LONGEST_LIST)
+        if q.start < start and q.heading is quotable.heading
     )
-    introductions = [
-        each.statement for each in earlier if is_item and each.statement.text.endswith((":", "："))
-    ]
+    introductions = [each for each in earlier if each.text.endswith((":", "："))]
     return any(not LIMITING_TERMS.isdisjoint(each.stems) for each in (quotable.heading, *introductions[-1:]))
 
 
@@ -63,12 +64,10 @@ def _is_about_another(claim: Statement, background: Set[str], quotable: Quotable
     """Where both say "it", what stands before the quote must name what the claim's "it" is."""
     if not all(_PRONOUN.match(each.text) for each in (claim, quotable.statement)):
         return False
-    before = (
-        quotable.heading,
-        quotable.snippet.document,
-        *(q.statement for q in quotable.with_neighbours(1)),
-    )
-    return not background <= {token.key for each in before for token in each.tokens}
+    before = [each.statement for each in quotable.with_neighbours(1) if each.start <= quotable.start]
+    return not background <= {
+        t.key for each in (quotable.heading, quotable.snippet.document, *before) for t in each.tokens
+    }
 
 
 def _forms(tokens: Tokens, about: Set[str]) -> Iterator[Tokens]:
