@@ -225,3 +225,11 @@ def test_a_ruling_that_is_spelled_loosely_counts(judged):
     assert [(each.support, each.note) for each in judged("Tolls are high.", entry).claims] == [
         ("partial", "No.")
     ]
+
+
+def test_a_working_shows_a_figure_whose_size_was_taken_without_its_brackets(judged):
+    figures = {"5,748": "abs([<Dividends>b])", "4,269": "abs([<Dividends>b]) - abs([<Dividends>c])"}
+
+    (working,) = judged("Dividends grew to 5,748, by 4,269.", {"figures": figures}).claims[0].calculations
+
+    assert (working.expression, working.result) == ("5,748 − 1,479", "4,269")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.judging.lines import REFERENCE, Line, Place, place_named
+from pincite.citations.judging.lines import REFERENCE, Line, Place, ResultRow, place_named
 from pincite.citations.judging.workings import CONSTANTS, UNBOUND, Binding, calculated, converted
 from pincite.citations.support.comparing import could_be, may_be_rounded, signs_differ, units_differ
 from pincite.text.figures import Figure
@@ -88,5 +88,6 @@ def _at_its_place(figure: Figure, place: Place) -> Binding:
     is_open = not found or any(
         may_be_rounded(figure, each, place.scales) != units_differ(figure, each) for each in found
     )
+    source = "query's result" if isinstance(place.line, ResultRow) else "document"
     has = f"has {text}, not" if len(text) <= _LONGEST_PLACE else "does not have"
-    return Binding("partial" if is_open else "unsupported", f"The document {has} {figure.text}.", [place])
+    return Binding("partial" if is_open else "unsupported", f"The {source} {has} {figure.text}.", [place])

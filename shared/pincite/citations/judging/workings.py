@@ -21,6 +21,7 @@ CONSTANTS = frozenset(
 )
 """What arithmetic itself brings: how many were averaged, the days of a year, a change of scale."""
 _TERM = re.compile(rf"{REFERENCE.pattern}|(?P<constant>\d+(?:,\d{{3}})*(?:\.\d+)?%?)")
+_SIZE = re.compile(r"abs\(#(\d+)\)")
 _TIME = re.compile(r"(\d\d?):(\d\d)")
 
 
@@ -67,7 +68,13 @@ def calculated(
     if not outcome:
         return UNBOUND
     texts = [place.operand.text if place else text for text, place in parts]
-    expression = written(formula, texts if outcome.is_signed else [each.strip("()-−") for each in texts])
+    unsigned = {int(at) for at in _SIZE.findall(formula)}
+    shown = [
+        text if outcome.is_signed and at not in unsigned else text.strip("()-−")
+        for at, text in enumerate(texts)
+    ]
+    formula = _SIZE.sub(r"#\1", formula)
+    expression = written(formula, shown)
     result, operands = (
         as_result(outcome.value, figure),
         list({(id(p.line), p.operand.start, p.operand.text): p.operand for p in places}.values()),
