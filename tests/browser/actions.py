@@ -1,5 +1,8 @@
 """What a person does on the page."""
 
+import json
+import re
+
 from playwright.sync_api import expect
 
 
@@ -40,3 +43,10 @@ def add_files(page, files):
 
 def row(page, name):
     return page.locator(".entry").filter(has=page.get_by_text(name, exact=True))
+
+
+def tripling_the_bicycle(prompt):
+    """A judge's reply that works out the first claim's 12 euros."""
+    line = re.search(r"^(\d+): Bicycles cost", prompt, re.MULTILINE)[1]
+    figures = {"12 euros": f"3 * [{line}: 4 euros]", "4 euros": f"[{line}]", "3": "none", "Three": "none"}
+    return json.dumps({"claim": 1, "verdict": "supported", "figures": figures})

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.serving import sleeping, variant
-from tests.browser.actions import ask, press, submit
+from tests.browser.actions import ask, press, submit, tripling_the_bicycle
 
 pytestmark = pytest.mark.slow
 BICYCLES = "What do bicycles cost?"
@@ -64,16 +64,21 @@ def test_each_kind_of_doubt_is_said_in_words(generative, model, visit):
 
 def test_working_is_shown_and_each_operand_opens_its_figure(generative, model, visit):
     page = visit(generative)
-    model.say("Three bicycles cost 3 × 4 euros = 12 euros [1].")
+    model.say("Bikes are cheap at 4 euros [1].")
     turn = ask(page, BICYCLES)
-    expect(turn.locator(".working")).to_contain_text("3 × 4 euros = 12")
+    expect(turn.locator(".flag.unjudged")).to_have_text("Not judged: Found: 4 euros in the quote.")
     expect(turn).to_contain_text("Only words and figures were compared")
     expect(turn).to_contain_text("did not judge the claims")
+
+    model.say("A trio of bicycles costs 12 euros [1].")
+    model.rule(tripling_the_bicycle)
+    turn = ask(page, BICYCLES)
+    expect(turn.locator(".working")).to_contain_text("3 × 4 euros = 12")
     turn.locator(".working .pill").click()
     expect(page.locator(".highlight")).to_have_count(1)
 
     model.say("Bikes are 4 euros [1].")
-    model.rule('{"claim": 1, "verdict": "supported"}')
+    model.rule(tripling_the_bicycle)
     press(page, "New chat")
     expect(ask(page, BICYCLES).locator(".flag, .method, .notice")).to_have_count(0)
 

@@ -18,7 +18,7 @@ def test_a_copy_and_a_download_keep_warnings_headers_and_links(tmp_path, server,
     library.add(write("fares.xlsx", saved(workbook(["Load", "Fare (EUR)"], ["Bicycle", 4], ["Car", 30]))))
     page = visit(library)
     server.say("A car costs **30** EUR [1].")
-    server.say("A bicycle costs 9 EUR [1].", finish_reason="length")
+    server.say("The fare for a bicycle is 9 EUR [1].", finish_reason="length")
     ask(page, "What does a car cost?")
     turn = ask(page, "And a bicycle?")
 
@@ -35,3 +35,20 @@ def test_a_copy_and_a_download_keep_warnings_headers_and_links(tmp_path, server,
     assert (download.value.suggested_filename, "**30**" in markdown) == ("What does a car cost.md", True)
     link = next(line for line in text.splitlines() if line.startswith("http"))
     expect(shown_page(visit(link)).locator("mark")).to_have_text(["Bicycle", "4"])
+
+
+def test_a_claim_that_a_query_checked_shows_its_sql_and_opens_its_rows(tmp_path, server, write, visit):
+    library = Pincite(tmp_path / "home", model="openai:fake", openai_base_url=server.url, workers=1)
+    library.add(
+        write("fares.xlsx", saved(workbook(["Load", "Fare"], *([f"Van {n}", n] for n in range(900)))))
+    )
+    server.say("No fare is negative [1].")
+    server.rule('{"claim": 1, "query": "SELECT min(Fare + 0), count(*) FROM fares_xlsx"}')
+    server.rule('{"claim": 1, "verdict": "supported", "whole": "T1"}')
+    page = visit(library)
+
+    turn = ask(page, "Is the fare of any van negative?")
+
+    expect(turn.locator(".citation")).to_contain_text("A query over 900 of the 900 rows:SELECT min(")
+    turn.locator(".chip").click()
+    expect(shown_page(page).locator("mark")).to_have_count(1)

@@ -364,3 +364,17 @@ def test_tables_that_a_claim_names_equally_well_and_that_disagree_prove_nothing(
     claims = ("Revenue was 2,010 in 2021 [1][2].", "Revenue in Europe was 2,010 in 2021 [1][2].")
 
     assert [cite(each, paper.passages()).claims[0].support for each in claims] == ["unjudged", "supported"]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "support"),
+    [
+        ("Bicycles cost 4 euros on every crossing.", "supported"),
+        ("Bicycles cost 4 euros on weekdays. Bicycles cost 6 euros on holidays.", "unjudged"),
+        ("Bicycles cost 4 euros in Leith.", "unjudged"),
+        ("Bicycles cost 4 euros for members.", "unjudged"),
+        ("Bicycles cost 4 euros on weekdays only.", "unjudged"),
+    ],
+)
+def test_a_plain_phrase_after_its_figure_may_be_left_off(evidence, support):
+    assert check("Bicycles cost 4 euros.", evidence).support == support

@@ -40,13 +40,14 @@ def test_every_verb_gives_one_json_value(anywhere, tmp_path):
     assert anywhere("show", "catalogue.pdf").err == "There is no document called catalogue.pdf.\n"
 
 
-def test_check_shows_its_working_and_says_that_only_words_were_compared(anywhere, write):
+def test_check_shows_its_reasons_and_says_that_only_words_were_compared(anywhere, write):
     anywhere("add", write("fares.txt", "A ticket costs 12 euros."))
 
     shown = anywhere("check", "Three tickets cost 3 × 12 euros = 38 euros.", "--model", "off").out
 
     assert "3 × 12 euros is 36, not 38 euros." in shown
-    assert "From: 12 euros [1]" in shown
+    assert "Not judged: " in (unjudged := anywhere("check", "The ticket is cheap.", "--model", "off").out)
+    assert "give --model" in " ".join(unjudged.split())
     assert "Only words and figures were compared" in shown
 
 

@@ -80,8 +80,8 @@ def writing(tmp_path, server):
     ("reply", "value", "verdict"),
     [
         ("The pump weighs **30 kg** [1].", "30 kg", "Supported"),
-        ("**Weight:** the **pump** weighs 30 kg [1].", "30 kg", "Supported"),
-        ("When **dry**, the pump weighs **30 kg** [1].", "30 kg", "Supported"),
+        ("**Weight:** the **pump** weighs 30 kg [1].", "30 kg", "Not judged"),
+        ("When **dry**, the pump weighs **30 kg** [1].", "30 kg", "Not judged"),
         ("The pump weighs 31 kg [1].", "31 kg", "Not supported"),
         ("NO_ANSWER It does not say.", None, "No answer"),
     ],

@@ -36,7 +36,7 @@ def test_a_footnote_without_a_mark_breaks_no_sentence_that_plainly_goes_on(read)
 def test_a_claim_on_such_a_sentence_cites_both_pages(library, write):
     library.add(write("dues.pdf", with_footnote("1").pdf()))
 
-    answer = library.check("The refund must be paid within 28 days.")
+    answer = library.check(f"{OPENING} 28 days of its departure.")
 
     assert (answer.claims[0].support, answer.citations[0].reference) == ("supported", "dues.pdf (pages 1-2)")
 

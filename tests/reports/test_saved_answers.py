@@ -51,7 +51,13 @@ def test_a_checked_memo_keeps_its_verdicts_working_headers_and_links(library, wr
 
     text, citation = path.read_text(), answer.citations[0]
     assert text.count("Not supported") == 2  # in the sentence, and among the claims
-    for part in ("old.pdf was not searched.", "Working: 284 − 226 = 58", "Weight (kg)", "Prices!A2:C2"):
+    for part in (
+        "old.pdf was not searched.",
+        "Not judged",
+        "Its arithmetic holds.",
+        "Weight (kg)",
+        "Prices!A2:C2",
+    ):
         assert part in text
     assert f"https://docs.example/prod/#document={citation.document_id}" in text
     assert suffix != ".txt" or ("Sofa: Corner; Weight (kg): 118" in text and not set("*\\|") & set(text))

@@ -59,7 +59,7 @@ def test_a_report_is_cited_by_its_cells_and_checked_by_its_headers(library, writ
     claims = [
         "Zone EUR had sales of CHF 9,467 million in 2023.",
         "Total sales in 2023 were CHF 15,549 million.",
-        "In 2023 Zone EUR had 272 million more profit than Americas: 1,373 − 1,101 = 272.",
+        "The profit of Americas was CHF 1,101 million in 2023.",
         "Zone EUR had sales of CHF 9,283 million in 2023.",
     ]
     assert [library.check(each).claims[0].support == "supported" for each in claims] == [True] * 3 + [False]

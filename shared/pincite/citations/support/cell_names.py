@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from pincite.citations.evidence.snippets import Quotable
@@ -104,7 +105,7 @@ def around(quotable: Quotable) -> Keys:
 
 
 def _rows_named(words: Sequence[str], quotable: Quotable) -> Iterator[tuple[TableRow, list[int]]]:
-    """Each with the cells that name it. Two that could change places must come in the row's order."""
+    """Each with the cells that name it. Two that could change places must keep their roles."""
     assert quotable.row
     said = frozenset(words)
     for row in (each for each in quotable.row.grid.rows if not each.terms.isdisjoint(said)):
@@ -115,16 +116,31 @@ def _rows_named(words: Sequence[str], quotable: Quotable) -> Iterator[tuple[Tabl
             if at not in row.value_columns and _is_named(row.texts[at], said)
         ]
         key = row.grid.key_columns.get(row)
-        places = [min(map(words.index, _required(row.texts[at]))) for at in texts]
-        is_in_order = places == sorted(places) or not _could_swap(row, texts, said)
-        if not row.typed.is_ragged and is_in_order and any(_singles_out(row, at) for at in texts):
+        if (
+            not row.typed.is_ragged
+            and _keep_roles(row, texts, words)
+            and any(_singles_out(row, at) for at in texts)
+        ):
             yield row, texts + ([key] if key and _is_named(row.texts[key], said) else [])
 
 
-def _could_swap(row: TableRow, columns: Sequence[int], said: Keys) -> bool:
-    """As in "from Wick to Leith": their headers are both named, or their columns share a value."""
-    values = [text for at in columns for text in set(row.grid.part.columns[at].texts) - {""}]
-    return sum(_is_named(row.header(at).text, said) for at in columns) > 1 or len(set(values)) < len(values)
+def _keep_roles(row: TableRow, columns: Sequence[int], words: Sequence[str]) -> bool:
+    """ "From Leith to Wick": each stands beside its own header or, if the columns share values, in order."""
+
+    def places(text: str) -> list[int]:
+        return [at for at, word in enumerate(words) if word in _required(text)]
+
+    headed = [at for at in columns if _is_named(row.header(at).text, frozenset(words))]
+    if len(headed) > 1:
+        pairs = (product(places(row.header(at).text), places(row.texts[at])) for at in headed)
+        return all(any(abs(one - other) == 1 for one, other in each) for each in pairs)
+    values = (
+        [text for at in columns for text in set(row.grid.part.columns[at].texts) - {""}]
+        if columns[1:]
+        else []
+    )
+    firsts = [places(row.texts[at])[0] for at in columns]
+    return len(set(values)) == len(values) or firsts == sorted(firsts)
 
 
 def _singles_out(row: TableRow, at: int) -> bool:
@@ -148,5 +164,7 @@ def _required(text: str) -> Keys:
 def _key(key: str | Figure | Day) -> str:
     if isinstance(key, Day):
         (month, day), *others = key.readings
-        return key.text if others else f"{month}/{day or ''}"
+        if any(each != month for each, _ in others):
+            return key.text
+        return f"{month}/{'' if others else day or ''}"  # Mar-24 names a month
     return UNITS.get(key, key) if isinstance(key, str) else f"{key.signed.normalize():f}"

@@ -8,6 +8,7 @@ from pincite.text.figures import Figure
 from pincite.text.units import SCALE_NAMES
 from pincite.text.values import same_unit, same_value
 
+_LEAST_ROUND = 1000
 _LOOSEST = Decimal("0.1")
 """How far off, as a share of it, a figure may be that is rounded to tens or hundreds after "about"."""
 
@@ -39,7 +40,8 @@ def is_other(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> 
 
 def may_be_rounded(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
     """As 12,000 may be 12,480, although it does not say "about"."""
-    return _has_its_size(replace(claimed, hedged=True), found, scales)
+    is_round = claimed.values[0] >= _LEAST_ROUND and claimed.text.count("0") > 1
+    return _has_its_size(replace(claimed, hedged=claimed.hedged or is_round), found, scales)
 
 
 def units_differ(claimed: Figure, found: Figure) -> bool:

@@ -47,6 +47,8 @@ class Prover:
         tables = {each.row.grid: each for each in likely if each.row}
         proofs = [*restatements(self.claim, self.background, likely)]
         proofs += filter(None, [cell_proof(self.claim, self.background, list(tables.values()))])
+        if any(each.note for each in proofs) and any(each.is_shortened for each in proofs):
+            proofs = [each for each in proofs if not (each.note or each.is_shortened)]
         if agreeing := [each for each in proofs if not each.note]:
             return min(agreeing, key=self._distance)
         return next((each for each in proofs if not self._is_elsewhere(each, scope)), None)

@@ -21,6 +21,9 @@ _LEAST_IN_A_CELL = 5
 """Fewer words of a row say nothing without its header."""
 _LONGEST_OPTION, _LONGEST_LIST, _BULLET_LENGTH = 120, 20, 4
 _ITEM = re.compile(r"[-*+•●▪■◦‣] |\b\w{1,2}[.)] ")
+_PLAIN_PHRASE = re.compile(r"\s(?:on|at|from|in|of)(?:\s[a-z]+)+\.?")
+_PARTS = frozenset(("for", "per", "or"))
+_LEAST_SHORTENED = 3
 _PRONOUN = re.compile(r"(?:Its?|They|Their)\b")
 Tokens = Sequence[Token]
 
@@ -130,8 +133,25 @@ def _aligned(
         has_no_other_value = all(isinstance(each.key, str) for each in (*before, *after))
         if not differing and is_whole:
             yield Proof(quotables)
+        elif not differing and _ends_in_a_plain_phrase(claim, sentence[start + len(claim) - 1], quotables):
+            yield from [Proof(quotables, is_shortened=True)] * _stands_alone(
+                before, sentence[start], (), background
+            )
         elif differing and words and (is_whole or has_no_other_value):
             yield from _refuted(claim, differing, quotables)
+
+
+def _ends_in_a_plain_phrase(claim: Tokens, last: Token, quotables: Sequence[Quotable]) -> bool:
+    """After the figure that ends the claim, with no name, figure or condition in it: "on every crossing"."""
+    if not isinstance(last.key, Figure) or len(quotables) > 1 or len(claim) < _LEAST_SHORTENED:
+        return False
+    phrase = _PLAIN_PHRASE.fullmatch(quotables[0].statement.text, last.key.end)
+    rest = Statement(phrase[0] if phrase else "")
+    return (
+        bool(phrase)
+        and not rest.figures
+        and (LIMITING_TERMS | BOUNDING_TERMS | _PARTS).isdisjoint(rest.stems)
+    )
 
 
 def _agree(own: Figure | Day, other: Figure | Day) -> bool:

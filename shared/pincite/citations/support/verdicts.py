@@ -20,6 +20,8 @@ class Proof(NamedTuple):
     note: str = ""
     wrong: Figure | None = None
     is_arithmetic: bool = False
+    is_shortened: bool = False
+    """The claim leaves off its closing phrase, so no like sentence may have another value."""
 
 
 class Operand(NamedTuple):
