@@ -50,5 +50,5 @@ def test_a_claim_that_a_query_checked_shows_its_sql_and_opens_its_rows(tmp_path,
     turn = ask(page, "Is the fare of any van negative?")
 
     expect(turn.locator(".citation")).to_contain_text("A query over 900 of the 900 rows:SELECT min(")
-    turn.locator(".chip").click()
+    turn.locator("button.chip").click()
     expect(shown_page(page).locator("mark")).to_have_count(1)
