@@ -109,18 +109,24 @@ def _rows_named(words: Sequence[str], quotable: Quotable) -> Iterator[tuple[Tabl
     assert quotable.row
     said = frozenset(words)
     for row in (each for each in quotable.row.grid.rows if not each.terms.isdisjoint(said)):
+        if not any(_is_named(text, said) for text in row.texts):
+            continue
         # A figure is a name only where rows share their label: a rope's diameter.
         texts = [
             at
             for at in range(len(row.texts))
             if at not in row.value_columns and _is_named(row.texts[at], said)
         ]
-        key = row.grid.key_columns.get(row)
         if (
             not row.typed.is_ragged
             and _keep_roles(row, texts, words)
             and any(_singles_out(row, at) for at in texts)
         ):
+            key = (
+                row.grid.key_columns.get(row)
+                if any(_is_named(row.texts[at], said) for at in row.value_columns)
+                else None
+            )
             yield row, texts + ([key] if key and _is_named(row.texts[key], said) else [])
 
 

@@ -160,6 +160,9 @@ def _worded(words: Sequence[str], quotable: Quotable) -> Iterator[Named]:
 
 
 def _ticked(words: Sequence[str], quotable: Quotable) -> Iterator[Named]:
+    assert quotable.row
+    if all(answer_in(text) is None for column in quotable.row.grid.part.columns for text in column.texts):
+        return
     for cell in cells_named([each for each in words if each not in _DENIALS], quotable, None):
         text = cell.row.texts[cell.column]
         if cell.fit.has_header and (answer := answer_in(text)) is not None:

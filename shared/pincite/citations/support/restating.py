@@ -34,7 +34,12 @@ def restatements(claim: Statement, background: Set[str], quotables: Sequence[Quo
         forms, run = list(_forms(claim.tokens, snippet.document.spellings)), list(group)
         product = Statement(snippet.product).term_set
         forms += [[each for each in form if each.key not in product] for form in forms if product]
+        words = claim.wording - snippet.document.spellings
         for at, quotable in enumerate(run):
+            # Most have too few of its words to be worth parsing, unless it runs on from them.
+            is_far = 2 * len(words & quotable.statement.term_set) < len(words)
+            if is_far and quotable.statement.words[:1] != claim.words[:1]:
+                continue
             if options := _options(quotable):
                 yield from _ticked(claim.tokens, options, quotable)
                 continue
