@@ -7,6 +7,7 @@ from pincite.models.pages import Box
 
 References = Literal["cited", "top", "all"]
 Support = Literal["supported", "unjudged", "partial", "unsupported"]
+WORST_FIRST: tuple[Support, ...] = ("unsupported", "partial", "unjudged", "supported")
 CitationMethod = Literal["markers", "references", "mentions", "matched", "retrieved", "none"]
 Confidence = Literal["high", "low"]
 AnswerStatus = Literal["answered", "no_answer", "incomplete"]
@@ -137,5 +138,4 @@ ChatEvent = StatusEvent | Delta | Answer
 
 
 def weakest_support(claims: list[Claim]) -> Support | None:
-    ranks: tuple[Support, ...] = ("unsupported", "partial", "unjudged", "supported")
-    return min((claim.support for claim in claims), key=ranks.index, default=None)
+    return min((claim.support for claim in claims), key=WORST_FIRST.index, default=None)

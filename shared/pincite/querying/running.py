@@ -17,10 +17,12 @@ from pincite.querying.reading_log import TableRead
 from pincite.querying.sandbox import ONLY_READS, Sandbox, Selected, SqlError, open_sandbox
 from pincite.querying.statement import Edit, Statement, Use
 from pincite.querying.stored_tables import StoredTable, stems_in, tables_named, tables_of
-from pincite.querying.warnings import some, warnings_for
+from pincite.querying.warnings import warnings_for
 from pincite.search.scope import Scope
+from pincite.text.listing import first_few
 
 _SURE_DIGITS = 15
+_MOST_TEXTS = 5
 _MISSING = re.compile(r"no such (table|column): (.*)", re.DOTALL)
 _MOST_SUGGESTED, _MOST_OPENED = 30, 3
 
@@ -89,7 +91,7 @@ class _Run:
         reads = list(self._reads.values())
         warnings = [each for read in reads for each in warnings_for(read, is_named=len(reads) > 1)]
         if found.passed_over:
-            texts = some([f'"{each}"' for each in sorted(found.passed_over)])
+            texts = first_few([f'"{each}"' for each in sorted(found.passed_over)], _MOST_TEXTS)
             warnings.append(f"A sum or an average passed over text: {texts}.")
         citations = citations_for(reads, self._statement.sql)
         # SQLite names a column after its text, which our edits are not part of.
@@ -151,14 +153,14 @@ def _explained(problem: str, scope: Scope, named: Mapping[str, StoredTable]) -> 
     if missing and missing[1] == "table":
         names = _tables_like(missing[2].lower(), scope)
         hint = (
-            f"The nearest: {some(names, _MOST_SUGGESTED)}."
+            f"The nearest: {first_few(names, _MOST_SUGGESTED)}."
             if names
             else "`pincite tables DOC` lists a document's."
         )
         return NotFoundError(f"There is no table called {missing[2]}. {hint}")
     if missing:
         columns = [f'"{column.name}"' for each in named.values() for column in each.table.columns]
-        hint = f" The columns are {some(columns, _MOST_SUGGESTED)}." if columns else ""
+        hint = f" The columns are {first_few(columns, _MOST_SUGGESTED)}." if columns else ""
         return InvalidRequestError(f"There is no column called {missing[2]}.{hint} Text takes single quotes.")
     if problem.startswith("not authorized"):
         return InvalidRequestError(ONLY_READS)

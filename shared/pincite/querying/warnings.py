@@ -1,22 +1,18 @@
 """What a query could not use, and what its reader could mistake."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from pincite.locations.locate import place_in_words
 from pincite.models.tables import DATE, NOTHING, measure_in_words
 from pincite.querying.loading import HOLDS
 from pincite.querying.reading_log import TableRead
+from pincite.text.listing import first_few
 
 _MOST_NAMED = 5
 _LONGEST_TEXT = 40
 _STRAY = 0.1
 """Up to this share, figures among text are names, like the novel 1984."""
 _TYPES = {"number": "figure", "date": "date", "boolean": "true or false"}
-
-
-def some(names: Sequence[str], most: int = _MOST_NAMED, count: int = 0) -> str:
-    more = (count or len(names)) - most
-    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def warnings_for(read: TableRead, *, is_named: bool) -> list[str]:
@@ -62,7 +58,7 @@ def _about_column(read: TableRead, at: int) -> Iterator[str]:
         yield f'"{column.name}" could not be used in {rows}: {_rows(read, lost, at)}.'
     words = sorted(measure_in_words(*each) or "no unit" for each in measures)
     if len(measures) > 1 and (read.compared or any(scale for _, scale in measures)):
-        yield f'"{column.name}" mixes figures in {some(words)}. They were not converted.'
+        yield f'"{column.name}" mixes figures in {first_few(words, _MOST_NAMED)}. They were not converted.'
     elif any(scale for _, scale in measures):
         yield f'"{column.name}" counts in {words[0]}.'
 
@@ -86,4 +82,4 @@ def _rows(read: TableRead, rowids: Collection[int], column: int | None = None) -
         text = part.label(at) if column is None else part.columns[column].texts[at]
         place = place_in_words(read.stored.locate(part.starts[at], part.ends[at])) or f"rowid {rowid}"
         named.append(f'"{text[:_LONGEST_TEXT]}" ({place})' if text else place)
-    return some(named, count=len(rowids))
+    return first_few(named, _MOST_NAMED, len(rowids))

@@ -15,6 +15,7 @@ from pincite.records.audit import Audit
 from pincite.records.documents import all_records, get_records
 from pincite.records.indexed import VERSIONS_PER_COUNT, missing_from_index
 from pincite.search.scope import Scope
+from pincite.text.listing import first_few
 
 _NAMES_SHOWN = 3
 _REINDEX = "run `pincite reprocess` to index them again"
@@ -59,9 +60,7 @@ class Coverage:
     def _names(self, records: Sequence[DocumentRecord]) -> str:
         if not self.names_them:
             return f"{len(records):,} document{'s' * (len(records) > 1)}"
-        names = sorted(record.name for record in records)
-        more = len(names) - _NAMES_SHOWN
-        return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+        return first_few(sorted(record.name for record in records), _NAMES_SHOWN)
 
 
 def coverage_of(scope: Scope, *, whole: bool) -> Coverage:

@@ -29,6 +29,7 @@ from pincite.tables.measures import Declared
 from pincite.tables.totals import Totals
 from pincite.tables.values import ColumnReader, Conventions, Value, column_type
 from pincite.text.cell_values import is_amount
+from pincite.text.listing import first_few
 from pincite.text.values import MONEY
 from pincite.text.words import YEAR
 
@@ -221,15 +222,17 @@ class _Builder:
         for column, reader in zip(table.columns, self._readers, strict=True):
             for kind, doubt in reader.doubts.items():
                 doubts.setdefault(kind, (doubt, []))[1].append(f'"{column.name}"')
-        warnings = [f"In {_some(names)}, {doubt}." for doubt, names in doubts.values()]
+        warnings = [f"In {first_few(names, _MOST_NAMED)}, {doubt}." for doubt, names in doubts.values()]
         if self._assumes_scale and any(each.scale == table.scale for each in table.columns):
             scale = measure_in_words("", table.scale)
             warnings.append(f"It declares no scale: {scale} is that of the document's other tables.")
         if merged := list(self._merged_figures(table)):
-            warnings.append(f"In {_some(merged)}, a figure is merged over several cells, and counts in each.")
+            named = first_few(merged, _MOST_NAMED)
+            warnings.append(f"In {named}, a figure is merged over several cells, and counts in each.")
         if labels := [f'"{self._labels[at]}"' for at in doubted]:
+            named = first_few(labels, _MOST_NAMED)
             warnings.append(
-                f"Named like a total, but no sum of the rows above, so counted as a row: {_some(labels)}."
+                f"Named like a total, but no sum of the rows above, so counted as a row: {named}."
             )
         return warnings
 
@@ -310,8 +313,3 @@ def _nearest(declared: Sequence[Declared], counts_shares: bool) -> Measure:
 
 def _with_own(value: Value, declared: Measure) -> Measure:
     return value.unit or declared[0], 0 if value.is_whole or value.unit == "%" else declared[1]
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pincite.text.dates import full_year
-from pincite.text.figures import unit_named
+from pincite.text.figures import WITH_COMMA, WITH_POINT, unit_named
 from pincite.text.vocabulary import CURRENCIES, MONEY_SCALES, MONTHS, SCALES
 from pincite.text.words import SUPERSCRIPTS, YEAR, fold
 
@@ -33,8 +33,6 @@ _NUMBER = re.compile(
 )
 _NOTE_MARKS = re.compile(rf"(?: ?\((?:[a-z]|\d)\)|[*†‡]+|⁽.{{1,3}}⁾|(?<=[\d)%])[{SUPERSCRIPTS}]+)+$")
 _AFTER_NUMBER = re.compile(r" ?(\))? ?([^\s()\d-][^\s()]*?)?(?: ([^\s()\d-][^\s()]*))? ?(\)|[-−])?")
-_WITH_POINT = re.compile(r"(?:\d*|(?!0)\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d+)?")
-_WITH_COMMA = re.compile(r"(?:\d+|(?!0)\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
 _SHORT_UNIT = re.compile(r"[a-zµμ]{1,3}\.?|[^\W\d]{1,4}[²³]|[^\W\d]{1,4}[²³]?/[^\W\d]{1,4}[²³]?|°")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "am", "pm", "s")
 _NOTHING = re.compile(rf"(?:{_CURRENCY})? ?(?:[-–—−－―‐]+|(?i:n/?[am]|n\.[am]\.?|nil|null|nan)) ?%?")
@@ -98,9 +96,9 @@ def read_number(text: str) -> Number | None:
         return None
     ending = f"e{found['power']}" if found["power"] else ""
     minus = "-" if closing or sign not in ("", "+") else ""
-    point = Decimal(minus + digits.replace(",", "") + ending) if _WITH_POINT.fullmatch(digits) else None
+    point = Decimal(minus + digits.replace(",", "") + ending) if WITH_POINT.fullmatch(digits) else None
     plain = digits.replace(".", "").replace(",", ".")
-    comma = Decimal(minus + plain + ending) if _WITH_COMMA.fullmatch(digits) else None
+    comma = Decimal(minus + plain + ending) if WITH_COMMA.fullmatch(digits) else None
     return None if point is None and comma is None else Number(point, comma, unit, scale)
 
 

@@ -57,6 +57,8 @@ _TRAILING_MINUS = re.compile(r"[-−](?= *(?:$|[\t\n|]))")
 _PLURAL = re.compile(r" ([a-z]{3,20}[^\Ws]s)\b")
 SYMBOL_NAME = re.compile(r"\b[^\W\d_]{1,20}(?:-?\d{1,9})?(?:\+{1,3}|#)(?![\w+#(]| ?[\d$€£])")
 """C++, C#, KX-20+."""
+WITH_POINT = re.compile(r"(?:\d*|(?!0)\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d+)?")
+WITH_COMMA = re.compile(r"(?:\d+|(?!0)\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
 _DIGIT = re.compile(r"\d")
 TOKEN = re.compile(rf"{_ALNUM}+(?:[-‑./]{_ALNUM}+)*")
 _NOT_A_CODE = re.compile(
@@ -275,9 +277,9 @@ def _is_english(text: str, start: int, end: int) -> bool:
 def _values(number: str, is_english: bool) -> tuple[Decimal, ...]:
     number = re.sub(r"[ '’\u00a0\u202f\u2009](?=\d{3}(?!\d))", "", number)
     values = []
-    if re.fullmatch(r"(?:\d*|(?!0)\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d+)?", number):
+    if WITH_POINT.fullmatch(number):
         values.append(Decimal(number.replace(",", "")))
-    if re.fullmatch(r"(?:\d+|(?!0)\d{1,3}(?:\.\d{3})+)(?:,\d+)?", number) and not (is_english and values):
+    if WITH_COMMA.fullmatch(number) and not (is_english and values):
         values.append(Decimal(number.replace(".", "").replace(",", ".")))
     return tuple(dict.fromkeys(values))
 

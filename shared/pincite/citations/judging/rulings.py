@@ -17,12 +17,11 @@ from pincite.citations.judging.workings import UNBOUND, Binding
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.comparing import signs_differ
 from pincite.citations.support.verdicts import Verdict
-from pincite.models.answers import Support
+from pincite.models.answers import WORST_FIRST
 from pincite.text.json_objects import objects_in
 
 _MOST_LINES = 12
 _LONGEST_REASON = 300
-_WORST_FIRST: tuple[Support, ...] = ("unsupported", "partial", "supported")
 
 
 class _Entry(BaseModel):
@@ -79,7 +78,7 @@ def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Query]
         return False
     objections = [*bindings.values(), *_unlifted(verdict, bindings, lines)]
     objections += _unread(entry, bindings, brief) if entry.verdict == "supported" and not queries else ()
-    support = min((entry.verdict, *(each.support for each in objections)), key=_WORST_FIRST.index)
+    support = min((entry.verdict, *(each.support for each in objections)), key=WORST_FIRST.index)
     _cite(finding, lines, queries, alone=not verdict.support == support == "supported")
     notes = [shorten(entry.why, _LONGEST_REASON, placeholder="…")] * (entry.verdict != "supported")
     verdict.support, verdict.is_judged = support, True

@@ -139,9 +139,8 @@ def _aligned(
         if not differing and is_whole:
             yield Proof(quotables)
         elif not differing and _ends_in_a_plain_phrase(claim, sentence[start + len(claim) - 1], quotables):
-            yield from [Proof(quotables, is_shortened=True)] * _stands_alone(
-                before, sentence[start], (), background
-            )
+            if _stands_alone(before, sentence[start], (), background):
+                yield Proof(quotables, is_shortened=True)
         elif differing and words and (is_whole or has_no_other_value):
             yield from _refuted(claim, differing, quotables)
 
