@@ -1,6 +1,8 @@
 """How long a prompt is, how long its reply may be, and what to say when a server cut it."""
 
-from pincite.ports.models import Prompt
+import json
+
+from pincite.ports.models import PIXELS_PER_TOKEN, Part, Picture, Prompt, ToolCall, ToolResult
 from pincite.settings.chat import ChatSettings
 from pincite.text.tokens import estimated_tokens
 
@@ -8,7 +10,22 @@ MEND_CONTEXT = "raise its context (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower P
 
 
 def tokens_in(prompt: Prompt) -> int:
-    return estimated_tokens(prompt.system) + sum(estimated_tokens(each.text) for each in prompt.messages)
+    tools = "".join(f"{each.description}{json.dumps(each.parameters)}" for each in prompt.tools)
+    parts = (part for message in prompt.messages for part in message.parts)
+    return estimated_tokens(prompt.system + tools) + sum(map(tokens_of, parts))
+
+
+def tokens_of(part: Part) -> int:
+    match part:
+        case str():
+            return estimated_tokens(part)
+        case Picture():
+            return part.width * part.height // PIXELS_PER_TOKEN
+        case ToolCall():
+            return estimated_tokens(part.name + part.arguments)
+        case ToolResult():
+            return estimated_tokens(part.text) + sum(map(tokens_of, part.pictures))
+    return 0  # a server keeps or drops earlier reasoning as it likes
 
 
 def reply_tokens(settings: ChatSettings, text_tokens: int, thinking_share: float) -> int:

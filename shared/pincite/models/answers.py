@@ -84,14 +84,13 @@ class CitedPages(BaseModel):
 
 
 class Usage(BaseModel):
+    calls: int = Field(0, description="Of language models.")
     input_tokens: int = 0
+    cached_tokens: int = Field(0, description="Those of the input that were read from a cache, for less.")
     output_tokens: int = 0
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            input_tokens=self.input_tokens + other.input_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-        )
+        return Usage(**{name: value + getattr(other, name) for name, value in self})
 
 
 class Answer(BaseModel):

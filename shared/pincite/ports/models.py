@@ -2,9 +2,9 @@
 
 import math
 from array import array
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 from pincite.errors import ModelError
 from pincite.models.answers import Usage
@@ -14,6 +14,8 @@ Vector: TypeAlias = "array[float]"
 
 
 END_OF_REASONING = "</think>"
+PIXELS_PER_TOKEN = 28 * 28
+"""As Claude counts a picture. Other models count it as fewer tokens."""
 
 
 def unit_vector(values: Sequence[float]) -> Vector:
@@ -37,32 +39,104 @@ class Embedder(Protocol):
 
 
 @dataclass(frozen=True)
+class Picture:
+    jpeg: bytes = field(repr=False)
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Tool:
+    """As a model is told of it."""
+
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """A JSON schema."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """As the model wrote them, so perhaps not JSON."""
+    signature: Any = None
+    """What its server wants back with it."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    call_id: str
+    text: str
+    pictures: Sequence[Picture] = ()
+    is_error: bool = False
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    """In its provider's own form, to be handed back untouched."""
+
+    block: Mapping[str, Any]
+
+
+Part: TypeAlias = str | Picture | ToolCall | ToolResult | Reasoning
+
+
+@dataclass(frozen=True, init=False)
 class Message:
     role: Literal["user", "assistant"]
-    text: str
+    parts: tuple[Part, ...]
+
+    def __init__(self, role: Literal["user", "assistant"], *parts: Part) -> None:
+        object.__setattr__(self, "role", role)
+        object.__setattr__(self, "parts", parts)
+
+    @property
+    def pictures(self) -> list[Picture]:
+        """With those of its tools' results."""
+        own = (part.pictures if isinstance(part, ToolResult) else [part] for part in self.parts)
+        return [each for parts in own for each in parts if isinstance(each, Picture)]
 
 
 @dataclass(frozen=True)
 class Prompt:
     system: str
     messages: Sequence[Message]
+    """Within one answer they are only added to, so that caches and the signatures of reasoning hold."""
     max_tokens: int
     timeout: float
     """Seconds for the whole reply, retries included."""
+    tools: Sequence[Tool] = ()
 
 
 @dataclass(frozen=True)
 class Finish:
     complete: bool
+    """It came to a natural end, which a call of tools is too."""
     usage: Usage = field(default_factory=Usage)
     refused: bool = False
     """The model or its filter declined. Any text is the refusal's own."""
     cut_to: int | None = None
     """If the server cut the prompt, how many of its tokens the model read."""
+    parts: Sequence[Part] = ()
+    """If it called tools, the whole reply, to hand back as the next message."""
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        return [each for each in self.parts if isinstance(each, ToolCall)]
 
 
 class PromptTooLongError(ModelError):
     """The server refused the prompt for its length."""
+
+
+class NoToolsError(ModelError):
+    """The model or its server takes no tools."""
+
+
+class NoSightError(ModelError):
+    """The model or its server takes no pictures."""
 
 
 def without_reasoning(reply: str) -> str:
@@ -82,7 +156,7 @@ class LanguageModel(Protocol):
         more for any reasoning that is sent. Take the whole through `without_reasoning`.
 
         A fault or timeout before any text raises (ModelError for an empty reply); after some text, it
-        ends in `Finish(complete=False)`. A refusal needs no text.
+        ends in `Finish(complete=False)`. A refusal or a call of tools needs no text.
         """
 
 
