@@ -9,10 +9,10 @@ import time
 import zlib
 from threading import Event
 
-from tests.services import event_stream, textract
+from tests.services import converse_rules, event_stream, textract
+from tests.services.converse_rules import PROFILE, require
 from tests.services.stand_in import AwsError, Reply, StandIn, json_reply
 
-_PROFILE = re.compile(r"(us|eu|au|apac|global)\.")
 _PROFILE_REGIONS = {"us": "us-", "eu": "eu-", "au": "ap-southeast-", "apac": "ap-", "global": ""}
 _MAKERS = ("amazon.", "anthropic.", "cohere.")
 _WORDS = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
@@ -27,6 +27,7 @@ class Bedrock(StandIn):
         """Set when a client leaves before a reply's end."""
         self.unsubscribed = set()
         """Third-party models without a Marketplace subscription. Their first calls work, as on AWS."""
+        self.has_tools = self.has_sight = True
         self.textract_calls_a_second = math.inf
         self.pages_billed = 0
         self._script, self._called, self._textract_free_at = [], set(), 0
@@ -63,14 +64,14 @@ class Bedrock(StandIn):
         if request.path == "/rerank":
             return json_reply(_rerank(request.json, request.signed["region"]))
         model, action = request.path.removeprefix("/model/").rsplit("/", 1)
-        self._require_subscription(_PROFILE.sub("", model, count=1))
-        if geography := _PROFILE.match(model):
+        self._require_subscription(PROFILE.sub("", model, count=1))
+        if geography := PROFILE.match(model):
             starts = _PROFILE_REGIONS[geography[1]]
-            _require(request.signed["region"].startswith(starts), "The provided model identifier is invalid.")
+            require(request.signed["region"].startswith(starts), "The provided model identifier is invalid.")
         if action == "converse-stream":
             return self._converse(model, request.json)
-        _require(action == "invoke" and request.headers["Content-Type"] == "application/json", "bad request")
-        return json_reply(_embed(_PROFILE.sub("", model, count=1), request.json))
+        require(action == "invoke" and request.headers["Content-Type"] == "application/json", "bad request")
+        return json_reply(_embed(PROFILE.sub("", model, count=1), request.json))
 
     def _textract(self, request):
         with self.lock:
@@ -82,7 +83,7 @@ class Bedrock(StandIn):
         return json_reply(blocks)
 
     def _availability(self, model, region):
-        _require(model.startswith(_MAKERS), "The provided model identifier is invalid.")
+        require(model.startswith(_MAKERS), "The provided model identifier is invalid.")
         is_here = (model, region) != ("amazon.rerank-v1:0", "us-east-1")
         return {
             "modelId": model,
@@ -100,9 +101,9 @@ class Bedrock(StandIn):
         self._called.add(model)
 
     def _converse(self, model, body):
-        _check_conversation(model, body)
+        converse_rules.check(model, body, has_tools=self.has_tools, has_sight=self.has_sight)
         with self.lock:
-            _require(self._script, "The test has not said what the model replies.")
+            require(self._script, "The test has not said what the model replies.")
             reply = self._script.pop(0) if len(self._script) > 1 else self._script[0]
         reply = reply(body) if callable(reply) else reply
         steps = event_stream.whole_reply(reply) if isinstance(reply, str) else reply
@@ -121,37 +122,14 @@ def _play(steps, hung_up):
         raise
 
 
-def _require(condition, message):
-    if not condition:
-        raise AwsError("ValidationException", message=message)
-
-
-def _check_conversation(model, body):
-    roles = [message["role"] for message in body["messages"]]
-    blocks = [block for message in body["messages"] for block in message["content"]] + body.get("system", [])
-    extra = body.get("additionalModelRequestFields", {})
-    _require(
-        roles == ["user", "assistant"] * (len(roles) // 2) + ["user"], "Roles must alternate from the user's."
-    )
-    _require(all(block["text"].strip() for block in blocks), "The text field in a ContentBlock is blank.")
-    if re.search(r"anthropic\.claude-\w+-5", model):
-        _require(_PROFILE.match(model), "On-demand throughput isn't supported. Use an inference profile.")
-        _require(
-            set(body.get("inferenceConfig", {})) <= {"maxTokens"}, "Sampling settings are not supported."
-        )
-        _require(set(extra) <= {"output_config", "thinking"}, "Extra inputs are not permitted.")
-    else:
-        _require(not extra, "Extra inputs are not permitted.")
-
-
 def _embed(model, body):
     if model == "amazon.titan-embed-text-v2:0":
-        _require(set(body) <= {"inputText", "dimensions", "normalize", "embeddingTypes"}, "Extraneous key.")
+        require(set(body) <= {"inputText", "dimensions", "normalize", "embeddingTypes"}, "Extraneous key.")
         text, size = body.get("inputText"), body.get("dimensions", 1024)
-        _require(isinstance(text, str) and 0 < len(text) <= 50_000, "expected 1 to 50000 characters")
-        _require(size in (256, 512, 1024), "only 256, 512 or 1024 dimensions")
+        require(isinstance(text, str) and 0 < len(text) <= 50_000, "expected 1 to 50000 characters")
+        require(size in (256, 512, 1024), "only 256, 512 or 1024 dimensions")
         tokens = math.ceil(sum(0.25 if character.isascii() else 1.5 for character in text))
-        _require(
+        require(
             tokens <= 8192,
             f"Too many input tokens. Max input tokens: 8192, request input token count: {tokens}",
         )
@@ -161,7 +139,7 @@ def _embed(model, body):
             vector = [value / length for value in vector]
         return {"embedding": vector, "inputTextTokenCount": tokens, "embeddingsByType": {"float": vector}}
     is_v4 = model == "cohere.embed-v4:0"
-    _require(
+    require(
         is_v4 or re.fullmatch(r"cohere\.embed-(english|multilingual)-v3", model),
         "The model identifier is invalid.",
     )
@@ -169,15 +147,15 @@ def _embed(model, body):
         {"output_dimension"} if is_v4 else set()
     )
     texts, size = body.get("texts", []), body.get("output_dimension", 1536 if is_v4 else 1024)
-    _require(set(body) <= allowed, "Extraneous key.")
-    _require(body.get("input_type") in ("search_document", "search_query"), "input_type is required")
-    _require(
+    require(set(body) <= allowed, "Extraneous key.")
+    require(body.get("input_type") in ("search_document", "search_query"), "input_type is required")
+    require(
         body.get("truncate", "NONE") in ("NONE", *(("LEFT", "RIGHT") if is_v4 else ("START", "END"))),
         "truncate",
     )
-    _require(0 < len(texts) <= 96 and all(texts), "expected 1 to 96 texts")
-    _require(is_v4 or max(map(len, texts)) <= 2048, "expected maxLength: 2048")
-    _require(size in (256, 512, 1024, 1536), "output_dimension")
+    require(0 < len(texts) <= 96 and all(texts), "expected 1 to 96 texts")
+    require(is_v4 or max(map(len, texts)) <= 2048, "expected maxLength: 2048")
+    require(size in (256, 512, 1024, 1536), "output_dimension")
     rows = [_vector(text, size) for text in texts]
     return {"id": "1", "texts": texts, "embeddings": {"float": rows} if "embedding_types" in body else rows}
 
@@ -199,11 +177,9 @@ def _rerank(body, region):
     arns = [f"arn:aws:bedrock:{region}::foundation-model/{model}" for model in models]
     texts = [source["inlineDocumentSource"]["textDocument"]["text"] for source in body["sources"]]
     wanted = configuration.get("numberOfResults", len(texts))
-    _require(configuration["modelConfiguration"]["modelArn"] in arns, "The model ARN is invalid.")
-    _require(
-        len(body["queries"]) == 1 and wanted <= len(texts) <= 1000, "One query and at most 1000 sources."
-    )
-    _require(all(0 < len(text) <= 32_000 for text in texts), "A source holds 1 to 32000 characters.")
+    require(configuration["modelConfiguration"]["modelArn"] in arns, "The model ARN is invalid.")
+    require(len(body["queries"]) == 1 and wanted <= len(texts) <= 1000, "One query and at most 1000 sources.")
+    require(all(0 < len(text) <= 32_000 for text in texts), "A source holds 1 to 32000 characters.")
     query = _words(body["queries"][0]["textQuery"]["text"])
     scores = [len(query & _words(text)) / (len(query) + 1) for text in texts]
     best = sorted(range(len(texts)), key=lambda index: -scores[index])[:wanted]

@@ -12,6 +12,7 @@ from typing import TypeVar
 from pincite.answering.departure import require_client
 from pincite.answering.prompt_size import cut_warning
 from pincite.errors import ModelError, PinciteError, UnavailableError
+from pincite.models.answers import Usage
 from pincite.ports.models import Finish, LanguageModel, Prompt, PromptTooLongError, without_reasoning
 
 T = TypeVar("T")
@@ -76,12 +77,12 @@ def stream_in_time(
             except Empty:
                 piece = None
         require_client()
-        if not spoke and not (piece and piece.refused):
+        if not spoke and not (piece and (piece.refused or piece.calls)):
             if piece is None and not pumping.done():
                 raise _SilenceError(f"The model {model.name} was still reasoning when its time ran out.")
             pumping.result()
             raise ModelError(f"The model {model.name} gave an empty reply.")
-        yield piece or Finish(complete=False)
+        yield piece or Finish(complete=False, usage=Usage(calls=1))
     finally:
         unwanted.set()
 

@@ -153,10 +153,11 @@ class LanguageModel(Protocol):
         """The reply's text, then one Finish. Closing the generator stops the model.
 
         Empty strings are signs of life: one when the stream opens, since many models think in silence, and
-        more for any reasoning that is sent. Take the whole through `without_reasoning`.
+        more for any reasoning or call that is sent. Take the whole through `without_reasoning`.
 
         A fault or timeout before any text raises (ModelError for an empty reply); after some text, it
-        ends in `Finish(complete=False)`. A refusal or a call of tools needs no text.
+        ends in `Finish(complete=False)`. A refusal or a call of tools needs no text. A call that
+        was cut off is not handed over.
         """
 
 

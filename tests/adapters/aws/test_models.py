@@ -15,6 +15,7 @@ from pincite.adapters.aws.bedrock_model import BedrockModel
 from pincite.adapters.aws.bedrock_reranker import BedrockReranker
 from pincite.adapters.aws.textract import TextractLayout, TextractOcr
 from pincite.errors import BusyError, ConfigurationError, DocumentError, UnavailableError
+from pincite.models.answers import Usage
 from pincite.ports.models import Finish, Message, Prompt
 from pincite.settings import Settings
 from tests.services.event_stream import delta, error_event, event, start, whole_reply
@@ -164,7 +165,7 @@ def test_an_error_inside_the_stream_is_retried_only_before_the_first_word(bedroc
     assert ask(model)[0] == "Room 14."
 
     bedrock.say([start(), delta({"text": "Room"}), error_event(code)], "Room 14.")
-    assert ask(model) == ("Room", Finish(complete=False))
+    assert ask(model) == ("Room", Finish(complete=False, usage=Usage(calls=1)))
 
 
 def test_unknown_kinds_of_event_are_passed_over(bedrock):

@@ -1,65 +1,57 @@
-"""What the OpenAI-compatible adapters share: the connection, and a server's reasons."""
+"""OpenAI's SDK, pointed at our endpoint and deaf to its own environment variables."""
 
-import re
-from contextlib import suppress
-from textwrap import shorten
+from collections.abc import Mapping
+from typing import Any
 
-import httpx
+import httpx2
+from openai import Omit, OpenAI, Stream
 
-from pincite.errors import BusyError, ConfigurationError
+from pincite.errors import ConfigurationError
 from pincite.settings import Settings
 
-_LONGEST_REASON = 300
 _AZURE_VERSION = "api-version"
-_TOO_LONG = re.compile(r"too (?:long|large|many|big)|length|context|tokens|exceed", re.IGNORECASE)
 
 
-def openai_client(settings: Settings) -> httpx.Client:
-    try:
-        url = httpx.URL(settings.openai_base_url)
-    except httpx.InvalidURL as error:
-        raise ConfigurationError("PINCITE_OPENAI_BASE_URL is not a web address.") from error
-    headers = {}
-    if key := settings.openai_api_key:
-        headers["Authorization"] = f"Bearer {key.get_secret_value()}"
-        if _AZURE_VERSION in url.params:  # these routes document a bearer only for Entra's tokens
-            headers["api-key"] = key.get_secret_value()
-    # Left in the base, the query would have each route appended to it.
-    return httpx.Client(
-        base_url=url.copy_with(query=None),
-        params=url.params,
-        headers=headers,
-        timeout=httpx.Timeout(120, connect=5),
-    )
+class _Sdk(OpenAI):
+    @property
+    def default_headers(self) -> dict[str, str | Omit]:
+        """Its own add OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, meant for another host."""
+        kind = "application/json"
+        return {"Accept": kind, "Content-Type": kind, "User-Agent": self.user_agent}
 
 
-def reason_in(response: httpx.Response) -> str:
-    """The server's own words, ready to follow ours in a sentence; or ""."""
-    try:
-        return reason_of(response.json())
-    except ValueError:
-        return "" if "html" in response.headers.get("content-type", "") else reason_of(response.text)
+class Client:
+    """It raises the SDK's errors, and retries nothing."""
 
-
-def reason_of(error: object) -> str:
-    while isinstance(error, dict | list) and error:
-        error = (
-            error[0]
-            if isinstance(error, list)
-            else error.get("message") or error.get("error") or error.get("detail")
+    def __init__(self, settings: Settings) -> None:
+        try:
+            url = httpx2.URL(settings.openai_base_url)
+        except httpx2.InvalidURL as error:
+            raise ConfigurationError("PINCITE_OPENAI_BASE_URL is not a web address.") from error
+        key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else ""
+        self._headers: dict[str, str | Omit] = {"Authorization": f"Bearer {key}" if key else Omit()}
+        if key and _AZURE_VERSION in url.params:  # these routes document a bearer only for Entra's tokens
+            self._headers["api-key"] = key
+        self._sdk = _Sdk(
+            api_key="unused",  # given none, it reads OPENAI_API_KEY
+            base_url=url.copy_with(query=None),  # the query would have each route appended to it
+            default_query=dict(url.params),
+            max_retries=0,
+            timeout=httpx2.Timeout(120, connect=5),
+            http_client=httpx2.Client(),  # the SDK's own follows redirects, and takes `api-key` along
         )
-    words = shorten(error, _LONGEST_REASON, placeholder="…").rstrip(".") if isinstance(error, str) else ""
-    return words and f": {words}"
+        self.address = self._sdk.base_url.copy_with(username=None, password=None)
+        """Without what may be secret."""
 
+    def chat(self, body: Mapping[str, Any], timeout: float) -> Stream[Any]:
+        chunks: Stream[Any] = self._sdk.chat.completions.create(
+            **body, stream=True, timeout=timeout, extra_headers=self._headers
+        )
+        return chunks
 
-def busy(message: str, response: httpx.Response) -> BusyError:
-    error = BusyError(message)
-    with suppress(ValueError):
-        error.retry_after = float(response.headers.get("retry-after", 0))
-    return error
-
-
-def is_too_long(response: httpx.Response) -> bool:
-    """llama.cpp says so with a 500."""
-    is_refused = response.status_code in (400, 422, 500)
-    return response.status_code == 413 or (is_refused and bool(_TOO_LONG.search(reason_in(response))))
+    def embed(self, model: str, texts: list[str]) -> httpx2.Response:
+        # `embeddings.create` always names an encoding, and servers differ in which they refuse.
+        body = {"model": model, "input": texts}
+        return self._sdk.post(
+            "/embeddings", body=body, cast_to=httpx2.Response, options={"headers": self._headers}
+        )

@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Sequence
 
-import httpx
+import httpx2
+import openai
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from pincite.adapters.openai.client import busy, is_too_long, openai_client, reason_in
+from pincite.adapters.openai.client import Client
+from pincite.adapters.openai.refusals import busy, is_too_long, reason_in
 from pincite.adapters.retries import retried
 from pincite.errors import ConfigurationError, UnavailableError
 from pincite.ports.memo import once
@@ -33,7 +35,7 @@ class OpenAiEmbedder:
     def __init__(self, model: str, settings: Settings) -> None:
         self.name = f"openai:{model}"
         self._model = model
-        self._client = once(lambda: openai_client(settings))
+        self._client = once(lambda: Client(settings))
         self._warn_of_cutting = once(
             lambda: _logger.warning(
                 "Some chunks are too long for %s, so only their start is embedded: lower PINCITE_CHUNK_SIZE.",
@@ -71,13 +73,18 @@ class OpenAiEmbedder:
             raise UnavailableError(f"The endpoint of {self.name} did not return a vector for each text.")
         return [unit_vector(item.embedding) for item in sorted(data, key=lambda item: item.index)]
 
-    def _post(self, texts: list[str]) -> httpx.Response:
+    def _post(self, texts: list[str]) -> httpx2.Response:
         try:
-            response = self._client().post("embeddings", json={"model": self._model, "input": texts})
-        except httpx.UnsupportedProtocol as error:
-            raise ConfigurationError("PINCITE_OPENAI_BASE_URL is not an http or https address.") from error
-        except httpx.HTTPError as error:
-            raise UnavailableError(f"The endpoint of {self.name} cannot be reached: {error}.") from error
+            return self._client().embed(self._model, texts)
+        except openai.APIStatusError as error:
+            response = error.response
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            cause = error.__cause__ or error
+            if isinstance(cause, httpx2.UnsupportedProtocol):
+                raise ConfigurationError(
+                    "PINCITE_OPENAI_BASE_URL is not an http or https address."
+                ) from error
+            raise UnavailableError(f"The endpoint of {self.name} cannot be reached: {cause}.") from error
         if response.status_code == 429:
             raise busy(f"The endpoint of {self.name} is limiting requests{reason_in(response)}.", response)
         if response.is_server_error and not is_too_long(response):
