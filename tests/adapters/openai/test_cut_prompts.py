@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from pincite.adapters.openai.language_model import OpenAiModel
 from pincite.ports.models import Message, Prompt
 from pincite.settings import Settings
+from tests.support.tool_rounds import WITH_TOOLS, hear, next_round, plain_picture
 
 
 @pytest.fixture
@@ -59,3 +62,42 @@ def test_without_the_proof_only_a_very_low_count_is_a_cut_and_the_reply_stands(
     finish = finish_for(sent)
 
     assert (finish.complete, bool(finish.cut_to)) == (True, is_cut)
+
+
+PAGE = plain_picture("white", (1275, 1650))
+
+
+@pytest.fixture
+def loop(server):
+    """loop({"text": ...}, ...) gives a result a round, and returns the Finish of each round after it."""
+    model = OpenAiModel("fake", Settings(openai_base_url=server.url))
+
+    def loop(*results):
+        prompt, finishes = replace(WITH_TOOLS, messages=[Message("user", "oar " * 600)]), []
+        for result in ({}, *results):
+            prompt = next_round(prompt, finishes[-1], **result) if finishes else prompt
+            server.call(("look", {"page": 3}))
+            finishes.append(hear(model, prompt)[1])
+        return finishes[1:]
+
+    return loop
+
+
+@pytest.mark.parametrize(
+    ("result", "calls"),
+    [({"text": "oar " * 500}, 1), ({"text": "." * 2000}, 2), ({"pictures": [PAGE]}, 2)],
+    ids=["prose", "text of few tokens", "pictures of few tokens"],
+)
+def test_a_tool_loop_pays_for_one_proof_at_most(loop, result, calls):
+    finishes = loop(*[result] * 6)
+
+    assert [(each.cut_to, each.usage.calls) for each in finishes] == [(None, calls)] + [(None, 1)] * 5
+
+
+@pytest.mark.parametrize("result", [{"text": "oar " * 750}, {"pictures": [PAGE]}], ids=["text", "pictures"])
+def test_the_round_in_which_a_server_drops_only_the_question_is_noticed(server, loop, result):
+    loop(*[result] * 4)
+    longest = server.requests[-1]
+    server.context = server.tokens_in(longest["messages"], longest["tools"]) - 1
+
+    assert [bool(each.cut_to) for each in loop(*[result] * 4)] == [False, False, False, True]

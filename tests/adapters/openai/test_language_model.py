@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from pincite.adapters.openai.embedder import OpenAiEmbedder
@@ -163,3 +166,59 @@ def test_so_does_one_that_comes_in_the_stream(server):
 
     with pytest.raises(ModelError, match="The context is full"):
         reply(server)
+
+
+def test_cached_tokens_are_reported(server):
+    server.cached_tokens = 7
+
+    assert reply(server)[1].usage.cached_tokens == 7
+
+
+@pytest.mark.parametrize("key", [None, "key"])
+def test_nothing_from_the_sdks_own_environment_reaches_our_server(server, monkeypatch, key):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "theirs")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: theirs\nX-Gateway-Key: theirs")
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/theirs")
+    server.api_key = key
+    embedder = OpenAiEmbedder("fake", Settings(openai_base_url=server.url, openai_api_key=key))
+
+    for request in (lambda: reply(server, key=key), lambda: embedder.embed_query("ferry")):
+        request()
+        assert "theirs" not in str(server.last_headers)
+        assert server.last_headers["Authorization"] == (key and "Bearer key")
+
+
+def test_a_redirect_is_not_followed_with_the_key(server):
+    with OpenAiServer() as other:
+        server.say(status=307, headers={"Location": f"{other.url}/chat/completions"})
+
+        with pytest.raises(ModelError, match="307"):
+            reply(server)
+    assert not other.requests
+
+
+@pytest.mark.parametrize("event", [5, {"choices": "none"}])
+def test_a_stream_in_another_format_is_named(server, event):
+    server.say(events=[event])
+
+    with pytest.raises(ModelError, match="OpenAI's format"):
+        reply(server)
+
+
+def test_an_address_without_its_scheme_is_one_of_our_errors():
+    settings = Settings(openai_base_url="127.0.0.1/v1")
+
+    with pytest.raises(ConfigurationError, match="not an http or https address"):
+        OpenAiEmbedder("fake", settings).embed_query("ferry")
+    with pytest.raises(UnavailableError, match="PINCITE_OPENAI_BASE_URL"):
+        list(OpenAiModel("fake", settings).stream(Prompt("", [Message("user", "Where?")], 100, 20)))
+
+
+def test_an_embedder_that_is_only_named_does_not_wait_for_the_sdk():
+    program = (
+        "import sys; from pincite.settings import Settings; from pincite.wiring.providers import Models;"
+        "print(Models(Settings()).embedder('openai:fake').name, 'openai' in sys.modules)"
+    )
+
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "openai:fake False\n"

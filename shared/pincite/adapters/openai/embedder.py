@@ -2,18 +2,20 @@
 
 import logging
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import httpx2
-import openai
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from pincite.adapters.openai.client import Client
 from pincite.adapters.openai.refusals import busy, is_too_long, reason_in
 from pincite.adapters.retries import retried
 from pincite.errors import ConfigurationError, UnavailableError
 from pincite.ports.memo import once
 from pincite.ports.models import Vector, unit_vector
 from pincite.settings import Settings
+
+if TYPE_CHECKING:
+    from pincite.adapters.openai.client import Client
 
 _TEXTS_PER_REQUEST = 32
 _MOST_BYTES = 8_000  # a token is at least a byte, so this fits the usual limit of 8,192
@@ -31,11 +33,18 @@ class _Embeddings(BaseModel):
     data: list[_Embedding]
 
 
+def _client(settings: Settings) -> "Client":
+    """The SDK takes a second to import, and an embedder is often made only for its name."""
+    from pincite.adapters.openai.client import Client
+
+    return Client(settings)
+
+
 class OpenAiEmbedder:
     def __init__(self, model: str, settings: Settings) -> None:
         self.name = f"openai:{model}"
         self._model = model
-        self._client = once(lambda: Client(settings))
+        self._client = once(lambda: _client(settings))
         self._warn_of_cutting = once(
             lambda: _logger.warning(
                 "Some chunks are too long for %s, so only their start is embedded: lower PINCITE_CHUNK_SIZE.",
@@ -74,6 +83,8 @@ class OpenAiEmbedder:
         return [unit_vector(item.embedding) for item in sorted(data, key=lambda item: item.index)]
 
     def _post(self, texts: list[str]) -> httpx2.Response:
+        import openai
+
         try:
             return self._client().embed(self._model, texts)
         except openai.APIStatusError as error:
