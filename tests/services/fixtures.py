@@ -9,8 +9,9 @@ import pytest
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    slow = {"opensearch", "ministack", "llama", "llama_with_tools", "llama_with_sight", "cross_encoder"}
     for item in items:
-        if {"opensearch", "ministack", "llama", "cross_encoder"} & set(getattr(item, "fixturenames", ())):
+        if slow & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.slow)
 
 
@@ -27,14 +28,33 @@ def opensearch(request, tmp_path_factory):
             yield server
 
 
-@pytest.fixture(scope="module")
-def llama():
+def _llama(*options, sight=False):
     from tests.services.llama import llama_server, why_unavailable
 
-    if reason := why_unavailable():
+    if reason := why_unavailable(sight=sight):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with llama_server() as url:
+    with llama_server(*options, sight=sight) as url:
         yield url
+
+
+@pytest.fixture(scope="module")
+def llama():
+    """The address of a real model with neither tools nor sight."""
+    yield from _llama()
+
+
+@pytest.fixture(scope="module")
+def llama_with_tools():
+    """The same model, shown the tools. It was not trained to call them."""
+    from tests.services.llama import TOOLS_TEMPLATE
+
+    yield from _llama("--chat-template-file", TOOLS_TEMPLATE)
+
+
+@pytest.fixture(scope="module")
+def llama_with_sight():
+    """It sees a picture as 256 pixels square, and takes no tools."""
+    yield from _llama(sight=True)
 
 
 @pytest.fixture(scope="session")

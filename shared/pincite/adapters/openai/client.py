@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import httpx2
-from openai import Omit, OpenAI, Stream
+from openai import Omit, OpenAI, RequestOptions, Stream
 
 from pincite.errors import ConfigurationError
 from pincite.settings import Settings
@@ -48,6 +48,13 @@ class Client:
             **body, stream=True, timeout=timeout, extra_headers=self._headers
         )
         return chunks
+
+    def properties(self, model: str, timeout: float) -> Any:
+        """llama.cpp's account of itself, which lies beside `/v1`."""
+        base = self._sdk.base_url
+        url = base.copy_with(path=f"{base.path.removesuffix('/').removesuffix('/v1')}/props")
+        options: RequestOptions = {"headers": self._headers, "params": {"model": model}, "timeout": timeout}
+        return self._sdk.get(str(url), cast_to=object, options=options)
 
     def embed(self, model: str, texts: list[str]) -> httpx2.Response:
         # `embeddings.create` always names an encoding, and servers differ in which they refuse.

@@ -28,6 +28,11 @@ _HUNG_UP = (httpx2.RemoteProtocolError, httpx2.ReadError, httpx2.WriteError)
 """llama.cpp closes a connection after each stream, sometimes just as the next request is sent on it."""
 _COUNTING_SHARE = 0.5
 """Of the time that is left: a count that comes late must not cost a reply that is whole."""
+_PROPERTIES_SECONDS = 2
+
+
+def _left_until(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0.01)
 
 
 class OpenAiModel:
@@ -38,7 +43,7 @@ class OpenAiModel:
         self._address = self._client.address
         self._dialect = Dialect(settings.openai_reasoning_effort)
         self._abilities = Abilities(self.name)
-        self._opens_reasoning = False
+        self._opens_reasoning = self._knows_template = False
         self._cuts = CutDetector()
 
     def stream(self, prompt: Prompt) -> Generator[str | Finish, None, None]:
@@ -47,6 +52,8 @@ class OpenAiModel:
         thinking = Thinking(is_open=self._opens_reasoning)
         reply = ChatReply(prompt, thinking)
         with self._open_with_retries(prompt, deadline) as stream:
+            self._check_template(stream.response, deadline)
+            self._abilities.require(prompt)
             yield ""
             try:
                 for chunk in self._chunks(stream, prompt, deadline):
@@ -64,6 +71,16 @@ class OpenAiModel:
             raise ModelError(f"The model {self.name} gave an empty reply{hint}.")
         cut_to, counting = self._cut_to(prompt, reply.usage.input_tokens, deadline)
         yield Finish(reply.is_complete, reply.usage + counting, reply.is_refusal, cut_to, tuple(reply.parts))
+
+    def _check_template(self, response: httpx2.Response, deadline: float) -> None:
+        """llama.cpp drops tools in silence if the model's template has no place for them."""
+        if self._knows_template or response.headers.get("server") != "llama.cpp":
+            return
+        with suppress(openai.APIError, *_BROKEN, ValueError):
+            match self._client.properties(self._model, min(_left_until(deadline), _PROPERTIES_SECONDS)):
+                case {"chat_template_caps": {"supports_tools": False}}:
+                    self._abilities.note(NoToolsError, "its chat template has no place for them")
+        self._knows_template = True
 
     def _cut_to(self, prompt: Prompt, read: int, deadline: float) -> tuple[int | None, Usage]:
         """`read` if the server cut the prompt, and what it cost to find out."""
@@ -88,7 +105,7 @@ class OpenAiModel:
         dialect = self._dialect
         body = chat_request(self._model, prompt, dialect, is_limited=is_limited)
         try:
-            return self._client.chat(body, timeout=max(deadline - time.monotonic(), 0.01))
+            return self._client.chat(body, timeout=_left_until(deadline))
         except openai.APIStatusError as error:
             response = error.response
         except _BROKEN as error:
