@@ -1,1 +1,1 @@
-"""Measures search and citations against questions whose pages are known."""
+"""Measures search, citations and answers against questions whose pages or answers are known."""

@@ -1,5 +1,6 @@
-"""A file of questions with their right pages: one JSON object a line."""
+"""A file of questions with their right pages or answers: one JSON object a line."""
 
+import json
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,12 +9,25 @@ from pydantic import BaseModel, Field, PositiveInt, ValidationError, field_valid
 from pincite.errors import InvalidRequestError
 from pincite.text.decoding import decode_text
 
+NOT_ANSWERABLE = "Not answerable"
+
 
 class LabelledQuestion(BaseModel):
     document: str = Field(min_length=1)
     question: str = Field(pattern=r"\S")
     pages: list[PositiveInt] = []
+    answer: str = ""
     answerable: bool = True
+
+    @property
+    def gold(self) -> str:
+        """Empty if only its pages are known."""
+        return self.answer if self.answerable else NOT_ANSWERABLE
+
+    @field_validator("answer", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> str:
+        return gold_text(value)
 
     @field_validator("pages", mode="before")
     @classmethod
@@ -21,10 +35,30 @@ class LabelledQuestion(BaseModel):
         return [] if value is None else [value] if isinstance(value, int | str) else value
 
     @model_validator(mode="after")
-    def _answer_has_a_page(self) -> Self:
-        if self.answerable and not self.pages:
-            raise ValueError('a question needs its "pages", or "answerable": false')
+    def _can_be_measured(self) -> Self:
+        if means_no_answer(self.answer):
+            self.answerable = False
+        if not self.pages and not self.gold:
+            raise ValueError('a question needs its "pages", its "answer", or "answerable": false')
         return self
+
+
+def gold_text(answer: Any) -> str:
+    """Any JSON value as the text that an answer is graded against."""
+    match answer:
+        case None:
+            return ""
+        case str():
+            return answer.strip()
+        case bool():
+            return "Yes" if answer else "No"
+        case list():
+            return "; ".join(filter(None, map(gold_text, answer)))
+    return json.dumps(answer, ensure_ascii=False)
+
+
+def means_no_answer(gold: str) -> bool:
+    return gold.strip().rstrip(".").casefold() == NOT_ANSWERABLE.casefold()
 
 
 def read_questions(path: Path) -> list[LabelledQuestion]:

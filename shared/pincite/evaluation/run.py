@@ -1,20 +1,21 @@
-"""Asks a library each question, and compares the pages that come back with the right ones."""
+"""Asks a library each question, and has the answers graded."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from pydantic import BaseModel, Field
-
-from pincite.errors import InvalidRequestError
-from pincite.evaluation.measures import Estimate, PageOf, estimate, share_in, top_pages
+from pincite.citations.assembly import unmarked
+from pincite.errors import InvalidRequestError, ModelError, TooLargeError, UnavailableError
+from pincite.evaluation.grading import Grader, grade
+from pincite.evaluation.measures import top_pages
 from pincite.evaluation.questions import LabelledQuestion, read_questions
+from pincite.evaluation.results import Evaluation
+from pincite.evaluation.summary import Outcome, summarise
 from pincite.models.answers import Answer, References
 from pincite.models.chunks import Source
 from pincite.models.documents import Document
 
 _RESULTS = 20  # enough to hold five distinct pages
-_WORST_MISSES = 10
 
 
 class Evaluated(Protocol):
@@ -25,48 +26,14 @@ class Evaluated(Protocol):
     def search(self, query: str, k: int, *, documents: Sequence[str], model: str | None) -> list[Source]: ...
 
     def ask(
-        self, question: str, *, documents: Sequence[str], references: References, model: str | None
+        self,
+        question: str,
+        *,
+        documents: Sequence[str],
+        references: References,
+        model: str | None,
+        keep: bool,
     ) -> Answer: ...
-
-
-class FoundPage(BaseModel):
-    document: str
-    page: int
-
-
-class Miss(BaseModel):
-    document: str
-    question: str
-    pages: list[int]
-    recall_at_5: float
-    found: list[FoundPage] = Field(description="The first five pages that the search gave.")
-
-
-class Evaluation(BaseModel):
-    """A measure is null where no question bears on it."""
-
-    questions: int
-    whole_library: bool
-    hit_at_1: Estimate | None = Field(description="The first page found is a right one.")
-    recall_at_5: Estimate | None = Field(description="Right pages among the first five found.")
-    cited_precision: Estimate | None = Field(description="Cited pages that are right, where any are cited.")
-    cited_recall: Estimate | None = Field(description="Right pages that are cited.")
-    declined_answerable: Estimate | None
-    declined_unanswerable: Estimate | None
-    worst_misses: list[Miss]
-
-
-class _Outcome(BaseModel):
-    question: LabelledQuestion
-    right: list[PageOf]
-    found: list[PageOf] = []
-    cited: list[PageOf] = []
-    declined: bool | None = None
-    """None if no answer was asked for."""
-
-    @property
-    def recall(self) -> float:
-        return share_in(self.right, self.found)
 
 
 def evaluate(
@@ -77,33 +44,45 @@ def evaluate(
     answers: bool = True,
     references: References = "cited",
     model: str | None = None,
+    grader: Grader | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
     """Searches each question's own document, or the whole library. Without `answers`, it only searches.
 
-    With a `model`, the searches are those that it plans.
+    With a `model`, the searches are those that it plans. Without a `grader`, words are compared.
     """
     asked = read_questions(questions)
     documents = {name: library.show(name) for name in dict.fromkeys(q.document for q in asked)}
     for question in asked:
         _require_measurable(question, documents[question.document])
-    outcomes: list[_Outcome] = []
+    # In a file without answers, the unanswerable questions alone would pass for the share that is right.
+    is_graded = any(question.answer for question in asked)
+    outcomes: list[Outcome] = []
     for question in asked:
-        document = documents[question.document]
+        document, text = documents[question.document], question.question
         scope = [] if whole_library else [document.id]
-        outcome = _Outcome(question=question, right=[PageOf(document.name, page) for page in question.pages])
-        if question.answerable:
-            outcome.found = top_pages(
-                library.search(question.question, _RESULTS, documents=scope, model=model)
-            )
-        if answers:
-            answer = library.ask(question.question, documents=scope, references=references, model=model)
-            outcome.declined = answer.status == "no_answer"
-            outcome.cited = [PageOf(c.filename, page) for c in answer.cited_pages for page in c.pages]
+        outcome = Outcome(question, document.name)
+        try:
+            if outcome.right:
+                # Not the answer's own searches again: those do not say which documents each kept to.
+                outcome.found = top_pages(library.search(text, _RESULTS, documents=scope, model=model))
+            if answers:
+                outcome.answer = library.ask(
+                    text, documents=scope, references=references, model=model, keep=False
+                )
+        except (ModelError, TooLargeError, UnavailableError) as error:
+            outcome.failure = str(error)
+        if outcome.answer and is_graded and question.gold:
+            outcome.grade = grade(text, question.gold, _said(outcome.answer), grader)
         outcomes.append(outcome)
         if on_progress:
             on_progress(len(outcomes), len(asked))
-    return _summary(outcomes, whole_library)
+    return summarise(outcomes, whole_library, grader.model.name if grader else None)
+
+
+def _said(answer: Answer) -> str | None:
+    """Without markers, whose numbers would pass for figures."""
+    return None if answer.status == "no_answer" else unmarked(answer.answer, answer.markers)
 
 
 def _require_measurable(question: LabelledQuestion, document: Document) -> None:
@@ -115,37 +94,3 @@ def _require_measurable(question: LabelledQuestion, document: Document) -> None:
         raise InvalidRequestError(
             f"A question names page {last} of {document.name}, which has {total} pages."
         )
-
-
-def _summary(outcomes: Sequence[_Outcome], whole_library: bool) -> Evaluation:
-    answerable = [each for each in outcomes if each.question.answerable]
-    answered = [each for each in answerable if each.declined is not None]
-    impossible = [each for each in outcomes if not each.question.answerable]
-    misses = sorted((each for each in answerable if each.recall < 1), key=_badness)
-    return Evaluation(
-        questions=len(outcomes),
-        whole_library=whole_library,
-        hit_at_1=estimate(any(page in each.right for page in each.found[:1]) for each in answerable),
-        recall_at_5=estimate(each.recall for each in answerable),
-        cited_precision=estimate(share_in(each.cited, each.right) for each in answered if each.cited),
-        cited_recall=estimate(share_in(each.right, each.cited) for each in answered),
-        declined_answerable=estimate(bool(each.declined) for each in answered),
-        declined_unanswerable=estimate(each.declined for each in impossible if each.declined is not None),
-        worst_misses=[_miss(each) for each in misses[:_WORST_MISSES]],
-    )
-
-
-def _badness(outcome: _Outcome) -> tuple[float, float]:
-    """Worst first: the lowest recall, then the furthest from a right page."""
-    gaps = (abs(a.page - b.page) for a in outcome.right for b in outcome.found if a.document == b.document)
-    return outcome.recall, -min(gaps, default=float("inf"))
-
-
-def _miss(outcome: _Outcome) -> Miss:
-    return Miss(
-        document=outcome.right[0].document,
-        question=outcome.question.question,
-        pages=outcome.question.pages,
-        recall_at_5=outcome.recall,
-        found=[FoundPage(document=name, page=page) for name, page in outcome.found],
-    )
