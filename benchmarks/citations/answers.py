@@ -9,10 +9,10 @@ from typing import Any
 from benchmarks.citations.bench import Bench, Results, share
 from benchmarks.citations.sentences import with_new_figure
 from pincite import Answer, Pincite
-from pincite.answering.snippets import load_snippets
 from pincite.answering.writing.answerer import cited_reply
 from pincite.models.answers import Claim
 from pincite.models.chunks import Source
+from pincite.toolbox.snippets import load_snippets
 
 AMOUNT = re.compile(r"(?<![\w.,\[-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*(?![\w\]])")
 _MARKERS = re.compile(r" ?\[\d+\]")
@@ -53,8 +53,10 @@ def _replayed(bench: Bench, library: Pincite, record: dict[str, Any]) -> Callabl
         library.services.files, [_source(library, record, each) for each in record["passages"]]
     )
     judge = bench.judge(library)
-    return lambda reply: cited_reply(
-        reply, snippets, "replay", "cited", library.settings, question=record["question"], judge=judge
+    return lambda reply: (
+        cited_reply(
+            reply, snippets, "replay", "cited", library.settings, question=record["question"], judge=judge
+        ).answer
     )
 
 

@@ -8,9 +8,9 @@ from pypdf import PdfReader
 
 from benchmarks.citations.bench import Bench, Results
 from pincite import Pincite
-from pincite.answering.snippets import load_snippets
 from pincite.citations.assembly import cite
 from pincite.text.sentences import sentence_spans
+from pincite.toolbox.snippets import load_snippets
 
 _QUESTIONS = 30
 _LONG_TEXT = 20_000

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from pincite.locations.page_map import format_page_reference as format_page_reference
     from pincite.locations.page_map import page_for_position as page_for_position
     from pincite.models.answers import Answer as Answer
-    from pincite.models.answers import Citation as Citation
     from pincite.models.answers import Claim as Claim
     from pincite.models.chunks import Chunk as Chunk
     from pincite.models.chunks import Source as Source
+    from pincite.models.citations import Citation as Citation
     from pincite.models.documents import Document as Document
     from pincite.models.pages import Page as Page
     from pincite.models.products import Product as Product
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "Answer": "models.answers",
     "Chunk": "models.chunks",
-    "Citation": "models.answers",
+    "Citation": "models.citations",
     "Claim": "models.answers",
     "Document": "models.documents",
     "Page": "models.pages",

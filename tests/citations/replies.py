@@ -47,6 +47,6 @@ def samples():
 
 
 def pages_shown_for(text):
-    answer = cited_reply(text, passages(), "model", "cited", ChatSettings())
+    answer = cited_reply(text, passages(), "model", "cited", ChatSettings()).answer
     prefixes = {"guide.pdf": "", "harbour.pdf": "h"}
     return {f"{prefixes[each.filename]}{page}" for each in answer.cited_pages for page in each.pages}

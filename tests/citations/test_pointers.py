@@ -189,7 +189,7 @@ def test_only_the_pages_that_the_answer_used_are_listed_unless_more_are_asked_fo
     retrieved = [paper.passage(page, relevance=page / 10) for page in (1, 1, 2, 2, 3, 4, 5, 5)]
 
     def listed(reply, references):
-        answer = cited_reply(reply, retrieved, "model", references, ChatSettings())
+        answer = cited_reply(reply, retrieved, "model", references, ChatSettings()).answer
         return answer.cited_pages[0].pages, answer.citation_method, len(answer.citations)
 
     used = "Two is blue [3]. Three is green [5]."

@@ -13,7 +13,7 @@ PAPER = Paper(
 
 
 def answer(reply):
-    return cited_reply(reply, PAPER.passages(), "model", "cited", ChatSettings())
+    return cited_reply(reply, PAPER.passages(), "model", "cited", ChatSettings()).answer
 
 
 def test_it_takes_its_subject_from_the_sentence_before():

@@ -213,7 +213,7 @@ def test_rounds_of_reasoning_text_calls_and_results_are_taken_back(side):
     side.say("Room 14.")
 
     assert hear(side.model, prompt)[0] == "Room 14."
-    assert side.last_sent.count(base64.b64encode(plain_picture("red").jpeg).decode()) == 2
+    assert side.last_sent.count(base64.b64encode(plain_picture("red").png).decode()) == 2
     assert hear(side.model, replace(prompt, tools=()))[0] == "Room 14."
 
 
@@ -251,7 +251,7 @@ def test_pictures_keep_their_places_among_texts(side):
 
     listen(side, messages=[Message("user", "First:", red, "Second:", blue, "Which?")])
 
-    red, blue = (base64.b64encode(each.jpeg).decode() for each in (red, blue))
+    red, blue = (base64.b64encode(each.png).decode() for each in (red, blue))
     places = [side.last_sent.index(each) for each in ("First:", red, "Second:", blue, "Which?")]
     assert places == sorted(places)
 

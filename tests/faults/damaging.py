@@ -14,7 +14,7 @@ from pincite.records import version_files, version_tables
 from pincite.records.documents import all_records
 from pincite.records.indexed import missing_from_index
 from pincite.records.products import lists
-from pincite.search.coverage import coverage_of
+from pincite.search.readiness import readiness_of
 from pincite.search.scope import Scope
 from tests.faults.schedules import CONTENTS, NAMES, PAGE_COUNTS, Schedule
 
@@ -200,4 +200,4 @@ class DamagingSchedule(Schedule):
             with suppress(DamagedError, NotFoundError):
                 assert all(stone in page.text for page in self.reader.pages(name))
         if short := {name for name, d in ready.items() if len(found[name]) < PAGE_COUNTS[_STONES[d.sha256]]}:
-            assert short <= {record.name for record in coverage_of(Scope(self.plain), whole=True).unindexed}
+            assert short <= {record.name for record in readiness_of(Scope(self.plain), whole=True).unindexed}

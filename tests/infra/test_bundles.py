@@ -106,7 +106,9 @@ def test_native_code_is_for_the_functions_own_processor_and_python(for_lambda):
 def test_local_only_libraries_are_left_out(for_lambda):
     packages = {name.split("/")[1] for name in for_lambda[0].namelist()}
     assert {"boto3", "cryptography"} <= packages
-    assert packages.isdisjoint({"httpx", "numpy", "onnxruntime", "rich", "typer", "wordllama"})
+    assert packages.isdisjoint(
+        {"httpx", "httpx2", "numpy", "onnxruntime", "openai", "rich", "typer", "wordllama"}
+    )
 
 
 def test_the_launcher_is_executable_and_the_page_is_included(for_lambda):

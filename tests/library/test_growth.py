@@ -53,7 +53,7 @@ def test_a_report_of_progress_reads_only_the_next_few_records(library, write):
 @pytest.fixture
 def large(library, write, monkeypatch):
     """A library of many more documents than one count of the index takes."""
-    monkeypatch.setattr("pincite.search.coverage.VERSIONS_PER_COUNT", 2)
+    monkeypatch.setattr("pincite.search.readiness.VERSIONS_PER_COUNT", 2)
     library.add([write(f"{n}.txt", f"Shelf {n} is blue.") for n in range(30)])
     library.ask(UNANSWERED)
     return library
@@ -62,7 +62,7 @@ def large(library, write, monkeypatch):
 def test_no_answer_and_check_do_not_read_every_record_of_an_unchanged_library(large, monkeypatch):
     read = []
     monkeypatch.setattr(
-        "pincite.search.coverage.missing_from_index", lambda _, __, records: read.extend(records) or []
+        "pincite.search.readiness.missing_from_index", lambda _, __, records: read.extend(records) or []
     )
     assert large.ask(UNANSWERED).status == "no_answer"
     assert large.check("Shelf 3 is blue.").warnings == []

@@ -58,7 +58,7 @@ def pictures_of(message):
     """The bytes of each."""
     parts = message["content"] if isinstance(message.get("content"), list) else ()
     urls = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
-    return [base64.b64decode(url.removeprefix("data:image/jpeg;base64,"), validate=True) for url in urls]
+    return [base64.b64decode(url.removeprefix("data:image/png;base64,"), validate=True) for url in urls]
 
 
 class OpenAiServer(ThreadingHTTPServer):

@@ -13,9 +13,9 @@ WITH_TOOLS = Prompt("Be brief.", [Message("user", "Which room?")], 50, 30, tools
 
 
 def picture_of(image):
-    jpeg = BytesIO()
-    image.save(jpeg, "JPEG")
-    return Picture(jpeg.getvalue(), *image.size)
+    png = BytesIO()
+    image.save(png, "PNG")
+    return Picture(png.getvalue(), *image.size)
 
 
 def plain_picture(colour, size=(60, 40)):

@@ -9,12 +9,15 @@ from pincite.citations.evidence.snippets import Snippet
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Source
 from pincite.models.conversations import Turn
+from pincite.models.versions import DocumentRecord
+from pincite.toolbox.desk import Desk
 
 
 @dataclass(frozen=True)
 class Retrieval:
     """A question, and what was found for it."""
 
+    desk: Desk
     question: str
     query: str
     """The question, made to stand alone."""
@@ -22,6 +25,8 @@ class Retrieval:
     sources: list[Source]
     snippets: Future[list[Snippet]]
     """The sources with their pages."""
+    documents: Sequence[DocumentRecord]
+    """Those in scope: all of them, unless they are hundreds."""
     references: References
     deadline: float
     products: Sequence[Sequence[str]] = ()

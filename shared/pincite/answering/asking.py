@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Generator
-from concurrent.futures import Future
 from typing import get_args
 
 from pincite.answering.answerer import Answerer, Retrieval
@@ -12,7 +11,6 @@ from pincite.answering.planning.planner import Planner, planner_named
 from pincite.answering.quoting.answerer import PASSAGES_READ, QuotingAnswerer
 from pincite.answering.quoting.planner import WordPlanner
 from pincite.answering.results import declined
-from pincite.answering.snippets import load_snippets
 from pincite.answering.waiting import in_background, result_by
 from pincite.answering.writing.answerer import WritingAnswerer
 from pincite.errors import InvalidRequestError
@@ -20,11 +18,13 @@ from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, w
 from pincite.models.conversations import Turn
 from pincite.ports.services import Services
 from pincite.records.answer_tally import tally_answer
-from pincite.search.coverage import Coverage, coverage_of
+from pincite.search.readiness import Readiness, readiness_of
 from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
 from pincite.settings.chat import EXTRACTIVE
 from pincite.settings.patience import patience_for
+from pincite.toolbox.desk import Desk
+from pincite.toolbox.snippets import load_snippets
 
 _NONE_READY = "No document is ready to be searched."
 _EMPTY_LIBRARY = "There is no document to search: add one first."
@@ -60,15 +60,18 @@ def ask(
     if model == EXTRACTIVE:
         planner, passages = planner or WordPlanner(scope), max(passages, min(PASSAGES_READ, settings.max_k))
     deadline = time.monotonic() + patience_for(settings, model).answer_seconds
-    covering = in_background(lambda: coverage_of(scope, whole=False))
+    readying = in_background(lambda: readiness_of(scope, whole=False))
     found = yield from find_passages(scope, question, history, planner, passages, deadline)
     query, sources = found.plan.query, found.sources
     products = scope.products_for(query)
     loading = in_background(lambda: load_snippets(services.files, sources, products))
     yield StatusEvent(stage="answering")
-    names = [each.names for each in products]
-    retrieval = Retrieval(question, query, history, sources, loading, references, deadline, names, brief)
-    answer = yield from _answer(scope, answerer, retrieval, covering)
+    readiness, desk = result_by(deadline, readying), Desk(scope)
+    names, documents = [each.names for each in products], readiness.searched
+    retrieval = Retrieval(
+        desk, question, query, history, sources, loading, documents, references, deadline, names, brief
+    )
+    answer = yield from _answer(answerer, retrieval, readiness)
     answer.searches, answer.usage = found.searches, answer.usage + found.plan.usage
     answer.warnings += found.plan.warnings
     _count(services, answer)
@@ -80,27 +83,31 @@ def ask(
 
 
 def _answer(
-    scope: Scope, answerer: Answerer, retrieval: Retrieval, covering: Future[Coverage]
+    answerer: Answerer, retrieval: Retrieval, readiness: Readiness
 ) -> Generator[ChatEvent, None, Answer]:
-    if not retrieval.sources:
+    scope = retrieval.desk.scope
+    # A model can look at chosen pages that have no text.
+    may_look = answerer.name != EXTRACTIVE and scope.as_chosen().pages and retrieval.documents
+    if not retrieval.sources and not may_look:
         return _nothing_found(scope, answerer.name)
-    coverage = result_by(retrieval.deadline, covering)
     answer = yield from answerer.answer(retrieval)
     if answer.status == "no_answer":
-        coverage = coverage_of(scope, whole=True)
-    answer.warnings[:0] = coverage.warnings
+        readiness = readiness_of(scope, whole=True)
+    answer.warnings[:0] = readiness.warnings
     return answer
 
 
 def _nothing_found(scope: Scope, model: str) -> Answer:
-    coverage = coverage_of(scope, whole=True)
-    coverage.require_index()
+    readiness = readiness_of(scope, whole=True)
+    readiness.require_index()
     answer = declined([], model)
-    if not coverage.searched:
-        answer.answer = _NONE_READY if coverage.warnings else _EMPTY_LIBRARY
+    if not readiness.searched:
+        answer.answer = _NONE_READY if readiness.warnings else _EMPTY_LIBRARY
     if scope.where and not scope.ids:
         answer.answer = f"No document has {' and '.join(scope.where)}."
-    answer.warnings = coverage.warnings
+    elif readiness.searched and (pages := scope.as_chosen().pages):
+        answer.answer = f"There is no text on pages {pages}."
+    answer.warnings = readiness.warnings
     return answer
 
 

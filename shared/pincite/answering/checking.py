@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from pincite.answering.judge import Review, judge_named
 from pincite.answering.results import answered
-from pincite.answering.snippets import load_snippets
 from pincite.answering.waiting import result_by
 from pincite.citations.assembly import assemble
 from pincite.citations.attribution import attribute_foreign
@@ -15,12 +14,15 @@ from pincite.citations.evidence.statements import Statement
 from pincite.citations.replies.reply import Sentence, read_reply
 from pincite.models.answers import Answer
 from pincite.models.chunks import Source
-from pincite.search.coverage import coverage_of
 from pincite.search.evidence import find_evidence
+from pincite.search.readiness import readiness_of
 from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
 from pincite.settings.patience import patience_for
 from pincite.text.figures import blanked
+from pincite.toolbox.coverage import coverage_of
+from pincite.toolbox.desk import Desk
+from pincite.toolbox.snippets import load_snippets
 
 _PARALLEL_SEARCHES = 4
 _LONG_FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+")
@@ -32,16 +34,17 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     text = checked_text(text, "The text", settings.max_check_characters)
     model = model or settings.judge_model or settings.model
     deadline = time.monotonic() + patience_for(settings, model).answer_seconds
-    judge = judge_named(services, model, deadline)
+    desk = Desk(scope)
+    judge = judge_named(desk, model, deadline)
     claims = [sentence for sentence in read_reply(text, ()).sentences if sentence.is_claim or sentence.is_gap]
     queries = [_query(each, text)[: settings.max_question_characters] for each in claims]
     found = _search_each(scope, queries, deadline)
     _add_figures(scope, dict(zip(queries, claims, strict=True)), found, deadline)
     by_relevance = sorted((s for sources in found.values() for s in sources), key=lambda s: s.relevance)
     sources = sorted({source.id: source for source in by_relevance}.values(), key=lambda s: -s.relevance)
-    coverage = coverage_of(scope, whole=True)
+    readiness = readiness_of(scope, whole=True)
     if claims and not sources:
-        coverage.require_index()
+        readiness.require_index()
     loaded = load_snippets(services.files, sources, scope.products_for(text))
     snippets = {snippet.source.id: snippet for snippet in loaded}
 
@@ -57,7 +60,8 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     if not cited.citations:  # no model was shown these pages, so the text cannot rest on them
         cited = cited._replace(method="none")
     answer = answered(cited, sources, judge.model.name if judge else "none", "cited", settings.top_pages)
-    answer.usage, answer.warnings = review.usage, [*coverage.warnings, *review.warnings]
+    answer.usage, answer.warnings = review.usage, [*readiness.warnings, *review.warnings]
+    answer.coverage = coverage_of(desk, [*loaded, *review.results])
     return answer
 
 

@@ -96,11 +96,13 @@ def _seen_by(viewer: Viewer, turns: list[Turn]) -> list[Turn]:
 def _remove_traces(viewer: Viewer, turn: Turn) -> None:
     answer = turn.answer
     if not viewer.may_see_all(turn.drawn_on()):
-        turn.query = turn.question
+        turn.query, answer.steps = turn.question, []
     turn.documents = list(filter(viewer.may_see, turn.documents or ()))
     turn.scope.documents = list(filter(viewer.may_see, turn.scope.documents))
     answer.sources = [each for each in answer.sources if viewer.may_see(each.filename)]
     answer.cited_pages = [each for each in answer.cited_pages if viewer.may_see(each.filename)]
+    answer.coverage = [each for each in answer.coverage if viewer.may_see(each.filename)]
+    answer.steps = [each for each in answer.steps if viewer.may_read(each.summary)]
     answer.warnings = list(filter(viewer.may_read, answer.warnings))
     answer.searches = []  # a planner words them with other documents in view
 

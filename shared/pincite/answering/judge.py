@@ -1,125 +1,162 @@
 """A model judges the meaning of an answer's claims in one call, and in a second if it asks for queries."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from pincite.answering.prompt_size import reply_tokens
+from pincite.answering.prompt_size import MOST_PICTURES, reply_tokens
 from pincite.answering.waiting import seconds_until, whole_reply, why_not
-from pincite.citations.attribution import Finding
+from pincite.citations.evidence.exhibits import Result, View
 from pincite.citations.evidence.snippets import Quotable, Snippet
-from pincite.citations.judging.brief import Brief, write_brief
-from pincite.citations.judging.lines import Query
-from pincite.citations.judging.rulings import apply_rulings, queries_asked
+from pincite.citations.findings import Finding
+from pincite.citations.judging.brief import Brief, Case, Writing, write_brief
+from pincite.citations.judging.rulings import apply_rulings, queries_asked, unread_needs
+from pincite.citations.support.sums import Item, Sum
 from pincite.errors import PinciteError
 from pincite.models.answers import Usage
+from pincite.models.queries import QueryResult
 from pincite.models.tables import DataTable
-from pincite.ports.models import LanguageModel, Message, Prompt
-from pincite.ports.services import Services
-from pincite.querying.stored_tables import stored_tables
-from pincite.records.version_files import VersionFiles
-from pincite.search.scope import Scope
+from pincite.ports.models import LanguageModel, Message, NoSightError, Part, Prompt
 from pincite.settings.chat import names_a_model
 from pincite.settings.patience import patience_for
+from pincite.toolbox.desk import Desk
+from pincite.toolbox.looking import picture_for
+from pincite.toolbox.reckoning import run
+from pincite.toolbox.rendering import GLANCE_SIDE, SHARP_SIDE
 
 _TOKENS_PER_CLAIM, _TOKENS_PER_FIGURE = 100, 30
 _THINKING_SHARE = 0.75
-_MOST_QUERIES = 12
+_MOST_QUERIES, _TOKENS_PER_QUERY = 12, 1_500
+_CLAIMS_IN_ITS_TIME = 20
+_MOST_SHARP = 6
+"""More pictures than this are shown small."""
 
 
 @dataclass(frozen=True)
 class Review:
     usage: Usage = field(default_factory=Usage)
     warnings: Sequence[str] = ()
+    results: Sequence[Result] = ()
+    """Of the judge's own queries."""
+    unread: Sequence[str] | None = None
+    """What the answer as a whole needs and was not read, in sentences. None if the judge did not say."""
+
+
+class _Reply(NamedTuple):
+    text: str = ""
+    usage: Usage = Usage()
+    fault: str = ""
 
 
 @dataclass(frozen=True)
 class Judge:
-    services: Services
+    desk: Desk
     model: LanguageModel
     deadline: float
     """The whole answer's."""
 
-    def review(self, findings: Sequence[Finding], snippets: Sequence[Snippet], question: str = "") -> Review:
+    def review(
+        self,
+        findings: Sequence[Finding],
+        evidence: Sequence[Item],
+        question: str = "",
+        writing: Writing | None = None,
+    ) -> Review:
         """Changes the findings. Where the model fails, what code could prove stands."""
-        count = sum(finding.verdict is not None for finding in findings)
-        if not count or not snippets:
+        claims = [each for each in findings if each.verdict]
+        if not claims or not evidence:
             return Review()
-        most_tokens, table_of = (
-            patience_for(self.services.settings, self.model.name).prompt_tokens,
-            self._tables(),
-        )
-        brief = write_brief(findings, snippets, question, most_tokens, table_of)
-        reply, usage, fault = self._ask(brief)
-        asked = queries_asked(brief, reply)
-        waiting = [each for each in brief.claims if any(each is own for own, _ in asked)]
-        ruled = {id(each) for each in apply_rulings(brief, reply, waiting=waiting)}
-        if asked:
-            run = {
-                sql: self._run(sql, snippets)
-                for sql in list(dict.fromkeys(sql for _, sql in asked))[:_MOST_QUERIES]
-            }
-            brief = write_brief(waiting, snippets, question, most_tokens, table_of, list(run.values()))
-            reply, more, fault = self._ask(brief)
-            queries = [(finding, run[sql]) for finding, sql in asked if sql in run]
-            ruled, usage = ruled | set(map(id, apply_rulings(brief, reply, queries))), usage + more
-        if len(ruled) == count:
-            return Review(usage)
-        self.services.count("JudgeFailures", 1)
-        which = f"{count - len(ruled)} of {count} claims" if ruled else "the claims"
-        is_left_out = not fault and len(ruled) >= len(brief.claims) and not asked
-        fault = fault or (
-            "the text is too long for one call." if is_left_out else "its reply could not be used."
-        )
-        return Review(
-            usage, [f"{self.model.name} did not judge {which}, so only words were compared: {fault}"]
-        )
+        snippets = [each for each in evidence if isinstance(each, Snippet)]
+        results = [each for each in evidence if isinstance(each, Result)]
+        views = list(dict.fromkeys(view for each in claims for view in _views_of(each)))[:MOST_PICTURES]
+        case = Case(snippets, self._table_of, question, results, views, writing)
+        try:
+            return self._review(claims, case, "the text is too long for one call.")
+        except NoSightError:
+            return self._review(claims, replace(case, views=()), "it cannot see pictures.")
 
-    def _ask(self, brief: Brief) -> tuple[str, Usage, str]:
-        """Its reply, and what went wrong."""
+    def _review(self, claims: Sequence[Finding], case: Case, why_left_out: str) -> Review:
+        services = self.desk.scope.services
+        most_tokens = patience_for(services.settings, self.model.name).prompt_tokens
+        shown = [each for each in claims if all(view in case.views for view in _views_of(each))]
+        brief = first = write_brief(shown, case, most_tokens)
+        reply = self._ask(brief)
+        asked, usage, unread = queries_asked(brief, reply.text), reply.usage, unread_needs(brief, reply.text)
+        waiting = [each for each in brief.claims if any(each is own for own, _ in asked)]
+        ruled = {id(each) for each in apply_rulings(brief, reply.text, waiting=waiting)}
+        results = {
+            sql: self._run(sql) for sql in list(dict.fromkeys(sql for _, sql in asked))[:_MOST_QUERIES]
+        }
+        if asked:
+            case = replace(case, results=[*case.results, *results.values()], may_query=False)
+            brief = write_brief(waiting, case, most_tokens)
+            reply = self._ask(brief)
+            own = [(finding, results[sql]) for finding, sql in asked if sql in results]
+            ruled, usage = ruled | set(map(id, apply_rulings(brief, reply.text, own))), usage + reply.usage
+            # Then the judge has itself read the whole for each claim.
+            unread = [] if len(waiting) == len(claims) and all(each.unquoted for each in claims) else unread
+        review = Review(usage, (), list(results.values()), unread)
+        if len(ruled) == len(claims):
+            return review
+        services.count("JudgeFailures", 1)
+        which = f"{len(claims) - len(ruled)} of {len(claims)} claims" if ruled else "the claims"
+        fault = reply.fault or (
+            why_left_out if len(ruled) >= len(first.claims) else "its reply could not be used."
+        )
+        warning = f"{self.model.name} did not judge {which}, so only words were compared: {fault}"
+        return replace(review, warnings=[warning])
+
+    def _ask(self, brief: Brief) -> _Reply:
         if not brief.claims:
-            return "", Usage(), ""
-        settings = self.services.settings
-        seconds = min(patience_for(settings, self.model.name).judge_seconds, seconds_until(self.deadline))
+            return _Reply()
+        settings = self.desk.scope.services.settings
+        seconds = patience_for(settings, self.model.name).judge_seconds
+        seconds *= math.ceil(len(brief.claims) / _CLAIMS_IN_ITS_TIME)
         wanted = sum(
             _TOKENS_PER_CLAIM + _TOKENS_PER_FIGURE * len(f.sentence.claim.amounts) for f in brief.claims
         )
         tokens = reply_tokens(settings, wanted, _THINKING_SHARE)
         try:
-            reply, finish = whole_reply(
-                self.model, Prompt(brief.instruction, [Message("user", brief.text)], tokens, seconds)
-            )
+            message = Message("user", *self._pictures(brief), brief.text)
+            prompt = Prompt(brief.instruction, [message], tokens, min(seconds, seconds_until(self.deadline)))
+            reply, finish = whole_reply(self.model, prompt)
         except PinciteError as error:
-            return "", Usage(), why_not(error)
-        return reply, finish.usage, "" if finish.complete else "its reply was cut short."
+            if isinstance(error, NoSightError) and brief.case.views:
+                raise
+            return _Reply(fault=why_not(error))
+        return _Reply(reply, finish.usage, "" if finish.complete else "its reply was cut short.")
 
-    def _run(self, sql: str, snippets: Sequence[Snippet]) -> Query:
-        from pincite.querying.running import run_query
+    def _pictures(self, brief: Brief) -> list[Part]:
+        side, parts = SHARP_SIDE if len(brief.case.views) <= _MOST_SHARP else GLANCE_SIDE, list[Part]()
+        for view in brief.case.views:
+            label = f"{brief.lines.index(view) + 1}: a picture of {' '.join(view.citation.reference.split())}"
+            parts += (label, picture_for(self.desk, view, side))
+        return parts
 
-        documents = list(dict.fromkeys(each.source.document_id for each in snippets))
+    def _run(self, sql: str) -> Result:
         try:
-            if not seconds_until(self.deadline) > 1:
-                return Query(sql, None, "There was no time left.")
-            return Query(sql, run_query(Scope(self.services, documents=documents), sql))
+            if seconds_until(self.deadline) > 1:
+                names = [each.name for each in self.desk.opened.values()]
+                return run(self.desk.narrowed(names), sql, _TOKENS_PER_QUERY)[0]
+            fault = "There was no time left."
         except PinciteError as error:
-            return Query(sql, None, str(error))
+            fault = str(error)
+        return Result(sql, QueryResult(columns=[], rows=[], citations=[], warnings=[fault]), is_whole=False)
 
-    def _tables(self) -> Callable[[Quotable], DataTable]:
-        @cache
-        def listed(name: str, document_id: str, version: int) -> list[DataTable]:
-            return [
-                each.table
-                for each in stored_tables(name, VersionFiles(self.services.files, document_id, version), None)
-            ]
-
-        def table_of(line: Quotable) -> DataTable:
-            assert line.row
-            source = line.snippet.source
-            tables = listed(source.filename, source.document_id, source.version)
-            return next((t for t in reversed(tables) if t.start_position <= line.start), line.row.grid.table)
-
-        return table_of
+    def _table_of(self, line: Quotable) -> DataTable:
+        assert line.row
+        return self.desk.holder_of(line.snippet.source).table_at(line.start) or line.row.grid.table
 
 
-def judge_named(services: Services, name: str | None, deadline: float) -> Judge | None:
-    return Judge(services, services.language_model(name), deadline) if names_a_model(name) else None
+def _views_of(finding: Finding) -> list[View]:
+    lines = (
+        line
+        for each in finding.exhibits
+        for line in ([p.line for p in each.places] if isinstance(each, Sum) else [each])
+    )
+    return [each for each in lines if isinstance(each, View)]
+
+
+def judge_named(desk: Desk, name: str | None, deadline: float) -> Judge | None:
+    return Judge(desk, desk.scope.services.language_model(name), deadline) if names_a_model(name) else None

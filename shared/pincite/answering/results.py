@@ -22,7 +22,7 @@ def answered(
         claims=cited.claims,
         markers=cited.markers,
         cited_pages=pages_shown(cited, sources, references, top),
-        citation_method=cited.method if sources else "none",
+        citation_method=cited.method if sources or cited.citations else "none",
         dropped_pointers=cited.dropped_pointers,
         sources=[source.model_copy(update={"cited": source.id in cited.cited_sources}) for source in sources],
         model=model,

@@ -1,4 +1,4 @@
-"""Chat, search, check and query."""
+"""Chat, search, check, query and the tools."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -13,15 +13,16 @@ from starlette.requests import ClientDisconnect
 from pincite.api.answer_stream import Events, relay
 from pincite.api.callers import MAY_READ, Caller, ReadingCaller, ServedLibrary
 from pincite.api.problems import ForbiddenError, problem_for
-from pincite.api.shapes import ChatRequest, CheckRequest, QueryRequest, SearchRequest, Sources
-from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent
+from pincite.api.shapes import ChatRequest, CheckRequest, QueryRequest, SearchRequest, Sources, ToolRequest
+from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent, Step
 from pincite.models.queries import QueryResult
+from pincite.models.tools import ToolName, ToolReply
 from pincite.ports.services import Services
 from pincite.settings.chat import OFF
 
 router = APIRouter(tags=["answers"], dependencies=[MAY_READ])
 _EVENT_STREAM = "text/event-stream"
-_EVENT_NAMES = {StatusEvent: "status", Delta: "delta", Answer: "done"}
+_EVENT_NAMES = {StatusEvent: "status", Step: "step", Delta: "delta", Answer: "done"}
 # JSON leaves these raw, and some clients (Python's `splitlines`) would break a line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -36,7 +37,7 @@ async def chat(
 ) -> Answer | Response:
     """Answers a question.
 
-    With `Accept: text/event-stream`: events `status` and `delta`, then `done` (the Answer) or `error`.
+    With `Accept: text/event-stream`: `status`, `step` and `delta`, then `done` (the Answer) or `error`.
     """
     _require_choice(caller, body.model, library.services.settings.model)
     start = partial(
@@ -45,6 +46,7 @@ async def chat(
         documents=body.documents or (),
         where=body.where,
         product=body.product,
+        pages=body.pages,
         references=body.references,
         model=body.model,
         conversation_id=body.conversation_id,
@@ -95,6 +97,14 @@ def check(body: CheckRequest, library: ServedLibrary, caller: ReadingCaller) -> 
 def query(body: QueryRequest, library: ServedLibrary) -> QueryResult:
     """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
     return library.query(body.sql, documents=body.documents or (), where=body.where)
+
+
+@router.post("/tools/{name}")
+def use_tool(name: ToolName, body: ToolRequest, library: ServedLibrary) -> ToolReply:
+    """Uses one of the answering model's tools."""
+    return library.use_tool(
+        name, body.arguments, documents=body.documents, where=body.where, evidence=body.evidence
+    )
 
 
 def _require_choice(caller: Caller, model: str | None, *allowed: str) -> None:

@@ -1,6 +1,6 @@
 """Requests, and the replies that only HTTP has."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import unquote
 
 from fastapi import Depends, Header, Query
@@ -13,6 +13,7 @@ from pincite.models.chunks import Chunk, Source
 from pincite.models.documents import Addition
 from pincite.models.metadata import MetadataChanges
 from pincite.models.products import Link
+from pincite.models.tools import PassagePlace
 
 Cursor = Annotated[str | None, Query(max_length=200, description="The `next_cursor` of the page before.")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -54,6 +55,7 @@ class ChatRequest(RequestBody):
     documents: DocumentNames = None
     where: Conditions = None
     product: str | None = Field(None, description="A product's name or id.")
+    pages: str | None = Field(None, examples=["24-29, 31"])
     references: References | None = Field(None, description="Default: the caller's preference.")
     conversation_id: str | None = Field(None, description="Default: start a conversation.")
     model: str | None = Field(None, description="Another model than the configured one. Writers only.")
@@ -76,6 +78,15 @@ class QueryRequest(RequestBody):
     sql: str = Field(examples=['SELECT sum("Amount") FROM orders_xlsx'])
     documents: DocumentNames = None
     where: Conditions = None
+
+
+class ToolRequest(RequestBody):
+    arguments: dict[str, Any] = Field({}, examples=[{"document": "report.pdf", "pages": "3-5"}])
+    documents: DocumentNames = None
+    where: Conditions = None
+    evidence: dict[int, PassagePlace] = Field(
+        {}, description="The passages that `calculate` names by number."
+    )
 
 
 class CheckRequest(RequestBody):

@@ -4,25 +4,19 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from pincite.citations.attribution import Finding, Quoted, attribute
+from pincite.citations.attribution import attribute
 from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.findings import Finding, Quoted
 from pincite.citations.replies.reply import read_reply
 from pincite.citations.support.verdicts import Working
 from pincite.locations.boxes import boxes_for
 from pincite.locations.locate import format_reference
-from pincite.models.answers import (
-    Calculation,
-    Citation,
-    CitationMethod,
-    CitedPages,
-    Claim,
-    Marker,
-    Operand,
-    References,
-)
+from pincite.models.answers import Calculation, CitationMethod, CitedPages, Claim, Marker, Operand, References
 from pincite.models.chunks import Source
+from pincite.models.citations import Citation
 from pincite.text.words import UNSPACED
 
+FROM_A_PICTURE = "Read from a picture, which code cannot check."
 _CLOSING = re.compile(r"(?:[.!?。！？:;]{1,3}|\s?\|)$")
 
 
@@ -47,9 +41,9 @@ def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) 
     for finding in findings:
         writer.write(finding)
     quoted = [each for finding in findings for each in finding.quoted]
-    is_queried = any(finding.queried for finding in findings)
-    methods = {each.method for each in quoted} or {"matched" if is_queried else "retrieved"}
-    method = next(each for each in get_args(CitationMethod) if each in methods)
+    methods = {each.method for each in quoted}
+    methods |= {"markers" if each.exhibits else "matched" for each in findings if each.unquoted}
+    method = next(each for each in get_args(CitationMethod) if each in (methods or ["retrieved"]))
     sources = {each.quotable.snippet.source.id for each in quoted}
     return CitedText(
         writer.finish(),
@@ -71,7 +65,7 @@ def unmarked(text: str, markers: Sequence[Marker]) -> str:
 def pages_shown(
     cited: CitedText, sources: Sequence[Source], references: References, top: int
 ) -> list[CitedPages]:
-    places: Sequence[Source | Citation] = sources
+    places: Sequence[Source | Citation] = [*sources, *cited.citations]
     if references == "top":
         places = sorted(sources, key=lambda source: -source.relevance)
         # Where only text files answer, their citations give the lines, and no page is to the point.
@@ -95,7 +89,7 @@ class _Writer:
 
     def __init__(self, text: str) -> None:
         self._text, self._at, self._written = text, 0, ""
-        self.citations: dict[tuple[str, int, int, str], Citation] = {}
+        self.citations: dict[object, Citation] = {}
         self.claims: list[Claim] = []
         self.markers: list[Marker] = []
 
@@ -113,7 +107,7 @@ class _Writer:
             for at, quote in enumerate(quotes):
                 if index == (len(places) - 1 if quote[0].marker is None else quote[0].marker):
                     numbers[at] = self._number([each.quotable for each in quote])
-            for at, citation in enumerate(finding.queried if index == len(places) - 1 else (), len(quotes)):
+            for at, citation in enumerate(finding.unquoted if index == len(places) - 1 else (), len(quotes)):
                 numbers[at] = self._keep(citation)
             placed = {
                 marker.number for marker in self.markers[-len(numbers) :] if marker.answer_start >= start
@@ -122,15 +116,18 @@ class _Writer:
         self._copy(sentence.end)
         if verdict := finding.verdict:
             support, note = verdict.support, verdict.note
+            is_proved = support == "supported" and not verdict.is_judged
             if support == "supported" and (wrong := finding.wrong_pages):
                 support = "partial" if verdict.is_judged else "unjudged"
                 note = f"It names page {wrong[0][0]}, which its quotes are not from."
+            if any(each.kind == "picture" for each in finding.unquoted) and not is_proved:
+                note = f"{note} {FROM_A_PICTURE}".strip()
             text = self._written[start:].strip()
             start = self._written.index(text, start)
             cited: dict[object, int] = {
                 e.quotable.key: numbers[at] for at, own in enumerate(quotes) for e in own
             }
-            cited |= {id(each): numbers[at] for at, each in enumerate(finding.queried, len(quotes))}
+            cited |= {_identity(each): numbers[at] for at, each in enumerate(finding.unquoted, len(quotes))}
             self.claims.append(
                 Claim(
                     text=text,
@@ -173,11 +170,13 @@ class _Writer:
             min(quotable.start for quotable in quotables),
             max(quotable.end for quotable in quotables),
         )
-        return self._keep(_citation(quotables, start, end))
+        first = quotables[0]
+        return self._keep(span_citation(first.snippet, start, end, first.row.context if first.row else ""))
 
     def _keep(self, citation: Citation) -> int:
         sql = citation.query.sql if citation.query else ""
-        key = citation.document_id, citation.start_position, citation.end_position, sql
+        regions = map(str, citation.boxes) if citation.kind == "picture" else ()
+        key = citation.document_id, citation.start_position, citation.end_position, sql, *regions
         return self.citations.setdefault(
             key, citation.model_copy(update={"number": len(self.citations) + 1})
         ).number
@@ -206,8 +205,7 @@ def _run_on(quotable: Quotable, other: Quotable) -> bool:
     return quotable.location.pages == other.location.pages and quotable.is_note == other.is_note
 
 
-def _citation(quotables: list[Quotable], start: int, end: int) -> Citation:
-    snippet, row = quotables[0].snippet, quotables[0].row
+def span_citation(snippet: Snippet, start: int, end: int, context: str = "") -> Citation:
     source, location = snippet.source, snippet.locate(start, end)
     return Citation(
         **dict(location),
@@ -217,17 +215,24 @@ def _citation(quotables: list[Quotable], start: int, end: int) -> Citation:
         filename=source.filename,
         reference=format_reference(source.filename, location),
         quote=snippet.slice(start, end),
-        context=row.context if row else "",
+        context=context,
         boxes=boxes_for(start, end, snippet.sheets),
         relevance=source.relevance,
     )
+
+
+def _identity(source: Quotable | Citation) -> object:
+    """A picture stays the same one when the judge narrows it to a region."""
+    if isinstance(source, Quotable):
+        return source.key
+    return (source.document_id, source.pages) if source.kind == "picture" else id(source)
 
 
 def _calculation(working: Working, cited: dict[object, int]) -> Calculation:
     operands = [
         Operand(
             text=text,
-            citation=cited[source.key if isinstance(source, Quotable) else id(source)],
+            citation=cited[_identity(source)],
             start_position=start,
             end_position=end,
         )

@@ -1,18 +1,18 @@
 """Which evidence each sentence of a reply is cited to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.tables import TableRow
+from pincite.citations.exhibiting import cite_exhibits
+from pincite.citations.findings import Finding, Quoted
 from pincite.citations.pointers import Pointer, Resolver
 from pincite.citations.replies.reply import Reply, Sentence
 from pincite.citations.support.matching import Matcher, Rarity
 from pincite.citations.support.proving import ON_THE_SUBJECT, Prover
+from pincite.citations.support.sums import Item
 from pincite.citations.support.verdicts import Verdict
 from pincite.locations.mentions import find_mentions
-from pincite.models.answers import Citation, CitationMethod
 
 _LISTED, _CLEAR, _PLAIN = 0.3, 0.5, 0.7
 """The shares of a claim that evidence must cover: for a listed reference to be its own, for a sentence
@@ -21,53 +21,15 @@ _PASSAGES_TRIED = 3
 _CLAIMS_BACK = 2
 
 
-class Quoted(NamedTuple):
-    quotable: Quotable
-    method: CitationMethod
-    marker: int | None = None
-
-
-@dataclass
-class Finding:
-    sentence: Sentence
-    verdict: Verdict | None = None
-    """None for a sentence that claims nothing."""
-    quoted: list[Quoted] = field(default_factory=list)
-    """Best first."""
-    queried: list[Citation] = field(default_factory=list)
-    """Of the queries that its verdict rests on."""
-
-    @property
-    def wrong_pages(self) -> list[range]:
-        """Those that its own words name, and that its quotes neither stand on nor speak of."""
-        quotables = [each.quotable for each in self.quoted]
-        own = {str(page) for each in (*(q.location for q in quotables), *self.queried) for page in each.pages}
-        own |= {
-            label for q in quotables for label in (q.location.page_label, q.location.page_label_end) if label
-        }
-        own |= {word for each in quotables for word in each.statement.words if word.isdecimal()}
-        numbers = [int(each) for each in own if each.isdecimal()]
-        ranges = (pages for mention in self.sentence.mentions for pages in mention.ranges)
-        return [pages for pages in ranges if pages and not any(each in pages for each in numbers)]
-
-    def quote(self, quotables: Sequence[Quotable], *, alone: bool = False) -> None:
-        """Cites them too or, if `alone`, in place of the others."""
-        method = self.quoted[0].method if self.quoted else "matched"
-        if alone:
-            kept = {quotable.key for quotable in quotables}
-            self.quoted = [each for each in self.quoted if each.quotable.key in kept]
-        known = {each.quotable.key for each in self.quoted}
-        fresh = {quotable.key: quotable for quotable in quotables if quotable.key not in known}
-        self.quoted += [Quoted(quotable, method) for quotable in fresh.values()]
-
-
 def attribute(
-    reply: Reply, snippets: Sequence[Snippet], *, match: bool, question: str = ""
+    reply: Reply, evidence: Sequence[Item | None], *, match: bool, question: str = ""
 ) -> tuple[list[Finding], int]:
-    """A finding for each sentence of a reply to these passages, and how many pointers were made up."""
-    resolver, rarity = Resolver(snippets), Rarity(snippets)
+    """A finding for each sentence of a reply to this evidence, and how many pointers were made up."""
+    resolver = Resolver(evidence)
+    snippets, rarity = resolver.snippets, Rarity(resolver.snippets)
     used = {number for each in reply.sentences for marker in each.markers for number in marker.numbers}
-    listed = resolver.references(reply.references, used)
+    references = resolver.references(reply.references, used)
+    listed = [each for each in references if each.choices]
     pointers = [
         [
             p
@@ -85,10 +47,18 @@ def attribute(
     findings: list[Finding] = []
     matchers = [Matcher(Prover(each.claim, each.subject, question), rarity) for each in reply.sentences]
     for sentence, own, matcher in zip(reply.sentences, pointers, matchers, strict=True):
+        exhibits, own = [p.exhibit for p in own if p.exhibit], [p for p in own if p.choices]
         if own:
-            findings.append(_follow(sentence, matcher, own, passages))
+            finding = _follow(sentence, matcher, own, [] if exhibits else passages)
+        elif exhibits:
+            finding = Finding(sentence, matcher.best([]) if sentence.is_claim else None)
         else:
-            findings.append(_look_for(sentence, matcher, listed, passages if match else []))
+            finding = _look_for(sentence, matcher, listed, passages if match else [])
+            if finding.verdict and finding.verdict.support != "supported":
+                exhibits = [each.exhibit for each in references if each.exhibit]
+        if exhibits:
+            cite_exhibits(finding, exhibits, question)
+        findings.append(finding)
     for pointer in listed if not all(each.is_gap for each in reply.sentences) else ():
         _honour(pointer, findings, matchers)
     return findings, resolver.dropped

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pincite.citations.evidence.exhibits import View
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.replies.markers import find_markers
 from pincite.citations.replies.reply import names_of
+from pincite.citations.support.sums import Exhibit, Item
 from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.answers import CitationMethod
 from pincite.text.figures import blanked
@@ -18,19 +20,31 @@ class Pointer:
     """What it may mean, likeliest first: "page 2" is a page of each document."""
     marker: int | None = None
     """Which of its sentence's markers it came from."""
+    exhibit: Exhibit | None = None
+    """What it means, if that is no text."""
 
 
 @dataclass
 class Resolver:
-    snippets: Sequence[Snippet]
+    evidence: Sequence[Item | None]
+    """In the order of their numbers. None where a number stands for nothing."""
     dropped: int = field(default=0, init=False)
+
+    @property
+    def snippets(self) -> list[Snippet]:
+        return [each for each in self.evidence if isinstance(each, Snippet)]
 
     def passages(
         self, numbers: Sequence[int], method: CitationMethod, marker: int | None = None
     ) -> list[Pointer]:
-        real = [number for number in numbers if 1 <= number <= len(self.snippets)]
+        real = [own for n in numbers if 1 <= n <= len(self.evidence) and (own := self.evidence[n - 1])]
         self.dropped += len(numbers) - len(real)
-        return [Pointer(method, [self.snippets[number - 1].quotables], marker) for number in real]
+        return [
+            Pointer(method, [each.quotables], marker)
+            if isinstance(each, Snippet)
+            else Pointer(method, [], marker, each)
+            for each in real
+        ]
 
     def pages(self, mentions: Sequence[Mention], text: str, method: CitationMethod) -> list[Pointer]:
         """`text` holds the mentions, and may name their file."""
@@ -43,8 +57,11 @@ class Resolver:
             for pages in mention.ranges:
                 known = [page for page in sorted(shown) if page in pages]
                 found = [choices for page in known if (choices := _quotables_on(page, snippets))]
-                self.dropped += len(found) < len(pages) or not pages
+                views = {v.citation.pages: v for v in self.evidence if isinstance(v, View)}
+                seen = [view for own, view in views.items() if own[0] in pages]
+                self.dropped += len(found) + len(seen) < len(pages) or not pages
                 pointers += [Pointer(method, choices) for choices in found]
+                pointers += [Pointer(method, [], exhibit=view) for view in seen]
         return pointers
 
     def references(self, entries: Sequence[str], used: set[int]) -> list[Pointer]:
@@ -62,8 +79,8 @@ class Resolver:
             elif named := [each.quotables for each in self.snippets if names_of(each.source).search(entry)]:
                 by_number = [
                     n
-                    for n in numbers
-                    if 0 < n <= len(self.snippets) and self.snippets[n - 1].quotables in named
+                    for n, each in enumerate(self.evidence, 1)
+                    if n in numbers and (not isinstance(each, Snippet) or each.quotables in named)
                 ]
                 pointers += self.passages(by_number, "references") or [Pointer("references", named)]
             else:

@@ -11,8 +11,9 @@ from rich.text import Text
 
 from pincite.cli.common import console, printable
 from pincite.cli.ingesting import name_pages
-from pincite.models.answers import Answer, Citation, Claim
+from pincite.models.answers import Answer, Claim
 from pincite.models.chunks import Source
+from pincite.models.citations import Citation
 from pincite.reports import wording
 from pincite.settings.chat import EXTRACTIVE
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pincite.models.answers import Answer, ChatEvent
 
 ProductOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this product's chunks.")]
+PagesOption = Annotated[str | None, typer.Option(metavar="24-29", help="Only these physical pages.")]
 OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write .md, .txt or .html.")]
 
 
@@ -37,6 +38,7 @@ def ask(
     documents: DocumentsOption = None,
     where: WhereOption = None,
     product: ProductOption = None,
+    pages: PagesOption = None,
     references: Annotated[
         Literal["cited", "top", "all"] | None, typer.Option(help="Which pages to list. Default: cited.")
     ] = None,
@@ -66,7 +68,13 @@ def ask(
         if not scope:
             exit_if_failed(added)
         events = library.stream(
-            question, documents=scope, where=where, product=product, references=references, model=model
+            question,
+            documents=scope,
+            where=where,
+            product=product,
+            pages=pages,
+            references=references,
+            model=model,
         )
         with closing(events):
             answer = _follow(events, live=not as_json)
@@ -81,7 +89,7 @@ def search(
     documents: DocumentsOption = None,
     where: WhereOption = None,
     product: ProductOption = None,
-    pages: Annotated[str | None, typer.Option(metavar="24-29", help="Only these physical pages.")] = None,
+    pages: PagesOption = None,
     also: Annotated[
         list[str] | None, typer.Option(metavar="QUERY", help="A further search. Repeatable.")
     ] = None,

@@ -36,12 +36,13 @@ from pincite.models.metadata import Value
 from pincite.models.pages import Page
 from pincite.models.queries import ListedRow, QueryResult
 from pincite.models.tables import DataTable
+from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.ports.services import Services
 from pincite.records.access import RestrictedCatalog
 from pincite.records.rules import load_rulebook
-from pincite.search.coverage import coverage_of
 from pincite.search.merging import search_all
+from pincite.search.readiness import readiness_of
 from pincite.search.scope import Scope, documents_among, find_document
 from pincite.search.selection import Selection
 from pincite.settings import load_settings
@@ -238,6 +239,20 @@ class Pincite(Library):
 
         return run_query(Scope(self.services, documents=as_list(documents), where=as_list(where)), sql)
 
+    def use_tool(
+        self,
+        name: ToolName,
+        arguments: Mapping[str, Any],
+        *,
+        documents: Documents = (),
+        where: Where = (),
+        evidence: Mapping[int, PassagePlace] | None = None,
+    ) -> ToolReply:
+        from pincite.toolbox.serving import use_tool
+
+        scope = Scope(self.services, documents=as_list(documents), where=as_list(where))
+        return use_tool(scope, name, arguments, evidence or {})
+
     def search(
         self,
         query: str,
@@ -261,7 +276,7 @@ class Pincite(Library):
         else:
             sources = search_all(scope, [query, *as_list(queries)], k)
         if not sources:
-            coverage_of(scope, whole=True).require_index()
+            readiness_of(scope, whole=True).require_index()
         return sources
 
     def ask(
@@ -272,6 +287,7 @@ class Pincite(Library):
         documents: Documents = (),
         where: Where = (),
         product: str | None = None,
+        pages: str | None = None,
         references: References | None = None,
         model: str | None = None,
         conversation_id: str | None = None,
@@ -285,6 +301,7 @@ class Pincite(Library):
             documents=self._with_added(documents, paths),
             where=where,
             product=product,
+            pages=pages,
             references=references,
             model=model,
             conversation_id=conversation_id,
@@ -301,6 +318,7 @@ class Pincite(Library):
         documents: Documents = (),
         where: Where = (),
         product: str | None = None,
+        pages: str | None = None,
         references: References | None = None,
         model: str | None = None,
         conversation_id: str | None = None,
@@ -315,7 +333,13 @@ class Pincite(Library):
             raise InvalidRequestError("A conversation belongs to a user: pass `user` with `conversation_id`.")
 
         def events() -> Generator[ChatEvent, None, None]:
-            scope = Scope(self.services, documents=as_list(documents), where=as_list(where), product=product)
+            scope = Scope(
+                self.services,
+                documents=as_list(documents),
+                where=as_list(where),
+                product=product,
+                pages=pages,
+            )
             yield from ask(
                 scope,
                 question,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol, Self, TypedDict, Unpack
+from typing import Any, Literal, Protocol, Self, TypedDict, Unpack
 
 from pincite.errors import (
     ConfigurationError,
@@ -40,6 +40,7 @@ from pincite.models.products import LinkedProduct, Product
 from pincite.models.queries import ListedRow, QueryResult
 from pincite.models.tables import DataTable
 from pincite.models.tabulations import Tabulation
+from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.settings import Settings
 
@@ -54,6 +55,7 @@ Where = str | Sequence[str] | None
 class AskOptions(TypedDict, total=False):
     where: Where
     product: str | None
+    pages: str | None
     references: References | None
     model: str | None
     conversation_id: str | None
@@ -283,6 +285,18 @@ class Library(Protocol):
         """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
 
     @abstractmethod
+    def use_tool(
+        self,
+        name: ToolName,
+        arguments: Mapping[str, Any],
+        *,
+        documents: Documents = (),
+        where: Where = (),
+        evidence: Mapping[int, PassagePlace] | None = None,
+    ) -> ToolReply:
+        """One of the answering model's tools. `evidence` are the passages that `calculate` names."""
+
+    @abstractmethod
     def search(
         self,
         query: str,
@@ -311,13 +325,14 @@ class Library(Protocol):
         documents: Documents = (),
         where: Where = (),
         product: str | None = None,
+        pages: str | None = None,
         references: References | None = None,
         model: str | None = None,
         conversation_id: str | None = None,
         brief: bool = False,
         keep: bool = True,
     ) -> Generator[ChatEvent, None, None]:
-        """Status events and provisional text, then the Answer. Closing the generator stops the model.
+        """Status events, steps and provisional text, then the Answer. Closing the generator stops the model.
 
         `brief` also gives the answer in a few words, as `value`. Without `keep`, no conversation has it.
         """

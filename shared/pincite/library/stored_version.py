@@ -22,10 +22,10 @@ from pincite.ports.stores import FileInfo
 from pincite.querying.listing import listed_row
 from pincite.querying.stored_tables import stored_tables
 from pincite.reading.file_formats import FORMATS, require_format
-from pincite.reading.previews import page_png
 from pincite.records.documents import get_records, possible_ids
 from pincite.records.version_files import VersionFiles
 from pincite.search.scope import find_document
+from pincite.toolbox.rendering import Original, page_image
 
 _CURSOR = re.compile("[0-9]{1,11}")
 _LONGEST_EXCERPT = 200_000
@@ -106,11 +106,10 @@ class StoredVersion:
 
     def image(self, page_number: int, *, width: int = 1400, password: str | None = None) -> bytes:
         """The page as a PNG."""
-        document_map, limits = self.files.map(), self.services.settings
+        document_map = self.files.map()
         if FORMATS[document_map.kind].reader or not 1 <= page_number <= len(document_map.sheet_ends):
             raise NotFoundError(f"{self.name} has no page {page_number} that can be drawn.")
-        with self.original() as (path, _), self.services.open_pdf(path, self.name, password, limits) as pdf:
-            return page_png(pdf, self.name, page_number, width, limits.max_page_pixels)
+        return page_image(Original(self.services, self.name, self.files, password), page_number, width)
 
     def outline(self) -> Outline:
         document_map = self.files.map()

@@ -5,16 +5,17 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field, model_serializer
 
-from pincite.models.answers import Answer, Citation, Claim, Confidence, Support
+from pincite.models.answers import Answer, Claim, Confidence, Support
 from pincite.models.chunks import Source
+from pincite.models.citations import Citation
 from pincite.models.documents import Document
 from pincite.models.metadata import Metadata
 from pincite.models.queries import QueryResult, ResultValue
-from pincite.models.tables import DataTable
+from pincite.models.tools import ToolPassage
 from pincite.reports import wording
 
 TOO_SLOW = "The full result was not ready within PINCITE_MCP_SECONDS."
-_MOST_TABLES, _MOST_ROWS, _MOST_CITED = 60, 200, 12
+_MOST_CITED = 12
 
 
 class Compact(BaseModel):
@@ -26,18 +27,24 @@ class Compact(BaseModel):
 
 
 class Passage(Compact):
+    number: int = Field(description="For calculate.")
     reference: str = Field(description="Cite it in these words.")
     document: str
+    section: str = ""
+    products: list[str] = Field([], description="Those that have its page.")
     text: str
     context: str = Field("", description="The caption and column headers of a table's rows.")
     position: int = Field(description="For read_pages.")
     link: str | None = None
 
     @classmethod
-    def found(cls, source: Source, page_url: str | None) -> Self:
+    def found(cls, number: int, source: ToolPassage, page_url: str | None) -> Self:
         return cls(
+            number=number,
             reference=source.reference,
             document=source.filename,
+            section=source.section_name or "",
+            products=source.products,
             text=source.content,
             context=source.context,
             position=source.start_position,
@@ -45,8 +52,17 @@ class Passage(Compact):
         )
 
 
-class Passages(BaseModel):
+class Passages(Compact):
     passages: list[Passage]
+    notes: list[str] = []
+
+
+class Found(Passages):
+    counts: list[dict[str, ResultValue]]
+
+
+class Notes(BaseModel):
+    text: str
 
 
 class Quote(Compact):
@@ -113,6 +129,7 @@ class Answered(Compact):
     confidence: Confidence
     citations: list[Quote]
     claims: list[Verdict] = Field([], description="Those that are in doubt, or that calculate.")
+    read: str = Field("", description="How much of the documents it rests on.")
     warnings: list[str] = []
 
     @classmethod
@@ -123,6 +140,7 @@ class Answered(Compact):
             confidence=answer.confidence,
             citations=[Quote.cited(each, page_url) for each in answer.citations],
             claims=[Verdict.on(c) for c in answer.claims if c.support != "supported" or c.calculations],
+            read=wording.coverage_in_words(answer),
             warnings=wording.warnings_of(answer),
         )
 
@@ -151,36 +169,6 @@ class Pages(Compact):
     warnings: list[str] = []
 
 
-class TableEntry(Compact):
-    name: str
-    title: str = ""
-    reference: str
-    rows: int
-    columns: dict[str, str] = Field(description="Each one's type, unit and scale.")
-    warnings: list[str] = []
-
-
-class TableList(Compact):
-    tables: list[TableEntry]
-    warnings: list[str] = []
-
-    @classmethod
-    def of(cls, tables: Sequence[DataTable]) -> Self:
-        entries = [
-            TableEntry(
-                name=each.name,
-                title=each.title,
-                reference=each.reference,
-                rows=each.row_count,
-                columns={column.name: column.described for column in each.columns},
-                warnings=each.warnings,
-            )
-            for each in tables[:_MOST_TABLES]
-        ]
-        more = [f"These are the first of {len(tables):,}: search for the one you need, and give its `page`."]
-        return cls(tables=entries, warnings=more * (len(tables) > _MOST_TABLES))
-
-
 class Queried(Compact):
     columns: list[str]
     rows: list[list[ResultValue]]
@@ -189,12 +177,11 @@ class Queried(Compact):
 
     @classmethod
     def of(cls, result: QueryResult, page_url: str | None) -> Self:
-        more = [f"These are the first {_MOST_ROWS} of {len(result.rows):,} rows: use OFFSET for the others."]
         return cls(
             columns=result.columns,
-            rows=result.rows[:_MOST_ROWS],
+            rows=result.rows,
             citations=[Quote.cited(each, page_url) for each in result.citations[:_MOST_CITED]],
-            warnings=result.warnings + more * (len(result.rows) > _MOST_ROWS),
+            warnings=result.warnings,
         )
 
 

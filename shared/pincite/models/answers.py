@@ -2,8 +2,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pincite.models.chunks import Location, Source
-from pincite.models.pages import Box
+from pincite.models.chunks import Source
+from pincite.models.citations import Citation
+from pincite.models.queries import QueryResult
 
 References = Literal["cited", "top", "all"]
 Support = Literal["supported", "unjudged", "partial", "unsupported"]
@@ -12,32 +13,6 @@ CitationMethod = Literal["markers", "references", "mentions", "matched", "retrie
 Confidence = Literal["high", "low"]
 AnswerStatus = Literal["answered", "no_answer", "incomplete"]
 NOT_IN_THE_DOCUMENTS = "The documents do not answer this question."
-
-
-class QueryCoverage(BaseModel):
-    sql: str
-    table: str
-    covered: int = Field(description="How many of the table's rows the query rests on.")
-    total: int
-    rows: list[tuple[int, int]] = Field(description="The first and last `rowid` of their first 1,000 runs.")
-
-
-class Citation(Location):
-    number: int
-    kind: Literal["text", "query"] = "text"
-    document_id: str
-    version: int
-    filename: str
-    reference: str
-    quote: str = Field(
-        description="Exactly the document's text from `start_position` to `end_position`. A query's is empty."
-    )
-    query: QueryCoverage | None = None
-    context: str = Field(
-        "", description="A row's caption, the headings that it stands under, and last its columns' headers."
-    )
-    boxes: list[Box] = []
-    relevance: float
 
 
 class Operand(BaseModel):
@@ -93,6 +68,27 @@ class Usage(BaseModel):
         return Usage(**{name: value + getattr(other, name) for name, value in self})
 
 
+class Step(BaseModel):
+    """One use of a tool by the answering model. Any text that was streamed before it is no answer."""
+
+    tool: str
+    summary: str = Field(description='"Looking at page 13 of report.pdf".')
+    result: QueryResult | None = Field(
+        None, description="In an Answer, the first rows of a query that it cites."
+    )
+
+
+class Coverage(BaseModel):
+    """How much of one document was read for an answer."""
+
+    document_id: str
+    filename: str
+    unit: Literal["pages", "sections", "rows"]
+    read: int
+    in_part: int = Field(0, description="Of those read, how many were not read whole.")
+    total: int
+
+
 class Answer(BaseModel):
     id: str
     conversation_id: str | None = None
@@ -100,7 +96,11 @@ class Answer(BaseModel):
     status: AnswerStatus
     confidence: Confidence = Field(
         "low",
-        description="`high` if the quote plainly answers or, of a written text, if every claim is supported.",
+        description="`high` if the quote plainly answers, or if every claim of a written text is supported "
+        "and nothing was left unread that it needed.",
+    )
+    partial: bool = Field(
+        False, description="It lists, counts or sums up more than was read. A warning says so too."
     )
     value: str | None = Field(None, description='With `brief`, the answer in a few words: "118 kg".')
     citations: list[Citation] = []
@@ -112,10 +112,10 @@ class Answer(BaseModel):
     searches: list[str] = Field(
         [], description="What was searched for: the question, and what a model planned."
     )
+    steps: list[Step] = []
+    coverage: list[Coverage] = []
     sources: list[Source] = []
-    warnings: list[str] = Field(
-        [], description="Documents that were not searched, and stages that fell back."
-    )
+    warnings: list[str] = Field([], description="What was not searched or read, and stages that fell back.")
     model: str
     usage: Usage = Usage()
 
@@ -133,7 +133,7 @@ class Delta(BaseModel):
     text: str
 
 
-ChatEvent = StatusEvent | Delta | Answer
+ChatEvent = StatusEvent | Step | Delta | Answer
 
 
 def weakest_support(claims: list[Claim]) -> Support | None:

@@ -18,6 +18,7 @@ class ChosenScope(BaseModel):
     documents: list[str] = Field([], description="Names and folders.")
     product: ChosenProduct | None = None
     where: list[str] = []
+    pages: str | None = None
 
 
 class Turn(BaseModel):
@@ -30,7 +31,7 @@ class Turn(BaseModel):
     def drawn_on(self) -> set[str]:
         """The names of the documents that it may tell of."""
         answer = self.answer
-        own = (each.filename for part in (answer.sources, answer.citations) for each in part)
+        own = (each.filename for part in (answer.sources, answer.citations, answer.coverage) for each in part)
         return {*own, *(self.documents or ())}
 
     def used(self) -> set[str]:

@@ -2,7 +2,7 @@ from typing import TypeAlias
 
 from pydantic import BaseModel, Field
 
-from pincite.models.answers import Citation
+from pincite.models.citations import Citation
 from pincite.models.tables import RowKind
 
 ResultValue: TypeAlias = int | float | str | None
@@ -13,6 +13,9 @@ class QueryResult(BaseModel):
     rows: list[list[ResultValue]]
     citations: list[Citation] = Field(
         description="One of kind `query` for each table that was read, and then the cells of up to 100 rows."
+    )
+    row_citations: list[list[int]] = Field(
+        [], description="For each row, the numbers of the citations of its own cells. Empty for a sum."
     )
     warnings: list[str] = Field([], description="What could not be used, was left out, or is ambiguous.")
 

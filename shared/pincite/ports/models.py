@@ -40,7 +40,7 @@ class Embedder(Protocol):
 
 @dataclass(frozen=True)
 class Picture:
-    jpeg: bytes = field(repr=False)
+    png: bytes = field(repr=False)
     width: int
     height: int
 

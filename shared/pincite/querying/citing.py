@@ -6,7 +6,7 @@ from typing import Any
 
 from pincite.locations.boxes import boxes_for
 from pincite.locations.locate import format_reference
-from pincite.models.answers import Citation, QueryCoverage
+from pincite.models.citations import Citation, QueryCoverage
 from pincite.querying.reading_log import TableRead
 from pincite.querying.stored_tables import StoredTable
 
@@ -14,13 +14,20 @@ MOST_ROWS_CITED = 100
 _MOST_RUNS = 1000
 
 
-def citations_for(reads: Sequence[TableRead], sql: str) -> list[Citation]:
-    citations = [_of_query(read, sql) for read in reads]
+def citations_for(
+    reads: Sequence[TableRead], sql: str, origins: Sequence[Sequence[tuple[TableRead, int]]]
+) -> tuple[list[Citation], list[list[int]]]:
+    """With the numbers of each result row's own. `origins` are the tables' rows that each one shows."""
+    citations, numbers = [_of_query(read, sql) for read in reads], {}
     for read in reads:
         # A ranking covers many rows, and rests on the few that it shows.
-        rowids = dict.fromkeys(read.shown) or sorted(read.covered)
-        citations += (_of_cells(read, rowid) for rowid in islice(rowids, MOST_ROWS_CITED // len(reads)))
-    return [each.model_copy(update={"number": number}) for number, each in enumerate(citations, start=1)]
+        for rowid in islice(dict.fromkeys(read.shown) or sorted(read.covered), MOST_ROWS_CITED // len(reads)):
+            citations.append(_of_cells(read, rowid))
+            numbers[id(read), rowid] = len(citations)
+    return (
+        [each.model_copy(update={"number": number}) for number, each in enumerate(citations, start=1)],
+        [[n for read, rowid in own if (n := numbers.get((id(read), rowid)))] for own in origins],
+    )
 
 
 def _of_query(read: TableRead, sql: str) -> Citation:

@@ -93,12 +93,22 @@ class _Run:
         if found.passed_over:
             texts = first_few([f'"{each}"' for each in sorted(found.passed_over)], _MOST_TEXTS)
             warnings.append(f"A sum or an average passed over text: {texts}.")
-        citations = citations_for(reads, self._statement.sql)
+        origins = [
+            [
+                (self._reads[use.table], n)
+                for use, own in zip(traced, row[width:], strict=True)
+                for n in _rowids(own)
+            ]
+            for row in found.rows
+        ]
+        citations, own = citations_for(reads, self._statement.sql, origins)
         # SQLite names a column after its text, which our edits are not part of.
         names = found.columns[:width]
         for start, end, text in edits:
             names = [name.replace(text, self._statement.sql[start:end]) for name in names]
-        return QueryResult(columns=names, rows=rows, citations=citations, warnings=warnings)
+        return QueryResult(
+            columns=names, rows=rows, citations=citations, row_citations=own, warnings=warnings
+        )
 
     def _cover(self, use: Use, number: int) -> list[Edit]:
         """Notes the rows that pass its conditions. Where they are summed, totals among them are left out."""

@@ -153,6 +153,12 @@ class Statement:
         except (sqlglot.ParseError, RecursionError):
             return None
 
+    @property
+    def is_sample(self) -> bool:
+        """Whether it takes the first rows that come, so that it may never reach the others."""
+        tree = self._tree
+        return "limit" in self.words and not (tree and (tree.args.get("order") or tree.find(exp.AggFunc)))
+
     @cached_property
     def divided(self) -> set[str]:
         """The names whose figures may reach a division."""

@@ -100,10 +100,14 @@ def stems_in(scope: Scope) -> dict[str, str]:
 
 
 def tables_of(scope: Scope, ids: Collection[str]) -> Iterator[StoredTable]:
+    """Not one that runs beyond the scope's pages."""
     for record in sorted(get_records(scope.services.catalog, ids).values(), key=lambda each: each.name):
         if record.live and not record.deleted:
-            files = VersionFiles(scope.services.files, record.id, record.live.number)
-            yield from stored_tables(record.name, files, record.live)
+            files = VersionFiles(
+                scope.services.files, record.id, scope.version_of(record) or record.live.number
+            )
+            tables = stored_tables(record.name, files, record.live)
+            yield from (each for each in tables if all(map(scope.has_page, each.table.pages or [None])))
 
 
 def _left_out(table: DataTable, version: Version) -> list[str]:

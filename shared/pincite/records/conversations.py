@@ -116,4 +116,6 @@ def _within_an_item(turn: Turn) -> Turn:
         source.content = source.context = ""
     for citation in turn.answer.citations:
         citation.boxes = citation.boxes[:4]
+    for step in turn.answer.steps:
+        step.result = None
     return turn

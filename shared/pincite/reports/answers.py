@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pincite.models.answers import Answer, Citation, Claim
+from pincite.models.answers import Answer, Claim
+from pincite.models.citations import Citation
 from pincite.reports import wording
 from pincite.reports.markdown import escaped, link, made_safe, table
 from pincite.settings.chat import EXTRACTIVE

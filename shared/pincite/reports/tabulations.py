@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import NamedTuple
 
-from pincite.models.answers import Citation
+from pincite.models.citations import Citation
 from pincite.models.tabulations import Cell, Tabulation
 from pincite.reports import wording
 from pincite.reports.markdown import escaped, link, table

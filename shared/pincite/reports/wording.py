@@ -4,16 +4,11 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-from pincite.models.answers import (
-    Answer,
-    Calculation,
-    Citation,
-    Claim,
-    Support,
-    weakest_support,
-)
+from pincite.models.answers import Answer, Calculation, Claim, Support, weakest_support
 from pincite.models.chunks import Source
+from pincite.models.citations import Citation
 from pincite.settings.chat import EXTRACTIVE
+from pincite.text.listing import first_few
 
 VERDICTS: dict[Support, str] = {
     "supported": "Supported",
@@ -21,11 +16,12 @@ VERDICTS: dict[Support, str] = {
     "partial": "Partly supported",
     "unsupported": "Not supported",
 }
-QUOTED, DOUBTFUL, NO_ANSWER, FAILED = "Quoted", "Doubtful", "No answer", "Failed"
+QUOTED, DOUBTFUL, PARTIAL, NO_ANSWER, FAILED = "Quoted", "Doubtful", "Incomplete", "No answer", "Failed"
 SOUND = (QUOTED, VERDICTS["supported"])
 NO_CLAIMS = "The text makes no claim that could be checked."
 _TO_JUDGE = "Read the quote of a claim that is not judged, or give --model or PINCITE_JUDGE_MODEL."
 _LONGEST_CAPTION = 120
+_MOST_DOCUMENTS = 6
 _BAR = re.compile(r"(?<!\\)\|")
 
 
@@ -33,7 +29,10 @@ def verdict_on(answer: Answer) -> str:
     """In a word or two, and never better than its weakest claim."""
     if answer.status == "no_answer":
         return NO_ANSWER
-    if (support := weakest_support(answer.claims)) and support != "supported":
+    support = weakest_support(answer.claims)
+    if answer.partial and support != "unsupported":
+        return PARTIAL
+    if support and support != "supported":
         return VERDICTS[support]
     if answer.confidence == "low" or answer.status == "incomplete":
         return DOUBTFUL
@@ -48,6 +47,20 @@ def warnings_of(answer: Answer) -> list[str]:
         ),
     }
     return [*(text for text, holds in own.items() if holds), *answer.warnings]
+
+
+def coverage_in_words(answer: Answer) -> str:
+    """Of the documents that it cites, or with none of those, of all that it drew on."""
+    cited = {each.document_id for each in answer.citations}
+    parts = [
+        f"{each.read:,} of the {each.total:,} {each.unit} of {each.filename}"
+        + f" ({each.in_part:,} in part)" * bool(each.in_part)
+        if each.read < each.total or each.in_part
+        else f"all of {each.filename}"
+        for each in answer.coverage
+        if each.document_id in cited or not cited
+    ]
+    return f"Read: {first_few(parts, _MOST_DOCUMENTS)}." if parts else ""
 
 
 def reasons_for(claim: Claim) -> list[str]:

@@ -8,7 +8,7 @@ from pincite.records.products.lists import open_product_list, read_whole
 
 
 def owners_of(catalog: Catalog, passages: Sequence[Passage]) -> dict[str, list[list[str]]]:
-    """By each passage's id, the names and aliases of each product that has its page."""
+    """By each passage's id, the names and aliases of each product that surely has its page."""
     owners: dict[str, list[list[str]]] = {each.id: [] for each in passages}
 
     def read() -> None:
@@ -19,7 +19,9 @@ def owners_of(catalog: Catalog, passages: Sequence[Passage]) -> dict[str, list[l
             for passage in (each for each in passages if each.document_id == id):
                 links = listed.items.links_of_chunk(passage.chunk_index)
                 places = [place for place, link in links.items() if link.distance == 0]
-                owners[passage.id] = [product.names for product in listed.items.products(places)]
+                owners[passage.id] = [
+                    product.names for product in listed.items.products(places) if not product.needs_review
+                ]
 
     read_whole(read)
     return owners

@@ -46,7 +46,7 @@ class Scope:
         with ThreadPoolExecutor(1) as pool:
             finding = pool.submit(_records_named, services, documents)
             self.embedder = search_embedder(services)
-        self.services, self.where, self._product = services, list(where), product
+        self.services, self.where, self._product, self._pages = services, list(where), product, pages
         self._named, self._folders = finding.result(), _folders_among(documents)
         self._selection = Selection(services.catalog, self._folders, [r.id for r in self._named], where)
         self._numbers: dict[str, int | None] = {}
@@ -86,7 +86,19 @@ class Scope:
         inside &= inside if self.filter.versions is None else self.filter.versions
         narrower = copy(self)
         narrower.filter = replace(self.filter, versions=inside)
+        narrower.ids, narrower._records = sorted(id for id, _ in inside), None
         return narrower if inside else self
+
+    def has_page(self, number: int | None) -> bool:
+        """None stands for a file without pages, which is left out if any were chosen."""
+        return all(
+            number and any(first <= number <= last for first, last in each.page_ranges)
+            for each in self.filter.places
+        )
+
+    def version_of(self, record: DocumentRecord) -> int | None:
+        """The one that this request reads, if it reads any."""
+        return next((number for _, number in self._pin([record])), None)
 
     @property
     def is_chosen(self) -> bool:
@@ -104,10 +116,10 @@ class Scope:
         if self.product and self._product:
             name, document_id = self.product.names[0], self.product.document_id
             product = ChosenProduct(id=self._product, name=name, document_id=document_id)
-            return ChosenScope(product=product, where=self.where)
+            return ChosenScope(product=product, where=self.where, pages=self._pages)
         folders = tuple(self._folders)
         names = [record.name for record in self._named if not record.name.startswith(folders)]
-        return ChosenScope(documents=[*folders, *names], where=self.where)
+        return ChosenScope(documents=[*folders, *names], where=self.where, pages=self._pages)
 
     def products_for(self, question: str) -> list[ProductFocus]:
         """The product that the caller chose, or else those that the question names."""

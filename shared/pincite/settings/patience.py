@@ -27,6 +27,8 @@ class Patience:
     rewrite_seconds: float
     judge_seconds: float
     prompt_tokens: int
+    reading_tokens: int
+    """With what tools add."""
 
 
 def patience_for(settings: Settings, model: str) -> Patience:
@@ -37,8 +39,9 @@ def patience_for(settings: Settings, model: str) -> Patience:
         name: longer if is_local and name not in settings.model_fields_set else getattr(settings, name)
         for name, longer in _LOCAL_SECONDS.items()
     }
-    tokens = settings.max_prompt_tokens or (_OLLAMA_TOKENS if _OLLAMA_PORT in server else _USUAL_TOKENS)
-    return Patience(**seconds, prompt_tokens=tokens)
+    context = settings.max_prompt_tokens or (_OLLAMA_TOKENS if _OLLAMA_PORT in server else None)
+    reading = min(settings.max_reading_tokens, context or settings.max_reading_tokens)
+    return Patience(**seconds, prompt_tokens=context or _USUAL_TOKENS, reading_tokens=reading)
 
 
 def _is_local(url: str) -> bool:

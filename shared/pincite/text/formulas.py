@@ -1,21 +1,22 @@
 """Arithmetic over numbered operands: "(#0 − #1) ÷ #1". It is parsed, and never executed."""
 
 import ast
-import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from pincite.text.figures import Figure
 
-_OPERATIONS: dict[type, Callable[[float, float], float]] = {
+_OPERATIONS: dict[type, Callable[[Decimal, Decimal], Decimal]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
-    ast.Pow: math.pow,
+    ast.Pow: operator.pow,
 }
+_LARGEST = Decimal(10**18)
 _AS_PYTHON = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "x": "*", "÷": "/", "^": "**", "[": "(", "]": ")", "#": "_"}
 )
@@ -41,17 +42,17 @@ class Equation(NamedTuple):
     result: Figure
 
 
-def evaluate(formula: str, operands: Sequence[float]) -> float:
-    """NaN if it is no formula, or has no value."""
+def evaluate(formula: str, operands: Sequence[Decimal]) -> Decimal | None:
+    """None if it is no formula, or has no value that a document could mean."""
 
-    def value(node: ast.expr) -> float:
+    def value(node: ast.expr) -> Decimal:
         match node:
             case ast.Name(name):
                 return operands[int(name[1:])]
             case ast.Call(ast.Name("abs"), [operand], []):
                 return abs(value(operand))
             case ast.Call(ast.Name("sum"), terms, []):
-                return math.fsum(map(value, terms))
+                return sum(map(value, terms), Decimal())
             case ast.UnaryOp(ast.USub(), operand):
                 return -value(operand)
             case ast.BinOp(left, sign, right):
@@ -59,9 +60,10 @@ def evaluate(formula: str, operands: Sequence[float]) -> float:
         raise ValueError
 
     try:
-        return value(ast.parse(formula.translate(_AS_PYTHON).strip(), mode="eval").body)
+        result = value(ast.parse(formula.translate(_AS_PYTHON).strip(), mode="eval").body)
     except (SyntaxError, ValueError, LookupError, ArithmeticError, RecursionError):
-        return math.nan
+        return None
+    return result if abs(result) < _LARGEST else None
 
 
 def equations_in(text: str, figures: Sequence[Figure]) -> Iterator[Equation]:

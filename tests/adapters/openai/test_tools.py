@@ -112,7 +112,7 @@ def test_the_pictures_of_results_follow_them_each_under_its_call(server, model):
     *_, first, second, last = server.requests[1]["messages"]
     assert [each["role"] for each in (first, second, last)] == ["tool", "tool", "user"]
     assert [part["type"] for part in last["content"]] == ["text", "image_url"] * 2 + ["text"]
-    assert pictures_of(last) == [red.jpeg] * 2
+    assert pictures_of(last) == [red.png] * 2
     assert text_of(last).split("\n\n") == [
         f"Picture 1 of 1 in the result of call_1, look({ONE}):",
         f"Picture 1 of 1 in the result of call_2, look({TWO}):",

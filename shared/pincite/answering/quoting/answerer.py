@@ -3,6 +3,7 @@ from collections.abc import Generator
 from pincite.answering.answerer import Retrieval
 from pincite.answering.quoting.choice import quote_answer
 from pincite.answering.quoting.reading import Reader
+from pincite.answering.quoting.referring import referral
 from pincite.answering.quoting.subjects import Subjects
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
@@ -12,9 +13,11 @@ from pincite.models.chunks import Source
 from pincite.ports.services import Services
 from pincite.search.owners import owners_of
 from pincite.settings.chat import EXTRACTIVE
+from pincite.toolbox.coverage import coverage_of
 
 PASSAGES_READ = 24
 """The answer is among them nine times in ten, and the cross-encoder reads them in about a second."""
+_NEEDS_A_MODEL = "Needs a language model"
 
 
 class QuotingAnswerer:
@@ -28,14 +31,19 @@ class QuotingAnswerer:
         subjects = Subjects(retrieval.products, owners_of(services.catalog, retrieval.sources))
         snippets, reader = result_by(retrieval.deadline, retrieval.snippets), Reader(services.cross_encoder())
         quoted = quote_answer(retrieval.query, snippets, settings.glossary, reader, subjects)
-        if quoted is None:
-            answer = declined(retrieval.sources[: settings.passages], self.name)
-        else:
-            cited, confidence, value = quoted
+        cited, confidence, value = quoted or (None, "low", None)
+        referred = referral(retrieval.desk, retrieval.query, snippets, cited, is_sure=confidence == "high")
+        if cited := referred or cited:
             sources = _best(retrieval.sources, cited.cited_sources, settings.passages)
             answer = answered(cited, sources, self.name, retrieval.references, settings.top_pages)
+            if referred:
+                answer.partial, confidence, value = True, "low", _NEEDS_A_MODEL
             answer.confidence, answer.value = confidence, value if retrieval.is_brief else None
             yield Delta(text=unmarked(answer.answer, answer.markers))
+        else:
+            answer = declined(retrieval.sources[: settings.passages], self.name)
+        listed = {each.document_id for each in answer.sources}
+        answer.coverage = coverage_of(retrieval.desk, (s for s in snippets if s.source.document_id in listed))
         answer.warnings += reader.warnings
         return answer
 

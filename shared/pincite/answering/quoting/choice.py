@@ -15,9 +15,9 @@ from pincite.answering.quoting.reading import Reader
 from pincite.answering.quoting.subjects import Subjects
 from pincite.answering.quoting.values import quoted_value
 from pincite.citations.assembly import CitedText, assemble
-from pincite.citations.attribution import Finding, Quoted
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.statements import Statement
+from pincite.citations.findings import Finding, Quoted
 from pincite.citations.replies.reply import Sentence
 from pincite.citations.support.verdicts import Verdict
 from pincite.models.answers import Confidence

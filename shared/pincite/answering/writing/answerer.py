@@ -1,131 +1,115 @@
 from collections.abc import Generator, Sequence
-from contextlib import closing
-from dataclasses import replace
 from typing import NamedTuple
 
 from pincite.answering.answerer import Retrieval
 from pincite.answering.judge import Judge, Review, judge_named
-from pincite.answering.prompt_size import MEND_CONTEXT, cut_warning, tokens_in
 from pincite.answering.results import answered, declined
-from pincite.answering.waiting import result_by, stream_in_time
-from pincite.answering.writing.deltas import DeltaFilter
-from pincite.answering.writing.prompt import fitted_prompt, opens_with_signal, signal_spans, without_signal
+from pincite.answering.waiting import result_by
+from pincite.answering.writing.completeness import mark_partial, writing_of
+from pincite.answering.writing.drafting import Draft, Drafter
+from pincite.answering.writing.instruction import opens_with_signal, signal_spans, without_signal
 from pincite.answering.writing.values import written_value
 from pincite.citations.assembly import assemble, unmarked
-from pincite.citations.attribution import Finding, attribute
+from pincite.citations.attribution import attribute
 from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.findings import Finding
+from pincite.citations.judging.brief import Writing
 from pincite.citations.replies.reply import read_reply
+from pincite.citations.support.sums import Item
 from pincite.errors import ModelError
-from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent, Usage
-from pincite.ports.models import Finish, Prompt, PromptTooLongError, without_reasoning
+from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, Step
 from pincite.ports.services import Services
 from pincite.settings.chat import ChatSettings
-from pincite.settings.patience import patience_for
+from pincite.toolbox.coverage import coverage_of
+from pincite.toolbox.reckoning import first_rows
 
 _REFUSED = "The model declined to answer this question."
-_SHRINKING = 2
-"""By what factor a prompt that proved too long is shortened."""
+_ROWS_KEPT = 50
 
 
-class _Draft(NamedTuple):
-    reply: str
-    finish: Finish
-    snippets: Sequence[Snippet]
-    """Those that the model was shown."""
-    warnings: list[str]
+class Cited(NamedTuple):
+    answer: Answer
+    review: Review
 
 
 class WritingAnswerer:
     def __init__(self, services: Services, model: str) -> None:
-        self._services, self._model = services, services.language_model(model)
+        self._settings, self._model = services.settings, services.language_model(model)
         self.name, self._judge = self._model.name, services.settings.judge_model or model
 
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
-        settings = self._services.settings
-        judge = judge_named(self._services, self._judge, retrieval.deadline)
-        found = result_by(retrieval.deadline, retrieval.snippets)
-        reply, finish, snippets, warnings = yield from self._write(retrieval, found)
+        desk = retrieval.desk
+        judge = judge_named(desk, self._judge, retrieval.deadline)
+        found = desk.with_owners(result_by(retrieval.deadline, retrieval.snippets))
+        draft = yield from Drafter(retrieval, self._model).write(found)
         yield StatusEvent(stage="checking")
-        sources, references = [snippet.source for snippet in snippets], retrieval.references
-        if finish.refused:
-            answer = declined(sources, self.name, reply or _REFUSED)
+        evidence, writing = list(desk.evidence.values()), writing_of(retrieval, draft.tools.stretches)
+        if draft.finish.refused:
+            answer, review = declined(retrieval.sources, self.name, draft.reply or _REFUSED), Review()
         else:
-            answer = cited_reply(
-                reply, snippets, self.name, references, settings, question=retrieval.query, judge=judge
+            answer, review = cited_reply(
+                draft.reply,
+                evidence,
+                self.name,
+                retrieval.references,
+                self._settings,
+                retrieval.query,
+                judge,
+                writing,
             )
-        if answer.status == "answered" and not finish.complete:
-            answer.status = "incomplete"
+        answer.coverage = coverage_of(desk, [*filter(None, evidence), *review.results])
+        if answer.status == "answered":
+            mark_partial(answer, retrieval, writing, review.unread)
+            if not draft.finish.complete:
+                answer.status, answer.confidence = "incomplete", "low"
+        self._add_reading(answer, draft, review)
         if retrieval.is_brief and answer.status != "no_answer":
             answer.value = written_value(answer, retrieval.question)
-        answer.usage += finish.usage
-        answer.warnings += warnings
         return answer
 
-    def _write(self, retrieval: Retrieval, found: Sequence[Snippet]) -> Generator[Delta, None, _Draft]:
-        """A prompt that the server cuts or refuses is sent again shorter, while it has something to shed."""
-        settings = self._services.settings
-        most_tokens = patience_for(settings, self.name).prompt_tokens
-        limit = f"to keep the prompt within {most_tokens:,} tokens (PINCITE_MAX_PROMPT_TOKENS)."
-        prompt, snippets = fitted_prompt(retrieval, found, settings, most_tokens)
-        wasted, is_watched = Usage(), True
-        while True:
-            most_tokens = tokens_in(prompt) // _SHRINKING
-            can_shed = len(snippets) > 1 or len(prompt.messages) > 1
-            try:
-                reply, finish = yield from self._stream(prompt, snippets, is_watched=is_watched)
-            except PromptTooLongError:
-                if not can_shed:
-                    raise
-            else:
-                if not (finish.cut_to and can_shed):
-                    break
-                # Its text has been shown, and a second reply would run on from it.
-                wasted, is_watched = wasted + finish.usage, False
-                most_tokens = min(most_tokens, finish.cut_to)
-            limit = f"since its server takes no longer prompt: {MEND_CONTEXT}"
-            prompt, snippets = fitted_prompt(retrieval, found, settings, most_tokens)
-        warnings = [cut_warning(self.name, prompt, finish.cut_to)] if finish.cut_to else []
-        if len(snippets) < len(found):
-            warnings.append(f"{self.name} was shown only {len(snippets)} of {len(found)} passages, {limit}")
-        return _Draft(reply, replace(finish, usage=wasted + finish.usage), snippets, warnings)
-
-    def _stream(
-        self, prompt: Prompt, snippets: Sequence[Snippet], *, is_watched: bool
-    ) -> Generator[Delta, None, tuple[str, Finish]]:
-        seconds = patience_for(self._services.settings, self.name).first_word_seconds
-        deltas, finish = DeltaFilter([each.source.content for each in snippets]), Finish(complete=False)
-        with closing(stream_in_time(self._model, prompt, seconds)) as pieces:
-            for piece in pieces:
-                if isinstance(piece, Finish):
-                    finish = piece
-                elif piece and (text := deltas.feed(piece)) and is_watched:
-                    yield Delta(text=text)
-        if (text := deltas.finish()) and is_watched:
-            yield Delta(text=text)
-        return without_reasoning(deltas.reply), finish
+    def _add_reading(self, answer: Answer, draft: Draft, review: Review) -> None:
+        tools = draft.tools
+        answer.usage, answer.steps = answer.usage + draft.usage, list(tools.steps)
+        answer.warnings += draft.warnings
+        if tools.limit:
+            answer.confidence = "low"
+            answer.warnings.append(
+                f"{self.name} reached its limit of {tools.limit}, and answered from what it had read."
+            )
+        if draft.hindrance and (answer.partial or answer.status == "no_answer"):
+            answer.warnings.append(draft.hindrance)
+        cited = {each.query.sql for each in answer.citations if each.query}
+        checks = {
+            each: Step(tool="query", summary="Checking the answer by a query") for each in review.results
+        }
+        answer.steps += [step for result, step in checks.items() if result.request in cited]
+        for result, step in (tools.results | checks).items():
+            step.result = first_rows(result.table, _ROWS_KEPT) if result.request in cited else None
 
 
 def cited_reply(
     reply: str,
-    snippets: Sequence[Snippet],
+    evidence: Sequence[Item | None],
     model: str,
     references: References,
     settings: ChatSettings,
-    *,
     question: str = "",
     judge: Judge | None = None,
-) -> Answer:
-    sources = [snippet.source for snippet in snippets]
-    read = read_reply(without_signal(reply), sources)
-    findings, dropped = attribute(read, snippets, match=settings.match_sentences, question=question)
-    has_signal = opens_with_signal(reply) or (signal_spans(reply) and not any(f.quoted for f in findings))
-    review = (
-        judge.review(findings, snippets, question)
-        if judge and not (has_signal or _declines(findings))
-        else Review()
-    )
+    writing: Writing | None = None,
+) -> Cited:
+    """`evidence` is in the order of its numbers."""
+    shown = [each.source for each in evidence if isinstance(each, Snippet)]
+    read = read_reply(without_signal(reply), shown)
+    findings, dropped = attribute(read, evidence, match=settings.match_sentences, question=question)
+    is_cited = any(each.quoted or each.unquoted for each in findings)
+    has_signal = opens_with_signal(reply) or (signal_spans(reply) and not is_cited)
+    review = Review()
+    if judge and not (has_signal or _declines(findings)):
+        review = judge.review(findings, list(filter(None, evidence)), question, writing)
     cited = assemble(read.text, findings, dropped)
     plain = unmarked(cited.text, cited.markers)
+    # Whole pages would make an answer too large to keep, so of those it lists only the ones that it cites.
+    sources = [each for each in shown if each.chunk_index >= 0 or each.id in cited.cited_sources]
     if has_signal or _declines(findings):
         answer = declined(sources, model, plain)
     elif plain:
@@ -133,10 +117,10 @@ def cited_reply(
     else:
         raise ModelError(f"The model {model} gave an empty reply.")
     answer.usage, answer.warnings = review.usage, list(review.warnings)
-    return answer
+    return Cited(answer, review)
 
 
 def _declines(findings: Sequence[Finding]) -> bool:
     """Whether it says in plain words that it has no answer, and gives no fact beside that."""
-    has_fact = any(each.quoted or (each.verdict and each.sentence.claim.amounts) for each in findings)
+    has_fact = any(f.quoted or f.unquoted or (f.verdict and f.sentence.claim.amounts) for f in findings)
     return not has_fact and any(each.sentence.is_gap for each in findings)

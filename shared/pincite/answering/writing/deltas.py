@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from io import StringIO
 
-from pincite.answering.writing.prompt import NO_ANSWER, opens_with_signal, signal_spans
+from pincite.answering.writing.instruction import NO_ANSWER, opens_with_signal, signal_spans
 from pincite.citations.replies.markers import (
     BETWEEN_MARKERS,
     LONGEST_MARKER,

@@ -107,7 +107,9 @@ class Snippet:
     sheets: Sequence[Sheet]
     tables: Tables
     product: str = ""
-    """The names of the product asked about, if the passage is on its pages."""
+    """The names of the product that it is surely about."""
+    owners: Sequence[str] = ()
+    """The name of each product that has its page."""
 
     @cached_property
     def text(self) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pincite.citations.evidence.exhibits import ResultRow, View
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.judging.lines import REFERENCE, Line, Place, ResultRow, place_named
-from pincite.citations.judging.workings import CONSTANTS, UNBOUND, Binding, calculated, converted
 from pincite.citations.support.comparing import could_be, may_be_rounded, signs_differ, units_differ
+from pincite.citations.support.places import REFERENCE, Line, Place, place_named
+from pincite.citations.support.workings import CONSTANTS, UNBOUND, Binding, calculated, converted
 from pincite.text.figures import Figure
 from pincite.text.values import MONEY, digit_count
 
@@ -16,6 +17,7 @@ _LONGEST_PLACE = 60
 _MOST_DIGITS_OF_A_NAME = 3
 _SHORTEST_CODE = 3
 """A shorter one, such as Q2, stands for words."""
+_SOURCES: dict[type, str] = {ResultRow: "query's result", View: "picture"}
 _CALL = re.compile(r"(count|over|under)\((.*)\)", re.IGNORECASE | re.DOTALL)
 
 
@@ -74,6 +76,8 @@ def _may_be_no_quantity(figure: Figure, question: Statement) -> bool:
 def _at_its_place(figure: Figure, place: Place) -> Binding:
     """Its sign is a matter of wording, as in "fell 16%" for −16%, unless it is a temperature's."""
     text = place.operand.text
+    if isinstance(place.line, View) and not text:
+        return Binding("supported", places=[place])
     found = [converted(each, figure.unit) for each in place.figures if not (each.is_year and figure.scale)]
     if figure.unit in MONEY and place.currency:
         found = [replace(each, unit=each.unit or place.currency) for each in found]
@@ -88,6 +92,6 @@ def _at_its_place(figure: Figure, place: Place) -> Binding:
     is_open = not found or any(
         may_be_rounded(figure, each, place.scales) != units_differ(figure, each) for each in found
     )
-    source = "query's result" if isinstance(place.line, ResultRow) else "document"
+    source = _SOURCES.get(type(place.line), "document")
     has = f"has {text}, not" if len(text) <= _LONGEST_PLACE else "does not have"
     return Binding("partial" if is_open else "unsupported", f"The {source} {has} {figure.text}.", [place])

@@ -3,35 +3,54 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pincite.citations.attribution import Finding
+from pincite.citations.evidence.exhibits import Result, ResultRow, View
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.tables import TableRow
-from pincite.citations.judging.instruction import INSTRUCTION, QUERYING
-from pincite.citations.judging.lines import Line, Query, ResultRow
+from pincite.citations.findings import Finding
+from pincite.citations.judging.choosing import choose, line_tokens
+from pincite.citations.judging.instruction import ANSWERS, INSTRUCTION, PICTURES, QUERYING
+from pincite.citations.support.places import Line
 from pincite.citations.support.proving import lacking_names
 from pincite.locations.cells import column_letters
+from pincite.locations.spans import left_of
 from pincite.models.tables import DataTable
 from pincite.text.figures import Figure
 from pincite.text.tokens import estimated_tokens
 from pincite.text.units import SCALE_NAMES, scales_in
 
-TableOf = Callable[[Quotable], DataTable]
-"""A row's whole table, under its name in SQL."""
-_TOKENS_PER_LINE, _TOKENS_PER_CLAIM, _TOKENS_PER_FIGURE = 8, 25, 6
-"""What numbers, headers and JSON add."""
-_NEIGHBOURS = 2
 _MOST_NEW_WORDS = 20
-_ALWAYS_SHOWN = 2_000
-"""Tokens. Further passages fill a prompt beyond this only for claims that code could not prove."""
-_SMALL_TABLE = 60
-"""Rows. A larger one is better queried than shown."""
-_RESULT_ROWS, _RESULT_CHARACTERS = 40, 4_000
-_BETWEEN_PASSAGES = 4
-_TAGS = re.compile(r"<(?=\s*/?\s*(?:document|claims|question|query))", re.IGNORECASE)
+_RESULTS_SHARE = 0.5
+_TAGS = re.compile(r"<(?=\s*/?\s*(?:document|claims|question|query|read))", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Writing:
+    """What the model that wrote an answer had read, which is often more than the judge is shown."""
+
+    whole: Set[str | tuple[str, str]]
+    """Each document's id, or id and table's name, that it read all of."""
+    stretches: Mapping[str, bool]
+    """What it asked for, in words, and whether it was given all of that."""
+    passed_over: str
+    """A sentence, if the scope has documents of which it read nothing."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that a brief is chosen from."""
+
+    snippets: Sequence[Snippet]
+    table_of: Callable[[Quotable], DataTable]
+    """A row's whole table, under its name in SQL."""
+    question: str = ""
+    results: Sequence[Result] = ()
+    views: Sequence[View] = ()
+    writing: Writing | None = None
+    may_query: bool = True
 
 
 @dataclass
@@ -39,17 +58,23 @@ class Brief:
     claims: list[Finding]
     lines: list[Line]
     """Both are numbered from 1."""
-    question: str
+    case: Case
     text: str = ""
     unread: dict[str, str] = field(default_factory=dict)
-    """By its name, each table and document: how little of it was shown, or nothing if all was."""
+    """By its name, each table, document and stretch: how little of it was read, or nothing if all was."""
     tables: dict[Line, str] = field(default_factory=dict)
     """The name of each row's table."""
     may_query: bool = False
 
     @property
     def instruction(self) -> str:
-        return INSTRUCTION + QUERYING * self.may_query
+        case = self.case
+        return (
+            INSTRUCTION
+            + PICTURES * bool(case.views)
+            + QUERYING * self.may_query
+            + ANSWERS * bool(case.writing)
+        )
 
     def figures_of(self, finding: Finding) -> dict[str, Figure | None]:
         """What needs a binding: each amount, and the years, dates and codes that no line has."""
@@ -59,45 +84,49 @@ class Brief:
         for each in claim.amounts:
             seen[each.text] += 1
             figures[each.text + f" (no. {seen[each.text]})" * (seen[each.text] > 1)] = each
-        return figures | {name: None for name in lacking_names(claim, quotables) if name not in self.question}
+        figures = {name: each for name, each in figures.items() if each not in finding.worked}
+        known = [self.case.question, *(c.filename for c in finding.unquoted)]
+        known += (text for each in self.lines if isinstance(each, ResultRow) for text in each.texts)
+        return figures | {
+            name: None for name in lacking_names(claim, quotables) if name not in "\n".join(known)
+        }
 
 
-def write_brief(
-    findings: Sequence[Finding],
-    snippets: Sequence[Snippet],
-    question: str,
-    most_tokens: int,
-    table_of: TableOf,
-    queries: Sequence[Query] = (),
-) -> Brief:
-    """`snippets` are shown too, as far as there is room. A claim whose quotes do not fit is left out."""
-    results = [row for each in queries for row in _first_rows(each)]
-    taken = estimated_tokens(INSTRUCTION + QUERYING + question + "".join(each.sql for each in queries))
-    room = most_tokens - taken - sum(estimated_tokens(each.text) + _TOKENS_PER_LINE for each in results)
-    claims, quotables = _chosen(findings, snippets, room)
-    brief = Brief(claims, [*quotables, *results], question)
-    numbers = {each.key: number for number, each in enumerate(quotables, 1)}
-    parts = [
-        *_documents(brief, quotables, snippets, table_of),
-        *(_query(each, brief.lines) for each in queries),
-    ]
-    parts += [f"<question>{_as_line(question)}</question>"] if question else []
+def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Brief:
+    """The snippets are shown too, as far as there is room. A claim whose quotes do not fit is left out."""
+    rows, room = _rows_within(case.results, int(most_tokens * _RESULTS_SHARE))
+    taken = estimated_tokens(INSTRUCTION + QUERYING + ANSWERS * bool(case.writing) + case.question) + room
+    claims, quotables = choose(findings, case.snippets, most_tokens - taken)
+    brief = Brief(claims, [*quotables, *rows, *case.views], case)
+    numbers: dict[object, int] = {each.key: number for number, each in enumerate(quotables, 1)}
+    numbers |= {id(each.citation): brief.lines.index(each) + 1 for each in case.views}
+    parts = [*_documents(brief, quotables), *(_result(each, brief.lines) for each in case.results)]
+    parts += [_read(brief, case.writing)] if case.writing else []
+    parts += [f"<question>{_as_line(case.question)}</question>"] if case.question else []
     listed = []
     for number, each in enumerate(claims, 1):
-        entry = {"claim": number, "text": _as_line(each.sentence.claim.text)}
-        more = {
-            "quoted": sorted({numbers[q.quotable.key] for q in each.quoted}),
+        keys = [*(q.quotable.key for q in each.quoted), *map(id, each.unquoted)]
+        entry: dict[str, object] = {
+            "claim": number,
+            "text": _as_line(each.sentence.claim.text),
+            "quoted": sorted({numbers[key] for key in keys if key in numbers}),
             "figures": list(brief.figures_of(each)),
             "new_words": _new_words(each),
         }
-        listed.append(json.dumps(entry | more, ensure_ascii=False))
+        if worked := {f.text: b.working.expression for f, b in each.worked.items() if b.working}:
+            entry["worked_out"] = {name: _as_line(working) for name, working in worked.items()}
+        listed.append(json.dumps(entry, ensure_ascii=False))
     brief.text = "\n\n".join([*parts, "<claims>\n" + "\n".join(listed) + "\n</claims>"])
-    brief.may_query = not queries and any(name[0] == "T" and unread for name, unread in brief.unread.items())
+    brief.may_query = case.may_query and any(
+        name[0] == "T" and unread for name, unread in brief.unread.items()
+    )
     return brief
 
 
 def _new_words(finding: Finding) -> str:
     """Where a claim departs from its quotes is where it goes wrong, if it does."""
+    if finding.exhibits:
+        return ""
     claim = finding.sentence.claim
     known = frozenset().union(*(each.quotable.terms for each in finding.quoted))
     words = (
@@ -106,67 +135,19 @@ def _new_words(finding: Finding) -> str:
     return " ".join(list(dict.fromkeys(words))[:_MOST_NEW_WORDS])
 
 
-def _chosen(
-    findings: Sequence[Finding], snippets: Sequence[Snippet], most: int
-) -> tuple[list[Finding], list[Quotable]]:
-    shown: dict[tuple[str, int], Quotable] = {}
-    room = most
-
-    def show(quotables: Sequence[Quotable], more: int = 0) -> bool:
-        nonlocal room
-        fresh = {each.key: each for each in quotables if each.key not in shown}
-        size = more + sum(estimated_tokens(_line(each)) + _TOKENS_PER_LINE for each in fresh.values())
-        if fits := size <= room:
-            shown.update(fresh)
-            room -= size
-        return fits
-
-    def size_of(finding: Finding) -> int:
-        claim = finding.sentence.claim
-        return estimated_tokens(claim.text) + _TOKENS_PER_CLAIM + _TOKENS_PER_FIGURE * len(claim.figures)
-
-    claims = [
-        each for each in findings if each.verdict and show([q.quotable for q in each.quoted], size_of(each))
-    ]
-    doubted = [each for each in claims if each.verdict and each.verdict.support != "supported"]
-    for quotables in (*_surroundings(claims), *_searched(doubted, snippets if doubted else ())):
-        show(quotables)
-    room = min(room, _ALWAYS_SHOWN - (most - room))
-    for quotables in _searched(claims, snippets):
-        show(quotables)
-    return claims, sorted(shown.values(), key=lambda each: (each.snippet.source.filename, each.start))
-
-
-def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[Quotable]]:
-    """From the nearest outwards, so that every claim has its share of the room."""
-    quoted = [each.quotable for finding in claims for each in finding.quoted]
-    yield from (quotable.with_neighbours(_NEIGHBOURS) for quotable in quoted)
-    yield from (quotable.snippet.quotables for quotable in quoted)
-    yield from (
-        each.whole_table() for each in quoted if each.row and each.row.grid.table.row_count <= _SMALL_TABLE
-    )
-
-
-def _searched(claims: Sequence[Finding], snippets: Sequence[Snippet]) -> Iterator[Sequence[Quotable]]:
-    """The passages that their quotes were chosen from, each claim's best first; then those others."""
-    searched = [list(dict.fromkeys(q.snippet for q in each.verdict.scope)) for each in claims if each.verdict]
-    for rank in range(max(map(len, searched), default=0)):
-        yield from (each[rank].quotables for each in searched if rank < len(each))
-    yield from (snippet.quotables for snippet in snippets)
-
-
-def _documents(
-    brief: Brief, lines: Sequence[Quotable], snippets: Sequence[Snippet], table_of: TableOf
-) -> Iterator[str]:
-    tables = {line: table_of(line) for line in lines if line.row}
+def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
+    case = brief.case
+    read = case.writing.whole if case.writing else set()
+    tables = {line: case.table_of(line) for line in lines if line.row}
     counts = Counter((line.key[0], table.name) for line, table in tables.items())
     names = {key: f"T{number}" for number, key in enumerate(counts, 1)}
     brief.tables = {line: names[line.key[0], table.name] for line, table in tables.items()}
     groups = groupby(enumerate(lines, 1), key=lambda each: each[1].key[0])
     for at, numbered in enumerate((list(group) for _, group in groups), 1):
         source, last = numbered[0][1].snippet.source, None
-        is_whole = _is_whole([line for _, line in numbered], snippets)
-        brief.unread[f"D{at}"] = "" if is_whole else f"Only parts of {source.filename} were read."
+        is_whole = _is_whole([line for _, line in numbered], case.snippets)
+        is_read = is_whole or source.document_id in read
+        brief.unread[f"D{at}"] = "" if is_read else f"Only parts of {source.filename} were read."
         title = _as_line(" - ".join(filter(None, (source.filename, source.title))))
         written = [f"D{at}: {title} ({'all of it is' if is_whole else 'only these parts are'} shown)"]
         for number, line in numbered:
@@ -178,7 +159,9 @@ def _documents(
                 key, table = (line.key[0], tables[line].name), tables[line]
                 share = f"{counts[key]:,} of the {table.row_count:,} rows"
                 is_part = counts[key] < table.row_count
-                brief.unread[names[key]] = f"Only {share} of the table were read." * is_part
+                brief.unread[names[key]] = f"Only {share} of the table were read." * (
+                    is_part and key not in read
+                )
                 written += _table_head(f"(table {names[key]}, {share} shown)", line.row, table, is_part)
             written.append(f"{number}: {_line(line)}")
             last = line
@@ -186,12 +169,9 @@ def _documents(
 
 
 def _is_whole(lines: Sequence[Quotable], snippets: Sequence[Snippet]) -> bool:
-    keys, reached = {each.key for each in lines}, 0
-    for snippet in sorted(snippets, key=lambda each: each.source.start_position):
-        is_shown = all(each.key in keys for each in snippet.quotables)
-        if is_shown and snippet.source.start_position <= reached + _BETWEEN_PASSAGES:
-            reached = max(reached, snippet.source.end_position)
-    return reached + _BETWEEN_PASSAGES >= lines[0].snippet.map.sheet_ends[-1]
+    keys, own = {each.key for each in lines}, lines[0].snippet
+    shown = (each.source for each in snippets if all(quotable.key in keys for quotable in each.quotables))
+    return not left_of([(0, own.map.sheet_ends[-1])], ((s.start_position, s.end_position) for s in shown))
 
 
 def _table_head(opening: str, row: TableRow, table: DataTable, is_part: bool) -> Iterator[str]:
@@ -206,26 +186,41 @@ def _table_head(opening: str, row: TableRow, table: DataTable, is_part: bool) ->
         yield f"(table) {_lettered([each.title for each in table.columns])}"
 
 
-def _first_rows(query: Query) -> Iterator[ResultRow]:
-    size = 0
-    for values in query.result.rows[:_RESULT_ROWS] if query.result else ():
-        row = ResultRow(query, ["" if each is None else str(each) for each in values])
-        if (size := size + len(row.text)) <= _RESULT_CHARACTERS:
-            yield row
+def _rows_within(results: Sequence[Result], most_tokens: int) -> tuple[list[ResultRow], int]:
+    """The first of each, and the tokens that they take."""
+    rows, taken = [], 0
+    for result in results:
+        size = estimated_tokens(result.request + "".join(result.table.warnings))
+        for row in result.rows:
+            if size + (more := line_tokens("\t".join(row.texts))) > most_tokens / len(results):
+                break
+            rows.append(row)
+            size += more
+        taken += size
+    return rows, taken
 
 
-def _query(query: Query, lines: Sequence[Line]) -> str:
+def _result(result: Result, lines: Sequence[Line]) -> str:
     own = [
-        (n, line) for n, line in enumerate(lines, 1) if isinstance(line, ResultRow) and line.query is query
+        (n, line) for n, line in enumerate(lines, 1) if isinstance(line, ResultRow) and line.result is result
     ]
-    written = [_as_line(query.sql)]
-    if result := query.result:
-        written += [
-            f"(result, {len(own)} of its {len(result.rows):,} rows shown) {_lettered(result.columns)}"
-        ]
-        written += [f"{number}: {_lettered(line.texts)}" for number, line in own]
-    written += [f"(note) {_as_line(each)}" for each in (result.warnings if result else [query.error])]
+    written = [
+        _as_line(result.request),
+        f"(result, {len(own)} of its {len(result.rows):,} rows shown) {_lettered(result.table.columns)}",
+        *(f"{number}: {_lettered(line.texts)}" for number, line in own),
+        *(f"(note) {_as_line(each)}" for each in result.table.warnings),
+    ]
     return "<query>\n" + "\n".join(written) + "\n</query>"
+
+
+def _read(brief: Brief, writing: Writing) -> str:
+    written = []
+    for number, (words, is_read) in enumerate(writing.stretches.items(), 1):
+        brief.unread[f"R{number}"] = "" if is_read else f"Not all of {words} was read."
+        written.append(f"R{number}: {_as_line(words)}")
+    brief.unread["ALL"] = writing.passed_over
+    written.append("ALL: every document that the question was asked of")
+    return "<read>\n" + "\n".join(written) + "\n</read>"
 
 
 def _line(quotable: Quotable) -> str:

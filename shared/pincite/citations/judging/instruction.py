@@ -33,10 +33,27 @@ plain constants such as 2, 100 or 365. A figure that is printed in brackets is n
 - "over([4b])" or "under([4b])" if the claim says that this value is over, or under, its figure.
 - "none" if it is no quantity of the documents: a constant, a figure of the question, or part of a name or \
 of a manner of speaking.
+Code has done the arithmetic in a claim's "worked_out": judge whether it is the right formula, of the right \
+cells.
 
 You see only part of most documents, and each document and table says how much. If a claim is about all of a \
 table or document (a total, a count, the highest, the first, the only one, all, none) and no line itself \
 states it, add "whole" with that table's or document's name: "whole": "T1"."""
+
+PICTURES = """
+
+Some lines are pictures of a page. Read them yourself: "[9: 21%]" is a figure that you read in line 9, and \
+"[9]" one that you counted or measured there. For each picture among a claim's "lines", give the part of it \
+that shows the claim, with its title and legend, as left, top, right and bottom from 0 to 1: \
+"regions": {"9": [0.1, 0.45, 0.9, 0.8]}."""
+
+ANSWERS = """
+
+The claims answer the question. Their writer may have read more than you are shown: <read> names the \
+stretches that it asked for, and "whole" may name one of those too. End with one more line: {"needs": []}. \
+If the question asks for a full list, a count, a total, an extreme or a summary, and the lines do not \
+themselves show that the answer has it all, name in "needs" the least that must have been read from end to \
+end: a stretch, a table, a document or ALL, as in {"needs": ["R1"]}. Code knows whether it was."""
 
 QUERYING = """
 

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from textwrap import shorten
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from pincite.citations.attribution import Finding
+from pincite.citations.evidence.exhibits import Result, ResultRow, View
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
+from pincite.citations.findings import Finding
 from pincite.citations.judging.bindings import check_binding, check_name
 from pincite.citations.judging.brief import Brief
-from pincite.citations.judging.lines import Line, Query, ResultRow
-from pincite.citations.judging.workings import UNBOUND, Binding
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.comparing import signs_differ
+from pincite.citations.support.places import Line
 from pincite.citations.support.verdicts import Verdict
+from pincite.citations.support.workings import UNBOUND, Binding
 from pincite.models.answers import WORST_FIRST
 from pincite.text.json_objects import objects_in
 
@@ -35,6 +37,11 @@ class _Entry(BaseModel):
     why: Annotated[str, BeforeValidator(lambda v: str(v or "").encode(errors="replace").decode())] = ""
     figures: Annotated[dict[str, Any], BeforeValidator(lambda v: v if isinstance(v, dict) else {})] = {}
     whole: Annotated[str, BeforeValidator(lambda v: str(v or "").strip())] = ""
+    regions: Annotated[dict[str, Any], BeforeValidator(lambda v: v if isinstance(v, dict) else {})] = {}
+
+
+class _Needs(BaseModel):
+    needs: Annotated[list[str], BeforeValidator(lambda v: re.findall(r"[A-Z]+\d*", str(v or "")))]
 
 
 class _Request(BaseModel):
@@ -51,8 +58,22 @@ def queries_asked(brief: Brief, reply: str) -> list[tuple[Finding, str]]:
     ]
 
 
+def unread_needs(brief: Brief, reply: str) -> list[str] | None:
+    """What the whole answer needs and was not read, in sentences. None if the judge did not say."""
+    said = list(objects_in(reply, _Needs))
+    return (
+        list(dict.fromkeys(filter(None, (_why_unread(n, brief) for n in said[-1].needs)))) if said else None
+    )
+
+
+def _why_unread(name: str, brief: Brief) -> str:
+    """A name that the brief does not have stands for any document."""
+    documents = (note for own, note in brief.unread.items() if own[0] in "DT")
+    return brief.unread.get(name, next(filter(None, documents), ""))
+
+
 def apply_rulings(
-    brief: Brief, reply: str, queries: Sequence[tuple[Finding, Query]] = (), waiting: Sequence[Finding] = ()
+    brief: Brief, reply: str, queries: Sequence[tuple[Finding, Result]] = (), waiting: Sequence[Finding] = ()
 ) -> list[Finding]:
     """Returns the claims that it ruled on, but for those `waiting` for a query. A later ruling wins."""
     entries = {each.claim: each for each in objects_in(reply, _Entry) if 1 <= each.claim <= len(brief.claims)}
@@ -61,7 +82,7 @@ def apply_rulings(
     return [f for f, entry in ruled if _apply(entry, f, brief, [query for own, query in queries if own is f])]
 
 
-def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Query]) -> bool:
+def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Result]) -> bool:
     verdict, claim = finding.verdict, finding.sentence.claim
     assert verdict
     if entry.verdict == "none":
@@ -73,13 +94,21 @@ def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Query]
     bindings = _bindings(entry, finding, brief)
     lines = [*lines[:_MOST_LINES], *(place.line for each in bindings.values() for place in each.places)]
     # A query that found no rows has no line to point at.
-    queries = [each.query for each in lines if isinstance(each, ResultRow)] or [q for q in asked if q.result]
-    if entry.verdict == "supported" and not (lines or queries or (finding.quoted and not entry.lines)):
+    results = [each.result for each in lines if isinstance(each, ResultRow)]
+    results = results or [
+        each
+        for each in (*asked, *finding.exhibits)
+        if isinstance(each, Result) and each.is_whole and not each.rows
+    ]
+    if entry.verdict == "supported" and not (lines or results or (finding.quoted and not entry.lines)):
         return False
     objections = [*bindings.values(), *_unlifted(verdict, bindings, lines)]
-    objections += _unread(entry, bindings, brief) if entry.verdict == "supported" and not queries else ()
+    is_queried = any(each.is_whole for each in results)
+    objections += _unread(entry, bindings, brief) if entry.verdict == "supported" and not is_queried else ()
     support = min((entry.verdict, *(each.support for each in objections)), key=WORST_FIRST.index)
-    _cite(finding, lines, queries, alone=not verdict.support == support == "supported")
+    if (lines or results) and not verdict.support == support == "supported":
+        finding.rest_on((_narrowed(each, entry, brief) for each in dict.fromkeys(lines)), alone=True)
+    finding.unquoted += [citation for each in results for citation in each.citations]
     notes = [shorten(entry.why, _LONGEST_REASON, placeholder="…")] * (entry.verdict != "supported")
     verdict.support, verdict.is_judged = support, True
     verdict.note = " ".join(dict.fromkeys(filter(None, notes + [each.note for each in objections])))
@@ -97,7 +126,7 @@ def _bindings(entry: _Entry, finding: Finding, brief: Brief) -> dict[str, Bindin
     """By the figure's name in the brief. What code has proved needs none."""
     assert finding.verdict
     right = {result for result, note in stated_sums(finding.sentence.claim) if not note}
-    bindings = {}
+    bindings = {figure.text: binding for figure, binding in finding.worked.items()}
     for name, figure in brief.figures_of(finding).items() if finding.verdict.support != "supported" else ():
         own = figure.text if figure else name
         alike = (said for key, said in entry.figures.items() if _digits(key) == _digits(own) != "")
@@ -105,7 +134,7 @@ def _bindings(entry: _Entry, finding: Finding, brief: Brief) -> dict[str, Bindin
         if figure is None:
             bindings[name] = check_name(Statement(name), said, brief.lines)
             continue
-        bindings[name] = binding = check_binding(figure, said, brief.lines, Statement(brief.question))
+        bindings[name] = binding = check_binding(figure, said, brief.lines, Statement(brief.case.question))
         if (
             binding.is_near and figure in right
         ):  # the answer's own working goes on from figures that it has rounded
@@ -144,14 +173,18 @@ def _unread(entry: _Entry, bindings: dict[str, Binding], brief: Brief) -> list[B
     )
     notes = [brief.unread.get(name, "") for name in counted]
     if entry.whole:
-        notes.append(brief.unread.get(entry.whole, next(filter(None, brief.unread.values()), "")))
+        notes.append(_why_unread(entry.whole, brief))
     return [Binding("partial", note) for note in notes if note]
 
 
-def _cite(finding: Finding, lines: Sequence[Line], queries: Sequence[Query], *, alone: bool) -> None:
-    finding.queried = [citation for query in dict.fromkeys(queries) for citation in query.citations]
-    if alone and (lines or finding.queried):
-        finding.quote([each for each in lines if isinstance(each, Quotable)], alone=True)
+def _narrowed(line: Line, entry: _Entry, brief: Brief) -> Line:
+    """A picture, kept to the region that the judge names, if that is one."""
+    if isinstance(line, View):
+        with suppress(TypeError, ValueError):
+            left, top, right, bottom = map(float, entry.regions.get(str(brief.lines.index(line) + 1), ()))
+            if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
+                return line.narrowed((left, top, right, bottom))
+    return line
 
 
 def _digits(text: str) -> str:

@@ -15,9 +15,8 @@ from pincite.text.units import SCALE_NAMES
 
 _RESCALING = {Decimal(10**power): power for power in (3, 6, 9)}
 _FACTOR = re.compile(r"([/÷*×x]) *#(\d+)")
-_LARGEST = 1e18
 _MORE_DECIMALS = 2
-_SURE_DIGITS = 12
+_SURE_DIGITS = 20
 _SIGNS = str.maketrans({"-": "−", "*": "×", "/": "÷"})
 
 
@@ -85,16 +84,14 @@ def _is_of_one_unit(formula: str, figures: Sequence[Figure], result: Figure) -> 
 
 def _within_rounding(formula: str, figures: Sequence[Figure], outcome: Outcome, result: Figure) -> bool:
     """Operands with decimals may be rounded, and the result be that of their whole values."""
-    values = [float(each.values[0]) for each in figures]
-    exact, error = evaluate(formula, values), 0.0
+    values = [each.values[0] for each in figures]
+    exact, error = evaluate(formula, values) or Decimal(), Decimal()
     for at in (at for at, each in enumerate(figures) if step_of(each.values[0]) < 1):
-        moved = [*values[:at], values[at] + float(step_of(figures[at].values[0])) / 2, *values[at + 1 :]]
-        error += abs(evaluate(formula, moved) - exact)
+        moved = [*values[:at], values[at] + step_of(values[at]) / 2, *values[at + 1 :]]
+        error += abs((evaluate(formula, moved) or exact) - exact)
     share = error / abs(exact) if exact else 0
     off = abs(abs(outcome.value) - result.values[0]) - step_of(result.values[0]) / 2
-    return float(off) <= share * float(abs(outcome.value)) or (
-        outcome.is_near and step_of(result.values[0]) < 1
-    )
+    return off <= share * abs(outcome.value) or (outcome.is_near and step_of(result.values[0]) < 1)
 
 
 def _readings(formula: str, terms: Sequence[Term], result: Figure) -> Iterator[tuple[Decimal, bool]]:
@@ -111,11 +108,11 @@ def _readings(formula: str, terms: Sequence[Term], result: Figure) -> Iterator[t
     has_hundred = any(each.figure.values[0] == 100 for each in used)
     for is_signed, is_scaled, is_share in product((True, False), (False, True), (False, True)):
         operands = [
-            float((figure.signed if is_signed else figure.values[0]).scaleb(scale * is_scaled))
+            (figure.signed if is_signed else figure.values[0]).scaleb(scale * is_scaled)
             / (100 if is_share and figure.unit == "%" else 1)
             for figure, scale in terms
         ]
-        if not abs(value := evaluate(formula, operands)) < _LARGEST:
+        if (value := evaluate(formula, operands)) is None:
             continue
         shifts = {0, 2} if has_hundred or any(each.figure.unit == "%" for each in used) else {2}
         if result.unit != "%":

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pincite.citations.evidence.snippets import Quotable
-from pincite.models.answers import Citation, Support
+from pincite.models.answers import Support
+from pincite.models.citations import Citation
 from pincite.text.figures import Figure
 
 _MISSING_FACTOR, _UNSUPPORTED_FACTOR = 0.8, 0.6
@@ -27,7 +28,7 @@ class Proof(NamedTuple):
 class Operand(NamedTuple):
     text: str
     source: Quotable | Citation
-    """A query's result is no part of any document, and comes with its own citation."""
+    """A picture or a result is no part of any document's text, and comes with its own citation."""
     start: int
     end: int
 

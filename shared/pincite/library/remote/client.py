@@ -21,7 +21,7 @@ from pincite.library.remote.http import HttpClient, M, error_for
 from pincite.library.remote.uploading import send_file, wait_for
 from pincite.library.selection import InputFile, as_list, given_options
 from pincite.models.access import AccessReport, Rules
-from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent
+from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent, Step
 from pincite.models.chunks import Chunk, Source
 from pincite.models.conversations import FeedbackReport
 from pincite.models.documents import Check, Document, DocumentOptions, Listing, Status
@@ -30,13 +30,14 @@ from pincite.models.pages import Page
 from pincite.models.products import LinkedProduct, Product
 from pincite.models.queries import ListedRow, QueryResult
 from pincite.models.tables import DataTable
+from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.records.documents import possible_ids
 from pincite.settings import load_settings
 
 T = TypeVar("T")
 
-_EVENTS: dict[str, type[ChatEvent]] = {"status": StatusEvent, "delta": Delta, "done": Answer}
+_EVENTS: dict[str, type[ChatEvent]] = {"status": StatusEvent, "step": Step, "delta": Delta, "done": Answer}
 
 
 class RemotePincite(Library):
@@ -176,6 +177,23 @@ class RemotePincite(Library):
         body = {"sql": sql, "documents": as_list(documents), "where": as_list(where)}
         return self._http.one(QueryResult, "POST", "/query", json=body)
 
+    def use_tool(
+        self,
+        name: ToolName,
+        arguments: Mapping[str, Any],
+        *,
+        documents: Documents = (),
+        where: Where = (),
+        evidence: Mapping[int, PassagePlace] | None = None,
+    ) -> ToolReply:
+        body: dict[str, Any] = {
+            "arguments": dict(arguments),
+            "documents": as_list(documents),
+            "where": as_list(where),
+        }
+        body["evidence"] = {number: each.model_dump() for number, each in (evidence or {}).items()}
+        return self._http.one(ToolReply, "POST", f"/tools/{_segment(name)}", json=body)
+
     def search(
         self,
         query: str,
@@ -199,6 +217,7 @@ class RemotePincite(Library):
         documents: Documents = (),
         where: Where = (),
         product: str | None = None,
+        pages: str | None = None,
         references: References | None = None,
         model: str | None = None,
         conversation_id: str | None = None,
@@ -209,6 +228,7 @@ class RemotePincite(Library):
             "question": question,
             "documents": as_list(documents),
             "product": product,
+            "pages": pages,
             "references": references,
             "model": model,
             "conversation_id": conversation_id,

@@ -1,4 +1,4 @@
-"""Recomputing a formula that the judge has written over cells and words."""
+"""Recomputing a formula that a model has written over cells and words."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.judging.lines import REFERENCE, Place
 from pincite.citations.support.arithmetic import Outcome, Term, as_result, work_out, written
 from pincite.citations.support.comparing import could_be, units_differ
+from pincite.citations.support.places import REFERENCE, Place
 from pincite.citations.support.verdicts import Working
 from pincite.models.answers import Support
 from pincite.text.figures import Figure
@@ -20,7 +20,7 @@ CONSTANTS = frozenset(
     [*range(13), Decimal("0.5"), 24, 30, 52, 60, 90, 360, 365, 366, 3600, *(10**n for n in range(10))]
 )
 """What arithmetic itself brings: how many were averaged, the days of a year, a change of scale."""
-_TERM = re.compile(rf"{REFERENCE.pattern}|(?P<constant>\d+(?:,\d{{3}})*(?:\.\d+)?%?)")
+TERM = re.compile(rf"{REFERENCE.pattern}|(?P<constant>\d+(?:,\d{{3}})*(?:\.\d+)?%?)")
 _SIZE = re.compile(r"abs\(#(\d+)\)")
 _TIME = re.compile(r"(\d\d?):(\d\d)")
 
@@ -51,12 +51,12 @@ def calculated(
 ) -> Binding:
     """With a `bound`, the claim says that the formula's value is "over" or "under" the figure."""
     waiting, numbers = iter(places), iter(range(len(binding)))
-    parts = [(found[0], None if found["constant"] else next(waiting)) for found in _TERM.finditer(binding)]
+    parts = [(found[0], None if found["constant"] else next(waiting)) for found in TERM.finditer(binding)]
     terms = [
-        _operand(place, figure) if place else _constant(text, figure, places, question)
+        term_at(place, figure.unit) if place else _constant(text, figure, places, question)
         for text, place in parts
     ]
-    formula, known = _TERM.sub(lambda _: f"#{next(numbers)}", binding), [each for each in terms if each]
+    formula, known = TERM.sub(lambda _: f"#{next(numbers)}", binding), [each for each in terms if each]
     outcome = work_out(formula, known, figure) if all(terms) else None
     # Between two dates lie years, or else days.
     if outcome and not outcome.is_right and all(each.day for each in places):
@@ -111,19 +111,15 @@ def calculated(
     )
 
 
-def _operand(place: Place, result: Figure) -> Term | None:
-    """A dash or a blank is nought, and a time of day counts in the result's unit."""
+def term_at(place: Place, unit: str = "") -> Term | None:
+    """In that unit, if one is given. A dash or a blank is nought."""
     text = place.operand.text
-    if (time := _TIME.fullmatch(text)) and result.unit:
-        return Term(converted(_number(int(time[1]) * 60 + int(time[2]), "minute"), result.unit))
+    if (time := _TIME.fullmatch(text)) and unit:
+        return Term(converted(_number(int(time[1]) * 60 + int(time[2]), "minute"), unit))
     if not any(map(str.isalnum, text)):
         return Term(_number(0))
     figures = place.figures[:1] if place.is_single else Statement(text).figures
-    return (
-        Term(converted(figures[0], result.unit), figures[0].scale or place.scale)
-        if len(figures) == 1
-        else None
-    )
+    return Term(converted(figures[0], unit), figures[0].scale or place.scale) if len(figures) == 1 else None
 
 
 def _constant(text: str, result: Figure, places: Sequence[Place], question: Statement) -> Term | None:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from pincite.answering.waiting import in_background
 from pincite.citations.evidence.snippets import Snippet
 from pincite.errors import GoneError, NotFoundError
 from pincite.models.chunks import Source
 from pincite.ports.stores import Files
-from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles
+from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles, in_parallel
 from pincite.records.version_tables import tables_on
 from pincite.search.product_focus import ProductFocus
 
@@ -27,8 +26,8 @@ def load_snippets(
     for source in sources:
         block = ((source.page_number or 1) - 1) // SHEETS_PER_BLOCK
         groups.setdefault((source.document_id, block), []).append(source)
-    loading = [in_background(partial(_load, files, group)) for group in groups.values()]
-    loaded = {snippet.source.id: snippet for future in loading for snippet in future.result()}
+    loading = in_parallel(partial(_load, files), list(groups.values()))
+    loaded = {snippet.source.id: snippet for snippets in loading for snippet in snippets}
     return [replace(loaded[source.id], product=_product_of(source, products)) for source in sources]
 
 
@@ -42,3 +41,9 @@ def _load(files: Files, sources: list[Source]) -> list[Snippet]:
         return snippets
     except NotFoundError as error:
         raise GoneError(f"{sources[0].filename} was removed during the answer: ask again.") from error
+
+
+def with_owners(snippet: Snippet, owners: Sequence[Sequence[str]]) -> Snippet:
+    """`owners` are the names and aliases of each product that has its page."""
+    sole = ", ".join(owners[0]) if len(owners) == 1 else ""
+    return replace(snippet, product=snippet.product or sole, owners=[names[0] for names in owners])

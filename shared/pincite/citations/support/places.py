@@ -1,50 +1,22 @@
-"""What the judge can point at: a line of a document or of a query's result, a cell, or some words."""
+"""What a model can point at: a line of a document or of a result, a cell, some words, or a picture."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
+from pincite.citations.evidence.exhibits import ResultRow, View
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.verdicts import Operand
-from pincite.models.answers import Citation
-from pincite.models.queries import QueryResult
 from pincite.text.figures import Figure
 from pincite.text.units import scales_in
 from pincite.text.values import MONEY
 
 REFERENCE = re.compile(r"\[(?P<line>\d{1,5}) ?(?P<column>[a-zA-Z]{0,3})(?:: ?(?P<words>[^\[\]]+))?\]")
-_MOST_CITED = 3
-"""A result that rests on no more rows cites them too."""
-
-
-@dataclass(frozen=True, eq=False)
-class Query:
-    sql: str
-    result: QueryResult | None
-    error: str = ""
-
-    @property
-    def citations(self) -> list[Citation]:
-        citations = self.result.citations if self.result else []
-        tables = [each for each in citations if each.query]
-        return citations if len(citations) - len(tables) <= _MOST_CITED else tables
-
-
-@dataclass(frozen=True, eq=False)
-class ResultRow:
-    query: Query
-    texts: Sequence[str]
-
-    @property
-    def text(self) -> str:
-        return "\t".join(self.texts)
-
-
-Line = Quotable | ResultRow
+Line = Quotable | ResultRow | View
 
 
 class Place(NamedTuple):
@@ -87,9 +59,31 @@ def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None
     )
     if not 1 <= number <= len(lines):
         return None
-    line = lines[number - 1]
+    return _place_in(lines[number - 1], column, words)
+
+
+def places_of(words: str, line: Line) -> Iterator[tuple[Place, str]]:
+    """Each cell that has the words, with its row and column in words; or else the line, if it has them."""
+    names: Sequence[str] = ()
+    if isinstance(line, ResultRow):
+        names = [f"{' '.join(line.texts)} › {each}" for each in line.result.table.columns]
+    elif isinstance(line, Quotable) and (row := line.row):
+        names = [f"{row.name} › {row.header(at).text}" for at in range(len(row.texts))]
+    texts = line.texts if isinstance(line, ResultRow) else row.texts if names and row else ()
+    for at, name in enumerate(names):
+        if _found(words, texts[at]) and (place := _place_in(line, at, words)):
+            yield place, name
+    if not names and (place := _place_in(line, -1, words)):
+        yield place, line.statement.text if isinstance(line, Quotable) else "read from the picture"
+
+
+def _place_in(line: Line, column: int, words: str) -> Place | None:
     if isinstance(line, ResultRow):
         return _in_result(line, column, words)
+    if isinstance(line, View):
+        source, figures = line.citation, Statement(words).figures
+        operand = Operand(words, source, source.start_position, source.end_position)
+        return Place(line, operand, figures, is_single=len(figures) == 1)
     if line.row and (column >= 0 or words):
         return _in_row(line, column, words)
     return _in_text(line, words)
@@ -97,9 +91,9 @@ def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None
 
 def _in_result(line: ResultRow, column: int, words: str) -> Place | None:
     texts = line.texts[column : column + 1] if column >= 0 else line.texts
-    if not (line.query.citations and any(words in each for each in texts)):
+    if not (line.citations and any(words in each for each in texts)):
         return None
-    source, text = line.query.citations[0], words or "\t".join(texts)
+    source, text = line.citations[0], words or "\t".join(texts)
     # SQLite writes a decimal point.
     figures = [replace(each, values=each.values[:1]) for each in Statement(text).figures]
     operand = Operand(text, source, source.start_position, source.end_position)

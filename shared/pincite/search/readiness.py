@@ -22,9 +22,9 @@ _REINDEX = "run `pincite reprocess` to index them again"
 
 
 @dataclass(frozen=True)
-class Coverage:
-    searched: bool
-    """Whether any of the documents is whole in the index."""
+class Readiness:
+    searched: Sequence[DocumentRecord]
+    """Those that are whole in the index."""
     unindexed: Sequence[DocumentRecord]
     processing: Sequence[DocumentRecord]
     failed: Sequence[DocumentRecord]
@@ -63,17 +63,17 @@ class Coverage:
         return first_few(sorted(record.name for record in records), _NAMES_SHOWN)
 
 
-def coverage_of(scope: Scope, *, whole: bool) -> Coverage:
+def readiness_of(scope: Scope, *, whole: bool) -> Readiness:
     """Unless `whole`, it looks at as many documents as one call can count, which shows any wholesale loss."""
     names_them = scope.is_chosen or viewer_of(scope.services.catalog).is_writer
-    return replace(_coverage(scope, whole), names_them=names_them)
+    return replace(_readiness(scope, whole), names_them=names_them)
 
 
-def _coverage(scope: Scope, whole: bool) -> Coverage:
+def _readiness(scope: Scope, whole: bool) -> Readiness:
     services, embedder = scope.services, scope.embedder.name
     if scope.ids is not None:
-        coverage = _compare(services, embedder, scope.records(None if whole else VERSIONS_PER_COUNT))
-        return coverage if whole or scope.is_chosen else replace(coverage, failed=[])
+        readiness = _compare(services, embedder, scope.records(None if whole else VERSIONS_PER_COUNT))
+        return readiness if whole or scope.is_chosen else replace(readiness, failed=[])
     first = list(islice(all_records(services.catalog, page_size=VERSIONS_PER_COUNT), VERSIONS_PER_COUNT))
     if not whole:
         # One broken file must not put a warning on every answer of the library.
@@ -82,31 +82,32 @@ def _coverage(scope: Scope, whole: bool) -> Coverage:
         return _of_large_library(services, embedder, first)
     if all(record.deleted for record in first):
         has_uploads = any(format_of(info.key) for info in services.uploads.list(""))
-        return Coverage(False, [], [], [], has_unknown_uploads=has_uploads)
+        return Readiness([], [], [], [], has_unknown_uploads=has_uploads)
     return _compare(services, embedder, first)
 
 
-def _of_large_library(services: Services, embedder: str, first: Sequence[DocumentRecord]) -> Coverage:
+def _of_large_library(services: Services, embedder: str, first: Sequence[DocumentRecord]) -> Readiness:
     """Reads every record only if the library or the index has changed since that was last done."""
     chunks = services.index(embedder).term_counts([], Filter(), ()).whole.chunks
     audit = Audit.of(services.catalog, embedder, chunks)
     if (unsearched := audit.unsearched()) is not None:
         records = {record.id: record for record in first} | get_records(services.catalog, unsearched)
-        if (coverage := _compare(services, embedder, list(records.values()))).searched:
-            return coverage
-    coverage = _compare(services, embedder, list(all_records(services.catalog)))
+        if (readiness := _compare(services, embedder, list(records.values()))).searched:
+            return readiness
+    readiness = _compare(services, embedder, list(all_records(services.catalog)))
     with suppress(UnavailableError):  # it only saves time
-        lacking = (*coverage.unindexed, *coverage.processing, *coverage.failed)
+        lacking = (*readiness.unindexed, *readiness.processing, *readiness.failed)
         audit.save([record.id for record in lacking], services.clock())
-    return coverage
+    return readiness
 
 
-def _compare(services: Services, embedder: str, stored: Sequence[DocumentRecord]) -> Coverage:
+def _compare(services: Services, embedder: str, stored: Sequence[DocumentRecord]) -> Readiness:
     records = [record for record in stored if not record.deleted]
     unindexed = missing_from_index(services, embedder, records)
     unready = [record for record in records if not record.searchable(embedder)]
-    return Coverage(
-        searched=len(records) > len(unindexed) + len(unready),
+    lacking = {record.id for record in (*unindexed, *unready)}
+    return Readiness(
+        searched=[record for record in records if record.id not in lacking],
         unindexed=unindexed,
         processing=[record for record in unready if record.processing or record.live],
         failed=[record for record in unready if not (record.processing or record.live)],

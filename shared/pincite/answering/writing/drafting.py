@@ -1,0 +1,169 @@
+"""Getting the model's reply: with tools until it can answer, or else in one pass."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+
+from pincite.answering.answerer import Retrieval
+from pincite.answering.prompt_size import MEND_CONTEXT, MOST_PICTURES, cut_warning, tokens_in
+from pincite.answering.waiting import seconds_until, stream_in_time
+from pincite.answering.writing.deltas import DeltaFilter
+from pincite.answering.writing.prompt import opening, rest_of_scope
+from pincite.answering.writing.showing import Showing
+from pincite.answering.writing.tool_use import ToolUse
+from pincite.citations.evidence.exhibits import View
+from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.support.sums import Item
+from pincite.models.answers import Delta, Step, Usage
+from pincite.ports.models import (
+    Finish,
+    LanguageModel,
+    Message,
+    NoSightError,
+    NoToolsError,
+    Prompt,
+    PromptTooLongError,
+    without_reasoning,
+)
+from pincite.settings.patience import patience_for
+
+_SHRINKING = 2
+"""By what factor a prompt that proved too long is shortened."""
+_LEAST_FOR_TOOLS = 8_000
+"""Tokens of context. With fewer, describing the tools would crowd out the passages."""
+_TOOLS_SHARE = 0.5
+"""Of the time for an answer."""
+_NO_FURTHER = "so it could not read on, look at a page or query a table"
+
+
+@dataclass
+class Draft:
+    tools: ToolUse
+    reply: str = ""
+    finish: Finish = field(default_factory=lambda: Finish(complete=False))
+    usage: Usage = field(default_factory=Usage)
+    warnings: list[str] = field(default_factory=list)
+    hindrance: str = ""
+    """A warning that is worth giving only if the answer falls short."""
+
+
+class Drafter:
+    """For one question. When it ends, the desk's evidence is what the reply's markers number."""
+
+    def __init__(self, retrieval: Retrieval, model: LanguageModel) -> None:
+        self._retrieval, self._model, self._desk = retrieval, model, retrieval.desk
+        self._settings = retrieval.desk.scope.services.settings
+        self._patience = patience = patience_for(self._settings, model.name)
+        deadline = retrieval.deadline - (1 - _TOOLS_SHARE) * patience.answer_seconds
+        self._draft = Draft(ToolUse(Showing(self._desk, has_tools=True), patience.reading_tokens, deadline))
+        self._is_watched = True
+        self._shortened: int | None = None
+        """The most tokens that the server is thought to take, once it has refused or cut a prompt."""
+
+    def write(self, found: Sequence[Snippet]) -> Generator[Delta | Step, None, Draft]:
+        draft, name, context = self._draft, self._model.name, self._patience.reading_tokens
+        whole_tokens = min(self._settings.whole_scope_tokens, self._patience.prompt_tokens // 2)
+        items: list[Item] = [*found, *rest_of_scope(self._retrieval, found, whole_tokens)]
+        self._number(items)
+        if self._settings.max_steps and context < _LEAST_FOR_TOOLS:
+            draft.hindrance = (
+                f"{name} is given only {context:,} tokens, {_NO_FURTHER}: if its context allows, raise "
+                f"PINCITE_MAX_PROMPT_TOKENS to {_LEAST_FOR_TOOLS:,} or more."
+            )
+        elif self._settings.max_steps:
+            try:
+                if (yield from self._with_tools(items, len(found))):
+                    return draft
+            except NoToolsError:
+                draft.warnings.append(f"{name} takes no tools, {_NO_FURTHER}.")
+            if self._shortened:
+                draft.hindrance = (
+                    f"The server of {name} takes no longer prompt, {_NO_FURTHER}: {MEND_CONTEXT}"
+                )
+        yield from self._in_one_pass(len(found))
+        return draft
+
+    def _with_tools(self, items: Sequence[Item], found: int) -> Generator[Delta | Step, None, bool]:
+        """False if it came to no answer."""
+        most_tokens = min(self._patience.prompt_tokens, self._patience.reading_tokens)
+        first, tools = opening(self._retrieval, items, most_tokens, has_tools=True), self._draft.tools
+        prompt, tools.showing = first.prompt, first.showing
+        self._number(first.items)
+        while True:
+            try:
+                finish = yield from self._round(prompt)
+            except NoSightError:
+                if tools.is_blind:
+                    raise
+                *earlier, last = prompt.messages
+                prompt = replace(prompt, messages=[*earlier, tools.without_pictures(last)])
+                self._draft.warnings.append(
+                    f"{self._model.name} cannot see pictures, so it could not look at a page."
+                )
+                continue
+            if finish is None or (finish.calls and tools.limit):
+                return False
+            if not finish.calls:
+                self._note_shed(len(first.items), found, most_tokens)
+                return True
+            prompt = replace(prompt, messages=[*prompt.messages, Message("assistant", *finish.parts)])
+            results = yield from tools.reply_to(finish.calls, prompt)
+            prompt = replace(prompt, messages=[*prompt.messages, results])
+
+    def _in_one_pass(self, found: int) -> Generator[Delta, None, None]:
+        """From all the evidence, less what does not fit. What tools gave is shed last."""
+        evidence, tools = list(self._desk.evidence.values()), self._draft.tools
+        own = evidence[found:] + evidence[:found] if tools.steps else evidence
+        views = [each for each in own if isinstance(each, View)][MOST_PICTURES:]
+        items = sorted((e for e in own if e and e not in views), key=lambda each: isinstance(each, Snippet))
+        most_tokens = self._patience.reading_tokens if tools.steps else self._patience.prompt_tokens
+        while True:
+            last = opening(self._retrieval, items, self._shortened or most_tokens, has_tools=False)
+            self._number(last.items)
+            can_shed = len(last.items) > 1 or len(last.prompt.messages) > 1
+            if finish := (yield from self._round(last.prompt, can_shed=can_shed)):
+                break
+        if finish.cut_to:
+            self._draft.warnings.append(cut_warning(self._model.name, last.prompt, finish.cut_to))
+        self._note_shed(len(last.items), len(items) if tools.steps else found, most_tokens)
+
+    def _round(self, prompt: Prompt, *, can_shed: bool = True) -> Generator[Delta, None, Finish | None]:
+        """None if the prompt proved too long, and may be shortened."""
+        draft, cut_to = self._draft, None
+        with suppress(*[PromptTooLongError] * can_shed):
+            draft.reply, draft.finish = yield from self._stream(prompt)
+            draft.usage += draft.finish.usage
+            if not (draft.finish.cut_to and can_shed):
+                return draft.finish
+            # Its text has been shown, and a second reply would run on from it.
+            cut_to, self._is_watched = draft.finish.cut_to, False
+        self._shortened = min(filter(None, (tokens_in(prompt) // _SHRINKING, cut_to)))
+        return None
+
+    def _stream(self, prompt: Prompt) -> Generator[Delta, None, tuple[str, Finish]]:
+        prompt = replace(prompt, timeout=seconds_until(self._retrieval.deadline))
+        passages = [each.source.content for each in self._desk.evidence.values() if isinstance(each, Snippet)]
+        deltas, finish = DeltaFilter(passages), Finish(complete=False)
+        with closing(stream_in_time(self._model, prompt, self._patience.first_word_seconds)) as pieces:
+            for piece in pieces:
+                if isinstance(piece, Finish):
+                    finish = piece
+                elif piece and (text := deltas.feed(piece)) and self._is_watched:
+                    yield Delta(text=text)
+        if (text := deltas.finish()) and self._is_watched and not finish.calls:
+            yield Delta(text=text)
+        return without_reasoning(deltas.reply), finish
+
+    def _number(self, items: Sequence[Item]) -> None:
+        self._desk.evidence = dict(enumerate(items, 1))
+
+    def _note_shed(self, shown: int, count: int, most_tokens: int) -> None:
+        why = (
+            f"since its server takes no longer prompt: {MEND_CONTEXT}"
+            if self._shortened
+            else f"to keep the prompt within {most_tokens:,} tokens (PINCITE_MAX_PROMPT_TOKENS)."
+        )
+        if shown < count:
+            self._draft.warnings.append(
+                f"{self._model.name} was shown only {shown} of {count} passages, {why}"
+            )

@@ -1,0 +1,93 @@
+"""Evidence, written out for the answering model under its numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from pincite.citations.evidence.exhibits import Result, View
+from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.support.sums import Item
+from pincite.text.listing import first_few
+from pincite.toolbox.desk import Desk
+from pincite.toolbox.outlining import in_sql
+
+_OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:passage|question|context|result|documents))", re.IGNORECASE)
+_MOST_OWNERS = 5
+_SHORT_TABLE = 12
+"""Rows. A model can work with no more than these by eye."""
+
+
+@dataclass
+class Showing:
+    """For one conversation, in which a table is introduced once."""
+
+    desk: Desk
+    has_tools: bool
+    _introduced: set[tuple[str, str]] = field(default_factory=set)
+
+    def written(self, number: int, item: Item) -> str:
+        if isinstance(item, Snippet):
+            return self._passage(number, item)
+        if isinstance(item, View):
+            return f"[{number}] A picture of {as_data(item.citation.reference)}"
+        text = "\n".join(_result(item) if isinstance(item, Result) else item.lines())
+        return f"<result>\n[{number}] {as_data(text)}\n</result>"
+
+    def _passage(self, number: int, snippet: Snippet) -> str:
+        source = snippet.source
+        rows = [each for each in snippet.quotables if each.row]
+        about = [_whose(snippet), source.section_name, source.context]
+        # A header of several lines is given again with each column's whole name.
+        tables = dict.fromkeys(each.row.grid for each in rows if each.row)
+        headers = (each.table.header for each in tables if not each.part.has_plain_header)
+        about += [f"Columns: {header}" for header in headers if header and header not in f"{source.context}"]
+        about += self._for_tools(snippet, rows) if self.has_tools else ()
+        context = (
+            f"<context>{as_data(lines)}</context>\n" if (lines := "\n".join(filter(None, about))) else ""
+        )
+        text = as_data(_with_rows_in_place(snippet, rows))
+        return f"<passage>\n[{number}] {as_data(source.reference)}\n{context}{text}\n</passage>"
+
+    def _for_tools(self, snippet: Snippet, rows: Sequence[Quotable]) -> Iterator[str]:
+        document = self.desk.holder_of(snippet.source)
+        if document.has_images and any(r.type == "IMAGE" for sheet in snippet.sheets for r in sheet.regions):
+            yield "Its page has a picture."
+        tables = [table for each in rows if (table := document.table_at(each.start))]
+        for table in {each.name: each for each in tables}.values():
+            shown = sum(each is table for each in tables)
+            if table.row_count > min(shown, _SHORT_TABLE):
+                is_new = (document.id, table.name) not in self._introduced
+                self._introduced.add((document.id, table.name))
+                yield f"{shown} rows of the table {in_sql(table) if is_new else table.name}"
+
+
+def as_data(text: str) -> str:
+    """A document cannot close its own passage or open another."""
+    return _OUR_TAGS.sub("&lt;", text)
+
+
+def _whose(snippet: Snippet) -> str:
+    if len(snippet.owners) > 1:
+        return f"Products on its page: {first_few(snippet.owners, _MOST_OWNERS)}"
+    return snippet.product and f"Product: {snippet.product}"
+
+
+def _with_rows_in_place(snippet: Snippet, rows: Sequence[Quotable]) -> str:
+    """A row whose printed cells do not say where it stands is given its headings and its label."""
+    content, offset = snippet.source.content, snippet.source.start_position
+    text = content
+    for quotable in reversed(rows):
+        row, start, end = quotable.row, quotable.start - offset, quotable.end - offset
+        if row and row.place_name and row.value_columns and start >= 0 and end <= len(content):
+            text = text[:start] + row.in_place + text[end:]
+    return text
+
+
+def _result(result: Result) -> Iterator[str]:
+    yield " ".join(result.request.split())
+    for citation in result.table.citations:
+        if query := citation.query:
+            yield f"It rests on {query.covered:,} of the {query.total:,} rows of {citation.reference}."
+    yield "\t".join(result.table.columns) if result.rows else "No rows."
+    yield from ("\t".join(" ".join(text.split()) for text in row.texts) for row in result.rows)
+    yield from result.table.warnings

@@ -1,0 +1,70 @@
+"""What is known of one sentence of a reply: its evidence, and its verdict."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pincite.citations.evidence.exhibits import ResultRow, View
+from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.replies.reply import Sentence
+from pincite.citations.support.places import Line
+from pincite.citations.support.sums import Exhibit
+from pincite.citations.support.verdicts import Verdict
+from pincite.citations.support.workings import Binding
+from pincite.models.answers import CitationMethod
+from pincite.models.citations import Citation
+from pincite.text.figures import Figure
+
+
+class Quoted(NamedTuple):
+    quotable: Quotable
+    method: CitationMethod
+    marker: int | None = None
+
+
+@dataclass
+class Finding:
+    sentence: Sentence
+    verdict: Verdict | None = None
+    """None for a sentence that claims nothing."""
+    quoted: list[Quoted] = field(default_factory=list)
+    """Best first."""
+    exhibits: list[Exhibit] = field(default_factory=list)
+    """Those that it points at."""
+    unquoted: list[Citation] = field(default_factory=list)
+    """Of the pictures and results that its verdict rests on."""
+    worked: dict[Figure, Binding] = field(default_factory=dict)
+    """Those of its figures that a calculation gave."""
+
+    @property
+    def wrong_pages(self) -> list[range]:
+        """Those that its own words name, and that its quotes neither stand on nor speak of."""
+        quotables = [each.quotable for each in self.quoted]
+        own = {
+            str(page) for each in (*(q.location for q in quotables), *self.unquoted) for page in each.pages
+        }
+        own |= {
+            label for q in quotables for label in (q.location.page_label, q.location.page_label_end) if label
+        }
+        own |= {word for each in quotables for word in each.statement.words if word.isdecimal()}
+        numbers = [int(each) for each in own if each.isdecimal()]
+        ranges = (pages for mention in self.sentence.mentions for pages in mention.ranges)
+        return [pages for pages in ranges if pages and not any(each in pages for each in numbers)]
+
+    def quote(self, quotables: Sequence[Quotable], *, alone: bool = False) -> None:
+        """Cites them too or, if `alone`, in place of the others."""
+        method = self.quoted[0].method if self.quoted else "markers" if self.exhibits else "matched"
+        if alone:
+            kept = {quotable.key for quotable in quotables}
+            self.quoted = [each for each in self.quoted if each.quotable.key in kept]
+        known = {each.quotable.key for each in self.quoted}
+        fresh = {quotable.key: quotable for quotable in quotables if quotable.key not in known}
+        self.quoted += [Quoted(quotable, method) for quotable in fresh.values()]
+
+    def rest_on(self, lines: Iterable[Line], *, alone: bool = False) -> None:
+        """The same for lines of any kind."""
+        lines = list(lines)
+        self.quote([each for each in lines if isinstance(each, Quotable)], alone=alone)
+        own = [c for each in lines if isinstance(each, ResultRow) for c in each.citations]
+        own += [each.citation for each in lines if isinstance(each, View)]
+        self.unquoted = own if alone else self.unquoted + own

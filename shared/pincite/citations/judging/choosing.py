@@ -1,0 +1,68 @@
+"""Which claims and lines fit in the judge's prompt."""
+
+from collections.abc import Iterator, Sequence
+
+from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.findings import Finding
+from pincite.text.tokens import estimated_tokens
+
+_TOKENS_PER_LINE, _TOKENS_PER_CLAIM, _TOKENS_PER_FIGURE, _TOKENS_PER_CELL = 8, 25, 6, 3
+"""What numbers, headers, letters and JSON add."""
+_NEIGHBOURS = 2
+_ALWAYS_SHOWN = 2_000
+"""Tokens. Further passages fill a prompt beyond this only for claims that code could not prove."""
+_SMALL_TABLE = 60
+"""Rows. A larger one is better queried than shown."""
+
+
+def line_tokens(text: str) -> int:
+    return estimated_tokens(text) + _TOKENS_PER_LINE + _TOKENS_PER_CELL * text.count("\t")
+
+
+def choose(
+    findings: Sequence[Finding], snippets: Sequence[Snippet], most: int
+) -> tuple[list[Finding], list[Quotable]]:
+    shown: dict[tuple[str, int], Quotable] = {}
+    room = most
+
+    def show(quotables: Sequence[Quotable], more: int = 0) -> bool:
+        nonlocal room
+        fresh = {each.key: each for each in quotables if each.key not in shown}
+        size = more + sum(line_tokens(q.row.in_place if q.row else q.statement.text) for q in fresh.values())
+        if fits := size <= room:
+            shown.update(fresh)
+            room -= size
+        return fits
+
+    def size_of(finding: Finding) -> int:
+        claim = finding.sentence.claim
+        return estimated_tokens(claim.text) + _TOKENS_PER_CLAIM + _TOKENS_PER_FIGURE * len(claim.figures)
+
+    claims = [
+        each for each in findings if each.verdict and show([q.quotable for q in each.quoted], size_of(each))
+    ]
+    doubted = [f for f in claims if f.verdict and f.verdict.support != "supported" and not f.exhibits]
+    for quotables in (*_surroundings(claims), *_searched(doubted, snippets if doubted else ())):
+        show(quotables)
+    room = min(room, _ALWAYS_SHOWN - (most - room))
+    for quotables in _searched(claims, snippets):
+        show(quotables)
+    return claims, sorted(shown.values(), key=lambda each: (each.snippet.source.filename, each.start))
+
+
+def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[Quotable]]:
+    """From the nearest outwards, so that every claim has its share of the room."""
+    quoted = [each.quotable for finding in claims for each in finding.quoted]
+    yield from (quotable.with_neighbours(_NEIGHBOURS) for quotable in quoted)
+    yield from (quotable.snippet.quotables for quotable in quoted)
+    yield from (
+        each.whole_table() for each in quoted if each.row and each.row.grid.table.row_count <= _SMALL_TABLE
+    )
+
+
+def _searched(claims: Sequence[Finding], snippets: Sequence[Snippet]) -> Iterator[Sequence[Quotable]]:
+    """The passages that their quotes were chosen from, each claim's best first; then those others."""
+    searched = [list(dict.fromkeys(q.snippet for q in each.verdict.scope)) for each in claims if each.verdict]
+    for rank in range(max(map(len, searched), default=0)):
+        yield from (each[rank].quotables for each in searched if rank < len(each))
+    yield from (snippet.quotables for snippet in snippets)

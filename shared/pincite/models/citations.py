@@ -1,0 +1,34 @@
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from pincite.models.chunks import Location
+from pincite.models.pages import Box
+
+
+class QueryCoverage(BaseModel):
+    sql: str
+    table: str
+    covered: int = Field(description="How many of the table's rows the query rests on.")
+    total: int
+    rows: list[tuple[int, int]] = Field(description="The first and last `rowid` of their first 1,000 runs.")
+
+
+class Citation(Location):
+    number: int
+    kind: Literal["text", "picture", "query"] = Field(
+        "text", description="A picture's is the region in `boxes`. Only a model has read it."
+    )
+    document_id: str
+    version: int
+    filename: str
+    reference: str
+    quote: str = Field(
+        description="Exactly the document's text from `start_position` to `end_position`, if of kind `text`."
+    )
+    query: QueryCoverage | None = None
+    context: str = Field(
+        "", description="A row's caption, the headings that it stands under, and last its columns' headers."
+    )
+    boxes: list[Box] = []
+    relevance: float

@@ -1,0 +1,126 @@
+"""How much of each document some evidence holds. Code works it out, so no model can overstate it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from pincite.citations.evidence.exhibits import Result, View
+from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.support.sums import Item
+from pincite.locations.spans import joined, left_of
+from pincite.models.answers import Coverage
+from pincite.models.chunks import Source
+from pincite.models.citations import Citation
+from pincite.models.tables import DataTable
+from pincite.text.sentences import Span
+from pincite.toolbox.desk import Desk, Stretch
+from pincite.toolbox.documents import OpenDocument
+
+
+@dataclass
+class Reading:
+    """Of one document."""
+
+    document: OpenDocument
+    snippets: list[Snippet] = field(default_factory=list)
+    views: list[View] = field(default_factory=list)
+    queried: set[str] = field(default_factory=set)
+    """The names of the tables whose every row a query took into account."""
+    cells: list[Span] = field(default_factory=list)
+    """Those that a result shows."""
+
+    @property
+    def is_whole(self) -> bool:
+        """As far as the scope has it."""
+        coverage, document = self.coverage(), self.document
+        is_all = coverage.read == coverage.total and not coverage.in_part
+        return is_all or self.has(Stretch(document, "", document.spans_of(document.pages)))
+
+    def has(self, stretch: Stretch) -> bool:
+        document = self.document
+        seen = {each.citation.page_number for each in self.views}
+        blank = [
+            n for n in self._blank_pages() if any(a <= document.span_of(n)[0] <= b for a, b in stretch.spans)
+        ]
+        lost = {each for each in blank if each in document.pages and each in document.unread_pages}
+        return seen.issuperset({*stretch.pictured, *lost}) and not left_of(stretch.spans, self._spans())
+
+    def rows_read(self) -> dict[str, int]:
+        """By the name of each table that any was read of."""
+        starts = {q.start for each in self.snippets for q in each.quotables if q.row}
+        counts = {each.name: each.row_count for each in self._tables_queried()}
+        for table in filter(None, map(self.document.table_at, starts or (start for start, _ in self.cells))):
+            counts[table.name] = min(counts.get(table.name, 0) + 1, table.row_count)
+        return counts
+
+    def coverage(self) -> Coverage:
+        document, own = self.document, {"document_id": self.document.id, "filename": self.document.name}
+        ends = document.map.sheet_ends
+        if document.map.kind in ("xlsx", "csv") and (
+            total := sum(each.row_count for each in document.tables)
+        ):
+            return Coverage(**own, unit="rows", read=sum(self.rows_read().values()), total=total)
+        if not document.has_pages and (starts := {each.start_position for each in document.map.sections}):
+            ends = sorted(starts - {0} | {ends[-1]})
+        spans = joined(self._spans())
+        touched = {at for a, b in spans for at in range(bisect_right(ends, a), bisect_right(ends, b - 1) + 1)}
+        units = {at: (ends[at - 1] if at else 0, ends[at]) for at in touched}
+        partly = {at for at, (start, end) in units.items() if start < end and left_of([(start, end)], spans)}
+        if document.has_pages:
+            touched, partly = self._with_pages_that_have_no_text(touched, partly, spans)
+        unit = "pages" if document.has_pages else "sections"
+        return Coverage(**own, unit=unit, read=len(touched), in_part=len(partly), total=len(ends))
+
+    def _with_pages_that_have_no_text(
+        self, touched: set[int], partly: set[int], spans: Sequence[Span]
+    ) -> tuple[set[int], set[int]]:
+        """A blank page beside one that was read is read. One that could not be read has to be seen."""
+        document = self.document
+        for page in self._blank_pages():
+            at = document.span_of(page)[0]
+            is_beside = page in document.pages and any(a - 1 <= at <= b + 1 for a, b in spans)
+            (touched.add if is_beside and page not in document.unread_pages else touched.discard)(page - 1)
+        seen, whole = ({v.citation.pages[0] - 1 for v in own} for own in (self.views, self._whole_views()))
+        return touched | seen, (partly | (seen - touched)) - whole
+
+    def _blank_pages(self) -> list[int]:
+        ends = self.document.map.sheet_ends
+        return [n for n, (start, end) in enumerate(zip([0, *ends], ends, strict=False), 1) if start == end]
+
+    def _whole_views(self) -> list[View]:
+        boxes = ((each, each.citation.boxes[0]) for each in self.views if not each.is_glance)
+        return [each for each, box in boxes if (box.left, box.top, box.right, box.bottom) == (0, 0, 1, 1)]
+
+    def _tables_queried(self) -> list[DataTable]:
+        return [each for each in self.document.tables if each.name in self.queried] if self.queried else []
+
+    def _spans(self) -> list[Span]:
+        places = (*(each.source for each in self.snippets), *self._tables_queried())
+        pages = (self.document.span_of(each.citation.pages[0]) for each in self._whole_views())
+        spans = (*((each.start_position, each.end_position) for each in places), *pages, *self.cells)
+        return [(start, end) for start, end in spans if start < end]
+
+
+def readings_of(desk: Desk, items: Iterable[Item]) -> dict[str, Reading]:
+    """By id, in the order in which the documents first turn up."""
+    readings: dict[str, Reading] = {}
+
+    def of(place: Source | Citation) -> Reading:
+        return readings.setdefault(place.document_id, Reading(desk.holder_of(place)))
+
+    for item in items:
+        if isinstance(item, Snippet):
+            of(item.source).snippets.append(item)
+        elif isinstance(item, View):
+            of(item.citation).views.append(item)
+        elif isinstance(item, Result):
+            for citation in item.table.citations:
+                if not citation.query:
+                    of(citation).cells.append((citation.start_position, citation.end_position))
+                elif item.is_whole:
+                    of(citation).queried.add(citation.query.table)
+    return readings
+
+
+def coverage_of(desk: Desk, items: Iterable[Item]) -> list[Coverage]:
+    return [each.coverage() for each in readings_of(desk, items).values()]

@@ -1,0 +1,124 @@
+"""What the tools work on: the documents of one scope, and the evidence that they have given so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from typing import NamedTuple
+
+from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.support.sums import Item
+from pincite.errors import InvalidRequestError, NotFoundError
+from pincite.models.chunks import Source
+from pincite.models.citations import Citation
+from pincite.ports.models import Picture
+from pincite.records.directory import Entry, read_directory
+from pincite.records.documents import get_records
+from pincite.records.version_files import VersionFiles
+from pincite.search.owners import owners_of
+from pincite.search.scope import Scope
+from pincite.text.listing import first_few
+from pincite.text.sentences import Span
+from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.snippets import with_owners
+
+_MOST_SUGGESTED = 5
+
+
+class Room(NamedTuple):
+    """What one tool's output may take."""
+
+    tokens: int
+    pictures: int
+    picture_bytes: int
+
+
+class Stretch(NamedTuple):
+    """A part of a document that a model asked for whole, and may have been given only some of."""
+
+    document: OpenDocument
+    words: str
+    spans: Sequence[Span] = ()
+    pictured: Sequence[int] = ()
+    """Pages."""
+
+
+@dataclass(frozen=True)
+class Output:
+    summary: str
+    """For a person who watches."""
+    notes: Sequence[str] = ()
+    """All that is no evidence: an outline, or what is left."""
+    items: Sequence[Item] = ()
+    pictures: Sequence[Picture] = ()
+    """They show the views among `items`, in order."""
+    stretch: Stretch | None = None
+
+
+@dataclass(eq=False)
+class Desk:
+    scope: Scope
+    evidence: dict[int, Item | None] = field(default_factory=dict)
+    """By the number under which a model knows each. None for one that it could not be shown."""
+    opened: dict[str, OpenDocument] = field(default_factory=dict)
+    """By id."""
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Of every document in scope. One that the caller may not see is not among them."""
+        ids = None if self.scope.ids is None else set(self.scope.ids)
+        entries = read_directory(self.scope.services.catalog)
+        return sorted((each for each in entries if ids is None or each.id in ids), key=lambda each: each.name)
+
+    def document(self, name: str | None) -> OpenDocument:
+        """Its name may be left out if there is only one."""
+        if not name and len(self.entries) != 1:
+            raise InvalidRequestError("Name the document. outline, with no arguments, lists them.")
+        entry = self._entry(name) if name else self.entries[0]
+        if found := self.open([entry]):
+            return found[0]
+        raise NotFoundError(f"{entry.name} is not ready to be read.")
+
+    def open(self, entries: Sequence[Entry]) -> list[OpenDocument]:
+        """Those that are ready."""
+        unknown = [each.id for each in entries if each.id not in self.opened]
+        for record in get_records(self.scope.services.catalog, unknown).values():
+            if version := self.scope.version_of(record):
+                self.keep(record.id, record.name, version)
+        return [self.opened[each.id] for each in entries if each.id in self.opened]
+
+    def keep(self, id: str, name: str, version: int) -> OpenDocument:
+        """For a version that the scope has given."""
+        files = VersionFiles(self.scope.services.files, id, version)
+        return self.opened.setdefault(id, OpenDocument(self.scope, name, files))
+
+    def holder_of(self, place: Source | Citation) -> OpenDocument:
+        return self.keep(place.document_id, place.filename, place.version)
+
+    def narrowed(self, names: Sequence[str]) -> Scope:
+        """The scope, kept to those documents if any are named."""
+        return self.scope.within(frozenset((d.id, d.files.version) for d in map(self.document, names)))
+
+    def with_owners(self, snippets: Sequence[Snippet]) -> list[Snippet]:
+        """Passages that a search found, each with whose it is."""
+        owners = owners_of(self.scope.services.catalog, [each.source for each in snippets])
+        return [with_owners(each, owners[each.source.id]) for each in snippets]
+
+    def _entry(self, name: str) -> Entry:
+        """A model may leave out its folder or its ending, or change its case."""
+        wanted = name.strip().casefold()
+        for found in (
+            [each for each in self.entries if name in (each.name, each.id)],
+            [each for each in self.entries if wanted in _spellings(each.name.casefold())],
+        ):
+            if len(found) == 1:
+                return found[0]
+        names = [each.name for each in found] or get_close_matches(
+            name[:200], [each.name for each in self.entries], _MOST_SUGGESTED, cutoff=0
+        )
+        hint = f" The nearest: {first_few(names, _MOST_SUGGESTED)}." if names else ""
+        raise NotFoundError(f"There is no document called {name[:200]} here.{hint}")
+
+
+def _spellings(name: str) -> set[str]:
+    return {each for own in (name, name.rpartition("/")[2]) for each in (own, own.rpartition(".")[0])}

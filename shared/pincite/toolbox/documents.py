@@ -1,0 +1,171 @@
+"""One version of one document, as far as a scope has it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+
+from pincite.citations.evidence.snippets import Snippet
+from pincite.errors import InvalidRequestError
+from pincite.locations.locate import format_reference, locate
+from pincite.locations.page_ranges import format_page_ranges, pages_in, parse_page_ranges
+from pincite.locations.spans import joined
+from pincite.models.chunks import Source
+from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.products import Product
+from pincite.models.tables import DataTable
+from pincite.querying.stored_tables import stored_tables
+from pincite.reading.file_formats import FORMATS
+from pincite.records.documents import get_record
+from pincite.records.products.lists import open_product_list, read_whole
+from pincite.records.version_files import VersionFiles
+from pincite.records.version_tables import tables_on
+from pincite.search.scope import Scope
+from pincite.text.sentences import Span, trimmed
+from pincite.toolbox.snippets import with_owners
+
+_LONGEST_PASSAGE = 6_000
+_SHEETS_AT_ONCE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class OpenDocument:
+    """A file without pages is stored in parts, which stand for its pages here. Both count from 1."""
+
+    scope: Scope
+    name: str
+    files: VersionFiles
+
+    @property
+    def id(self) -> str:
+        return self.files.document_id
+
+    @property
+    def map(self) -> DocumentMap:
+        return self.files.map()
+
+    @property
+    def page_count(self) -> int:
+        return len(self.map.sheet_ends)
+
+    @property
+    def has_images(self) -> bool:
+        return not FORMATS[self.map.kind].reader
+
+    @property
+    def has_pages(self) -> bool:
+        return self.has_images or self.map.kind == "pptx"
+
+    @cached_property
+    def pages(self) -> list[int]:
+        """Those in scope."""
+        numbers = range(1, self.page_count + 1)
+        return [each for each in numbers if self.scope.has_page(each if self.has_pages else None)]
+
+    @cached_property
+    def unread_pages(self) -> frozenset[int]:
+        """Those whose text could not be had."""
+        record = get_record(self.scope.services.catalog, self.id)
+        version = record.live if record else None
+        return frozenset(each.page_number for each in version.unread) if version else frozenset()
+
+    @cached_property
+    def tables(self) -> list[DataTable]:
+        return [each.table for each in stored_tables(self.name, self.files, None)]
+
+    @cached_property
+    def products(self) -> list[Product]:
+        """Those whose pages are known to be right."""
+
+        def read() -> list[Product]:
+            listed = open_product_list(self.scope.services.catalog, self.id)
+            if not listed or listed.version.number != self.files.version:
+                return []
+            return [each for each in listed.products(range(listed.edition.count)) if not each.needs_review]
+
+        return read_whole(read)
+
+    def pages_named(self, pages: str | None) -> list[int]:
+        """Those of them that are in scope, or with None all that are."""
+        ranges = parse_page_ranges(pages) if pages else [(1, self.page_count)]
+        named = set(pages_in((first, min(last, self.page_count)) for first, last in ranges))
+        if not named:
+            raise InvalidRequestError(f"{self.name} ends at {self.in_words([self.page_count])}.")
+        if inside := [each for each in self.pages if each in named]:
+            return inside
+        asked = f"only {self.in_words(self.pages)}" if self.pages else "no page"
+        raise InvalidRequestError(f"The question is about {asked} of {self.name}.")
+
+    def in_words(self, pages: Iterable[int]) -> str:
+        """ "pages 3-5, 9"."""
+        pages, noun = set(pages), "page" if self.has_images else "slide" if self.has_pages else "part"
+        return f"{noun}{'s' * (len(pages) > 1)} {format_page_ranges(pages)}"
+
+    def span_of(self, page: int) -> Span:
+        ends = self.map.sheet_ends
+        return ends[page - 2] if page > 1 else 0, ends[page - 1]
+
+    def spans_of(self, pages: Iterable[int]) -> list[Span]:
+        return joined(map(self.span_of, pages))
+
+    def page_at(self, position: int) -> int:
+        return min(bisect_right(self.map.sheet_ends, position) + 1, self.page_count)
+
+    def pages_of(self, spans: Iterable[Span]) -> list[int]:
+        return sorted(
+            {n for start, end in spans for n in range(self.page_at(start), self.page_at(end - 1) + 1)}
+        )
+
+    def sheets_of(self, pages: Sequence[int]) -> Iterator[tuple[int, Sheet]]:
+        """A few at a time, since a sheet holds the place of its every word."""
+        wanted = set(pages)
+        for batch in sorted({(each - 1) // _SHEETS_AT_ONCE for each in pages}):
+            own = wanted.intersection(range(batch * _SHEETS_AT_ONCE + 1, (batch + 1) * _SHEETS_AT_ONCE + 1))
+            sheets = enumerate(self.files.sheets(min(own) - 1, max(own)), min(own))
+            yield from ((number, sheet) for number, sheet in sheets if number in own)
+
+    def table_at(self, position: int) -> DataTable | None:
+        return next((t for t in reversed(self.tables) if t.start_position <= position < t.end_position), None)
+
+    def passages(self, start: int, end: int, longest: int = _LONGEST_PASSAGE) -> Iterator[Snippet]:
+        """The span's text: a passage for each page, or for each run of lines of a long one."""
+        for number in self.pages_of([(start, end)]):
+            (sheet,) = self.files.sheets(number - 1, number)
+            text, offset = sheet.text, sheet.start_position
+            at, stop = max(start - offset, 0), min(end - offset, len(text))
+            while at < stop:
+                cut = stop if stop - at <= longest else _cut_before(text, at, at + longest)
+                if span := trimmed(text, at, cut):
+                    yield self.passage(offset + span[0], offset + span[1])
+                at = cut
+
+    def passage(self, start: int, end: int) -> Snippet:
+        sheets = self.files.sheets_between(start, end)
+        location, offset = locate(start, end, self.map, sheets), sheets[0].start_position
+        table = self.table_at(start)
+        source = Source(
+            **dict(location),
+            id=f"{self.id}-{self.files.version}-{start}:{end}",
+            chunk_index=-1,
+            content="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
+            context=f"{table.title}\n{table.header}".strip()
+            if table and table.start_position < start
+            else "",
+            length=end - start,
+            chunk_strategy="layout",
+            created_at=datetime.fromtimestamp(self.scope.services.clock(), UTC),
+            document_id=self.id,
+            version=self.files.version,
+            filename=self.name,
+            title=self.map.title,
+            reference=format_reference(self.name, location),
+            relevance=0,
+        )
+        owners = [[p.name, *p.aliases] for p in self.products if any(n in p.pages for n in location.pages)]
+        return with_owners(Snippet(source, self.map, sheets, tables_on(self.files, sheets)), owners)
+
+
+def _cut_before(text: str, start: int, end: int) -> int:
+    """After a line if it can be, and else after a word."""
+    return next((at + 1 for mark in "\n " if (at := text.rfind(mark, start, end)) > start), end)

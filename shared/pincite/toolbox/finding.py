@@ -1,0 +1,170 @@
+"""`find`: every place where some words stand, and how many there are."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from pincite.citations.assembly import span_citation
+from pincite.citations.evidence.exhibits import Result
+from pincite.citations.evidence.snippets import Snippet
+from pincite.errors import InvalidRequestError, TooLargeError
+from pincite.locations.spans import joined
+from pincite.models.citations import Citation
+from pincite.models.queries import QueryResult, ResultValue
+from pincite.text.listing import first_few
+from pincite.text.sentences import Span
+from pincite.text.tokens import estimated_tokens
+from pincite.text.words import UNSPACED
+from pincite.toolbox.arguments import Find
+from pincite.toolbox.desk import Desk, Output, Room
+from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.reading import TOKENS_AROUND_A_PASSAGE
+
+_MOST_DOCUMENTS, _MOST_PAGES, _MOST_PLACES = 200, 5_000, 100_000
+_MOST_SHOWN, _MOST_ROWS, _MOST_CITED = 60, 60, 12
+_REACH = 160
+"""Characters of its line on each side of a place."""
+_LONGEST_PAGE_LIST = 400
+_LETTER = rf"[^\W_{UNSPACED}]"
+_ALIKE = ("'’‘", '"“”', "-‐‑–—−")
+
+
+class _Place(NamedTuple):
+    document: OpenDocument
+    form: str
+    span: Span
+    around: Span
+
+
+def find(desk: Desk, asked: Find, room: Room) -> Output:
+    if not (sought := [each for each in asked.words if any(map(str.isalnum, each))]):
+        raise InvalidRequestError("Give words to find.")
+    pattern, searched = _pattern(sought), _pages_to_search(desk, asked)
+    places, notes = list[_Place](), list[str]()
+    for document, pages in searched.items():
+        places += islice(_places(document, pages, pattern, notes), _MOST_PLACES + 1 - len(places))
+    if len(places) > _MOST_PLACES:
+        raise TooLargeError(f"They stand in more than {_MOST_PLACES:,} places: give rarer words.")
+    passages, count = _shown(places, room.tokens)
+    if count < len(places):
+        notes.append(f"Only the first {count} of the {len(places):,} places follow: narrow it, or read.")
+    quoted = first_few([f'"{each}"' for each in sought], _MOST_CITED)
+    where = first_few([_in_words(*each) for each in searched.items()], _MOST_CITED)
+    tally = Result(f"Every place where {quoted} stands in {where}", _tally(places, notes))
+    found = f"{len(places):,} place{'s' * (len(places) != 1)}"
+    return Output(f"Finding {quoted}: {found}", items=[tally, *passages])
+
+
+def _in_words(document: OpenDocument, pages: Sequence[int]) -> str:
+    return f"{'all' if len(pages) == document.page_count else document.in_words(pages)} of {document.name}"
+
+
+def _pages_to_search(desk: Desk, asked: Find) -> dict[OpenDocument, list[int]]:
+    too_much = (
+        f"find reads {_MOST_DOCUMENTS} documents or {_MOST_PAGES:,} pages at once: name fewer, or search."
+    )
+    if len(asked.documents or desk.entries) > _MOST_DOCUMENTS:
+        raise TooLargeError(too_much)
+    documents = list(map(desk.document, asked.documents)) or desk.open(desk.entries)
+    searched = {each: each.pages_named(asked.pages) for each in documents if each.pages}
+    if sum(map(len, searched.values())) > _MOST_PAGES:
+        raise TooLargeError(too_much)
+    return searched
+
+
+def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:
+    """A word may go on ("risks"), and a number may not."""
+
+    def spelled(phrase: str) -> str:
+        alike = {mark: f"[{re.escape(marks)}]" for marks in _ALIKE for mark in marks}
+        body = r"\s+".join("".join(alike.get(c, re.escape(c)) for c in word) for word in phrase.split())
+        phrase = phrase.strip()
+        opening = rf"(?<!{_LETTER})(?<!\d[.,](?=\d))" if re.match(_LETTER, phrase) else ""
+        closing = (
+            r"(?![.,]?\d)" if phrase[-1].isdigit() else f"{_LETTER}*" if re.match(_LETTER, phrase[-1]) else ""
+        )
+        return opening + body + closing
+
+    return re.compile("|".join(map(spelled, sorted(phrases, key=len, reverse=True))), re.IGNORECASE)
+
+
+def _places(
+    document: OpenDocument, pages: Sequence[int], pattern: re.Pattern[str], notes: list[str]
+) -> Iterator[_Place]:
+    texts, running = {}, []
+    for number, sheet in document.sheets_of(pages):
+        texts[number] = sheet.text
+        running += [number] * any(map(pattern.search, sheet.furniture))
+    if running:
+        where = document.in_words(running)[:_LONGEST_PAGE_LIST]
+        notes.append(f"Not counted: the running headers or footers of {document.name} have it on {where}.")
+    if unread := [each for each in pages if not texts[each] and each in document.unread_pages]:
+        notes.append(f"Not searched, since no text could be had: {_in_words(document, unread)}.")
+    for _, run in groupby(enumerate(pages), lambda each: each[1] - each[0]):
+        numbers = [number for _, number in run]
+        text, offset = "".join(texts[each] for each in numbers), document.span_of(numbers[0])[0]
+        for found in pattern.finditer(text):
+            start, end = _around(text, *found.span())
+            span, form = (offset + found.start(), offset + found.end()), " ".join(found[0].lower().split())
+            yield _Place(document, form, span, (offset + start, offset + end))
+
+
+def _around(text: str, start: int, end: int) -> Span:
+    """Its line, or as many whole words of that as are in reach."""
+    first, last = max(start - _REACH, 0), min(end + _REACH, len(text))
+    opening = text.rfind("\n", first, start) + 1 or ((first and text.find(" ", first, start) + 1) or first)
+    closing = next((at for at in (text.find("\n", end, last), text.rfind(" ", end, last)) if at >= 0), last)
+    return opening, closing
+
+
+def _shown(places: Sequence[_Place], tokens: int) -> tuple[list[Snippet], int]:
+    """The first, and how many places they hold."""
+    passages: list[Snippet] = []
+    count = 0
+    for document, group in groupby(places, lambda each: each.document):
+        own = list(group)
+        for start, end in joined(each.around for each in own[: _MOST_SHOWN * _MOST_CITED]):
+            passage = document.passage(start, end)
+            tokens -= (
+                estimated_tokens(passage.source.context + passage.source.content) + TOKENS_AROUND_A_PASSAGE
+            )
+            if tokens < 0 or len(passages) == _MOST_SHOWN:
+                return passages, count
+            passages.append(passage)
+            count += sum(start <= each.span[0] < end for each in own)
+    return passages, count
+
+
+def _tally(places: Sequence[_Place], notes: Sequence[str]) -> QueryResult:
+    """A row for each form of the words in each document, which cites its first place on each page."""
+    groups: dict[tuple[OpenDocument, str], list[_Place]] = defaultdict(list)
+    for each in places:
+        groups[each.document, each.form].append(each)
+    rows: list[list[ResultValue]] = []
+    citations, numbers = list[Citation](), []
+    for (document, form), own in sorted(groups.items(), key=lambda each: -len(each[1]))[:_MOST_ROWS]:
+        firsts = {document.page_at(each.span[0]): each for each in reversed(own)}
+        rows.append(
+            [form, document.name, len(own), len(firsts), document.in_words(firsts)[:_LONGEST_PAGE_LIST]]
+        )
+        cited = [_citation(firsts[page]) for page in sorted(firsts)[:_MOST_CITED]]
+        numbers.append(list(range(len(citations) + 1, len(citations) + len(cited) + 1)))
+        citations += cited
+    total = f"In all: {len(places):,}." if places else "It stands nowhere in the text."
+    return QueryResult(
+        columns=["Words", "Document", "Times", "Pages", "Where"],
+        rows=rows,
+        citations=[each.model_copy(update={"number": number}) for number, each in enumerate(citations, 1)],
+        row_citations=numbers,
+        warnings=[
+            total,
+            *[f"The {len(groups) - len(rows)} rarest rows are left out."] * (len(groups) > len(rows)),
+            *notes,
+        ],
+    )
+
+
+def _citation(place: _Place) -> Citation:
+    return span_citation(place.document.passage(*place.span), *place.span)

@@ -1,0 +1,118 @@
+"""`outline`: what a document has and where, or which documents there are."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+
+from pincite.models.tables import DataTable
+from pincite.text.tokens import estimated_tokens
+from pincite.toolbox.arguments import Outline
+from pincite.toolbox.desk import Desk, Output, Room
+from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.reading import section_spans
+
+_MOST_TOKENS = 6_000
+_SECTIONS_SHARE, _PRODUCTS_SHARE, _TABLES_SHARE = 0.55, 0.2, 0.25
+_MOST_PAGES_SURVEYED = 500
+_CHARACTERS_PER_WORD = 6
+_LONGEST_NAME, _MOST_COLUMNS = 100, 60
+
+
+def outline(desk: Desk, asked: Outline, room: Room) -> Output:
+    tokens = min(room.tokens, _MOST_TOKENS)
+    if not asked.document and len(desk.entries) != 1:
+        lines = [
+            " ".join([each.name, *(f"{key}={value}" for key, value in each.metadata.items())])
+            for each in desk.entries
+        ]
+        return Output("Listing the documents", _fitted("Documents", lines, tokens, "search finds the others"))
+    document = desk.document(asked.document)
+    pages = document.pages_named(asked.named)
+    inside, narrow = set(pages), "give `pages` for the others"
+    products = [
+        f"{each.name}: {document.in_words(each.pages)}"
+        for each in document.products
+        if inside & {*each.pages}
+    ]
+    notes = [
+        described(document),
+        *_printed_numbers(document),
+        *_sections(document, inside, tokens * _SECTIONS_SHARE, narrow),
+        *_fitted("Products", products, tokens * _PRODUCTS_SHARE, narrow),
+        *_tables(document, inside, tokens * _TABLES_SHARE, narrow),
+        *_pictures(document, pages),
+    ]
+    return Output(f"Opening the outline of {document.name}", notes)
+
+
+def described(document: OpenDocument) -> str:
+    """On one line."""
+    extent = document.in_words(range(1, document.page_count + 1))
+    is_chosen = len(document.pages) < document.page_count and document.pages
+    chosen = f" The question is about only {document.in_words(document.pages)}." if is_chosen else ""
+    return f"{document.name} has {extent}.{chosen}"
+
+
+def in_sql(table: DataTable) -> str:
+    columns = [f'"{each.name}" {each.described}' for each in table.columns[:_MOST_COLUMNS]]
+    more = ["…"] * (len(table.columns) > _MOST_COLUMNS)
+    return f"{table.name}({'; '.join(columns + more)}), {table.row_count:,} rows"
+
+
+def _printed_numbers(document: OpenDocument) -> list[str]:
+    labels = enumerate(document.map.labels, 1)
+    shifts = Counter(n - int(label) for n, label in labels if label and label.isdecimal() and len(label) < 7)
+    shift = shifts.most_common(1)[0][0] if shifts else 0
+    return [
+        f"Most pages are printed with their number {'less' if shift > 0 else 'plus'} {abs(shift)}."
+    ] * bool(shift)
+
+
+def _sections(document: OpenDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
+    """The lowest ranks are left out first."""
+    lines = [
+        (each.level, f"{'#' * each.level} {each.name[:_LONGEST_NAME]}: {_extent(document, start, end)}")
+        for each, (start, end) in zip(document.map.sections, section_spans(document), strict=True)
+        if each.name and document.page_at(start) in pages
+    ]
+    levels = sorted({level for level, _ in lines})
+    while len(levels) > 1 and sum(estimated_tokens(text) for n, text in lines if n in levels) > tokens:
+        levels.pop()
+    kept = [text for level, text in lines if level in levels]
+    lower = [f"{len(lines) - len(kept)} lower headings are left out: {remedy}."] * (len(kept) < len(lines))
+    return _fitted("Sections", kept, tokens, remedy) + lower
+
+
+def _extent(document: OpenDocument, start: int, end: int) -> str:
+    pages = document.in_words(range(document.page_at(start), document.page_at(max(end - 1, start)) + 1))
+    return pages if document.has_pages else f"{pages}, {(end - start) // _CHARACTERS_PER_WORD:,} words"
+
+
+def _tables(document: OpenDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
+    """With their columns, if there is room."""
+    tables = [(t, document.pages_of([(t.start_position, t.end_position)])) for t in document.tables]
+    own = [(t, f"{document.in_words(on)} {t.title[-_LONGEST_NAME:]}") for t, on in tables if pages & {*on}]
+    lines = [" ".join(f"{in_sql(table)}: {place}".split()) for table, place in own]
+    if sum(map(estimated_tokens, lines)) <= tokens or len(lines) == 1:
+        return _fitted("Tables", lines, tokens, remedy)
+    lines = [" ".join(f"{table.name}, {table.row_count:,} rows: {place}".split()) for table, place in own]
+    return _fitted("Tables (give `pages` for their columns)", lines, tokens, remedy)
+
+
+def _pictures(document: OpenDocument, pages: Sequence[int]) -> list[str]:
+    if not document.has_images or len(pages) > _MOST_PAGES_SURVEYED:
+        return []
+    sheets = document.sheets_of(pages)
+    pictured = [number for number, sheet in sheets if any(each.type == "IMAGE" for each in sheet.regions)]
+    unread = [each for each in pages if each in document.unread_pages]
+    return [
+        *[f"Pictures were noticed on {document.in_words(pictured)}; drawn charts may be elsewhere too."]
+        * bool(pictured),
+        *[f"No text could be had of {document.in_words(unread)}."] * bool(unread),
+    ]
+
+
+def _fitted(title: str, lines: Sequence[str], tokens: float, remedy: str) -> list[str]:
+    count = max(sum(size <= tokens for size in accumulate(map(estimated_tokens, lines))), 1)
+    more = [f"And {len(lines) - count:,} more: {remedy}."] * (count < len(lines))
+    return ["\n".join([f"{title}:", *lines[:count], *more])] if lines else []

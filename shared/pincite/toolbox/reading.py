@@ -1,0 +1,99 @@
+"""`read`: the whole text of some pages or a section, as far as there is room."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from pincite.citations.evidence.snippets import Snippet
+from pincite.errors import InvalidRequestError, NotFoundError
+from pincite.locations.spans import common
+from pincite.text.listing import first_few
+from pincite.text.sentences import Span
+from pincite.text.tokens import estimated_tokens
+from pincite.text.words import words
+from pincite.toolbox.arguments import Read
+from pincite.toolbox.desk import Desk, Output, Room, Stretch
+from pincite.toolbox.documents import OpenDocument
+
+TOKENS_AROUND_A_PASSAGE = 40
+_MOST_SUGGESTED = 8
+
+
+def read(desk: Desk, asked: Read, room: Room) -> Output:
+    document = desk.document(asked.document)
+    pages = document.pages_named(asked.named)
+    spans, what, notes = document.spans_of(pages), document.in_words(pages), list[str]()
+    if asked.section:
+        heading, spans, notes = _section(document, asked.section, spans)
+        pages, what = document.pages_of(spans), f'"{heading}"'
+    wanted = common(spans, [(asked.start, document.map.sheet_ends[-1])])
+    passages, stop = passages_within(
+        room.tokens, (p for span in wanted for p in document.passages(*span, room.tokens))
+    )
+    if stop is not None:
+        rest = document.pages_of(common(wanted, [(stop, wanted[-1][1])]))
+        notes = [f"Still to be read: {document.in_words(rest)}. Make the same call with start={stop}."]
+        pages = [each for each in pages if each <= rest[0]]
+    notes += _without_text(document, [each for each in pages if document.span_of(each)[1] >= asked.start])
+    given = document.pages_of((each.source.start_position, each.source.end_position) for each in passages)
+    shown = what if asked.section or not given else document.in_words(given)
+    whose = f"{shown} of {document.name}" if asked.section or document.has_pages or stop else document.name
+    stretch = Stretch(document, f"{what} of {document.name}", spans)
+    return Output(
+        f"Reading {whose}", notes or ["There is no more text."] * (not passages), passages, stretch=stretch
+    )
+
+
+def passages_within(tokens: int, passages: Iterable[Snippet]) -> tuple[list[Snippet], int | None]:
+    """At least one, and where the first that does not fit begins."""
+    taken: list[Snippet] = []
+    for each in passages:
+        tokens -= estimated_tokens(each.source.context + each.source.content) + TOKENS_AROUND_A_PASSAGE
+        if taken and tokens < 0:
+            return taken, each.source.start_position
+        taken.append(each)
+    return taken, None
+
+
+def _without_text(document: OpenDocument, pages: Sequence[int]) -> list[str]:
+    empty = [each for each in pages if len(set(document.span_of(each))) == 1]
+    remedy = ": look, if it matters" if document.has_images else ""
+    return [f"No text could be had of {document.in_words(empty)}{remedy}."] if empty else []
+
+
+def section_spans(document: OpenDocument) -> list[Span]:
+    """Each runs to the next heading of its own rank or a higher one."""
+    sections, end = document.map.sections, document.map.sheet_ends[-1]
+    spans, unclosed = [(each.start_position, end) for each in sections], list[int]()
+    for at, section in enumerate(sections):
+        while unclosed and sections[unclosed[-1]].level >= section.level:
+            closed = unclosed.pop()
+            spans[closed] = (spans[closed][0], section.start_position)
+        unclosed.append(at)
+    return spans
+
+
+def _section(document: OpenDocument, name: str, within: Sequence[Span]) -> tuple[str, list[Span], list[str]]:
+    """Every section with that heading, or else with the one heading that has those words."""
+    wanted = f" {' '.join(words(name))} "
+    sections = [
+        (f" {' '.join(words(each.name))} ", each.name, span)
+        for each, span in zip(document.map.sections, section_spans(document), strict=True)
+        if each.name and common([span], within)
+    ]
+    found = [each for each in sections if each[0] == wanted] or [e for e in sections if wanted in e[0]]
+    if len({key for key, _, _ in found}) != 1:
+        headings = list(dict.fromkeys(heading for _, heading, _ in found or sections))
+        near = headings if found else get_close_matches(name, headings, _MOST_SUGGESTED, cutoff=0)
+        if not near:
+            raise NotFoundError(f"{document.name} has no headings there: read it by pages.")
+        listed = first_few([f'"{each}"' for each in near], _MOST_SUGGESTED)
+        raise InvalidRequestError(f'"{name}" is not one heading of {document.name}. The nearest: {listed}.')
+    spans, notes = common([span for _, _, span in found], within), []
+    following = next((each for each in document.map.sections if each.start_position == spans[-1][1]), None)
+    if following and document.has_images:
+        page = document.in_words([document.page_at(following.start_position)])
+        notes = [
+            f'The next heading is "{following.name}", on {page}. A PDF does not say how its headings nest: '
+            "if that may be part of this section, see the outline and read on by pages."
+        ]
+    return found[0][1], spans, notes

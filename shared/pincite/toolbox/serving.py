@@ -1,0 +1,50 @@
+"""One call of a tool for a caller who keeps the evidence itself."""
+
+import json
+from base64 import b64encode
+from collections.abc import Mapping
+from typing import Any
+
+from pincite.citations.evidence.exhibits import Result, View
+from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.support.sums import Sum
+from pincite.errors import GoneError, InvalidRequestError
+from pincite.locations.spans import common
+from pincite.models.tools import PassagePlace, ToolPassage, ToolReply
+from pincite.search.scope import Scope
+from pincite.toolbox.desk import Desk, Room
+from pincite.toolbox.tools import read_call, use
+
+_ROOM = Room(tokens=12_000, pictures=4, picture_bytes=3_500_000)
+"""Hosts of assistants cut a result at some 25,000 tokens, and Lambda a response at 6 MB."""
+_LONGEST_PASSAGE, _MOST_PASSAGES = 50_000, 200
+
+
+def use_tool(
+    scope: Scope, name: str, arguments: Mapping[str, Any], evidence: Mapping[int, PassagePlace]
+) -> ToolReply:
+    desk, asked = Desk(scope), read_call(name, json.dumps(arguments))
+    if len(evidence) > _MOST_PASSAGES:
+        raise InvalidRequestError(f"A calculation may name {_MOST_PASSAGES} passages.")
+    desk.evidence = {number: _passage(desk, place) for number, place in evidence.items()}
+    output = use(desk, name, asked, _ROOM)
+    items = output.items
+    return ToolReply(
+        summary=output.summary,
+        notes=[*output.notes, *(line for each in items if isinstance(each, Sum) for line in each.lines())],
+        passages=[
+            ToolPassage(**dict(e.source), products=list(e.owners)) for e in items if isinstance(e, Snippet)
+        ],
+        result=next((each.table for each in items if isinstance(each, Result)), None),
+        views=[each.citation for each in items if isinstance(each, View)],
+        pictures=[b64encode(each.png).decode() for each in output.pictures],
+    )
+
+
+def _passage(desk: Desk, place: PassagePlace) -> Snippet:
+    document, span = desk.document(place.document_id), (place.start_position, place.end_position)
+    if document.files.version != place.version:
+        raise GoneError(f"{document.name} has been replaced since that passage was read: read it again.")
+    if common([span], document.spans_of(document.pages)) != [span] or span[1] - span[0] > _LONGEST_PASSAGE:
+        raise InvalidRequestError(f"That is no passage of {document.name}.")
+    return document.passage(*span)
