@@ -46,7 +46,8 @@ def test_one_call_after_the_answer_overrules_the_words(opened, server):
     (prompt,) = [call["messages"][-1]["content"] for call in server.judged]
     assert prompt.count("</document>") == 1
     assert answer.usage.input_tokens == sum(
-        len(str(c["messages"])) // 4 for c in server.planned + server.requests + server.judged
+        server.tokens_in(c["messages"], c.get("tools"))
+        for c in server.planned + server.requests + server.judged
     )
 
 

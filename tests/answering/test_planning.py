@@ -61,7 +61,7 @@ def test_each_search_of_the_plan_brings_its_page_from_its_document(opened, serve
     assert StatusEvent(stage="searching", searches=answer.searches) in events
     assert (answer.claims[0].support, answer.warnings) == ("supported", [])
     assert answer.usage.input_tokens == sum(
-        len(str(c["messages"])) // 4 for c in server.planned + server.requests
+        server.tokens_in(c["messages"], c.get("tools")) for c in server.planned + server.requests
     )
     assert [(each.get("name"), each.get("language")) for each in shown_to_the_planner(server)[:2]] == [
         ("handbuch.txt", "de"),
@@ -164,7 +164,7 @@ def test_a_prompt_keeps_to_its_budget_and_says_what_it_left_out(opened, server):
 
 @pytest.mark.parametrize("overflow", ["halves", "refuses"])
 def test_a_prompt_that_the_server_cuts_or_refuses_is_sent_again_shorter(opened, server, overflow):
-    library = opened(rewrite_model="off")
+    library = opened(rewrite_model="off", whole_scope_tokens=0, max_steps=0)
     library.ask(QUESTION)
     server.context, server.overflow = server.tokens_in(server.requests[0]["messages"]) - 1, overflow
     if overflow == "halves":

@@ -66,6 +66,7 @@ def requests_about(name, operation, earlier):
         "/v1/search": [{"query": SALARY, **each} for each in (*scopes, *products, {"model": "openai:fake"})],
         "/v1/check": [{"text": "The pilot has a salary.", **each} for each in scopes],
         "/v1/query": [{"sql": "SELECT * FROM pay", **each} for each in scopes],
+        "/v1/tools/{name}": [{"arguments": {"words": "pilot"}, **each} for each in scopes],
         "/v1/documents": [{"name": name}, {"name": f"{name}.pincite.json"}],
         "/v1/documents/{id}": [{"metadata": {"year": 2023}}],
         "/v1/documents/{id}/products": [[{"name": "Another", "pages": "1"}]],
@@ -84,7 +85,7 @@ def requests_about(name, operation, earlier):
     queries = [given | {"product": "Brindle plan"}, given | {"product": "plan", "document": name}]
     queries += [{"folder": "hr/"}, {"where": "tessal=1"}, {"status": "failed"}]
     ids = {"conversations": earlier["conversation_id"], "chunks": f"{id}-1-0", "products": "Brindle plan"}
-    url = path.format(id=ids.get(path.split("/")[2], id), n=1, table="pay")
+    url = path.format(id=ids.get(path.split("/")[2], id), n=1, table="pay", name="find")
     if earlier["paths"][path][method].get("requestBody"):
         return [{"method": method, "url": url, "json": body} for body in bodies[path]]
     return [{"method": method, "url": url, "params": query} for query in queries]

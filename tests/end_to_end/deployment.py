@@ -223,7 +223,7 @@ def quoting(pattern):
         instruction = request["system"][0]["text"] if request.get("system") else ""
         if instruction == planning.INSTRUCTION:
             return json.dumps({"searches": [json.loads(prompt.splitlines()[-1])["question"].rstrip("?")]})
-        if instruction == brief.INSTRUCTION:
+        if instruction.startswith(brief.INSTRUCTION):
             return json.dumps({"claim": 1, "verdict": "supported"})
         found = re.search(pattern, prompt)
         if not found:

@@ -16,6 +16,7 @@ from infra.tenant_settings import MAX_REQUEST_BYTES
 from pincite.models.documents import document_id
 from tests.end_to_end.deployment import deployed, quoting
 from tests.infra.rights import allows, allows_model, index_permissions
+from tests.services import event_stream
 from tests.services.stand_in import unanswered
 from tests.support.pdfs import text_pdf
 
@@ -163,6 +164,32 @@ def test_the_launcher_sends_words_while_the_model_is_still_writing(tenant, api, 
         words_seen.set()
         *_, (_, answer) = stream
     assert (answer["status"], cited(answer)) == ("answered", [("harbour.pdf", 4)])
+
+
+def test_the_model_looks_reads_and_queries_within_the_api_roles_rights(tenant, api, harbour):
+    tenant.put("dues.csv", b"Boat,Due\n" + b"".join(b"B%d,%d\n" % (n, n) for n in range(101)))
+    tenant.settle()
+    calls = (
+        ("look", {"document": "harbour.pdf", "page": 4}),
+        ("query", {"sql": "SELECT sum(Due) FROM dues_csv"}),
+        ("find", {"words": "Ingrid"}),
+    )
+
+    def reply(request):
+        seen, summed, _ = (
+            re.search(r"\[\d+\]", each["toolResult"]["content"][0]["text"])[0]
+            for each in request["messages"][-1]["content"]
+            if "toolResult" in each
+        )
+        return f"The name is in black {seen}. The dues come to 5,050 {summed}."
+
+    tenant.bedrock.say('{"searches": []}', event_stream.tool_calls(*calls, reasoning="Hm."), reply, "{}")
+    sent = api.post("v1/chat", json={"question": "What is due?"}, headers=SSE).raise_for_status()
+    *earlier, (_, answer) = events(sent.iter_lines())
+
+    assert [data["tool"] for name, data in earlier if name == "step"] == ["look", "query", "find"]
+    assert [each["kind"] for each in answer["citations"]] == ["picture", "query"]
+    assert answer["steps"][1]["result"]["rows"] == [[5050]]
 
 
 def test_a_model_that_stays_silent_gets_our_own_error(tenant, api, harbour):

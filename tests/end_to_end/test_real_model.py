@@ -7,7 +7,7 @@ import pytest
 from pincite import Pincite
 from pincite.errors import ModelError
 from pincite.models.answers import Delta
-from pincite.ports.models import Message, Prompt
+from pincite.ports.models import Finish, Message, Prompt, ToolCall
 from tests.support.pdfs import text_pdf
 
 PAGES = [
@@ -53,12 +53,48 @@ def assert_harmless(library, answer):
 def test_a_question_is_planned_streamed_cited_and_judged(asked, prompts):
     *events, answer = asked.stream("How much do bicycles cost?")
 
-    assert [each.split()[1] for each in prompts] == ["plan", "answer", "check"]
+    assert [each.split()[1] for each in prompts] == ["plan", "answer", "answer", "check"]
+    assert any("takes no tools" in warning for warning in answer.warnings)
     assert any(isinstance(event, Delta) for event in events)
     assert answer.claims
     assert answer.usage.input_tokens > 500
     assert not any("read only" in warning for warning in answer.warnings)
     assert_harmless(asked, answer)
+
+
+def test_a_real_server_takes_the_tools_and_their_results_and_refuses_only_the_picture(
+    llama_with_tools, library, write
+):
+    library.add(write("guide.pdf", text_pdf(*PAGES)))
+    settings = {"model": "openai:small", "openai_base_url": llama_with_tools, "max_answer_tokens": 40}
+    settings |= {
+        "passages": 1,
+        "whole_scope_tokens": 0,
+        "max_steps": 3,
+        "rewrite_model": "off",
+        "judge_model": "off",
+    }
+    services = Pincite(library.settings.home, **settings).services
+    model = services.language_model("openai:small")
+    calls = [ToolCall("a", "read", '{"page": 4}'), ToolCall("b", "look", '{"page": 4}')]
+
+    class Prompted:
+        """So small a model makes no call unless it has seen one."""
+
+        name = model.name
+
+        def stream(self, prompt):
+            is_first = prompt.tools and len(prompt.messages) == 1
+            yield from ["", Finish(complete=True, parts=calls)] if is_first else model.stream(prompt)
+
+    answer = Pincite(services=replace(services, language_model=lambda _: Prompted())).ask(
+        "What do bicycles cost?"
+    )
+
+    assert (answer.steps[0].summary, answer.coverage[0].read >= 2) == ("Reading page 4 of guide.pdf", True)
+    assert any("cannot see pictures" in warning for warning in answer.warnings)
+    assert answer.usage.input_tokens > 1000
+    assert all(each.kind == "text" for each in answer.citations)
 
 
 def test_whatever_it_rules_a_wrong_figure_does_not_pass(asked):

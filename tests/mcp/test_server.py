@@ -13,6 +13,7 @@ from pincite.api.app import create_app
 from pincite.library.remote.client import RemotePincite
 from pincite.mcp.server import create_server
 from pincite.settings import Settings
+from pincite.toolbox.tools import TOOLS
 from tests.api.serving import FERRY_PDF, served, variant
 from tests.support.office import saved, workbook
 from tests.support.openai_server import Reply
@@ -26,7 +27,11 @@ CALLS = {
     "pages": ("read_pages", {"document": "ferry.pdf", "pages": "3-9"}),
     "part": ("read_pages", {"document": "parts.xlsx", "position": 30_000}),
     "all parts": ("read_pages", {"document": "parts.xlsx"}),
-    "tables": ("tables", {"document": "parts.xlsx"}),
+    "outline": ("outline", {"document": "parts.xlsx"}),
+    "read": ("read", {"document": "ferry.pdf", "pages": 3}),
+    "find": ("find", {"words": "bicycle"}),
+    "look": ("look", {"document": "ferry.pdf", "page": 3}),
+    "calculate": ("calculate", {"expression": "[1: 4] * 3"}),
     "sum": ("query", {"sql": "SELECT sum(Price) FROM parts_xlsx"}),
     "list": ("list_documents", {}),
     "unknown": ("read_pages", {"document": "none.pdf", "pages": 1}),
@@ -59,16 +64,8 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
     else:
         tools, results = talk("mcp", home=library.settings.home)
 
-    assert [tool.name for tool in tools] == [
-        "search",
-        "ask",
-        "check",
-        "read_pages",
-        "tables",
-        "query",
-        "list_documents",
-    ]
-    assert all(tool.annotations.read_only_hint and tool.output_schema["properties"] for tool in tools)
+    assert {tool.name for tool in tools} == {*TOOLS, "ask", "check", "read_pages", "list_documents"}
+    assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
     assert all("context" not in tool.input_schema["properties"] for tool in tools)
     got = {name: result.structured_content for name, result in results.items()}
     passage = next(each for each in got["search"]["passages"] if "Bicycles" in each["text"])
@@ -77,7 +74,11 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
         is_served,
         False,
     )
-    assert got["tables"]["tables"][0]["columns"] == {"Part": "text", "Price": "number"}
+    assert 'parts_xlsx("Part" text; "Price" number), 5,000 rows' in got["outline"]["text"]
+    assert [each["reference"] for each in got["read"]["passages"]] == ["ferry.pdf (page 3)"]
+    assert got["find"]["counts"][0]["Times"] == 1
+    assert [each.type for each in results["look"].content] == ["text", "image"]
+    assert got["calculate"]["text"].startswith("4 euros × 3 = 12")
     assert got["sum"]["rows"] == [[12_497_500]]
     assert got["sum"]["citations"][0]["quote"].endswith("5,000 of the 5,000 rows of parts_xlsx")
     assert got["ask"]["citations"][0]["reference"] == "ferry.pdf (page 3)"
@@ -147,7 +148,7 @@ def test_a_reader_through_a_url_is_answered_in_time_too(endless):
 
 def test_a_search_that_hangs_ends_in_our_own_error(library, monkeypatch):
     over, hurried = Event(), variant(library, mcp_seconds=0.5)
-    monkeypatch.setattr(hurried, "search", lambda *_, **__: over.wait(40))
+    monkeypatch.setattr(hurried, "use_tool", lambda *_, **__: over.wait(40))
 
     result, _ = call(hurried, "search")
     over.set()

@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import pairwise
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -159,7 +160,8 @@ def test_any_page_keeps_every_span_once_and_its_positions_in_order(pages):
     text = "".join(sheet.text for sheet in document.sheets)
     for page, sheet in zip(pages, document.sheets, strict=True):
         kept = [text[run.start : run.end] for run in sheet.runs] + sheet.furniture
-        assert Counter(kept) == Counter(span.text for span in page.spans)
+        # A small, raised span is written in superscripts.
+        assert Counter(normalize("NFKC", each) for each in kept) == Counter(span.text for span in page.spans)
         assert all(one.end_position <= other.start_position for one, other in pairwise(sheet.regions))
         for region in sheet.regions:
             assert 0 <= region.box.left <= region.box.right <= 1

@@ -308,7 +308,7 @@ def _content_faults(message):
         yield "A tool's message cannot be empty."
     if message.get("content") is None and not message.get("tool_calls"):
         yield "Invalid value for 'content': expected a string, got null."
-    if not all(picture.startswith(b"\xff\xd8") for picture in pictures_of(message)):
+    if not all(picture.startswith(b"\x89PNG") for picture in pictures_of(message)):
         yield "You uploaded an unsupported image."
 
 

@@ -135,6 +135,10 @@ class NoToolsError(ModelError):
     """The model or its server takes no tools."""
 
 
+class BrokenCallError(ModelError):
+    """The model tried to call a tool, made no whole call, and said nothing else."""
+
+
 class NoSightError(ModelError):
     """The model or its server takes no pictures."""
 

@@ -15,15 +15,16 @@ from pincite.models.citations import Citation
 from pincite.models.queries import QueryResult, ResultValue
 from pincite.text.listing import first_few
 from pincite.text.sentences import Span
-from pincite.text.tokens import estimated_tokens
 from pincite.text.words import UNSPACED
 from pincite.toolbox.arguments import Find
 from pincite.toolbox.desk import Desk, Output, Room
 from pincite.toolbox.documents import OpenDocument
-from pincite.toolbox.reading import TOKENS_AROUND_A_PASSAGE
+from pincite.toolbox.reading import passage_tokens
 
 _MOST_DOCUMENTS, _MOST_PAGES, _MOST_PLACES = 200, 5_000, 100_000
-_MOST_SHOWN, _MOST_ROWS, _MOST_CITED = 60, 60, 12
+_MOST_SHOWN, _MOST_ROWS, _MOST_CITED, _MOST_NAMED = 80, 100, 12, 6
+_MOST_MERGED = 300
+"""Places of one document. In a dense list they would all run together into one passage."""
 _REACH = 160
 """Characters of its line on each side of a place."""
 _LONGEST_PAGE_LIST = 400
@@ -49,9 +50,13 @@ def find(desk: Desk, asked: Find, room: Room) -> Output:
         raise TooLargeError(f"They stand in more than {_MOST_PLACES:,} places: give rarer words.")
     passages, count = _shown(places, room.tokens)
     if count < len(places):
-        notes.append(f"Only the first {count} of the {len(places):,} places follow: narrow it, or read.")
-    quoted = first_few([f'"{each}"' for each in sought], _MOST_CITED)
-    where = first_few([_in_words(*each) for each in searched.items()], _MOST_CITED)
+        notes.append(f"Only {count} of the {len(places):,} places follow: narrow it, or read.")
+    forms = {each.form for each in places}
+    if lacking := [f'"{each}"' for each in sought if not any(map(_pattern([each]).search, forms))]:
+        notes.append(f"Nowhere in the text: {', '.join(lacking)}.")
+    quoted = first_few([f'"{each}"' for each in sought], _MOST_NAMED)
+    where = ", ".join(_in_words(*each) for each in searched.items())
+    where = where if len(searched) <= _MOST_NAMED else f"{len(searched)} documents"
     tally = Result(f"Every place where {quoted} stands in {where}", _tally(places, notes))
     found = f"{len(places):,} place{'s' * (len(places) != 1)}"
     return Output(f"Finding {quoted}: {found}", items=[tally, *passages])
@@ -120,21 +125,22 @@ def _around(text: str, start: int, end: int) -> Span:
 
 
 def _shown(places: Sequence[_Place], tokens: int) -> tuple[list[Snippet], int]:
-    """The first, and how many places they hold."""
-    passages: list[Snippet] = []
-    count = 0
-    for document, group in groupby(places, lambda each: each.document):
-        own = list(group)
-        for start, end in joined(each.around for each in own[: _MOST_SHOWN * _MOST_CITED]):
-            passage = document.passage(start, end)
-            tokens -= (
-                estimated_tokens(passage.source.context + passage.source.content) + TOKENS_AROUND_A_PASSAGE
+    """Those that fit, and how many places they hold. The documents take turns, so that each has some."""
+    turns = []
+    for order, (document, group) in enumerate(groupby(places, lambda each: each.document)):
+        own = list(islice(group, _MOST_MERGED))
+        for turn, (start, end) in enumerate(joined(each.around for each in own)[:_MOST_SHOWN]):
+            turns.append(
+                (turn, order, document, start, end, sum(start <= each.span[0] < end for each in own))
             )
-            if tokens < 0 or len(passages) == _MOST_SHOWN:
-                return passages, count
-            passages.append(passage)
-            count += sum(start <= each.span[0] < end for each in own)
-    return passages, count
+    taken, count = [], 0
+    for _, order, document, start, end, held in sorted(turns, key=lambda each: each[:2])[:_MOST_SHOWN]:
+        passage = document.passage(start, end)
+        if (tokens := tokens - passage_tokens(passage)) < 0:
+            break
+        taken.append((order, start, passage))
+        count += held
+    return [passage for *_, passage in sorted(taken, key=lambda each: each[:2])], count
 
 
 def _tally(places: Sequence[_Place], notes: Sequence[str]) -> QueryResult:
@@ -152,7 +158,7 @@ def _tally(places: Sequence[_Place], notes: Sequence[str]) -> QueryResult:
         cited = [_citation(firsts[page]) for page in sorted(firsts)[:_MOST_CITED]]
         numbers.append(list(range(len(citations) + 1, len(citations) + len(cited) + 1)))
         citations += cited
-    total = f"In all: {len(places):,}." if places else "It stands nowhere in the text."
+    total = f"In all: {len(places):,}."
     return QueryResult(
         columns=["Words", "Document", "Times", "Pages", "Where"],
         rows=rows,

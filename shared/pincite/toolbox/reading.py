@@ -14,7 +14,7 @@ from pincite.toolbox.arguments import Read
 from pincite.toolbox.desk import Desk, Output, Room, Stretch
 from pincite.toolbox.documents import OpenDocument
 
-TOKENS_AROUND_A_PASSAGE = 40
+_TOKENS_AROUND_A_PASSAGE = 40
 _MOST_SUGGESTED = 8
 
 
@@ -43,11 +43,15 @@ def read(desk: Desk, asked: Read, room: Room) -> Output:
     )
 
 
+def passage_tokens(passage: Snippet) -> int:
+    return estimated_tokens(passage.source.context + passage.source.content) + _TOKENS_AROUND_A_PASSAGE
+
+
 def passages_within(tokens: int, passages: Iterable[Snippet]) -> tuple[list[Snippet], int | None]:
     """At least one, and where the first that does not fit begins."""
     taken: list[Snippet] = []
     for each in passages:
-        tokens -= estimated_tokens(each.source.context + each.source.content) + TOKENS_AROUND_A_PASSAGE
+        tokens -= passage_tokens(each)
         if taken and tokens < 0:
             return taken, each.source.start_position
         taken.append(each)
@@ -56,8 +60,12 @@ def passages_within(tokens: int, passages: Iterable[Snippet]) -> tuple[list[Snip
 
 def _without_text(document: OpenDocument, pages: Sequence[int]) -> list[str]:
     empty = [each for each in pages if len(set(document.span_of(each))) == 1]
-    remedy = ": look, if it matters" if document.has_images else ""
-    return [f"No text could be had of {document.in_words(empty)}{remedy}."] if empty else []
+    unread = [each for each in empty if each in document.unread_pages]
+    blank = [each for each in empty if each not in unread]
+    return [
+        *[f"No text could be had of {document.in_words(unread)}: look, if it matters."] * bool(unread),
+        *[f"There is no text on {document.in_words(blank)}."] * bool(blank),
+    ]
 
 
 def section_spans(document: OpenDocument) -> list[Span]:

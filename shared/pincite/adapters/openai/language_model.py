@@ -19,7 +19,7 @@ from pincite.adapters.openai.thinking import Thinking
 from pincite.adapters.retries import retried
 from pincite.errors import BusyError, ConfigurationError, ModelError, PinciteError, UnavailableError
 from pincite.models.answers import Usage
-from pincite.ports.models import Finish, NoToolsError, Prompt, PromptTooLongError
+from pincite.ports.models import BrokenCallError, Finish, NoToolsError, Prompt, PromptTooLongError
 from pincite.settings import Settings
 
 _BROKEN = (openai.APIConnectionError, httpx2.HTTPError)
@@ -68,7 +68,8 @@ class OpenAiModel:
                 yield rest
         if not (reply.text or reply.parts or reply.is_refusal):
             hint = ": raise PINCITE_MAX_ANSWER_TOKENS" if reply.is_out_of_tokens else ""
-            raise ModelError(f"The model {self.name} gave an empty reply{hint}.")
+            fault = BrokenCallError if reply.tried_to_call else ModelError
+            raise fault(f"The model {self.name} gave an empty reply{hint}.")
         cut_to, counting = self._cut_to(prompt, reply.usage.input_tokens, deadline)
         yield Finish(reply.is_complete, reply.usage + counting, reply.is_refusal, cut_to, tuple(reply.parts))
 

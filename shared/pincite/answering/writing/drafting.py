@@ -16,6 +16,7 @@ from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.support.sums import Item
 from pincite.models.answers import Delta, Step, Usage
 from pincite.ports.models import (
+    BrokenCallError,
     Finish,
     LanguageModel,
     Message,
@@ -76,6 +77,8 @@ class Drafter:
                     return draft
             except NoToolsError:
                 draft.warnings.append(f"{name} takes no tools, {_NO_FURTHER}.")
+            except BrokenCallError:
+                draft.warnings.append(f"{name} failed to call a tool, and answered from what it had read.")
             if self._shortened:
                 draft.hindrance = (
                     f"The server of {name} takes no longer prompt, {_NO_FURTHER}: {MEND_CONTEXT}"

@@ -131,7 +131,8 @@ def _documents(retrieval: Retrieval, whole: set[str]) -> str:
     if not retrieval.sources:
         desk.open(desk.entries[:_MOST_DESCRIBED])
     lines = [
-        described(each) + " All of its text is above." * (id in whole) for id, each in desk.opened.items()
+        described(each) + " Its text is all above, but for any running headers." * (id in whole)
+        for id, each in desk.opened.items()
     ]
     others = sorted(each.name for each in records if each.id not in desk.opened)
     if len(others) > _MOST_DESCRIBED:

@@ -87,7 +87,7 @@ def _result(result: Result) -> Iterator[str]:
     yield " ".join(result.request.split())
     for citation in result.table.citations:
         if query := citation.query:
-            yield f"It rests on {query.covered:,} of the {query.total:,} rows of {citation.reference}."
+            yield f"It rests on {query.covered:,} of the {query.total:,} rows of {query.table}."
     yield "\t".join(result.table.columns) if result.rows else "No rows."
     yield from ("\t".join(" ".join(text.split()) for text in row.texts) for row in result.rows)
     yield from result.table.warnings

@@ -97,7 +97,9 @@ def _named(reference: re.Match[str], item: Snippet | View | Result) -> tuple[Pla
     figure = (
         _THOUSANDS.sub("", bare) if isinstance(item, Result) else figure if isinstance(item, View) else bare
     )
-    found = {name: place for line in reversed(lines) for place, name in places_of(figure, line)}
+    found: dict[str, Place] = {}
+    for place, name in (each for line in lines for each in places_of(figure, line)):
+        found.setdefault(name, place)
     if not found:
         raise InvalidRequestError(f"[{reference['line']}] does not have {figure}: copy it as it is printed.")
     words = set(Statement(labels).words)
@@ -108,7 +110,7 @@ def _named(reference: re.Match[str], item: Snippet | View | Result) -> tuple[Pla
 
     best = [name for name in found if fit(name) == max(map(fit, found))]
     if len(best) > 1:
-        places = first_few([f'"{each[:_LONGEST_NAME]}"' for each in reversed(best)], _MOST_NAMED)
+        places = first_few([f'"{each[:_LONGEST_NAME]}"' for each in best], _MOST_NAMED)
         raise InvalidRequestError(
             f"{reference[0]} could be {places}: add its row and column, or words of its sentence, after a |."
         )
