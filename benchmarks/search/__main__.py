@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks import search
 from benchmarks.search.accuracy import report_cited_pages, report_opensearch, report_recall
 from benchmarks.search.bench import Bench
-from benchmarks.search.planned import report_languages, report_planned, report_written
+from benchmarks.search.planned import report_languages, report_planned
 from benchmarks.search.speed import report_speed
 
 REPORTS = {
@@ -14,7 +14,7 @@ REPORTS = {
     "opensearch": report_opensearch,
     "speed": report_speed,
 }
-WITH_A_MODEL = {"planned": report_planned, "written": report_written, "languages": report_languages}
+WITH_A_MODEL = {"planned": report_planned, "languages": report_languages}
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Search and answers with a language model, whose endpoint comes from the environment."""
+"""Search with a language model, whose endpoint comes from the environment."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ from benchmarks.search.bench import SCOPES, SETS, Bench, print_header, print_row
 from pincite import Pincite
 from pincite.evaluation.run import evaluate
 
-_PLANNED, _ANSWERED, _TRANSLATED = 100, 30, 20
+_PLANNED, _TRANSLATED = 100, 20
 """The most questions of each set, and of each language."""
 
 
@@ -23,15 +23,6 @@ def report_planned(bench: Bench) -> None:
             ]
             recalls = [with_interval(each.recall_at_5) for each in both]
             print_row(name, scope, both[0].questions, *recalls, *(each.hit_at_1.value for each in both))
-
-
-def report_written(bench: Bench) -> None:
-    print_header("Set", "Answers", "Precision of cited pages", "Recall", "Declined")
-    for name in SETS:
-        with Pincite(bench.library(name).settings.home, judge_model="off") as library:
-            result = evaluate(library, _sample(bench, name, _PLANNED, _ANSWERED), model=bench.model)
-        measures = (result.cited_precision, result.cited_recall, result.declined_answerable)
-        print_row(name, result.questions, *map(with_interval, measures))
 
 
 def report_languages(bench: Bench) -> None:
@@ -54,11 +45,10 @@ def _is_hit(library: Pincite, question: str, english: dict, model: str | None) -
     return any(each.filename == english["document"] and english["answer"] in each.content for each in sources)
 
 
-def _sample(bench: Bench, name: str, *counts: int) -> Path:
-    """Each count thins the last, so that one model's replies serve every sample."""
-    questions = [each for each in _lines(bench.questions(name)) if each.get("answerable", True)]
-    for count in counts:
-        questions = _spread(questions, count)
+def _sample(bench: Bench, name: str, count: int) -> Path:
+    questions = _spread(
+        [each for each in _lines(bench.questions(name)) if each.get("answerable", True)], count
+    )
     path = bench.scratch / f"{name}-{len(questions)}.jsonl"
     path.write_text("\n".join(map(json.dumps, questions)), encoding="utf-8")
     return path

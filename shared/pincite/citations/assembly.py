@@ -17,6 +17,8 @@ from pincite.models.citations import Citation
 from pincite.text.words import UNSPACED
 
 FROM_A_PICTURE = "Read from a picture, which code cannot check."
+_MOST_MARKERS = 6
+"""In one place. A sentence that sums up a list rests on every item, and its claim cites them all."""
 _CLOSING = re.compile(r"(?:[.!?。！？:;]{1,3}|\s?\|)$")
 
 
@@ -112,7 +114,7 @@ class _Writer:
             placed = {
                 marker.number for marker in self.markers[-len(numbers) :] if marker.answer_start >= start
             }
-            self._mark(*place, sorted(set(numbers.values()) - placed))
+            self._mark(*place, sorted(set(numbers.values()) - placed)[:_MOST_MARKERS])
         self._copy(sentence.end)
         if verdict := finding.verdict:
             support, note = verdict.support, verdict.note

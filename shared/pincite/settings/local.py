@@ -17,7 +17,8 @@ class LocalSettings(BaseModel):
     openai_reasoning_effort: str | None = Field(
         None,
         description="How long its model thinks, in the server's own words: `none`, `low`, `medium` or "
-        "`high` on most. Default: not sent, since a model that does not reason may refuse it.",
+        "`high` on most. Default: not sent, since a model that does not reason may refuse it. "
+        "One that refuses tools while it reasons is sent `none` with them.",
     )
     mcp_seconds: float = Field(
         55, gt=0, description="How long an MCP search, answer or check may take. Many hosts cancel at 60."

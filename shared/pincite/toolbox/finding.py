@@ -49,8 +49,7 @@ def find(desk: Desk, asked: Find, room: Room) -> Output:
     if len(places) > _MOST_PLACES:
         raise TooLargeError(f"They stand in more than {_MOST_PLACES:,} places: give rarer words.")
     passages, count = _shown(places, room.tokens)
-    if count < len(places):
-        notes.append(f"Only {count} of the {len(places):,} places follow: narrow it, or read.")
+    left = [f"Those are {count} of the {len(places):,} places: narrow it, or read."] * (count < len(places))
     forms = {each.form for each in places}
     if lacking := [f'"{each}"' for each in sought if not any(map(_pattern([each]).search, forms))]:
         notes.append(f"Nowhere in the text: {', '.join(lacking)}.")
@@ -59,7 +58,7 @@ def find(desk: Desk, asked: Find, room: Room) -> Output:
     where = where if len(searched) <= _MOST_NAMED else f"{len(searched)} documents"
     tally = Result(f"Every place where {quoted} stands in {where}", _tally(places, notes))
     found = f"{len(places):,} place{'s' * (len(places) != 1)}"
-    return Output(f"Finding {quoted}: {found}", items=[tally, *passages])
+    return Output(f"Finding {quoted}: {found}", left, [tally, *passages])
 
 
 def _in_words(document: OpenDocument, pages: Sequence[int]) -> str:
@@ -155,7 +154,7 @@ def _tally(places: Sequence[_Place], notes: Sequence[str]) -> QueryResult:
         rows.append(
             [form, document.name, len(own), len(firsts), document.in_words(firsts)[:_LONGEST_PAGE_LIST]]
         )
-        cited = [_citation(firsts[page]) for page in sorted(firsts)[:_MOST_CITED]]
+        cited = [_citation(firsts[page]) for page in sorted(firsts)[: max(_MOST_CITED // len(groups), 1)]]
         numbers.append(list(range(len(citations) + 1, len(citations) + len(cited) + 1)))
         citations += cited
     total = f"In all: {len(places):,}."

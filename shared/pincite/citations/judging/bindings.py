@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pincite.citations.evidence.exhibits import ResultRow, View
+from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.comparing import could_be, may_be_rounded, signs_differ, units_differ
 from pincite.citations.support.places import REFERENCE, Line, Place, place_named
@@ -24,7 +25,11 @@ _CALL = re.compile(r"(count|over|under)\((.*)\)", re.IGNORECASE | re.DOTALL)
 def check_binding(figure: Figure, binding: str, lines: Sequence[Line], question: Statement) -> Binding:
     binding = binding.partition(" = ")[0].strip()
     if binding.lower() == "none":
-        return Binding("supported") if _may_be_no_quantity(figure, question) else UNBOUND
+        is_printed = any(
+            _is_printed(figure, each.statement.text) for each in lines if isinstance(each, Quotable)
+        )
+        is_a_name = is_printed and figure.text.isdecimal()  # such as section 1302
+        return Binding("supported") if is_a_name or _may_be_no_quantity(figure, question) else UNBOUND
     if not (places := _places(binding, lines)):
         return UNBOUND
     call = _CALL.fullmatch(binding)
@@ -73,6 +78,10 @@ def _may_be_no_quantity(figure: Figure, question: Statement) -> bool:
     return (is_short and not figure.scale) or any(could_be(figure, each) for each in question.figures)
 
 
+def _is_printed(figure: Figure, text: str) -> bool:
+    return bool(re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(figure.text)}(?![.,]?\d| [mb]illion)", text))
+
+
 def _at_its_place(figure: Figure, place: Place) -> Binding:
     """Its sign is a matter of wording, as in "fell 16%" for −16%, unless it is a temperature's."""
     text = place.operand.text
@@ -84,9 +93,8 @@ def _at_its_place(figure: Figure, place: Place) -> Binding:
     same = [each for each in found if could_be(figure, each, place.scales)]
     if same and all(each.unit.startswith("°") and signs_differ(figure, each) for each in same):
         return Binding("unsupported", f"The document has {same[0].text}, not {figure.text}.", [place])
-    is_printed = re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(figure.text)}(?![.,]?\d| [mb]illion)", text)
     is_nil = not figure.values[0] and not any(map(str.isalnum, text))
-    if is_printed or is_nil or same:
+    if _is_printed(figure, text) or is_nil or same:
         return Binding("supported", places=[place])
     # In words that code cannot read ("a dozen"), rounded in silence, or in a unit that it cannot convert.
     is_open = not found or any(

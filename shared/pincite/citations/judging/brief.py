@@ -108,7 +108,7 @@ def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Br
         keys = [*(q.quotable.key for q in each.quoted), *map(id, each.unquoted)]
         entry: dict[str, object] = {
             "claim": number,
-            "text": _as_line(each.sentence.claim.text),
+            "text": _as_line(each.sentence.with_names or each.sentence.claim.text),
             "quoted": sorted({numbers[key] for key in keys if key in numbers}),
             "figures": list(brief.figures_of(each)),
             "new_words": _new_words(each),

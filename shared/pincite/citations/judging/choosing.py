@@ -45,7 +45,7 @@ def choose(
     for quotables in (*_surroundings(claims), *_searched(doubted, snippets if doubted else ())):
         show(quotables)
     room = min(room, _ALWAYS_SHOWN - (most - room))
-    for quotables in _searched(claims, snippets):
+    for quotables in _searched(claims, () if all(each.exhibits for each in claims) else snippets):
         show(quotables)
     return claims, sorted(shown.values(), key=lambda each: (each.snippet.source.filename, each.start))
 

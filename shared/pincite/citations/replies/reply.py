@@ -61,6 +61,8 @@ class Sentence:
     """The earlier words that it leans on: the claim that its "it" is about, or its list's introduction."""
     is_gap: bool = False
     """It only says what the passages lack, or declines."""
+    with_names: str = ""
+    """Its words, if `claim` has lost the name of a file or a page, which may be what it says."""
 
 
 @dataclass
@@ -162,7 +164,8 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
                 f.is_year or f.text.isalpha() for f in claim.figures
             )
             is_claim = _says_something(claim) and not is_heading and not is_aside
-            yield Sentence(first, last, claim, is_claim, is_gap=bool(gaps) and not is_claim)
+            named = text[first:last] if words[first:last] != text[first:last] and not gaps else ""
+            yield Sentence(first, last, claim, is_claim, is_gap=bool(gaps) and not is_claim, with_names=named)
 
 
 def _give_subjects(sentences: list[Sentence], text: str) -> None:
