@@ -66,9 +66,7 @@ def _report_other(name: str, questions: Path, answers: Path, grader: Grader) -> 
     )
     for (question, answer), each in zip(pairs, grades, strict=True):
         if each.fault or not each.is_right:
-            print(
-                f"  {answers.stem}: {question.question!r} gold {question.gold!r}: {answer['answer']!r} {each.fault}"
-            )
+            print(f"  {answers.stem}: {question!r} {answer['answer']!r} {each.fault}")
 
 
 def report_sheets(bench: Bench, seed: int) -> None:

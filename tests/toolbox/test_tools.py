@@ -76,9 +76,8 @@ def test_find_counts_every_place_and_says_where_it_could_not_look(harbour):
         ["could delay", "report.pdf", 6, 6],
         ["tariff", "report.pdf", 1, 1],
     ]
-    assert re.search(
-        r'page 9 of report.pdf.* of the 607 places.*text: "tolls"', " ".join(reply.result.warnings)
-    )
+    assert re.search(r'page 9 of report.pdf.*text: "tolls"', " ".join(reply.result.warnings))
+    assert "of the 607 places" in reply.notes[0]
     assert {each.filename for each in reply.passages} == {"handbook.md", "report.pdf"}
 
 
