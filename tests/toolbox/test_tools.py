@@ -128,6 +128,34 @@ def test_a_calculation_is_exact_and_shows_its_working(calculate, expression, wor
     assert calculate(expression)[0] == working
 
 
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("[1: 20 | from 20] - [1: -20]", "40"),
+        ("[1: 12.5%] - 10%", "2.5"),
+        ("[1: $1.5 billion] - [1: $300 million]", "1200000000, with each figure multiplied out by its scale"),
+        ("[1: 1.5] * 1000 - [1: 300]", "1200"),
+    ],
+)
+def test_a_sentences_figures_keep_their_signs_and_scales(library, write, expression, value):
+    text = "It cooled to -20 from 20. Sales rose 12.5% to $1.5 billion, and costs were $300 million."
+    (document,) = library.add(write("a.txt", text))
+    place = PassagePlace(document_id=document.id, version=1, start_position=0, end_position=len(text))
+
+    notes = library.use_tool("calculate", {"expression": expression}, evidence={1: place}).notes
+
+    assert notes[0].endswith(f" = {value}")
+
+
+def test_find_counts_phrases_that_overlap_and_says_what_was_not_ready(library, write):
+    library.add([write("a.csv", "What,Where\nnet income tax,New\nNew,York\n"), write("bad.pdf", b"no")])
+
+    result = library.use_tool("find", {"words": ["net income", "income tax", "New York"]}).result
+
+    assert [row[0] for row in result.rows] == ["net income", "income tax"]
+    assert re.search('not ready: bad.pdf.*text: "New York"', " ".join(result.warnings))
+
+
 def test_an_operand_is_the_cell_that_was_named(calculate):
     assert calculate("[3: 8,000 | Sales, 2020] * 2")[1] == "8,000: Sales › 2020, millions"
 
@@ -136,6 +164,8 @@ def test_an_operand_is_the_cell_that_was_named(calculate):
     ("expression", "message"),
     [
         ("[3: 8,000] * 2", 'could be "Sales › 2020", "Sales › 2019"'),
+        ("[3: 870 | Sales, 2020] * 2", 'another cell: 870 is "Stock › 2021"'),
+        ("sum(100,200,300)", "a space after each comma"),
         ("[3: 8,001] * 2", "does not have 8,001"),
         ("[4: 870] * 2", r"no evidence \[4\]"),
         ("[3] * 2", "names no figure"),

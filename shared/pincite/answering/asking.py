@@ -12,7 +12,6 @@ from pincite.answering.quoting.answerer import PASSAGES_READ, QuotingAnswerer
 from pincite.answering.quoting.planner import WordPlanner
 from pincite.answering.results import declined
 from pincite.answering.waiting import in_background, result_by
-from pincite.answering.writing.answerer import WritingAnswerer
 from pincite.errors import InvalidRequestError
 from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, weakest_support
 from pincite.models.conversations import Turn
@@ -54,7 +53,7 @@ def ask(
     if references not in get_args(References):
         raise InvalidRequestError("References must be cited, top or all.")
     model = model or settings.model
-    answerer = QuotingAnswerer(services) if model == EXTRACTIVE else WritingAnswerer(services, model)
+    answerer = _answerer(services, model)
     planner: Planner | None = planner_named(scope, settings.rewrite_model or model)
     passages = settings.passages
     if model == EXTRACTIVE:
@@ -80,6 +79,14 @@ def ask(
         turn = Turn(question=question, query=query, answer=answer, scope=scope.as_chosen())
         keep_turn(services, user, conversation, turn)
     yield answer
+
+
+def _answerer(services: Services, model: str) -> Answerer:
+    if model == EXTRACTIVE:
+        return QuotingAnswerer(services)
+    from pincite.answering.writing.answerer import WritingAnswerer  # its tools are slow to load
+
+    return WritingAnswerer(services, model)
 
 
 def _answer(

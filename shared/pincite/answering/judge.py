@@ -137,8 +137,8 @@ class Judge:
     def _run(self, sql: str) -> Result:
         try:
             if seconds_until(self.deadline) > 1:
-                names = [each.name for each in self.desk.opened.values()]
-                return run(self.desk.narrowed(names), sql, _TOKENS_PER_QUERY)[0]
+                opened = frozenset((each.id, each.files.version) for each in self.desk.opened.values())
+                return run(self.desk.scope.within(opened), sql, _TOKENS_PER_QUERY)[0]
             fault = "There was no time left."
         except PinciteError as error:
             fault = str(error)

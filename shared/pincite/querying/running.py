@@ -165,7 +165,7 @@ def _explained(problem: str, scope: Scope, named: Mapping[str, StoredTable]) -> 
         hint = (
             f"The nearest: {first_few(names, _MOST_SUGGESTED)}."
             if names
-            else "`pincite tables DOC` lists a document's."
+            else "A document's outline, or `pincite tables DOC`, lists its own."
         )
         return NotFoundError(f"There is no table called {missing[2]}. {hint}")
     if missing:

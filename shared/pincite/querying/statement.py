@@ -155,9 +155,18 @@ class Statement:
 
     @property
     def is_sample(self) -> bool:
-        """Whether it takes the first rows that come, so that it may never reach the others."""
-        tree = self._tree
-        return "limit" in self.words and not (tree and (tree.args.get("order") or tree.find(exp.AggFunc)))
+        """Whether it takes rows by their place, so that it may never reach the others."""
+        if not (tree := self._tree):
+            return "limit" in self.words
+
+        def ranks(select: exp.Expr) -> bool:
+            order = select.args.get("order")
+            return bool(order and not _is_by_place(order)) or any(
+                e.find(exp.AggFunc) for e in select.expressions
+            )
+
+        is_cut = any(each.parent and not ranks(each.parent) for each in tree.find_all(exp.Limit))
+        return is_cut or any(map(_is_by_place, tree.find_all(exp.Where)))
 
     @cached_property
     def divided(self) -> set[str]:
@@ -308,3 +317,9 @@ def _compares_rows(query: exp.Expr, seen: tuple[str, ...], is_sorted: bool = Fal
     )
     is_joined = isinstance(outer, exp.Join) and query.arg_key == "this"
     return outer is not None and (is_source or is_joined) and _compares_rows(outer, seen, is_sorted)
+
+
+def _is_by_place(clause: exp.Expr) -> bool:
+    """A rowid within a call, as in kind(rowid), only names its own row."""
+    rowids = (each for each in clause.find_all(exp.Column) if each.name.lower() == "rowid")
+    return any(not isinstance(each.parent, exp.Anonymous) for each in rowids)

@@ -13,9 +13,9 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\ua
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 YEAR = r"(?:19|20)\d\d"
 """Of a report or a column. A figure in prose may be an earlier year too: see `Figure.is_year`."""
-_INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
-_WORD = re.compile(rf"([{UNSPACED}]+)|(\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[{_INDIC}])+)")
-_NAME_LETTER = rf"(?:[^\W_{UNSPACED}{SUPERSCRIPTS}]|[{_INDIC}])"
+INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
+_WORD = re.compile(rf"([{UNSPACED}]+)|(\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[{INDIC}])+)")
+_NAME_LETTER = rf"(?:[^\W_{UNSPACED}{SUPERSCRIPTS}]|[{INDIC}])"
 _NAME_TOKEN = re.compile(rf"(?:{_NAME_LETTER}|(?<=\d)[.,/](?=\d))+|[{UNSPACED}{SUPERSCRIPTS}+]|[.,;!?](?=\s)")
 _TRADE_MARK = re.compile(r"\((?:r|tm|c)\)")
 _LETTERS = re.compile(r"[^\W\d_]+")

@@ -83,6 +83,6 @@ a text."""
 class Calculate(Arguments):
     """Exact arithmetic: + - * / ^, brackets, abs() and sum(). Name each figure by its evidence, as printed, \
 with a cell's row and column: "([3: 90 | Sales, 2023] / [3: 80 | Sales, 2022] - 1) * 100". \
-A figure in brackets is negative. "[7]" is an earlier calculation."""
+A figure in brackets is negative, and 12% is 12. "[7]" is an earlier calculation."""
 
     expression: str

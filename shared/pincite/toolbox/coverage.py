@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pincite.citations.evidence.exhibits import Result, View
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.support.sums import Item
-from pincite.locations.spans import joined, left_of
+from pincite.locations.spans import common, joined, left_of
 from pincite.models.answers import Coverage
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
@@ -48,8 +48,10 @@ class Reading:
     def rows_read(self) -> dict[str, int]:
         """By the name of each table that any was read of."""
         starts = {q.start for each in self.snippets for q in each.quotables if q.row}
+        shown = joined((each.source.start_position, each.source.end_position) for each in self.snippets)
+        starts |= {start for start, end in self.cells if not common([(start, end)], shown)}
         counts = {each.name: each.row_count for each in self._tables_queried()}
-        for table in filter(None, map(self.document.table_at, starts or (start for start, _ in self.cells))):
+        for table in filter(None, map(self.document.table_at, starts)):
             counts[table.name] = min(counts.get(table.name, 0) + 1, table.row_count)
         return counts
 

@@ -12,6 +12,7 @@ from pincite.errors import InvalidRequestError, NotFoundError
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.ports.models import Picture
+from pincite.records.access import viewer_of
 from pincite.records.directory import Entry, read_directory
 from pincite.records.documents import get_records
 from pincite.records.version_files import VersionFiles
@@ -80,7 +81,7 @@ class Desk:
         raise NotFoundError(f"{entry.name} is not ready to be read.")
 
     def open(self, entries: Sequence[Entry]) -> list[OpenDocument]:
-        """Those that are ready."""
+        """Those that are ready. Nothing of theirs is loaded yet."""
         unknown = [each.id for each in entries if each.id not in self.opened]
         for record in get_records(self.scope.services.catalog, unknown).values():
             if version := self.scope.version_of(record):
@@ -103,6 +104,11 @@ class Desk:
         """Passages that a search found, each with whose it is."""
         owners = owners_of(self.scope.services.catalog, [each.source for each in snippets])
         return [with_owners(each, owners[each.source.id]) for each in snippets]
+
+    def counted_or_named(self, names: Sequence[str]) -> str:
+        """Of documents that are not ready. A reader of the whole library is only told how many."""
+        may_name = self.scope.is_chosen or viewer_of(self.scope.services.catalog).is_writer
+        return first_few(names, _MOST_SUGGESTED) if may_name else f"{len(names):,} of the documents"
 
     def _entry(self, name: str) -> Entry:
         """A model may leave out its folder or its ending, or change its case."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -10,12 +10,11 @@ from pincite.citations.assembly import span_citation
 from pincite.citations.evidence.exhibits import Result
 from pincite.citations.evidence.snippets import Snippet
 from pincite.errors import InvalidRequestError, TooLargeError
-from pincite.locations.spans import joined
 from pincite.models.citations import Citation
 from pincite.models.queries import QueryResult, ResultValue
 from pincite.text.listing import first_few
 from pincite.text.sentences import Span
-from pincite.text.words import UNSPACED
+from pincite.text.words import INDIC, UNSPACED
 from pincite.toolbox.arguments import Find
 from pincite.toolbox.desk import Desk, Output, Room
 from pincite.toolbox.documents import OpenDocument
@@ -23,12 +22,11 @@ from pincite.toolbox.reading import passage_tokens
 
 _MOST_DOCUMENTS, _MOST_PAGES, _MOST_PLACES = 200, 5_000, 100_000
 _MOST_SHOWN, _MOST_ROWS, _MOST_CITED, _MOST_NAMED = 80, 100, 12, 6
-_MOST_MERGED = 300
-"""Places of one document. In a dense list they would all run together into one passage."""
+_LONGEST_PASSAGE, _LONGEST_ENDING = 1_500, 30
 _REACH = 160
 """Characters of its line on each side of a place."""
 _LONGEST_PAGE_LIST = 400
-_LETTER = rf"[^\W_{UNSPACED}]"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC}])"
 _ALIKE = ("'’‘", '"“”', "-‐‑–—−")
 
 
@@ -42,16 +40,16 @@ class _Place(NamedTuple):
 def find(desk: Desk, asked: Find, room: Room) -> Output:
     if not (sought := [each for each in asked.words if any(map(str.isalnum, each))]):
         raise InvalidRequestError("Give words to find.")
-    pattern, searched = _pattern(sought), _pages_to_search(desk, asked)
-    places, notes = list[_Place](), list[str]()
+    patterns, notes = {each: _pattern(each) for each in sought}, list[str]()
+    searched, places = _pages_to_search(desk, asked, notes), list[_Place]()
     for document, pages in searched.items():
-        places += islice(_places(document, pages, pattern, notes), _MOST_PLACES + 1 - len(places))
-    if len(places) > _MOST_PLACES:
-        raise TooLargeError(f"They stand in more than {_MOST_PLACES:,} places: give rarer words.")
+        places += _places(document, pages, list(patterns.values()), notes)
+        if len(places) > _MOST_PLACES:
+            raise TooLargeError(f"They stand in more than {_MOST_PLACES:,} places: give rarer words.")
     passages, count = _shown(places, room.tokens)
     left = [f"Those are {count} of the {len(places):,} places: narrow it, or read."] * (count < len(places))
     forms = {each.form for each in places}
-    if lacking := [f'"{each}"' for each in sought if not any(map(_pattern([each]).search, forms))]:
+    if lacking := [f'"{each}"' for each in sought if not any(map(patterns[each].match, forms))]:
         notes.append(f"Nowhere in the text: {', '.join(lacking)}.")
     quoted = first_few([f'"{each}"' for each in sought], _MOST_NAMED)
     where = ", ".join(_in_words(*each) for each in searched.items())
@@ -65,42 +63,47 @@ def _in_words(document: OpenDocument, pages: Sequence[int]) -> str:
     return f"{'all' if len(pages) == document.page_count else document.in_words(pages)} of {document.name}"
 
 
-def _pages_to_search(desk: Desk, asked: Find) -> dict[OpenDocument, list[int]]:
+def _pages_to_search(desk: Desk, asked: Find, notes: list[str]) -> dict[OpenDocument, list[int]]:
     too_much = (
         f"find reads {_MOST_DOCUMENTS} documents or {_MOST_PAGES:,} pages at once: name fewer, or search."
     )
     if len(asked.documents or desk.entries) > _MOST_DOCUMENTS:
         raise TooLargeError(too_much)
     documents = list(map(desk.document, asked.documents)) or desk.open(desk.entries)
-    searched = {each: each.pages_named(asked.pages) for each in documents if each.pages}
+    if not asked.documents and (
+        unready := [each.name for each in desk.entries if each.id not in desk.opened]
+    ):
+        notes.append(f"Not searched, since they are not ready: {desk.counted_or_named(unready)}.")
+    searched, refusal = {}, None
+    for document in documents:
+        try:
+            searched[document] = document.pages_named(asked.pages)
+        except InvalidRequestError as error:  # it lacks those pages, and another may have them
+            refusal = error
+    if refusal and not searched:
+        raise refusal
     if sum(map(len, searched.values())) > _MOST_PAGES:
         raise TooLargeError(too_much)
     return searched
 
 
-def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:
-    """A word may go on ("risks"), and a number may not."""
-
-    def spelled(phrase: str) -> str:
-        alike = {mark: f"[{re.escape(marks)}]" for marks in _ALIKE for mark in marks}
-        body = r"\s+".join("".join(alike.get(c, re.escape(c)) for c in word) for word in phrase.split())
-        phrase = phrase.strip()
-        opening = rf"(?<!{_LETTER})(?<!\d[.,](?=\d))" if re.match(_LETTER, phrase) else ""
-        closing = (
-            r"(?![.,]?\d)" if phrase[-1].isdigit() else f"{_LETTER}*" if re.match(_LETTER, phrase[-1]) else ""
-        )
-        return opening + body + closing
-
-    return re.compile("|".join(map(spelled, sorted(phrases, key=len, reverse=True))), re.IGNORECASE)
+def _pattern(phrase: str) -> re.Pattern[str]:
+    """A word may go on ("risks"), and a number may not. A phrase keeps within a table's cell."""
+    alike, phrase = {mark: f"[{re.escape(marks)}]" for marks in _ALIKE for mark in marks}, phrase.strip()
+    body = r"[^\S\t]+".join("".join(alike.get(c, re.escape(c)) for c in word) for word in phrase.split())
+    opening = rf"(?<!{_LETTER})(?<!\d[.,](?=\d))" if re.match(_LETTER, phrase) else ""
+    ending = f"{_LETTER}{{0,{_LONGEST_ENDING}}}" if re.match(_LETTER, phrase[-1]) else ""
+    return re.compile(opening + body + (r"(?![.,]?\d)" if phrase[-1].isdigit() else ending), re.IGNORECASE)
 
 
 def _places(
-    document: OpenDocument, pages: Sequence[int], pattern: re.Pattern[str], notes: list[str]
+    document: OpenDocument, pages: Sequence[int], patterns: Sequence[re.Pattern[str]], notes: list[str]
 ) -> Iterator[_Place]:
     texts, running = {}, []
     for number, sheet in document.sheets_of(pages):
         texts[number] = sheet.text
-        running += [number] * any(map(pattern.search, sheet.furniture))
+        if any(each.search(line) for each in patterns for line in sheet.furniture):
+            running.append(number)
     if running:
         where = document.in_words(running)[:_LONGEST_PAGE_LIST]
         notes.append(f"Not counted: the running headers or footers of {document.name} have it on {where}.")
@@ -109,10 +112,10 @@ def _places(
     for _, run in groupby(enumerate(pages), lambda each: each[1] - each[0]):
         numbers = [number for _, number in run]
         text, offset = "".join(texts[each] for each in numbers), document.span_of(numbers[0])[0]
-        for found in pattern.finditer(text):
-            start, end = _around(text, *found.span())
-            span, form = (offset + found.start(), offset + found.end()), " ".join(found[0].lower().split())
-            yield _Place(document, form, span, (offset + start, offset + end))
+        matches = (found.span() for each in patterns for found in each.finditer(text))
+        for first, last in sorted(set(islice(matches, _MOST_PLACES + 1))):
+            (start, end), form = _around(text, first, last), " ".join(text[first:last].lower().split())
+            yield _Place(document, form, (offset + first, offset + last), (offset + start, offset + end))
 
 
 def _around(text: str, start: int, end: int) -> Span:
@@ -127,11 +130,8 @@ def _shown(places: Sequence[_Place], tokens: int) -> tuple[list[Snippet], int]:
     """Those that fit, and how many places they hold. The documents take turns, so that each has some."""
     turns = []
     for order, (document, group) in enumerate(groupby(places, lambda each: each.document)):
-        own = list(islice(group, _MOST_MERGED))
-        for turn, (start, end) in enumerate(joined(each.around for each in own)[:_MOST_SHOWN]):
-            turns.append(
-                (turn, order, document, start, end, sum(start <= each.span[0] < end for each in own))
-            )
+        for turn, (start, end, held) in enumerate(islice(_run_together(group), _MOST_SHOWN)):
+            turns.append((turn, order, document, start, end, held))
     taken, count = [], 0
     for _, order, document, start, end, held in sorted(turns, key=lambda each: each[:2])[:_MOST_SHOWN]:
         passage = document.passage(start, end)
@@ -140,6 +140,18 @@ def _shown(places: Sequence[_Place], tokens: int) -> tuple[list[Snippet], int]:
         taken.append((order, start, passage))
         count += held
     return [passage for *_, passage in sorted(taken, key=lambda each: each[:2])], count
+
+
+def _run_together(places: Iterable[_Place]) -> Iterator[tuple[int, int, int]]:
+    """Neighbours as one span, with how many it holds."""
+    start = end = held = 0
+    for each in places:
+        if held and (each.around[0] > end + 1 or each.around[1] - start > _LONGEST_PASSAGE):
+            yield start, end, held
+            held = 0
+        start, end, held = start if held else each.around[0], each.around[1], held + 1
+    if held:
+        yield start, end, held
 
 
 def _tally(places: Sequence[_Place], notes: Sequence[str]) -> QueryResult:

@@ -13,7 +13,7 @@ from pincite.toolbox.reading import section_spans
 
 _MOST_TOKENS = 6_000
 _SECTIONS_SHARE, _PRODUCTS_SHARE, _TABLES_SHARE = 0.55, 0.2, 0.25
-_MOST_PAGES_SURVEYED = 500
+_MOST_PAGES_SURVEYED, _MOST_LISTED = 500, 200
 _CHARACTERS_PER_WORD = 6
 _LONGEST_NAME, _MOST_COLUMNS = 100, 60
 
@@ -21,11 +21,16 @@ _LONGEST_NAME, _MOST_COLUMNS = 100, 60
 def outline(desk: Desk, asked: Outline, room: Room) -> Output:
     tokens = min(room.tokens, _MOST_TOKENS)
     if not asked.document and len(desk.entries) != 1:
+        ready = {each.id for each in desk.open(desk.entries[:_MOST_LISTED])}
         lines = [
             " ".join([each.name, *(f"{key}={value}" for key, value in each.metadata.items())])
-            for each in desk.entries
+            for at, each in enumerate(desk.entries)
+            if each.id in ready or at >= _MOST_LISTED
         ]
-        return Output("Listing the documents", _fitted("Documents", lines, tokens, "search finds the others"))
+        return Output(
+            "Listing the documents",
+            _fitted("Documents", lines, tokens, "search finds the others", _MOST_LISTED),
+        )
     document = desk.document(asked.document)
     pages = document.pages_named(asked.named)
     inside, narrow = set(pages), "give `pages` for the others"
@@ -112,7 +117,9 @@ def _pictures(document: OpenDocument, pages: Sequence[int]) -> list[str]:
     ]
 
 
-def _fitted(title: str, lines: Sequence[str], tokens: float, remedy: str) -> list[str]:
-    count = max(sum(size <= tokens for size in accumulate(map(estimated_tokens, lines))), 1)
+def _fitted(
+    title: str, lines: Sequence[str], tokens: float, remedy: str, most: int | None = None
+) -> list[str]:
+    count = max(sum(size <= tokens for size in accumulate(map(estimated_tokens, lines[:most]))), 1)
     more = [f"And {len(lines) - count:,} more: {remedy}."] * (count < len(lines))
     return ["\n".join([f"{title}:", *lines[:count], *more])] if lines else []

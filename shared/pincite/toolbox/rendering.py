@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from pincite.errors import DocumentError, PasswordError
 from pincite.ports.models import Picture
 from pincite.ports.pdfs import Pdf
 from pincite.ports.services import Services
@@ -58,18 +59,27 @@ def _page_image(original: Original, page: int, width: int) -> bytes:
 
 @lru_cache(_KEPT)
 def picture_of(original: Original, page: int, region: Region, side: int) -> Picture:
-    with original.opened() as pdf:
+    with _opened_for_a_model(original) as pdf:
         return _picture(region_image(pdf, original.name, page, region, side, original.max_pixels))
 
 
 @lru_cache(_KEPT)
 def survey_of(original: Original, pages: tuple[int, ...]) -> Picture:
-    with original.opened() as pdf:
+    with _opened_for_a_model(original) as pdf:
         images = {
             n: region_image(pdf, original.name, n, WHOLE_PAGE, GLANCE_SIDE, original.max_pixels)
             for n in pages
         }
     return _picture(side_by_side(images, SURVEY_SIDE))
+
+
+@contextmanager
+def _opened_for_a_model(original: Original) -> Iterator[Pdf]:
+    try:
+        with original.opened() as pdf:
+            yield pdf
+    except PasswordError as error:
+        raise DocumentError(f"{original.name} needs a password to be drawn: read its text.") from error
 
 
 def _picture(image: "Image") -> Picture:

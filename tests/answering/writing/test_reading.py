@@ -161,6 +161,32 @@ def test_each_listed_row_cites_its_own_cells_and_a_sample_is_no_whole(opened, se
     assert answer.partial
 
 
+@pytest.mark.parametrize(
+    ("sql", "is_whole"),
+    [
+        ("SELECT Claim FROM claims_xlsx ORDER BY Amount DESC LIMIT 1", True),
+        ("SELECT count(*) FROM claims_xlsx WHERE kind(rowid) = 'body'", True),
+        ("SELECT Claim FROM claims_xlsx WHERE rowid <= 3", False),
+        ("SELECT Claim FROM claims_xlsx ORDER BY rowid LIMIT 3", False),
+        ("SELECT sum(Amount) FROM (SELECT Amount FROM claims_xlsx LIMIT 5)", False),
+        ("SELECT * FROM claims_xlsx", False),
+    ],
+)
+def test_a_query_reads_its_table_only_if_it_reaches_every_row(opened, server, sql, is_whole):
+    server.call(("query", {"sql": sql}))
+
+    assert (opened().ask("Which is it?", documents="claims.xlsx").coverage[0].read == 500) == is_whole
+
+
+def test_a_querys_figure_keeps_its_sign_in_a_calculation(opened, server):
+    server.call(("query", {"sql": "SELECT -min(Amount) AS low, max(Amount) AS high FROM claims_xlsx"}))
+    server.call(("calculate", {"expression": "[3: -1.1] + [3: 550]"}))
+
+    opened().ask("What is the spread?", documents="claims.xlsx")
+
+    assert "-1.1 + 550 = 548.9" in shown(server)
+
+
 def test_a_calculation_opens_the_cells_that_were_named(opened, server):
     def growth(_):
         n = number_of("Dividends", shown(server))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 
 from pincite.models.citations import Citation
@@ -59,7 +60,10 @@ class ResultRow:
 
     @property
     def texts(self) -> list[str]:
-        return ["" if each is None else str(each) for each in self.result.table.rows[self.at]]
+        values = self.result.table.rows[self.at]
+        return [
+            f"{Decimal(str(v)):f}" if isinstance(v, float) else "" if v is None else str(v) for v in values
+        ]
 
     @property
     def citations(self) -> list[Citation]:

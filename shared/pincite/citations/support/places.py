@@ -16,6 +16,7 @@ from pincite.text.units import scales_in
 from pincite.text.values import MONEY
 
 REFERENCE = re.compile(r"\[(?P<line>\d{1,5}) ?(?P<column>[a-zA-Z]{0,3})(?:: ?(?P<words>[^\[\]]+))?\]")
+_WORDS_AROUND = 6
 Line = Quotable | ResultRow | View
 
 
@@ -62,28 +63,37 @@ def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None
     return _place_in(lines[number - 1], column, words)
 
 
-def places_of(words: str, line: Line) -> Iterator[tuple[Place, str]]:
-    """Each cell that has the words, with its row and column in words; or else the line, if it has them."""
-    names: Sequence[str] = ()
+def figure_places(line: Quotable | ResultRow) -> Iterator[tuple[Place, str]]:
+    """Of each of its figures, with its row and column or else the words around it."""
     if isinstance(line, ResultRow):
-        names = [f"{' '.join(line.texts)} › {each}" for each in line.result.table.columns]
-    elif isinstance(line, Quotable) and (row := line.row):
-        names = [f"{row.name} › {row.header(at).text}" for at in range(len(row.texts))]
-    texts = line.texts if isinstance(line, ResultRow) else row.texts if names and row else ()
-    for at, name in enumerate(names):
-        if _found(words, texts[at]) and (place := _place_in(line, at, words)):
-            yield place, name
-    if not names and (place := _place_in(line, -1, words)):
-        yield place, line.statement.text if isinstance(line, Quotable) else "read from the picture"
+        label = " ".join(each for each in line.texts if not Statement(each).amounts)
+        names, texts = [f"{label} › {each}".lstrip(" ›") for each in line.result.table.columns], line.texts
+    elif row := line.row:
+        names, texts = [f"{row.name} › {row.header(at).text}" for at in range(len(row.texts))], row.texts
+    else:
+        text = line.statement.text
+        for each in line.statement.figures:
+            around = [*text[: each.start].split()[-_WORDS_AROUND:], each.text]
+            around += text[each.end :].split()[:_WORDS_AROUND]
+            yield _in_span(line, each.start, each.end), " ".join(around)
+        return
+    for at, (name, text) in enumerate(zip(names, texts, strict=True)):
+        figures = Statement(text).figures
+        places = (_place_in(line, at, each.text if len(figures) > 1 else "") for each in figures)
+        yield from ((each, name) for each in places if each)
+
+
+def seen_in(view: View, words: str) -> Place:
+    source, figures = view.citation, Statement(words).figures
+    operand = Operand(words, source, source.start_position, source.end_position)
+    return Place(view, operand, figures, is_single=len(figures) == 1)
 
 
 def _place_in(line: Line, column: int, words: str) -> Place | None:
     if isinstance(line, ResultRow):
         return _in_result(line, column, words)
     if isinstance(line, View):
-        source, figures = line.citation, Statement(words).figures
-        operand = Operand(words, source, source.start_position, source.end_position)
-        return Place(line, operand, figures, is_single=len(figures) == 1)
+        return seen_in(line, words)
     if line.row and (column >= 0 or words):
         return _in_row(line, column, words)
     return _in_text(line, words)
@@ -93,7 +103,10 @@ def _in_result(line: ResultRow, column: int, words: str) -> Place | None:
     texts = line.texts[column : column + 1] if column >= 0 else line.texts
     if not (line.citations and any(words in each for each in texts)):
         return None
-    source, text = line.citations[0], words or "\t".join(texts)
+    # The whole cell, where that is one figure: the words may leave out its sign.
+    holder = next(each for each in texts if words in each)
+    is_one = len(Statement(holder).figures) == 1
+    source, text = line.citations[0], (holder if is_one else words) if words else "\t".join(texts)
     # SQLite writes a decimal point.
     figures = [replace(each, values=each.values[:1]) for each in Statement(text).figures]
     operand = Operand(text, source, source.start_position, source.end_position)
@@ -136,12 +149,16 @@ def _in_text(line: Quotable, words: str) -> Place | None:
             return Place(line, Operand(statement.text, line, line.start, line.end), figures, scales=scales)
         operand = Operand(own[0].text, line, line.start + own[0].start, line.start + own[0].end)
         return Place(line, operand, [own[0], *figures], scales=scales, is_single=True)
-    if not (found := _found(words, statement.text)):
-        return None
-    figures = [each for each in statement.figures if each.start < found.end() and found.start() < each.end]
+    found = _found(words, statement.text)
+    return _in_span(line, *found.span()) if found else None
+
+
+def _in_span(line: Quotable, start: int, end: int) -> Place:
+    statement, scales = line.statement, scales_in(line.snippet.text) | (set() if line.row else {0})
+    figures = [each for each in statement.figures if each.start < end and start < each.end]
     figures = [each for each in figures if not each.is_year] or figures
     is_amount = len(figures) == 1 and not figures[0].is_year
-    start, end = (figures[0].start, figures[0].end) if is_amount else found.span()
+    start, end = (figures[0].start, figures[0].end) if is_amount else (start, end)
     operand = Operand(statement.text[start:end], line, line.start + start, line.start + end)
     return Place(line, operand, figures, scales=scales, is_single=len(figures) == 1)
 

@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from itertools import count
 
-from pincite.citations.evidence.exhibits import Result, View
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.exhibits import Result, ResultRow, View
+from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.arithmetic import written
-from pincite.citations.support.places import REFERENCE, Line, Place, places_of
+from pincite.citations.support.arithmetic import Term, written
+from pincite.citations.support.places import REFERENCE, Place, figure_places, seen_in
 from pincite.citations.support.workings import TERM, term_at
 from pincite.errors import InvalidRequestError
 from pincite.models.tables import measure_in_words
+from pincite.text.figures import Figure
 from pincite.text.formulas import evaluate
 from pincite.text.listing import first_few
 
 _MOST_OPERANDS = 200
 _SHOWN_DIGITS = 20
+_SCALES = (10**3, 10**6, 10**9)
 _MOST_NAMED, _LONGEST_NAME = 4, 100
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
@@ -32,17 +34,20 @@ class Sum:
     """Where each stands, in words."""
     expression: str
     value: Decimal
+    is_in_units: bool
+    """Its operands are in different scales, so each was multiplied out."""
 
     def lines(self) -> list[str]:
         """The working, and then where each operand stands, so that a wrong one can be noticed."""
         value = Context(_SHOWN_DIGITS).normalize(self.value)
+        scale = ", with each figure multiplied out by its scale" if self.is_in_units else ""
         operands = (
             f"{place.operand.text}: {' '.join(name.split())}, {measure_in_words('', place.scale)}".rstrip(
                 ", "
             )
             for place, name in zip(self.places, self.names, strict=True)
         )
-        return [f"{self.expression} = {value:f}", *dict.fromkeys(operands)]
+        return [f"{self.expression} = {value:f}{scale}", *dict.fromkeys(operands)]
 
 
 Exhibit = View | Result | Sum
@@ -51,7 +56,7 @@ Item = Snippet | Exhibit
 
 
 def calculate(expression: str, evidence: Mapping[int, Item | None]) -> Sum:
-    """Figures count as they are printed, whatever their scale."""
+    """Figures count as they are printed, so 12% is 12. Scales count only if they differ."""
     named: list[tuple[Place, str]] = []
 
     def resolve(reference: re.Match[str]) -> str:
@@ -65,53 +70,67 @@ def calculate(expression: str, evidence: Mapping[int, Item | None]) -> Sum:
         return f"({item.formula})" if isinstance(item, Sum) else "[1]"
 
     formula = REFERENCE.sub(resolve, expression)
+    if "sum(" in formula and _THOUSANDS.search(formula):
+        raise InvalidRequestError(
+            "With sum(), write plain numbers without commas, and a space after each comma."
+        )
     waiting, numbers = (place for place, _ in named), count()
-    terms = [_term(found, None if found["constant"] else next(waiting)) for found in TERM.finditer(formula)]
+    parts = [(found[0], None if found["constant"] else next(waiting)) for found in TERM.finditer(formula)]
+    terms = [_term(text, place) for text, place in parts]
+    rescales = any(
+        not place and each.figure.values[0] in _SCALES for each, (_, place) in zip(terms, parts, strict=True)
+    )
+    is_mixed = len({each.scale for each in terms} - {0}) > 1 and not rescales
     numbered = TERM.sub(lambda _: f"#{next(numbers)}", formula)
-    if (value := evaluate(numbered, [value for _, value in terms])) is None or "#" in expression:
+    value = evaluate(numbered, [each.figure.signed.scaleb(each.scale * is_mixed) for each in terms])
+    if value is None or "#" in expression:
         raise InvalidRequestError(
             "It has no value. Use only references, numbers, + - * / ^, brackets, abs() and sum(), "
             "and do not divide by nought."
         )
-    shown = written(numbered, [text for text, _ in terms])
-    return Sum(formula, [place for place, _ in named], [name for _, name in named], shown, value)
+    shown = written(numbered, [place.operand.text if place else text for text, place in parts])
+    return Sum(formula, [place for place, _ in named], [name for _, name in named], shown, value, is_mixed)
 
 
-def _term(found: re.Match[str], place: Place | None) -> tuple[str, Decimal]:
+def _term(text: str, place: Place | None) -> Term:
     if place is None:
-        return found[0], Decimal(_THOUSANDS.sub("", found[0]).rstrip("%")).scaleb(-2 * found[0].count("%"))
+        return Term(Figure(text, 0, 0, (Decimal(text.replace(",", "").rstrip("%")),)))
     if (term := term_at(place)) is None:
         raise InvalidRequestError(f'"{place.operand.text}" is not one figure.')
-    return place.operand.text, term.figure.signed
+    return term
 
 
 def _named(reference: re.Match[str], item: Snippet | View | Result) -> tuple[Place, str]:
     """Of the places that have the figure, the one that the words after it describe best."""
-    figure, _, labels = (each.strip() for each in (reference["words"] or "").partition("|"))
-    if not figure:
+    printed, _, labels = (each.strip() for each in (reference["words"] or "").partition("|"))
+    if len(figures := Statement(printed).figures) != 1:
         raise InvalidRequestError(f"{reference[0]} names no figure: write [{reference['line']}: 1,234].")
-    lines: Sequence[Line] = (
-        item.quotables if isinstance(item, Snippet) else item.rows if isinstance(item, Result) else [item]
-    )
-    bare = figure.strip("$€£¥()%-− ") or figure
-    figure = (
-        _THOUSANDS.sub("", bare) if isinstance(item, Result) else figure if isinstance(item, View) else bare
-    )
-    found: dict[str, Place] = {}
-    for place, name in (each for line in lines for each in places_of(figure, line)):
-        found.setdefault(name, place)
+    if isinstance(item, View):
+        return seen_in(item, printed), "read from the picture"
+    lines: Sequence[Quotable | ResultRow] = item.quotables if isinstance(item, Snippet) else item.rows
+    places = [each for line in lines for each in figure_places(line)]
+    (wanted,), words = figures, set(Statement(labels).words)
+    found = [
+        (place, name) for place, name in places if any({*wanted.values} & {*f.values} for f in place.figures)
+    ]
     if not found:
-        raise InvalidRequestError(f"[{reference['line']}] does not have {figure}: copy it as it is printed.")
-    words = set(Statement(labels).words)
+        raise InvalidRequestError(f"[{reference['line']}] does not have {printed}: copy it as it is printed.")
 
-    def fit(name: str) -> tuple[int, int]:
-        own = set(Statement(name).words)
-        return len(own & words), -len(own - words) if own & words else 0
+    def fit(each: tuple[Place, str]) -> tuple[int, bool, bool, int]:
+        figure, own = each[0].figures[0], set(Statement(each[1]).words)
+        is_same_sign, is_same_unit = figure.is_negative == wanted.is_negative, figure.unit == wanted.unit
+        return len(own & words), is_same_sign, is_same_unit, -len(own - words) if own & words else 0
 
-    best = [name for name in found if fit(name) == max(map(fit, found))]
+    most = max(map(fit, found))
+    best = {name[:_LONGEST_NAME]: place for place, name in found if fit((place, name)) == most}
     if len(best) > 1:
-        places = first_few([f'"{each[:_LONGEST_NAME]}"' for each in best], _MOST_NAMED)
+        names = first_few([f'"{each}"' for each in best], _MOST_NAMED)
         raise InvalidRequestError(
-            f"{reference[0]} could be {places}: add its row and column, or words of its sentence, after a |."
+            f"{reference[0]} could be {names}: add its row and column, or the words beside it, after a |."
         )
-    return found[best[0]], best[0][:_LONGEST_NAME]
+    ((name, place),) = best.items()
+    if " › " in name and any(
+        fit(each)[0] > most[0] for each in places if " › " in each[1] and each[0].figures
+    ):
+        raise InvalidRequestError(f'{reference[0]} names another cell: {printed} is "{name}".')
+    return place, name
