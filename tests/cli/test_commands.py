@@ -149,7 +149,8 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.parametrize(("columns", "shown"), [(80, "118        3,450\n"), (50, "Price (EUR): 3,450\n")])
 def test_a_quoted_row_keeps_its_figures_whole_on_any_terminal(pincite, monkeypatch, columns, shown):
     monkeypatch.setenv("COLUMNS", str(columns))
-    assert pincite("ask", "How much does the MAISON corner sofa weigh?", CATALOGUE).out.endswith(shown)
+    printed = pincite("ask", "How much does the MAISON corner sofa weigh?", CATALOGUE).out
+    assert printed.endswith(f"{shown}\nRead: all of catalogue.pdf.\n")
 
 
 def test_a_question_does_not_load_the_code_that_reads_and_links(library, write):

@@ -42,5 +42,6 @@ def test_a_wrong_file_name_or_a_no_costs_no_call(pincite, server, write, tmp_pat
     monkeypatch.setattr("typer.confirm", lambda *_, **__: False)
     refused = pincite("tabulate", *[BICYCLES] * 101, *model)
 
-    assert (refused.code, refused.err) == (1, "101 answers take up to 303 calls to openai:fake.\n")
+    assert refused.code == 1
+    assert refused.err == "101 answers usually take 303 calls to openai:fake, and more when tools are used.\n"
     assert server.requests == server.planned == []

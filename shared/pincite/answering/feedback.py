@@ -13,6 +13,7 @@ from pincite.ports.services import Services
 from pincite.records.access import viewer_of
 from pincite.records.answer_tally import count_answers
 from pincite.records.votes import all_votes, delete_votes, save_vote, votes_on
+from pincite.reports.wording import quoted_words
 
 _TEXT_LENGTH = 4000
 
@@ -41,7 +42,7 @@ class FeedbackBook:
             **vars(vote),
             user=user,
             question=turn.question,
-            text=(citation.quote if citation else turn.answer.answer)[:_TEXT_LENGTH],
+            text=(quoted_words(citation) if citation else turn.answer.answer)[:_TEXT_LENGTH],
             reference=citation.reference if citation else "",
             created_at=datetime.fromtimestamp(self._services.clock(), UTC),
             documents=sorted(turn.used()),

@@ -1,5 +1,6 @@
 """Answers and sources, laid out for a terminal."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -15,9 +16,12 @@ from pincite.models.answers import Answer, Claim
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.reports import wording
+from pincite.reports.results import NO_ROWS, PLACE, ResultTable, results_of
 from pincite.settings.chat import EXTRACTIVE
 
 _EXCERPT_LENGTH = 300
+_WORD = re.compile(r"[^\W\d]{3}|![A-Z]")
+"""What tells a name or a cell's address from a figure."""
 _COLOURS = {"supported": "green", "unjudged": "cyan", "partial": "yellow", "unsupported": "red"}
 
 
@@ -28,12 +32,16 @@ def show_answer(answer: Answer) -> None:
         text.stylize("yellow", 0, text.plain.find("\n"))
     out.print(text)
     _show_warnings(out, answer)
-    noted = [claim for claim in answer.claims if claim.support != "supported" or claim.calculations]
+    for result in results_of(answer):
+        _show_result(out, result)
+    noted = wording.noted_claims(answer)
     if noted:
         out.print()
     for claim in noted:
         _show_claim(out, claim)
     _show_citations(out, answer)
+    if coverage := wording.coverage_line(answer):
+        out.print(f"\n{printable(coverage)}", style="dim")
     if answer.model != EXTRACTIVE:
         _show_method(out, answer)
 
@@ -63,6 +71,18 @@ def show_sources(sources: Sequence[Source]) -> None:
 def _show_warnings(out: Console, answer: Answer) -> None:
     for warning in wording.warnings_of(answer):
         out.print(f"\n{printable(warning)}", style="yellow")
+
+
+def _show_result(out: Console, result: ResultTable) -> None:
+    out.print(f"\n{result.title}", style="bold")
+    lines = [[*result.columns, PLACE], *([*row.cells, row.place] for row in result.rows)]
+    header, *rows = (list(map(printable, line)) for line in lines)
+    if rows:
+        _show_rows(out, [header], rows, first=f"{header[0]}: ")
+    else:
+        _indented(out, NO_ROWS)
+    for warning in result.warnings:
+        _indented(out, printable(warning), "yellow")
 
 
 def _show_claim(out: Console, claim: Claim) -> None:
@@ -107,23 +127,28 @@ def _show_quote(out: Console, citation: Citation) -> None:
         _indented(out, printable(line), "dim")
     if rows:
         _show_rows(out, [header] if header else [], rows)
-    elif citation.query:
+    elif citation.kind != "text":
         _indented(out, printable(wording.quoted_words(citation)))
     else:
         _indented(out, f'"{" ".join(quote.split())}"')
 
 
-def _show_rows(out: Console, headers: list[list[str]], rows: list[list[str]]) -> None:
-    """As a table if that fits; else a cell a line, since a wrapped or cropped figure misleads."""
+def _show_rows(out: Console, headers: list[list[str]], rows: list[list[str]], first: str = "") -> None:
+    """As a table if that fits; else a cell a line, since a wrapped or cropped figure misleads.
+
+    `first` then names each row's first cell, where that may be a figure and no label.
+    """
     widths = [max(map(cell_len, column)) for column in zip_longest(*headers, *rows, fillvalue="")]
     if sum(widths) + 2 * len(widths) + 2 > out.width:
         for label, *cells in rows:
-            _indented(out, label)
+            _indented(out, first + label)
             for name, cell in zip_longest(headers[0][1:] if headers else (), cells, fillvalue=""):
                 if cell:
                     _indented(out, f"  {name}: {cell}" if name else f"  {cell}")
         return
-    table = Table.grid(Column(), *(Column(justify="right") for _ in widths[1:]), padding=(0, 2))
+    are_words = [all(map(_WORD.search, filter(None, column))) for column in zip_longest(*rows, fillvalue="")]
+    columns = (Column(justify="left" if is_words else "right") for is_words in are_words[1:])
+    table = Table.grid(Column(), *columns, padding=(0, 2))
     for at, row in enumerate(headers + rows):
         table.add_row(*row, style="dim" if at < len(headers) else None)
     out.print(Padding.indent(table, 4))

@@ -152,19 +152,25 @@ def _saving(out: Path | None) -> Callable[["Answer", str | None, str | None], No
 
 
 def _follow(events: Iterable["ChatEvent"], *, live: bool) -> "Answer":
-    """On a terminal, shows the provisional text until the Answer replaces it."""
+    """On a terminal, shows each step, and the provisional text until a step or the Answer replaces it."""
     from rich.live import Live
     from rich.text import Text
 
-    from pincite.models.answers import Answer, Delta
+    from pincite.models.answers import Answer, Delta, Step
 
     terminal = console(stderr=True)
-    draft = Text(style="dim")
+    draft, is_watched = Text(style="dim"), live and terminal.is_terminal
     with ExitStack() as shown:
         for event in events:
             if isinstance(event, Answer):
+                if event.steps and is_watched:
+                    terminal.line()
                 return event
-            if isinstance(event, Delta) and event.text and live and terminal.is_terminal:
+            if isinstance(event, Step) and is_watched:
+                shown.close()
+                draft = Text(style="dim")
+                terminal.print(f"· {printable(event.summary)}", style="dim")
+            if isinstance(event, Delta) and event.text and is_watched:
                 if not draft:  # not sooner, when a model's download may have the terminal
                     shown.enter_context(Live(draft, console=terminal, transient=True))
                 draft.append(printable(event.text))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from pincite.models.tabulations import Tabulation
 
 _CALLS_PER_CELL = 3
-"""To plan, to answer and to judge."""
+"""To plan, to answer and to judge. Each round of tools is one more."""
 _CELLS_WORTH_SAYING, _CELLS_WORTH_ASKING = 4, 100
 _NARROWEST_COLUMN = 18
 
@@ -87,7 +87,8 @@ def tabulate(
 
 def _announce(cells: int, model: str, *, may_ask: bool) -> None:
     if cells >= _CELLS_WORTH_SAYING:
-        complain(f"{cells:,} answers take up to {cells * _CALLS_PER_CELL:,} calls to {model}.")
+        calls = cells * _CALLS_PER_CELL
+        complain(f"{cells:,} answers usually take {calls:,} calls to {model}, and more when tools are used.")
     if (
         may_ask
         and cells > _CELLS_WORTH_ASKING

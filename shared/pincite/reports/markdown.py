@@ -25,7 +25,7 @@ def escaped(text: str) -> str:
 
 def link(text: str, url: str | None) -> str:
     label = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", escaped(text))
-    return f"[{label}]({quote(url, safe=':/#?&=%[]')})" if url else escaped(text)
+    return f"[{label}]({quote(url, safe=':/#?&=%[],')})" if url else escaped(text)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

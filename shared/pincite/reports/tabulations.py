@@ -1,12 +1,15 @@
 """A tabulation as a spreadsheet or as Markdown, each value with its evidence beside it."""
 
+from collections.abc import Iterator
 from io import BytesIO
 from typing import NamedTuple
 
+from pincite.models.answers import Answer
 from pincite.models.citations import Citation
 from pincite.models.tabulations import Cell, Tabulation
 from pincite.reports import wording
 from pincite.reports.markdown import escaped, link, table
+from pincite.reports.results import NO_ROWS, results_of
 from pincite.reports.spreadsheets import csv_bytes, write_text
 from pincite.settings.chat import EXTRACTIVE
 
@@ -32,30 +35,43 @@ def citations_of(cell: Cell) -> list[Citation]:
 
 
 def marked_value(cell: Cell) -> str:
-    """With its verdict, unless that is good. No answer is empty."""
-    if cell.verdict in (*wording.SOUND, wording.NO_ANSWER):
-        return cell.value or ""
-    return f"{cell.value or ''} [{cell.verdict}]".lstrip()
+    """With its verdict, unless that is good, and whether it is from a picture. No answer is empty."""
+    answer, marks = cell.answer, [cell.verdict] * (cell.verdict not in (*wording.SOUND, wording.NO_ANSWER))
+    if answer and any(wording.rests_on_a_picture(each, answer) for each in answer.claims):
+        marks.append(wording.PICTURED)
+    return f"{cell.value or ''} [{'; '.join(marks)}]".lstrip() if marks else cell.value or ""
 
 
 def evidence(cell: Cell, page_url: str | None) -> Evidence:
-    cited, notes = citations_of(cell), [cell.error or ""]
-    for claim in cell.answer.claims if cell.answer else ():
-        notes += [*wording.reasons_for(claim), *(wording.working(each)[0] for each in claim.calculations)]
-    notes += wording.warnings_of(cell.answer) if cell.answer else []
-    notes += (
-        [wording.method_of(cell.answer)]
-        if cell.answer and cell.verdict == wording.VERDICTS["unjudged"]
-        else []
-    )
+    cited, answer = citations_of(cell), cell.answer
+    notes = [cell.error or "", *(_notes(answer, cell.verdict) if answer else ())]
+    quotes = [*map(wording.quote_on_one_line, cited), *(_result_lines(answer) if answer else ())]
     return Evidence(
         cell.value or "",
         cell.verdict,
         "\n".join(each.reference for each in cited),
-        "\n".join(map(wording.quote_on_one_line, cited)),
+        "\n".join(quotes),
         "\n".join(dict.fromkeys(filter(None, notes))),
         "".join(wording.link_to(each, page_url) or "" for each in cited[:1]),
     )
+
+
+def _notes(answer: Answer, verdict: str) -> Iterator[str]:
+    for claim in answer.claims:
+        yield from wording.reasons_for(claim)
+        yield from (wording.working(each)[0] for each in claim.calculations)
+    yield from wording.warnings_of(answer)
+    yield from (each for result in results_of(answer) for each in result.warnings)
+    if verdict == wording.VERDICTS["unjudged"]:
+        yield wording.method_of(answer)
+    if verdict not in wording.SOUND:  # what was left unread may be why
+        yield wording.coverage_line(answer)
+
+
+def _result_lines(answer: Answer) -> Iterator[str]:
+    for result in results_of(answer):
+        yield "Query result:" if result.rows else f"Query result: {NO_ROWS}"
+        yield from (f"{wording.with_headers(result.columns, row.cells)} ({row.place})" for row in result.rows)
 
 
 def tabulation_markdown(tabulation: Tabulation, page_url: str | None) -> bytes:

@@ -7,6 +7,7 @@ from urllib.parse import urlencode, urlsplit
 from pincite.models.answers import Answer, Calculation, Claim, Support, weakest_support
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
+from pincite.models.pages import Box
 from pincite.settings.chat import EXTRACTIVE
 from pincite.text.listing import first_few
 
@@ -18,6 +19,7 @@ VERDICTS: dict[Support, str] = {
 }
 QUOTED, DOUBTFUL, PARTIAL, NO_ANSWER, FAILED = "Quoted", "Doubtful", "Incomplete", "No answer", "Failed"
 SOUND = (QUOTED, VERDICTS["supported"])
+PICTURED = "Read from a picture"
 NO_CLAIMS = "The text makes no claim that could be checked."
 _TO_JUDGE = "Read the quote of a claim that is not judged, or give --model or PINCITE_JUDGE_MODEL."
 _LONGEST_CAPTION = 120
@@ -61,6 +63,29 @@ def coverage_in_words(answer: Answer) -> str:
         if each.document_id in cited or not cited
     ]
     return f"Read: {first_few(parts, _MOST_DOCUMENTS)}." if parts else ""
+
+
+def coverage_line(answer: Answer) -> str:
+    """To stand beside the warnings: empty if one of them says it."""
+    words = coverage_in_words(answer)
+    return "" if any(words in each for each in answer.warnings) else words
+
+
+def rests_on_a_picture(claim: Claim, answer: Answer) -> bool:
+    """What code proved from the text does not, even if it cites one too."""
+    is_proved = claim.support == "supported" and claim.checked_by == "words"
+    return not is_proved and any(
+        c.kind == "picture" and c.number in claim.citations for c in answer.citations
+    )
+
+
+def noted_claims(answer: Answer) -> list[Claim]:
+    """Those of which there is more to say than that they hold."""
+    return [
+        each
+        for each in answer.claims
+        if each.support != "supported" or each.calculations or rests_on_a_picture(each, answer)
+    ]
 
 
 def reasons_for(claim: Claim) -> list[str]:
@@ -120,21 +145,32 @@ def quote_on_one_line(citation: Citation) -> str:
 
 
 def link_to(place: Citation | Source, page_url: str | None) -> str | None:
-    """It opens the page with those words highlighted."""
+    """It opens the page with those words highlighted, or that region framed."""
     if not page_url:
         return None
     parts = urlsplit(page_url)
-    fields = {"document": place.document_id, "version": place.version}
-    is_query = isinstance(place, Citation) and place.query  # its span has rows that it did not cover too
-    fields |= {
-        "start": place.start_position,
-        "end": place.start_position + 1 if is_query else place.end_position,
-    }
+    fields = {"document": place.document_id, "version": place.version, **_within_document(place)}
     address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
-    return f"{address}/#{urlencode(fields)}"
+    return f"{address}/#{urlencode(fields, safe=',')}"
+
+
+def _within_document(place: Citation | Source) -> dict[str, int | str]:
+    start = place.start_position
+    if isinstance(place, Citation) and place.kind == "picture" and place.boxes:
+        box = place.boxes[0]
+        return {"page": box.page_number, "region": ",".join(f"{each:g}" for each in _sides(box))}
+    is_query = isinstance(place, Citation) and place.query  # its span has rows that it did not cover too
+    return {"start": start, "end": start + 1 if is_query else place.end_position}
+
+
+def _sides(box: Box) -> tuple[float, float, float, float]:
+    return box.left, box.top, box.right, box.bottom
 
 
 def quoted_words(citation: Citation) -> str:
-    """A query has none, and is given by how much it covered."""
+    """A query has none, and is given by how much it covered. Nor has a picture."""
+    if citation.kind == "picture":
+        is_whole = all(_sides(each) == (0, 0, 1, 1) for each in citation.boxes)
+        return f"{PICTURED} of {'the whole page' if is_whole else 'part of the page'}."
     query = citation.query
     return f"{query.covered:,} of the {query.total:,} rows of {query.table}" if query else citation.quote
