@@ -31,7 +31,8 @@ def test_axe_finds_nothing_and_nothing_overflows(generative, model, visit, optio
     model.say(REPLY, finish_reason="length")
     page = visit(generative, **options)
     turn = ask(page, "What do bicycles cost?")
-    turn.locator("summary").click()
+    for summary in turn.locator("summary").all():
+        summary.click()
     assert_accessible(page)
     press(page, "All documents")
     expect(page.get_by_role("dialog")).to_be_visible()

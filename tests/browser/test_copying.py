@@ -38,7 +38,8 @@ def test_a_copy_and_a_download_keep_warnings_headers_and_links(tmp_path, server,
 
 
 def test_a_claim_that_a_query_checked_shows_its_sql_and_opens_its_rows(tmp_path, server, write, visit):
-    library = Pincite(tmp_path / "home", model="openai:fake", openai_base_url=server.url, workers=1)
+    settings = {"model": "openai:fake", "openai_base_url": server.url, "whole_scope_tokens": 0, "workers": 1}
+    library = Pincite(tmp_path / "home", **settings)
     library.add(
         write("fares.xlsx", saved(workbook(["Load", "Fare"], *([f"Van {n}", n] for n in range(900)))))
     )

@@ -160,7 +160,8 @@ def test_a_conversation_that_the_server_calls_gone_is_cleared(company, visit, ac
 def test_a_hidden_turn_leaves_an_open_tab_and_the_others_stay(company, visit):
     page = sign_in(visit(variant(company, token="secret", users=USERS)), "hr")
     ask(page, CANTEEN)
-    turn = ask(page, SALARY)
+    with page.expect_response("**/conversations/*"):  # or the check after a follow-up may see the new rule
+        turn = ask(page, SALARY)
     company.set_access({"hr/": ["board"]})
     turn.locator("button.chip").first.click()
 

@@ -1,19 +1,20 @@
-// An answer's text, with a chip for each marker and a flag on each claim that is not known to be borne out.
+// An answer's text, with a chip for each marker and a flag on each claim that needs a second look.
 import { h, icon } from "../lib/dom.js";
 import { unitOffsets } from "../lib/format.js";
 import { markdown } from "../lib/markdown.js";
 
-const DOUBTS = {
+const FLAGS = {
   unjudged: { icon: "unjudged", label: "Not judged" },
   partial: { icon: "partial", label: "Partly supported" },
   unsupported: { icon: "warning", label: "Not supported" },
+  pictured: { icon: "picture", label: "Read from a picture" },
 };
 
 export function answerText(answer, chipFor) {
   const source = answer.answer;
   const offsetOf = unitOffsets(source);
   const inUnits = (span) => ({ ...span, start: offsetOf(span.answer_start), end: offsetOf(span.answer_end) });
-  const claims = answer.claims.map(inUnits);
+  const claims = answer.claims.map((claim) => ({ ...inUnits(claim), kind: kindOf(claim, answer) }));
   const markers = answer.markers.map(inUnits);
   const edges = [...claims, ...markers].flatMap(({ start, end }) => [start, end]);
   const cuts = [...new Set(edges)].sort((a, b) => a - b);
@@ -23,8 +24,8 @@ export function answerText(answer, chipFor) {
     const marker = markers.find(({ start }) => start === position && /^\[\d+\]$/.test(text));
     if (marker) return chipFor(answer.citations.find(({ number }) => number === marker.number));
     const claim = claims.find(({ start, end }) => start <= position && position < end);
-    if (!DOUBTS[claim?.support] || !text.trim()) return text;
-    const span = h(`span.claim.${claim.support}`, {}, text);
+    if (!FLAGS[claim?.kind] || !text.trim()) return text;
+    const span = h(`span.claim.${claim.kind}`, {}, text);
     lastPieces.set(claim, span);
     return span;
   }
@@ -38,21 +39,26 @@ export function answerText(answer, chipFor) {
 
   const element = h("div.prose", { dir: "auto" }, markdown(source, decorate));
   element.classList.toggle("closest", answer.model === "extractive" && answer.confidence === "low");
-  for (const claim of claims.filter(({ support }) => DOUBTS[support])) {
+  for (const claim of claims.filter(({ kind }) => FLAGS[kind])) {
     if (lastPieces.has(claim)) lastPieces.get(claim).after(flag(claim));
-    else element.append(h("p", {}, h(`span.claim.${claim.support}`, {}, claim.text), flag(claim)));
+    else element.append(h("p", {}, h(`span.claim.${claim.kind}`, {}, claim.text), flag(claim)));
   }
   return element;
 }
 
-function flag({ support, missing, note }) {
-  const doubt = DOUBTS[support];
+/** What code proved from the text does not rest on a picture that it also cites. A doubt's note names one. */
+function kindOf({ support, checked_by, citations }, answer) {
+  const isPictured = answer.citations.some(({ number, kind }) => kind === "picture" && citations.includes(number));
+  return support === "supported" && checked_by === "model" && isPictured ? "pictured" : support;
+}
+
+function flag({ kind, missing, note }) {
   const lacking = missing.length > 0 && `${missing.map((words) => `“${words}”`).join(", ")} not found.`;
-  const why = [lacking, note].filter(Boolean).join(" ");
+  const why = kind !== "pictured" && [lacking, note].filter(Boolean).join(" ");
   return h(
-    `span.flag.${support}`,
+    `span.flag.${kind}`,
     {},
-    icon(doubt.icon),
-    h("span", {}, doubt.label, why && h("span.why", {}, `: ${why}`)),
+    icon(FLAGS[kind].icon),
+    h("span", {}, FLAGS[kind].label, why && h("span.why", {}, `: ${why}`)),
   );
 }

@@ -178,18 +178,20 @@ export class Chat {
       const answer = await api.chat(request, asking.signal, (name, data) => {
         if (name === "status") turn.showStage(data.stage, data.searches);
         if (name === "delta") turn.append(data.text);
+        if (name === "step") turn.addStep(data);
+        if (name === "step" && turn.element.isConnected) fill(this.announcer, data.summary);
       });
       turn.showAnswer({ ...this.app, api }, answer);
       if (this.close(open).isConnected) {
         this.conversationId = answer.conversation_id;
-        fill(this.announcer, turn.reply.firstChild.textContent);
+        fill(this.announcer, turn.spoken);
       }
       this.onSaved();
       if (conversationId) this.verify();
     } catch (error) {
       if (!asking.signal.aborted) this.showFailure(open, error);
       else {
-        this.close(open);
+        if (this.close(open).isConnected) fill(this.announcer, "Stopped");
         turn.showStopped(() => this.retry(open));
       }
     }

@@ -2,24 +2,26 @@
 import { button, h, icon } from "../lib/dom.js";
 import { count, relevance } from "../lib/format.js";
 import { placeOf } from "../viewer/places.js";
+import { picturedRegion } from "./pictured.js";
 
 /** "guide.pdf (pages 1-2) · Relevance 87.5%", in three parts that each stay on one line where they can. */
-function heading({ filename, reference, relevance: share }) {
+function heading({ filename, reference, relevance: share, query }) {
   const place = reference.slice(filename.length).trim();
+  const isRanked = share > 0 && !query; // what was read, seen or queried was not found by a search
   return [
     h("bdi", {}, filename),
     " ",
-    h("span", {}, `${place} ·`),
-    " ",
-    h("span.muted", {}, relevance(share)),
+    h("span", {}, place, isRanked && " ·"),
+    isRanked && [" ", h("span.muted", {}, relevance(share))],
   ];
 }
 
-export function citationCard(citation, open, votes) {
+export function citationCard(api, citation, open, votes) {
   const number = h("span.chip", {}, String(citation.number));
   const opener = button(".covers", open, heading(citation));
   const header = h("div.citation-header", {}, number, h("div.grow", {}, opener), votes);
-  return h("li.citation", { "data-citation": citation.number }, header, quotation(citation, open));
+  const body = citation.kind === "picture" ? picturedRegion(api, citation) : quotation(citation, open);
+  return h("li.citation", { "data-citation": citation.number }, header, body);
 }
 
 /** Table rows have a tab between cells, and their column headers are the last line of `context`. */
@@ -64,7 +66,8 @@ export function pageLinks(answer, open) {
   const listed = keys(answer.cited_pages, ({ pages }) => pages).sort();
   if (!listed.length || listed.join() === keys(answer.citations, pagesOf).sort().join()) return null;
   const rows = answer.cited_pages.map(({ document_id, filename, pages }) => {
-    const { version } = answer.sources.find((source) => source.document_id === document_id) ?? {};
+    const places = [...answer.sources, ...answer.citations];
+    const { version } = places.find((place) => place.document_id === document_id) ?? {};
     const links = pages.map((page) =>
       button(".pill", () => open({ document: document_id, version, page }), `page ${page}`),
     );

@@ -4,7 +4,9 @@ import { Conditions } from "./conditions.js";
 
 const SHOWN_CHOICES = 100;
 const SHOWN_PILLS = 3;
+const PAGE_RANGES = String.raw`[\s,]*([1-9]\d*(\s*[\-–]\s*[1-9]\d*)?(\s*,[\s,]*|\s*$))*`;
 
+const pagesInWords = (pages) => (/^\d+$/.test(pages) ? `page ${pages}` : `pages ${pages}`);
 const composed = (name) => name.normalize("NFC");
 
 function listed(names) {
@@ -13,19 +15,19 @@ function listed(names) {
 }
 
 /** What a question was asked of, unless that was everything. */
-export function scopeLine({ documents = [], product, where = [] }) {
-  if (!product && !documents.length && !where.length) return null;
+export function scopeLine({ documents = [], product, where = [], pages }) {
+  if (!product && !documents.length && !where.length && !pages) return null;
   const places = product ? product.name : listed(documents) || "documents";
   const names = where.length ? `${places} with ${where.join(" and ")}` : places;
   return h(
     "p.asked-of.muted",
     {},
     icon(product ? "tag" : "file"),
-    h("span", {}, "Asked of ", h("bdi", {}, names)),
+    h("span", {}, "Asked of ", pages && `${pagesInWords(pages)} of `, h("bdi", {}, names)),
   );
 }
 
-/** What the next question is asked of: everything, some documents and folders, or one product. */
+/** What the next question is asked of: everything, some documents and folders, a product, or some pages. */
 export class Scope {
   constructor(app) {
     this.app = app;
@@ -40,43 +42,47 @@ export class Scope {
   }
 
   get shown() {
-    return this.isFixed ? {} : { documents: this.documents, product: this.product, where: this.where };
+    const { documents, product, where, pages } = this;
+    return this.isFixed ? {} : { documents, product, where, pages };
   }
 
   /** `documents` holds names and folders; `product` is a Product or just `{name}`. */
-  set({ documents = [], product = null, where = [] }) {
-    Object.assign(this, { documents, product, where });
+  set({ documents = [], product = null, where = [], pages = null }) {
+    Object.assign(this, { documents, product, where, pages });
     fill(this.notice);
     const pill = (name, text, rest) => {
       const remove = iconButton("close", `Stop asking about ${text}`, () => {
-        this.set({ where, ...rest });
+        this.set({ documents, product, where, pages, ...rest });
         this.opener.focus();
       });
       return h("span.pill.chosen", {}, icon(name), h("bdi", {}, text), remove);
     };
     const pills =
       documents.length > SHOWN_PILLS
-        ? pill("file", count(documents.length, "document"), { product })
-        : documents.map((name) =>
-            pill("file", name, { product, documents: documents.filter((other) => other !== name) }),
-          );
+        ? pill("file", count(documents.length, "document"), { documents: [] })
+        : documents.map((name) => pill("file", name, { documents: documents.filter((other) => other !== name) }));
     this.opener ??= button(
       ".pill",
       this.app.overlays.reporting(() => this.choose()),
     );
-    const conditions = where.map((each) =>
-      pill("text", each, { documents, product, where: where.filter((other) => other !== each) }),
-    );
-    const isNarrowed = product || documents.length || where.length;
+    const conditions = where.map((each) => pill("text", each, { where: where.filter((other) => other !== each) }));
+    const isNarrowed = product || documents.length || where.length || pages;
     fill(this.opener, icon("folder"), isNarrowed ? "Change" : "All documents", icon("down"));
-    fill(this.element, this.opener, pills, product && pill("tag", product.name, { documents }), conditions);
+    fill(
+      this.element,
+      this.opener,
+      pills,
+      product && pill("tag", product.name, { product: null }),
+      pages && pill("copy", pagesInWords(pages), { pages: null }),
+      conditions,
+    );
   }
 
   get request() {
-    const { documents, product, where } = this;
+    const { documents, product, where, pages } = this;
     // A product's id need be unique only within its document.
-    if (product?.document_id) return { documents: [product.document_id], product: product.id, where };
-    return { documents, product: product?.name, where };
+    if (product?.document_id) return { documents: [product.document_id], product: product.id, where, pages };
+    return { documents, product: product?.name, where, pages };
   }
 
   /** Drops whatever is no longer among the library's documents, and says so. */
@@ -103,7 +109,8 @@ export class Scope {
   }
 
   leave(gone, rest) {
-    this.set({ ...rest, where: this.where });
+    // Pages that were chosen of one document mean nothing in all the others.
+    this.set({ ...rest, where: this.where, pages: rest.documents?.length ? this.pages : null });
     const now = this.documents.length ? "the rest" : "all documents";
     const text = `No longer in the library: ${listed(gone)}. Questions are now asked of ${now}.`;
     fill(this.notice, notice("warning", "warning", text));
@@ -180,9 +187,15 @@ export class Scope {
     });
     const list = h("div.choices");
     draw();
-    const body = [filter, list, conditions.element];
+    const pages = h("input.field", {
+      value: this.pages,
+      pattern: PAGE_RANGES,
+      placeholder: "All, or as in 24-29, 31",
+      title: "Page numbers and ranges, as in 24-29, 31",
+    });
+    const body = [filter, list, h("label", {}, "Only these pages", pages), conditions.element];
     if (await overlays.dialog({ title: "Ask about", body, confirm: "Apply" })) {
-      this.set({ documents: [...chosen], product, where: conditions.where });
+      this.set({ documents: [...chosen], product, where: conditions.where, pages: pages.value.trim() || null });
     }
   }
 }

@@ -5,7 +5,9 @@ import { answerText } from "./answer-text.js";
 import { citationCard, pageLinks, searchList, sourceList } from "./evidence.js";
 import { keepChipsWithPunctuation, stackWhenTooWide } from "./fitting.js";
 import { copyAnswer, saveConversation } from "./reports.js";
+import { resultTables } from "./results.js";
 import { scopeLine } from "./scope.js";
+import { coverageLine, foldedSteps, stepItem, stepList } from "./steps.js";
 import { votes } from "./votes.js";
 import { wordsOnly, workingList } from "./working.js";
 
@@ -15,18 +17,21 @@ const STAGES = {
   answering: "Writing the answer…",
   checking: "Checking the citations…",
 };
+const INCOMPLETE = "Incomplete.";
 
 const titled = (tone, name, title, text) => notice(tone, name, h("strong", {}, title), " ", text);
 
 /** One question and its answer, from the first status to the last citation. */
 export class Turn {
   text = "";
+  steps = [];
 
   constructor(question, scope) {
     this.question = question;
     this.draft = h("div.prose", { dir: "auto" });
     this.status = h("p.status", { role: "status" });
-    this.reply = h("div.reply", {}, this.draft, this.status);
+    this.stepList = stepList([]);
+    this.reply = h("div.reply", {}, this.stepList, this.draft, this.status);
     const asked = h("div", {}, h("h2.question", { dir: "auto" }, question), scopeLine(scope));
     this.element = h("article.turn", {}, asked, this.reply);
   }
@@ -34,6 +39,15 @@ export class Turn {
   showStage(stage, searches) {
     fill(this.status, h("span.spinner"), STAGES[stage]);
     if (searches?.length > 1) this.status.after(searchList(searches));
+  }
+
+  /** What was written before a step is no part of the answer. */
+  addStep(step) {
+    this.text = "";
+    fill(this.draft);
+    this.reply.querySelector(".searches")?.remove();
+    this.steps.push(step);
+    this.stepList.append(stepItem(step));
   }
 
   append(text) {
@@ -47,7 +61,8 @@ export class Turn {
   showStopped(retry) {
     const unchecked = this.text ? "What is above has not been checked against the documents." : "";
     const again = button(".link", retry, "Ask again");
-    fill(this.reply, this.draft, titled("info", "stop", "Stopped.", [unchecked, " ", again]));
+    const stopped = titled("info", "stop", "Stopped.", [unchecked, " ", again]);
+    fill(this.reply, foldedSteps(this.steps), this.draft, stopped);
   }
 
   showError(error, retry) {
@@ -58,11 +73,11 @@ export class Turn {
     this.app = app;
     this.element.dataset.answer = answer.id;
     const chip = (citation) => {
-      const label = `Citation ${citation.number}: ${citation.reference}`;
+      const title = citation.reference + (citation.kind === "picture" ? ", read from a picture" : "");
       const attributes = {
         type: "button",
-        "aria-label": label,
-        title: citation.reference,
+        "aria-label": `Citation ${citation.number}: ${title}`,
+        title,
         "data-citation": citation.number,
       };
       return h(
@@ -71,18 +86,28 @@ export class Turn {
         String(citation.number),
       );
     };
-    const card = (citation) =>
-      citationCard(citation, () => this.openCitation(citation), votes(app, answer, stored, citation.number));
+    const card = (citation) => {
+      const thumbs = votes(app, answer, stored, citation.number);
+      return citationCard(app.api, citation, () => this.openCitation(citation), thumbs);
+    };
     const declined = answer.status === "no_answer";
     const unconfirmed = answer.citation_method === "retrieved";
     const action = (name, label, act) => iconButton(name, label, app.overlays.reporting(act));
     const id = answer.conversation_id;
     const copy = action("copy", "Copy the answer", () => copyAnswer(app, this.question, answer));
     const save = id && action("download", "Download the conversation", () => saveConversation(app, id));
+    // It comes first, since a long list would push it out of sight.
+    const lack = answer.partial && answer.warnings.find((warning) => warning.startsWith(INCOMPLETE));
+    const said = [
+      lack && titled("warning", "partial", INCOMPLETE, lack.slice(INCOMPLETE.length)),
+      declined ? titled("info", "none", "No answer.", answer.answer) : answerText(answer, chip),
+    ].filter(Boolean);
+    this.spoken = said.map(({ textContent }) => textContent).join(" ");
     this.reply.classList.toggle("unconfirmed", unconfirmed);
     fill(
       this.reply,
-      declined ? titled("info", "none", "No answer.", answer.answer) : answerText(answer, chip),
+      foldedSteps(answer.steps),
+      said,
       answer.status === "incomplete" &&
         titled("warning", "cut", "Cut short.", "The answer ended before it was complete."),
       unconfirmed &&
@@ -92,12 +117,14 @@ export class Turn {
           "Unconfirmed pages.",
           "These were searched, but nothing ties the answer to them.",
         ),
-      answer.warnings.map((warning) => notice("warning", "warning", warning)),
+      answer.warnings.map((warning) => warning !== lack && notice("warning", "warning", warning)),
+      resultTables(answer, (place, row) => this.open(place, [row])),
       workingList(answer, (citation, place) => this.openCitation(citation, place)),
       wordsOnly(answer),
       answer.citations.length > 0 &&
         h("ol.citations", { "aria-label": "Citations" }, answer.citations.map(card)),
       pageLinks(answer, app.open),
+      coverageLine(answer),
       h(
         "div.reply-footer",
         {},
@@ -110,6 +137,11 @@ export class Turn {
   }
 
   openCitation(citation, place = citation) {
+    this.open(place, this.element.querySelectorAll(`[data-citation="${citation.number}"]`));
+  }
+
+  /** Shows a place in the viewer, and marks the elements that stand for it. */
+  open(place, elements) {
     // The viewer narrows the chat and so rewraps it. Keep this turn where the reader has it.
     const { top } = this.element.getBoundingClientRect();
     this.app.open(placeOf(place));
@@ -118,8 +150,6 @@ export class Turn {
       .getRootNode()
       .querySelectorAll(".opened")
       .forEach((other) => other.classList.remove("opened"));
-    this.element
-      .querySelectorAll(`[data-citation="${citation.number}"]`)
-      .forEach((mine) => mine.classList.add("opened"));
+    elements.forEach((mine) => mine.classList.add("opened"));
   }
 }

@@ -67,7 +67,7 @@ export class Api {
     return items;
   }
 
-  /** Calls `onEvent(name, data)` for each status and delta, and returns the Answer. */
+  /** Calls `onEvent(name, data)` for each status, step and delta, and returns the Answer. */
   async chat(request, signal, onEvent) {
     const headers = { Accept: "text/event-stream" };
     const response = await this.fetch("POST", "chat", { json: request, headers, signal });

@@ -1,20 +1,33 @@
-// A place is where the viewer can go: {document, version?, page?, start?, end?}. It fits in a link's fragment.
+// A place is where the viewer can go: {document, version?, page?, start?, end?, region?}.
+// It fits in a link's fragment.
 const NUMBERS = ["version", "page", "start", "end"];
+const SIDES = ["left", "top", "right", "bottom"];
+
+/** A part of a page, as "left,top,right,bottom" in fractions of it. */
+export const regionOf = (box) => SIDES.map((side) => box[side]).join();
+
+/** The box of a place's region, or null if it has none that makes sense. */
+export function boxOf({ page, region }) {
+  const shares = region?.split(",").map(Number) ?? [];
+  const [left, top, right, bottom] = shares;
+  const isOnPage = shares.length === 4 && shares.every((share) => 0 <= share && share <= 1);
+  return page && isOnPage && left < right && top < bottom ? { page_number: page, left, top, right, bottom } : null;
+}
 
 /** The place of a Citation, Source or Chunk. */
-export const placeOf = (item) => ({
-  document: item.document_id,
-  version: item.version,
-  start: item.start_position,
+export function placeOf(item) {
+  const { document_id: document, version, kind, boxes, query, start_position: start, end_position } = item;
+  if (kind === "picture") return { document, version, page: boxes[0].page_number, region: regionOf(boxes[0]) };
   // A query's span has rows that it did not cover too.
-  end: item.query ? item.start_position + 1 : item.end_position,
-});
+  return { document, version, start, end: query ? start + 1 : end_position };
+}
 
 export function readPlace(parameters) {
   const document = parameters.get("document");
   if (!/^\w+$/.test(document ?? "")) return null;
   const numbers = NUMBERS.filter((name) => /^\d+$/.test(parameters.get(name)));
-  return { document, ...Object.fromEntries(numbers.map((name) => [name, Number(parameters.get(name))])) };
+  const given = Object.fromEntries(numbers.map((name) => [name, Number(parameters.get(name))]));
+  return { document, ...given, region: parameters.get("region") };
 }
 
 /** The fields as a fragment, without those that are not set. */

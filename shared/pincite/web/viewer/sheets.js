@@ -32,14 +32,15 @@ export class Pictures {
   }
 }
 
-export async function pictureSheet(picture, description, boxes) {
+/** `boxes` are words, which are coloured. A `region` is only framed, since a chart's colours carry meaning. */
+export async function pictureSheet(picture, description, boxes, region) {
   const image = h("img", { src: URL.createObjectURL(picture), alt: description });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  return h("div.sheet", {}, image, h("div.highlights", {}, boxes.map(highlight)));
+  const words = boxes.map((box) => laidOver(box, h("div.highlight")));
+  return h("div.sheet", {}, image, h("div.highlights", {}, words, region && laidOver(region, h("div.region"))));
 }
 
-function highlight({ left, top, right, bottom }) {
-  const element = h("div.highlight");
+function laidOver({ left, top, right, bottom }, element) {
   const shares = { left, top, width: right - left, height: bottom - top };
   for (const [side, share] of Object.entries(shares)) element.style[side] = `${share * 100}%`;
   return element;

@@ -1,13 +1,14 @@
 import { button, fill, h, icon, iconButton, notice } from "../lib/dom.js";
 import { secretForm } from "../lib/overlays.js";
 import { blockSheet } from "./blocks.js";
-import { fragment } from "./places.js";
+import { boxOf, fragment, regionOf } from "./places.js";
 import { Pictures, pictureSheet, textSheet } from "./sheets.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
 const READABLE_LINE_PIXELS = 9;
+const READABLE_REGION_PIXELS = 360;
 
-/** Shows one page of one version of a document, with a quote highlighted. */
+/** Shows one page of one version of a document, with a quote highlighted or a region framed. */
 export class Viewer {
   zoom = 1;
   asText = false;
@@ -43,7 +44,7 @@ export class Viewer {
       onchange,
     });
     this.total = h("span.muted");
-    this.toQuote = button(".link", () => this.turnTo(this.quotePage), "Back to the quote");
+    this.toQuote = button(".link", () => this.turnTo(this.quotePage));
     this.zoomLabel = h("span.zoom-label.muted");
     this.textToggle = iconButton("text", "Show the page's text", () => {
       this.asText = !this.asText;
@@ -72,8 +73,11 @@ export class Viewer {
           start < end ? this.api.get(`${path}/excerpt`, { version, start, end }) : null,
         ]),
       ([outline, excerpt]) => {
-        Object.assign(this, { outline, excerpt, zoom: 1, asText: false });
-        this.quotePage = excerpt && outline.page_ends.findIndex((position) => position > start) + 1;
+        const region = outline.has_pages && !excerpt ? boxOf(place) : null;
+        Object.assign(this, { outline, excerpt, region, zoom: 1, asText: false });
+        this.quotePage = excerpt
+          ? outline.page_ends.findIndex((position) => position > start) + 1
+          : region?.page_number;
         this.describe();
         this.zoom = this.readableZoom();
         return this.turnTo(place.page ?? this.quotePage ?? 1);
@@ -120,6 +124,7 @@ export class Viewer {
     this.toolbar.hidden = false;
     this.turning.hidden = outline.page_ends.length === 1;
     this.textToggle.hidden = !outline.has_pages;
+    fill(this.toQuote, this.region ? "Back to the picture" : "Back to the quote");
     this.title.title = outline.name;
     fill(this.title, outline.name);
     fill(
@@ -146,13 +151,16 @@ export class Viewer {
 
   /** Small print is enlarged until it can be read, but never so far that the quote no longer fits across. */
   readableZoom() {
-    const boxes = this.excerpt?.boxes ?? [];
+    const boxes = this.region ? [this.region] : (this.excerpt?.boxes ?? []);
     if (!boxes.length) return 1;
     const [{ left, top, right, bottom }] = boxes;
     const linePixels = Math.min(bottom - top, right - left) * this.stage.clientWidth * Math.SQRT2; // as on A4
     const across = Math.max(...boxes.map((box) => box.right)) - Math.min(...boxes.map((box) => box.left));
     const fitting = [1, 1.25, 1.5, 2].filter((zoom) => zoom === 1 || zoom * across < 0.97);
-    return fitting.find((zoom) => zoom * linePixels >= READABLE_LINE_PIXELS) ?? fitting.at(-1);
+    const needed = this.region
+      ? READABLE_REGION_PIXELS / (across * this.stage.clientWidth)
+      : READABLE_LINE_PIXELS / linePixels;
+    return fitting.find((zoom) => zoom >= needed) ?? fitting.at(-1);
   }
 
   turnTo(page) {
@@ -161,14 +169,18 @@ export class Viewer {
     this.number.value = this.page;
     this.previous.setAttribute("aria-disabled", this.page === 1);
     this.next.setAttribute("aria-disabled", this.page === page_ends.length);
-    const isAtQuote = !this.excerpt || this.page === this.quotePage;
+    const isAtQuote = !this.quotePage || this.page === this.quotePage;
     if (isAtQuote && this.toQuote.matches(":focus")) this.stage.focus();
     this.toQuote.hidden = isAtQuote;
     fill(this.total, `of ${page_ends.length}`);
     const label = labels[this.page - 1];
     const printed = label && label !== String(this.page) ? `, printed ${label}` : "";
-    fill(this.subtitle, has_pages && `Page ${this.page}${printed}`);
+    fill(this.subtitle, has_pages && `Page ${this.page}${printed}`, this.shownRegion && " · Cited as a picture");
     return this.draw();
+  }
+
+  get shownRegion() {
+    return this.page === this.quotePage ? this.region : null;
   }
 
   /** Where the quote is, or else which slide, worksheet or attachment this is. */
@@ -184,7 +196,7 @@ export class Viewer {
   }
 
   draw() {
-    const { outline, excerpt, page, stage } = this;
+    const { outline, excerpt, shownRegion, page, stage } = this;
     const asText = this.asText || !outline.has_pages;
     const pixels = stage.clientWidth * this.zoom * devicePixelRatio;
     this.textToggle.setAttribute("aria-pressed", this.asText);
@@ -198,8 +210,9 @@ export class Viewer {
       }
       const boxes = excerpt?.boxes.filter((box) => box.page_number === page) ?? [];
       const quoted = boxes.length ? `, with these words highlighted: ${excerpt.quote}` : "";
+      const framed = shownRegion ? ", with a frame around what was read as a picture" : "";
       const picture = await this.pictures.get(outline, page, pixels);
-      return pictureSheet(picture, `Page ${page} of ${outline.name}${quoted}`, boxes);
+      return pictureSheet(picture, `Page ${page} of ${outline.name}${quoted}${framed}`, boxes, shownRegion);
     };
     const show = (sheet) => {
       const goesOn = page >= this.quotePage && excerpt?.end_position > outline.page_ends[page - 1];
@@ -230,7 +243,7 @@ export class Viewer {
       across * stage.scrollWidth - stage.clientWidth / 2,
       down * stage.scrollHeight - stage.clientHeight / 2,
     );
-    const marks = [...sheet.querySelectorAll(".highlight, mark")].map((mark) => mark.getBoundingClientRect());
+    const marks = [...sheet.querySelectorAll(".highlight, .region, mark")].map((m) => m.getBoundingClientRect());
     if (!marks.length) return;
     const view = stage.getBoundingClientRect();
     const shift = (low, high, size) => {
@@ -268,10 +281,11 @@ export class Viewer {
   }
 
   link() {
-    const { outline, excerpt, page } = this;
+    const { outline, excerpt, shownRegion, page } = this;
     const span = excerpt && { start: excerpt.start_position, end: excerpt.end_position };
+    const region = shownRegion && regionOf(shownRegion);
     return new URL(
-      fragment({ document: outline.document_id, version: outline.version, page, ...span }),
+      fragment({ document: outline.document_id, version: outline.version, page, ...span, region }),
       this.api.base,
     ).href;
   }
