@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -45,11 +47,13 @@ def test_a_claim_that_a_query_checked_shows_its_sql_and_opens_its_rows(tmp_path,
     )
     server.say("No fare is negative [1].")
     server.rule('{"claim": 1, "query": "SELECT min(Fare + 0), count(*) FROM fares_xlsx"}')
-    server.rule('{"claim": 1, "verdict": "supported", "whole": "T1"}')
+    ruling = '{"claim": 1, "verdict": "supported", "whole": "T1", "lines": [%s]}'
+    server.rule(lambda brief: ruling % re.search(r"rows shown\) .*\n(\d+):", brief)[1])
     page = visit(library)
 
     turn = ask(page, "Is the fare of any van negative?")
 
     expect(turn.locator(".citation")).to_contain_text("A query over 900 of the 900 rows:SELECT min(")
+    expect(turn.locator(".result td")).to_have_text(["0", "900", "Prices!A2:B901"])
     turn.locator("button.chip").click()
     expect(shown_page(page).locator("mark")).to_have_count(1)

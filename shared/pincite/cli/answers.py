@@ -89,7 +89,7 @@ def _show_claim(out: Console, claim: Claim) -> None:
     colour = _COLOURS[claim.support]
     out.print(Text.assemble((f"{wording.VERDICTS[claim.support]}: ", colour), printable(claim.text)))
     for reason in wording.reasons_for(claim):
-        _indented(out, printable(reason), colour)
+        _indented(out, printable(reason), "cyan" if claim.support == "supported" else colour)
     for formula, operands in map(wording.working, claim.calculations):
         _indented(out, printable(formula))
         _indented(out, printable(operands), "dim")
