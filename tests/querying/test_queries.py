@@ -113,7 +113,7 @@ def test_tables_of_two_documents_are_joined(orders, write):
     )
 
     assert result.rows == [["Leith", 0.3], ["Wick", 700]]
-    assert [each.filename for each in result.citations if each.query] == ["orders.csv", "2031 customers.csv"]
+    assert [each.filename for each in result.table_citations] == ["orders.csv", "2031 customers.csv"]
 
 
 def test_a_table_outside_the_scope_or_hidden_by_a_rule_is_one_that_does_not_exist(orders, write):
@@ -127,7 +127,7 @@ def test_a_table_outside_the_scope_or_hidden_by_a_rule_is_one_that_does_not_exis
         (orders, {"where": "year=2030"}),
         (orders, {"documents": "note.txt"}),
     ):
-        with pytest.raises(NotFoundError, match=r"^There is no table called orders_csv\. `pincite tables"):
+        with pytest.raises(NotFoundError, match=r"^There is no table called orders_csv\. A document"):
             library.query(sql, **scope)
 
 

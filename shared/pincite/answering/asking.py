@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator
+from pathlib import PurePosixPath
 from typing import get_args
 
 from pincite.answering.answerer import Answerer, Retrieval
@@ -76,7 +77,9 @@ def ask(
     _count(services, answer)
     tally_answer(services, answer)
     if user and keep:
-        turn = Turn(question=question, query=query, answer=answer, scope=scope.as_chosen())
+        named = (each.name for each in documents if PurePosixPath(each.name).name in answer.answer)
+        told = sorted(desk.consulted.union(named))
+        turn = Turn(question=question, query=query, answer=answer, scope=scope.as_chosen(), documents=told)
         keep_turn(services, user, conversation, turn)
     yield answer
 

@@ -11,7 +11,7 @@ from pincite.citations.evidence.exhibits import Result, View
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.findings import Finding
 from pincite.citations.judging.brief import Brief, Case, Writing, write_brief
-from pincite.citations.judging.rulings import apply_rulings, queries_asked, unread_needs
+from pincite.citations.judging.rulings import apply_rulings, needs_more, queries_asked
 from pincite.citations.support.sums import Item, Sum
 from pincite.errors import PinciteError
 from pincite.models.answers import Usage
@@ -39,8 +39,8 @@ class Review:
     warnings: Sequence[str] = ()
     results: Sequence[Result] = ()
     """Of the judge's own queries."""
-    unread: Sequence[str] | None = None
-    """What the answer as a whole needs and was not read, in sentences. None if the judge did not say."""
+    is_partial: bool | None = None
+    """The answer as a whole needs what was not read. None if the judge did not say."""
 
 
 class _Reply(NamedTuple):
@@ -69,7 +69,14 @@ class Judge:
             return Review()
         snippets = [each for each in evidence if isinstance(each, Snippet)]
         results = [each for each in evidence if isinstance(each, Result)]
-        views = list(dict.fromkeys(view for each in claims for view in _views_of(each)))[:MOST_PICTURES]
+        views = [view for each in claims for view in _views_of(each)]
+        if any(
+            not (each.quoted or each.unquoted) for each in claims
+        ):  # its writer may have left a marker out
+            views += [each for each in evidence if isinstance(each, View) and not each.is_glance][
+                :_MOST_SHARP
+            ]
+        views = list(dict.fromkeys(views))[:MOST_PICTURES]
         case = Case(snippets, self._table_of, question, results, views, writing)
         try:
             return self._review(claims, case, "the text is too long for one call.")
@@ -82,7 +89,11 @@ class Judge:
         shown = [each for each in claims if all(view in case.views for view in _views_of(each))]
         brief = first = write_brief(shown, case, most_tokens)
         reply = self._ask(brief)
-        asked, usage, unread = queries_asked(brief, reply.text), reply.usage, unread_needs(brief, reply.text)
+        asked, usage, is_partial = (
+            queries_asked(brief, reply.text),
+            reply.usage,
+            needs_more(brief, reply.text),
+        )
         waiting = [each for each in brief.claims if any(each is own for own, _ in asked)]
         ruled = {id(each) for each in apply_rulings(brief, reply.text, waiting=waiting)}
         results = {
@@ -95,8 +106,10 @@ class Judge:
             own = [(finding, results[sql]) for finding, sql in asked if sql in results]
             ruled, usage = ruled | set(map(id, apply_rulings(brief, reply.text, own))), usage + reply.usage
             # Then the judge has itself read the whole for each claim.
-            unread = [] if len(waiting) == len(claims) and all(each.unquoted for each in claims) else unread
-        review = Review(usage, (), list(results.values()), unread)
+            is_partial = (
+                False if len(waiting) == len(claims) and all(each.unquoted for each in claims) else is_partial
+            )
+        review = Review(usage, (), list(results.values()), is_partial)
         if len(ruled) == len(claims):
             return review
         services.count("JudgeFailures", 1)

@@ -2,24 +2,28 @@
 
 import re
 
+from pincite.text.words import YEAR
+
 _LIST_OR_SUMMARY = re.compile(
-    r"(?:^|[.?!:] )\W*(?:(?:please|(?:can|could|would) you) )*"
-    r"(?:list(?! price)|enumerate|summari[sz]e|sum up|outline|recap|tl;?dr|summary|overview"
-    r"|(?:give|show|name|write|provide|make|tell|find|I (?:need|want))(?: me| us)?(?: an?| the)?(?: \w+)?"
-    r" (?:list|summary|overview|all|every)"
-    r"|(?:what|which|who) (?:are|were) (?:all|the (?:main|key) (?:points|findings|takeaways))"
-    r"|what is (?:this|the) \w+ about\W*$)(?!\w)",
+    r"(?:^|[.?!:,] )\W*(?:(?:please|(?:can|could|would) you) )*"
+    r"(?:list(?! price)|enumerate|sum up|outline|recap|(?:summary|overview)(?!:)"
+    r"|(?:give|show|name|write|provide|make|tell|find|can I (?:get|have)"
+    r"|I(?: need| want|['’]d like| would like))"
+    r"(?: me| us)?(?: an?| the)?(?: \w+){0,2} (?:list|summary|overview|all|every)"
+    r"|(?:what|which|who) (?:are|were) all|what is (?:this|it|(?:this|the) \w+) about\W*$)(?!\w)"
+    r"|\b(?:summari[sz]e|tl;?dr|takeaways|(?:main|key) (?:points|findings))\b",
     re.IGNORECASE,
 )
+EVERY = re.compile(r"\b(?:all|every|each)(?: of)?(?: \w+)? (?:document|file|report)s?\b", re.IGNORECASE)
 RECKONING = re.compile(
-    r"\b(?:total|sum|altogether|average|mean|median|(?:high|low|larg|small|bigg|cheap|heavi|light|long|short"
+    r"\b(?:total|sum|altogether|in all|average|mean|median|(?:high|low|larg|small|bigg|cheap|heavi|light|long|short"
     r"|earli|lat)est|most|least|fewest|maximum|minimum|top \d+)\b",
     re.IGNORECASE,
 )
 COUNTING = re.compile(r"\b(?:how many|number of|count)\b", re.IGNORECASE)
 FILTERING = re.compile(
     r"\b(?:which|what|who|how many)\b.*\b(?:under|over|below|above|(?:more|less|fewer|\w+er) than|at least"
-    r"|at most|between) \W?\d",
+    rf"|at most) \W?(?!{YEAR}\b)\d",
     re.IGNORECASE,
 )
 

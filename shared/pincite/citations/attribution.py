@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.tables import TableRow
-from pincite.citations.exhibiting import cite_exhibits
+from pincite.citations.exhibiting import cite_exhibits, holders_of
 from pincite.citations.findings import Finding, Quoted
 from pincite.citations.pointers import Pointer, Resolver
 from pincite.citations.replies.reply import Reply, Sentence
@@ -47,7 +47,9 @@ def attribute(
     findings: list[Finding] = []
     matchers = [Matcher(Prover(each.claim, each.subject, question), rarity) for each in reply.sentences]
     for sentence, own, matcher in zip(reply.sentences, pointers, matchers, strict=True):
-        exhibits, own = [p.exhibit for p in own if p.exhibit], [p for p in own if p.choices]
+        # A page that it names beside its markers need not mean the page's picture.
+        exhibits = [p.exhibit for p in own if p.exhibit and (p.method == "markers" or not sentence.markers)]
+        own = [each for each in own if each.choices]
         if own:
             finding = _follow(sentence, matcher, own, [] if exhibits else passages)
         elif exhibits:
@@ -56,6 +58,7 @@ def attribute(
             finding = _look_for(sentence, matcher, listed, passages if match else [])
             if finding.verdict and finding.verdict.support != "supported":
                 exhibits = [each.exhibit for each in references if each.exhibit]
+                exhibits += holders_of(finding, evidence, question) if match else ()
         if exhibits:
             cite_exhibits(finding, exhibits, question)
         findings.append(finding)

@@ -6,8 +6,9 @@ from pincite.citations.evidence.exhibits import Result, ResultRow, View
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
 from pincite.citations.support.comparing import could_be
-from pincite.citations.support.sums import Exhibit, Sum
-from pincite.citations.support.workings import calculated
+from pincite.citations.support.sums import Exhibit, Item, Sum
+from pincite.citations.support.workings import TERM, UNBOUND, Binding, calculated
+from pincite.text.figures import Figure
 
 _MOST_ROWS = 12
 
@@ -19,32 +20,61 @@ def cite_exhibits(finding: Finding, exhibits: Sequence[Exhibit], question: str) 
         if isinstance(exhibit, View):
             finding.rest_on([exhibit])
         elif isinstance(exhibit, Result):
-            finding.unquoted += exhibit.citations
-            finding.rest_on(_rows_named(claim, exhibit))
-            figures += [f for row in exhibit.rows for f in Statement("\t".join(row.texts)).figures]
+            finding.rest_on(rows := _rows_named(claim, exhibit))
+            finding.unquoted += () if rows else exhibit.citations
+            figures += _figures_in(exhibit)
         else:
-            _take_working(finding, exhibit, Statement(question))
+            finding.rest_on(place.line for place in exhibit.places)
+            finding.worked |= _worked_out(claim, exhibit, question)
             figures += [figure for place in exhibit.places for figure in place.figures]
     if verdict is None or verdict.support == "supported":
         return
-    # The passages alone were tried, and the claim does not say that they have it.
-    if not (verdict.refutation and verdict.refutation.is_arithmetic):
-        verdict.support, verdict.note, verdict.refutation = "unjudged", "", None
     is_seen = any(isinstance(each, View) for each in exhibits)
-    lacking = {
-        f.text for f in claim.amounts if f not in finding.worked and not any(could_be(f, e) for e in figures)
+    found = {
+        f.text
+        for f in claim.amounts
+        if is_seen or f in finding.worked or any(could_be(f, e) for e in figures)
     }
-    verdict.missing = [each for each in verdict.missing if each in lacking and not is_seen]
+    # Only the passages were tried, so what they refute stands unless an exhibit may have that figure.
+    proof = verdict.refutation
+    if not (proof and (proof.is_arithmetic or (proof.wrong and proof.wrong.text not in found))):
+        verdict.support, verdict.refutation = "unjudged", None
+        verdict.note = " ".join(each.note for each in finding.worked.values()).strip()
+    verdict.missing = [each for each in verdict.missing if each in {f.text for f in claim.amounts} - found]
     verdict.workings = [each.working for each in finding.worked.values() if each.working]
 
 
-def _take_working(finding: Finding, worked: Sum, question: Statement) -> None:
-    finding.rest_on(place.line for place in worked.places)
-    for figure in finding.sentence.claim.amounts:
-        binding = calculated(figure, worked.formula, worked.places, question)
-        is_operand = any(figure.values[0] == f.values[0] for place in worked.places for f in place.figures)
-        if binding.support == "supported" and not is_operand:
-            finding.worked[figure] = binding
+def holders_of(finding: Finding, evidence: Sequence[Item | None], question: str) -> list[Exhibit]:
+    """For a claim with no marker: the last result or calculation with a figure that the passages lack."""
+    claim, missing = finding.sentence.claim, finding.verdict.missing if finding.verdict else ()
+    for item in reversed(evidence):
+        if isinstance(item, Sum) and _worked_out(claim, item, question):
+            return [item]
+        lacking = (each for each in claim.amounts if each.text in missing)
+        if isinstance(item, Result) and any(could_be(f, each) for f in lacking for each in _figures_in(item)):
+            return [item]
+    return []
+
+
+def _figures_in(result: Result) -> list[Figure]:
+    return [figure for row in result.rows for figure in row.statement.figures]
+
+
+def _worked_out(claim: Statement, worked: Sum, question: str) -> dict[Figure, Binding]:
+    """Those of its figures that are the result. A number from nowhere in the formula leaves it partial."""
+    constants = " ; ".join(found["constant"] or "" for found in TERM.finditer(worked.formula))
+    operands = {figure.values[0] for place in worked.places for figure in place.figures}
+    bindings = {}
+    for figure in (each for each in claim.amounts if each.values[0] not in operands):
+        binding = calculated(figure, worked.formula, worked.places, Statement(question))
+        if binding is UNBOUND:
+            binding = calculated(figure, worked.formula, worked.places, Statement(constants))
+            if binding.support == "supported" and worked.places:
+                note = "Its working has a number that is from no document."
+                bindings[figure] = binding._replace(support="partial", note=note)
+        elif binding.support == "supported" and worked.places:
+            bindings[figure] = binding
+    return bindings
 
 
 def _rows_named(claim: Statement, result: Result) -> list[ResultRow]:

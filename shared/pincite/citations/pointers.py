@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence.exhibits import View
+from pincite.citations.evidence.exhibits import Result, View
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.replies.markers import find_markers
 from pincite.citations.replies.reply import names_of
@@ -50,15 +50,18 @@ class Resolver:
         """`text` holds the mentions, and may name their file."""
         pointers = []
         for mention in mentions:
-            snippets = self._of_file_near(mention, text)
+            near = self._files_near(mention, text)
+            snippets = [each for each in self.snippets if each.source.filename in near]
+            views = [
+                each for each in self.evidence if isinstance(each, View) and each.citation.filename in near
+            ]
             shown = {page for snippet in snippets for page in snippet.source.pages}
             labels = {sheet.page_label or "" for snippet in snippets for sheet in snippet.sheets}
             shown |= {int(label) for label in labels if label.isdecimal() and len(label) < 7}
             for pages in mention.ranges:
                 known = [page for page in sorted(shown) if page in pages]
                 found = [choices for page in known if (choices := _quotables_on(page, snippets))]
-                views = {v.citation.pages: v for v in self.evidence if isinstance(v, View)}
-                seen = [view for own, view in views.items() if own[0] in pages]
+                seen = list({v.citation.reference: v for v in views if v.citation.pages[0] in pages}.values())
                 self.dropped += len(found) + len(seen) < len(pages) or not pages
                 pointers += [Pointer(method, choices) for choices in found]
                 pointers += [Pointer(method, [], exhibit=view) for view in seen]
@@ -76,7 +79,9 @@ class Resolver:
                 blanked(entry, [(m.start, m.end) for m in markers if m.end - m.start < 8])
             ):
                 pointers += self.pages(mentions, entry, "references")
-            elif named := [each.quotables for each in self.snippets if names_of(each.source).search(entry)]:
+            elif named := [
+                each.quotables for each in self.snippets if names_of(each.source.filename).search(entry)
+            ]:
                 by_number = [
                     n
                     for n, each in enumerate(self.evidence, 1)
@@ -88,18 +93,22 @@ class Resolver:
                 pointers += self.passages(numbers, "references")
         return pointers
 
-    def _of_file_near(self, mention: Mention, text: str) -> Sequence[Snippet]:
-        """The passages of the file that is named with a mention; if none is, all."""
-        distances: dict[Snippet, int] = {}
-        for snippet in self.snippets:
-            for name in names_of(snippet.source).finditer(text):
+    def _files_near(self, mention: Mention, text: str) -> set[str]:
+        """The file that is named with a mention; if none is, all."""
+        files, distances = filenames_in(self.evidence), dict[str, int]()
+        for file in files:
+            for name in names_of(file).finditer(text):
                 follows = text[mention.end : name.start()].strip() in ("of", "in", "(", "de", "von", "from")
                 if name.end() <= mention.start or follows:
                     distance = 0 if follows else mention.start - name.end()
-                    distances[snippet] = min(distance, distances.get(snippet, distance))
-        return [
-            snippet for snippet, far in distances.items() if far == min(distances.values())
-        ] or self.snippets
+                    distances[file] = min(distance, distances.get(file, distance))
+        return {file for file, far in distances.items() if far == min(distances.values())} or files
+
+
+def filenames_in(evidence: Sequence[Item | None]) -> set[str]:
+    names = {each.source.filename for each in evidence if isinstance(each, Snippet)}
+    names |= {each.citation.filename for each in evidence if isinstance(each, View)}
+    return names | {c.filename for each in evidence if isinstance(each, Result) for c in each.table.citations}
 
 
 def _quotables_on(page: int, snippets: Sequence[Snippet]) -> list[list[Quotable]]:

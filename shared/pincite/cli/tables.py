@@ -90,7 +90,7 @@ def _show_result(result: "QueryResult") -> None:
         typer.secho("  ".join(cells).rstrip(), bold=not at)
     typer.echo()
     cited = [each for each in result.citations if not each.query]
-    for each in result.citations[: len(result.citations) - len(cited)] + cited[:_ROWS_CITED]:
+    for each in result.table_citations + cited[:_ROWS_CITED]:
         words = quoted_words(each) if each.query else quote_on_one_line(each)
         typer.echo(printable(f"[{each.number}] {each.reference}: {words}"))
     if len(cited) > _ROWS_CITED:

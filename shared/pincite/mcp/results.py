@@ -13,6 +13,7 @@ from pincite.models.metadata import Metadata
 from pincite.models.queries import QueryResult, ResultValue
 from pincite.models.tools import ToolPassage
 from pincite.reports import wording
+from pincite.reports.results import results_of
 
 TOO_SLOW = "The full result was not ready within PINCITE_MCP_SECONDS."
 _MOST_CITED = 12
@@ -128,7 +129,10 @@ class Answered(Compact):
     status: str
     confidence: Confidence
     citations: list[Quote]
-    claims: list[Verdict] = Field([], description="Those that are in doubt, or that calculate.")
+    claims: list[Verdict] = Field(
+        [], description="Those that are in doubt, that calculate, or that rest on a picture."
+    )
+    results: list[list[list[str]]] = Field([], description="Of its queries: the header, and then the rows.")
     read: str = Field("", description="How much of the documents it rests on.")
     warnings: list[str] = []
 
@@ -139,7 +143,8 @@ class Answered(Compact):
             status=answer.status,
             confidence=answer.confidence,
             citations=[Quote.cited(each, page_url) for each in answer.citations],
-            claims=[Verdict.on(c) for c in answer.claims if c.support != "supported" or c.calculations],
+            claims=[Verdict.on(c) for c in wording.noted_claims(answer)],
+            results=[[each.columns, *(row.cells for row in each.rows)] for each in results_of(answer)],
             read=wording.coverage_in_words(answer),
             warnings=wording.warnings_of(answer),
         )

@@ -11,7 +11,7 @@ class QueryCoverage(BaseModel):
     table: str
     covered: int = Field(description="How many of the table's rows the query rests on.")
     total: int
-    rows: list[tuple[int, int]] = Field(description="The first and last `rowid` of their first 1,000 runs.")
+    rows: list[tuple[int, int]] = Field(description="The first and last `rowid` of their first runs.")
 
 
 class Citation(Location):

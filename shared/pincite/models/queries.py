@@ -12,12 +12,22 @@ class QueryResult(BaseModel):
     columns: list[str]
     rows: list[list[ResultValue]]
     citations: list[Citation] = Field(
-        description="One of kind `query` for each table that was read, and then the cells of up to 100 rows."
+        description="One of kind `query` for each table that was read, the cells of up to 100 rows, and one "
+        "of kind `query` for each of up to 100 groups."
     )
     row_citations: list[list[int]] = Field(
-        [], description="For each row, the numbers of the citations of its own cells. Empty for a sum."
+        [], description="For each row, the numbers of those of its own cells or group, if it has any."
     )
     warnings: list[str] = Field([], description="What could not be used, was left out, or is ambiguous.")
+
+    @property
+    def table_citations(self) -> list[Citation]:
+        """One for each table."""
+        of_rows = {number for own in self.row_citations for number in own}
+        return [each for each in self.citations if each.query and each.number not in of_rows]
+
+    def citations_of(self, row: int) -> list[Citation]:
+        return [each for each in self.citations if each.number in self.row_citations[row]]
 
 
 class ListedRow(BaseModel):

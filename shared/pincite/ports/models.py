@@ -109,6 +109,11 @@ class Prompt:
     """Seconds for the whole reply, retries included."""
     tools: Sequence[Tool] = ()
 
+    @property
+    def has_called(self) -> bool:
+        """Whether the model has used a tool in it."""
+        return any(isinstance(part, ToolResult) for message in self.messages for part in message.parts)
+
 
 @dataclass(frozen=True)
 class Finish:
@@ -136,7 +141,7 @@ class NoToolsError(ModelError):
 
 
 class BrokenCallError(ModelError):
-    """The model tried to call a tool, made no whole call, and said nothing else."""
+    """The model was at work with tools, and gave neither a whole call nor any text."""
 
 
 class NoSightError(ModelError):

@@ -11,31 +11,46 @@ from pincite.querying.reading_log import TableRead
 from pincite.querying.stored_tables import StoredTable
 
 MOST_ROWS_CITED = 100
-_MOST_RUNS = 1000
+_MOST_RUNS, _MOST_RUNS_OF_A_GROUP = 1000, 100
+_FEW_ROWS = 3
+"""A result's row that comes from more is a group."""
 
 
 def citations_for(
     reads: Sequence[TableRead], sql: str, origins: Sequence[Sequence[tuple[TableRead, int]]]
 ) -> tuple[list[Citation], list[list[int]]]:
     """With the numbers of each result row's own. `origins` are the tables' rows that each one shows."""
-    citations, numbers = [_of_query(read, sql) for read in reads], {}
+    citations, numbers = [_of_query(read, sql, read.covered, _MOST_RUNS) for read in reads], {}
     for read in reads:
         # A ranking covers many rows, and rests on the few that it shows.
         for rowid in islice(dict.fromkeys(read.shown) or sorted(read.covered), MOST_ROWS_CITED // len(reads)):
             citations.append(_of_cells(read, rowid))
             numbers[id(read), rowid] = len(citations)
-    return (
-        [each.model_copy(update={"number": number}) for number, each in enumerate(citations, start=1)],
-        [[n for read, rowid in own if (n := numbers.get((id(read), rowid)))] for own in origins],
-    )
+    of_rows = []
+    for at, origin in enumerate(origins):
+        own = [numbers.get((id(read), rowid), 0) for read, rowid in origin]
+        if len(own) > _FEW_ROWS or not all(own):
+            groups = [(read, [rowid for each, rowid in origin if each is read]) for read in reads]
+            is_cited = len(origins) > 1 and at < MOST_ROWS_CITED
+            added = [
+                _of_query(read, sql, rows, _MOST_RUNS_OF_A_GROUP)
+                for read, rows in groups
+                if rows and is_cited
+            ]
+            own = list(range(len(citations) + 1, len(citations) + len(added) + 1))
+            citations += added
+        of_rows.append(own)
+    return [
+        each.model_copy(update={"number": number}) for number, each in enumerate(citations, start=1)
+    ], of_rows
 
 
-def _of_query(read: TableRead, sql: str) -> Citation:
-    stored, table, rowids = read.stored, read.stored.table, sorted(read.covered)
+def _of_query(read: TableRead, sql: str, covered: Iterable[int], most_runs: int) -> Citation:
+    stored, table, rowids = read.stored, read.stored.table, sorted(covered)
     start = stored.row(rowids[0]).start if rowids else table.start_position
     end = stored.row(rowids[-1]).end if rowids else table.end_position
     header = "\t".join(table.columns[at].heading for at in sorted(read.columns))
-    runs = list(islice(_runs(rowids), _MOST_RUNS))
+    runs = list(islice(_runs(rowids), most_runs))
     coverage = QueryCoverage(sql=sql, table=table.name, covered=len(rowids), total=table.row_count, rows=runs)
     return _citation(stored, start, end, [table.title, header], kind="query", quote="", query=coverage)
 
@@ -66,7 +81,7 @@ def _citation(stored: StoredTable, start: int, end: int, context: Sequence[str],
         filename=stored.filename,
         reference=format_reference(stored.filename, location),
         context="\n".join(filter(None, context)),
-        relevance=1,
+        relevance=0,
     )
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 from uuid import uuid4
 
 from pincite.models.conversations import ConversationSummary, Preferences, Turn
@@ -71,7 +72,7 @@ class UserItems:
         lease, items = expires_at + _DAY, []
         if recent and recent.turns_expire_at < expires_at:
             items = [replace(item, expires_at=lease) for item in self._turn_items(id)]
-        value = _within_an_item(turn).model_dump(mode="json")
+        value = _within_an_item(turn)
         new = Item(self._partition, f"turn/{id}/{int(now * 1e6):017d}", value, expires_at=lease)
         earlier = recent.items if recent else []
         head = summary.model_dump(mode="json") | {
@@ -106,16 +107,19 @@ class UserItems:
         return self._catalog.query(self._partition, f"turn/{id}/", after=after, limit=limit)
 
 
-def _within_an_item(turn: Turn) -> Turn:
+def _within_an_item(turn: Turn) -> dict[str, Any]:
     """The turn, less the bulkiest parts if it would not fit: the passages can be fetched again."""
     if len(turn.model_dump_json().encode()) <= _TURN_BYTES:
-        return turn
+        return turn.model_dump(mode="json")
     turn = turn.model_copy(deep=True)
     del turn.scope.documents[_NAMES_IN_A_FULL_TURN:]
     for source in turn.answer.sources:
         source.content = source.context = ""
-    for citation in turn.answer.citations:
-        citation.boxes = citation.boxes[:4]
     for step in turn.answer.steps:
         step.result = None
-    return turn
+    for boxes in (4, 1):
+        for citation in turn.answer.citations:
+            citation.boxes, citation.context = citation.boxes[:boxes], citation.context * (boxes > 1)
+        if len(turn.model_dump_json(exclude_defaults=True).encode()) <= _TURN_BYTES:
+            break
+    return turn.model_dump(mode="json", exclude_defaults=True)

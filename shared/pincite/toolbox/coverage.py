@@ -55,6 +55,14 @@ class Reading:
             counts[table.name] = min(counts.get(table.name, 0) + 1, table.row_count)
         return counts
 
+    def whole_tables(self) -> list[str]:
+        rows = self.rows_read()
+        return (
+            [each.name for each in self.document.tables if rows.get(each.name) == each.row_count]
+            if rows
+            else []
+        )
+
     def coverage(self) -> Coverage:
         document, own = self.document, {"document_id": self.document.id, "filename": self.document.name}
         ends = document.map.sheet_ends

@@ -42,6 +42,8 @@ class Stretch(NamedTuple):
     spans: Sequence[Span] = ()
     pictured: Sequence[int] = ()
     """Pages."""
+    is_named: bool = False
+    """It is a section or the document, and not pages that the model picked."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Desk:
     """By the number under which a model knows each. None for one that it could not be shown."""
     opened: dict[str, OpenDocument] = field(default_factory=dict)
     """By id."""
+    consulted: set[str] = field(default_factory=set)
+    """The names of those of which a model may have been told anything more than their names."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -77,6 +81,7 @@ class Desk:
             raise InvalidRequestError("Name the document. outline, with no arguments, lists them.")
         entry = self._entry(name) if name else self.entries[0]
         if found := self.open([entry]):
+            self.consulted.add(entry.name)
             return found[0]
         raise NotFoundError(f"{entry.name} is not ready to be read.")
 
@@ -94,6 +99,7 @@ class Desk:
         return self.opened.setdefault(id, OpenDocument(self.scope, name, files))
 
     def holder_of(self, place: Source | Citation) -> OpenDocument:
+        self.consulted.add(place.filename)
         return self.keep(place.document_id, place.filename, place.version)
 
     def narrowed(self, names: Sequence[str]) -> Scope:

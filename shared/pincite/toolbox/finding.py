@@ -74,6 +74,7 @@ def _pages_to_search(desk: Desk, asked: Find, notes: list[str]) -> dict[OpenDocu
         unready := [each.name for each in desk.entries if each.id not in desk.opened]
     ):
         notes.append(f"Not searched, since they are not ready: {desk.counted_or_named(unready)}.")
+    desk.consulted.update(each.name for each in documents)
     searched, refusal = {}, None
     for document in documents:
         try:

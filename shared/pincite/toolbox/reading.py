@@ -37,7 +37,10 @@ def read(desk: Desk, asked: Read, room: Room) -> Output:
     given = document.pages_of((each.source.start_position, each.source.end_position) for each in passages)
     shown = what if asked.section or not given else document.in_words(given)
     whose = f"{shown} of {document.name}" if asked.section or document.has_pages or stop else document.name
-    stretch = Stretch(document, f"{what} of {document.name}", spans)
+    extent = document.in_words(range(1, document.page_count + 1))
+    stretch = Stretch(
+        document, f"{what} of {document.name}, which has {extent}", spans, is_named=bool(asked.section)
+    )
     return Output(
         f"Reading {whose}", notes or ["There is no more text."] * (not passages), passages, stretch=stretch
     )

@@ -19,7 +19,7 @@ _MOST_NAMED = 3
 
 def query(desk: Desk, asked: Query, room: Room) -> Output:
     result, verb = run(desk.narrowed(asked.documents), asked.sql, room.tokens)
-    tables = [each for each in result.table.citations if each.query]
+    tables = result.table.table_citations
     rows = sum(each.query.total if result.is_whole else each.query.covered for each in tables if each.query)
     names = first_few(list(dict.fromkeys(each.filename for each in tables)), _MOST_NAMED)
     return Output(f"{verb} {rows:,} rows of {names}" if tables else "Running a query", items=[result])
@@ -33,23 +33,27 @@ def run(scope: Scope, sql: str, tokens: int) -> tuple[Result, str]:
     found, statement = run_query(scope, sql), Statement(sql)
     found.rows = [list(map(_clipped, row)) for row in found.rows]
     sizes = accumulate(estimated_tokens(str(row)) for row in found.rows[:_MOST_ROWS])
-    table = first_rows(found, sum(size <= tokens for size in sizes))
-    is_whole = len(table.rows) == len(found.rows) and not statement.is_sample
+    count = sum(size <= tokens for size in sizes)
+    table = first_rows(found, count) if count < len(found.rows) else found
+    is_cut = count < len(found.rows)
     verb = next((verb for name, verb in _VERBS.items() if name in statement.functions), "Querying")
-    return Result(sql, table, is_whole), verb
+    return Result(sql, table, not (is_cut or statement.is_sample), is_cut), verb
 
 
 def first_rows(result: QueryResult, count: int) -> QueryResult:
-    if count >= len(result.rows):
-        return result
-    warnings = [*result.warnings, f"These are the first {count:,} of its {len(result.rows):,} rows."]
-    own = result.row_citations[:count]
-    # Rows are cited in their order, so those that are left out have the last numbers.
-    last = max(
-        (c.number for c in result.citations if c.query or any(c.number in each for each in own)), default=0
+    """With only the citations of its tables and of those rows."""
+    own, warnings = result.row_citations[:count], list(result.warnings)
+    if count < len(result.rows):
+        warnings.append(f"These are the first {count:,} of its {len(result.rows):,} rows.")
+    numbers = {each.number for each in result.table_citations}.union(*own)
+    citations = [each for each in result.citations if each.number in numbers]
+    return QueryResult(
+        columns=result.columns,
+        rows=result.rows[:count],
+        citations=citations,
+        row_citations=own,
+        warnings=warnings,
     )
-    kept = {"rows": result.rows[:count], "row_citations": own, "citations": result.citations[:last]}
-    return result.model_copy(update=kept | {"warnings": warnings})
 
 
 def _clipped(value: ResultValue) -> ResultValue:

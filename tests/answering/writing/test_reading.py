@@ -118,6 +118,35 @@ def test_the_judge_names_what_had_to_be_read_and_code_knows_whether_it_was(
     assert (answer.coverage[0].read - answer.coverage[0].in_part < 3) == is_partial
 
 
+@pytest.mark.parametrize("needs", [["ALL"], ["all"], "report.pdf", ["D9"], None])
+def test_whatever_the_judge_calls_an_unread_whole_the_answer_is_partial(opened, server, needs):
+    server.call(LOOK)
+    citing(server, ("There is one chart", "A picture"))
+    ruling(server, {"lines": ["<picture>"], "figures": {"one": "[<picture>]"}}, needs=needs)
+
+    assert opened(judge_model=None).ask("List all the charts.", documents="report.pdf").partial
+
+
+@pytest.mark.parametrize(
+    "call", [("find", {"words": "zebra"}), ("read", {"page": 2}), ("query", {"sql": "SELECT 1"})]
+)
+def test_without_a_judge_a_tool_that_read_something_else_makes_no_list_whole(opened, server, call):
+    server.call(call)
+    citing(server, (RISKS[0], RISKS[0]))
+
+    assert opened().ask("List all the risk factors, fog too.", documents="report.pdf").partial
+
+
+def test_a_list_from_a_result_that_was_cut_is_partial_whatever_the_judge_says(opened, server):
+    server.call(("query", {"sql": "SELECT Claim FROM claims_xlsx WHERE Person = 'Dara'"}))
+    citing(server, ("- EX-1", "SELECT"))
+    server.rule('{"claim": 1, "verdict": "supported"}\n{"needs": []}')
+
+    answer = opened(judge_model=None).ask("Which are Dara's?", documents="claims.xlsx")
+
+    assert (answer.claims[0].checked_by, answer.partial) == ("model", True)
+
+
 def test_a_small_scope_is_shown_whole_in_its_own_order(opened, server):
     citing(server, (RISKS[5], RISKS[5]))
 
@@ -144,6 +173,30 @@ def test_a_total_is_queried_and_its_result_is_kept(opened, server):
         "Summing 500 rows of claims.xlsx",
         [[19681.2]],
     )
+
+
+def test_a_total_without_its_marker_is_cited_to_the_query_that_has_it(opened, server):
+    server.call(SUM)
+    server.say(f"The total for Chen is {CHENS_TOTAL}.")
+
+    answer = opened().ask("What is Chen's total?", documents="claims.xlsx")
+
+    assert ("query" in [each.kind for each in answer.citations], answer.claims[0].missing) == (True, [])
+
+
+def test_each_group_cites_and_opens_its_own_rows(opened, server):
+    server.call(("query", {"sql": "SELECT Person, sum(Amount) FROM claims_xlsx GROUP BY Person"}))
+    citing(server, (f"- Chen: {CHENS_TOTAL}", "SELECT"), ("- Dara: 118,093.80", "SELECT"))
+
+    answer = opened().ask("Give each person's total.", documents="claims.xlsx")
+
+    result = answer.steps[0].result
+    assert [(each.query.covered, each.query.rows[0]) for each in answer.citations] == [
+        (71, (7, 7)),
+        (429, (1, 6)),
+    ]
+    assert [result.citations_of(row)[0].query.covered for row in (0, 1)] == [71, 429]
+    assert (len(result.citations), answer.partial) == (3, False)
 
 
 def test_each_listed_row_cites_its_own_cells_and_a_sample_is_no_whole(opened, server):
@@ -299,6 +352,27 @@ def test_tools_get_only_half_of_the_time(opened, server):
     assert (answer.steps, "PINCITE_ANSWER_SECONDS" in answer.warnings[-1]) == ([], True)
 
 
+@pytest.mark.parametrize("fault", [{"text": "Late.", "thinks": 30}, {"text": ""}], ids=["late", "empty"])
+def test_a_round_that_fails_loses_nothing_that_was_read(opened, server, fault):
+    server.call(READ_RISKS)
+    server.say(**fault)
+    citing(server, (RISKS[4], RISKS[4]))
+
+    answer = opened(answer_seconds=10).ask("Who sets the tariff?", documents="report.pdf")
+
+    assert (answer.citations[0].page_number, len(answer.warnings)) == (6, 1)
+
+
+def test_a_named_page_means_the_picture_of_the_named_file(library, write, server):
+    library.add([write("a.pdf", text_pdf("Alpha sails.")), write("b.pdf", text_pdf("Beta sails."))])
+    server.call(*(("look", {"document": name, "page": 1}) for name in ("a.pdf", "b.pdf")))
+    server.say("The logo is red.\n\nReferences: a.pdf, Page 1")
+
+    answer = Pincite(library.settings.home, model="openai:fake", openai_base_url=server.url).ask("The logo?")
+
+    assert {each.filename for each in answer.citations if each.kind == "picture"} == {"a.pdf"}
+
+
 def test_stopping_ends_the_loop(opened, server):
     server.default = Reply(calls=(READ_RISKS, LOOK), finish_reason="tool_calls")
     events = opened().stream("What could delay us?", documents="report.pdf")
@@ -386,9 +460,24 @@ def test_a_new_rule_takes_a_document_out_of_steps_and_coverage(library, write, s
     assert not re.search("pay.pdf|Pilots", turn.model_dump_json())
 
 
+def test_a_new_rule_hides_a_turn_that_knew_a_document_only_by_its_outline(library, write, server):
+    library.add([write("open.txt", "Dogs ride free."), write("pay.md", "# Layoffs\n\nIn Leith.")])
+    settings = {"model": "openai:fake", "openai_base_url": server.url, "whole_scope_tokens": 0, "passages": 1}
+    server.call(("outline", {"document": "pay.md"}))
+    server.say("NO_ANSWER The other file only covers layoffs.")
+    Pincite(library.settings.home, **settings).ask("Do dogs ride free?", user="al")
+
+    library.set_access({"pay.md": ["board"]})
+
+    assert library.seen_by(["readers"]).conversations.page("al").items == []
+
+
 @pytest.mark.parametrize(
     ("question", "document", "place"),
     [
+        ("Can I get a short executive summary?", "report.pdf", "Open report.pdf"),
+        ("What is the average?", "claims.xlsx", "which has 500 rows"),
+        ("How much did Chen claim in all?", "claims.xlsx", "which has 500 rows"),
         ("List all the risk factors.", "report.pdf", 'the section "Risk factors" of report.pdf, from page 2'),
         ("Please summarise this.", "handbook.md", "Open handbook.md"),
         ("What is Chen's total?", "claims.xlsx", "which has 500 rows"),
@@ -406,7 +495,7 @@ def test_without_a_model_such_a_question_gets_the_place_to_open(home, question, 
 
 
 def test_without_a_model_one_row_is_still_quoted(home):
-    answer = Pincite(home).ask("What is the amount of EX-77?", documents="claims.xlsx")
+    answer = Pincite(home).ask("What is the total amount of EX-77?", documents="claims.xlsx")
 
     assert ("84.7" in answer.answer, answer.partial) == (True, False)
     assert [(each.unit, each.total) for each in answer.coverage] == [("rows", 500)]

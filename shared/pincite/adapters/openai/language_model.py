@@ -68,7 +68,7 @@ class OpenAiModel:
                 yield rest
         if not (reply.text or reply.parts or reply.is_refusal):
             hint = ": raise PINCITE_MAX_ANSWER_TOKENS" if reply.is_out_of_tokens else ""
-            fault = BrokenCallError if reply.tried_to_call else ModelError
+            fault = BrokenCallError if reply.tried_to_call or prompt.has_called else ModelError
             raise fault(f"The model {self.name} gave an empty reply{hint}.")
         cut_to, counting = self._cut_to(prompt, reply.usage.input_tokens, deadline)
         yield Finish(reply.is_complete, reply.usage + counting, reply.is_refusal, cut_to, tuple(reply.parts))

@@ -19,10 +19,12 @@ from pincite.citations.replies.reply import Sentence
 from pincite.models.tables import DataTable
 from pincite.text.sentences import Span
 from pincite.text.vocabulary import SMALL_WORDS
+from pincite.text.words import terms
 from pincite.toolbox.desk import Desk
 from pincite.toolbox.documents import OpenDocument
 from pincite.toolbox.reading import section_spans
 
+_SHEETS = ("xlsx", "csv")
 _LONG_TABLE = 60
 """Rows. A longer one is a list of records, and no statement whose totals are printed."""
 _LONGEST_QUOTE = 2_500
@@ -48,7 +50,7 @@ def referral(
         if (table := _table_about(question, each, desk))
     ]
     if is_list:
-        is_tabled = tables and tables[0][0].map.kind in ("xlsx", "csv")
+        is_tabled = tables and tables[0][0].map.kind in _SHEETS
         place = _table(*tables[0]) if is_tabled else _section(desk, question, snippets)
         return _written(place, "list or sum up all that a document says")
     if tables and _takes_every_row(question, *tables[0], quoted, is_sure=is_sure):
@@ -57,22 +59,27 @@ def referral(
 
 
 def _table_about(question: str, snippet: Snippet, desk: Desk) -> DataTable | None:
-    """The first in the passage that has a word of the question."""
+    """The first in the passage that has a word of the question. Of a sheet that was chosen, any will do."""
     asked = Question(question, {}).spoken - Statement(" ".join(SMALL_WORDS)).term_set
-    rows = (each for each in snippet.quotables if each.row and asked & each.terms)
+    is_chosen = snippet.map.kind in _SHEETS and len(desk.scope.ids or desk.entries) == 1
+    rows = (each for each in snippet.quotables if each.row and (is_chosen or asked & each.terms))
     return next((desk.holder_of(snippet.source).table_at(each.start) for each in rows), None)
 
 
 def _takes_every_row(
     question: str, document: OpenDocument, table: DataTable, quoted: CitedText | None, *, is_sure: bool
 ) -> bool:
-    if quoted is None or (FILTERING.search(question) and not is_sure):
+    if FILTERING.search(question) and not is_sure:
         return True
-    if document.map.kind not in ("xlsx", "csv") and table.row_count < _LONG_TABLE:
+    if document.map.kind not in _SHEETS and table.row_count < _LONG_TABLE:
         return False
+    if quoted is None:
+        return True
+    if Statement(question).codes and quoted.citations[0].quote.startswith(tuple(Statement(question).codes)):
+        return False  # it names one row
     first = quoted.citations[0]
-    printed = Statement(f"{first.context}\n{first.quote}").term_set
-    if not Statement(" ".join(RECKONING.findall(question))).term_set <= printed:
+    printed = set(terms(f"{first.context}\n{first.quote}"))
+    if not set(terms(" ".join(RECKONING.findall(question)))) <= printed:
         return True
     figures = Statement(" ".join(each.title for each in table.columns if each.type == "number")).wording
     return bool(COUNTING.search(question)) and not is_sure and not figures & Statement(question).wording

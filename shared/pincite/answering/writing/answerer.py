@@ -14,6 +14,7 @@ from pincite.citations.attribution import attribute
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.findings import Finding
 from pincite.citations.judging.brief import Writing
+from pincite.citations.pointers import filenames_in
 from pincite.citations.replies.reply import read_reply
 from pincite.citations.support.sums import Item
 from pincite.errors import ModelError
@@ -59,7 +60,7 @@ class WritingAnswerer:
             )
         answer.coverage = coverage_of(desk, [*filter(None, evidence), *review.results])
         if answer.status == "answered":
-            mark_partial(answer, retrieval, writing, review.unread)
+            mark_partial(answer, retrieval, writing, draft.tools.stretches, review.is_partial)
             if not draft.finish.complete:
                 answer.status, answer.confidence = "incomplete", "low"
         self._add_reading(answer, draft, review)
@@ -99,7 +100,7 @@ def cited_reply(
 ) -> Cited:
     """`evidence` is in the order of its numbers."""
     shown = [each.source for each in evidence if isinstance(each, Snippet)]
-    read = read_reply(without_signal(reply), shown)
+    read = read_reply(without_signal(reply), shown, filenames_in(evidence))
     findings, dropped = attribute(read, evidence, match=settings.match_sentences, question=question)
     is_cited = any(each.quoted or each.unquoted for each in findings)
     has_signal = opens_with_signal(reply) or (signal_spans(reply) and not is_cited)

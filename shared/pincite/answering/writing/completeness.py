@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pincite.answering.answerer import Retrieval
-from pincite.answering.wholes import asks_for_a_list_or_summary, asks_over_rows
+from pincite.answering.wholes import EVERY, asks_for_a_list_or_summary, asks_over_rows
 from pincite.citations.evidence.exhibits import Result
 from pincite.citations.judging.brief import Writing
 from pincite.models.answers import Answer
@@ -15,33 +15,51 @@ from pincite.toolbox.desk import Stretch
 def writing_of(retrieval: Retrieval, stretches: Sequence[Stretch]) -> Writing:
     desk = retrieval.desk
     readings = readings_of(desk, filter(None, desk.evidence.values()))
-    whole: set[str | tuple[str, str]] = {id for id, each in readings.items() if each.is_whole}
-    for id, reading in readings.items():
-        rows = reading.rows_read()
-        whole |= {(id, t.name) for t in reading.document.tables if rows and rows.get(t.name) == t.row_count}
-    read = {s.words: readings.get(s.document.id, Reading(s.document)).has(s) for s in stretches}
-    count = sum(each.id not in readings for each in retrieval.documents)
-    return Writing(whole, read, f"Nothing was read of {count:,} of the documents." * bool(count))
+    documents = {id for id, each in readings.items() if each.is_whole}
+    tables = {(id, name) for id, each in readings.items() for name in each.whole_tables()}
+    read = {
+        each.words: readings.get(each.document.id, Reading(each.document)).has(each) for each in stretches
+    }
+    return Writing(documents, tables, read, all(each.id in documents for each in retrieval.documents))
 
 
 def mark_partial(
-    answer: Answer, retrieval: Retrieval, writing: Writing, unread: Sequence[str] | None
+    answer: Answer, retrieval: Retrieval, writing: Writing, stretches: Sequence[Stretch], ruling: bool | None
 ) -> None:
-    """`unread` is what the judge found lacking. Without its word, the question's own words decide."""
-    if not (_may_lack(answer, retrieval, writing) if unread is None else unread):
-        return
-    answer.partial, answer.confidence = True, "low"
-    reasons = [each for each in unread or () if not each.startswith("Only parts")]
-    answer.warnings.insert(
-        0, " ".join([f"{PARTIAL}. This may not be all.", *reasons, coverage_in_words(answer)])
+    """`ruling` is whether the judge found it so. Without its word, the question's own words decide."""
+    evidence, cited = (
+        retrieval.desk.evidence.values(),
+        {each.query.sql for each in answer.citations if each.query},
     )
+    results = [each for each in evidence if isinstance(each, Result) and each.request in cited]
+    if ruling is None:
+        is_queried = any(each.is_whole for each in results)
+        ruling = _is_about_a_whole(answer, retrieval) and not (
+            is_queried or _has_read(answer, retrieval, writing, stretches)
+        )
+    if ruling or any(each.is_cut for each in results):
+        answer.partial, answer.confidence = True, "low"
+        warning = f"{PARTIAL}. The question takes more than was read, so this may not be all."
+        answer.warnings.insert(0, f"{warning} {coverage_in_words(answer)}")
 
 
-def _may_lack(answer: Answer, retrieval: Retrieval, writing: Writing) -> bool:
+def _is_about_a_whole(answer: Answer, retrieval: Retrieval) -> bool:
     cited = {each.document_id for each in answer.citations} or {each.document_id for each in answer.coverage}
     is_of_rows = any(each.unit == "rows" and each.document_id in cited for each in answer.coverage)
-    if not (asks_for_a_list_or_summary(retrieval.query) or (is_of_rows and asks_over_rows(retrieval.query))):
-        return False
-    results = [each.is_whole for each in retrieval.desk.evidence.values() if isinstance(each, Result)]
-    stretches = list(writing.stretches.values())
-    return not (cited <= writing.whole or any(results) or (stretches and all(stretches)))
+    return asks_for_a_list_or_summary(retrieval.query) or (is_of_rows and asks_over_rows(retrieval.query))
+
+
+def _has_read(answer: Answer, retrieval: Retrieval, writing: Writing, stretches: Sequence[Stretch]) -> bool:
+    """Whether all that it cites lies in documents or sections that were read whole."""
+    sections = [each for each in stretches if each.is_named and writing.stretches[each.words]]
+    documents = set() if EVERY.search(retrieval.query) else writing.documents
+    is_within = (
+        each.document_id in documents
+        or any(
+            s.document.id == each.document_id and a <= each.start_position < b
+            for s in sections
+            for a, b in s.spans
+        )
+        for each in answer.citations
+    )
+    return writing.has_all or (bool(answer.citations) and all(is_within))

@@ -1,12 +1,12 @@
 """Getting the model's reply: with tools until it can answer, or else in one pass."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from pincite.answering.answerer import Retrieval
 from pincite.answering.prompt_size import MEND_CONTEXT, MOST_PICTURES, cut_warning, tokens_in
-from pincite.answering.waiting import seconds_until, stream_in_time
+from pincite.answering.waiting import seconds_until, stream_in_time, why_not
 from pincite.answering.writing.deltas import DeltaFilter
 from pincite.answering.writing.prompt import opening, rest_of_scope
 from pincite.answering.writing.showing import Showing
@@ -14,6 +14,7 @@ from pincite.answering.writing.tool_use import ToolUse
 from pincite.citations.evidence.exhibits import View
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.support.sums import Item
+from pincite.errors import UnavailableError
 from pincite.models.answers import Delta, Step, Usage
 from pincite.ports.models import (
     BrokenCallError,
@@ -32,7 +33,7 @@ _SHRINKING = 2
 """By what factor a prompt that proved too long is shortened."""
 _LEAST_FOR_TOOLS = 8_000
 """Tokens of context. With fewer, describing the tools would crowd out the passages."""
-_TOOLS_SHARE = 0.5
+_TOOLS_SHARE, _SPARE_SHARE = 0.5, 0.2
 """Of the time for an answer."""
 _NO_FURTHER = "so it could not read on, look at a page or query a table"
 
@@ -79,6 +80,10 @@ class Drafter:
                 draft.warnings.append(f"{name} takes no tools, {_NO_FURTHER}.")
             except BrokenCallError:
                 draft.warnings.append(f"{name} failed to call a tool, and answered from what it had read.")
+            except UnavailableError as error:
+                if not draft.tools.steps:
+                    raise
+                draft.warnings.append(f"{name} stopped reading: {why_not(error)}")
             if self._shortened:
                 draft.hindrance = (
                     f"The server of {name} takes no longer prompt, {_NO_FURTHER}: {MEND_CONTEXT}"
@@ -133,8 +138,12 @@ class Drafter:
     def _round(self, prompt: Prompt, *, can_shed: bool = True) -> Generator[Delta, None, Finish | None]:
         """None if the prompt proved too long, and may be shortened."""
         draft, cut_to = self._draft, None
-        with suppress(*[PromptTooLongError] * can_shed):
+        try:
             draft.reply, draft.finish = yield from self._stream(prompt)
+        except PromptTooLongError:
+            if not can_shed:
+                raise
+        else:
             draft.usage += draft.finish.usage
             if not (draft.finish.cut_to and can_shed):
                 return draft.finish
@@ -144,7 +153,9 @@ class Drafter:
         return None
 
     def _stream(self, prompt: Prompt) -> Generator[Delta, None, tuple[str, Finish]]:
-        prompt = replace(prompt, timeout=seconds_until(self._retrieval.deadline))
+        # Once there is something to lose, time is kept back for a last pass.
+        spare = _SPARE_SHARE * self._patience.answer_seconds if prompt.has_called else 0
+        prompt = replace(prompt, timeout=seconds_until(self._retrieval.deadline - spare))
         passages = [each.source.content for each in self._desk.evidence.values() if isinstance(each, Snippet)]
         deltas, finish = DeltaFilter(passages), Finish(complete=False)
         with closing(stream_in_time(self._model, prompt, self._patience.first_word_seconds)) as pieces:

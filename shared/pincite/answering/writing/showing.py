@@ -85,7 +85,7 @@ def _with_rows_in_place(snippet: Snippet, rows: Sequence[Quotable]) -> str:
 
 def _result(result: Result) -> Iterator[str]:
     yield " ".join(result.request.split())
-    for citation in result.table.citations:
+    for citation in result.table.table_citations:
         if query := citation.query:
             yield f"It rests on {query.covered:,} of the {query.total:,} rows of {query.table}."
     yield "\t".join(result.table.columns) if result.rows else "No rows."

@@ -66,6 +66,7 @@ class ToolUse:
         for number in [number for number, each in evidence.items() if isinstance(each, View)]:
             evidence[number] = None
         self.steps = [each for each in self.steps if each.tool != "look"]
+        self.stretches = [each for each in self.stretches if not each.pictured]
         parts = (
             ToolResult(each.call_id, _BLIND, is_error=True)
             if isinstance(each, ToolResult) and each.pictures

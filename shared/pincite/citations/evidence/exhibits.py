@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
+from pincite.citations.evidence.statements import Statement
 from pincite.models.citations import Citation
 from pincite.models.queries import QueryResult
 
 _FEW_ROWS = 3
 """A result that rests on no more rows cites them too."""
-_MOST_CITED_FOR_A_ROW = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +40,17 @@ class Result:
     table: QueryResult
     is_whole: bool = True
     """It takes every row or page into account, and all of it is here."""
+    is_cut: bool = False
+    """It has more rows than are here."""
 
     @cached_property
     def rows(self) -> list["ResultRow"]:
         return [ResultRow(self, at) for at in range(len(self.table.rows))]
 
-    @property
+    @cached_property
     def citations(self) -> list[Citation]:
         """Of it as a whole."""
-        tables = [each for each in self.table.citations if each.query]
+        tables = self.table.table_citations
         is_short = len(self.table.citations) - len(tables) <= _FEW_ROWS
         return self.table.citations if is_short and len(self.rows) < 2 else tables
 
@@ -58,7 +60,11 @@ class ResultRow:
     result: Result
     at: int
 
-    @property
+    @cached_property
+    def statement(self) -> Statement:
+        return Statement("\t".join(self.texts))
+
+    @cached_property
     def texts(self) -> list[str]:
         values = self.result.table.rows[self.at]
         return [
@@ -67,7 +73,6 @@ class ResultRow:
 
     @property
     def citations(self) -> list[Citation]:
-        """Its result's, and those of its own cells unless they are many."""
-        table, whole = self.result.table, self.result.citations
-        own = [table.citations[number - 1] for number in table.row_citations[self.at]]
-        return whole + (own[:_MOST_CITED_FOR_A_ROW] if len(own) <= _FEW_ROWS or not whole else [])
+        """Its group's, or else its result's and those of its own cells."""
+        own = self.result.table.citations_of(self.at)
+        return own if any(each.query for each in own) else self.result.citations + own

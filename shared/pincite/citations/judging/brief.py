@@ -22,6 +22,7 @@ from pincite.text.figures import Figure
 from pincite.text.tokens import estimated_tokens
 from pincite.text.units import SCALE_NAMES, scales_in
 
+EVERYTHING = "ALL"
 _MOST_NEW_WORDS = 20
 _RESULTS_SHARE = 0.5
 _TAGS = re.compile(r"<(?=\s*/?\s*(?:document|claims|question|query|read))", re.IGNORECASE)
@@ -31,12 +32,14 @@ _TAGS = re.compile(r"<(?=\s*/?\s*(?:document|claims|question|query|read))", re.I
 class Writing:
     """What the model that wrote an answer had read, which is often more than the judge is shown."""
 
-    whole: Set[str | tuple[str, str]]
-    """Each document's id, or id and table's name, that it read all of."""
+    documents: Set[str]
+    """The id of each that it read all of."""
+    tables: Set[tuple[str, str]]
+    """The same, by document and name."""
     stretches: Mapping[str, bool]
     """What it asked for, in words, and whether it was given all of that."""
-    passed_over: str
-    """A sentence, if the scope has documents of which it read nothing."""
+    has_all: bool
+    """It read all of every document in scope."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Brief:
     case: Case
     text: str = ""
     unread: dict[str, str] = field(default_factory=dict)
-    """By its name, each table, document and stretch: how little of it was read, or nothing if all was."""
+    """By the name of each table, document, result and stretch: how little was read, or nothing if all was."""
     tables: dict[Line, str] = field(default_factory=dict)
     """The name of each row's table."""
     may_query: bool = False
@@ -100,7 +103,12 @@ def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Br
     brief = Brief(claims, [*quotables, *rows, *case.views], case)
     numbers: dict[object, int] = {each.key: number for number, each in enumerate(quotables, 1)}
     numbers |= {id(each.citation): brief.lines.index(each) + 1 for each in case.views}
-    parts = [*_documents(brief, quotables), *(_result(each, brief.lines) for each in case.results)]
+    parts = list(_documents(brief, quotables))
+    if case.writing:
+        brief.unread[EVERYTHING] = "" if case.writing.has_all else "Not all of the documents were read."
+    else:
+        brief.unread[EVERYTHING] = next(filter(None, brief.unread.values()), "")
+    parts += (_result(brief, f"Q{number}", each) for number, each in enumerate(case.results, 1))
     parts += [_read(brief, case.writing)] if case.writing else []
     parts += [f"<question>{_as_line(case.question)}</question>"] if case.question else []
     listed = []
@@ -117,9 +125,6 @@ def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Br
             entry["worked_out"] = {name: _as_line(working) for name, working in worked.items()}
         listed.append(json.dumps(entry, ensure_ascii=False))
     brief.text = "\n\n".join([*parts, "<claims>\n" + "\n".join(listed) + "\n</claims>"])
-    brief.may_query = case.may_query and any(
-        name[0] == "T" and unread for name, unread in brief.unread.items()
-    )
     return brief
 
 
@@ -137,7 +142,7 @@ def _new_words(finding: Finding) -> str:
 
 def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
     case = brief.case
-    read = case.writing.whole if case.writing else set()
+    writing = case.writing or Writing(set(), set(), {}, has_all=False)
     tables = {line: case.table_of(line) for line in lines if line.row}
     counts = Counter((line.key[0], table.name) for line, table in tables.items())
     names = {key: f"T{number}" for number, key in enumerate(counts, 1)}
@@ -146,7 +151,7 @@ def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
     for at, numbered in enumerate((list(group) for _, group in groups), 1):
         source, last = numbered[0][1].snippet.source, None
         is_whole = _is_whole([line for _, line in numbered], case.snippets)
-        is_read = is_whole or source.document_id in read
+        is_read = is_whole or source.document_id in writing.documents
         brief.unread[f"D{at}"] = "" if is_read else f"Only parts of {source.filename} were read."
         title = _as_line(" - ".join(filter(None, (source.filename, source.title))))
         written = [f"D{at}: {title} ({'all of it is' if is_whole else 'only these parts are'} shown)"]
@@ -159,9 +164,9 @@ def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
                 key, table = (line.key[0], tables[line].name), tables[line]
                 share = f"{counts[key]:,} of the {table.row_count:,} rows"
                 is_part = counts[key] < table.row_count
-                brief.unread[names[key]] = f"Only {share} of the table were read." * (
-                    is_part and key not in read
-                )
+                is_read = not is_part or key in writing.tables
+                brief.unread[names[key]] = "" if is_read else f"Only {share} of the table were read."
+                brief.may_query |= case.may_query and not is_read
                 written += _table_head(f"(table {names[key]}, {share} shown)", line.row, table, is_part)
             written.append(f"{number}: {_line(line)}")
             last = line
@@ -200,12 +205,11 @@ def _rows_within(results: Sequence[Result], most_tokens: int) -> tuple[list[Resu
     return rows, taken
 
 
-def _result(result: Result, lines: Sequence[Line]) -> str:
-    own = [
-        (n, line) for n, line in enumerate(lines, 1) if isinstance(line, ResultRow) and line.result is result
-    ]
+def _result(brief: Brief, name: str, result: Result) -> str:
+    brief.unread[name] = "" if result.is_whole else "The query did not reach all of the rows."
+    own = [(n, e) for n, e in enumerate(brief.lines, 1) if isinstance(e, ResultRow) and e.result is result]
     written = [
-        _as_line(result.request),
+        f"{name}: {_as_line(result.request)}",
         f"(result, {len(own)} of its {len(result.rows):,} rows shown) {_lettered(result.table.columns)}",
         *(f"{number}: {_lettered(line.texts)}" for number, line in own),
         *(f"(note) {_as_line(each)}" for each in result.table.warnings),
@@ -216,10 +220,9 @@ def _result(result: Result, lines: Sequence[Line]) -> str:
 def _read(brief: Brief, writing: Writing) -> str:
     written = []
     for number, (words, is_read) in enumerate(writing.stretches.items(), 1):
-        brief.unread[f"R{number}"] = "" if is_read else f"Not all of {words} was read."
+        brief.unread[f"R{number}"] = "" if is_read else "Not all that it is about was read."
         written.append(f"R{number}: {_as_line(words)}")
-    brief.unread["ALL"] = writing.passed_over
-    written.append("ALL: every document that the question was asked of")
+    written.append(f"{EVERYTHING}: all of every document that the question was asked of")
     return "<read>\n" + "\n".join(written) + "\n</read>"
 
 

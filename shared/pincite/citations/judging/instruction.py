@@ -38,7 +38,8 @@ cells.
 
 You see only part of most documents, and each document and table says how much. If a claim is about all of a \
 table or document (a total, a count, the highest, the first, the only one, all, none) and no line itself \
-states it, add "whole" with that table's or document's name: "whole": "T1"."""
+states it, add "whole" with that table's or document's name: "whole": "T1". If a result shows it, give the \
+result's name instead."""
 
 PICTURES = """
 
@@ -53,7 +54,8 @@ The claims answer the question. Their writer may have read more than you are sho
 stretches that it asked for, and "whole" may name one of those too. End with one more line: {"needs": []}. \
 If the question asks for a full list, a count, a total, an extreme or a summary, and the lines do not \
 themselves show that the answer has it all, name in "needs" the least that must have been read from end to \
-end: a stretch, a table, a document or ALL, as in {"needs": ["R1"]}. Code knows whether it was."""
+end: a result or a stretch, if that has all that is asked about, or else a table, a document or ALL, as in \
+{"needs": ["R1"]}. Code knows whether it was."""
 
 QUERYING = """
 

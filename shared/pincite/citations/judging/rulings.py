@@ -13,7 +13,7 @@ from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
 from pincite.citations.judging.bindings import check_binding, check_name
-from pincite.citations.judging.brief import Brief
+from pincite.citations.judging.brief import EVERYTHING, Brief
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.comparing import signs_differ
 from pincite.citations.support.places import Line
@@ -41,7 +41,7 @@ class _Entry(BaseModel):
 
 
 class _Needs(BaseModel):
-    needs: Annotated[list[str], BeforeValidator(lambda v: re.findall(r"[A-Z]+\d*", str(v or "")))]
+    needs: Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
 class _Request(BaseModel):
@@ -58,18 +58,15 @@ def queries_asked(brief: Brief, reply: str) -> list[tuple[Finding, str]]:
     ]
 
 
-def unread_needs(brief: Brief, reply: str) -> list[str] | None:
-    """What the whole answer needs and was not read, in sentences. None if the judge did not say."""
+def needs_more(brief: Brief, reply: str) -> bool | None:
+    """Whether the answer as a whole needs what was not read. None if the judge did not say."""
     said = list(objects_in(reply, _Needs))
-    return (
-        list(dict.fromkeys(filter(None, (_why_unread(n, brief) for n in said[-1].needs)))) if said else None
-    )
+    return any(_why_unread(name, brief) for name in said[-1].needs) if said else None
 
 
 def _why_unread(name: str, brief: Brief) -> str:
-    """A name that the brief does not have stands for any document."""
-    documents = (note for own, note in brief.unread.items() if own[0] in "DT")
-    return brief.unread.get(name, next(filter(None, documents), ""))
+    """A name that the brief does not have stands for everything."""
+    return brief.unread.get(name.strip().upper(), brief.unread[EVERYTHING])
 
 
 def apply_rulings(
@@ -93,22 +90,21 @@ def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Result
     lines = [brief.lines[at - 1] for at in dict.fromkeys(entry.lines) if 1 <= at <= len(brief.lines)]
     bindings = _bindings(entry, finding, brief)
     lines = [*lines[:_MOST_LINES], *(place.line for each in bindings.values() for place in each.places)]
-    # A query that found no rows has no line to point at.
+    # A query that found no rows has no line to point at, and a judge may point at none.
     results = [each.result for each in lines if isinstance(each, ResultRow)]
-    results = results or [
-        each
-        for each in (*asked, *finding.exhibits)
-        if isinstance(each, Result) and each.is_whole and not each.rows
-    ]
+    unnamed = [e for e in (*asked, *finding.exhibits) if isinstance(e, Result) and (e.is_whole or e.rows)]
+    results = results or [each for each in unnamed if not (each.rows and lines)]
     if entry.verdict == "supported" and not (lines or results or (finding.quoted and not entry.lines)):
         return False
     objections = [*bindings.values(), *_unlifted(verdict, bindings, lines)]
-    is_queried = any(each.is_whole for each in results)
+    is_queried = any(each.is_whole and each.table.table_citations for each in results)
     objections += _unread(entry, bindings, brief) if entry.verdict == "supported" and not is_queried else ()
     support = min((entry.verdict, *(each.support for each in objections)), key=WORST_FIRST.index)
     if (lines or results) and not verdict.support == support == "supported":
         finding.rest_on((_narrowed(each, entry, brief) for each in dict.fromkeys(lines)), alone=True)
-    finding.unquoted += [citation for each in results for citation in each.citations]
+    finding.unquoted += [
+        citation for each in results if not (each.rows and lines) for citation in each.citations
+    ]
     notes = [shorten(entry.why, _LONGEST_REASON, placeholder="…")] * (entry.verdict != "supported")
     verdict.support, verdict.is_judged = support, True
     verdict.note = " ".join(dict.fromkeys(filter(None, notes + [each.note for each in objections])))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pincite.citations.evidence.statements import Statement
@@ -73,7 +73,8 @@ class Reply:
     references: list[str]
 
 
-def read_reply(text: str, sources: Sequence[Source]) -> Reply:
+def read_reply(text: str, sources: Sequence[Source], filenames: Iterable[str] = ()) -> Reply:
+    """`filenames` are of any documents that it may name beside its sources'."""
     text, references = _without_references(without_cut_marker(text.replace("\r\n", "\n")))
     passages = [" ".join(source.content.split()) for source in sources]
     code = code_spans(text)
@@ -84,7 +85,8 @@ def read_reply(text: str, sources: Sequence[Source]) -> Reply:
         for mention in find_mentions(unmarked)
         if not is_within(mention.start, code) and not _is_the_documents_own(text, mention, passages)
     ]
-    pointers = [(mention.start, mention.end) for mention in mentions] + _file_names(text, sources)
+    files = {*filenames, *(each.filename for each in sources)}
+    pointers = [(mention.start, mention.end) for mention in mentions] + _file_names(text, files)
     named = _named_passages(unmarked, passages)
     pointers += [(each.start, each.end) for each in named]
     fenced = [span for span in code if "\n" in text[span[0] : span[1]]]
@@ -103,10 +105,10 @@ def read_reply(text: str, sources: Sequence[Source]) -> Reply:
     return Reply(text, sentences, references)
 
 
-def names_of(source: Source) -> re.Pattern[str]:
+def names_of(filename: str) -> re.Pattern[str]:
     """The ways in which a reply may name a passage's file."""
-    name = source.filename.rpartition("/")[2]
-    return re.compile(rf"(?<![\w/-])(?:{re.escape(source.filename)}|{re.escape(name)})", re.IGNORECASE)
+    name = filename.rpartition("/")[2]
+    return re.compile(rf"(?<![\w/-])(?:{re.escape(filename)}|{re.escape(name)})", re.IGNORECASE)
 
 
 def _is_the_documents_own(text: str, mention: Mention, passages: Sequence[str]) -> bool:
@@ -124,8 +126,8 @@ def _named_passages(text: str, passages: Sequence[str]) -> list[FoundMarker]:
     ]
 
 
-def _file_names(text: str, sources: Sequence[Source]) -> list[Span]:
-    return [found.span() for names in set(map(names_of, sources)) for found in names.finditer(text)]
+def _file_names(text: str, filenames: Iterable[str]) -> list[Span]:
+    return [found.span() for names in map(names_of, filenames) for found in names.finditer(text)]
 
 
 def _without_references(text: str) -> tuple[str, list[str]]:
