@@ -16,14 +16,14 @@ _LIST_OR_SUMMARY = re.compile(
 )
 EVERY = re.compile(r"\b(?:all|every|each)(?: of)?(?: \w+)? (?:document|file|report)s?\b", re.IGNORECASE)
 RECKONING = re.compile(
-    r"\b(?:total|sum|altogether|in all|average|mean|median|(?:high|low|larg|small|bigg|cheap|heavi|light|long|short"
-    r"|earli|lat)est|most|least|fewest|maximum|minimum|top \d+)\b",
+    r"\b(?:total|sum|altogether|in all|average|mean|median|(?:high|low|larg|small|bigg|cheap|heavi"
+    r"|light|long|short|earli|lat)est|most|least|fewest|maximum|minimum|top|first|last)\b",
     re.IGNORECASE,
 )
 COUNTING = re.compile(r"\b(?:how many|number of|count)\b", re.IGNORECASE)
 FILTERING = re.compile(
-    r"\b(?:which|what|who|how many)\b.*\b(?:under|over|below|above|(?:more|less|fewer|\w+er) than|at least"
-    rf"|at most) \W?(?!{YEAR}\b)\d",
+    r"\b(?:which \w+s|what \w+s|who|how many)\b.*\b(?:under|over|below|above|(?:more|less|\w+er) than"
+    rf"|at least|at most) \W?(?!{YEAR}\b)\d",
     re.IGNORECASE,
 )
 

@@ -66,9 +66,7 @@ class Reading:
     def coverage(self) -> Coverage:
         document, own = self.document, {"document_id": self.document.id, "filename": self.document.name}
         ends = document.map.sheet_ends
-        if document.map.kind in ("xlsx", "csv") and (
-            total := sum(each.row_count for each in document.tables)
-        ):
+        if document.is_sheet and (total := sum(each.row_count for each in document.tables)):
             return Coverage(**own, unit="rows", read=sum(self.rows_read().values()), total=total)
         if not document.has_pages and (starts := {each.start_position for each in document.map.sections}):
             ends = sorted(starts - {0} | {ends[-1]})

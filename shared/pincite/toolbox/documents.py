@@ -57,6 +57,10 @@ class OpenDocument:
     def has_pages(self) -> bool:
         return self.has_images or self.map.kind == "pptx"
 
+    @property
+    def is_sheet(self) -> bool:
+        return self.map.kind in ("xlsx", "csv")
+
     @cached_property
     def pages(self) -> list[int]:
         """Those in scope."""

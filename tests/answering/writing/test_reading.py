@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -492,6 +493,15 @@ def test_without_a_model_such_a_question_gets_the_place_to_open(home, question, 
     assert answer.answer.startswith("This needs a language model")
     assert place in answer.answer
     assert (len(answer.citations), answer.confidence, answer.partial) == (1, "low", True)
+
+
+def test_without_a_model_a_filter_over_a_catalogue_names_each_products_table(library):
+    library.add(Path(__file__).parents[3] / "examples/catalogue.pdf")
+
+    answer = library.ask("Which products weigh under 60 kg?")
+
+    assert sorted(each.page_number for each in answer.citations) == [4, 6, 8]
+    assert all("Weight (kg)" in each.context for each in answer.citations)
 
 
 def test_without_a_model_one_row_is_still_quoted(home):

@@ -33,7 +33,9 @@ class QuotingAnswerer:
         quoted = quote_answer(retrieval.query, snippets, settings.glossary, reader, subjects)
         cited, confidence, value = quoted or (None, "low", None)
         referred = referral(retrieval.desk, retrieval.query, snippets, cited, is_sure=confidence == "high")
-        if cited := referred or cited:
+        if referred:
+            cited, snippets = referred.cited, list(referred.shown)
+        if cited:
             sources = _best(retrieval.sources, cited.cited_sources, settings.passages)
             answer = answered(cited, sources, self.name, retrieval.references, settings.top_pages)
             if referred:
@@ -42,7 +44,7 @@ class QuotingAnswerer:
             yield Delta(text=unmarked(answer.answer, answer.markers))
         else:
             answer = declined(retrieval.sources[: settings.passages], self.name)
-        listed = {each.document_id for each in answer.sources}
+        listed = {each.document_id for part in (answer.sources, answer.citations) for each in part}
         answer.coverage = coverage_of(retrieval.desk, (s for s in snippets if s.source.document_id in listed))
         answer.warnings += reader.warnings
         return answer

@@ -16,6 +16,7 @@ from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
 from pincite.citations.replies.reply import Sentence
+from pincite.models.citations import Citation
 from pincite.models.tables import DataTable
 from pincite.text.sentences import Span
 from pincite.text.vocabulary import SMALL_WORDS
@@ -24,13 +25,16 @@ from pincite.toolbox.desk import Desk
 from pincite.toolbox.documents import OpenDocument
 from pincite.toolbox.reading import section_spans
 
-_SHEETS = ("xlsx", "csv")
 _LONG_TABLE = 60
 """Rows. A longer one is a list of records, and no statement whose totals are printed."""
-_LONGEST_QUOTE = 2_500
-_NEEDS_A_MODEL = (
-    "This needs a language model, since quoting cannot {}: give --model or set PINCITE_MODEL.\n\nOpen {}."
-)
+_MOST_TABLES = 5
+_LONGEST_QUOTE, _LONGEST_OPENING = 2_500, 500
+_NEEDS_A_MODEL = "This needs a language model, since quoting cannot {}: give --model or set PINCITE_MODEL."
+
+
+class Referral(NamedTuple):
+    cited: CitedText
+    shown: Sequence[Snippet]
 
 
 class _Place(NamedTuple):
@@ -39,55 +43,60 @@ class _Place(NamedTuple):
     words: str
 
 
+class _Table(NamedTuple):
+    document: OpenDocument
+    table: DataTable
+
+    @property
+    def is_of_records(self) -> bool:
+        return self.document.is_sheet or self.table.row_count >= _LONG_TABLE
+
+    @property
+    def place(self) -> _Place:
+        words = f"the table in {self.table.reference}, which has {self.table.row_count:,} rows"
+        return _Place(self.document, (self.table.start_position, self.table.end_position), words)
+
+
 def referral(
     desk: Desk, question: str, snippets: Sequence[Snippet], quoted: CitedText | None, *, is_sure: bool
-) -> CitedText | None:
+) -> Referral | None:
     """None if the question is of another kind, or what was quoted may well answer it."""
     is_list = asks_for_a_list_or_summary(question)
-    tables = [
-        (desk.holder_of(each.source), table)
-        for each in (snippets if is_list or asks_over_rows(question) else ())
-        if (table := _table_about(question, each, desk))
-    ]
+    tables = _tables_about(desk, question, snippets) if is_list or asks_over_rows(question) else []
     if is_list:
-        is_tabled = tables and tables[0][0].map.kind in _SHEETS
-        place = _table(*tables[0]) if is_tabled else _section(desk, question, snippets)
-        return _written(place, "list or sum up all that a document says")
-    if tables and _takes_every_row(question, *tables[0], quoted, is_sure=is_sure):
-        return _written(_table(*tables[0]), "sum, count, rank or filter a table's rows")
-    return None
+        is_tabled = tables and tables[0].document.is_sheet
+        place = tables[0].place if is_tabled else _section(desk, question, snippets)
+        return _written([place], "list or sum up all that a document says")
+    if not (tables and _takes_every_row(question, tables[0], quoted, is_sure=is_sure)):
+        return None
+    # A catalogue gives each product a small table of its own.
+    alike = [each for each in tables if each.table.header == tables[0].table.header][:_MOST_TABLES]
+    return _written([each.place for each in alike], "sum, count, rank or filter a table's rows")
 
 
-def _table_about(question: str, snippet: Snippet, desk: Desk) -> DataTable | None:
-    """The first in the passage that has a word of the question. Of a sheet that was chosen, any will do."""
-    asked = Question(question, {}).spoken - Statement(" ".join(SMALL_WORDS)).term_set
-    is_chosen = snippet.map.kind in _SHEETS and len(desk.scope.ids or desk.entries) == 1
-    rows = (each for each in snippet.quotables if each.row and (is_chosen or asked & each.terms))
-    return next((desk.holder_of(snippet.source).table_at(each.start) for each in rows), None)
+def _tables_about(desk: Desk, question: str, snippets: Sequence[Snippet]) -> list[_Table]:
+    """Those with a word of the question, best first. Of a sheet that was chosen, any will do."""
+    asked, found = Question(question, {}).spoken - set(terms(" ".join(SMALL_WORDS))), {}
+    for row in (each for snippet in snippets for each in snippet.quotables if each.row):
+        document = desk.holder_of(row.snippet.source)
+        is_chosen = document.is_sheet and len(desk.scope.ids or desk.entries) == 1
+        if (is_chosen or asked & row.terms) and (table := document.table_at(row.start)):
+            found[document.id, table.name] = _Table(document, table)
+    return list(found.values())
 
 
-def _takes_every_row(
-    question: str, document: OpenDocument, table: DataTable, quoted: CitedText | None, *, is_sure: bool
-) -> bool:
+def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, is_sure: bool) -> bool:
     if FILTERING.search(question) and not is_sure:
         return True
-    if document.map.kind not in _SHEETS and table.row_count < _LONG_TABLE:
+    if not best.is_of_records or quoted is None:
+        return best.is_of_records
+    first, asked = quoted.citations[0], Statement(question)
+    if first.quote.startswith(tuple(asked.codes)):  # it names one row
         return False
-    if quoted is None:
+    if not set(terms(" ".join(RECKONING.findall(question)))) <= set(terms(f"{first.context} {first.quote}")):
         return True
-    if Statement(question).codes and quoted.citations[0].quote.startswith(tuple(Statement(question).codes)):
-        return False  # it names one row
-    first = quoted.citations[0]
-    printed = set(terms(f"{first.context}\n{first.quote}"))
-    if not set(terms(" ".join(RECKONING.findall(question)))) <= printed:
-        return True
-    figures = Statement(" ".join(each.title for each in table.columns if each.type == "number")).wording
-    return bool(COUNTING.search(question)) and not is_sure and not figures & Statement(question).wording
-
-
-def _table(document: OpenDocument, table: DataTable) -> _Place:
-    words = f"the table in {table.reference}, which has {table.row_count:,} rows"
-    return _Place(document, (table.start_position, table.end_position), words)
+    figures = Statement(" ".join(each.title for each in best.table.columns if each.type == "number")).wording
+    return bool(COUNTING.search(question)) and not is_sure and not figures & asked.wording
 
 
 def _section(desk: Desk, question: str, snippets: Sequence[Snippet]) -> _Place:
@@ -110,12 +119,21 @@ def _section(desk: Desk, question: str, snippets: Sequence[Snippet]) -> _Place:
     return _Place(document, span, f'the section "{name}" of {document.name}{page}')
 
 
-def _written(place: _Place, cannot: str) -> CitedText:
-    """Its citation quotes the place, or the start of a long one."""
-    text = _NEEDS_A_MODEL.format(cannot, place.words)
-    start, end = place.span
-    longest = _LONGEST_QUOTE if end - start <= _LONGEST_QUOTE else _LONGEST_QUOTE // 5
-    opening = next(place.document.passages(start, end, longest))
-    citation = span_citation(opening, opening.source.start_position, opening.source.end_position)
-    sentence = Sentence(text.index("Open "), len(text), Statement(""), is_claim=False)
-    return assemble(text, [Finding(sentence, unquoted=[citation])])
+def _written(places: Sequence[_Place], cannot: str) -> Referral:
+    text, findings, shown = _NEEDS_A_MODEL.format(cannot), [], []
+    for document, (start, end), words in places:
+        longest = _LONGEST_QUOTE if end - start <= _LONGEST_QUOTE else _LONGEST_OPENING
+        shown.append(next(document.passages(start, end, longest)))
+        text += f"\n\n{(line := f'Open {words}.')}"
+        sentence = Sentence(len(text) - len(line), len(text), Statement(""), is_claim=False)
+        findings.append(Finding(sentence, unquoted=[_citation(shown[-1])]))
+    return Referral(assemble(text, findings), shown)
+
+
+def _citation(passage: Snippet) -> Citation:
+    """Of a table, its rows, with the header beside them."""
+    source, (first, *_), last = passage.source, passage.quotables, passage.quotables[-1]
+    rows = [each for each in passage.quotables if each.row]
+    if rows and rows[0].row and last.row and rows[0].row.grid.table.start_position <= first.start:
+        return span_citation(passage, rows[0].start, last.end, rows[0].row.context)
+    return span_citation(passage, source.start_position, source.end_position)
