@@ -30,7 +30,7 @@ def report_sets(bench: Bench, seed: int, other: Path | None) -> None:
         lines = bench.questions(name).read_text(encoding="utf-8").rstrip("\n").split("\n")
         random.Random(seed).shuffle(lines)
         path, library = bench.scratch / f"{name}-asked.jsonl", bench.library(name)
-        path.write_text("\n".join(lines[:count]), encoding="utf-8")
+        path.write_text("\n".join(lines[-count:]), encoding="utf-8")
         grader = Grader(library.services.language_model(bench.model), library.settings)
         result = evaluate(library, path, model=bench.model, grader=grader)
         measures = (

@@ -69,6 +69,7 @@ def judged(server, library, write):
             "Other items rose by 42 − 9 = $33 million.",
             {"42": "[<Other>c]", "9": "[<Other>d]", "$33 million": "[<Other>c] - [<Other>d]"},
         ),
+        ("The two shares come to 51%.", {"two": "none", "51%": "[<Other>c] + [<Other>d]"}),
         (
             "Dividends grew by $4,269 million.",
             {"$4,269 million": "abs([<Dividends>b]) - abs([<Dividends>c])"},

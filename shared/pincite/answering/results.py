@@ -13,11 +13,12 @@ _LONGEST_VALUE = 200
 def answered(
     cited: CitedText, sources: Sequence[Source], model: str, references: References, top: int
 ) -> Answer:
+    is_checked = all(each.kind != "picture" for each in cited.citations)
     return Answer(
         id=uuid4().hex,
         answer=cited.text,
         status="answered",
-        confidence="high" if weakest_support(cited.claims) == "supported" else "low",
+        confidence="high" if is_checked and weakest_support(cited.claims) == "supported" else "low",
         citations=cited.citations,
         claims=cited.claims,
         markers=cited.markers,

@@ -40,12 +40,9 @@ class Finding:
     def wrong_pages(self) -> list[range]:
         """Those that its own words name, and that its quotes neither stand on nor speak of."""
         quotables = [each.quotable for each in self.quoted]
-        own = {
-            str(page) for each in (*(q.location for q in quotables), *self.unquoted) for page in each.pages
-        }
-        own |= {
-            label for q in quotables for label in (q.location.page_label, q.location.page_label_end) if label
-        }
+        places = [*(each.location for each in quotables), *self.unquoted]
+        own = {str(page) for each in places for page in each.pages}
+        own |= {label for each in places for label in (each.page_label, each.page_label_end) if label}
         own |= {word for each in quotables for word in each.statement.words if word.isdecimal()}
         numbers = [int(each) for each in own if each.isdecimal()]
         ranges = (pages for mention in self.sentence.mentions for pages in mention.ranges)

@@ -97,7 +97,7 @@ class Answer(BaseModel):
     confidence: Confidence = Field(
         "low",
         description="`high` if the quote plainly answers, or if every claim of a written text is supported "
-        "and nothing was left unread that it needed.",
+        "by what code can check, and nothing that it needed was left unread.",
     )
     partial: bool = Field(
         False, description="It lists, counts or sums up more than was read. A warning says so too."

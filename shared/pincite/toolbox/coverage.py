@@ -103,9 +103,9 @@ class Reading:
         return [each for each in self.document.tables if each.name in self.queried] if self.queried else []
 
     def _spans(self) -> list[Span]:
-        places = (*(each.source for each in self.snippets), *self._tables_queried())
+        tables = ((each.start_position, each.end_position) for each in self._tables_queried())
         pages = (self.document.span_of(each.citation.pages[0]) for each in self._whole_views())
-        spans = (*((each.start_position, each.end_position) for each in places), *pages, *self.cells)
+        spans = (*(each.reach for each in self.snippets), *tables, *pages, *self.cells)
         return [(start, end) for start, end in spans if start < end]
 
 

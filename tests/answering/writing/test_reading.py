@@ -13,6 +13,7 @@ from pincite.models.answers import Delta, Step
 from pincite.reports.wording import verdict_on
 from tests.services import event_stream
 from tests.support.harbour import CHENS_TOTAL, RISKS, number_of, stock
+from tests.support.office import docx, paragraph, run, table
 from tests.support.openai_server import Reply, pictures_of, text_of
 from tests.support.pdfs import text_pdf
 
@@ -160,6 +161,17 @@ def test_a_small_scope_is_shown_whole_in_its_own_order(opened, server):
     assert (read(answer), answer.partial) == ([("report.pdf", "pages", 7, 10)], False)
 
 
+def test_empty_cells_at_the_end_of_a_table_leave_nothing_unread(library, write, server):
+    rows = table(list("ABCDEFG"), ["Dogs ride free", *[""] * 6])
+    library.add(write("a.docx", docx(rows, paragraph(run("Cats pay.")))))
+    server.call(("read", {}))
+    settings = {"model": "openai:fake", "openai_base_url": server.url, "passages": 1, "whole_scope_tokens": 0}
+
+    (coverage,) = Pincite(library.settings.home, **settings).ask("Who rides?").coverage
+
+    assert (coverage.read - coverage.in_part, coverage.total) == (1, 1)
+
+
 def test_a_total_is_queried_and_its_result_is_kept(opened, server):
     server.call(SUM)
     citing(server, (f"Chen's total is {CHENS_TOTAL}", "SELECT"))
@@ -275,7 +287,7 @@ def test_a_picture_is_cited_by_its_region_which_the_judge_is_shown(opened, serve
     (citation,), (claim,) = answer.citations, answer.claims
     assert (citation.kind, citation.page_number, answer.cited_pages[0].pages) == ("picture", 9, [9])
     assert list(citation.boxes[0].model_dump().values()) == [9, 0.1, 0.1, 0.9, 0.5]
-    assert (claim.support, "Read from a picture" in claim.note) == (support, True)
+    assert (claim.support, "Read from a picture" in claim.note, answer.confidence) == (support, True, "low")
     (picture,) = pictures_of(server.judged[0]["messages"][-1])
     assert [picture] == pictures_of(server.requests[-1]["messages"][-1])
     assert Image.open(io.BytesIO(picture)).convert("L").getextrema()[0] < 100

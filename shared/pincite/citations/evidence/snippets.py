@@ -166,6 +166,17 @@ class Snippet:
         ]
         return shown or [Quotable(self, first, last, heading)]
 
+    @property
+    def reach(self) -> Span:
+        """Its span with the white space after it, such as empty cells, and any that opens its sheet."""
+        start, end, first = (
+            self.source.start_position,
+            self.source.end_position,
+            self.sheets[0].start_position,
+        )
+        after = self.slice(end, self.sheets[-1].end_position)
+        return start if self.slice(first, start).strip() else first, end + len(after) - len(after.lstrip())
+
     def slice(self, start: int, end: int) -> str:
         offset = self.sheets[0].start_position
         return self.text[start - offset : end - offset]

@@ -52,6 +52,8 @@ def check_name(name: Statement, binding: str, lines: Sequence[Line]) -> Binding:
     if not (places := _places(binding, lines)):
         return Binding("supported") if binding.strip().lower() == "none" else UNBOUND
     given = Statement(" ".join(each.operand.text for each in places))
+    if name.compact.strip() in given.compact:
+        return Binding("supported", places=places)
     # A fiscal year may end in the next.
     is_another_year = (
         name.years and given.years and all(abs(a - b) > 1 for a in name.years for b in given.years)

@@ -175,8 +175,8 @@ def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
 
 def _is_whole(lines: Sequence[Quotable], snippets: Sequence[Snippet]) -> bool:
     keys, own = {each.key for each in lines}, lines[0].snippet
-    shown = (each.source for each in snippets if all(quotable.key in keys for quotable in each.quotables))
-    return not left_of([(0, own.map.sheet_ends[-1])], ((s.start_position, s.end_position) for s in shown))
+    shown = (each.reach for each in snippets if all(quotable.key in keys for quotable in each.quotables))
+    return not left_of([(0, own.map.sheet_ends[-1])], shown)
 
 
 def _table_head(opening: str, row: TableRow, table: DataTable, is_part: bool) -> Iterator[str]:

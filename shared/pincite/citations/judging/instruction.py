@@ -24,8 +24,9 @@ one short sentence for the reader, in the claim's language and without line numb
 at fault; leave it empty if there is none.
 
 "figures" says where each of the claim's own "figures" should come from. Code checks their size and does \
-the arithmetic, so do not fail a claim on a sum of your own. Signs, directions, dates and names are yours to \
-check. Name the place that the claim means, even if it has another value:
+the arithmetic, so do not fail a claim on a sum of your own. It also checks any page that a claim says it is \
+from. Signs, directions, dates and names are yours to check. Name the place that the claim means, even if it \
+has another value:
 - "[4b]" is column b of line 4. "[7]" is line 7 with its header. "[7: 1,170]" is those words in line 7.
 - A formula of cells and of such words, down to the lines' own figures, with + - * / ^, brackets, abs() and \
 plain constants such as 2, 100 or 365. A figure that is printed in brackets is negative.
@@ -43,9 +44,9 @@ result's name instead."""
 
 PICTURES = """
 
-Some lines are pictures of a page. Read them yourself: "[9: 21%]" is a figure that you read in line 9, and \
-"[9]" one that you counted or measured there. For each picture among a claim's "lines", give the part of it \
-that shows the claim, with its title and legend, as left, top, right and bottom from 0 to 1: \
+Some lines are pictures of a page. Read them yourself: "[9: 21%]" is a figure that you read, counted or \
+measured in line 9. For each picture among a claim's "lines", give the part of it that shows the claim, \
+with its title and legend, as left, top, right and bottom from 0 to 1: \
 "regions": {"9": [0.1, 0.45, 0.9, 0.8]}."""
 
 ANSWERS = """

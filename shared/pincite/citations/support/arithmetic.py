@@ -114,7 +114,9 @@ def _readings(formula: str, terms: Sequence[Term], result: Figure) -> Iterator[t
         ]
         if (value := evaluate(formula, operands)) is None:
             continue
-        shifts = {0, 2} if has_hundred or any(each.figure.unit == "%" for each in used) else {2}
+        # Only a ratio must be turned into per cents: a chart's 50 and 41 are that already.
+        is_ratio = "/" in formula or "÷" in formula
+        shifts = {2} if is_ratio and not (has_hundred or any(e.figure.unit == "%" for e in used)) else {0, 2}
         if result.unit != "%":
             keeps_scale = not result.scale or not scales or result.scale in own
             shifts = {-result.scale} if is_scaled or not keeps_scale else {0}
