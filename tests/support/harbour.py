@@ -2,6 +2,7 @@
 
 import re
 
+from pincite import Pincite
 from tests.support.drawing import Drawing, scan
 from tests.support.office import saved, workbook
 
@@ -30,11 +31,14 @@ def report_pdf():
     return drawing.image(scan("Ferries 62%")).page().text(60, 100, "The tariff is set by the port.").pdf()
 
 
-def stock(library, write):
+def harbour_home(folder):
     sheet = saved(workbook(["Claim", "Person", "Amount"], *CLAIMS))
-    library.add(
-        [write("report.pdf", report_pdf()), write("claims.xlsx", sheet), write("handbook.md", HANDBOOK)]
-    )
+    files = {"report.pdf": report_pdf(), "claims.xlsx": sheet, "handbook.md": HANDBOOK.encode()}
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    with Pincite(folder / "home", workers=1, ocr="off") as library:
+        library.add([folder / name for name in files])
+    return folder / "home"
 
 
 def number_of(words, shown):

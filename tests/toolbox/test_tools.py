@@ -10,21 +10,13 @@ from PIL import Image
 from pincite import Pincite, PinciteError
 from pincite.models.tools import PassagePlace
 from tests.support.catalogues import ROWS, shop_pdf
-from tests.support.harbour import HANDBOOK, RISKS, stock
+from tests.support.harbour import HANDBOOK, RISKS, harbour_home
 from tests.support.pdfs import text_pdf
 
 
 @pytest.fixture(scope="module")
 def harbour(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tools")
-
-    def write(name, content):
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return folder / name
-
-    with Pincite(folder / "home", workers=1, ocr="off") as library:
-        stock(library, write)
-        yield library
+    return Pincite(harbour_home(tmp_path_factory.mktemp("tools")))
 
 
 def test_an_outline_gives_sections_tables_and_pages_without_text(harbour):

@@ -69,15 +69,7 @@ class Judge:
             return Review()
         snippets = [each for each in evidence if isinstance(each, Snippet)]
         results = [each for each in evidence if isinstance(each, Result)]
-        views = [view for each in claims for view in _views_of(each)]
-        if any(
-            not (each.quoted or each.unquoted) for each in claims
-        ):  # its writer may have left a marker out
-            views += [each for each in evidence if isinstance(each, View) and not each.is_glance][
-                :_MOST_SHARP
-            ]
-        views = list(dict.fromkeys(views))[:MOST_PICTURES]
-        case = Case(snippets, self._table_of, question, results, views, writing)
+        case = Case(snippets, self._table_of, question, results, _views_for(claims, evidence), writing)
         try:
             return self._review(claims, case, "the text is too long for one call.")
         except NoSightError:
@@ -89,11 +81,8 @@ class Judge:
         shown = [each for each in claims if all(view in case.views for view in _views_of(each))]
         brief = first = write_brief(shown, case, most_tokens)
         reply = self._ask(brief)
-        asked, usage, is_partial = (
-            queries_asked(brief, reply.text),
-            reply.usage,
-            needs_more(brief, reply.text),
-        )
+        asked, is_partial = queries_asked(brief, reply.text), needs_more(brief, reply.text)
+        usage = reply.usage
         waiting = [each for each in brief.claims if any(each is own for own, _ in asked)]
         ruled = {id(each) for each in apply_rulings(brief, reply.text, waiting=waiting)}
         results = {
@@ -105,10 +94,8 @@ class Judge:
             reply = self._ask(brief)
             own = [(finding, results[sql]) for finding, sql in asked if sql in results]
             ruled, usage = ruled | set(map(id, apply_rulings(brief, reply.text, own))), usage + reply.usage
-            # Then the judge has itself read the whole for each claim.
-            is_partial = (
-                False if len(waiting) == len(claims) and all(each.unquoted for each in claims) else is_partial
-            )
+            if len(waiting) == len(claims) and all(each.unquoted for each in claims):
+                is_partial = False  # the judge has itself read the whole for each claim
         review = Review(usage, (), list(results.values()), is_partial)
         if len(ruled) == len(claims):
             return review
@@ -162,13 +149,17 @@ class Judge:
         return self.desk.holder_of(line.snippet.source).table_at(line.start) or line.row.grid.table
 
 
+def _views_for(claims: Sequence[Finding], evidence: Sequence[Item]) -> list[View]:
+    """Those that are cited and, where a writer may have left a marker out, some of the others."""
+    views = [view for each in claims for view in _views_of(each)]
+    if not all(each.quoted or each.unquoted for each in claims):
+        views += [each for each in evidence if isinstance(each, View) and not each.is_glance][:_MOST_SHARP]
+    return list(dict.fromkeys(views))[:MOST_PICTURES]
+
+
 def _views_of(finding: Finding) -> list[View]:
-    lines = (
-        line
-        for each in finding.exhibits
-        for line in ([p.line for p in each.places] if isinstance(each, Sum) else [each])
-    )
-    return [each for each in lines if isinstance(each, View)]
+    operands = (place.line for each in finding.exhibits if isinstance(each, Sum) for place in each.places)
+    return [each for each in (*finding.exhibits, *operands) if isinstance(each, View)]
 
 
 def judge_named(desk: Desk, name: str | None, deadline: float) -> Judge | None:

@@ -57,11 +57,7 @@ class Reading:
 
     def whole_tables(self) -> list[str]:
         rows = self.rows_read()
-        return (
-            [each.name for each in self.document.tables if rows.get(each.name) == each.row_count]
-            if rows
-            else []
-        )
+        return [each.name for each in self.document.tables if rows.get(each.name) == each.row_count]
 
     def coverage(self) -> Coverage:
         document, own = self.document, {"document_id": self.document.id, "filename": self.document.name}

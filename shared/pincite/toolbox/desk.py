@@ -43,7 +43,7 @@ class Stretch(NamedTuple):
     pictured: Sequence[int] = ()
     """Pages."""
     is_named: bool = False
-    """It is a section or the document, and not pages that the model picked."""
+    """It is a section, and not pages that the model picked."""
 
 
 @dataclass(frozen=True)

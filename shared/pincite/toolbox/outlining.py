@@ -68,9 +68,9 @@ def _printed_numbers(document: OpenDocument) -> list[str]:
     labels = enumerate(document.map.labels, 1)
     shifts = Counter(n - int(label) for n, label in labels if label and label.isdecimal() and len(label) < 7)
     shift = shifts.most_common(1)[0][0] if shifts else 0
-    return [
-        f"Most pages are printed with their number {'less' if shift > 0 else 'plus'} {abs(shift)}."
-    ] * bool(shift)
+    if not shift:
+        return []
+    return [f"Most pages are printed with their number {'less' if shift > 0 else 'plus'} {abs(shift)}."]
 
 
 def _sections(document: OpenDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:

@@ -26,24 +26,21 @@ def read(desk: Desk, asked: Read, room: Room) -> Output:
         heading, spans, notes = _section(document, asked.section, spans)
         pages, what = document.pages_of(spans), f'"{heading}"'
     wanted = common(spans, [(asked.start, document.map.sheet_ends[-1])])
-    passages, stop = passages_within(
-        room.tokens, (p for span in wanted for p in document.passages(*span, room.tokens))
-    )
+    longest = room.tokens  # in characters, none of which takes more than a token
+    passages, stop = passages_within(room.tokens, (p for s in wanted for p in document.passages(*s, longest)))
     if stop is not None:
         rest = document.pages_of(common(wanted, [(stop, wanted[-1][1])]))
         notes = [f"Still to be read: {document.in_words(rest)}. Make the same call with start={stop}."]
         pages = [each for each in pages if each <= rest[0]]
     notes += _without_text(document, [each for each in pages if document.span_of(each)[1] >= asked.start])
+    if not (notes or passages):
+        notes = ["There is no more text."]
     given = document.pages_of((each.source.start_position, each.source.end_position) for each in passages)
     shown = what if asked.section or not given else document.in_words(given)
     whose = f"{shown} of {document.name}" if asked.section or document.has_pages or stop else document.name
-    extent = document.in_words(range(1, document.page_count + 1))
-    stretch = Stretch(
-        document, f"{what} of {document.name}, which has {extent}", spans, is_named=bool(asked.section)
-    )
-    return Output(
-        f"Reading {whose}", notes or ["There is no more text."] * (not passages), passages, stretch=stretch
-    )
+    words = f"{what} of {document.name}, which has {document.in_words(range(1, document.page_count + 1))}"
+    stretch = Stretch(document, words, spans, is_named=bool(asked.section))
+    return Output(f"Reading {whose}", notes, passages, stretch=stretch)
 
 
 def passage_tokens(passage: Snippet) -> int:

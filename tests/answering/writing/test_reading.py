@@ -12,7 +12,7 @@ from pincite import Pincite
 from pincite.models.answers import Delta, Step
 from pincite.reports.wording import verdict_on
 from tests.services import event_stream
-from tests.support.harbour import CHENS_TOTAL, RISKS, number_of, stock
+from tests.support.harbour import CHENS_TOTAL, RISKS, harbour_home, number_of
 from tests.support.office import docx, paragraph, run, table
 from tests.support.openai_server import Reply, pictures_of, text_of
 from tests.support.pdfs import text_pdf
@@ -24,15 +24,7 @@ SUM = ("query", {"sql": "SELECT sum(Amount) AS total FROM claims_xlsx WHERE Pers
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("reading")
-
-    def write(name, content):
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return folder / name
-
-    with Pincite(folder / "home", workers=1, ocr="off") as library:
-        stock(library, write)
-    return folder / "home"
+    return harbour_home(tmp_path_factory.mktemp("reading"))
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from pincite.answering.wholes import EVERY, asks_for_a_list_or_summary, asks_ove
 from pincite.citations.evidence.exhibits import Result
 from pincite.citations.judging.brief import Writing
 from pincite.models.answers import Answer
+from pincite.models.citations import Citation
 from pincite.reports.wording import PARTIAL, coverage_in_words
 from pincite.toolbox.coverage import Reading, readings_of
 from pincite.toolbox.desk import Stretch
@@ -27,16 +28,11 @@ def mark_partial(
     answer: Answer, retrieval: Retrieval, writing: Writing, stretches: Sequence[Stretch], ruling: bool | None
 ) -> None:
     """`ruling` is whether the judge found it so. Without its word, the question's own words decide."""
-    evidence, cited = (
-        retrieval.desk.evidence.values(),
-        {each.query.sql for each in answer.citations if each.query},
-    )
-    results = [each for each in evidence if isinstance(each, Result) and each.request in cited]
-    if ruling is None:
+    cited = {each.query.sql for each in answer.citations if each.query}
+    results = [e for e in retrieval.desk.evidence.values() if isinstance(e, Result) and e.request in cited]
+    if ruling is None and _is_about_a_whole(answer, retrieval):
         is_queried = any(each.is_whole for each in results)
-        ruling = _is_about_a_whole(answer, retrieval) and not (
-            is_queried or _has_read(answer, retrieval, writing, stretches)
-        )
+        ruling = not (is_queried or _has_read(answer, retrieval, writing, stretches))
     if ruling or any(each.is_cut for each in results):
         answer.partial, answer.confidence = True, "low"
         warning = f"{PARTIAL}. The question takes more than was read, so this may not be all."
@@ -53,13 +49,9 @@ def _has_read(answer: Answer, retrieval: Retrieval, writing: Writing, stretches:
     """Whether all that it cites lies in documents or sections that were read whole."""
     sections = [each for each in stretches if each.is_named and writing.stretches[each.words]]
     documents = set() if EVERY.search(retrieval.query) else writing.documents
-    is_within = (
-        each.document_id in documents
-        or any(
-            s.document.id == each.document_id and a <= each.start_position < b
-            for s in sections
-            for a, b in s.spans
-        )
-        for each in answer.citations
-    )
-    return writing.has_all or (bool(answer.citations) and all(is_within))
+
+    def is_within(citation: Citation) -> bool:
+        spans = (span for each in sections if each.document.id == citation.document_id for span in each.spans)
+        return citation.document_id in documents or any(a <= citation.start_position < b for a, b in spans)
+
+    return writing.has_all or (bool(answer.citations) and all(map(is_within, answer.citations)))

@@ -8,8 +8,9 @@ from pincite.answering.answerer import Retrieval
 from pincite.answering.prompt_size import MEND_CONTEXT, MOST_PICTURES, cut_warning, tokens_in
 from pincite.answering.waiting import seconds_until, stream_in_time, why_not
 from pincite.answering.writing.deltas import DeltaFilter
-from pincite.answering.writing.prompt import opening, rest_of_scope
+from pincite.answering.writing.prompt import opening
 from pincite.answering.writing.showing import Showing
+from pincite.answering.writing.small_scopes import rest_of_scope
 from pincite.answering.writing.tool_use import ToolUse
 from pincite.citations.evidence.exhibits import View
 from pincite.citations.evidence.snippets import Snippet

@@ -12,23 +12,14 @@ from pincite.citations.assembly import unmarked
 from pincite.citations.evidence.exhibits import View
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.support.sums import Item
-from pincite.locations.spans import left_of
 from pincite.models.answers import Answer
 from pincite.ports.models import Message, Part, Prompt
-from pincite.text.tokens import estimated_tokens
 from pincite.toolbox.coverage import readings_of
-from pincite.toolbox.documents import OpenDocument
 from pincite.toolbox.looking import picture_for
 from pincite.toolbox.outlining import described
-from pincite.toolbox.reading import passages_within
 from pincite.toolbox.rendering import GLANCE_SIDE, SHARP_SIDE
 from pincite.toolbox.tools import offered
 
-_MOST_SHOWN_WHOLE = 20
-"""Documents."""
-_MOST_CHARACTERS_PER_TOKEN = 8
-_LEAST_TOKENS_PER_CHUNK = 20
-"""With these two, a scope that is far too large is known without loading its text."""
 _MOST_DESCRIBED = 16
 
 
@@ -38,43 +29,6 @@ class Opening:
     items: Sequence[Item]
     """Those in it, numbered from 1."""
     showing: Showing
-
-
-def rest_of_scope(retrieval: Retrieval, found: Sequence[Snippet], most_tokens: int) -> list[Snippet]:
-    """All that the search did not find, if the whole scope takes no more tokens than that."""
-    desk, records = retrieval.desk, retrieval.documents
-    chunks = sum(each.live.chunk_count or 0 for each in records if each.live)
-    is_narrowed = bool(desk.scope.filter.places)
-    if len(records) > _MOST_SHOWN_WHOLE or (
-        chunks * _LEAST_TOKENS_PER_CHUNK > most_tokens and not is_narrowed
-    ):
-        return []
-    documents = [desk.keep(r.id, r.name, number) for r in records if (number := desk.scope.version_of(r))]
-    spans = {each: each.spans_of(_own_pages(each)) for each in documents}
-    if (
-        sum(end - start for own in spans.values() for start, end in own)
-        > most_tokens * _MOST_CHARACTERS_PER_TOKEN
-    ):
-        return []
-    sources = [each.source for each in found]
-    rest = (
-        passage
-        for document, own in spans.items()
-        for span in left_of(
-            own, ((s.start_position, s.end_position) for s in sources if s.document_id == document.id)
-        )
-        for passage in document.passages(*span)
-    )
-    room = most_tokens - sum(estimated_tokens(each.content) for each in sources)
-    passages, stop = passages_within(room, rest)
-    is_small = stop is None and sum(estimated_tokens(each.source.content) for each in passages) <= room
-    return passages if is_small else []
-
-
-def _own_pages(document: OpenDocument) -> list[int]:
-    """A product's scope reaches into its neighbours' pages."""
-    product = document.scope.product
-    return [n for n in document.pages if not product or any(a <= n <= b for a, b in product.own_pages)]
 
 
 def opening(retrieval: Retrieval, items: Sequence[Item], most_tokens: int, *, has_tools: bool) -> Opening:
