@@ -112,6 +112,7 @@ def calculate(harbour):
     ("expression", "working"),
     [
         ("([3: 9,000] / [3: 8,000 | Sales, 2019] - 1) * 100", "(9,000 ÷ 8,000 − 1) × 100 = 12.5"),
+        ("[3: 870 | Stock #1] * 2", "870 × 2 = 1740"),
         ("[3: (570)] - [3: 140]", "(570) − (140) = -430"),
         ("sum([3: 870], [3: 810], 0.1, 0.2)", "sum(870, 810, 0.1, 0.2) = 1680.3"),
     ],
@@ -164,6 +165,7 @@ def test_an_operand_is_the_cell_that_was_named(calculate):
         ("[3: 870] / 0", "no value"),
         ("9 ^ 9 ^ 9 ^ 9", "no value"),
         ("len('a')", "no value"),
+        ("[3: 870] + #0", "no value"),
     ],
 )
 def test_a_wrong_calculation_says_why(calculate, expression, message):

@@ -83,7 +83,7 @@ def calculate(expression: str, evidence: Mapping[int, Item | None]) -> Sum:
     is_mixed = len({each.scale for each in terms} - {0}) > 1 and not rescales
     numbered = TERM.sub(lambda _: f"#{next(numbers)}", formula)
     value = evaluate(numbered, [each.figure.signed.scaleb(each.scale * is_mixed) for each in terms])
-    if value is None or "#" in expression:
+    if value is None or "#" in formula:
         raise InvalidRequestError(
             "It has no value. Use only references, numbers, + - * / ^, brackets, abs() and sum(), "
             "and do not divide by nought."
