@@ -21,6 +21,7 @@ ACCOUNTS = """Cash flows (dollars in millions)
 We have agreements with Ash Lines and Elm Ferries. Crossings numbered 900 in winter and 1,170 in summer.
 The dose is 90 µg. The toll is $20. Store the serum at -20 °C.
 The keel was laid on 28 April 2031, and the launch came on 3 May 2031.
+Fares rose for 50% of riders, and fell for a like share (43%).
 
 | Match | Score | Code | Size |
 |-|-|-|-|
@@ -89,6 +90,7 @@ def judged(server, library, write):
         ("Building took 5 days.", {"5 days": "[<keel>: 3 May 2031] - [<keel>: 28 April 2031]"}),
         ("A patient takes 0.09 mg.", {"0.09 mg": "[<dose>]"}),
         ("Two doses make 0.18 mg.", {"Two": "none", "0.18 mg": "[<dose>] * 2"}),
+        ("Fares moved for 93% of riders.", {"93%": "[<Fares>: 50%] + [<Fares>: 43%]"}),
         ("The final was drawn 6–6.", {"6": "[<Final>b]"}),
         ("The final used a size of 1-1/8.", {"1": "[<Final>d]", "1/8": "[<Final>d]"}),
     ],
@@ -97,6 +99,18 @@ def test_a_binding_that_holds_leaves_the_judges_verdict(judged, claim, figures):
     (found,) = judged(claim, {"figures": figures}).claims
 
     assert (found.support, found.checked_by, found.missing, found.note) == ("supported", "model", [], "")
+
+
+def test_a_columns_scale_is_not_held_against_another_column(judged, library, write):
+    table = "| Year | Shares (in thousands) | Cost |\n|-|-|-|\n| Buyback | 1,358 | $495 |"
+    library.add(write("buyback.md", table))
+
+    def support(claim, figure, column):
+        entry = {"figures": {figure: f"[<Buyback>{column}]"}}
+        return judged(claim, entry, document="buyback.md").claims[0].support
+
+    assert support("The buyback came to $495 million.", "$495 million", "c") == "supported"
+    assert support("The buyback took 1,358 million shares.", "1,358 million", "b") == "unsupported"
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_claim_from_a_picture_is_marked_wherever_it_goes(harbour, server, tmp_
         )
     assert "[1] (**Read from a picture**)." in saved.read_text()
     assert "&page=2&region=0.1,0.25,0.9,0.625" in sheet.read_text()
-    assert "21% [Read from a picture]" in table
+    assert "21% [Doubtful; Read from a picture]" in table
 
 
 def test_a_result_is_a_table_with_each_rows_place(harbour, server, tmp_path):

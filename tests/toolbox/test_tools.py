@@ -126,12 +126,14 @@ def test_a_calculation_is_exact_and_shows_its_working(calculate, expression, wor
     [
         ("[1: 20 | from 20] - [1: -20]", "40"),
         ("[1: 12.5%] - 10%", "2.5"),
+        ("[1: 42%] + 1", "43"),
+        ("[1: (42%)] + 1", "-41"),
         ("[1: $1.5 billion] - [1: $300 million]", "1200000000, with each figure multiplied out by its scale"),
         ("[1: 1.5] * 1000 - [1: 300]", "1200"),
     ],
 )
 def test_a_sentences_figures_keep_their_signs_and_scales(library, write, expression, value):
-    text = "It cooled to -20 from 20. Sales rose 12.5% to $1.5 billion, and costs were $300 million."
+    text = "It cooled to -20 from 20. Sales rose 12.5% to $1.5 billion, and costs were $300 million (42%)."
     (document,) = library.add(write("a.txt", text))
     place = PassagePlace(document_id=document.id, version=1, start_position=0, end_position=len(text))
 

@@ -27,7 +27,8 @@ class QueryResult(BaseModel):
         return [each for each in self.citations if each.query and each.number not in of_rows]
 
     def citations_of(self, row: int) -> list[Citation]:
-        return [each for each in self.citations if each.number in self.row_citations[row]]
+        numbers = self.row_citations[row] if row < len(self.row_citations) else []
+        return [each for each in self.citations if each.number in numbers]
 
 
 class ListedRow(BaseModel):

@@ -34,6 +34,18 @@ class Place(NamedTuple):
     """The one that its table gives it."""
 
     @property
+    def may_be_aside(self) -> bool:
+        """In a sentence, brackets are as often an aside as a minus: "a similar share (42%)"."""
+        is_prose = isinstance(self.line, Quotable) and not self.line.row
+        is_bracketed = self.operand.text.startswith("(") and self.operand.text.endswith(")")
+        return is_prose and self.is_single and is_bracketed
+
+    def as_aside(self) -> "Place":
+        text, source, start, end = self.operand
+        inner = Operand(text[1:-1], source, start + 1, end - 1)
+        return self._replace(operand=inner, figures=[replace(self.figures[0], sign="")])
+
+    @property
     def day(self) -> date | None:
         """If it is one whole date."""
         if isinstance(self.line, Quotable) and self.line.row:
@@ -126,7 +138,8 @@ def _in_row(line: Quotable, column: int, words: str) -> Place | None:
     printed = {each.unit for each in statement.figures}
     figures = [replace(f, unit="") if f.unit in (MONEY | {"%"}) - printed else f for f in figures]
     span = (cell.start, cell.end) if line.start <= cell.start < cell.end else (line.start, line.end)
-    scales = scales_in(line.snippet.text) | ({cell.scale} - {0})
+    others = " ".join(row.header(at).text for at in range(1, len(row.texts)) if at != columns[0])
+    scales = (scales_in(line.snippet.text) - scales_in(others)) | ({cell.scale} - {0})
     is_single = len(figures if is_part else statement.figures) == 1
     return Place(
         line,

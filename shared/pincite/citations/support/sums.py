@@ -133,4 +133,4 @@ def _named(reference: re.Match[str], item: Snippet | View | Result) -> tuple[Pla
         fit(each)[0] > most[0] for each in places if " › " in each[1] and each[0].figures
     ):
         raise InvalidRequestError(f'{reference[0]} names another cell: {printed} is "{name}".')
-    return place, name
+    return place.as_aside() if place.may_be_aside and not wanted.is_negative else place, name

@@ -86,14 +86,12 @@ def calculated(
     if bound:
         note = "" if _lies_beyond(outcome, figure, bound) else f"It is {result}."
         return Binding("unsupported" if note else "supported", note, places, working)
-    if (
-        outcome.is_right
-        and not outcome.is_signed
-        and len(
-            {t.figure.is_negative for t, (_, p) in zip(known, parts, strict=True) if p and t.figure.values[0]}
-        )
-        > 1
-    ):
+    signs = {
+        term.figure.is_negative
+        for term, (_, place) in zip(known, parts, strict=True)
+        if place and term.figure.values[0] and not place.may_be_aside
+    }
+    if outcome.is_right and not outcome.is_signed and len(signs) > 1:
         return Binding(
             "partial",
             f"{figure.text} follows only if a negative figure is taken as positive.",
