@@ -4,6 +4,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
+from PIL import Image
 
 from pincite.reading.file_formats import read_whole
 from pincite.settings.limits import Limits
@@ -11,7 +12,7 @@ from pincite.settings.limits import Limits
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _NAMESPACES = (
     f'xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main" xmlns:mc="{_SCHEMAS}/markup-compatibility/2006" '
-    f'xmlns:r="{_SCHEMAS}/officeDocument/2006/relationships"'
+    f'xmlns:r="{_SCHEMAS}/officeDocument/2006/relationships" xmlns:m="{_SCHEMAS}/officeDocument/2006/math"'
 )
 _STYLES = (
     "".join(f'<w:style w:styleId="H{n}"><w:name w:val="heading {n}"/></w:style>' for n in (1, 2))
@@ -87,6 +88,31 @@ def zipped(members):
     return content.getvalue()
 
 
+def members_of(content):
+    with ZipFile(BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def edited(content, name, old, new):
+    """With `old` replaced in one member."""
+    members = members_of(content)
+    assert old.encode() in members[name]
+    return zipped(members | {name: members[name].replace(old.encode(), new.encode())})
+
+
+def with_relation(content, kind, target, data=None):
+    """A Word file whose relation "extra" leads to a new member, or without `data` to an address."""
+    mode = ' TargetMode="External"' * (data is None)
+    relation = f'<Relationship Id="extra" Type="{_SCHEMAS}/{kind}" Target="{target}"{mode}/></Relationships>'
+    content = edited(content, "word/_rels/document.xml.rels", "</Relationships>", relation)
+    return content if data is None else zipped(members_of(content) | {f"word/{target}": data})
+
+
+def picture(colour="white", size=(600, 400)):
+    Image.new("RGB", size, colour).save(content := BytesIO(), "PNG")
+    return BytesIO(content.getvalue())
+
+
 def workbook(*rows, title="Prices"):
     book = Workbook()
     book.active.title = title
@@ -111,6 +137,10 @@ def texts(document):
         for sheet in document.sheets
         for region in sheet.regions
     ]
+
+
+def whole_text(document):
+    return "".join(sheet.text for sheet in document.sheets)
 
 
 def tables(document):

@@ -30,6 +30,8 @@ class Block:
     """What a citation calls it: "footnote 2"."""
     cell: tuple[int, int] | None = None
     """Its row and column in a sheet."""
+    quote_depth: int = 0
+    """How many quotations it stands within."""
 
 
 @dataclass
@@ -47,6 +49,11 @@ class Words:
             text = text.replace(text.strip(), as_raised(mark, follows_figure or mark[0] == "("))
         self.is_bold &= is_bold or not any(map(str.isalnum, text))
         self.pieces += [text] if text else []
+
+    def add_equation(self, text: str) -> None:
+        """A fraction after a whole number must not join it."""
+        follows_figure = bool(self.pieces) and self.pieces[-1][-1:].isdigit()
+        self.add(" " * (follows_figure and text[:1].isdigit()) + text)
 
     @property
     def text(self) -> str:
@@ -77,6 +84,11 @@ def on_one_line(blocks: Sequence[Block]) -> str:
         for block in blocks
     )
     return " ".join(" ".join(texts).split())
+
+
+def has_more_than_page_numbers(margin: str) -> bool:
+    """Of a header or footer whose numbers are gone, and may have left "Page of"."""
+    return any(map(str.isalnum, re.sub(r"(?i)\b(?:page|of)\b", "", margin)))
 
 
 def with_places(blocks: Sequence[Block]) -> list[Block]:

@@ -1,0 +1,68 @@
+"""An equation on one line, with the brackets that its layout stood for: "(d/h)^2", "2 1/2"."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+_ONE_THING = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]|[^\W\d_]{4,}|\W")
+_PLAIN_FRACTION = re.compile(r"\d+/\d+")
+_ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
+_BEFORE_AN_OPERAND, _AFTER_AN_OPERAND = "=≈≠<>≤≥+-−±([{,;", "=≈≠<>≤≥+-−±)]},;."
+
+
+class Term(NamedTuple):
+    text: str
+    shape: Literal["plain", "closed", "fraction", "scripted", "several"] = "plain"
+    """What is closed has brackets of its own."""
+
+
+def row(terms: Iterable[Term]) -> Term:
+    """Side by side."""
+    found = [each for each in terms if each.text]
+    if len(found) == 1:
+        return found[0]
+    text = ""
+    for at, term in enumerate(found):
+        before = text.rstrip()[-1:]
+        after = "".join(each.text for each in found[at + 1 : at + 3]).lstrip()[:1]
+        if term.shape == "fraction" and before.isdecimal() and _PLAIN_FRACTION.fullmatch(term.text):
+            is_mixed = found[at - 1].shape == "plain"
+            text = f"{text.rstrip()} {term.text}" if is_mixed else f"{text}({term.text})"
+        elif term.shape == "fraction" and (
+            before not in _BEFORE_AN_OPERAND or after not in _AFTER_AN_OPERAND
+        ):
+            text += f"({term.text})"
+        else:
+            would_join = at and "scripted" in (found[at - 1].shape, term.shape) and text[-1].isalnum()
+            is_factor = at and found[at - 1].shape == "plain" and not term.text[0].isdecimal()
+            text += f" {term.text}" if would_join and term.text[0].isalnum() and not is_factor else term.text
+    return Term(text, "plain" if all(each.shape == "plain" for each in found) else "several")
+
+
+def fraction(above: Term, below: Term) -> Term:
+    parts = (each.text if each.shape == "scripted" else _as_one(each) for each in (above, below))
+    return Term("/".join(parts), "fraction")
+
+
+def root(base: Term, degree: Term) -> Term:
+    if sign := _ROOTS.get(degree.text.strip()):
+        return Term(f"{sign}({base.text})", "scripted")
+    return Term(f"{_as_one(base)}^(1/{_as_one(degree)})", "scripted")
+
+
+def scripted(base: Term, below: Term, above: Term) -> Term:
+    is_name = base.shape == "plain" and base.text.isalpha()
+    text = base.text if is_name else _as_one(base)
+    if below.text:
+        text += f"_{below.text if below.text.isalnum() else _as_one(below)}"
+    return Term(text + (f"^{_as_one(above)}" if above.text else ""), "scripted")
+
+
+def bracketed(opening: str, terms: Sequence[Term], closing: str, between: str = ", ") -> Term:
+    text = opening + between.join(each.text for each in terms) + closing
+    return Term(text, "closed" if opening and closing else "several")
+
+
+def _as_one(term: Term) -> str:
+    text = term.text.strip()
+    return text if not text or term.shape == "closed" or _ONE_THING.fullmatch(text) else f"({text})"

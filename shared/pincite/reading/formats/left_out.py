@@ -1,0 +1,73 @@
+"""What a reader did not read, and the warnings that say so. One odd part never loses a file."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from pincite.errors import DocumentError
+from pincite.reading.warnings import HIDDEN, STRUCK, about_unread
+from pincite.text.listing import first_few
+
+_PARTS = "These parts could not be read, and the rest was: {}."
+_PICTURES = "Any words in pictures were not read: {}."
+_MOST_PLACES = 30
+# In inches. Logos and icons are smaller, and rules are thinner.
+_LEAST_PICTURE_AREA, _LEAST_PICTURE_SIDE = 3.0, 0.4
+_DECORATION_COUNT = 3
+
+Size = tuple[float, float]
+"""Width and height as displayed, in inches."""
+
+
+@dataclass
+class Unread:
+    """Of a whole file."""
+
+    place: str = ""
+    """Where the reader is, which it keeps up to date: "on slide 3"."""
+    _parts: list[str] = field(default_factory=list)
+    _objects: list[str] = field(default_factory=list)
+    _pictures: list[tuple[Hashable, str]] = field(default_factory=list)
+
+    @contextmanager
+    def if_it_fails(self, what: str) -> Iterator[None]:
+        """Lists the part that the block was reading, and goes on after the block."""
+        try:
+            yield
+        except (DocumentError, MemoryError, ImportError):
+            raise
+        except Exception:  # each library has its own ways to fail on a damaged part
+            self.part(what)
+
+    def part(self, what: str) -> None:
+        self._parts.append(f"{what} {self.place}".rstrip())
+
+    def embedded(self, kind: str) -> None:
+        self._objects.append(kind)
+
+    def picture(self, identity: Hashable, size: Size | None) -> None:
+        """One whose size is not known may be large."""
+        if not size or (size[0] * size[1] >= _LEAST_PICTURE_AREA and min(size) >= _LEAST_PICTURE_SIDE):
+            self._pictures.append((identity, self.place))
+
+    def warnings(self) -> list[str]:
+        counts = Counter(identity for identity, _ in self._pictures)
+        pictures = [place for identity, place in self._pictures if counts[identity] < _DECORATION_COUNT]
+        return [
+            message.format(first_few(list(dict.fromkeys(names)), _MOST_PLACES))
+            for message, names in ((_PARTS, self._parts), (_PICTURES, pictures))
+            if names
+        ] + about_unread("Objects embedded in it", self._objects)
+
+
+@dataclass
+class LeftOut:
+    """Of a file, or of one of its slides or sheets."""
+
+    unread: Unread = field(default_factory=Unread)
+    hidden: bool = False
+    struck: bool = False
+
+    def about_text(self, where: str = "it") -> list[str]:
+        return [HIDDEN.format(where)] * self.hidden + [STRUCK.format(where)] * self.struck
