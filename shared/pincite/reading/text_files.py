@@ -11,7 +11,7 @@ from pincite.models.pages import DocumentMap, DocumentText, Section, Sheet
 from pincite.reading import markup
 from pincite.reading.warnings import HIDDEN, STRUCK, about_places
 from pincite.settings.limits import Limits
-from pincite.text.decoding import decode
+from pincite.text.decoding import Decoded, decode
 from pincite.text.sentences import Span
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def read_markdown(data: bytes, name: str, limits: Limits) -> DocumentText:
     if omissions:
         text, left_out = _without(text, omissions)
         blocks, warnings = _blocks(text), warnings + left_out
-    sheets, sections = list(_sheets(text)), list(_sections(text, blocks))
+    sheets, sections = list(sheets_of(text)), list(_sections(text, blocks))
     document_map = DocumentMap(
         kind="markdown",
         title=sections[0].name if sections and sections[0].level == 1 else "",
@@ -47,8 +47,8 @@ def read_markdown(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 def read_plain_text(data: bytes, name: str, limits: Limits) -> DocumentText:
     text, warnings = decoded(data, name, limits.max_document_characters)
-    text, left_out = _without(text, markup.in_characters(text))
-    sheets = list(_sheets(text))
+    text, left_out = visible(text)
+    sheets = list(sheets_of(text))
     document_map = DocumentMap(kind="text", sheet_ends=[sheet.end_position for sheet in sheets])
     return DocumentText(document_map, sheets, unread=[], warnings=warnings + left_out)
 
@@ -58,7 +58,12 @@ def too_much_text(name: str, max_characters: int) -> str:
 
 
 def decoded(data: bytes, name: str, max_characters: int) -> tuple[str, list[str]]:
-    text, encoding = decode(data)
+    return checked(decode(data), name, max_characters)
+
+
+def checked(found: Decoded, name: str, max_characters: int) -> tuple[str, list[str]]:
+    """The text, unless it is none or too long, and any doubt about its encoding."""
+    text, encoding, is_declared = found
     if len(text) > max_characters:
         raise DocumentError(too_much_text(name, max_characters))
     sample = text[:10_000]
@@ -67,9 +72,13 @@ def decoded(data: bytes, name: str, max_characters: int) -> tuple[str, list[str]
     warnings = []
     if damaged := text.count("\ufffd"):
         warnings = [f"{damaged} characters could not be decoded: save the file as UTF-8."]
-    elif not (text.isascii() or encoding.lower().startswith("utf")):
+    elif not (text.isascii() or is_declared or encoding.lower().startswith("utf")):
         warnings = [f"The encoding was taken to be {encoding}. If letters look wrong, save it as UTF-8."]
     return text.replace("\x00", " ") + ("" if text.endswith("\n") else "\n"), warnings
+
+
+def visible(text: str) -> tuple[str, list[str]]:
+    return _without(text, markup.in_characters(text))
 
 
 def _without(text: str, omissions: Iterable[markup.Omission]) -> tuple[str, list[str]]:
@@ -89,7 +98,7 @@ def _line_starts(text: str) -> list[int]:
     return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
 
 
-def _sheets(text: str) -> Iterator[Sheet]:
+def sheets_of(text: str) -> Iterator[Sheet]:
     start, line = 0, 1
     while start < len(text):
         limit = min(start + SHEET_CHARACTERS, len(text))

@@ -1,5 +1,8 @@
 """Bytes to text, for files as people save them."""
 
+import codecs
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
 # What editors and spreadsheets write. Each rarer code page would claim some short Western files.
@@ -8,23 +11,61 @@ _ENCODINGS = (
     "cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp850 cp866 mac-roman "
     "iso8859-1 iso8859-2 iso8859-7 koi8-r cp932 euc-jp iso-2022-jp gb18030 big5 cp949"
 )
+_DECLARATION = re.compile(rb"""<(?:meta\b[^<>]*charset|\?xml\b[^<>]*encoding)\s*=[\s"']*([\w:.-]+)""", re.I)
+_HEAD_BYTES = 4096
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+"""UTF-7 can spell one, and no store takes it."""
+_WIDER = {"iso2022_jp": "iso2022_jp_ext", "gbk": "gb18030", "utf-16-le": "utf-16"}
+"""What mail programs read under those labels."""
 
 
 class Decoded(NamedTuple):
     text: str
     """With "\\n" line ends and without a byte order mark."""
     encoding: str
+    is_declared: bool = False
 
 
-def decode(data: bytes) -> Decoded:
+def decode(data: bytes, declared: str | None = None) -> Decoded:
+    """`declared` is a codec that the file names within itself, and which chardet prefers if it fits."""
     import chardet
 
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS.split(), prefer_superset=True
-    )
+    candidates = [*_ENCODINGS.split(), *filter(None, [declared])]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates, prefer_superset=True)
     encoding = found["encoding"] or "utf-8"
-    return Decoded(data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n"), encoding)
+    return Decoded(_text(data, encoding), encoding, codecs.lookup(encoding).name == declared)
 
 
 def decode_text(data: bytes) -> str:
     return decode(data).text
+
+
+def decode_web_page(data: bytes) -> Decoded:
+    found = _DECLARATION.search(data, 0, _HEAD_BYTES)
+    return decode(data, _web_codec(found[1].decode()) if found else None)
+
+
+def decode_labelled(data: bytes, label: str | None) -> str:
+    """A part of a mail. Without a label that means something, it is read as any text file is."""
+    if label and label.lower() != "us-ascii":
+        # Mail also uses some that browsers have dropped, such as UTF-7.
+        with suppress(LookupError, ValueError):
+            codec = _web_codec(label) or label
+            # Programs call anything UTF-8, so that label must hold to the last byte.
+            text = _text(data, _WIDER.get(codec, codec), "strict" if codec == "utf-8" else "replace")
+            return _HALF_CHARACTER.sub("\ufffd", text)
+    return decode_text(data)
+
+
+def _web_codec(label: str) -> str | None:
+    """By the label's meaning on the web, where "iso-8859-1" is Windows-1252."""
+    import webencodings
+
+    found = webencodings.lookup(label)
+    return (
+        str(found.codec_info.name) if found and found.name not in ("replacement", "x-user-defined") else None
+    )
+
+
+def _text(data: bytes, encoding: str, errors: str = "replace") -> str:
+    return data.decode(encoding, errors).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

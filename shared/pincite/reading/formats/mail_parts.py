@@ -1,26 +1,57 @@
 """The parts of a mail: which are its body, and what each holds."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from email import policy
-from email.message import EmailMessage
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import EmailMessage, Message
+from itertools import groupby
 from typing import cast
-
-import webencodings
 
 from pincite.reading.characters import clean_typed
 from pincite.reading.formats.blocks import Block
-from pincite.text.decoding import decode_text
+from pincite.reading.formats.left_out import LeftOut
+from pincite.text.decoding import decode_labelled
 
 LONGEST_NAME = 120
+_ENCODED_WORDS = re.compile(r"((?:=\?[^?\s]+\?[bq]\?[ ->@-~]*\?=(?: (?==\?))?)+)", re.IGNORECASE)
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 
 def header(message: EmailMessage, name: str) -> str:
     """As words, without parsing its addresses, which are often malformed."""
+    return _header_words(_raw_header(message, name))
+
+
+def _raw_header(message: EmailMessage, name: str) -> str:
     raw = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
-    text = str(policy.default.header_factory("Subject", " ".join(raw.split())))
-    return clean_typed(text.encode(errors="surrogateescape").decode(errors="replace"))
+    return " ".join(str(raw).split())
+
+
+def _header_words(raw: str) -> str:
+    """The library would decode them too, but knows fewer labels than mail programs use."""
+    words = []
+    for at, piece in enumerate(_ENCODED_WORDS.split(raw)):
+        # Only Japanese mail has bare escapes in a header.
+        pieces = [(piece.encode(errors="surrogateescape"), "iso-2022-jp" if "\x1b" in piece else "utf-8")]
+        if at % 2:
+            with suppress(HeaderParseError):
+                pieces = [(data, (label or "").partition("*")[0]) for data, label in decode_header(piece)]
+        words += [decode_labelled(data, label) for data, label in pieces]
+    return clean_typed("".join(words))
+
+
+def _filename(part: EmailMessage) -> str:
+    bare = Message()
+    for name in ("Content-Disposition", "Content-Type"):
+        # As Latin-1, its bytes pass through unchanged.
+        bare[name] = _raw_header(part, name).encode(errors="surrogateescape").decode("latin-1")
+    found = bare.get_param("filename", header="Content-Disposition") or bare.get_param("name") or ""
+    if isinstance(found, tuple):
+        return clean_typed(decode_labelled(found[2].strip('"').encode("latin-1"), found[0]))
+    return _header_words(found.encode("latin-1").decode("ascii", "surrogateescape"))
 
 
 def leaves_of(part: EmailMessage) -> Iterator[EmailMessage]:
@@ -55,27 +86,38 @@ def _content(part: EmailMessage) -> bytes:
 
 
 def text_of(part: EmailMessage) -> str:
-    """By the label's meaning on the web, where "iso-8859-1" is Windows-1252, or else as any text file."""
-    label = part.get_content_charset("us-ascii")
-    if label != "us-ascii" and (encoding := webencodings.lookup(label)):
-        with suppress(ValueError):
-            return str(encoding.codec_info.decode(_content(part))[0]).replace("\r\n", "\n")
-    return decode_text(_content(part))
+    return decode_labelled(_content(part), part.get_content_charset())
 
 
 def _has_words(part: EmailMessage) -> bool:
-    is_html = part.get_content_subtype() == "html"
-    return bool(html_blocks(part)[0] if is_html else text_of(part).strip())
+    left_out = LeftOut()
+    with left_out.unread.if_it_fails("an alternative, for which another serves"):
+        return bool(body_blocks(part, [], left_out))
+    return False
 
 
-def html_blocks(part: EmailMessage) -> tuple[list[Block], list[str]]:
-    from pincite.reading.formats.web_pages import mail_blocks
+def body_blocks(part: EmailMessage, leaves: Sequence[EmailMessage], left_out: LeftOut) -> list[Block]:
+    """`leaves` hold the pictures that it shows."""
+    if part.get_content_subtype() != "html":
+        return paragraphs(unflowed(part))
+    from pincite.reading.formats.web_pages import fragment_blocks
 
-    return mail_blocks(text_of(part))
+    pictures = {
+        address: _content(each)
+        for each in leaves
+        if each.get_content_maintype() == "image"
+        for address in (f"cid:{header(each, 'Content-ID').strip('<>')}", header(each, "Content-Location"))
+    }
+    return fragment_blocks(text_of(part), left_out, pictures)
+
+
+def paragraphs(text: str) -> list[Block]:
+    lines = map(clean_typed, text.split("\n"))
+    return [Block("TEXT", "\n".join(own)) for is_filled, own in groupby(lines, bool) if is_filled]
 
 
 def attached(part: EmailMessage) -> tuple[str, bytes]:
-    name = clean_typed(part.get_filename() or "")[-LONGEST_NAME:]
+    name = _filename(part)[-LONGEST_NAME:]
     if part.get_content_type() == "message/rfc822" and part.is_multipart():
         inner = cast(EmailMessage, part.get_payload(0))
         name = name or header(inner, "Subject")[:LONGEST_NAME] or "forwarded"
