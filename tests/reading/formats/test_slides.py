@@ -67,3 +67,20 @@ def test_charts_tables_and_notes_are_cited_by_slide_and_hidden_slides_keep_their
         ("review.pptx (slide 3)", 3, "Tern\t96"),
     ]
     assert library.ask("What is on slide 3?").citations[0].page_number == 3
+
+
+def test_text_on_a_layout_is_read_once_and_wherever_it_is_all_that_a_slide_shows():
+    deck = Presentation()
+    first = slide_in(deck, "Fares")
+    box(first.shapes, "Prices hold until May.", 1, 6)
+    first.slide_layout.shapes._spTree.append(first.shapes[-1].element)
+    slide_in(deck, "Routes")
+    slide_in(deck, "")
+    slide_in(deck, "").element.set("showMasterSp", "0")
+
+    sheets = read("a.pptx", saved(deck)).sheets
+
+    assert [each.text.split("\n\n")[:-1] for each in sheets] == [
+        *(["Fares", "Prices hold until May."], ["Routes"], ["Prices hold until May."], [])
+    ]
+    assert sheets[1].furniture == ["Prices hold until May."]

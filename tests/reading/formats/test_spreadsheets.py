@@ -8,7 +8,7 @@ from openpyxl.styles import Font
 
 from pincite.errors import DocumentError
 from pincite.reading.formats.number_formats import shown_number
-from tests.support.office import read, saved, tables, texts, workbook
+from tests.support.office import edited, members_of, read, saved, tables, texts, workbook, zipped
 
 
 @pytest.mark.parametrize(
@@ -229,3 +229,61 @@ def test_a_claim_is_held_to_its_row_however_the_sheet_is_laid_out(library, write
 def test_quotation_marks_that_are_only_text_cost_a_tsv_file_no_row():
     content = 'Title\tYear\n"Untitled\t1980\nThe 12" single\t1977\n'
     assert texts(read("a.tsv", content)) == [content.strip()]
+
+
+def test_tick_boxes_are_read_in_the_cells_that_they_float_over():
+    def control(anchor, state="", label="", kind="Checkbox", style=""):
+        data = f'<x:ClientData ObjectType="{kind}"><x:Anchor>{anchor}</x:Anchor>{state}</x:ClientData>'
+        return f'<v:shape style="{style}"><v:textbox><div>{label}</div></v:textbox>{data}</v:shape>'
+
+    ticked = "<x:Checked>1</x:Checked>"
+    controls = [
+        control("0, 60, 0, 16, 1, 30, 2, 2", ticked),  # it juts into the cells above and to the left
+        control("1, 2, 2, 0, 1, 30, 3, 0"),
+        control("1, 30, 3, 0, 1, 60, 4, 0", ticked, "No", "Radio"),
+        control("1, 0, 3, 0, 1, 30, 4, 0", "", "Yes", "Radio"),
+        control("1, 0, 4, 0, 1, 30, 5, 0", ticked, style="visibility:hidden"),
+    ]
+    with xlsxwriter.Workbook(content := BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Step", "Gas off", "Drained", "Locked", "Keys back"])
+        sheet.write_column("B1", ["Done", True])
+        sheet.insert_checkbox("B5", False)
+        sheet.insert_button("D1", {})
+    drawing = f'<xml xmlns:v="v" xmlns:x="x">{"".join(controls)}</xml>'
+
+    document = read(
+        "a.xlsx", zipped(members_of(content.getvalue()) | {"xl/drawings/vmlDrawing1.vml": drawing})
+    )
+
+    assert texts(document) == ["Step\tDone\nGas off\t☒\nDrained\t☐\nLocked\t☐ Yes ☒ No\nKeys back\t☐"]
+
+
+def test_a_tick_that_only_the_controls_own_part_records_is_read():
+    with xlsxwriter.Workbook(content := BytesIO()) as book:
+        book.add_worksheet().insert_button("A1", {"caption": "Gas off"})
+    content = edited(content.getvalue(), "xl/drawings/vmlDrawing1.vml", '"Button"', '"Checkbox"')
+    sheet, relation = "xl/worksheets/sheet1.xml", '<Relationship Id="c" Type="ctrlProp" Target="../c.xml"/>'
+    content = edited(content, sheet, "</worksheet>", '<controls><control r:id="c"/></controls></worksheet>')
+    content = edited(content, "xl/worksheets/_rels/sheet1.xml.rels", "</Rel", f"{relation}</Rel")
+    state = '<formControlPr objectType="CheckBox" checked="Checked"/>'
+    assert texts(read("a.xlsx", zipped(members_of(content) | {"xl/c.xml": state}))) == ["☒ Gas off"]
+
+
+def test_text_boxes_charts_and_footers_are_read_and_no_value_counts_twice():
+    with xlsxwriter.Workbook(content := BytesIO()) as book:
+        notes, shown, hidden = map(book.add_worksheet, ("Notes", "Shown", "Hidden"))
+        notes.insert_textbox("B2", "The quay closes in May.")
+        notes.set_footer('&L&"Arial,Bold"&12R&&D only&RPage &P of &N')
+        for sheet, value in ((shown, 71), (hidden, 82)):
+            sheet.write("A1", value)
+            chart = book.add_chart({"type": "bar"})
+            chart.add_series({"values": f"={sheet.name}!$A$1:$A$1"})
+            chart.set_title({"name": f"{sheet.name} cargo"})
+            book.add_chartsheet().set_chart(chart)
+        hidden.hide()
+
+    assert texts(read("a.xlsx", content.getvalue())) == [
+        *("The quay closes in May.", "R&D only", "71"),
+        *("Chart: Shown cargo", "Chart: Hidden cargo", "\tSeries 1\n1\t82"),
+    ]

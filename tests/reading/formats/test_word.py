@@ -1,4 +1,6 @@
-from tests.support.office import docx, paragraph, read, run, table, tables, texts
+import pytest
+
+from tests.support.office import docx, paragraph, read, run, table, tables, texts, with_relation
 
 LEASE = docx(
     paragraph("Parties", style="H1", level=0),
@@ -118,3 +120,51 @@ def test_a_form_is_its_labels_with_their_values_and_has_no_header():
     document = read("a.docx", docx(table(*bold)))
     assert texts(document) == ["Vessel\tHeron\nSeats\t240", "Port\tKiel\nBuilt\t1998"]
     assert [each.header_rows for each in tables(document)] == [0, 0]
+
+
+def math(tag, settings="", **parts):
+    inner = "".join(f"<m:{name}>{in_math(part)}</m:{name}>" for name, part in parts.items())
+    return f"<m:{tag}><m:{tag}Pr>{settings}</m:{tag}Pr>{inner}</m:{tag}>"
+
+
+def in_math(*terms):
+    return "".join(each if each.startswith("<") else f"<m:r><m:t>{each}</m:t></m:r>" for each in terms)
+
+
+HALF = math("f", num="1", den="2")
+
+
+@pytest.mark.parametrize(
+    ("terms", "shown"),
+    [
+        (["2", HALF], "2 1/2"),
+        (["E=", HALF, "m", math("sSup", e="v", sup="2")], "E=(1/2)mv^2"),
+        ([math("rad", deg="3", e="V")], "∛(V)"),
+        ([math("rad", deg="n", e="a+b")], "(a+b)^(1/n)"),
+        ([math("sSup", e=math("f", num="d", den="h"), sup="2")], "(d/h)^2"),
+        ([math("f", num="a+b", den="2c"), "+1"], "(a+b)/(2c)+1"),
+        ([math("f", num=HALF, den="3")], "(1/2)/3"),
+        ([math("sSup", e="x", sup="2"), "3"], "x^2 3"),
+        ([math("d", '<m:begChr m:val="|"/><m:endChr m:val="|"/>', e="x")], "|x|"),
+        ([math("nary", '<m:chr m:val="∑"/>', sub="i=1", sup="n", e="i")], "∑_(i=1)^n i"),
+        ([math("func", fName="sin", e="x")], "sin(x)"),
+    ],
+)
+def test_an_equation_keeps_its_meaning_on_one_line(terms, shown):
+    assert texts(read("a.docx", docx(paragraph(f"<m:oMath>{in_math(*terms)}</m:oMath>")))) == [shown]
+
+
+@pytest.mark.parametrize(
+    ("target", "data"),
+    [
+        ("a.html", "<meta charset=iso-8859-15><p>It costs 640 €.".encode("iso8859-15")),
+        ("a.txt", "It costs 640 €.".encode()),
+        ("a.mht", "MIME-Version: 1.0\nContent-Type: text/html; charset=utf-8\n\n<p>It costs 640 €.".encode()),
+        ("a.docx", docx(paragraph("It costs 640 €."))),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_imported_content_is_read_in_its_place(target, data):
+    content = docx(paragraph("Before."), '<w:altChunk r:id="extra"/>', paragraph("After."))
+    document = read("a.docx", with_relation(content, "aFChunk", target, data))
+    assert (texts(document), document.warnings) == (["Before.", "It costs 640 €.", "After."], [])

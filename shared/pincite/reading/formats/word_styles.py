@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.packages import Element, attribute, tag_of
+from pincite.reading.formats.symbol_fonts import bullet_in_font
 
 Properties = dict[str, str]
 """Each property's value by its tag. One that is simply switched on has "1"."""
@@ -32,6 +33,11 @@ def properties_of(element: Element) -> Properties:
     for child in () if element is None else element:
         if (tag := tag_of(child)) == "numPr":
             found |= properties_of(child)
+        elif tag == "rFonts":
+            # Each range of characters has its own font, which a theme's overrides.
+            for name in ("ascii", "hAnsi"):
+                if font := attribute(child, f"{name}Theme") or attribute(child, name):
+                    found[name] = font
         else:
             found[tag] = attribute(child, "fill" if tag == "shd" else "val", "1")
     return found
@@ -73,6 +79,7 @@ class _Level(NamedTuple):
     is_legal: bool
     """The levels above it are written in figures too."""
     restarts: bool
+    font: str
 
 
 @dataclass
@@ -118,7 +125,7 @@ class Numbering:
                 found.counts.pop(at, None)
         found.counts[depth] = found.fresh_starts.pop(depth, found.counts.get(depth, level.start - 1) + 1)
         if level.format == "bullet":
-            return "•", ""
+            return bullet_in_font(level.pattern, level.font), ""
         shown = whole = _label(found, depth)
         while (
             depth - 1 in found.levels and f"%{depth}" not in found.levels[depth].pattern and whole[:1] == "("
@@ -139,6 +146,7 @@ def _levels(definition: Element) -> Iterator[tuple[int, _Level]]:
                 value_at(each, "pStyle"),
                 is_on(properties_of(each), "isLgl"),
                 value_at(each, "lvlRestart") != "0",
+                attribute(each.find("{*}rPr/{*}rFonts"), "ascii"),
             ),
         )
 

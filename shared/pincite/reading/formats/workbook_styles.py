@@ -1,11 +1,10 @@
 """The styles that change how a cell is read. openpyxl refuses some valid ones, and drops declared formats."""
 
 from typing import NamedTuple
-from zipfile import ZipFile
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 
-from pincite.reading.formats.packages import Element, parse
+from pincite.reading.formats.packages import Element, attribute
 
 DATE, _TIME = "yyyy-mm-dd", "h:mm:ss"
 # These follow the reader's own region, so we show a form that means the same everywhere, and no currency.
@@ -18,35 +17,37 @@ _REGIONAL = {
     42: "#,##0;(#,##0);-",
     44: "#,##0.00;(#,##0.00);-",
 }
-_PATH = "xl/styles.xml"
 
 
 class Style(NamedTuple):
     code: str = "General"
     is_bold: bool = False
     is_struck: bool = False
+    font: str = ""
+    is_tick_box: bool = False
+    """True and false are shown as a box."""
 
 
-def cell_styles(archive: ZipFile) -> list[Style]:
-    if _PATH not in archive.NameToInfo:
-        return []
-    root = parse(archive.read(_PATH))
+def cell_styles(root: Element) -> list[Style]:
     declared = {
         int(each.get("numFmtId")): each.get("formatCode", "")
         for each in root.iterfind("{*}numFmts/{*}numFmt")
     }
     codes = BUILTIN_FORMATS | _REGIONAL | declared
     fonts = {
-        at: (_has(font, "b"), _has(font, "strike")) for at, font in enumerate(root.iterfind("{*}fonts/*"))
+        at: (has_feature(font, "b"), has_feature(font, "strike"), attribute(font.find("{*}name"), "val"))
+        for at, font in enumerate(root.iterfind("{*}fonts/*"))
     }
     return [
         Style(
-            codes.get(int(each.get("numFmtId", "0")), "General"), *fonts.get(int(each.get("fontId", "0")), ())
+            codes.get(int(each.get("numFmtId", "0")), "General"),
+            *fonts.get(int(each.get("fontId", "0")), (False, False, "")),
+            is_tick_box=each.find(".//{*}xfComplement") is not None,
         )
         for each in root.iterfind("{*}cellXfs/{*}xf")
     ]
 
 
-def _has(font: Element, feature: str) -> bool:
+def has_feature(font: Element, feature: str) -> bool:
     found = font.find(f".//{{*}}{feature}")
     return found is not None and found.get("val") not in ("0", "false")

@@ -1,23 +1,24 @@
 """Excel files, which are cited by sheet and cells."""
 
-import posixpath
 from collections.abc import Iterator
-from typing import Any
-from zipfile import ZipFile
 
-from openpyxl.packaging.relationship import get_dependents, get_rels_path
-from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from pincite.errors import DocumentError
 from pincite.locations.cells import column_letters
 from pincite.models.pages import DocumentText
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, notes, on_one_line
-from pincite.reading.formats.drawings import LeftOut, shape_text
-from pincite.reading.formats.packages import Element, attribute, open_package, parse
+from pincite.reading.formats.blocks import Block, notes
+from pincite.reading.formats.cells import FileRow
+from pincite.reading.formats.left_out import LeftOut, Unread
+from pincite.reading.formats.links import Links
+from pincite.reading.formats.package_parts import Package, Part
+from pincite.reading.formats.packages import attribute, open_package, tag_of
+from pincite.reading.formats.sheet_controls import with_controls
+from pincite.reading.formats.sheet_drawings import drawn_blocks, margin_blocks
 from pincite.reading.formats.sheet_tables import check_cells, sheet_blocks
-from pincite.reading.formats.workbook_cells import SheetCells
+from pincite.reading.formats.workbook_cells import Book, SheetCells
+from pincite.reading.formats.workbook_strings import shared_strings
 from pincite.reading.formats.workbook_styles import cell_styles
 from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.reading.warnings import STRUCK, about_places, listed
@@ -27,42 +28,53 @@ _HIDDEN = "What is hidden in {} was left out."
 _NO_RESULTS = "Formulas in {} have no saved result: open the file in Excel, and save it again."
 _BLOCK_BYTES = 4 << 20
 _THREADED = "[Threaded comment]"
+_ON = ("1", "true")
 
 
 def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
-    package = open_package(data, name, limits)
-    check_cells(name, _filled_cells(ZipFile(package)), limits.max_cells)
-    reader = ExcelReader(package, read_only=True, data_only=True, keep_links=False, rich_text=True)
-    for step in (reader.read_manifest, reader.read_strings, reader.read_workbook, reader.read_worksheets):
-        step()  # all but the styles
-    workbook, calculation = (
-        reader.wb,
-        parse(reader.archive.read(reader.parser.workbook_part_name)).find("{*}calcPr"),
-    )
-    is_uncalculated = attribute(calculation, "fullCalcOnLoad") in ("1", "true")
-    if not workbook.sheetnames:
+    unread = Unread()
+    main = Package(open_package(data, name, limits), unread).main_part("xl/workbook.xml")
+    root = main.xml()
+    if tag_of(root) != "workbook" or not (entries := root.findall("{*}sheets/{*}sheet")):
         raise DocumentError(f"{name} has no sheet that can be read: save it as an ordinary .xlsx file.")
-    writer, styles = DocumentWriter(name, limits.max_document_characters), cell_styles(reader.archive)
-    hidden = [f'"{sheet.title}"' for sheet in workbook.worksheets if sheet.sheet_state != "visible"]
+    check_cells(name, sum(map(_filled_cells, main.related("worksheet"))), limits.max_cells)
+    book = Book(
+        counts_from_1904=attribute(root.find("{*}workbookPr"), "date1904") in _ON,
+        is_uncalculated=attribute(root.find("{*}calcPr"), "fullCalcOnLoad") in _ON,
+    )
+    for part in main.shared("styles", "xl/styles.xml"):
+        with unread.if_it_fails("the formats of numbers and dates"):
+            book.styles = cell_styles(part.xml())
+    for part in main.shared("sharedStrings", "xl/sharedStrings.xml"):
+        with unread.if_it_fails("the texts of cells"):
+            book.strings += shared_strings(part)
+    shown = [each for each in entries if each.get("state", "visible") == "visible"]
+    titles = {each.get("name", "") for each in shown}
+    hidden = [f'"{each.get("name")}"' for each in entries if each.get("name", "") not in titles]
     warnings = [f"Hidden sheets were left out: {listed(hidden)}."] if hidden else []
-    for sheet in (each for each in workbook.worksheets if each.sheet_state == "visible"):
-        cells = SheetCells(sheet, styles, is_uncalculated)
-        rows = list(cells.rows())
-        cells.merge(rows)
-        blocks = [*sheet_blocks(rows), *_text_boxes(sheet), *_comments(sheet, cells)]
-        del rows
-        writer.write(Division(blocks, sheet=sheet.title, has_cells=True))
-        warnings += _warnings(sheet.title, cells)
-    return writer.finish("xlsx", "", warnings)
+    writer, margins = DocumentWriter(name, limits.max_document_characters), set[str]()
+    for entry in shown:
+        title, left_out = entry.get("name", ""), LeftOut(unread)
+        unread.place = f'on sheet "{title}"'
+        with unread.if_it_fails("everything"):
+            part = main[attribute(entry, "id")]
+            cells = SheetCells(book, unread)
+            rows = with_controls(cells.rows(part), part, cells)
+            blocks = [*sheet_blocks(rows), *_comments(part, cells), *_links(rows, part, cells)]
+            del rows
+            writer.write(Division(blocks, sheet=title, has_cells=True))
+            blocks = [*drawn_blocks(part, titles, left_out), *margin_blocks(cells.margins, margins)]
+            writer.write(Division(blocks, sheet=title))
+            warnings += _warnings(title, cells) + left_out.about_text(f'the drawings of sheet "{title}"')
+    return writer.finish("xlsx", "", warnings + unread.warnings())
 
 
-def _filled_cells(archive: ZipFile) -> int:
+def _filled_cells(sheet: Part) -> int:
     """By their values' tags, which takes a second where parsing them would take minutes."""
     tags = 0
-    for member in (each for each in archive.namelist() if "worksheets/" in each):
-        with archive.open(member) as source:
-            while block := source.read(_BLOCK_BYTES):
-                tags += block.count(b"v>") + block.count(b"is>")
+    with Unread().if_it_fails("a sheet that is listed when it is read"), sheet.open() as source:
+        while block := source.read(_BLOCK_BYTES):
+            tags += block.count(b"v>") + block.count(b"is>")
     return tags // 2
 
 
@@ -75,31 +87,25 @@ def _warnings(title: str, cells: SheetCells) -> list[str]:
     return warnings
 
 
-def _related(sheet: Any, kind: str) -> list[Element]:
-    archive, path = sheet.parent._archive, get_rels_path(sheet._worksheet_path)
-    relations = get_dependents(archive, path) if path in archive.NameToInfo else ()
-    targets = (posixpath.normpath(each.target) for each in relations if each.Type.endswith(f"/{kind}"))
-    return [parse(archive.read(target)) for target in targets if target in archive.NameToInfo]
+def _links(rows: list[FileRow], sheet: Part, cells: SheetCells) -> Iterator[Block]:
+    links, addresses = Links(), cells.addresses | {at: sheet.address(id) for at, id in cells.link_ids.items()}
+    for cell in (cell for row in rows for cell in row) if addresses else ():
+        if address := addresses.get((cell.row, cell.column)):
+            links.add(cell.text, address)
+            yield from links.notes((cell.row, cell.column))
 
 
-def _text_boxes(sheet: Any) -> Iterator[Block]:
-    for drawing in _related(sheet, "drawing"):
-        for shape in drawing.iterfind(".//{*}sp"):
-            is_hidden = shape.find("*/{*}cNvPr[@hidden='1']") is not None
-            if not is_hidden and (body := shape.find("{*}txBody")) is not None:
-                text = on_one_line(shape_text(body, LeftOut()))
-                yield from [Block("TEXT", text, detail="text box")] if text else []
-
-
-def _comments(sheet: Any, cells: SheetCells) -> Iterator[Block]:
-    for root in _related(sheet, "comments"):
-        authors = dict(enumerate(author.text for author in root.iter("{*}author")))
-        for comment in root.iter("{*}comment"):
-            row, column = coordinate_to_tuple(comment.get("ref").partition(":")[0])
-            author = authors.get(int(comment.get("authorId", "0")))
-            text = "".join(each.text or "" for each in comment.iter("{*}t")).removeprefix(f"{author}:")
-            if text.startswith(_THREADED):  # a copy for older programs, behind a notice
-                author, text = None, text.partition("\nComment:")[2]
-            if row not in cells.hidden_rows and column not in cells.hidden_columns:
-                lead = f"{comment_lead(author)} on {column_letters(column)}{row}"
-                yield from notes(lead, text, "comment", (row, column))
+def _comments(sheet: Part, cells: SheetCells) -> Iterator[Block]:
+    for part in sheet.related("comments"):
+        with cells.unread.if_it_fails("the comments"):
+            root = part.xml()
+            authors = dict(enumerate(author.text for author in root.iter("{*}author")))
+            for comment in root.iter("{*}comment"):
+                row, column = coordinate_to_tuple(comment.get("ref").partition(":")[0])
+                author = authors.get(int(comment.get("authorId", "0")))
+                text = "".join(each.text or "" for each in comment.iter("{*}t")).removeprefix(f"{author}:")
+                if text.startswith(_THREADED):  # a copy for older programs, behind a notice
+                    author, text = None, text.partition("\nComment:")[2]
+                if cells.shows(row, column):
+                    lead = f"{comment_lead(author)} on {column_letters(column)}{row}"
+                    yield from notes(lead, text, "comment", (row, column))
