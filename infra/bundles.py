@@ -21,6 +21,8 @@ ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".cache" / "bundles"
 _LOCK = ROOT / "requirements.lock"
 _PACKAGES = {"pincite": ROOT / "shared" / "pincite", "functions": ROOT / "functions"}
+_UNUSED = ("grpc", "grpcio-*", "google", "protobuf-*", "opensearch", "opensearch_protobufs-*")
+"""opensearch-py requires them for its gRPC transport, and imports none. We speak HTTP to it."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,9 @@ def _install(requirements: list[str], target: Target, folder: Path) -> None:
         raise ConfigurationError(
             f"The functions' dependencies could not be installed: {result.stderr.strip()}"
         )
+    for unused in [path for pattern in _UNUSED for path in folder.glob(pattern)]:
+        shutil.rmtree(unused)
+    (folder / "olefile" / "olefile2.py").unlink(missing_ok=True)  # for Python 2, and does not compile
     # Console scripts name this machine's Python, and RECORD files hold their hashes.
     shutil.rmtree(folder / "bin")
     for record in folder.glob("*.dist-info/RECORD"):
