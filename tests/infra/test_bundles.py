@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -12,6 +13,7 @@ from pypdf import PdfWriter
 from infra.bundles import Target, build_bundles
 from pincite.errors import ConfigurationError
 from tests.infra.synthesis import THIS_MACHINE
+from tests.support.formats import one_of_each
 from tests.support.office import docx, paragraph, saved, workbook
 from tests.support.pdfs import text_pdf
 
@@ -20,9 +22,12 @@ pytestmark = pytest.mark.slow
 ELF_ARM64 = 183
 HEAVY = {
     "PIL",
+    "anydoc",
     "docx",
     "fastapi",
     "lxml",
+    "odfdo",
+    "office_oxide",
     "openpyxl",
     "opensearchpy",
     "pptx",
@@ -111,6 +116,20 @@ def test_local_only_libraries_are_left_out(for_lambda):
     )
 
 
+def test_grpc_is_left_out_and_nothing_imports_it(for_lambda):
+    assert {name.split("/")[1] for name in for_lambda[0].namelist()}.isdisjoint(
+        {"grpc", "google", "opensearch"}
+    )
+    imports = re.compile(
+        rb"^\s*(?:from|import) (?:grpc|google\.protobuf|opensearch\.protobufs)\b", re.MULTILINE
+    )
+    sources = [
+        (archive, name) for archive in for_lambda for name in archive.namelist() if name.endswith(".py")
+    ]
+    users = [name for archive, name in sources if imports.search(archive.read(name))]
+    assert [name for name in users if "/kafka/" not in name] == []  # an extra of Powertools
+
+
 def test_the_launcher_is_executable_and_the_page_is_included(for_lambda):
     _, code = for_lambda
     assert code.getinfo("functions/api/run.sh").external_attr >> 16 & 0o111 == 0o111
@@ -187,3 +206,17 @@ paths = Path({str(tmp_path)!r}).iterdir()
 print(json.dumps([read_file(path, path.name, Limits()).sheets[0].text.strip() for path in paths]))
 """
     assert run_in_bundle(script) == ["Ferry"] * 4
+
+
+def test_the_bundle_reads_the_older_and_the_open_formats(run_in_bundle, tmp_path):
+    files = one_of_each()
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    script = f"""
+from pathlib import Path
+from pincite.adapters.readers.whole_files import Limits, read_file
+
+paths = Path({str(tmp_path)!r}).iterdir()
+print(json.dumps([p.name for p in paths if "Heron" in read_file(p, p.name, Limits()).sheets[0].text]))
+"""
+    assert sorted(run_in_bundle(script)) == sorted(files)

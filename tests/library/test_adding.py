@@ -69,7 +69,7 @@ def test_each_bad_file_fails_with_its_name_and_the_others_go_in(library, write, 
     bad = {
         write("empty.pdf", b""): "empty",
         write("page.pdf", "<html><body>Not found</body></html>"): "PDF",
-        write("sheet.xls", "PK"): "type",
+        write("sheet.numbers", "PK"): "type",
         write("image.txt", bytes(range(256)) * 9): "binary",
         write("blank.pdf", text_pdf("")): "blank",
         write("spaces.md", " \n"): "blank",

@@ -1,6 +1,6 @@
 """The kinds of file that Pincite reads. Other code asks this table what a kind is like."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from pincite.errors import DocumentError
@@ -12,10 +12,10 @@ _BYTES = "application/octet-stream"
 """For a file that a browser would run as a page of ours."""
 _LOCK_PREFIX = "~$"
 _SAVE_AS = {
-    ".docx": (".doc", ".dot", ".dotx", ".odt", ".rtf", ".pages"),
-    ".pptx": (".ppt", ".pps", ".ppsx", ".odp"),
-    ".xlsx": (".xls", ".xlsb", ".ods", ".numbers"),
-    ".eml": (".msg",),
+    ".docx": (".dot", ".dotx", ".pages"),
+    ".pptx": (".ppsx",),
+    ".xlsx": (".numbers",),
+    ".epub": (".mobi", ".azw3"),
     ".jpg": (".heic", ".webp", ".gif", ".bmp"),
 }
 
@@ -41,6 +41,10 @@ class FileFormat:
         return self.media_type.startswith("image/")
 
     @property
+    def is_office(self) -> bool:
+        return self.kind in ("docx", "pptx", "xlsx")
+
+    @property
     def opens_in_browser(self) -> bool:
         return self.kind in ("pdf", "text", "markdown", "png", "jpeg")
 
@@ -63,6 +67,7 @@ FORMATS: dict[FileKind, FileFormat] = {
             (".pptx", ".pptm"),
             f"{_OFFICE}.presentationml.presentation",
             "formats.slides:read_slides",
+            version=2,
             has_pages=True,
         ),
         FileFormat(
@@ -80,13 +85,36 @@ FORMATS: dict[FileKind, FileFormat] = {
         FileFormat("tiff", (".tif", ".tiff"), "image/tiff", has_pages=True),
     )
 }
-*_OTHERS, _LAST = (each.suffixes[0] for each in FORMATS.values())
+
+
+def _like(kind: FileKind, suffixes: tuple[str, ...], reader: str, revision: int = 0) -> FileFormat:
+    """It shares the kind's code, and so its version. Raise `revision` when only its own reader changes."""
+    usual = FORMATS[kind]
+    return replace(
+        usual, suffixes=suffixes, media_type=_BYTES, reader=reader, version=usual.version + revision
+    )
+
+
+_ALIKE = (
+    _like("docx", (".doc",), "formats.old_word:read_old_word"),
+    _like("docx", (".rtf",), "formats.rich_text:read_rich_text"),
+    _like("docx", (".odt",), "formats.open_text:read_open_text"),
+    _like("pptx", (".ppt", ".pps"), "formats.old_slides:read_old_slides"),
+    _like("pptx", (".odp",), "formats.open_slides:read_open_slides"),
+    _like("xlsx", (".xls",), "formats.old_workbooks:read_old_workbook"),
+    _like("xlsx", (".xlsb",), "formats.binary_workbooks:read_binary_workbook"),
+    _like("xlsx", (".ods",), "formats.open_workbooks:read_open_workbook"),
+    _like("html", (".epub",), "formats.books:read_book"),
+    _like("eml", (".msg",), "formats.outlook:read_outlook_mail"),
+)
+*_OTHERS, _LAST = (each.suffixes[0] for each in (*FORMATS.values(), *_ALIKE))
 READABLE = f"{', '.join(_OTHERS)} or {_LAST}"
 
 
 def format_of(name: str) -> FileFormat | None:
-    found = next((each for each in FORMATS.values() if name.lower().endswith(each.suffixes)), None)
-    return None if found and found.media_type.startswith(_OFFICE) and _is_lock(name) else found
+    formats = (*FORMATS.values(), *_ALIKE)
+    found = next((each for each in formats if name.lower().endswith(each.suffixes)), None)
+    return None if found and found.is_office and _is_lock(name) else found
 
 
 def require_format(name: str) -> FileFormat:
@@ -106,8 +134,13 @@ def why_unread(name: str) -> str:
 
 def read_whole(data: bytes, name: str, limits: Limits) -> DocumentText:
     """For a format that has a reader."""
-    read = resolve_name(f"pincite.reading.{require_format(name).reader}")
+    file_format = require_format(name)
     try:
+        if file_format.is_office:
+            unmasked = resolve_name("pincite.reading.formats.misnamed:unmasked")
+            suffix, data = unmasked(data, name, file_format.kind, limits)
+            file_format = require_format(suffix)
+        read = resolve_name(f"pincite.reading.{file_format.reader}")
         document: DocumentText = read(data, name, limits)
     except (DocumentError, MemoryError, ImportError):
         raise

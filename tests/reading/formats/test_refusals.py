@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from pincite import Pincite
+from tests.support.formats import compound_file
 from tests.support.office import docx, paragraph, saved, workbook, zipped
 from tests.support.pdfs import text_pdf
 
@@ -17,10 +18,9 @@ NOTE = docx(paragraph("The ferry leaves at nine."))
 @pytest.mark.parametrize(
     ("name", "content", "sentence"),
     [
-        ("old.doc", COMPOUND, "save it as .docx"),
-        ("old.xls", COMPOUND, "save it as .xlsx"),
-        ("renamed.pptx", COMPOUND, "legacy format despite its name"),
-        ("locked.xlsx", COMPOUND + "EncryptedPackage".encode("utf-16-le"), "is encrypted: save a copy"),
+        ("apple.pages", NOTE, "save it as .docx"),
+        ("old.xls", COMPOUND, "is damaged"),
+        ("locked.xlsx", compound_file({"EncryptedPackage": b"x"}), "is encrypted: save a copy"),
         ("cut.docx", NOTE[:200], "is damaged"),
         ("torn.docx", docx("<w:p>"), "is damaged"),
         ("other.pptx", zipped({"a.txt": "a"}), "is damaged"),
@@ -63,7 +63,7 @@ def test_a_folder_gives_its_documents_and_names_the_rest(library, write, caplog)
         "gone.pdf.products.csv": "name,pages\nTern,1",
         "note.docx": NOTE,
         "~$note.docx": b"owner",
-        "old.ppt": COMPOUND,
+        "show.ppsx": NOTE,
         "logo.png": b"picture",
         "seats.csv": "Vessel,Seats\nTern,96",
     }
@@ -78,7 +78,7 @@ def test_a_folder_gives_its_documents_and_names_the_rest(library, write, caplog)
         ("seats.csv", None),
     ]
     assert sorted(each.rpartition(": ")[2] for each in caplog.messages) == [
-        *("gone.pdf.products.csv", "logo.png", "old.ppt", "~$note.docx")
+        *("gone.pdf.products.csv", "logo.png", "show.ppsx", "~$note.docx")
     ]
     assert "save it as .pptx" in caplog.text
 
@@ -87,7 +87,7 @@ def test_a_reader_imports_no_other_formats_library(write):
     script = (
         "import sys, pathlib; from pincite.reading.file_formats import read_whole, Limits;"
         "read_whole(pathlib.Path(sys.argv[1]).read_bytes(), 'a.docx', Limits());"
-        "print(*{'docx', 'pptx', 'openpyxl', 'selectolax', 'pypdfium2'} & set(sys.modules))"
+        "print(*{'docx', 'pptx', 'openpyxl', 'selectolax', 'pypdfium2', 'anydoc'} & set(sys.modules))"
     )
     assert (
         subprocess.check_output([sys.executable, "-c", script, write("a.docx", NOTE)], text=True) == "docx\n"

@@ -1,47 +1,28 @@
 """What Word, PowerPoint and Excel files share: a ZIP archive of XML parts."""
 
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
-from pincite.errors import DocumentError
+from pincite.reading.formats.archives import open_archive, rewritten
 from pincite.settings.limits import Limits
 
 Element = Any
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-_STRICT = b"purl.oclc.org/ooxml"
+_STRICT = re.compile(rb"""(=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
+_USUAL = rb"\1http://schemas.openxmlformats.org/\2/2006/"
 _PARSER = etree.XMLParser(resolve_entities=False)
 
 
 def open_package(data: bytes, name: str, limits: Limits) -> BytesIO:
-    """The archive, once it is known to be one and to stay within the limit when unpacked."""
-    suffix = name.rpartition(".")[2].lower()
-    if data.startswith(_COMPOUND_FILE):
-        if _ENCRYPTED in data:
-            raise DocumentError(f"{name} is encrypted: save a copy without its password, and add that.")
-        raise DocumentError(
-            f"{name} is in a legacy format despite its name: open it, and save it as .{suffix}."
-        )
-    try:
-        archive = ZipFile(BytesIO(data))
-    except BadZipFile as error:
-        raise DocumentError(
-            f"{name} is damaged, or is no .{suffix} file: open it, and save a new copy."
-        ) from error
-    # Reading a member stops at the size that it declares.
-    if (size := sum(member.file_size for member in archive.infolist())) > limits.max_unpacked_bytes:
-        raise DocumentError(
-            f"{name} unpacks to {size:,} bytes, over the limit of {limits.max_unpacked_bytes:,}: split it."
-        )
-    if suffix != "xlsx" and _STRICT in archive.read("_rels/.rels"):
-        raise DocumentError(
-            f"{name} is in the Strict Open XML format: save it as an ordinary .{suffix} file."
-        )
+    """The archive, within the limit when unpacked. A Strict one gets the names that our libraries know."""
+    archive = open_archive(data, name, limits)
+    if _STRICT.search(archive.read("_rels/.rels")):
+        parts = (each for each in archive.namelist() if each.endswith((".xml", ".rels")))
+        data = rewritten(archive, ((each, _STRICT.sub(_USUAL, archive.read(each))) for each in parts))
     return BytesIO(data)
 
 

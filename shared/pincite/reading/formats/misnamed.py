@@ -1,0 +1,90 @@
+"""What an Office file really is. Programs that export one often write something simpler under its ending."""
+
+import re
+from email import message_from_bytes, policy
+from io import BytesIO
+
+from pincite.errors import DocumentError
+from pincite.models.pages import FileKind
+from pincite.reading.formats.archives import COMPOUND_FILE, damaged, encrypted, open_archive
+from pincite.settings.limits import Limits
+from pincite.text.decoding import decode_text
+
+_KINDS: dict[FileKind, tuple[str, tuple[str, ...]]] = {
+    "docx": ("a Word file", (".docx", ".doc", ".odt", ".rtf", ".html", ".txt")),
+    "pptx": ("a presentation", (".pptx", ".ppt", ".odp")),
+    "xlsx": ("a workbook", (".xlsx", ".xls", ".xlsb", ".ods", ".html", ".csv")),
+}
+_EXPORTED_AS = (".doc", ".rtf", ".xls")
+"""The endings under which Office opens a web page or plain text."""
+_STREAMS = {"WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook": ".xls", "Book": ".xls"}
+_PARTS = {
+    "word/document.xml": ".docx",
+    "ppt/presentation.xml": ".pptx",
+    "xl/workbook.xml": ".xlsx",
+    "xl/workbook.bin": ".xlsb",
+}
+_OPEN_TYPES = {b"opendocument.text": ".odt", b"opendocument.pres": ".odp", b"opendocument.spread": ".ods"}
+_BARE_WORKBOOK = re.compile(rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00")
+"""Excel 2 to 4 had no container."""
+_WEB_PAGE = re.compile(r"<(?:!doctype html|html|head|body|meta|style|table|div|p|h\d)\b", re.IGNORECASE)
+_OFFICE_XML = re.compile(r"<(?:\w+:)?(?:Workbook|wordDocument|package)\s[^>]*xmlns")
+_WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/related", re.IGNORECASE)
+_SAMPLE_BYTES = 4096
+
+
+def unmasked(data: bytes, name: str, kind: FileKind, limits: Limits) -> tuple[str, bytes]:
+    """The ending that it should have, and the bytes for that format's reader."""
+    if data.startswith(b"PK\x03\x04"):
+        suffix = _in_archive(data, name, limits) or f".{kind}"
+    elif data.startswith(COMPOUND_FILE):
+        suffix = _in_compound_file(data, name)
+    elif (text := data.removeprefix(b"\xef\xbb\xbf").lstrip()).startswith(b"{\\rtf"):
+        suffix, data = ".rtf", text
+    elif _BARE_WORKBOOK.match(data):
+        suffix = ".xls"
+    elif data.startswith(b"%PDF-"):
+        raise DocumentError(f"{name} is a PDF: give it the ending .pdf.")
+    elif name.lower().endswith(_EXPORTED_AS):
+        suffix, data = _as_text(data, name, kind)
+    else:
+        raise damaged(name)
+    noun, suffixes = _KINDS[kind]
+    if suffix not in suffixes:
+        raise DocumentError(f"{name} is not {noun}: give it the ending {suffix}.")
+    return suffix, data
+
+
+def _in_archive(data: bytes, name: str, limits: Limits) -> str | None:
+    archive = open_archive(data, name, limits)
+    members = set(archive.namelist())
+    declared = archive.read("mimetype") if "mimetype" in members else b""
+    found = [suffix for part, suffix in _PARTS.items() if part in members]
+    return next(iter(found + [suffix for mark, suffix in _OPEN_TYPES.items() if mark in declared]), None)
+
+
+def _in_compound_file(data: bytes, name: str) -> str:
+    from olefile import OleFileIO
+
+    streams = OleFileIO(BytesIO(data))
+    if streams.exists("\x06DataSpaces/DataSpaceInfo/DRMEncryptedDataSpace") or streams.exists("\tDRMContent"):
+        raise DocumentError(f"{name} is protected by rights management: ask its owner for an open copy.")
+    if streams.exists("EncryptedPackage"):
+        raise encrypted(name)
+    if suffix := next((suffix for stream, suffix in _STREAMS.items() if streams.exists(stream)), None):
+        return suffix
+    raise damaged(name)
+
+
+def _as_text(data: bytes, name: str, kind: FileKind) -> tuple[str, bytes]:
+    opening = decode_text(data[:_SAMPLE_BYTES]).lstrip()
+    if _WEB_ARCHIVE.match(opening):
+        from pincite.reading.formats.mail_parts import text_of
+
+        parts = message_from_bytes(data.lstrip(), policy=policy.default).walk()
+        pages = [text_of(part) for part in parts if part.get_content_type() == "text/html"]
+        return ".html", "".join(pages).encode("utf-8-sig", "replace")
+    is_markup = opening.startswith("<")
+    if is_markup and (_OFFICE_XML.search(opening) or not _WEB_PAGE.search(opening)):
+        raise DocumentError(f"{name} is XML despite its name: open it, and save it as .{kind}.")
+    return ".html" if is_markup else ".csv" if kind == "xlsx" else ".txt", data

@@ -1,0 +1,110 @@
+""".doc, .rtf, .odt and .epub files."""
+
+import struct
+
+import pytest
+
+from pincite.errors import DocumentError
+from tests.support.formats import book, open_document, stored
+from tests.support.office import read, tables, texts
+
+
+def details(document):
+    return [region.detail for sheet in document.sheets for region in sheet.regions]
+
+
+def test_a_doc_file_is_read_as_word_shows_it():
+    document = read("a.doc", stored("charter.doc"))
+
+    assert list(zip(texts(document), details(document), strict=True)) == [
+        ("1. Charter", None),
+        ("1.1 The Heron costs 950 a day.", "clause 1.1"),
+        ("Fuel is extra.", None),
+        ("1.2 Her tank holds 10³ litres.", "clause 1.2"),
+        ("2. Fees", None),
+        ("• Paid on board", None),
+        ("Item\tFee\nBicycle\t12\nCar\t40", None),
+        ("Comment by Ada: Check this", "comment"),
+        ("Reference HX-77", "header"),
+    ]
+    assert tables(document)[0].columns == ["Item", "Fee"]
+    assert [each[:14] for each in document.warnings] == ["Text that is h", "Struck-through"]
+
+
+@pytest.mark.parametrize(("runs", "is_warned"), [(63, False), (64, True)])
+def test_deletions_that_the_library_of_doc_files_misses_are_warned_of(runs, is_warned):
+    formats = struct.pack(f"<{runs + 1}I", *range(runs + 1)).ljust(507, b"\0") + bytes([3, 0, 8, 1, runs])
+    warnings = read("a.doc", stored("charter.doc") + formats).warnings
+    assert any("may have been read" in each for each in warnings) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "warning"),
+    [
+        (r"Pay {\deleted\revauthdel1\strike0 900}{\revised 950}.", "Pay 950.", "tracked changes"),
+        (r"Pay \v less \v0 950.", "Pay 950.", "cannot see"),
+        (r"Pay \v\tab\v0 950.", "Pay 950.", None),
+        (r"Pay {\strike\v0 900}950.", "Pay 950.", "Struck"),
+        (r"Pay 10{\super 3} in {\i 2} parts to C:\\v.", "Pay 10³ in 2 parts to C:\\v.", None),
+        (r"{\header Ref 7}Pay 950.", "Pay 950.", "headers and footers were not read"),
+        (r"Pay{\*\annotation Why?} 950.", "Pay 950.", "comments were not read"),
+        (r"Pay{\object{\*\objclass Excel.Sheet.8}} 950.", "Pay 950.", "Excel.Sheet.8"),
+        (r"Z\'fcrich{\pict\bin3 \v } pays.", "Zürich pays.", None),
+    ],
+)
+def test_rich_text_is_read_as_it_is_shown(source, text, warning):
+    document = read("a.rtf", rf"{{\rtf1\ansi {source}}}")
+    assert texts(document) == [text]
+    assert [warning in each for each in document.warnings] == [True] * bool(warning)
+
+
+def test_rich_text_that_breaks_off_says_so():
+    assert "breaks off" in read("a.rtf", r"{\rtf1 The fare is 9").warnings[0]
+
+
+def test_an_odt_file_has_its_notes_apart_and_nothing_unseen():
+    body = """
+    <text:tracked-changes><text:changed-region><text:deletion><text:p>900</text:p></text:deletion>
+    </text:changed-region></text:tracked-changes>
+    <text:h text:outline-level="1">Charter</text:h>
+    <text:p>She holds 10<text:span text:style-name="raised">3</text:span><office:annotation><dc:creator>Ada
+</dc:creator><text:p>Check this</text:p></office:annotation> litres.<text:note text:note-class="footnote"
+    ><text:note-body><text:p>When full.</text:p></text:note-body></text:note><text:span
+    text:style-name="hidden">Haggle.</text:span><text:span text:style-name="struck">Cash.</text:span></text:p>
+    <text:section text:display="none"><text:p>Draft terms.</text:p></text:section>
+    <text:p>Sail.<draw:custom-shape><text:p>Mind the gap.</text:p></draw:custom-shape></text:p>
+    """.replace("Ada\n", "Ada")
+    styles = "<styles><master-page><footer><p>Reference HX-77</p></footer></master-page></styles>"
+
+    document = read("a.odt", open_document("text", body, **{"styles.xml": styles}))
+
+    assert texts(document) == [
+        *("Charter", "She holds 10³ litres.¹", "Comment by Ada: Check this", "Footnote 1: When full."),
+        *("Sail.", "Mind the gap.", "Reference HX-77"),
+    ]
+    assert [each.name for each in document.map.sections if each.name] == ["Charter"]
+    assert len(document.warnings) == 3
+
+
+def test_a_book_is_read_in_the_order_of_its_spine():
+    chapters = (
+        '<main><h1>Out</h1><p><a id="top"/>We sail <span epub:type="pagebreak">12</span>at nine.</p></main>',
+        None,
+        '<main><h1>Back</h1><p>We land at five.</p><p class="key">Answer key</p></main>',
+    )
+
+    document = read("a.epub", book(*chapters))
+
+    assert texts(document) == ["Out", "We sail at nine.", "Back", "We land at five."]
+    assert document.map.title == "Crossings"
+    assert "cannot see" in document.warnings[0]
+    assert '"chapter 1.xhtml"' in document.warnings[1]
+
+
+def test_a_book_is_refused_for_encrypted_chapters_but_not_for_encrypted_fonts():
+    def locking(path):
+        return book("<p>Sail.</p>", **{"META-INF/encryption.xml": f'<e><CipherReference URI="{path}"/></e>'})
+
+    assert texts(read("a.epub", locking("book/font.otf"))) == ["Sail."]
+    with pytest.raises(DocumentError, match="protected by DRM"):
+        read("a.epub", locking("book/chapter%200.xhtml"))
