@@ -23,14 +23,12 @@ ELF_ARM64 = 183
 HEAVY = {
     "PIL",
     "anydoc",
-    "docx",
     "fastapi",
     "lxml",
     "odfdo",
     "office_oxide",
     "openpyxl",
     "opensearchpy",
-    "pptx",
     "pypdf",
     "pypdfium2",
     "selectolax",
@@ -114,6 +112,7 @@ def test_local_only_libraries_are_left_out(for_lambda):
     assert packages.isdisjoint(
         {"httpx", "httpx2", "numpy", "onnxruntime", "openai", "rich", "typer", "wordllama"}
     )
+    assert packages.isdisjoint({"docx", "pptx", "xlsxwriter"})  # only tests use them, to write files
 
 
 def test_grpc_is_left_out_and_nothing_imports_it(for_lambda):

@@ -89,6 +89,4 @@ def test_a_reader_imports_no_other_formats_library(write):
         "read_whole(pathlib.Path(sys.argv[1]).read_bytes(), 'a.docx', Limits());"
         "print(*{'docx', 'pptx', 'openpyxl', 'selectolax', 'pypdfium2', 'anydoc'} & set(sys.modules))"
     )
-    assert (
-        subprocess.check_output([sys.executable, "-c", script, write("a.docx", NOTE)], text=True) == "docx\n"
-    )
+    assert subprocess.check_output([sys.executable, "-c", script, write("a.docx", NOTE)], text=True) == "\n"

@@ -108,9 +108,9 @@ def test_what_is_hidden_struck_or_never_calculated_is_named():
         'Hidden sheets were left out: "Salaries".',
         'What is hidden in row 3 of sheet "Prices" was left out.',
         'Struck-through text was left out of row 4 of sheet "Prices".',
+        'What is hidden in column B of sheet "Prices" was left out.',
         'Formulas in row 5 of sheet "Prices" have no saved result: '
         "open the file in Excel, and save it again.",
-        'What is hidden in column B of sheet "Prices" was left out.',
     ]
 
 

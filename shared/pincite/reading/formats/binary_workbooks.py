@@ -13,13 +13,12 @@ from pincite.models.pages import DocumentText
 from pincite.reading.formats.archives import open_archive
 from pincite.reading.formats.filled_sheets import (
     EXCEL_ERRORS,
-    EXCEL_FORMATS,
     FilledBook,
     FilledSheet,
     as_shown,
 )
 from pincite.reading.formats.packages import parse
-from pincite.reading.formats.workbook_styles import Style
+from pincite.reading.formats.workbook_styles import EXCEL_FORMATS, Style
 from pincite.reading.warnings import listed
 from pincite.settings.limits import Limits
 

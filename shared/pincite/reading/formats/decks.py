@@ -7,15 +7,14 @@ from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText, UnreadPage
 from pincite.models.printed import Rect
 from pincite.reading.formats.blocks import Block
-from pincite.reading.formats.drawings import LeftOut
+from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.reading.geometry import area
-from pincite.reading.warnings import HIDDEN, STRUCK, about_places, about_unread
+from pincite.reading.warnings import HIDDEN, STRUCK, about_places
 from pincite.settings.limits import Limits
 
-_HIDDEN_SLIDE = "The show skips {}, so nothing was read there."
-_ONLY_PICTURES = "The slide has only pictures, whose words are not read: export it as a PDF, and add that."
-_PICTURES = "Any words in the pictures on {} were not read."
+HIDDEN_SLIDE = "The show skips {}, so nothing was read there."
+ONLY_PICTURES = "The slide has only pictures, whose words are not read: export it as a PDF, and add that."
 _LARGE_PICTURE = 0.15
 """As a share of the slide. A logo is smaller."""
 
@@ -37,23 +36,29 @@ class Slide:
         )
 
 
+def check_slides(name: str, count: int, limits: Limits) -> None:
+    if count > limits.max_pages:
+        raise DocumentError(f"{name} has {count:,} slides, and the limit is {limits.max_pages:,}.")
+
+
 def write_deck(name: str, limits: Limits, slides: Sequence[Slide]) -> DocumentText:
-    if len(slides) > limits.max_pages:
-        raise DocumentError(f"{name} has {len(slides):,} slides, and the limit is {limits.max_pages:,}.")
+    check_slides(name, len(slides), limits)
     writer = DocumentWriter(name, limits.max_document_characters)
-    places: dict[str, list[int]] = {_HIDDEN_SLIDE: [], _PICTURES: [], HIDDEN: [], STRUCK: []}
-    embedded, unread = [], []
+    places: dict[str, list[int]] = {HIDDEN_SLIDE: [], HIDDEN: [], STRUCK: []}
+    unread, unread_slides = Unread(), []
     for number, slide in enumerate(slides, start=1):
         writer.write(Division([] if slide.is_hidden else slide.blocks + slide.notes, page_number=number))
         if slide.is_hidden:
-            places[_HIDDEN_SLIDE].append(number)
+            places[HIDDEN_SLIDE].append(number)
             continue
         if slide.pictures and not slide.blocks:
-            unread.append(UnreadPage(page_number=number, reason=_ONLY_PICTURES))
+            unread_slides.append(UnreadPage(page_number=number, reason=ONLY_PICTURES))
         elif any(area(each) > _LARGE_PICTURE * area(slide.frame) for each in slide.pictures):
-            places[_PICTURES].append(number)
+            unread.place = f"on slide {number}"
+            unread.picture(number, None)
         places[HIDDEN] += [number] * slide.left_out.hidden
         places[STRUCK] += [number] * slide.left_out.struck
-        embedded += [f"{each} on slide {number}" for each in slide.embedded]
+        for each in slide.embedded:
+            unread.embedded(f"{each} on slide {number}")
     warnings = [each for message in places for each in about_places(message, "slide", places[message])]
-    return writer.finish("pptx", "", warnings + about_unread("Objects embedded in it", embedded), unread)
+    return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)

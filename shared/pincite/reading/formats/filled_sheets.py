@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS
-
 from pincite.locations.cells import column_letters
 from pincite.models.pages import DocumentText
 from pincite.reading.characters import clean_typed
@@ -14,18 +12,16 @@ from pincite.reading.formats.blocks import Block, notes
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.number_formats import own_value, shown_number, shown_text
 from pincite.reading.formats.sheet_tables import check_cells, sheet_blocks
-from pincite.reading.formats.workbook_styles import _REGIONAL, Style
+from pincite.reading.formats.sheet_warnings import about_hidden_sheets, about_sheet
+from pincite.reading.formats.workbook_styles import Style
 from pincite.reading.formats.writing import Division, DocumentWriter
-from pincite.reading.warnings import STRUCK, about_places, listed
 from pincite.settings.limits import Limits
 
 Shown = tuple[str, str | datetime | None]
 """A cell's text, and its own value."""
-EXCEL_FORMATS: dict[int, str] = BUILTIN_FORMATS | _REGIONAL
 EXCEL_ERRORS = {
     0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"
 }  # fmt: skip
-_HIDDEN = "What is hidden in {} was left out."
 
 
 def as_shown(value: str | bool | float, code: str, counts_from_1904: bool) -> Shown:
@@ -83,12 +79,7 @@ class FilledSheet:
         return Division([*sheet_blocks(rows), *self.asides], sheet=self.title, has_cells=True)
 
     def warnings(self) -> list[str]:
-        of_sheet = f' of sheet "{self.title}"'
-        found = about_places(_HIDDEN, "row", self.rows_left_out, of_sheet)
-        found += about_places(STRUCK, "row", self.struck_rows, of_sheet)
-        if columns := [column_letters(column) for column in sorted(self._columns_left_out)]:
-            found.append(_HIDDEN.format(f"column{'s' * (len(columns) > 1)} {listed(columns)}{of_sheet}"))
-        return found
+        return about_sheet(self.title, self.rows_left_out, self.struck_rows, self._columns_left_out)
 
 
 @dataclass
@@ -109,6 +100,4 @@ class FilledBook:
         for sheet in sheets:
             writer.write(sheet.division())
             self.warnings += sheet.warnings()
-        hidden = [f'"{title}"' for title in self.hidden_sheets]
-        about_hidden = [f"Hidden sheets were left out: {listed(hidden)}."] if hidden else []
-        return writer.finish("xlsx", "", about_hidden + self.warnings)
+        return writer.finish("xlsx", "", about_hidden_sheets(self.hidden_sheets) + self.warnings)

@@ -23,9 +23,9 @@ from pincite.reading.formats.archives import encrypted
 from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.converted import item_labels
-from pincite.reading.formats.drawings import LeftOut
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.list_numbers import list_number
-from pincite.reading.formats.prose import ONLY_PICTURES, about_left_out, write_prose
+from pincite.reading.formats.prose import ONLY_PICTURES, write_prose
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.warnings import about_unread
 from pincite.settings.limits import Limits
@@ -68,7 +68,7 @@ def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     warnings = [
         *[_UNSEEN] * has_unseen,
         *[_MISTAKEN] * _has_unread_marks(data),
-        *about_left_out(reader.left_out),
+        *reader.left_out.about_text(),
         *[_CUT_SHORT] * bool(document["metadata"].get("text_truncated")),
         *[ONLY_PICTURES] * (not blocks and any(node["type"] == "image" for node in body)),
         *about_unread("Objects embedded in it", reader.embedded),

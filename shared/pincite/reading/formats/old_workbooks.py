@@ -13,12 +13,11 @@ from pincite.reading.formats.archives import encrypted
 from pincite.reading.formats.blocks import Words
 from pincite.reading.formats.filled_sheets import (
     EXCEL_ERRORS,
-    EXCEL_FORMATS,
     FilledBook,
     FilledSheet,
     as_shown,
 )
-from pincite.reading.formats.workbook_styles import Style
+from pincite.reading.formats.workbook_styles import EXCEL_FORMATS, Style
 from pincite.settings.limits import Limits
 
 _BOLD_WEIGHT, _SUPERSCRIPT = 700, 1

@@ -10,7 +10,7 @@ from lxml import etree
 from pincite.reading.characters import clean_typed
 from pincite.reading.formats.archives import encrypted, open_archive, rewritten
 from pincite.reading.formats.blocks import Words
-from pincite.reading.formats.drawings import LeftOut
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.packages import Element, attribute, outermost, parse, tag_of
 from pincite.settings.limits import Limits
 

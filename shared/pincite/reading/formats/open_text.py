@@ -6,7 +6,7 @@ from lxml import etree
 
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.converted import COMMENT, BlockReader, convert
-from pincite.reading.formats.drawings import LeftOut
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.open_documents import (
     DRAW,
     OFFICE,
@@ -19,8 +19,8 @@ from pincite.reading.formats.open_documents import (
     remove,
 )
 from pincite.reading.formats.packages import Element, attribute, tag_of
-from pincite.reading.formats.prose import ONLY_PICTURES, TRACKED, about_left_out, write_prose
-from pincite.reading.warnings import about_unread
+from pincite.reading.formats.prose import ONLY_PICTURES, write_prose
+from pincite.reading.warnings import TRACKED, about_unread
 from pincite.settings.limits import Limits
 
 _SHAPES = ("custom-shape", "rect", "ellipse", "circle", "polygon", "caption")
@@ -42,7 +42,7 @@ def read_open_text(data: bytes, name: str, limits: Limits) -> DocumentText:
     blocks = reader.read(document.blocks)
     left_out.struck |= reader.has_struck_text
     warnings = [
-        *about_left_out(left_out),
+        *left_out.about_text(),
         *[TRACKED] * is_tracked,
         *[ONLY_PICTURES] * (not blocks and reader.has_pictures),
         *about_unread("Objects embedded in it", file.embedded(body)),

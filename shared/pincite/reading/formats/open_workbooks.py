@@ -10,8 +10,8 @@ from odfdo import Cell
 
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.blocks import Block
-from pincite.reading.formats.drawings import LeftOut
 from pincite.reading.formats.filled_sheets import FilledBook, FilledSheet, Shown
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.open_documents import (
     DRAW,
     OFFICE,

@@ -5,16 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pincite.models.pages import DocumentText
-from pincite.reading.formats.blocks import Block, with_places
-from pincite.reading.formats.drawings import LeftOut
+from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, with_places
 from pincite.reading.formats.writing import Division, DocumentWriter
-from pincite.reading.warnings import HIDDEN, STRUCK
 from pincite.settings.limits import Limits
 
-TRACKED = "It has tracked changes, and was read as if they had all been accepted."
 ONLY_PICTURES = "Words in its pictures are not read: export it as a PDF, and add that."
+_PAGE_NUMBER = re.compile(r"(?<!\w)\d{1,3}(?!\w)")
+"""These formats keep the number that was last shown."""
 _CLAUSE = re.compile(r"(\d{1,2}(?:\.\d{1,2})+)\.? [A-Z“\"(]")
-_PAGE_WORDS = re.compile(r"\b(?:page|of)\b", re.IGNORECASE)
 
 
 def write_prose(
@@ -26,16 +24,14 @@ def write_prose(
 ) -> DocumentText:
     """`margins`: "header" or "footer", and its text."""
     writer = DocumentWriter(name, limits.max_document_characters)
-    writer.write(Division(with_places([_with_clause(block) for block in blocks])))
-    worded = {text: place for place, text in margins if any(map(str.isalpha, _PAGE_WORDS.sub("", text)))}
+    writer.write(Division(with_places([with_typed_clause(block) for block in blocks])))
+    worded = {
+        text: place for place, text in margins if has_more_than_page_numbers(_PAGE_NUMBER.sub("", text))
+    }
     writer.write(Division([Block("TEXT", text, detail=place) for text, place in worded.items()]))
     return writer.finish("docx", "", warnings)
 
 
-def about_left_out(left_out: LeftOut) -> list[str]:
-    return [HIDDEN.format("it")] * left_out.hidden + [STRUCK.format("it")] * left_out.struck
-
-
-def _with_clause(block: Block) -> Block:
+def with_typed_clause(block: Block) -> Block:
     found = block.type == "TEXT" and not block.detail and _CLAUSE.match(block.text)
     return replace(block, detail=f"clause {found[1]}") if found else block

@@ -4,9 +4,9 @@ import re
 
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.converted import BlockReader, convert
-from pincite.reading.formats.drawings import LeftOut
-from pincite.reading.formats.prose import ONLY_PICTURES, TRACKED, about_left_out, write_prose
-from pincite.reading.warnings import about_unread
+from pincite.reading.formats.left_out import LeftOut
+from pincite.reading.formats.prose import ONLY_PICTURES, write_prose
+from pincite.reading.warnings import TRACKED, about_unread
 from pincite.settings.limits import Limits
 
 # anydoc reads deleted and hidden text as any other, and 10² as 102. It does report struck and italic text.
@@ -35,7 +35,7 @@ def read_rich_text(data: bytes, name: str, limits: Limits) -> DocumentText:
         hidden=is_gone and b"v" in used, struck=is_gone and bool({b"strike", b"striked"} & used)
     )
     warnings = [
-        *about_left_out(left_out),
+        *left_out.about_text(),
         *[TRACKED] * bool({b"deleted", b"revised", b"mvf"} & used),
         *[_NOT_READ.format("comments")] * (b"annotation" in used),
         *[_NOT_READ.format("headers and footers")] * bool(_MARGINS.search(data)),

@@ -7,6 +7,7 @@ from pincite.models.pages import DocumentText, UnreadPage
 from pincite.models.printed import Rect
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes, on_one_line
+from pincite.reading.formats.decks import HIDDEN_SLIDE, ONLY_PICTURES, check_slides
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.package_parts import Package, Part
 from pincite.reading.formats.packages import attribute, open_package, tag_of
@@ -16,8 +17,6 @@ from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.reading.warnings import HIDDEN, STRUCK, about_places
 from pincite.settings.limits import Limits
 
-_HIDDEN_SLIDE = "The show skips {}, so nothing was read there."
-_ONLY_PICTURES = "The slide has only pictures, whose words are not read: export it as a PDF, and add that."
 _DAMAGED = "The slide is damaged or missing: open the file, and save a new copy."
 
 
@@ -27,12 +26,11 @@ def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     if tag_of(root := main.xml()) != "presentation":
         raise DocumentError(f"{name} is not a PowerPoint file: give it its own ending.")
     entries = root.findall("{*}sldIdLst/{*}sldId")
-    if len(entries) > limits.max_pages:
-        raise DocumentError(f"{name} has {len(entries):,} slides, and the limit is {limits.max_pages:,}.")
+    check_slides(name, len(entries), limits)
     width, height = (float(attribute(root.find("{*}sldSz"), each, "inf")) for each in ("cx", "cy"))
     deck, authors = Deck(Rect(0, 0, width, height)), _authors(main, unread)
     writer = DocumentWriter(name, limits.max_document_characters)
-    places: dict[str, list[int]] = {_HIDDEN_SLIDE: [], HIDDEN: [], STRUCK: []}
+    places: dict[str, list[int]] = {HIDDEN_SLIDE: [], HIDDEN: [], STRUCK: []}
     unread_slides = []
     for number, entry in enumerate(entries, start=1):
         left_out, unread.place = LeftOut(unread), f"on slide {number}"
@@ -44,11 +42,11 @@ def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
             if slide.get("show", "1") in ON:
                 reader = SlideReader(deck, part, slide, left_out)
                 blocks, furniture = reader.blocks(), reader.furniture
-                why_unread = _ONLY_PICTURES * reader.has_only_pictures
+                why_unread = ONLY_PICTURES * reader.has_only_pictures
                 blocks += [*_speaker_notes(part, left_out), *_comments(part, authors, unread)]
             else:
                 why_unread = ""
-                places[_HIDDEN_SLIDE].append(number)
+                places[HIDDEN_SLIDE].append(number)
         unread_slides += [UnreadPage(page_number=number, reason=why_unread)] if why_unread else []
         writer.write(Division(blocks, page_number=number, furniture=furniture))
         places[HIDDEN] += [number] * left_out.hidden

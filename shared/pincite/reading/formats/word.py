@@ -15,19 +15,19 @@ from pincite.reading.formats.drawings import GRAPHICS, graphic_blocks
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.package_parts import Package, Part
 from pincite.reading.formats.packages import Element, attribute, open_package, outermost, parse, tag_of
+from pincite.reading.formats.prose import with_typed_clause
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.word_runs import DELETED, Paragraph, RunReader
 from pincite.reading.formats.word_styles import Numbering, Properties, Styles, is_on, properties_of, value_at
 from pincite.reading.formats.writing import Division, DocumentWriter
+from pincite.reading.warnings import TRACKED
 from pincite.settings.limits import Limits
 
 T = TypeVar("T")
-_TRACKED = "It has tracked changes, and was read as if they had all been accepted."
 _NOUNS = {"p": "a paragraph", "tbl": "a table", "altChunk": "imported content"}
 _HEADING_STYLE = re.compile(r"heading ([1-9])|title")
 _CONTENTS_STYLE = re.compile(r"toc (?:\d|heading)|table of figures")
 _CLAUSE = re.compile(r"\d+(?:\.\d+)+(?:\(\w+\))*|\d+(?:\(\w+\))+")
-_TYPED_CLAUSE = re.compile(r"(\d{1,2}(?:\.\d{1,2})+)\.? [A-Z“\"(]")
 _BODY_LEVEL = 9
 _PLACE_LENGTH = 40
 _DEEPEST_IMPORT = 2
@@ -42,7 +42,7 @@ def read_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     writer.write(Division(reader.margins()))
     is_tracked = any(True for _ in reader.root.iter("{*}ins", "{*}del", "{*}moveTo"))
     return writer.finish(
-        "docx", "", left_out.about_text() + [_TRACKED] * is_tracked + left_out.unread.warnings()
+        "docx", "", left_out.about_text() + [TRACKED] * is_tracked + left_out.unread.warnings()
     )
 
 
@@ -155,9 +155,8 @@ class _Reader:
             blocks = [replace(block, type="CAPTION") for block in blocks]
         elif blocks and blocks[0].type == "TEXT":
             clause = _CLAUSE.fullmatch(whole.rstrip("."))
-            typed = _TYPED_CLAUSE.match(blocks[0].text)
-            if number := (clause and clause[0]) or (typed and typed[1]):
-                blocks = [replace(block, detail=f"clause {number}") for block in blocks]
+            if detail := f"clause {clause[0]}" if clause else with_typed_clause(blocks[0]).detail:
+                blocks = [replace(block, detail=detail) for block in blocks]
         return blocks + [block for each in paragraph.drawings for block in self._drawing(each)]
 
     def _asides(self, paragraph: Paragraph) -> Iterator[Block]:

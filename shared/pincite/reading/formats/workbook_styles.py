@@ -17,6 +17,8 @@ _REGIONAL = {
     42: "#,##0;(#,##0);-",
     44: "#,##0.00;(#,##0.00);-",
 }
+EXCEL_FORMATS: dict[int, str] = BUILTIN_FORMATS | _REGIONAL
+"""Those that a file may use without declaring them."""
 
 
 class Style(NamedTuple):
@@ -33,7 +35,7 @@ def cell_styles(root: Element) -> list[Style]:
         int(each.get("numFmtId")): each.get("formatCode", "")
         for each in root.iterfind("{*}numFmts/{*}numFmt")
     }
-    codes = BUILTIN_FORMATS | _REGIONAL | declared
+    codes = EXCEL_FORMATS | declared
     fonts = {
         at: (has_feature(font, "b"), has_feature(font, "strike"), attribute(font.find("{*}name"), "val"))
         for at, font in enumerate(root.iterfind("{*}fonts/*"))

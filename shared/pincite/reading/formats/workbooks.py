@@ -17,14 +17,13 @@ from pincite.reading.formats.packages import attribute, open_package, tag_of
 from pincite.reading.formats.sheet_controls import with_controls
 from pincite.reading.formats.sheet_drawings import drawn_blocks, margin_blocks
 from pincite.reading.formats.sheet_tables import check_cells, sheet_blocks
+from pincite.reading.formats.sheet_warnings import about_hidden_sheets, about_rows, about_sheet
 from pincite.reading.formats.workbook_cells import Book, SheetCells
 from pincite.reading.formats.workbook_strings import shared_strings
 from pincite.reading.formats.workbook_styles import cell_styles
 from pincite.reading.formats.writing import Division, DocumentWriter
-from pincite.reading.warnings import STRUCK, about_places, listed
 from pincite.settings.limits import Limits
 
-_HIDDEN = "What is hidden in {} was left out."
 _NO_RESULTS = "Formulas in {} have no saved result: open the file in Excel, and save it again."
 _BLOCK_BYTES = 4 << 20
 _THREADED = "[Threaded comment]"
@@ -50,8 +49,7 @@ def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
             book.strings += shared_strings(part)
     shown = [each for each in entries if each.get("state", "visible") == "visible"]
     titles = {each.get("name", "") for each in shown}
-    hidden = [f'"{each.get("name")}"' for each in entries if each.get("name", "") not in titles]
-    warnings = [f"Hidden sheets were left out: {listed(hidden)}."] if hidden else []
+    warnings = about_hidden_sheets(title for each in entries if (title := each.get("name", "")) not in titles)
     writer, margins = DocumentWriter(name, limits.max_document_characters), set[str]()
     for entry in shown:
         title, left_out = entry.get("name", ""), LeftOut(unread)
@@ -65,7 +63,9 @@ def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
             writer.write(Division(blocks, sheet=title, has_cells=True))
             blocks = [*drawn_blocks(part, titles, left_out), *margin_blocks(cells.margins, margins)]
             writer.write(Division(blocks, sheet=title))
-            warnings += _warnings(title, cells) + left_out.about_text(f'the drawings of sheet "{title}"')
+            warnings += about_sheet(title, cells.hidden_rows, cells.struck_rows, cells.hidden_columns)
+            warnings += about_rows(_NO_RESULTS, cells.rows_without_results, title)
+            warnings += left_out.about_text(f'the drawings of sheet "{title}"')
     return writer.finish("xlsx", "", warnings + unread.warnings())
 
 
@@ -76,15 +76,6 @@ def _filled_cells(sheet: Part) -> int:
         while block := source.read(_BLOCK_BYTES):
             tags += block.count(b"v>") + block.count(b"is>")
     return tags // 2
-
-
-def _warnings(title: str, cells: SheetCells) -> list[str]:
-    of_sheet = f' of sheet "{title}"'
-    rows = {_HIDDEN: cells.hidden_rows, STRUCK: cells.struck_rows, _NO_RESULTS: cells.rows_without_results}
-    warnings = [each for message in rows for each in about_places(message, "row", rows[message], of_sheet)]
-    if columns := [column_letters(column) for column in sorted(cells.hidden_columns)]:
-        warnings.append(_HIDDEN.format(f"column{'s' * (len(columns) > 1)} {listed(columns)}{of_sheet}"))
-    return warnings
 
 
 def _links(rows: list[FileRow], sheet: Part, cells: SheetCells) -> Iterator[Block]:
