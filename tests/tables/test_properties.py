@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pincite.reading.formats.blocks import Block
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.grids import make_grid
-from pincite.reading.formats.sheet_tables import sheet_blocks
+from pincite.reading.formats.workbooks.sheet_tables import sheet_blocks
 from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.tables.building import build_tables
 

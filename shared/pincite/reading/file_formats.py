@@ -59,14 +59,14 @@ FORMATS: dict[FileKind, FileFormat] = {
             "docx",
             (".docx", ".docm"),
             f"{_OFFICE}.wordprocessingml.document",
-            "formats.word:read_word",
+            "formats.word.docx:read_word",
             version=2,
         ),
         FileFormat(
             "pptx",
             (".pptx", ".pptm"),
             f"{_OFFICE}.presentationml.presentation",
-            "formats.slides:read_slides",
+            "formats.slides.pptx:read_slides",
             version=2,
             has_pages=True,
         ),
@@ -74,12 +74,14 @@ FORMATS: dict[FileKind, FileFormat] = {
             "xlsx",
             (".xlsx", ".xlsm"),
             f"{_OFFICE}.spreadsheetml.sheet",
-            "formats.workbooks:read_workbook",
+            "formats.workbooks.xlsx:read_workbook",
             version=2,
         ),
-        FileFormat("csv", (".csv", ".tsv"), "text/csv", "formats.delimited:read_delimited", version=2),
-        FileFormat("html", (".html", ".htm"), _BYTES, "formats.web_pages:read_web_page", version=2),
-        FileFormat("eml", (".eml",), _BYTES, "formats.mail:read_mail", version=2),
+        FileFormat(
+            "csv", (".csv", ".tsv"), "text/csv", "formats.workbooks.delimited:read_delimited", version=2
+        ),
+        FileFormat("html", (".html", ".htm"), _BYTES, "formats.web.pages:read_web_page", version=2),
+        FileFormat("eml", (".eml",), _BYTES, "formats.mail.eml:read_mail", version=2),
         FileFormat("png", (".png",), "image/png", has_pages=True),
         FileFormat("jpeg", (".jpg", ".jpeg"), "image/jpeg", has_pages=True),
         FileFormat("tiff", (".tif", ".tiff"), "image/tiff", has_pages=True),
@@ -96,16 +98,16 @@ def _like(kind: FileKind, suffixes: tuple[str, ...], reader: str, revision: int 
 
 
 _ALIKE = (
-    _like("docx", (".doc",), "formats.old_word:read_old_word"),
-    _like("docx", (".rtf",), "formats.rich_text:read_rich_text"),
-    _like("docx", (".odt",), "formats.open_text:read_open_text"),
-    _like("pptx", (".ppt", ".pps"), "formats.old_slides:read_old_slides"),
-    _like("pptx", (".odp",), "formats.open_slides:read_open_slides"),
-    _like("xlsx", (".xls",), "formats.old_workbooks:read_old_workbook"),
-    _like("xlsx", (".xlsb",), "formats.binary_workbooks:read_binary_workbook"),
-    _like("xlsx", (".ods",), "formats.open_workbooks:read_open_workbook"),
-    _like("html", (".epub",), "formats.books:read_book"),
-    _like("eml", (".msg",), "formats.outlook:read_outlook_mail"),
+    _like("docx", (".doc",), "formats.word.doc:read_old_word"),
+    _like("docx", (".rtf",), "formats.word.rtf:read_rich_text"),
+    _like("docx", (".odt",), "formats.word.odt:read_open_text"),
+    _like("pptx", (".ppt", ".pps"), "formats.slides.ppt:read_old_slides"),
+    _like("pptx", (".odp",), "formats.slides.odp:read_open_slides"),
+    _like("xlsx", (".xls",), "formats.workbooks.xls:read_old_workbook"),
+    _like("xlsx", (".xlsb",), "formats.workbooks.xlsb:read_binary_workbook"),
+    _like("xlsx", (".ods",), "formats.workbooks.ods:read_open_workbook"),
+    _like("html", (".epub",), "formats.web.epub:read_book"),
+    _like("eml", (".msg",), "formats.mail.msg:read_outlook_mail"),
 )
 *_OTHERS, _LAST = (each.suffixes[0] for each in (*FORMATS.values(), *_ALIKE))
 READABLE = f"{', '.join(_OTHERS)} or {_LAST}"

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.grids import make_grid
-from pincite.reading.formats.html_cells import placed_rows
+from pincite.reading.formats.web.html_cells import placed_rows
 from pincite.tables.found import FoundRow, FoundTable, fill_merged
 from pincite.text.sentences import Span, trimmed
 

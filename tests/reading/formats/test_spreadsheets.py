@@ -7,7 +7,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 from pincite.errors import DocumentError
-from pincite.reading.formats.number_formats import shown_number
+from pincite.reading.formats.office.number_formats import shown_number
 from tests.support.office import edited, members_of, read, saved, tables, texts, workbook, zipped
 
 

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from pincite.errors import DocumentError
 from pincite.models.pages import FileKind
-from pincite.reading.formats.archives import COMPOUND_FILE, damaged, encrypted, open_archive
+from pincite.reading.formats.office.archives import COMPOUND_FILE, damaged, encrypted, open_archive
 from pincite.settings.limits import Limits
 from pincite.text.decoding import decode_text
 
@@ -79,7 +79,7 @@ def _in_compound_file(data: bytes, name: str) -> str:
 def _as_text(data: bytes, name: str, kind: FileKind) -> tuple[str, bytes]:
     opening = decode_text(data[:_SAMPLE_BYTES]).lstrip()
     if _WEB_ARCHIVE.match(opening):
-        from pincite.reading.formats.mail_parts import text_of
+        from pincite.reading.formats.mime_parts import text_of
 
         parts = message_from_bytes(data.lstrip(), policy=policy.default).walk()
         pages = [text_of(part) for part in parts if part.get_content_type() == "text/html"]

@@ -1,0 +1,1 @@
+"""Mail, as it is sent and as Outlook saves it."""

@@ -1,0 +1,93 @@
+"""The parts of an Office file. Each is read only when asked for, so a damaged one costs no other."""
+
+import posixpath
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from typing import IO, NamedTuple
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+from pincite.reading.formats.left_out import Unread
+from pincite.reading.formats.office.packages import Element, parse
+
+
+class _Relation(NamedTuple):
+    kind: str
+    target: str
+    is_external: bool
+
+
+class Package:
+    def __init__(self, archive: BytesIO, unread: Unread) -> None:
+        self.archive, self.unread = ZipFile(archive), unread
+        self.members = {_key(each.filename): each for each in self.archive.infolist()}
+        self._parts: dict[str, Part] = {}
+
+    def main_part(self, usual_path: str) -> "Part":
+        return self.part("").shared("officeDocument", usual_path)[0]
+
+    def part(self, path: str) -> "Part":
+        return self._parts.setdefault(_key(path), Part(self, _key(path)))
+
+
+@dataclass(eq=False)
+class Part:
+    """It may be missing or damaged: reading it then raises."""
+
+    package: Package
+    path: str
+
+    def open(self) -> IO[bytes]:
+        return self.package.archive.open(self.package.members[self.path])
+
+    def read(self) -> bytes:
+        with self.open() as source:
+            return source.read()
+
+    def xml(self) -> Element:
+        return parse(self.read())
+
+    def related(self, *kinds: str) -> list["Part"]:
+        return [
+            self[id] for id, each in self._relations.items() if each.kind in kinds and not each.is_external
+        ]
+
+    def shared(self, kind: str, usual_path: str) -> list["Part"]:
+        """One that the whole file needs, even if a writer forgot to link it."""
+        usual = self.package.part(usual_path)
+        return self.related(kind) or [usual] * (usual.path in self.package.members)
+
+    def __getitem__(self, id: str) -> "Part":
+        target = self._relations[id].target.replace("\\", "/")
+        return self.package.part(posixpath.join(posixpath.dirname(self.path), target))
+
+    def address(self, id: str) -> str:
+        """Of a link that leads out of the file."""
+        return found.target if (found := self._relations.get(id)) and found.is_external else ""
+
+    def identity(self, id: str) -> Hashable:
+        """The same for copies of one picture, which need not be unpacked for that."""
+        member = self.package.members.get(self[id].path) if id in self._relations else None
+        return (member.CRC, member.file_size) if member else (self.path, id)
+
+    @cached_property
+    def _relations(self) -> dict[str, _Relation]:
+        folder, name = posixpath.split(self.path)
+        listing = self.package.part(posixpath.join(folder, "_rels", f"{name}.rels"))
+        with self.package.unread.if_it_fails("the list of linked parts"):
+            return {
+                each.get("Id"): _Relation(
+                    each.get("Type", "").rpartition("/")[2],
+                    each.get("Target", ""),
+                    each.get("TargetMode") == "External",
+                )
+                for each in (listing.xml() if listing.path in self.package.members else ())
+            }
+        return {}
+
+
+def _key(path: str) -> str:
+    """Names are compared without case, and some writers escape them or use Windows' slashes."""
+    return posixpath.normpath("/" + unquote(path).replace("\\", "/").lstrip("/")).lstrip("/").lower()

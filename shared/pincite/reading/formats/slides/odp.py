@@ -1,0 +1,101 @@
+"""OpenDocument presentations. anydoc reads a deck as one text, so a mark is put at the top of each slide."""
+
+import re
+from uuid import uuid4
+
+from lxml import etree
+
+from pincite.models.pages import DocumentText
+from pincite.models.printed import Rect
+from pincite.reading.comments import comment_lead
+from pincite.reading.formats.blocks import Block, notes, on_one_line
+from pincite.reading.formats.office.converted import BlockReader, convert
+from pincite.reading.formats.office.open_documents import (
+    DRAW,
+    PRESENTATION,
+    TEXT,
+    OpenDocument,
+    comment_of,
+    open_document,
+    plain_text,
+    remove,
+)
+from pincite.reading.formats.office.packages import Element, attribute
+from pincite.reading.formats.slides.decks import Slide, write_deck
+from pincite.reading.formats.slides.order import in_reading_order
+from pincite.settings.limits import Limits
+
+_LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
+_POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
+_UNKNOWN_SIZE = 1e6
+
+
+def read_open_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
+    file, mark = open_document(data, name, limits), uuid4().hex
+    slides = [_prepare(file, page, mark) for page in file.content.findall(f"{{*}}body/*/{DRAW}page")]
+    document = convert(file.saved(), name, "odp")
+    reader, at = BlockReader(document), -1
+    for part in document.blocks:
+        blocks = reader.read([part])
+        if blocks and blocks[0].text == mark:
+            at += 1
+        elif blocks and part.kind == "heading":
+            slides[at].blocks.append(Block("TITLE", on_one_line(blocks), level=1))
+        else:
+            slides[at].blocks += blocks
+    return write_deck(name, limits, slides)
+
+
+def _prepare(file: OpenDocument, page: Element, mark: str) -> Slide:
+    """Leaves on the page the mark, and the shapes that are shown, in the order in which they are read."""
+    look = file.look("drawing-page", attribute(page, "style-name"))
+    slide = Slide(_frame(file, page), look.get("visibility") == "hidden", embedded=file.embedded(page))
+    file.tidy(page, slide.left_out)
+    for aside in page.findall("{*}notes"):
+        for box in (each for each in aside.iter(f"{DRAW}frame") if attribute(each, "class") in ("notes", "")):
+            slide.notes += notes("Speaker notes", plain_text(box), "speaker notes")
+        remove(aside)
+    for annotation in page.findall("{*}annotation"):
+        author, text = comment_of(annotation)
+        slide.notes += notes(comment_lead(author), text, "comment")
+    for link in page.findall(f".//{DRAW}a"):  # anydoc passes over a shape that can be clicked
+        link.tag = f"{DRAW}g"
+    placed = []
+    for shape in page.findall(f"{DRAW}*"):
+        if slide.shows(box := _box(shape)):
+            placed.append((box, shape))
+            # A table or an object has a picture of itself.
+            if shape.find(f"{DRAW}image") is not None and not any(
+                map(shape.findall, ("{*}table", "{*}object"))
+            ):
+                slide.pictures.append(box)
+        else:
+            slide.left_out.hidden |= bool(plain_text(shape))
+    title = etree.Element(f"{DRAW}frame", {f"{PRESENTATION}class": "title"})
+    etree.SubElement(etree.SubElement(title, f"{DRAW}text-box"), f"{TEXT}p").text = mark
+    page[:] = [title, *in_reading_order(placed)]
+    return slide
+
+
+def _frame(file: OpenDocument, page: Element) -> Rect:
+    def named(tag: str, name: str) -> Element:
+        return next((each for each in file.styles.iter(tag) if attribute(each, "name") == name), None)
+
+    master = named("{*}master-page", attribute(page, "master-page-name"))
+    layout = named("{*}page-layout", attribute(master, "page-layout-name"))
+    size = None if layout is None else layout.find("{*}page-layout-properties")
+    return Rect(0, 0, *(_points(size, side) or _UNKNOWN_SIZE for side in ("page-width", "page-height")))
+
+
+def _box(shape: Element) -> Rect:
+    """A group's is around its shapes."""
+    if shape.tag == f"{DRAW}g" and (boxes := [_box(each) for each in shape.iterfind(f"{DRAW}*")]):
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+    left, top, width, height = (_points(shape, each) for each in ("x", "y", "width", "height"))
+    return Rect(left, top, left + width, top + height)
+
+
+def _points(element: Element, name: str) -> float:
+    found = _LENGTH.fullmatch(attribute(element, name))
+    return float(found[1]) * _POINTS[found[2]] if found else 0

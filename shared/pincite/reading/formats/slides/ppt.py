@@ -1,0 +1,84 @@
+"""PowerPoint's .ppt files."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ppt2pptx.cfb import CompoundFile
+from ppt2pptx.ppt import detect_lossy_features, extract_presentation
+
+from pincite.errors import DocumentError
+from pincite.models.pages import DocumentText
+from pincite.models.printed import Rect
+from pincite.reading.comments import comment_lead
+from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
+from pincite.reading.formats.cells import FileCell
+from pincite.reading.formats.office.archives import encrypted
+from pincite.reading.formats.slides.box_tables import with_tables
+from pincite.reading.formats.slides.decks import Slide, write_deck
+from pincite.reading.formats.slides.order import in_reading_order
+from pincite.reading.formats.typeset_tables import table_blocks
+from pincite.settings.limits import Limits
+
+_ENCRYPTED, _SINCE_97 = b"\xdf\xc4\xd1\xf3", b"\xf6\x0f"
+_OBJECTS = {"chart": "a chart", "smartart": "a diagram", "diagram": "a diagram", "ole": "an object"}
+_LONGEST_TITLE = 200
+
+
+def read_old_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
+    # The library's public functions take a path, and write another file.
+    file = CompoundFile(data)
+    user, records = file.open_stream("Current User"), file.open_stream("PowerPoint Document")
+    if user[12:16] == _ENCRYPTED:
+        raise encrypted(name)
+    if user[2:4] != _SINCE_97:
+        raise DocumentError(f"{name} is from PowerPoint 95 or earlier: open it, and save it as .pptx.")
+    pictures = file.open_stream("Pictures") if "pictures" in file.by_name else None
+    deck = extract_presentation(records, pictures, current_user=user)
+    slides = [_slide(each, Rect(0, 0, deck.width, deck.height)) for each in deck.slides]
+    for feature in detect_lossy_features(records, deck.excluded_offsets):
+        for place in feature.locations:
+            if place.slide_index and place.object_kind in _OBJECTS:
+                slides[place.slide_index - 1].embedded.append(_OBJECTS[place.object_kind])
+    return write_deck(name, limits, slides)
+
+
+def _slide(source: Any, frame: Rect) -> Slide:
+    slide = Slide(frame, source.hidden, pictures=[_box(each) for each in source.pictures])
+    worded = [each for each in source.text_boxes if each.text.strip() and not each.field_type]
+    boxes = [each for each in worded if slide.shows(_box(each))]
+    slide.left_out.hidden = len(boxes) < len(worded)
+    # The library does not say which placeholder is the title.
+    title = min((each for each in boxes if each.is_placeholder), key=lambda each: each.top, default=None)
+    if title and len(title.text) <= _LONGEST_TITLE and not any(title.paragraph_bullets):
+        slide.blocks.append(Block("TITLE", on_one_line(_paragraphs(title)), level=1))
+        boxes.remove(title)
+    placed = [(_box(each), _paragraphs(each, each.paragraph_bullets)) for each in boxes]
+    # An empty cell is a bare shape, and holds its table together.
+    blanks = [_box(each) for each in source.shapes if each.preset == "rect" and not each.from_master]
+    placed = [each for each in with_tables([*placed, *((box, []) for box in blanks)]) if each[1]]
+    placed += [(_box(each), _table(each)) for each in source.tables]
+    slide.blocks += [block for blocks in in_reading_order(placed) for block in blocks]
+    slide.notes += notes("Speaker notes", " ".join(" ".join(source.notes).split()), "speaker notes")
+    for comment in source.comments:
+        slide.notes += notes(comment_lead(comment.author), comment.text, "comment")
+    return slide
+
+
+def _box(shape: Any) -> Rect:
+    return Rect(shape.left, shape.top, shape.left + shape.width, shape.top + shape.height)
+
+
+def _paragraphs(box: Any, bullets: Sequence[bool] = ()) -> list[Block]:
+    paragraphs = [Words()]
+    runs = [(run.text, bool(run.bold), (run.baseline or 0) > 0) for run in box.runs]
+    for text, is_bold, is_raised in runs or [(box.text, False, False)]:
+        for at, piece in enumerate(text.replace("\v", "\n").split("\r")):
+            paragraphs += [Words()] if at else []
+            paragraphs[-1].add(piece, is_bold=is_bold, is_raised=is_raised)
+    leads = dict(enumerate("•" * each for each in bullets))
+    return [block for at, words in enumerate(paragraphs) for block in words.blocks(lead=leads.get(at, ""))]
+
+
+def _table(table: Any) -> list[Block]:
+    cells = ((cell, _paragraphs(cell)) for cell in table.cells)
+    return table_blocks([(FileCell(c.row, c.col, "", own[0].is_bold), own) for c, own in cells if own], 0)

@@ -1,0 +1,85 @@
+"""PowerPoint files, which are cited by slide."""
+
+from collections.abc import Iterator
+
+from pincite.errors import DocumentError
+from pincite.models.pages import DocumentText, UnreadPage
+from pincite.models.printed import Rect
+from pincite.reading.comments import comment_lead
+from pincite.reading.formats.blocks import Block, notes, on_one_line
+from pincite.reading.formats.left_out import LeftOut, Unread
+from pincite.reading.formats.office.package_parts import Package, Part
+from pincite.reading.formats.office.packages import attribute, open_package, tag_of
+from pincite.reading.formats.office.shape_text import shape_text
+from pincite.reading.formats.slides.decks import HIDDEN_SLIDE, ONLY_PICTURES, check_slides
+from pincite.reading.formats.slides.shapes import ON, Deck, SlideReader, role_of
+from pincite.reading.formats.writing import Division, DocumentWriter
+from pincite.reading.warnings import HIDDEN, STRUCK, about_places
+from pincite.settings.limits import Limits
+
+_DAMAGED = "The slide is damaged or missing: open the file, and save a new copy."
+
+
+def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
+    unread = Unread()
+    main = Package(open_package(data, name, limits), unread).main_part("ppt/presentation.xml")
+    if tag_of(root := main.xml()) != "presentation":
+        raise DocumentError(f"{name} is not a PowerPoint file: give it its own ending.")
+    entries = root.findall("{*}sldIdLst/{*}sldId")
+    check_slides(name, len(entries), limits)
+    width, height = (float(attribute(root.find("{*}sldSz"), each, "inf")) for each in ("cx", "cy"))
+    deck, authors = Deck(Rect(0, 0, width, height)), _authors(main, unread)
+    writer = DocumentWriter(name, limits.max_document_characters)
+    places: dict[str, list[int]] = {HIDDEN_SLIDE: [], HIDDEN: [], STRUCK: []}
+    unread_slides = []
+    for number, entry in enumerate(entries, start=1):
+        left_out, unread.place = LeftOut(unread), f"on slide {number}"
+        blocks, furniture, why_unread = list[Block](), list[str](), _DAMAGED
+        with unread.if_it_fails("everything"):
+            # Its own `id` has no namespace, and the one that names its part has.
+            part = main[next(value for key, value in entry.items() if key.endswith("}id"))]
+            slide = part.xml()
+            if slide.get("show", "1") in ON:
+                reader = SlideReader(deck, part, slide, left_out)
+                blocks, furniture = reader.blocks(), reader.furniture
+                why_unread = ONLY_PICTURES * reader.has_only_pictures
+                blocks += [*_speaker_notes(part, left_out), *_comments(part, authors, unread)]
+            else:
+                why_unread = ""
+                places[HIDDEN_SLIDE].append(number)
+        unread_slides += [UnreadPage(page_number=number, reason=why_unread)] if why_unread else []
+        writer.write(Division(blocks, page_number=number, furniture=furniture))
+        places[HIDDEN] += [number] * left_out.hidden
+        places[STRUCK] += [number] * left_out.struck
+    warnings = [
+        each for message, numbers in places.items() for each in about_places(message, "slide", numbers)
+    ]
+    return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)
+
+
+def _authors(main: Part, unread: Unread) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for part in main.related("commentAuthors", "authors"):
+        with unread.if_it_fails("the names of those who commented"):
+            names |= {attribute(author, "id"): attribute(author, "name") for author in part.xml()}
+    return names
+
+
+def _speaker_notes(slide: Part, left_out: LeftOut) -> Iterator[Block]:
+    for part in slide.related("notesSlide"):
+        with left_out.unread.if_it_fails("the speaker notes"):
+            for shape in part.xml().iter("{*}sp"):
+                if role_of(shape) in ("body", "") and (body := shape.find("{*}txBody")) is not None:
+                    yield from notes(
+                        "Speaker notes", on_one_line(shape_text(body, left_out)), "speaker notes"
+                    )
+
+
+def _comments(slide: Part, authors: dict[str, str], unread: Unread) -> Iterator[Block]:
+    for part in slide.related("comments"):
+        with unread.if_it_fails("the comments"):
+            for comment in part.xml().iter("{*}cm", "{*}reply"):
+                text = comment.findtext("{*}text", "")
+                if (body := comment.find("{*}txBody")) is not None:
+                    text = on_one_line(shape_text(body, LeftOut()))
+                yield from notes(comment_lead(authors.get(attribute(comment, "authorId"))), text, "comment")

@@ -1,0 +1,1 @@
+"""Web pages, the HTML within other files, and EPUB books."""

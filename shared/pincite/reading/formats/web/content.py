@@ -1,0 +1,97 @@
+"""Cutting a web page down to what a person reads on it."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from pincite.reading.formats.left_out import LeftOut
+from pincite.reading.formats.web.folds import Folds, folds_of, name_words
+from pincite.reading.formats.web.styles import Rule, has_grounds, unseen
+
+_NEVER_TEXT = (
+    "script, style, template, svg, canvas, iframe, object, embed, audio, video, map, datalist, rt, rp, "
+    "annotation, annotation-xml, title, noframes"
+)
+_DIALOGS = "dialog:not([open]), [role=dialog], [role=alertdialog]"
+_MENUS = (
+    "nav, menu, search, [role=navigation], [role=menu], [role=menubar], [role=search], [role=toolbar], "
+    "[role=contentinfo], body > footer, main ~ footer"
+)
+_MENU_WORD = re.compile(
+    r"(?:top|main|side|sub|mega|site)?(?:nav(?:bar|box|igation|links?)?|menu(?:bar|item)?s?)|sidebar|toc|skip"
+    r"|breadcrumbs?|header|footer|aside|share|social|related|pagination|banner|edit(?:section|link)?"
+    r"|catlinks|headerlink"
+)
+_CONSENT_NAME = re.compile(
+    r"cookie[-_]?(?:banner|bar|notice|consent|popup)|consent[-_]?(?:banner|popup)", re.I
+)
+_AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?[%€]")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_TABLE_PARTS = ("thead", "tbody", "tfoot", "tr", "th", "td")
+_MENU_LINK_SHARE = 0.6
+_LEAST_MAIN_SHARE = 0.25
+"""Of the page's text. A `main` with less is misplaced."""
+
+
+def readable_content(
+    page: LexborHTMLParser, rules: list[Rule], left_out: LeftOut, *, is_on_the_web: bool
+) -> LexborNode | None:
+    """Changes the page. Only on the web has it menus, and parts that unfold: a mail has neither."""
+    if (body := page.body) is None:
+        return None
+    is_paper_white = not has_grounds(page)
+    folds = folds_of(page, rules) if is_on_the_web else Folds()
+    _remove(body.css(_NEVER_TEXT))
+    if is_on_the_web:
+        _remove([node for node in body.css(_DIALOGS) if node.mem_id not in folds.named])
+        _remove(body.css(_MENUS))
+        _remove([node for node in body.css("header, footer, aside, [class], [id]") if _is_menu(node, folds)])
+        mains = [each for each in body.css("main, [role=main]") if "hidden" not in each.attrs]
+        if mains and _length(mains[0]) >= _LEAST_MAIN_SHARE * _length(body):
+            body = mains[0]
+    else:
+        _remove(body.css("dialog:not([open])"))
+    hidden, struck = unseen(page, rules, is_paper_white, folds.opens)
+    within = {node.mem_id for node in body.traverse()} - {body.mem_id}
+    left_out.hidden |= _empty([node for node in hidden if node.mem_id in within])
+    left_out.struck |= _empty([node for node in struck if node.mem_id in within])
+    return body
+
+
+def _length(node: LexborNode) -> int:
+    return len("".join(node.text().split()))
+
+
+def _is_menu(node: LexborNode, folds: Folds) -> bool:
+    """A whole word of its name says so, it is mostly links, and it holds no data."""
+    is_consent = bool(_CONSENT_NAME.search(f"{node.attrs.sget('class')} {node.attrs.sget('id')}"))
+    if not (is_consent or any(map(_MENU_WORD.fullmatch, name_words(node)))):
+        return False
+    if node.tag in ("body", "main", "article", *_HEADINGS) or node.css_first("h1, main"):
+        return False
+    # The button that unfolds an answer is its question.
+    links = [each for each in node.css("a[href], button") if each.mem_id not in folds.controls]
+    is_linked = 0 < _MENU_LINK_SHARE * _length(node) <= sum(map(_length, links))
+    return is_consent or (is_linked and not _holds_data(node, links))
+
+
+def _holds_data(node: LexborNode, links: list[LexborNode]) -> bool:
+    """A table with a header, a part of one, or amounts beside its links."""
+    table = node
+    while table.tag in _TABLE_PARTS and table.parent:
+        table = table.parent
+    amounts = len(_AMOUNT.findall(node.text())) - sum(len(_AMOUNT.findall(each.text())) for each in links)
+    return amounts > 0 or table.css_first("th + th") is not None
+
+
+def _remove(nodes: list[LexborNode]) -> None:
+    for node in nodes:
+        node.decompose(recursive=False)
+
+
+def _empty(nodes: list[LexborNode]) -> bool:
+    """Whether any had words. A struck cell stays, so that the others keep their columns."""
+    had_words = any(any(map(str.isalnum, node.text())) for node in nodes)
+    for node in nodes:
+        _remove(list(node.iter(include_text=True)) if node.tag in ("td", "th") else [node])
+    return had_words

@@ -1,0 +1,46 @@
+"""Prices whose cents are raised, and told from the mark of a note: $32⁵⁰ is $32.50."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from pincite.reading.formats.web.folds import name_words
+from pincite.reading.formats.web.styles import Look
+
+_CURRENCY = r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
+_WHOLE = r"(?<![\d.,])(?P<whole>\d{1,3}(?:[ ,.'’]\d{3})+|\d+)(?P<point>[.,]?)"
+_WITH_CURRENCY = re.compile(rf"{_CURRENCY} *{_WHOLE}$")
+_WITHOUT_CURRENCY = re.compile(rf"{_WHOLE}$")
+_CURRENCY_AFTER = re.compile(rf" *{_CURRENCY}(?! ?\d)")
+_CENTS = re.compile(r"\d\d ?")
+_CENTS_WORDS = {"cent", "cents", "fraction", "decimal", "decimals", "pence"}
+_NEAR = 6
+
+
+def join_cents(pieces: list[str], candidates: dict[int, str]) -> None:
+    """Changes a paragraph's pieces. `candidates` are the texts, as typed, of those that are set apart."""
+    for at, digits in candidates.items():
+        before, after = "".join(pieces[max(at - _NEAR, 0) : at]), "".join(pieces[at + 1 : at + _NEAR])
+        pattern = _WITHOUT_CURRENCY if _CURRENCY_AFTER.match(after) else _WITH_CURRENCY
+        if _CENTS.fullmatch(digits) and (price := pattern.search(before[-40:])):
+            pieces[at] = ("" if price["point"] else "," if "." in price["whole"] else ".") + digits
+
+
+def may_be_cents(node: LexborNode, text: str, look: Look) -> bool:
+    """Though not plainly raised: the style sheet that raises them may be elsewhere."""
+    return bool(_CENTS.fullmatch(text)) and (look.is_at_top or not _CENTS_WORDS.isdisjoint(name_words(node)))
+
+
+def note_marks(content: LexborNode) -> set[str]:
+    """The raised numbers that open a paragraph: those of its notes."""
+    return {
+        each.text().strip()
+        for each in content.css(":is(p, div, li, td, small) > sup:first-child")
+        if not (each.prev and each.prev.text().strip())
+    }
+
+
+def is_link(node: LexborNode) -> bool:
+    """As the mark of a note often is."""
+    outer = node.parent
+    return bool(node.css_first("a[href]") or (outer and outer.tag == "a" and outer.text() == node.text()))

@@ -1,0 +1,199 @@
+"""Word's .doc files.
+
+office-oxide gives the text: it leaves out what is deleted or hidden, and has the comments, headers and text
+boxes. It miscounts lists, so their numbers come from anydoc, which reads deleted text as any other.
+"""
+
+import re
+import struct
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import anydoc
+from office_oxide import Document, OfficeOxideError
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from pincite.models.pages import DocumentText
+from pincite.reading.comments import comment_lead
+from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
+from pincite.reading.formats.cells import FileCell
+from pincite.reading.formats.left_out import LeftOut
+from pincite.reading.formats.list_numbers import list_number
+from pincite.reading.formats.office.archives import encrypted
+from pincite.reading.formats.office.converted import item_labels
+from pincite.reading.formats.typeset_tables import table_blocks
+from pincite.reading.formats.word.prose import ONLY_PICTURES, write_prose
+from pincite.reading.warnings import about_unread
+from pincite.settings.limits import Limits
+
+Node = dict[str, Any]
+
+_UNSEEN = "Text that is hidden, or deleted as a tracked change, was left out of it."
+_CUT_SHORT = "Some of its text is damaged, and was not read: open it, and save a new copy."
+_MISTAKEN = (
+    "Some deleted, hidden or struck text may have been read as if it stood: save it as .docx, and add that."
+)
+_GONE = re.compile(rb"[\x00\x37\x3c]\x08[\x01\x81]")
+"""How a run is marked as deleted, struck or hidden."""
+_PAGE_BYTES, _RUNS_NOT_READ = 512, range(64, 102)
+_EMBEDDED = "Embedded "
+_LEAST_LIKENESS = 60
+"""In per cent, of a paragraph with and without its deleted words."""
+
+
+def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
+    try:
+        document = Document.from_bytes(data, "doc").to_ir()
+    except OfficeOxideError as error:
+        if "encrypted" in str(error):
+            raise encrypted(name) from error
+        raise
+    sections, numbered = document["sections"], []
+    body = [node for section in sections for node in section["elements"]]
+    with suppress(anydoc.ConvertError):  # Word 95 is beyond it, and its lists then have bullets
+        numbered = [each for each in _numbered(anydoc.to_document(data, "doc").blocks) if _letters(each[1])]
+    has_unseen = _give_numbers([each for each in _paragraphs(body) if _letters(_text(each))], numbered)
+    reader = _Reader()
+    blocks = reader.read(body)
+    margins = [
+        (place, on_one_line(reader.read(margin["content"])))
+        for section in sections
+        for key, margin in section.items()
+        if (place := key.rpartition("_")[2]) in ("header", "footer")
+    ]
+    warnings = [
+        *[_UNSEEN] * has_unseen,
+        *[_MISTAKEN] * _has_unread_marks(data),
+        *reader.left_out.about_text(),
+        *[_CUT_SHORT] * bool(document["metadata"].get("text_truncated")),
+        *[ONLY_PICTURES] * (not blocks and any(node["type"] == "image" for node in body)),
+        *about_unread("Objects embedded in it", reader.embedded),
+    ]
+    return write_prose(name, limits, blocks, warnings, margins)
+
+
+def _has_unread_marks(data: bytes) -> bool:
+    """office-oxide skips a page of character formats that has 64 runs or more, though 101 are allowed."""
+    for end in range(_PAGE_BYTES, len(data) + 1, _PAGE_BYTES):
+        if (runs := data[end - 1]) in _RUNS_NOT_READ:
+            starts = struct.unpack_from(f"<{runs + 1}I", data, end - _PAGE_BYTES)
+            if list(starts) == sorted(starts) and _GONE.search(data, end - _PAGE_BYTES + 5 * runs + 4, end):
+                return True
+    return False
+
+
+def _numbered(parts: Sequence[anydoc.Block], label: str = "") -> Iterator[tuple[str, str]]:
+    """Each paragraph's bullet or number, and its text. A heading's number is within its text."""
+    for at, part in enumerate(parts):
+        if items := part.list:
+            yield from (each for own, item in item_labels(items) for each in _numbered(item.blocks, own))
+        elif table := part.table:
+            cells = (slot.cell for row in table.grid for slot in row)
+            yield from (each for cell in cells if cell for each in _numbered(cell.blocks))
+        elif part.content:
+            runs = (each for run in part.content for each in run.content or [run])
+            yield "" if at else label, "".join(run.text or "" for run in runs)
+        else:
+            yield from _numbered(part.blocks or [])
+
+
+def _paragraphs(nodes: Sequence[Node]) -> Iterator[Node]:
+    """Of the body alone."""
+    for node in nodes:
+        if node.get("type") in ("paragraph", "heading"):
+            yield node
+        elif node.get("type") in ("list", "table", None):
+            inner = [each for key in ("items", "rows", "cells", "content") for each in node.get(key, ())]
+            yield from _paragraphs([*inner, *filter(None, [node.get("nested")])])
+
+
+def _text(paragraph: Node) -> str:
+    return "".join(run.get("text", "") for run in paragraph["content"])
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _give_numbers(paragraphs: Sequence[Node], numbered: Sequence[tuple[str, str]]) -> bool:
+    """Sets each one's `label`. Whether anydoc saw words that they lack."""
+    ours, theirs = [_letters(_text(each)) for each in paragraphs], [_letters(text) for _, text in numbered]
+    whole = "".join(ours)
+    unmatched = dict(enumerate(theirs))
+    for step in Levenshtein.opcodes(ours, theirs):
+        for at, other in zip(range(step.src_start, step.src_end), range(step.dest_start, step.dest_end)):  # noqa: B905
+            (label, text), own = numbered[other], _text(paragraphs[at]).strip()
+            if paragraphs[at]["type"] == "heading" and theirs[other].endswith(ours[at]):
+                label = label or text.partition(own[:20])[0].strip() * (own[:20] in text)
+            elif fuzz.ratio(ours[at], theirs[other]) < _LEAST_LIKENESS:
+                continue
+            paragraphs[at]["label"] = label
+            if theirs[other] in (ours[at], _letters(label) + ours[at]):
+                del unmatched[other]
+    return any(text not in whole for text in unmatched.values())
+
+
+@dataclass
+class _Reader:
+    left_out: LeftOut = field(default_factory=LeftOut)
+    embedded: list[str] = field(default_factory=list)
+    _counts: Counter[str] = field(default_factory=Counter)
+
+    def read(self, nodes: Sequence[Node], bullet: str = "") -> list[Block]:
+        return [block for node in nodes for block in self._node(node, bullet)]
+
+    def _node(self, node: Node, bullet: str) -> list[Block]:
+        match node.get("type", "list"):
+            case "paragraph" | "heading":
+                return self._words(node["content"]).blocks(node.get("level"), node.get("label") or bullet)
+            case "list":
+                inner = (each for item in node["items"] for each in (*item["content"], item.get("nested")))
+                return self.read([each for each in inner if each], "•")
+            case "table":
+                return self._table(node["rows"])
+            case "footnote" | "endnote":
+                return list(self._note(node))
+            case "text_box":
+                return [replace(each, detail="text box") for each in self.read(node["content"])]
+            case "image" if (about := node.get("alt_text") or "").startswith(_EMBEDDED):
+                self.embedded.append(about.removeprefix(_EMBEDDED))
+        return []
+
+    def _words(self, runs: Sequence[Node]) -> Words:
+        words = Words()
+        # Entries of a table of contents link to such bookmarks.
+        for run in (each for each in runs if not (each.get("hyperlink") or "").startswith("#_Toc")):
+            text = "\n" if run["type"] == "line_break" else run.get("text", "")
+            if run.get("strikethrough"):
+                self.left_out.struck |= bool(text.strip())
+            else:
+                is_raised = run.get("vertical_align") == "superscript"
+                words.add(text, is_bold=bool(run.get("bold")), is_raised=is_raised)
+        return words
+
+    def _note(self, node: Node) -> Iterator[Block]:
+        text, kind = on_one_line(self.read(node["content"])), node["type"]
+        if node.get("marker") == "comment":
+            return notes(comment_lead(node.get("author")), text, "comment")
+        self._counts[kind] += 1
+        detail = f"{kind} {list_number(self._counts[kind], 'i' if kind == 'endnote' else '1')}"
+        return notes(detail.capitalize(), text, detail)
+
+    def _table(self, rows: Sequence[Node]) -> list[Block]:
+        contents, free_from = [], dict[int, int]()
+        for at, row in enumerate(rows):
+            column = 0
+            for cell in row["cells"]:
+                while free_from.get(column, 0) > at:
+                    column += 1
+                down, across = cell["row_span"], cell["col_span"]
+                free_from |= dict.fromkeys(range(column, column + across), at + down)
+                if own := self.read(cell["content"]):
+                    is_bold = all(block.is_bold or block.type == "TITLE" for block in own)
+                    contents.append((FileCell(at, column, "", is_bold, down, across), own))
+                column += across
+        return table_blocks(contents, [*(bool(row.get("is_header")) for row in rows), False].index(False))

@@ -1,0 +1,103 @@
+"""Cells from any library, written out so that they are cited as an .xlsx file's are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from pincite.locations.cells import column_letters
+from pincite.models.pages import DocumentText
+from pincite.reading.characters import clean_typed
+from pincite.reading.comments import comment_lead
+from pincite.reading.formats.blocks import Block, notes
+from pincite.reading.formats.cells import FileCell
+from pincite.reading.formats.office.number_formats import own_value, shown_number, shown_text
+from pincite.reading.formats.workbooks.sheet_tables import check_cells, sheet_blocks
+from pincite.reading.formats.workbooks.sheet_warnings import about_hidden_sheets, about_sheet
+from pincite.reading.formats.workbooks.styles import Style
+from pincite.reading.formats.writing import Division, DocumentWriter
+from pincite.settings.limits import Limits
+
+Shown = tuple[str, str | datetime | None]
+"""A cell's text, and its own value."""
+EXCEL_ERRORS = {
+    0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"
+}  # fmt: skip
+
+
+def as_shown(value: str | bool | float, code: str, counts_from_1904: bool) -> Shown:
+    if isinstance(value, str):
+        return shown_text(value, code), None
+    if isinstance(value, bool):
+        return str(value).upper(), None
+    text = shown_number(value, code, counts_from_1904=counts_from_1904)
+    # Digits alone say it all, and with noughts in front they are a code.
+    is_plain = text.isdecimal() and int(text) == value
+    return text, None if is_plain else own_value(value, code, counts_from_1904=counts_from_1904)
+
+
+@dataclass
+class FilledSheet:
+    """Rows and columns count from 1. Say which are hidden before adding their cells."""
+
+    book: "FilledBook"
+    title: str
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    rows_left_out: set[int] = field(default_factory=set)
+    """Those in which something was hidden."""
+    struck_rows: set[int] = field(default_factory=set)
+    asides: list[Block] = field(default_factory=list)
+    _rows: dict[int, dict[int, FileCell]] = field(default_factory=dict)
+    _columns_left_out: set[int] = field(default_factory=set)
+
+    def add(self, row: int, column: int, shown: Shown, style: Style) -> None:
+        if not (text := clean_typed(shown[0])):
+            return
+        self.book.count_cell()
+        if row in self.hidden_rows:
+            self.rows_left_out.add(row)
+        elif column in self.hidden_columns:
+            self._columns_left_out.add(column)
+        elif style.is_struck:
+            self.struck_rows.add(row)
+        else:
+            self._rows.setdefault(row, {})[column] = FileCell(
+                row, column, text, style.is_bold, value=shown[1]
+            )
+
+    def merge(self, row: int, column: int, down: int, across: int) -> None:
+        if cell := self._rows.get(row, {}).get(column):
+            self._rows[row][column] = cell._replace(rows=down, columns=across)
+
+    def comment(self, row: int, column: int, author: str, text: str) -> None:
+        if row not in self.hidden_rows and column not in self.hidden_columns:
+            lead = f"{comment_lead(author.strip())} on {column_letters(column)}{row}"
+            self.asides += notes(lead, text.removeprefix(f"{author}:"), "comment", (row, column))
+
+    def division(self) -> Division:
+        rows = [[row[column] for column in sorted(row)] for _, row in sorted(self._rows.items())]
+        return Division([*sheet_blocks(rows), *self.asides], sheet=self.title, has_cells=True)
+
+    def warnings(self) -> list[str]:
+        return about_sheet(self.title, self.rows_left_out, self.struck_rows, self._columns_left_out)
+
+
+@dataclass
+class FilledBook:
+    name: str
+    limits: Limits
+    hidden_sheets: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    _cells: int = 0
+
+    def count_cell(self) -> None:
+        self._cells += 1
+        check_cells(self.name, self._cells, self.limits.max_cells)
+
+    def write(self, sheets: Iterable[FilledSheet]) -> DocumentText:
+        """One sheet is held at a time."""
+        writer = DocumentWriter(self.name, self.limits.max_document_characters)
+        for sheet in sheets:
+            writer.write(sheet.division())
+            self.warnings += sheet.warnings()
+        return writer.finish("xlsx", "", about_hidden_sheets(self.hidden_sheets) + self.warnings)

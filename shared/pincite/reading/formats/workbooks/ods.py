@@ -1,0 +1,141 @@
+"""OpenDocument spreadsheets, whose cells hold both their value and the text that they show."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import product
+
+from odfdo import Cell
+
+from pincite.models.pages import DocumentText
+from pincite.reading.formats.blocks import Block
+from pincite.reading.formats.left_out import LeftOut
+from pincite.reading.formats.office.open_documents import (
+    DRAW,
+    OFFICE,
+    TABLE,
+    OpenDocument,
+    comment_of,
+    is_struck,
+    open_document,
+    plain_text,
+)
+from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
+from pincite.reading.formats.workbooks.filled_sheets import FilledBook, FilledSheet, Shown
+from pincite.reading.formats.workbooks.styles import Style
+from pincite.reading.warnings import about_unread
+from pincite.settings.limits import Limits
+from pincite.text.cell_values import NOT_CALCULATED
+
+_MOST_ROWS, _MOST_COLUMNS = 1 << 24, 1 << 14
+_REGIONAL_DATE = re.compile(r"(?<!\d)\d\d?[./-]\d\d?[./-]\d+")
+_BOLD = ("bold", "600", "700", "800", "900")
+_NO_RESULTS = 'Formulas in sheet "{}" have no saved result: open the file, and save it again.'
+
+
+def read_open_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
+    book = FilledBook(name, limits)
+    return book.write(_sheets(open_document(data, name, limits), book))
+
+
+def _sheets(file: OpenDocument, book: FilledBook) -> Iterator[FilledSheet]:
+    for table in file.content.iterfind("{*}body/{*}spreadsheet/{*}table"):
+        title = attribute(table, "name")
+        if file.look("table", attribute(table, "style-name")).get("display") == "false":
+            book.hidden_sheets.append(title)
+            continue
+        book.warnings += about_unread(f'Objects in sheet "{title}"', file.embedded(table))
+        reader = _SheetReader(file, FilledSheet(book, title))
+        reader.read(table)
+        book.warnings += [_NO_RESULTS.format(title)] * reader.lacks_results
+        table.clear()
+        yield reader.sheet
+
+
+def _repeats(elements: Iterator[Element], count: str, most: int) -> Iterator[tuple[range, Element]]:
+    """Equal neighbours are stored once. odfdo would make each of a sheet's million empty rows."""
+    first = 1
+    for element in elements:
+        stop = min(first + int(element.get(f"{TABLE}number-{count}-repeated", 1)), most + 1)
+        yield range(first, stop), element
+        first = stop
+
+
+def _is_hidden(row_or_column: Element) -> bool:
+    return row_or_column.get(f"{TABLE}visibility") in ("collapse", "filter")
+
+
+class _SheetReader:
+    def __init__(self, file: OpenDocument, sheet: FilledSheet) -> None:
+        self.sheet, self.lacks_results = sheet, False
+        self._file = file
+        self._column_styles: dict[int, str] = {}
+
+    def read(self, table: Element) -> None:
+        for shapes in table.iterfind("{*}shapes"):
+            self._read_shapes(shapes)
+        for columns, column in _repeats(table.iter(f"{TABLE}table-column"), "columns", _MOST_COLUMNS):
+            self.sheet.hidden_columns.update(columns if _is_hidden(column) else ())
+            self._column_styles |= dict.fromkeys(columns, attribute(column, "default-cell-style-name"))
+        for rows, row in _repeats(outermost(table, ("table-row",)), "rows", _MOST_ROWS):
+            cells = [
+                (columns, cell)
+                for columns, cell in _repeats(iter(row), "columns", _MOST_COLUMNS)
+                if tag_of(cell) == "table-cell" and (len(cell) or _is_filled(cell))
+            ]
+            self.sheet.hidden_rows.update(rows if cells and _is_hidden(row) else ())
+            for columns, cell in cells:
+                self._read_cell(rows, columns, cell)
+
+    def _read_cell(self, rows: range, columns: range, cell: Element) -> None:
+        left_out = LeftOut()
+        for child in cell.iterchildren("{*}p"):
+            self._file.tidy(child, left_out)
+        self.sheet.struck_rows.update(rows[:1] if left_out.struck else ())
+        self.sheet.rows_left_out.update(rows[:1] if left_out.hidden else ())
+        shown = _shown(cell)
+        self.lacks_results |= shown[0] == NOT_CALCULATED
+        spans = [int(cell.get(f"{TABLE}number-{each}-spanned", 1)) for each in ("rows", "columns")]
+        for row, column in product(rows, columns) if shown[0] else ():
+            look = self._file.look(
+                "table-cell", cell.get(f"{TABLE}style-name") or self._column_styles.get(column, "")
+            )
+            self.sheet.add(row, column, shown, Style("", look.get("font-weight") in _BOLD, is_struck(look)))
+            if max(spans) > 1:
+                self.sheet.merge(row, column, *spans)
+        for annotation in cell.iterchildren(f"{OFFICE}annotation"):
+            self.sheet.comment(rows.start, columns.start, *comment_of(annotation))
+        if rows.start not in self.sheet.hidden_rows:
+            self._read_shapes(cell)
+
+    def _read_shapes(self, holder: Element) -> None:
+        for shape in holder.iterchildren(f"{DRAW}*"):
+            self._file.tidy(shape, LeftOut())
+            if text := " ".join(filter(None, map(plain_text, shape.iter("{*}p")))):
+                self.sheet.asides.append(Block("TEXT", text, detail="text box"))
+
+
+def _is_filled(cell: Element) -> bool:
+    return bool(cell.get(f"{OFFICE}value-type") or cell.get(f"{TABLE}formula"))
+
+
+def _shown(element: Element) -> Shown:
+    paragraphs = element.findall("{*}p")
+    text, kind = " ".join(filter(None, map(plain_text, paragraphs))), element.get(f"{OFFICE}value-type")
+    if not kind and not paragraphs:
+        return NOT_CALCULATED if _is_filled(element) else "", None
+    if not kind or (kind == "string" and paragraphs) or text.startswith(("#", "Err:")):
+        return text, None
+    value = Cell(tag_or_elem=element).value
+    if isinstance(value, date):
+        # 03/05/24 is a different day in another country.
+        text = _REGIONAL_DATE.sub(value.isoformat()[:10], text, count=1)
+        return text or str(value), datetime.fromisoformat(value.isoformat()).replace(tzinfo=None)
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+        return text or str(value), None
+    if text.isalpha() or (text.isdecimal() and int(text) == value):  # TRUE, or digits that say it all
+        return text, None
+    is_share = "%" in text if text else kind == "percentage"
+    digits = f"{Decimal(f'{float(value):.15g}').scaleb(2 * is_share):f}"
+    return text or digits + "%" * is_share, digits

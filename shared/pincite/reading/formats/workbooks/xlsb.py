@@ -1,0 +1,137 @@
+"""Excel's .xlsb files. pyxlsb2's own workbook gives no number formats, so we follow its stream of records."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import Any
+from zipfile import ZipFile
+
+from pyxlsb2 import records, recordtypes
+from pyxlsb2.recordreader import RecordReader
+
+from pincite.errors import DocumentError
+from pincite.models.pages import DocumentText
+from pincite.reading.formats.office.archives import open_archive
+from pincite.reading.formats.office.packages import parse
+from pincite.reading.formats.workbooks.filled_sheets import (
+    EXCEL_ERRORS,
+    FilledBook,
+    FilledSheet,
+    as_shown,
+)
+from pincite.reading.formats.workbooks.styles import EXCEL_FORMATS, Style
+from pincite.reading.warnings import listed
+from pincite.settings.limits import Limits
+
+_WORKBOOK = "xl/workbook.bin"
+_UNKNOWN_CELLS = (*range(13, 19), 62)
+"""Short forms, and rich text within the cell. Excel writes neither."""
+_HIDDEN_ROW, _HIDDEN_COLUMN, _STRUCK, _BOLD_WEIGHT = 0x1000, 0x1, 0x8, 700
+_NOT_READ = "Comments, text boxes, charts or objects in {} were not read: save it as .xlsx, and add that."
+
+
+class _Fields:
+    """A record's first fields, as so many 32-bit numbers and then so many of 16 bits."""
+
+    def __init__(self, longs: int, shorts: int = 0) -> None:
+        self._counts = longs, shorts
+
+    def read(self, reader: Any, *_: int) -> list[int]:
+        longs, shorts = self._counts
+        return [reader.read_int() for _ in range(longs)] + [reader.read_short() for _ in range(shorts)]
+
+
+class _Records(RecordReader):  # type: ignore[misc]
+    """The library skips the flags for hidden, bold and struck, and the merged cells."""
+
+    _records = RecordReader._records | {
+        recordtypes.ROW_HDR: _Fields(2, 2),
+        recordtypes.COL_INFO: _Fields(4, 1),
+        recordtypes.FONT: _Fields(0, 3),
+        recordtypes.MERGE_CELL: _Fields(4),
+        recordtypes.NAME: _Fields(0),  # of no use here, and it fails on some
+    }
+
+
+def read_binary_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
+    book = FilledBook(name, limits)
+    return book.write(_Workbook(open_archive(data, name, limits), book).sheets())
+
+
+class _Workbook:
+    def __init__(self, archive: ZipFile, book: FilledBook) -> None:
+        self._archive, self._book = archive, book
+        self._parts = self._related(_WORKBOOK)
+        paths = dict(self._parts.values())
+        strings = self._read(paths["sharedStrings"]) if "sharedStrings" in paths else ()
+        self._strings = [record.t for kind, record in strings if kind == recordtypes.SST_ITEM]
+        self._styles = list(self._cell_styles(paths["styles"])) if "styles" in paths else []
+        self._counts_from_1904 = False
+
+    def sheets(self) -> Iterator[FilledSheet]:
+        unread = []
+        for kind, record in self._read(_WORKBOOK):
+            if kind == recordtypes.WB_PROP:
+                self._counts_from_1904 = record.date1904
+            elif kind == recordtypes.BUNDLE_SH and record.state != records.SheetState.VISIBLE:
+                self._book.hidden_sheets.append(record.name)
+            elif kind == recordtypes.BUNDLE_SH:
+                role, path = self._parts[record.rId]
+                if {"comments", "drawing", "oleObject"} & dict(self._related(path).values()).keys():
+                    unread.append(f'"{record.name}"')
+                if role == "worksheet":
+                    yield self._filled(path, FilledSheet(self._book, record.name))
+        self._book.warnings += [_NOT_READ.format(listed(unread))] if unread else []
+
+    def _read(self, path: str) -> Iterator[tuple[int, Any]]:
+        yield from _Records(self._archive.read(path))
+
+    def _related(self, path: str) -> dict[str, tuple[str, str]]:
+        """The role and the path of each part that it refers to."""
+        folder, file = posixpath.split(path)
+        listing = f"{folder}/_rels/{file}.rels"
+        return {
+            each.get("Id"): (
+                each.get("Type").rpartition("/")[2],
+                posixpath.normpath(posixpath.join(folder, each.get("Target"))).lstrip("/"),
+            )
+            for each in (parse(self._archive.read(listing)) if listing in self._archive.NameToInfo else ())
+        }
+
+    def _cell_styles(self, path: str) -> Iterator[Style]:
+        codes, fonts, is_of_cells = dict(EXCEL_FORMATS), dict[int, tuple[bool, bool]](), False
+        for kind, record in self._read(path):
+            is_of_cells |= kind == recordtypes.BEGIN_CELL_XFS
+            if kind == recordtypes.FMT:
+                codes[record.fmtId] = record.fmtCode
+            elif kind == recordtypes.FONT:
+                _, flags, weight = record
+                fonts[len(fonts)] = weight >= _BOLD_WEIGHT, bool(flags & _STRUCK)
+            elif kind == recordtypes.XF and is_of_cells:
+                yield Style(codes.get(record.numFmtId, "General"), *fonts.get(record.fontId, ()))
+
+    def _filled(self, path: str, sheet: FilledSheet) -> FilledSheet:
+        row = 0
+        for kind, record in self._read(path):
+            if isinstance(record, records.CellRecord):
+                self._add(
+                    sheet, row, self._strings[record.v] if kind == recordtypes.CELL_ISST else record.v, record
+                )
+            elif kind == recordtypes.ROW_HDR:
+                row = record[0] + 1
+                sheet.hidden_rows.update([row] if record[-1] & _HIDDEN_ROW else [])
+            elif kind == recordtypes.COL_INFO and record[-1] & _HIDDEN_COLUMN:
+                sheet.hidden_columns.update(range(record[0] + 1, record[1] + 2))
+            elif kind == recordtypes.MERGE_CELL:
+                top, bottom, left, right = record
+                sheet.merge(top + 1, left + 1, bottom - top + 1, right - left + 1)
+            elif kind in _UNKNOWN_CELLS:
+                raise DocumentError(f"{self._book.name} has cells that cannot be read: save it as .xlsx.")
+        return sheet
+
+    def _add(self, sheet: FilledSheet, row: int, value: Any, record: Any) -> None:
+        at = record.style & 0xFFFFFF  # the rest are flags
+        style = self._styles[at] if at < len(self._styles) else Style()
+        if isinstance(value, records.ErrorValue):
+            value = EXCEL_ERRORS.get(value.value, "#N/A")
+        if value is not None:
+            sheet.add(row, record.c + 1, as_shown(value, style.code, self._counts_from_1904), style)
