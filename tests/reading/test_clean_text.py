@@ -150,3 +150,22 @@ def test_what_repeats_is_kept_when_it_is_all_that_the_pages_say(read, text):
     assert [sheet.text for sheet in read(drawing).sheets] == [
         text.format(number) + "\n" for number in range(1, 7)
     ]
+
+
+@pytest.mark.parametrize(
+    ("font", "characters", "typed", "shown"),
+    [
+        ("SymbolMT", None, "mDWl", "µΔΩλ"),
+        ("ABCDEF+SymbolMT", {each: chr(0xF000 + ord(each)) for each in "mDWl"}, "mDWl", "µΔΩλ"),
+        ("Symbol", {"a": "×", "b": "µ"}, "ab", "×µ"),
+        ("Wingdings-Regular", None, "üxo", "✓☒☐"),
+        ("SegoeUISymbol", None, "m", "m"),
+    ],
+)
+def test_a_symbol_font_is_read_as_it_shows(read, font, characters, typed, shown):
+    entry = f"/F2<</Type/Font/Subtype/TrueType/BaseFont/{font}{'/ToUnicode 4 0 R' * bool(characters)}>>"
+    content = f"BT /F3 12 Tf 72 600 Td (Take 90 ) Tj /F2 12 Tf ({typed}) Tj /F3 12 Tf (g daily.) Tj ET"
+    fonts = f"/Font<<{entry}/F3<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+    pdf = written_pdf(content.encode("latin-1"), characters=characters, resources=fonts)
+
+    assert text_of(read(pdf)) == f"Take 90 {shown}g daily.\n"

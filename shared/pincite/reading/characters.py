@@ -65,10 +65,11 @@ def as_raised(text: str, after_figure: bool) -> str:
     return text.translate(_RAISED) if is_mark else text
 
 
-def dingbat(letter: str) -> str:
-    """What Wingdings shows for a letter: a tick, a box, or else some kind of bullet."""
-    meaning = chr(0xF000 + ord(letter) % 256).translate(_SYMBOLS)
-    return meaning if meaning in ("☐", "☒", "✓", "✗") and letter != UNKNOWN else "•"
+def dingbat(sign: str) -> str:
+    """A dingbat that opens a line: a tick, a box or a trend, or else some kind of bullet."""
+    if sign < "\u0100":  # of a font that is not known, and may be laid out as Wingdings is
+        sign = chr(0xF000 + ord(sign)).translate(_SYMBOLS)
+    return sign if sign in "☐☒✓✗↑↓" else "•"
 
 
 def clean_line(text: str) -> str:

@@ -52,7 +52,7 @@ class FileFormat:
 FORMATS: dict[FileKind, FileFormat] = {
     each.kind: each
     for each in (
-        FileFormat("pdf", (".pdf",), "application/pdf", version=2, has_pages=True),
+        FileFormat("pdf", (".pdf",), "application/pdf", version=3, has_pages=True),
         FileFormat("text", (".txt",), "text/plain", "text_files:read_plain_text", version=2),
         FileFormat("markdown", (".md", ".markdown"), "text/plain", "text_files:read_markdown", version=2),
         FileFormat(

@@ -63,7 +63,9 @@ _DINGBATS = (
 _MARLETT = "".join({"a": "✓", "b": "✓", "r": "✗"}.get(chr(code), UNKNOWN) for code in range(32, 256))
 _FONTS = {
     **dict.fromkeys(("symbol", "symbolmt", "symbolps", "standardsymbolsps", "standardsymbolsl"), _SYMBOL),
-    **dict.fromkeys(("zapfdingbats", "itczapfdingbats", "dingbats", "monotypesorts"), _DINGBATS),
+    **dict.fromkeys(
+        ("zapfdingbats", "itczapfdingbats", "zapfdingbatsitc", "dingbats", "monotypesorts"), _DINGBATS
+    ),
     "wingdings": _WINGDINGS,
     "wingdings2": _WINGDINGS_2,
     "wingdings3": _WINGDINGS_3,
@@ -73,6 +75,8 @@ _FONTS = {
 _PRIVATE_START = 0xF000
 _PRIVATE = re.compile("[\uf020-\uf0ff]+")
 _STATES = ("☐", "☑", "☒", "✓", "✗")
+_IN_PRINT = {"☑": "☒", **dict.fromkeys("●■▪◆❖➢", "•")}
+"""The forms by which a page's tick boxes and lists are found."""
 _SQUARE_BULLETS = ("q", "\uf071")
 """Office offers Wingdings' shaded box as an ordinary bullet."""
 
@@ -84,6 +88,14 @@ def is_symbol_font(font: str) -> bool:
 def in_font(text: str, font: str) -> str:
     """What the text shows when it is set in that font."""
     return text.translate(table) if font and (table := _table(font)) else text
+
+
+def printed_in_font(character: str, font: str) -> str:
+    """For a PDF, which may have said already what the glyph means: then it is one that the font shows."""
+    shown = in_font(character, font)
+    if shown in (character, UNKNOWN) or character == "-" or character in _table(font).values():
+        return character
+    return _IN_PRINT.get(shown, shown)
 
 
 def private_in_font(text: str, font: str) -> str:

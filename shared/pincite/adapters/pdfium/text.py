@@ -100,7 +100,8 @@ class _SpanReader:
         if not text:
             return None
         if text[1:2] in ("", " ") and (
-            text[0] == UNKNOWN or (text[0] < "\u0100" and self._page.is_dingbat(first))
+            text[0] == UNKNOWN
+            or ((text[0] < "\u0100" or first in self._page.symbols) and self._page.is_dingbat(first))
         ):
             text = dingbat(text[0]) + text[1:]
         left, right = min(edges), max(edges)

@@ -3,7 +3,7 @@
 import ctypes
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import repeat
 from operator import sub
@@ -87,6 +87,7 @@ class TextPage:
         self._frames: dict[int, Frame] = {}
         count = max(text_page.count_chars(), 0)
         self.text = self._read_text(count)
+        self.symbols: Mapping[int, str] = {}
         self._boxes = _boxes.fill(_loose_box, self._handle, count)
         self.overwrite(
             [at.start() for at in UNMAPPED_SIGN.finditer(self.text) if self._is_dash(at.start())], "-"
@@ -99,6 +100,12 @@ class TextPage:
                 # A hyphen is all that parts its line from the next.
                 characters[index] = " " if characters[index] == "\ufffe" else character
             self.text = "".join(characters)
+
+    def show_symbols(self, symbols: Mapping[int, str]) -> None:
+        """What a symbol font shows at those indexes."""
+        self.symbols = symbols
+        if symbols:
+            self.text = "".join(map(symbols.get, range(len(self.text)), self.text))
 
     def join(self, before: int, after: int, turn: int) -> None:
         """Makes two characters of a line neighbours in one word."""
