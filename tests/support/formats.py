@@ -1,6 +1,6 @@
 """Small files in the older and the open formats.
 
-No library writes .doc or .ppt. The two in `files/` are our own text, saved by LibreOffice.
+No library writes .doc or .ppt. Those in `files/` are our own text, saved by LibreOffice.
 """
 
 import lzma

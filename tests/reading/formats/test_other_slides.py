@@ -4,7 +4,7 @@ import pytest
 
 from pincite.errors import DocumentError
 from tests.support.formats import open_document, open_frame, open_slide, stored
-from tests.support.office import read, tables
+from tests.support.office import read, tables, texts
 
 
 def lines(document):
@@ -59,3 +59,9 @@ def test_an_odp_file_is_read_slide_by_slide_as_it_is_shown():
 def test_too_many_slides_are_refused():
     with pytest.raises(DocumentError, match="has 3 slides, and the limit is 2"):
         read("a.ppt", stored("fleet.ppt"), max_pages=2)
+
+
+def test_a_ppt_file_shows_its_symbols_and_not_a_shape_that_is_switched_off():
+    document = read("a.ppt", stored("doses.ppt"))
+    assert [each[:29] for each in texts(document)] == ["Doses", "• The dose is 90 µg a day. ✓ "]
+    assert "cannot see" in document.warnings[0]

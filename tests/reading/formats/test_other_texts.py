@@ -1,7 +1,5 @@
 """.doc, .rtf, .odt and .epub files."""
 
-import struct
-
 import pytest
 
 from pincite.errors import DocumentError
@@ -28,14 +26,27 @@ def test_a_doc_file_is_read_as_word_shows_it():
         ("Reference HX-77", "header"),
     ]
     assert tables(document)[0].columns == ["Item", "Fee"]
-    assert [each[:14] for each in document.warnings] == ["Text that is h", "Struck-through"]
+    assert [each[:14] for each in document.warnings] == ["Text that a re", "Struck-through", "It has tracked"]
 
 
-@pytest.mark.parametrize(("runs", "is_warned"), [(63, False), (64, True)])
-def test_deletions_that_the_library_of_doc_files_misses_are_warned_of(runs, is_warned):
-    formats = struct.pack(f"<{runs + 1}I", *range(runs + 1)).ljust(507, b"\0") + bytes([3, 0, 8, 1, runs])
-    warnings = read("a.doc", stored("charter.doc") + formats).warnings
-    assert any("may have been read" in each for each in warnings) == is_warned
+def test_a_doc_file_is_read_through_its_styles_its_fonts_and_dense_formatting():
+    assert texts(read("a.doc", stored("doses.doc"))) == [
+        *("Doses", "The dose is 90 µg a day.", "The gap is 40 µm wide, 10³", "Inserted 5 Ω and tick ✓"),
+        *("Pay 950.", "Shown anyway.", "".join(f"w{n} " for n in range(150)) + "10³", "• A bullet"),
+        *("Item\tFee\nBicycle\t12\nCar\t40", "Ref A7"),
+    ]
+
+
+def test_text_is_hidden_as_word_marks_it_which_is_as_the_opposite_of_its_style():
+    data = stored("charter.doc")
+    as_word = data.replace(b"\x3c\x08\x01", b"\x3c\x08\x81")
+    assert as_word != data
+    assert texts(read("a.doc", as_word)) == texts(read("a.doc", data))
+
+
+def test_word_95_is_refused_since_its_deleted_text_cannot_be_told():
+    with pytest.raises(DocumentError, match=r"save it as \.docx"):
+        read("a.doc", stored("charter.doc").replace(b"\xec\xa5\x01\x01", b"\xdc\xa5\x68\x00"))
 
 
 @pytest.mark.parametrize(
@@ -46,10 +57,16 @@ def test_deletions_that_the_library_of_doc_files_misses_are_warned_of(runs, is_w
         (r"Pay \v\tab\v0 950.", "Pay 950.", None),
         (r"Pay {\strike\v0 900}950.", "Pay 950.", "Struck"),
         (r"Pay 10{\super 3} in {\i 2} parts to C:\\v.", "Pay 10³ in 2 parts to C:\\v.", None),
+        (r"Pay \v less \strike0 still \v0 950.", "Pay 950.", "cannot see"),
+        (r"{\stylesheet{\*\cs7\v A;}{\*\cs8\sbasedon7 B;}}Pay {\cs8 less }950.", "Pay 950.", "cannot see"),
+        (r"{\stylesheet{\s1\v A;}}{\s1 Haggle. {\v0 Pay 950.}}", "Pay 950.", "cannot see"),
+        (r"{\fonttbl{\f1\fcharset2 Symbol;}}90 {\f1 m}g {\f1\'a3 \u-4009\'57}.", "90 µg ≤ Ω.", None),
+        (r'90 {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}g', "90 µg", None),
         (r"{\header Ref 7}Pay 950.", "Pay 950.", "headers and footers were not read"),
         (r"Pay{\*\annotation Why?} 950.", "Pay 950.", "comments were not read"),
         (r"Pay{\object{\*\objclass Excel.Sheet.8}} 950.", "Pay 950.", "Excel.Sheet.8"),
-        (r"Z\'fcrich{\pict\bin3 \v } pays.", "Zürich pays.", None),
+        (r"Z\'fcrich{\pict\picwgoal90\pichgoal90\bin3 \v } pays.", "Zürich pays.", None),
+        (r"Pay{\pict\picwgoal9000\pichgoal9000 00} 950.", "Pay 950.", "pictures are not read"),
     ],
 )
 def test_rich_text_is_read_as_it_is_shown(source, text, warning):
@@ -74,7 +91,8 @@ def test_an_odt_file_has_its_notes_apart_and_nothing_unseen():
     <text:section text:display="none"><text:p>Draft terms.</text:p></text:section>
     <text:p>Sail.<draw:custom-shape><text:p>Mind the gap.</text:p></draw:custom-shape></text:p>
     """.replace("Ada\n", "Ada")
-    styles = "<styles><master-page><footer><p>Reference HX-77</p></footer></master-page></styles>"
+    footer = '<footer><p>Reference HX-77<span style-name="hidden">, draft</span></p></footer>'
+    styles = f"<styles><master-page>{footer}</master-page></styles>"
 
     document = read("a.odt", open_document("text", body, **{"styles.xml": styles}))
 

@@ -135,3 +135,26 @@ def test_an_ods_comment_stands_apart_and_a_formula_without_a_result_says_so():
 
     assert texts(document) == ["Oak\t(not calculated)", "Comment by Ada on A1: Dear"]
     assert "no saved result" in document.warnings[0]
+
+
+def test_an_ods_cell_keeps_a_sign_that_only_its_colour_shows_and_an_odd_one_costs_no_other():
+    cells = [
+        open_cell(text, f'office:value-type="float" office:value="{value}"')
+        for text, value in (("$850.00", "-850"), ("(3)", "-3"))
+    ]
+    cells.append(open_cell("7", 'table:number-rows-spanned="two"'))
+    document = read("a.ods", open_workbook(open_row(*cells)))
+    assert texts(document) == ["-$850.00\t(3)"]
+    assert 'cell C1 on sheet "Fares"' in document.warnings[0]
+
+
+def test_a_damaged_xls_sheet_is_named_and_the_next_is_read():
+    book = xlwt.Workbook()
+    book.add_sheet("Old").write(0, 0, "Lost")
+    book.add_sheet("Ticks").write(0, 0, "ü", xlwt.easyxf("font: name Wingdings"))
+    sheet_start = b"\x09\x08\x10\x00\x00\x06\x10\x00"
+
+    document = read("a.xls", saved(book).replace(sheet_start, bytes(8), 1))
+
+    assert texts(document) == ["✓"]
+    assert 'on sheet "Old"' in document.warnings[0]

@@ -20,6 +20,11 @@ Size = tuple[float, float]
 """Width and height as displayed, in inches."""
 
 
+def may_hold_text(size: Size | None) -> bool:
+    """A picture whose size is not known may be large."""
+    return not size or (size[0] * size[1] >= _LEAST_PICTURE_AREA and min(size) >= _LEAST_PICTURE_SIDE)
+
+
 @dataclass
 class Unread:
     """Of a whole file."""
@@ -44,11 +49,11 @@ class Unread:
         self._parts.append(f"{what} {self.place}".rstrip())
 
     def embedded(self, kind: str) -> None:
-        self._objects.append(kind)
+        # In Word the place is a quotation, which a quoted name cannot hold.
+        self._objects.append(f"{kind} {self.place}" if self.place.startswith("on slide") else kind)
 
     def picture(self, identity: Hashable, size: Size | None) -> None:
-        """One whose size is not known may be large."""
-        if not size or (size[0] * size[1] >= _LEAST_PICTURE_AREA and min(size) >= _LEAST_PICTURE_SIDE):
+        if may_hold_text(size):
             self._pictures.append((identity, self.place))
 
     def warnings(self) -> list[str]:

@@ -40,7 +40,6 @@ class BlockReader:
     document: anydoc.Document
     italic_is_raised: bool = False
     has_struck_text: bool = False
-    has_pictures: bool = False
     _counts: Counter[str] = field(default_factory=Counter)
     _asides: list[Block] = field(default_factory=list)
 
@@ -79,7 +78,6 @@ class BlockReader:
             elif run.kind == "checkbox":
                 words.add("☒ " if run.checked else "☐ ")
             else:
-                self.has_pictures |= run.kind == "image"
                 words.add("\n" if run.kind == "line_break" else text)
                 self._add(words, run.content or [])
 

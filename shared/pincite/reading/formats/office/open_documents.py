@@ -12,6 +12,7 @@ from pincite.reading.formats.blocks import Words
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.archives import encrypted, open_archive, rewritten
 from pincite.reading.formats.office.packages import Element, attribute, outermost, parse, tag_of
+from pincite.reading.symbol_fonts import in_font
 from pincite.settings.limits import Limits
 
 OFFICE, TEXT, TABLE, DRAW, PRESENTATION = (
@@ -19,12 +20,16 @@ OFFICE, TEXT, TABLE, DRAW, PRESENTATION = (
     for each in ("office", "text", "table", "drawing", "presentation")
 )
 Look = dict[str, str]
+FONT = "font"
+"""In a look, the family that its font's name stands for."""
 
 _MANIFEST = "META-INF/manifest.xml"
 _FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text"}
 _APART = ("annotation", "note", "frame")
 """Within a paragraph, but not in its type."""
 _RAISED = re.compile(r"super|[1-9]")
+_LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
+_POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
 _SPACES = {"s": " ", "tab": " ", "line-break": " "}
 
 
@@ -50,7 +55,7 @@ class OpenDocument:
         return rewritten(self.archive, [("content.xml", etree.tostring(self.content))])
 
     def tidy(self, element: Element, left_out: LeftOut, outer: Look | None = None) -> None:
-        """Empties what is hidden or struck through, and writes raised figures as such."""
+        """Empties what is hidden or struck through, and writes raised figures and symbols as they show."""
         tag = tag_of(element)
         look = {} if outer is None or tag in _APART else outer
         if tag in _FAMILIES:
@@ -80,8 +85,19 @@ class OpenDocument:
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], Element]:
-        groups = (*self.styles.iterfind("{*}styles"), *self.content.iterfind("{*}automatic-styles"))
+        groups = (
+            *self.styles.iterfind("{*}styles"),
+            *self.styles.iterfind("{*}automatic-styles"),
+            *self.content.iterfind("{*}automatic-styles"),
+        )
         return {(attribute(each, "family"), attribute(each, "name")): each for g in groups for each in g}
+
+    @cached_property
+    def _fonts(self) -> dict[str, str]:
+        faces = (
+            each for root in (self.styles, self.content) for each in root.iterfind("{*}font-face-decls/*")
+        )
+        return {attribute(each, "name"): attribute(each, "font-family") for each in faces}
 
     def _look(self, family: str, name: str) -> Look:
         """A style's properties, with those that it inherits."""
@@ -90,6 +106,8 @@ class OpenDocument:
             look = {key.rpartition("}")[2]: value for part in style for key, value in part.items()} | look
             seen.add(name)
             name = attribute(style, "parent-style-name")
+        if font := self._fonts.get(look.get("font-name", ""), look.get("font-family")):
+            look[FONT] = font
         return look
 
 
@@ -100,6 +118,12 @@ def is_struck(look: Look) -> bool:
 def plain_text(element: Element) -> str:
     """Its paragraphs, on one line."""
     return clean_typed(" ".join(map(_typed, outermost(element, ("p", "h")))) or _typed(element))
+
+
+def points(element: Element, name: str) -> float:
+    """The length that an attribute gives, or 0."""
+    found = _LENGTH.fullmatch(attribute(element, name))
+    return float(found[1]) * _POINTS[found[2]] if found else 0
 
 
 def comment_of(annotation: Element) -> tuple[str, str]:
@@ -134,6 +158,7 @@ def _is_hidden(element: Element) -> bool:
 def _as_shown(text: str | None, look: Look, holder: Element, left_out: LeftOut) -> str | None:
     if not (text and look and text.strip()):
         return text
+    text = in_font(text, look.get(FONT, ""))
     if look.get("display") == "none":
         left_out.hidden = True
     elif is_struck(look):

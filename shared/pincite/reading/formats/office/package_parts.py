@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from io import BytesIO
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -20,8 +19,8 @@ class _Relation(NamedTuple):
 
 
 class Package:
-    def __init__(self, archive: BytesIO, unread: Unread) -> None:
-        self.archive, self.unread = ZipFile(archive), unread
+    def __init__(self, archive: ZipFile, unread: Unread) -> None:
+        self.archive, self.unread = archive, unread
         self.members = {_key(each.filename): each for each in self.archive.infolist()}
         self._parts: dict[str, Part] = {}
 

@@ -1,29 +1,13 @@
-"""What Word, PowerPoint and Excel files share: a ZIP archive of XML parts."""
+"""The XML of an Office file's parts. Names are matched in any namespace, so Strict files read alike."""
 
-import re
 from collections.abc import Iterator
-from io import BytesIO
 from typing import Any
 
 from lxml import etree
 
-from pincite.reading.formats.office.archives import open_archive, rewritten
-from pincite.settings.limits import Limits
-
 Element = Any
 
-_STRICT = re.compile(rb"""(=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
-_USUAL = rb"\1http://schemas.openxmlformats.org/\2/2006/"
 _PARSER = etree.XMLParser(resolve_entities=False)
-
-
-def open_package(data: bytes, name: str, limits: Limits) -> BytesIO:
-    """The archive, within the limit when unpacked. A Strict one gets the names that our libraries know."""
-    archive = open_archive(data, name, limits)
-    if _STRICT.search(archive.read("_rels/.rels")):
-        parts = (each for each in archive.namelist() if each.endswith((".xml", ".rels")))
-        data = rewritten(archive, ((each, _STRICT.sub(_USUAL, archive.read(each))) for each in parts))
-    return BytesIO(data)
 
 
 def parse(xml: bytes) -> Element:

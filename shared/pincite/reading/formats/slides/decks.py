@@ -51,14 +51,14 @@ def write_deck(name: str, limits: Limits, slides: Sequence[Slide]) -> DocumentTe
         if slide.is_hidden:
             places[HIDDEN_SLIDE].append(number)
             continue
+        unread.place = f"on slide {number}"
         if slide.pictures and not slide.blocks:
             unread_slides.append(UnreadPage(page_number=number, reason=ONLY_PICTURES))
         elif any(area(each) > _LARGE_PICTURE * area(slide.frame) for each in slide.pictures):
-            unread.place = f"on slide {number}"
             unread.picture(number, None)
         places[HIDDEN] += [number] * slide.left_out.hidden
         places[STRUCK] += [number] * slide.left_out.struck
         for each in slide.embedded:
-            unread.embedded(f"{each} on slide {number}")
+            unread.embedded(each)
     warnings = [each for message in places for each in about_places(message, "slide", places[message])]
     return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)

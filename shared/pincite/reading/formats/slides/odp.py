@@ -1,6 +1,5 @@
 """OpenDocument presentations. anydoc reads a deck as one text, so a mark is put at the top of each slide."""
 
-import re
 from uuid import uuid4
 
 from lxml import etree
@@ -18,6 +17,7 @@ from pincite.reading.formats.office.open_documents import (
     comment_of,
     open_document,
     plain_text,
+    points,
     remove,
 )
 from pincite.reading.formats.office.packages import Element, attribute
@@ -25,8 +25,6 @@ from pincite.reading.formats.slides.decks import Slide, write_deck
 from pincite.reading.formats.slides.order import in_reading_order
 from pincite.settings.limits import Limits
 
-_LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
-_POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
 _UNKNOWN_SIZE = 1e6
 
 
@@ -84,7 +82,7 @@ def _frame(file: OpenDocument, page: Element) -> Rect:
     master = named("{*}master-page", attribute(page, "master-page-name"))
     layout = named("{*}page-layout", attribute(master, "page-layout-name"))
     size = None if layout is None else layout.find("{*}page-layout-properties")
-    return Rect(0, 0, *(_points(size, side) or _UNKNOWN_SIZE for side in ("page-width", "page-height")))
+    return Rect(0, 0, *(points(size, side) or _UNKNOWN_SIZE for side in ("page-width", "page-height")))
 
 
 def _box(shape: Element) -> Rect:
@@ -92,10 +90,5 @@ def _box(shape: Element) -> Rect:
     if shape.tag == f"{DRAW}g" and (boxes := [_box(each) for each in shape.iterfind(f"{DRAW}*")]):
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return Rect(min(lefts), min(tops), max(rights), max(bottoms))
-    left, top, width, height = (_points(shape, each) for each in ("x", "y", "width", "height"))
+    left, top, width, height = (points(shape, each) for each in ("x", "y", "width", "height"))
     return Rect(left, top, left + width, top + height)
-
-
-def _points(element: Element, name: str) -> float:
-    found = _LENGTH.fullmatch(attribute(element, name))
-    return float(found[1]) * _POINTS[found[2]] if found else 0

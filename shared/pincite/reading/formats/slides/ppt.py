@@ -12,11 +12,14 @@ from pincite.models.printed import Rect
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
 from pincite.reading.formats.cells import FileCell
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.archives import encrypted
 from pincite.reading.formats.slides.box_tables import with_tables
 from pincite.reading.formats.slides.decks import Slide, write_deck
 from pincite.reading.formats.slides.order import in_reading_order
+from pincite.reading.formats.slides.ppt_shapes import without_hidden_text
 from pincite.reading.formats.typeset_tables import table_blocks
+from pincite.reading.symbol_fonts import in_font
 from pincite.settings.limits import Limits
 
 _ENCRYPTED, _SINCE_97 = b"\xdf\xc4\xd1\xf3", b"\xf6\x0f"
@@ -33,13 +36,16 @@ def read_old_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     if user[2:4] != _SINCE_97:
         raise DocumentError(f"{name} is from PowerPoint 95 or earlier: open it, and save it as .pptx.")
     pictures = file.open_stream("Pictures") if "pictures" in file.by_name else None
-    deck = extract_presentation(records, pictures, current_user=user)
+    shown = without_hidden_text(records)
+    deck = extract_presentation(shown, pictures, current_user=user)
     slides = [_slide(each, Rect(0, 0, deck.width, deck.height)) for each in deck.slides]
     for feature in detect_lossy_features(records, deck.excluded_offsets):
         for place in feature.locations:
             if place.slide_index and place.object_kind in _OBJECTS:
                 slides[place.slide_index - 1].embedded.append(_OBJECTS[place.object_kind])
-    return write_deck(name, limits, slides)
+    document = write_deck(name, limits, slides)
+    document.warnings.extend(LeftOut(hidden=shown != records).about_text())
+    return document
 
 
 def _slide(source: Any, frame: Rect) -> Slide:
@@ -70,7 +76,9 @@ def _box(shape: Any) -> Rect:
 
 def _paragraphs(box: Any, bullets: Sequence[bool] = ()) -> list[Block]:
     paragraphs = [Words()]
-    runs = [(run.text, bool(run.bold), (run.baseline or 0) > 0) for run in box.runs]
+    runs = [
+        (in_font(run.text, run.typeface or ""), bool(run.bold), (run.baseline or 0) > 0) for run in box.runs
+    ]
     for text, is_bold, is_raised in runs or [(box.text, False, False)]:
         for at, piece in enumerate(text.replace("\v", "\n").split("\r")):
             paragraphs += [Words()] if at else []

@@ -8,8 +8,9 @@ from pincite.models.printed import Rect
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes, on_one_line
 from pincite.reading.formats.left_out import LeftOut, Unread
+from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.package_parts import Package, Part
-from pincite.reading.formats.office.packages import attribute, open_package, tag_of
+from pincite.reading.formats.office.packages import attribute, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
 from pincite.reading.formats.slides.decks import HIDDEN_SLIDE, ONLY_PICTURES, check_slides
 from pincite.reading.formats.slides.shapes import ON, Deck, SlideReader, role_of
@@ -22,7 +23,7 @@ _DAMAGED = "The slide is damaged or missing: open the file, and save a new copy.
 
 def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     unread = Unread()
-    main = Package(open_package(data, name, limits), unread).main_part("ppt/presentation.xml")
+    main = Package(open_archive(data, name, limits), unread).main_part("ppt/presentation.xml")
     if tag_of(root := main.xml()) != "presentation":
         raise DocumentError(f"{name} is not a PowerPoint file: give it its own ending.")
     entries = root.findall("{*}sldIdLst/{*}sldId")

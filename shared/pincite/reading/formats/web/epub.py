@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
+from pincite.reading.formats.left_out import Unread
 from pincite.reading.formats.office.archives import damaged, open_archive
 from pincite.reading.formats.office.packages import attribute, parse
 from pincite.reading.formats.web.pages import read_web_page
@@ -21,7 +22,7 @@ _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 # In HTML, <title/> or <a/> is never closed, and takes in all that follows.
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][\w:-]*)((?:\s[^<>]*)?)/>", re.IGNORECASE)
 _PAGE_NUMBERS = r"[epub\:type~=pagebreak], [role=doc-pagebreak]"
-_MISSING = "Chapters that are missing from the file, or are only pictures, were not read: {}."
+_MISSING = "Chapters that are damaged or missing, or are only pictures, were not read: {}."
 
 
 def read_book(data: bytes, name: str, limits: Limits) -> DocumentText:
@@ -36,7 +37,10 @@ def read_book(data: bytes, name: str, limits: Limits) -> DocumentText:
     if _locked(archive).intersection(chapters):  # fonts are often encrypted in a book that is not
         raise DocumentError(f"{name} is protected by DRM: add a copy that is not.")
     styles: dict[str, str] = {}
-    bodies = {chapter: _body(archive, chapter, styles) for chapter in chapters}
+    bodies: dict[str, str | None] = dict.fromkeys(chapters)
+    for chapter in chapters:
+        with Unread().if_it_fails("a chapter, which is listed below"):
+            bodies[chapter] = _body(archive, chapter, styles)
     title = escape(package.findtext("{*}metadata//{*}title") or "")
     page = f"<title>{title}</title>{''.join(styles.values())}{''.join(filter(None, bodies.values()))}"
     document = read_web_page(page.encode("utf-8-sig", "replace"), name, limits)

@@ -1,11 +1,9 @@
 """Word's .doc files.
 
-office-oxide gives the text: it leaves out what is deleted or hidden, and has the comments, headers and text
-boxes. It miscounts lists, so their numbers come from anydoc, which reads deleted text as any other.
+office-oxide gives the text, with its comments, headers and text boxes. It miscounts lists, so their numbers
+come from anydoc.
 """
 
-import re
-import struct
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import anydoc
-from office_oxide import Document, OfficeOxideError
+from office_oxide import Document
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
@@ -23,41 +21,32 @@ from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.list_numbers import list_number
-from pincite.reading.formats.office.archives import encrypted
 from pincite.reading.formats.office.converted import item_labels
 from pincite.reading.formats.typeset_tables import table_blocks
-from pincite.reading.formats.word.prose import ONLY_PICTURES, write_prose
-from pincite.reading.warnings import about_unread
+from pincite.reading.formats.word.doc_text import as_shown
+from pincite.reading.formats.word.prose import about_pictures, write_prose
+from pincite.reading.warnings import TRACKED, about_unread
 from pincite.settings.limits import Limits
 
 Node = dict[str, Any]
 
-_UNSEEN = "Text that is hidden, or deleted as a tracked change, was left out of it."
 _CUT_SHORT = "Some of its text is damaged, and was not read: open it, and save a new copy."
-_MISTAKEN = (
-    "Some deleted, hidden or struck text may have been read as if it stood: save it as .docx, and add that."
-)
-_GONE = re.compile(rb"[\x00\x37\x3c]\x08[\x01\x81]")
-"""How a run is marked as deleted, struck or hidden."""
-_PAGE_BYTES, _RUNS_NOT_READ = 512, range(64, 102)
 _EMBEDDED = "Embedded "
 _LEAST_LIKENESS = 60
-"""In per cent, of a paragraph with and without its deleted words."""
+"""In per cent, of a paragraph as the two libraries read it."""
 
 
 def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
-    try:
-        document = Document.from_bytes(data, "doc").to_ir()
-    except OfficeOxideError as error:
-        if "encrypted" in str(error):
-            raise encrypted(name) from error
-        raise
+    shown = as_shown(data, name)
+    document = Document.from_bytes(shown.data, "doc").to_ir()
     sections, numbered = document["sections"], []
     body = [node for section in sections for node in section["elements"]]
-    with suppress(anydoc.ConvertError):  # Word 95 is beyond it, and its lists then have bullets
-        numbered = [each for each in _numbered(anydoc.to_document(data, "doc").blocks) if _letters(each[1])]
-    has_unseen = _give_numbers([each for each in _paragraphs(body) if _letters(_text(each))], numbered)
-    reader = _Reader()
+    with suppress(anydoc.ConvertError):  # its lists then have bullets
+        numbered = [
+            each for each in _numbered(anydoc.to_document(shown.data, "doc").blocks) if _letters(each[1])
+        ]
+    _give_numbers([each for each in _paragraphs(body) if _letters(_text(each))], numbered)
+    reader = _Reader(shown.left_out, shown.stand_ins)
     blocks = reader.read(body)
     margins = [
         (place, on_one_line(reader.read(margin["content"])))
@@ -65,25 +54,16 @@ def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
         for key, margin in section.items()
         if (place := key.rpartition("_")[2]) in ("header", "footer")
     ]
+    # The library gives no sizes. An embedded object comes twice: as itself, and as its likeness.
+    pictures = sum(node["type"] == "image" for node in body) - 2 * len(reader.embedded)
     warnings = [
-        *[_UNSEEN] * has_unseen,
-        *[_MISTAKEN] * _has_unread_marks(data),
-        *reader.left_out.about_text(),
+        *shown.left_out.about_text(),
+        *[TRACKED] * shown.is_tracked,
         *[_CUT_SHORT] * bool(document["metadata"].get("text_truncated")),
-        *[ONLY_PICTURES] * (not blocks and any(node["type"] == "image" for node in body)),
+        *about_pictures([None] * pictures, bool(blocks)),
         *about_unread("Objects embedded in it", reader.embedded),
     ]
     return write_prose(name, limits, blocks, warnings, margins)
-
-
-def _has_unread_marks(data: bytes) -> bool:
-    """office-oxide skips a page of character formats that has 64 runs or more, though 101 are allowed."""
-    for end in range(_PAGE_BYTES, len(data) + 1, _PAGE_BYTES):
-        if (runs := data[end - 1]) in _RUNS_NOT_READ:
-            starts = struct.unpack_from(f"<{runs + 1}I", data, end - _PAGE_BYTES)
-            if list(starts) == sorted(starts) and _GONE.search(data, end - _PAGE_BYTES + 5 * runs + 4, end):
-                return True
-    return False
 
 
 def _numbered(parts: Sequence[anydoc.Block], label: str = "") -> Iterator[tuple[str, str]]:
@@ -119,11 +99,9 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _give_numbers(paragraphs: Sequence[Node], numbered: Sequence[tuple[str, str]]) -> bool:
-    """Sets each one's `label`. Whether anydoc saw words that they lack."""
+def _give_numbers(paragraphs: Sequence[Node], numbered: Sequence[tuple[str, str]]) -> None:
+    """Sets each one's `label`."""
     ours, theirs = [_letters(_text(each)) for each in paragraphs], [_letters(text) for _, text in numbered]
-    whole = "".join(ours)
-    unmatched = dict(enumerate(theirs))
     for step in Levenshtein.opcodes(ours, theirs):
         for at, other in zip(range(step.src_start, step.src_end), range(step.dest_start, step.dest_end)):  # noqa: B905
             (label, text), own = numbered[other], _text(paragraphs[at]).strip()
@@ -132,14 +110,12 @@ def _give_numbers(paragraphs: Sequence[Node], numbered: Sequence[tuple[str, str]
             elif fuzz.ratio(ours[at], theirs[other]) < _LEAST_LIKENESS:
                 continue
             paragraphs[at]["label"] = label
-            if theirs[other] in (ours[at], _letters(label) + ours[at]):
-                del unmatched[other]
-    return any(text not in whole for text in unmatched.values())
 
 
 @dataclass
 class _Reader:
-    left_out: LeftOut = field(default_factory=LeftOut)
+    left_out: LeftOut
+    stand_ins: dict[int, str]
     embedded: list[str] = field(default_factory=list)
     _counts: Counter[str] = field(default_factory=Counter)
 
@@ -167,7 +143,7 @@ class _Reader:
         words = Words()
         # Entries of a table of contents link to such bookmarks.
         for run in (each for each in runs if not (each.get("hyperlink") or "").startswith("#_Toc")):
-            text = "\n" if run["type"] == "line_break" else run.get("text", "")
+            text = "\n" if run["type"] == "line_break" else run.get("text", "").translate(self.stand_ins)
             if run.get("strikethrough"):
                 self.left_out.struck |= bool(text.strip())
             else:

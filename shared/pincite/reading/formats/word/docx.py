@@ -12,9 +12,10 @@ from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, notes, on_one_line, with_places
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut, Unread
+from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.drawings import GRAPHICS, graphic_blocks
 from pincite.reading.formats.office.package_parts import Package, Part
-from pincite.reading.formats.office.packages import Element, attribute, open_package, outermost, parse, tag_of
+from pincite.reading.formats.office.packages import Element, attribute, outermost, parse, tag_of
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.word.prose import with_typed_clause
 from pincite.reading.formats.word.runs import DELETED, Paragraph, RunReader
@@ -51,7 +52,7 @@ class _Reader:
         self._name, self._limits, self._left_out, self._depth = name, limits, left_out, depth
         self._unread = left_out.unread
         place, self._unread.place = self._unread.place, ""
-        self._main = Package(open_package(data, name, limits), self._unread).main_part("word/document.xml")
+        self._main = Package(open_archive(data, name, limits), self._unread).main_part("word/document.xml")
         self.root = self._main.xml()
         if tag_of(self.root) != "document":
             raise DocumentError(f"{name} is not a Word file: give it its own ending.")

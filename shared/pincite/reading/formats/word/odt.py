@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from pincite.models.pages import DocumentText
-from pincite.reading.formats.left_out import LeftOut
+from pincite.reading.formats.left_out import LeftOut, Size
 from pincite.reading.formats.office.converted import COMMENT, BlockReader, convert
 from pincite.reading.formats.office.open_documents import (
     DRAW,
@@ -16,10 +16,11 @@ from pincite.reading.formats.office.open_documents import (
     comment_of,
     open_document,
     plain_text,
+    points,
     remove,
 )
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
-from pincite.reading.formats.word.prose import ONLY_PICTURES, write_prose
+from pincite.reading.formats.word.prose import about_pictures, write_prose
 from pincite.reading.warnings import TRACKED, about_unread
 from pincite.settings.limits import Limits
 
@@ -41,13 +42,14 @@ def read_open_text(data: bytes, name: str, limits: Limits) -> DocumentText:
     reader = BlockReader(document)
     blocks = reader.read(document.blocks)
     left_out.struck |= reader.has_struck_text
+    margins = list(_margins(file, left_out))
     warnings = [
         *left_out.about_text(),
         *[TRACKED] * is_tracked,
-        *[ONLY_PICTURES] * (not blocks and reader.has_pictures),
+        *about_pictures(list(_pictures(body)), bool(blocks)),
         *about_unread("Objects embedded in it", file.embedded(body)),
     ]
-    return write_prose(name, limits, blocks, warnings, _margins(file))
+    return write_prose(name, limits, blocks, warnings, margins)
 
 
 def _as_note(annotation: Element, number: int) -> None:
@@ -69,8 +71,17 @@ def _as_text_box(shape: Element) -> None:
     shape.append(box)
 
 
-def _margins(file: OpenDocument) -> Iterator[tuple[str, str]]:
+def _pictures(body: Element) -> Iterator[Size]:
+    for frame in body.iter(f"{DRAW}frame"):
+        if len(frame) and frame[0].tag == f"{DRAW}image":  # one that follows an object is its likeness
+            yield points(frame, "width") / 72, points(frame, "height") / 72
+
+
+def _margins(file: OpenDocument, left_out: LeftOut) -> Iterator[tuple[str, str]]:
     for margin in file.styles.iterfind(".//{*}master-page/*"):
         place = tag_of(margin).partition("-")[0]
         if place in ("header", "footer") and attribute(margin, "display") != "false":
+            for change in list(margin.iter("{*}tracked-changes")):
+                remove(change)
+            file.tidy(margin, left_out)
             yield place, plain_text(margin)

@@ -1,6 +1,7 @@
 """Cells from any library, written out so that they are cited as an .xlsx file's are."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -10,11 +11,13 @@ from pincite.reading.characters import clean_typed
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes
 from pincite.reading.formats.cells import FileCell
+from pincite.reading.formats.left_out import Unread
 from pincite.reading.formats.office.number_formats import own_value, shown_number, shown_text
 from pincite.reading.formats.workbooks.sheet_tables import check_cells, sheet_blocks
 from pincite.reading.formats.workbooks.sheet_warnings import about_hidden_sheets, about_sheet
 from pincite.reading.formats.workbooks.styles import Style
 from pincite.reading.formats.writing import Division, DocumentWriter
+from pincite.reading.symbol_fonts import in_font
 from pincite.settings.limits import Limits
 
 Shown = tuple[str, str | datetime | None]
@@ -51,7 +54,7 @@ class FilledSheet:
     _columns_left_out: set[int] = field(default_factory=set)
 
     def add(self, row: int, column: int, shown: Shown, style: Style) -> None:
-        if not (text := clean_typed(shown[0])):
+        if not (text := clean_typed(in_font(shown[0], style.font))):
             return
         self.book.count_cell()
         if row in self.hidden_rows:
@@ -88,7 +91,12 @@ class FilledBook:
     limits: Limits
     hidden_sheets: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    unread: Unread = field(default_factory=Unread)
     _cells: int = 0
+
+    def if_sheet_fails(self, title: str) -> AbstractContextManager[None]:
+        self.unread.place = f'on sheet "{title}"'
+        return self.unread.if_it_fails("some or all of the cells")
 
     def count_cell(self) -> None:
         self._cells += 1
@@ -100,4 +108,6 @@ class FilledBook:
         for sheet in sheets:
             writer.write(sheet.division())
             self.warnings += sheet.warnings()
-        return writer.finish("xlsx", "", about_hidden_sheets(self.hidden_sheets) + self.warnings)
+        return writer.finish(
+            "xlsx", "", about_hidden_sheets(self.hidden_sheets) + self.warnings + self.unread.warnings()
+        )

@@ -8,11 +8,13 @@ from itertools import product
 
 from odfdo import Cell
 
+from pincite.locations.cells import column_letters
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.blocks import Block
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.open_documents import (
     DRAW,
+    FONT,
     OFFICE,
     TABLE,
     OpenDocument,
@@ -24,12 +26,14 @@ from pincite.reading.formats.office.open_documents import (
 from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
 from pincite.reading.formats.workbooks.filled_sheets import FilledBook, FilledSheet, Shown
 from pincite.reading.formats.workbooks.styles import Style
+from pincite.reading.symbol_fonts import is_symbol_font
 from pincite.reading.warnings import about_unread
 from pincite.settings.limits import Limits
 from pincite.text.cell_values import NOT_CALCULATED
 
 _MOST_ROWS, _MOST_COLUMNS = 1 << 24, 1 << 14
 _REGIONAL_DATE = re.compile(r"(?<!\d)\d\d?[./-]\d\d?[./-]\d+")
+_FIGURE, _NEGATIVE = re.compile("[1-9]"), re.compile(r"[-−–(<▲△▼]|[CD][Rr]\b")
 _BOLD = ("bold", "600", "700", "800", "900")
 _NO_RESULTS = 'Formulas in sheet "{}" have no saved result: open the file, and save it again.'
 
@@ -47,7 +51,8 @@ def _sheets(file: OpenDocument, book: FilledBook) -> Iterator[FilledSheet]:
             continue
         book.warnings += about_unread(f'Objects in sheet "{title}"', file.embedded(table))
         reader = _SheetReader(file, FilledSheet(book, title))
-        reader.read(table)
+        with book.if_sheet_fails(title):
+            reader.read(table)
         book.warnings += [_NO_RESULTS.format(title)] * reader.lacks_results
         table.clear()
         yield reader.sheet
@@ -86,12 +91,17 @@ class _SheetReader:
             ]
             self.sheet.hidden_rows.update(rows if cells and _is_hidden(row) else ())
             for columns, cell in cells:
-                self._read_cell(rows, columns, cell)
+                with self.sheet.book.unread.if_it_fails(f"cell {column_letters(columns.start)}{rows.start}"):
+                    self._read_cell(rows, columns, cell)
 
     def _read_cell(self, rows: range, columns: range, cell: Element) -> None:
-        left_out = LeftOut()
+        left_out, style = (
+            LeftOut(),
+            cell.get(f"{TABLE}style-name") or self._column_styles.get(columns.start, ""),
+        )
+        font = self._file.look("table-cell", style).get(FONT, "")
         for child in cell.iterchildren("{*}p"):
-            self._file.tidy(child, left_out)
+            self._file.tidy(child, left_out, {FONT: font} if is_symbol_font(font) else None)
         self.sheet.struck_rows.update(rows[:1] if left_out.struck else ())
         self.sheet.rows_left_out.update(rows[:1] if left_out.hidden else ())
         shown = _shown(cell)
@@ -136,6 +146,8 @@ def _shown(element: Element) -> Shown:
         return text or str(value), None
     if text.isalpha() or (text.isdecimal() and int(text) == value):  # TRUE, or digits that say it all
         return text, None
+    if value < 0 and _FIGURE.search(text) and not _NEGATIVE.search(text):  # only its colour shows the sign
+        text = f"-{text}"
     is_share = "%" in text if text else kind == "percentage"
     digits = f"{Decimal(f'{float(value):.15g}').scaleb(2 * is_share):f}"
     return text or digits + "%" * is_share, digits

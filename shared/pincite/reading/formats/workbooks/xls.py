@@ -18,6 +18,7 @@ from pincite.reading.formats.workbooks.filled_sheets import (
     as_shown,
 )
 from pincite.reading.formats.workbooks.styles import EXCEL_FORMATS, Style
+from pincite.reading.symbol_fonts import in_font
 from pincite.settings.limits import Limits
 
 _BOLD_WEIGHT, _SUPERSCRIPT = 700, 1
@@ -49,13 +50,14 @@ def read_old_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 def _sheets(source: Any, book: FilledBook) -> Iterator[FilledSheet]:
     styles = [_style(source, each) for each in source.xf_list]
-    for at in range(source.nsheets):
-        cells = source.sheet_by_index(at)
-        if cells.visibility:
-            book.hidden_sheets.append(cells.name)
-        else:
-            yield _filled(cells, FilledSheet(book, cells.name), styles)
-        source.unload_sheet(at)
+    for at, title in enumerate(source.sheet_names()):
+        with book.if_sheet_fails(title):
+            cells = source.sheet_by_index(at)
+            if cells.visibility:
+                book.hidden_sheets.append(title)
+            else:
+                yield _filled(cells, FilledSheet(book, title), styles)
+            source.unload_sheet(at)
 
 
 def _style(source: Any, record: Any) -> Style:
@@ -66,7 +68,7 @@ def _style(source: Any, record: Any) -> Style:
         declared != xlrd.formatting.std_format_strings.get(key) or source.biff_version < _FIXED_FORMATS_SINCE
     )
     code = declared if declared and is_own and key not in _SHORT_DATES else EXCEL_FORMATS.get(key, "General")
-    return Style(code, font.weight >= _BOLD_WEIGHT, bool(font.struck_out))
+    return Style(code, font.weight >= _BOLD_WEIGHT, bool(font.struck_out), font.name)
 
 
 def _filled(cells: Any, sheet: FilledSheet, styles: list[Style]) -> FilledSheet:
@@ -83,7 +85,7 @@ def _filled(cells: Any, sheet: FilledSheet, styles: list[Style]) -> FilledSheet:
             elif kind == xlrd.XL_CELL_ERROR:
                 value = EXCEL_ERRORS.get(value, "#N/A")
             elif (row, column) in cells.rich_text_runlist_map:
-                value, style = _rich_text(cells, row, column, sheet), style._replace(is_struck=False)
+                value, style = _rich_text(cells, row, column, sheet), style._replace(is_struck=False, font="")
             sheet.add(row + 1, column + 1, as_shown(value, style.code, bool(cells.book.datemode)), style)
     for top, bottom, left, right in cells.merged_cells:
         sheet.merge(top + 1, left + 1, bottom - top, right - left)
@@ -99,7 +101,7 @@ def _rich_text(cells: Any, row: int, column: int, sheet: FilledSheet) -> str:
     for (start, at), (end, _) in pairwise(runs):
         font = cells.book.font_list[at if at < len(cells.book.font_list) else own_font]
         if not font.struck_out:
-            words.add(text[start:end], is_raised=font.escapement == _SUPERSCRIPT)
+            words.add(in_font(text[start:end], font.name), is_raised=font.escapement == _SUPERSCRIPT)
         elif text[start:end].strip():
             sheet.struck_rows.add(row + 1)
     return words.text

@@ -8,7 +8,6 @@ from zipfile import ZipFile
 from pyxlsb2 import records, recordtypes
 from pyxlsb2.recordreader import RecordReader
 
-from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.packages import parse
@@ -26,6 +25,7 @@ _WORKBOOK = "xl/workbook.bin"
 _UNKNOWN_CELLS = (*range(13, 19), 62)
 """Short forms, and rich text within the cell. Excel writes neither."""
 _HIDDEN_ROW, _HIDDEN_COLUMN, _STRUCK, _BOLD_WEIGHT = 0x1000, 0x1, 0x8, 700
+_FONT_NAME_AT = 25
 _NOT_READ = "Comments, text boxes, charts or objects in {} were not read: save it as .xlsx, and add that."
 
 
@@ -40,13 +40,21 @@ class _Fields:
         return [reader.read_int() for _ in range(longs)] + [reader.read_short() for _ in range(shorts)]
 
 
+class _Font:
+    def read(self, reader: Any, _: int, size: int) -> tuple[bool, bool, str]:
+        """Whether it is bold and struck, and its name."""
+        _height, flags, weight = (reader.read_short() for _ in range(3))
+        name = bytes(reader.read(size - 6))[_FONT_NAME_AT - 6 :].decode("utf-16-le", "ignore")
+        return weight >= _BOLD_WEIGHT, bool(flags & _STRUCK), name
+
+
 class _Records(RecordReader):  # type: ignore[misc]
     """The library skips the flags for hidden, bold and struck, and the merged cells."""
 
     _records = RecordReader._records | {
         recordtypes.ROW_HDR: _Fields(2, 2),
         recordtypes.COL_INFO: _Fields(4, 1),
-        recordtypes.FONT: _Fields(0, 3),
+        recordtypes.FONT: _Font(),
         recordtypes.MERGE_CELL: _Fields(4),
         recordtypes.NAME: _Fields(0),  # of no use here, and it fails on some
     }
@@ -75,11 +83,12 @@ class _Workbook:
             elif kind == recordtypes.BUNDLE_SH and record.state != records.SheetState.VISIBLE:
                 self._book.hidden_sheets.append(record.name)
             elif kind == recordtypes.BUNDLE_SH:
-                role, path = self._parts[record.rId]
-                if {"comments", "drawing", "oleObject"} & dict(self._related(path).values()).keys():
-                    unread.append(f'"{record.name}"')
-                if role == "worksheet":
-                    yield self._filled(path, FilledSheet(self._book, record.name))
+                with self._book.if_sheet_fails(record.name):
+                    role, path = self._parts[record.rId]
+                    if {"comments", "drawing", "oleObject"} & dict(self._related(path).values()).keys():
+                        unread.append(f'"{record.name}"')
+                    if role == "worksheet":
+                        yield self._filled(path, FilledSheet(self._book, record.name))
         self._book.warnings += [_NOT_READ.format(listed(unread))] if unread else []
 
     def _read(self, path: str) -> Iterator[tuple[int, Any]]:
@@ -98,14 +107,13 @@ class _Workbook:
         }
 
     def _cell_styles(self, path: str) -> Iterator[Style]:
-        codes, fonts, is_of_cells = dict(EXCEL_FORMATS), dict[int, tuple[bool, bool]](), False
+        codes, fonts, is_of_cells = dict(EXCEL_FORMATS), dict[int, tuple[bool, bool, str]](), False
         for kind, record in self._read(path):
             is_of_cells |= kind == recordtypes.BEGIN_CELL_XFS
             if kind == recordtypes.FMT:
                 codes[record.fmtId] = record.fmtCode
             elif kind == recordtypes.FONT:
-                _, flags, weight = record
-                fonts[len(fonts)] = weight >= _BOLD_WEIGHT, bool(flags & _STRUCK)
+                fonts[len(fonts)] = record
             elif kind == recordtypes.XF and is_of_cells:
                 yield Style(codes.get(record.numFmtId, "General"), *fonts.get(record.fontId, ()))
 
@@ -125,7 +133,7 @@ class _Workbook:
                 top, bottom, left, right = record
                 sheet.merge(top + 1, left + 1, bottom - top + 1, right - left + 1)
             elif kind in _UNKNOWN_CELLS:
-                raise DocumentError(f"{self._book.name} has cells that cannot be read: save it as .xlsx.")
+                self._book.unread.part(f"a cell in row {row}")
         return sheet
 
     def _add(self, sheet: FilledSheet, row: int, value: Any, record: Any) -> None:

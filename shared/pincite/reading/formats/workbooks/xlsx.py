@@ -12,8 +12,9 @@ from pincite.reading.formats.blocks import Block, notes
 from pincite.reading.formats.cells import FileRow
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.links import Links
+from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.package_parts import Package, Part
-from pincite.reading.formats.office.packages import attribute, open_package, tag_of
+from pincite.reading.formats.office.packages import attribute, tag_of
 from pincite.reading.formats.workbooks.sheet_cells import Book, SheetCells
 from pincite.reading.formats.workbooks.sheet_controls import with_controls
 from pincite.reading.formats.workbooks.sheet_drawings import drawn_blocks, margin_blocks
@@ -32,7 +33,7 @@ _ON = ("1", "true")
 
 def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
     unread = Unread()
-    main = Package(open_package(data, name, limits), unread).main_part("xl/workbook.xml")
+    main = Package(open_archive(data, name, limits), unread).main_part("xl/workbook.xml")
     root = main.xml()
     if tag_of(root) != "workbook" or not (entries := root.findall("{*}sheets/{*}sheet")):
         raise DocumentError(f"{name} has no sheet that can be read: save it as an ordinary .xlsx file.")
