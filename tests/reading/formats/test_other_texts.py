@@ -60,6 +60,7 @@ def test_word_95_is_refused_since_its_deleted_text_cannot_be_told():
         (r"Pay \v less \strike0 still \v0 950.", "Pay 950.", "cannot see"),
         (r"{\stylesheet{\*\cs7\v A;}{\*\cs8\sbasedon7 B;}}Pay {\cs8 less }950.", "Pay 950.", "cannot see"),
         (r"{\stylesheet{\s1\v A;}}{\s1 Haggle. {\v0 Pay 950.}}", "Pay 950.", "cannot see"),
+        (r"{\stylesheet{\s1\v A;}}\s1 Haggle.\par\pard Pay 950.", "Pay 950.", "cannot see"),
         (r"{\fonttbl{\f1\fcharset2 Symbol;}}90 {\f1 m}g {\f1\'a3 \u-4009\'57}.", "90 µg ≤ Ω.", None),
         (r'90 {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}g', "90 µg", None),
         (r"{\header Ref 7}Pay 950.", "Pay 950.", "headers and footers were not read"),

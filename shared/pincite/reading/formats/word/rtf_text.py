@@ -23,6 +23,7 @@ _NOT_TEXT = (*_TABLES, "fldinst", "pict", "objdata", "listtable", "listtext", "p
 class _State(NamedTuple):
     gone: frozenset[str] = frozenset()
     """Why the text is not shown."""
+    paragraph_style: str = ""
     symbol_font: str = ""
     fallback: int = 1
     """How many characters repeat a Unicode one, for older programs."""
@@ -93,11 +94,18 @@ class ShownText:
                 return f"{_escaped(shown)}\\u8203 "  # a space without width takes the fallback
         elif word == "plain":
             self._state = state._replace(gone=frozenset(), symbol_font="")
-        elif word in ("s", "cs"):
-            return text + "".join(self._setting(*each) or "" for each in self._in_style(number).items())
+        elif word in ("s", "pard"):  # what the last paragraph's style took away is shown again
+            self._state = state._replace(paragraph_style=number)
+            undone = {each: "0" for each in self._in_style(state.paragraph_style) if each in _GONE}
+            return text + self._settings(undone | self._in_style(number))
+        elif word == "cs":
+            return text + self._settings(self._in_style(number))
         else:
             return self._setting(word, number) or text
         return text
+
+    def _settings(self, words: dict[str, str]) -> str:
+        return "".join(self._setting(word, number) or "" for word, number in words.items())
 
     def _setting(self, word: str, number: str) -> str | None:
         """What anydoc is told in its place, if anything."""
