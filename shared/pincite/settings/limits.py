@@ -14,7 +14,9 @@ class Limits(BaseModel):
     max_page_seconds: float = Field(20, gt=0, description="Reading one page; past it the page is unread.")
     max_reader_bytes: int = Field(1_000_000_000, ge=200_000_000, description="Memory for reading one file.")
     max_file_seconds: float = Field(120, gt=0, description="Reading an Office, CSV, HTML or mail file.")
-    max_unpacked_bytes: int = Field(500_000_000, ge=1, description="An Office file, unpacked.")
+    max_unpacked_bytes: int = Field(
+        500_000_000, ge=1, description="An Office, OpenDocument, EPUB or Outlook file, unpacked."
+    )
     max_cells: int = Field(2_000_000, ge=1, description="Filled cells in one spreadsheet or CSV file.")
     max_products: int = Field(20_000, ge=1, description="Products in one document.")
     max_question_characters: int = Field(4_000, ge=1, description="A question or a query.")
