@@ -99,5 +99,5 @@ def test_a_results_rows_open_their_cells_and_a_partial_list_says_so_first(harbou
 
     scripts.list_too_little(server)
     turn = ask(page, scripts.LISTING)
-    expect(turn.locator(".reply > *").first).to_contain_text("Incomplete. This may not be all. Read: ")
+    expect(turn.locator(".reply > *").first).to_contain_text("so this may not be all. Read: ")
     expect(turn.locator(".coverage")).to_contain_text("of the 3 pages of harbour.pdf")

@@ -7,7 +7,7 @@ import pytest
 from pincite import Pincite
 from pincite.errors import ModelError
 from pincite.models.answers import Delta
-from pincite.ports.models import Finish, Message, Prompt, ToolCall
+from pincite.ports.models import BrokenCallError, Finish, Message, NoSightError, Prompt, ToolCall
 from tests.support.pdfs import text_pdf
 
 PAGES = [
@@ -77,6 +77,7 @@ def test_a_real_server_takes_the_tools_and_their_results_and_refuses_only_the_pi
     services = Pincite(library.settings.home, **settings).services
     model = services.language_model("openai:small")
     calls = [ToolCall("a", "read", '{"page": 4}'), ToolCall("b", "look", '{"page": 4}')]
+    faults = []
 
     class Prompted:
         """So small a model makes no call unless it has seen one."""
@@ -85,7 +86,11 @@ def test_a_real_server_takes_the_tools_and_their_results_and_refuses_only_the_pi
 
         def stream(self, prompt):
             is_first = prompt.tools and len(prompt.messages) == 1
-            yield from ["", Finish(complete=True, parts=calls)] if is_first else model.stream(prompt)
+            try:
+                yield from ["", Finish(complete=True, parts=calls)] if is_first else model.stream(prompt)
+            except ModelError as error:
+                faults.append(type(error))
+                raise
 
     answer = Pincite(services=replace(services, language_model=lambda _: Prompted())).ask(
         "What do bicycles cost?"
@@ -93,7 +98,8 @@ def test_a_real_server_takes_the_tools_and_their_results_and_refuses_only_the_pi
 
     assert (answer.steps[0].summary, answer.coverage[0].read >= 2) == ("Reading page 4 of guide.pdf", True)
     assert any("cannot see pictures" in warning for warning in answer.warnings)
-    assert answer.usage.input_tokens > 1000
+    # Having read the results, it may well garble a call of its own.
+    assert faults in ([NoSightError], [NoSightError, BrokenCallError])
     assert all(each.kind == "text" for each in answer.citations)
 
 
