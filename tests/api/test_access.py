@@ -22,8 +22,16 @@ SALARY = "What is the pilot's salary?"
 ADMIN, OUTSIDER = from_gateway(person("root", "admins")), from_gateway(person("di", "[writers sales]"))
 
 
+def ingest(services, files):
+    for name, content in files.items():
+        services.uploads.write(name, content)
+    jobs = [IntakeJob(name=name) for name in files if name.endswith((".pdf", ".eml"))]
+    while jobs:
+        with suppress(BusyError):  # until the index shows it
+            jobs = jobs[1:] + run_job(services, jobs[0])
+
+
 def stock(library):
-    services = library.services
     files = {
         "ferry.pdf": FERRY_PDF,
         SECRET: text_pdf("The salary of pilot Zorvath is 91,400 euros."),
@@ -31,12 +39,7 @@ def stock(library):
         f"{SECRET}.products.csv": b"name,pages\nBrindle plan,1",
         "hr/quillon-broken.pdf": b"no PDF",
     }
-    for name, content in files.items():
-        services.uploads.write(name, content)
-    jobs = [IntakeJob(name=name) for name in files if name.endswith(".pdf")]
-    while jobs:
-        with suppress(BusyError):  # until the index shows it
-            jobs = jobs[1:] + run_job(services, jobs[0])
+    ingest(library.services, files)
     return library
 
 
@@ -243,6 +246,19 @@ def test_a_turn_that_only_searched_a_hidden_document_stays_without_it(tenant, co
     withdrawn = client.delete("/v1/feedback", params={"answer_id": answer["id"]})
     assert (kept.status_code, withdrawn.status_code) == ((200, 200) if stays else (404, 404))
     assert not TRACES.search(kept.text + withdrawn.text)
+
+
+def test_a_turn_forgets_what_was_unread_of_a_document_that_is_now_hidden(tenant, connect):
+    client = connect(tenant, headers=OUTSIDER)
+    mail = b"Subject: Pay\nContent-Type: image/x-dwg\nContent-Disposition: attachment; filename=cuts.dwg\n\nx"
+    ingest(tenant.services, {"hr/plan.eml": mail})
+    answer = client.post("/v1/chat", json={"question": "Who sculpted the zebra?"}).json()
+    assert "cuts.dwg" in " ".join(answer["warnings"])
+
+    tenant.set_access({"hr/": ["hr"]})
+
+    kept = client.get(f"/v1/conversations/{answer['conversation_id']}")
+    assert (kept.status_code, "cuts.dwg" in kept.text) == (200, False)
 
 
 def test_a_conversation_whose_first_turn_is_hidden_is_named_by_its_next(company, connect):

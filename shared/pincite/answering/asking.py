@@ -7,6 +7,7 @@ from typing import get_args
 
 from pincite.answering.answerer import Answerer, Retrieval
 from pincite.answering.conversations import Conversations, history_of, keep_turn, recent_turns
+from pincite.answering.omissions import note_omissions
 from pincite.answering.planning.finding import find_passages
 from pincite.answering.planning.planner import Planner, planner_named
 from pincite.answering.quoting.answerer import PASSAGES_READ, QuotingAnswerer
@@ -99,16 +100,19 @@ def _answer(
     # A model can look at chosen pages that have no text.
     may_look = answerer.name != EXTRACTIVE and scope.as_chosen().pages and retrieval.documents
     if not retrieval.sources and not may_look:
-        return _nothing_found(scope, answerer.name)
-    answer = yield from answerer.answer(retrieval)
-    if answer.status == "no_answer":
         readiness = readiness_of(scope, whole=True)
+        answer = _nothing_found(scope, readiness, answerer.name)
+    else:
+        answer = yield from answerer.answer(retrieval)
+        if answer.status == "no_answer":
+            readiness = readiness_of(scope, whole=True)
     answer.warnings[:0] = readiness.warnings
+    in_vain = readiness.searched if answer.status == "no_answer" else []
+    note_omissions(answer, scope, in_vain)
     return answer
 
 
-def _nothing_found(scope: Scope, model: str) -> Answer:
-    readiness = readiness_of(scope, whole=True)
+def _nothing_found(scope: Scope, readiness: Readiness, model: str) -> Answer:
     readiness.require_index()
     answer = declined([], model)
     if not readiness.searched:
@@ -117,7 +121,6 @@ def _nothing_found(scope: Scope, model: str) -> Answer:
         answer.answer = f"No document has {' and '.join(scope.where)}."
     elif readiness.searched and (pages := scope.as_chosen().pages):
         answer.answer = f"There is no text on pages {pages}."
-    answer.warnings = readiness.warnings
     return answer
 
 

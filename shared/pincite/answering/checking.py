@@ -6,6 +6,7 @@ from bisect import bisect_right
 from concurrent.futures import ThreadPoolExecutor
 
 from pincite.answering.judge import Review, judge_named
+from pincite.answering.omissions import note_omissions
 from pincite.answering.results import answered
 from pincite.answering.waiting import result_by
 from pincite.citations.assembly import assemble
@@ -62,6 +63,7 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     answer = answered(cited, sources, judge.model.name if judge else "none", "cited", settings.top_pages)
     answer.usage, answer.warnings = review.usage, [*readiness.warnings, *review.warnings]
     answer.coverage = coverage_of(desk, [*loaded, *review.results])
+    note_omissions(answer, scope, [] if all(each.citations for each in answer.claims) else readiness.searched)
     return answer
 
 

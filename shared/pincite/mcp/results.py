@@ -12,6 +12,7 @@ from pincite.models.documents import Document
 from pincite.models.metadata import Metadata
 from pincite.models.queries import QueryResult, ResultValue
 from pincite.models.tools import ToolPassage
+from pincite.reading.warnings import about_omissions
 from pincite.reports import wording
 from pincite.reports.results import results_of
 
@@ -200,9 +201,7 @@ class Listed(Compact):
 
     @classmethod
     def of(cls, document: Document) -> Self:
-        unread = [f"{len(document.unread_pages)} of its pages could not be read."] * bool(
-            document.unread_pages
-        )
+        unread = about_omissions(document.name, document.unread_pages, document.warnings)
         return cls(
             name=document.name,
             title=document.title,

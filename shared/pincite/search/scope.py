@@ -10,7 +10,6 @@ from pincite.errors import ConflictError, NotFoundError, TooLargeError
 from pincite.locations.page_ranges import parse_page_ranges
 from pincite.models.conversations import ChosenProduct, ChosenScope
 from pincite.models.documents import ID_PATTERN
-from pincite.models.metadata import Metadata
 from pincite.models.versions import DocumentRecord
 from pincite.ports.index import Filter, Places, VersionKey
 from pincite.ports.services import Services
@@ -50,8 +49,8 @@ class Scope:
         self._named, self._folders = finding.result(), _folders_among(documents)
         self._selection = Selection(services.catalog, self._folders, [r.id for r in self._named], where)
         self._numbers: dict[str, int | None] = {}
-        self.metadata: dict[str, Metadata] = {}
-        """By id, of each document that has turned up."""
+        self.pinned: dict[str, DocumentRecord] = {}
+        """By id, each document that has turned up, as it then was."""
         self.ids: list[str] | None = None
         """Those of its documents, or None for the whole library."""
         self._records: list[DocumentRecord] | None = None
@@ -139,7 +138,7 @@ class Scope:
             version = record.searchable(self.embedder.name) if self._selection.admits(record) else None
             if number := self._numbers.setdefault(record.id, version.number if version else None):
                 pinned.add((record.id, number))
-                self.metadata[record.id] = record.metadata
+                self.pinned.setdefault(record.id, record)
         return frozenset(pinned)
 
 

@@ -17,7 +17,6 @@ from pincite.models.products import Product
 from pincite.models.tables import DataTable
 from pincite.querying.stored_tables import stored_tables
 from pincite.reading.file_formats import FORMATS
-from pincite.records.documents import get_record
 from pincite.records.products.lists import open_product_list, read_whole
 from pincite.records.version_files import VersionFiles
 from pincite.records.version_tables import tables_on
@@ -70,8 +69,7 @@ class OpenDocument:
     @cached_property
     def unread_pages(self) -> frozenset[int]:
         """Those whose text could not be had."""
-        record = get_record(self.scope.services.catalog, self.id)
-        version = record.live if record else None
+        version = self.scope.pinned[self.id].searchable(self.scope.embedder.name)
         return frozenset(each.page_number for each in version.unread) if version else frozenset()
 
     @cached_property

@@ -58,7 +58,8 @@ class ModelPlanner:
             patience_for(settings, self.model.name).rewrite_seconds,
             _MOST_OF_THE_TIME * seconds_until(deadline),
         )
-        message = Message("user", planning_message(question, documents, history, self.scope.metadata))
+        metadata = {id: record.metadata for id, record in self.scope.pinned.copy().items()}
+        message = Message("user", planning_message(question, documents, history, metadata))
         tokens = min(reply_tokens(settings, _PLAN_TOKENS, _THINKING_SHARE), settings.max_answer_tokens)
         try:
             reply, finish = whole_reply(self.model, Prompt(INSTRUCTION, [message], tokens, seconds))

@@ -1,0 +1,31 @@
+"""Telling an answer's reader what was never read of the documents that it rests on."""
+
+from collections.abc import Sequence
+
+from pincite.models.answers import Answer
+from pincite.models.versions import DocumentRecord
+from pincite.reading.warnings import about_omissions
+from pincite.search.scope import Scope
+
+_MOST_DOCUMENTS, _MOST_OF_ONE = 5, 4
+
+
+def note_omissions(answer: Answer, scope: Scope, in_vain: Sequence[DocumentRecord]) -> None:
+    """Warns of the cited documents, and of those searched `in_vain`."""
+    records = {each.document_id: scope.pinned[each.document_id] for each in answer.citations}
+    likeliest = {each.document_id for each in answer.sources}
+    records |= {each.id: each for each in sorted(in_vain, key=lambda each: each.id not in likeliest)}
+    omissions = {
+        record.name: sentences
+        for record in records.values()
+        if (version := record.searchable(scope.embedder.name))
+        and (sentences := about_omissions(record.name, version.unread, version.warnings))
+    }
+    names = list(omissions)[:_MOST_DOCUMENTS]
+    for name in names:
+        more = ["Its warnings list more."] * (len(omissions[name]) > _MOST_OF_ONE)
+        answer.warnings.append(
+            " ".join([f"Not all of {name} was read.", *omissions[name][:_MOST_OF_ONE], *more])
+        )
+    if others := len(omissions) - len(names):
+        answer.warnings.append(f"Parts of {others:,} more of the documents were not read.")
