@@ -15,12 +15,13 @@ def note_omissions(answer: Answer, scope: Scope, in_vain: Sequence[DocumentRecor
     records = {each.document_id: scope.pinned[each.document_id] for each in answer.citations}
     likeliest = {each.document_id for each in answer.sources}
     records |= {each.id: each for each in sorted(in_vain, key=lambda each: each.id not in likeliest)}
-    omissions = {
-        record.name: sentences
-        for record in records.values()
-        if (version := record.searchable(scope.embedder.name))
-        and (sentences := about_omissions(record.name, version.unread, version.warnings))
-    }
+    seen = {(each.document_id, each.page_number) for each in answer.citations if each.kind == "picture"}
+    omissions = {}
+    for record in records.values():
+        if version := record.searchable(scope.embedder.name):
+            unread = [each for each in version.unread if (record.id, each.page_number) not in seen]
+            if sentences := about_omissions(record.name, unread, version.warnings):
+                omissions[record.name] = sentences
     names = list(omissions)[:_MOST_DOCUMENTS]
     for name in names:
         more = ["Its warnings list more."] * (len(omissions[name]) > _MOST_OF_ONE)

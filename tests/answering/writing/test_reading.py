@@ -20,6 +20,7 @@ from tests.support.pdfs import text_pdf
 READ_RISKS = ("read", {"document": "report.pdf", "section": "Risk factors"})
 LOOK = ("look", {"document": "report.pdf", "page": 9})
 SUM = ("query", {"sql": "SELECT sum(Amount) AS total FROM claims_xlsx WHERE Person = 'Chen'"})
+UNREAD = "Not all of report.pdf was read. No text could be had of page 9."
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +66,7 @@ def test_an_easy_question_takes_three_calls_and_no_step(opened, server):
 
     answer = opened(judge_model=None).ask("Who sets the tariff?", documents="report.pdf")
 
-    assert (answer.usage.calls, answer.steps, answer.confidence, answer.warnings) == (3, [], "high", [])
+    assert (answer.usage.calls, answer.steps, answer.confidence, answer.warnings) == (3, [], "high", [UNREAD])
     assert 1 <= answer.coverage[0].read < answer.coverage[0].total == 10
 
 
@@ -292,6 +293,7 @@ def test_a_chosen_page_without_text_can_be_looked_at(opened, server):
     answer = opened().ask("What does it show?", documents="report.pdf", pages="9")
 
     assert (answer.claims[0].support, read(answer)) == ("unjudged", [("report.pdf", "pages", 1, 10)])
+    assert UNREAD not in answer.warnings
 
 
 def test_chosen_pages_bind_every_tool(opened, server):
@@ -354,7 +356,7 @@ def test_tools_get_only_half_of_the_time(opened, server):
 
     answer = opened(answer_seconds=8).ask("What could delay us?", documents="report.pdf")
 
-    assert (answer.steps, "PINCITE_ANSWER_SECONDS" in answer.warnings[-1]) == ([], True)
+    assert (answer.steps, "PINCITE_ANSWER_SECONDS" in answer.warnings[-2]) == ([], True)
 
 
 @pytest.mark.parametrize("fault", [{"text": "Late.", "thinks": 30}, {"text": ""}], ids=["late", "empty"])
@@ -365,7 +367,7 @@ def test_a_round_that_fails_loses_nothing_that_was_read(opened, server, fault):
 
     answer = opened(answer_seconds=10).ask("Who sets the tariff?", documents="report.pdf")
 
-    assert (answer.citations[0].page_number, len(answer.warnings)) == (6, 1)
+    assert (answer.citations[0].page_number, answer.warnings[1:]) == (6, [UNREAD])
 
 
 def test_a_named_page_means_the_picture_of_the_named_file(library, write, server):
@@ -394,7 +396,7 @@ def test_a_model_without_tools_gets_one_pass_and_the_answer_says_so(opened, serv
 
     *events, answer = opened().stream("Who sets the tariff?", documents="report.pdf")
 
-    assert (answer.claims[0].support, len(answer.warnings)) == ("supported", 1)
+    assert (answer.claims[0].support, answer.warnings[1:]) == ("supported", [UNREAD])
     assert "takes no tools" in answer.warnings[0]
     assert (
         "".join(each.text for each in events if isinstance(each, Delta)) == "The tariff is set by the port."
