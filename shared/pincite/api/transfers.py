@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any, BinaryIO
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.datastructures import UploadFile
@@ -27,6 +27,7 @@ from pincite.models.jobs import IntakeJob
 from pincite.reading.file_formats import FORMATS, require_format
 
 router = APIRouter(tags=["files"])
+AttachmentNumber = Annotated[int | None, Query(description="That of a file within it, from its outline.")]
 _UPLOAD_SECONDS = 3600
 _DOWNLOAD_SECONDS = 60
 """S3 cannot take back an address that it has signed, so this is how long one outlasts a new rule."""
@@ -113,19 +114,25 @@ async def upload(ticket: str, request: Request, library: WholeLibrary, tickets: 
     response_class=Response,
     responses=_ORIGINAL | {307: {"model": FileLink, "description": "On AWS, where S3 has it."}},
 )
-def original(stored: OpenedVersion) -> Response:
+def original(stored: OpenedVersion, attachment: AttachmentNumber = None) -> Response:
     """The file that this version was read from."""
-    if link := _presigned(stored):
+    if link := _presigned(stored, attachment):
         return JSONResponse(link.model_dump(), 307, {"Location": link.url})
-    return _send(stored)
+    return _send(stored, attachment)
 
 
 @router.get("/documents/{id}/file/link", dependencies=[MAY_READ])
-def link_to_original(stored: OpenedVersion, request: Request, caller: SignedIn, tickets: Issuer) -> FileLink:
+def link_to_original(
+    stored: OpenedVersion,
+    request: Request,
+    caller: SignedIn,
+    tickets: Issuer,
+    attachment: AttachmentNumber = None,
+) -> FileLink:
     """A short-lived address of that file, for a browser's new tab, which cannot send a token."""
-    if link := _presigned(stored):
+    if link := _presigned(stored, attachment):
         return link
-    subject = [stored.files.document_id, stored.files.version, caller.groups]
+    subject = [stored.files.document_id, stored.files.version, attachment, caller.groups]
     ticket = tickets.issue("download", subject, _DOWNLOAD_SECONDS)
     url = request.url_for("download").include_query_params(ticket=ticket)
     return FileLink(url=str(url), expires_in=_DOWNLOAD_SECONDS)
@@ -134,8 +141,8 @@ def link_to_original(stored: OpenedVersion, request: Request, caller: SignedIn, 
 @router.get("/downloads", response_class=Response, responses=_ORIGINAL)
 def download(ticket: str, library: WholeLibrary, tickets: Issuer) -> Response:
     """Where a link to an original points when there is no S3."""
-    id, version, groups = tickets.redeem("download", ticket)
-    return _send(library.seen_by(groups).open(id, version))
+    id, version, attachment, groups = tickets.redeem("download", ticket)
+    return _send(library.seen_by(groups).open(id, version), attachment)
 
 
 def _check_size(name: str, size: int, limit: int) -> None:
@@ -151,35 +158,30 @@ def _store(library: Pincite, name: str, content: BinaryIO) -> None:
         library.upload(name, path)
 
 
-def _base_name(stored: StoredVersion) -> str:
-    return stored.name.rpartition("/")[2]
-
-
-def _presigned(stored: StoredVersion) -> FileLink | None:
+def _presigned(stored: StoredVersion, attachment: int | None) -> FileLink | None:
+    key, name = stored.file(attachment)
     if not stored.services.presigner:
         return None
     url = stored.services.presigner.download_url(
-        stored.files.original,
-        filename=_base_name(stored),
-        content_type=stored.content_type,
-        expires_in=_DOWNLOAD_SECONDS,
+        key, filename=name, content_type=require_format(name).media_type, expires_in=_DOWNLOAD_SECONDS
     )
     return FileLink(url=url, expires_in=_DOWNLOAD_SECONDS)
 
 
-def _send(stored: StoredVersion) -> Response:
-    with stored.original() as (path, info):
+def _send(stored: StoredVersion, attachment: int | None) -> Response:
+    key, name = stored.file(attachment)
+    with stored.services.files.fetch(key) as (path, info):
         file = path.open("rb")  # stays readable after the copy is released
 
     def blocks() -> Iterator[bytes]:
         with file:
             yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
 
-    how = "inline" if require_format(stored.name).opens_in_browser else "attachment"
+    how = "inline" if require_format(name).opens_in_browser else "attachment"
     headers = {
-        "Content-Disposition": f"{how}; filename*=UTF-8''{quote(_base_name(stored), safe='')}",
+        "Content-Disposition": f"{how}; filename*=UTF-8''{quote(name, safe='')}",
         "Content-Length": str(info.size),
         # A browser's own PDF viewer does not start under `default-src 'none'`.
         "Content-Security-Policy": "frame-ancestors 'none'",
     }
-    return StreamingResponse(blocks(), headers=headers, media_type=stored.content_type)
+    return StreamingResponse(blocks(), headers=headers, media_type=require_format(name).media_type)

@@ -57,10 +57,13 @@ def chunk_document(
 ) -> Iterator[Chunk]:
     text = "".join(sheet.text for sheet in sheets)
     tables = [region for sheet in sheets for region in sheet.regions if region.table]
-    text_tables = find_tables(text) if document_map.kind == "markdown" and "|" in text else []
+    markdown = {
+        sheet.attachment for at, sheet in enumerate(sheets, 1) if document_map.kind_at(at) == "markdown"
+    }
+    text_tables = find_tables(text) if markdown and "|" in text else []
     for index, (start, end) in enumerate(_spans(text, document_map, sheets, settings)):
         location = locate(start, end, document_map, sheets)
-        if document_map.kind == "markdown" and (section := section_at(end - 1, document_map)):
+        if location.attachment in markdown and (section := section_at(end - 1, document_map)):
             # It may open with headings that have no text of their own.
             location.section_name, location.section_level = section.name, section.level
         yield Chunk(

@@ -41,7 +41,7 @@ class Finding:
         """Those that its own words name, and that its quotes neither stand on nor speak of."""
         quotables = [each.quotable for each in self.quoted]
         places = [*(each.location for each in quotables), *self.unquoted]
-        own = {str(page) for each in places for page in each.pages}
+        own = {str(page) for each in places for page in each.file_pages}
         own |= {label for each in places for label in (each.page_label, each.page_label_end) if label}
         own |= {word for each in quotables for word in each.statement.words if word.isdecimal()}
         numbers = [int(each) for each in own if each.isdecimal()]

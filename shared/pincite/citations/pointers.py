@@ -55,13 +55,15 @@ class Resolver:
             views = [
                 each for each in self.evidence if isinstance(each, View) and each.citation.filename in near
             ]
-            shown = {page for snippet in snippets for page in snippet.source.pages}
+            shown = {page for snippet in snippets for page in snippet.source.file_pages}
             labels = {sheet.page_label or "" for snippet in snippets for sheet in snippet.sheets}
             shown |= {int(label) for label in labels if label.isdecimal() and len(label) < 7}
             for pages in mention.ranges:
                 known = [page for page in sorted(shown) if page in pages]
                 found = [choices for page in known if (choices := _quotables_on(page, snippets))]
-                seen = list({v.citation.reference: v for v in views if v.citation.pages[0] in pages}.values())
+                seen = list(
+                    {v.citation.reference: v for v in views if v.citation.file_pages[0] in pages}.values()
+                )
                 self.dropped += len(found) + len(seen) < len(pages) or not pages
                 pointers += [Pointer(method, choices) for choices in found]
                 pointers += [Pointer(method, [], exhibit=view) for view in seen]
@@ -116,8 +118,9 @@ def _quotables_on(page: int, snippets: Sequence[Snippet]) -> list[list[Quotable]
     choices: dict[tuple[bool, str, int], list[Quotable]] = {}
     for snippet in snippets:
         for sheet in snippet.sheets:
-            if sheet.page_number is not None and (sheet.page_number == page or sheet.page_label == str(page)):
-                key = sheet.page_number != page, snippet.source.document_id, sheet.page_number
+            number = sheet.attachment_page or sheet.page_number
+            if sheet.page_number is not None and (number == page or sheet.page_label == str(page)):
+                key = number != page, snippet.source.document_id, sheet.page_number
                 on_page = [
                     u
                     for u in snippet.quotables

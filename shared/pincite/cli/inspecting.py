@@ -26,13 +26,12 @@ def chunks(document: DocumentArgument, as_json: JsonFlag = False) -> None:
 
 
 def _show_pages(found: Sequence["Page"]) -> None:
-    for page in found:
-        number = page.page_number and f"{'Slide' if page.is_slide else 'Page'} {page.page_number}"
+    for page in sorted(found, key=lambda page: page.attachment is not None):  # its own text first
+        own = page.attachment_page or page.page_number
+        number = own and f"{'Slide' if page.is_slide else 'Page'} {own}"
         line = page.line_number and f"From line {page.line_number}"
         place = ", ".join(filter(None, (number or None, page.detail, page.sheet, line or None))) or "Text"
-        printed = (
-            f", printed {page.page_label}" if page.page_label not in (None, str(page.page_number)) else ""
-        )
+        printed = f", printed {page.page_label}" if page.page_label not in (None, str(own)) else ""
         typer.secho(printable(f"── {place}{printed} ──"), bold=True)
         for text in page.furniture:
             typer.secho(printable(f"[FURNITURE] {text}"), dim=True)

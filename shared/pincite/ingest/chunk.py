@@ -5,18 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from pincite.chunking.chunker import chunk_document, with_headings
+from pincite.chunking.chunker import chunk_document
 from pincite.errors import DamagedError, DocumentError, NotFoundError
 from pincite.ingest.version_state import advance
+from pincite.ingest.whole_text import whole_text
 from pincite.models.chunks import Passage, chunk_id
 from pincite.models.jobs import ChunkJob, Job
 from pincite.models.pages import DocumentText
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
-from pincite.reading.assembly import assemble
-from pincite.reading.file_formats import require_format
-from pincite.reading.text_files import too_much_text
-from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 from pincite.records.version_tables import save_tables
 from pincite.search.passage_text import embedding_text
@@ -28,9 +25,9 @@ _MOST_WARNINGS = 20
 def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Version) -> list[Job]:
     if version.chunk_count is not None:
         return advance(services, job)
-    document = _whole_text(services, record, version)
-    document_map = with_headings(document.map, document.sheets)
     files = VersionFiles(services.files, record.id, version.number)
+    document = whole_text(services, files, record.name, version)
+    document_map = document.map
     tables = build_tables(document_map, document.sheets)
     document_map.table_count, table_files = len(tables.tables), save_tables(files, document_map, tables)
     del tables
@@ -52,6 +49,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     unread: dict[str, list[int]] = defaultdict(list)
     for page in document.unread:
         unread[page.reason].append(page.page_number)
+    paged = [sheet for sheet in document.sheets if sheet.page_number]
     if not digests:
         advance(services, job, unread_pages=dict(unread))
         raise DocumentError(_why_empty(record.name, document))
@@ -61,29 +59,12 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
         chunk_count=len(digests),
         table_files=table_files,
         title=document_map.title,
-        total_pages=document.sheets[-1].page_number,
+        total_pages=len(paged) or None,
+        own_pages=sum(not sheet.attachment for sheet in paged) if document_map.attachments else None,
         unread_pages=dict(unread),
         warnings=_fewest(document.warnings),
         reuses=_plan_reuse(files, digests, record.searchable(version.recipe.embedder)),
     )
-
-
-def _whole_text(services: Services, record: DocumentRecord, version: Version) -> DocumentText:
-    """The document, once every range of it has been extracted."""
-    files = VersionFiles(services.files, record.id, version.number)
-    limit = services.settings.max_document_characters
-    file_format = require_format(record.name)
-    if file_format.reader:
-        with services.files.fetch(files.original) as (path, _):
-            return services.read_file(path, record.name, services.settings)
-    scratch = Scratch(files)
-    document = assemble(
-        scratch.facts(), scratch.pages(version.extract_parts or 0), parts=scratch.options().parts
-    )
-    document.map.kind = file_format.kind
-    if document.map.sheet_ends and document.map.sheet_ends[-1] > limit:
-        raise DocumentError(too_much_text(record.name, limit))
-    return document
 
 
 def _fewest(warnings: list[str]) -> list[str]:
@@ -106,9 +87,9 @@ def _plan_reuse(files: VersionFiles, digests: list[str], earlier: Version | None
 
 
 def _why_empty(name: str, document: DocumentText) -> str:
-    if not document.unread and document.warnings:
-        return " ".join([f"{name} has no text to read.", *document.warnings])
+    if document.warnings and (document.map.attachments or not document.unread):
+        return " ".join([f"{name} has no text to read.", *_fewest(document.warnings)])
     if not document.unread:
-        return f"{name} has no text: it is blank."
+        return f"{name} has no text: it {'holds no files' if document.map.kind == 'zip' else 'is blank'}."
     first = document.unread[0]
     return f"{name} has no readable page (page {first.page_number}: {first.reason.rstrip('.')})."

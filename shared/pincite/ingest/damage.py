@@ -79,5 +79,6 @@ def _is_whole(files: VersionFiles, version: Version, stored: Mapping[str, set[st
             files.load(name, _ANY)
     except (NotFoundError, DamagedError):
         return False
+    names += [f"attachments/{number + 1}" for number in range(version.attachment_count or 0)]
     present = own.issuperset(["original", "map", *names]) and len(tables) >= version.table_files
     return present and (not read or has_original(files.files, files.document_id, version))

@@ -1,14 +1,16 @@
-"""Reading the pinned file: its facts once, then one range of pages a job."""
+"""Reading the pinned file and the files within it: their facts once, then one range of pages a job."""
 
 import math
 from pathlib import Path
 
 from pincite.errors import DocumentError
 from pincite.ingest.page_looks import PageLooks
-from pincite.ingest.progress import PAGES_PER_PART
+from pincite.ingest.pinned_files import pinned_files
+from pincite.ingest.unpacking import unpack_all
 from pincite.ingest.version_state import advance
 from pincite.models.documents import DocumentOptions
 from pincite.models.jobs import ChunkJob, ExtractJob, Job, VersionJob
+from pincite.models.unpacking import Unpacking
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
 from pincite.reading.extraction import extract_pages
@@ -33,9 +35,17 @@ def pin_original(
         total_pages = facts.page_count
         _check_supplied_pages(name, options, total_pages)
         Scratch(files).save_start(facts, options)
+    unpacking = unpack_all(services, files, path, name, password, total_pages or 0)
+    if has_files := unpacking != Unpacking():
+        Scratch(files).save_unpacking(unpacking)
     services.files.write(files.original, path)
     return advance(
-        services, job, total_pages=total_pages, extract_parts=-(-(total_pages or 0) // PAGES_PER_PART)
+        services,
+        job,
+        total_pages=total_pages,
+        extract_parts=pinned_files(files, name, total_pages, unpacking)[-1].parts.stop,
+        attachment_count=len(unpacking.attachments) if has_files else None,
+        has_locked_attachment=unpacking.used_password,
     )
 
 
@@ -43,15 +53,17 @@ def extract(
     services: Services, job: ExtractJob, record: DocumentRecord, version: Version, password: str | None = None
 ) -> list[Job]:
     files = VersionFiles(services.files, record.id, version.number)
-    first = job.part * PAGES_PER_PART + 1
-    pages = range(first, min(first + PAGES_PER_PART, (version.total_pages or 0) + 1))
-    supplied = [r for r in Scratch(files).options().regions if r.box.page_number in pages]
+    pinned = pinned_files(files, record.name, version.total_pages, Scratch(files).unpacking(version))
+    file = next(each for each in pinned if job.part in each.parts)
+    pages = file.pages_of(job.part)
+    regions = [] if file.attachment else Scratch(files).options().regions
+    supplied = [each for each in regions if each.box.page_number in pages]
     limits = services.settings
     # A password is never queued, so such a job cannot be put off.
     looks = PageLooks(services, files, math.inf if password else _LOOKING_SECONDS)
     with (
-        services.files.fetch(files.original) as (path, _),
-        services.open_pdf(path, record.name, password, limits) as pdf,
+        services.files.fetch(file.key) as (path, _),
+        services.open_pdf(path, file.name, password, limits) as pdf,
     ):
         raw_pages = extract_pages(
             pdf, pages, limits=limits, ocr=looks.ocr, layout=looks.layout, supplied=supplied

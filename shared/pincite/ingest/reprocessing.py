@@ -56,7 +56,11 @@ def reprocess(
 
 def require_password(services: Services, record: DocumentRecord, password: str | None) -> None:
     """Raises PasswordError for a healthy document that would fail if it were read again without it."""
-    if record.live is None or record.pending or require_format(record.name).reader:
+    if record.live is None or record.pending:
+        return
+    if record.live.has_locked_attachment and not password:
+        raise PasswordError(f"{record.name} holds a protected PDF: give its password with --password.")
+    if require_format(record.name).reader:
         return
     try:
         with (

@@ -1,10 +1,8 @@
 """Reading one version of a document: what a citation's link opens."""
 
 import re
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pincite.errors import ConflictError, GoneError, InvalidRequestError, NotFoundError
 from pincite.locations.boxes import boxes_for
@@ -12,16 +10,15 @@ from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Chunk
 from pincite.models.cursors import read_cursor
 from pincite.models.documents import Listing
-from pincite.models.pages import Page
+from pincite.models.pages import FileKind, Page
 from pincite.models.queries import ListedRow
 from pincite.models.tables import DataTable
 from pincite.models.versions import DocumentRecord, Retired, Version
-from pincite.models.views import Excerpt, Outline
+from pincite.models.views import Excerpt, Outline, ShownAttachment
 from pincite.ports.services import Services
-from pincite.ports.stores import FileInfo
 from pincite.querying.listing import listed_row
 from pincite.querying.stored_tables import stored_tables
-from pincite.reading.file_formats import FORMATS, require_format
+from pincite.reading.file_formats import FORMATS
 from pincite.records.documents import get_records, possible_ids
 from pincite.records.version_files import VersionFiles
 from pincite.search.scope import find_document
@@ -64,12 +61,13 @@ class StoredVersion:
             raise NotFoundError(f"{record.name} has no finished version {version}.")
         raise GoneError(f"Version {version} of {record.name} was replaced, and is no longer kept.")
 
-    @property
-    def content_type(self) -> str:
-        return require_format(self.name).media_type
-
-    def original(self) -> AbstractContextManager[tuple[Path, FileInfo]]:
-        return self.files.files.fetch(self.files.original)
+    def file(self, attachment: int | None = None) -> tuple[str, str]:
+        """The key and the name, without its folders, of its original or of that attachment's."""
+        if attachment is None:
+            return self.files.original, self.name.rpartition("/")[2]
+        for each in (each for each in self.files.map().attachments if each.number == attachment):
+            return self.files.attachment(attachment), each.name.rpartition("/")[2]
+        raise NotFoundError(f"{self.name} has no attachment {attachment}.")
 
     def pages(self, cursor: str | None = None, limit: int | None = None) -> Listing[Page]:
         """A cursor is the number of items to skip, so page 40 alone is `pages("39", 1)`."""
@@ -107,7 +105,8 @@ class StoredVersion:
     def image(self, page_number: int, *, width: int = 1400, password: str | None = None) -> bytes:
         """The page as a PNG."""
         document_map = self.files.map()
-        if FORMATS[document_map.kind].reader or not 1 <= page_number <= len(document_map.sheet_ends):
+        is_drawn = not FORMATS[document_map.kind_at(page_number)].reader
+        if not is_drawn or not 1 <= page_number <= len(document_map.sheet_ends):
             raise NotFoundError(f"{self.name} has no page {page_number} that can be drawn.")
         return page_image(Original(self.services, self.name, self.files, password), page_number, width)
 
@@ -120,10 +119,12 @@ class StoredVersion:
             current=self.is_current,
             same_file=self.is_same_file,
             kind=document_map.kind,
-            has_pages=not FORMATS[document_map.kind].reader,
-            opens_in_browser=FORMATS[document_map.kind].opens_in_browser,
+            **_how_shown(document_map.kind),
             page_ends=document_map.sheet_ends,
             labels=document_map.labels,
+            attachments=[
+                ShownAttachment(**dict(each), **_how_shown(each.kind)) for each in document_map.attachments
+            ],
         )
 
     def excerpt(self, start: int, end: int) -> Excerpt:
@@ -141,6 +142,10 @@ class StoredVersion:
             quote="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
             boxes=boxes_for(start, end, sheets),
         )
+
+
+def _how_shown(kind: FileKind) -> dict[str, Any]:
+    return {"has_pages": not FORMATS[kind].reader, "opens_in_browser": FORMATS[kind].opens_in_browser}
 
 
 def _record(services: Services, document: str, version: int | None) -> DocumentRecord:

@@ -33,6 +33,8 @@ def locate(start: int, end: int, document_map: DocumentMap, sheets: Sequence[She
         page_label_end=last.page_label if spans_pages else None,
         is_slide=first.is_slide,
         detail=_detail(start, end, first),
+        attachment=first.attachment,
+        attachment_page=first.attachment_page,
         part_title=part.title if part else None,
         part_page=first.page_number - part.first_page + 1 if part else None,
         start_position=start,
@@ -100,6 +102,7 @@ def _locate_without_pages(
         sheet=first.sheet,
         cells=cells and str(cells),
         detail=_detail(start, end, first),
+        attachment=first.attachment,
         line_number=first_line,
         line_end=last_line if last_line != first_line else None,
         section_name=section.name if section else None,
@@ -115,30 +118,40 @@ def _line_at(position: int, sheet: Sheet) -> int | None:
     )
 
 
+def _split_detail(location: Location) -> tuple[str, str]:
+    """What names its attachment, and the rest."""
+    if not location.attachment:
+        return "", location.detail or ""
+    noun, name, rest = (location.detail or "").partition(f'"{location.attachment}"')
+    return noun + name, rest.removeprefix(", ")
+
+
 def _page_details(location: Location) -> list[str]:
     noun = "slide" if location.is_slide else "page"
-    details = [format_range(noun, location.pages[0], location.page_end), *filter(None, [location.detail])]
+    (holder, detail), pages = _split_detail(location), location.file_pages
+    details = [*filter(None, (holder, format_range(noun, pages[0], pages[-1]), detail))]
     label, label_end = location.page_label, location.page_label_end
-    if label and label != str(location.page_number):
+    if label and label != str(pages[0]):
         dash = " to " if "-" in label else "-"
         details.append(f"printed {label}{dash}{label_end}" if label_end else f"printed {label}")
     if location.line_number is not None and location.page_end:
-        first = f"{label or location.page_number}:{location.line_number}"
-        details.append(f"lines {first}-{label_end or location.page_end}:{location.line_end}")
+        first = f"{label or pages[0]}:{location.line_number}"
+        details.append(f"lines {first}-{label_end or pages[-1]}:{location.line_end}")
     elif location.line_number is not None:
         details.append(format_range("line", location.line_number, location.line_end))
-    if location.part_title:
+    if location.part_title not in (None, location.attachment):
         details.append(f'page {location.part_page} of "{location.part_title}"')
     return details
 
 
 def _other_details(location: Location) -> list[str]:
-    section, detail = location.section_name and f'section "{location.section_name}"', location.detail
+    section = location.section_name and f'section "{location.section_name}"'
     if location.sheet:
         section = sheet_reference(location.sheet, location.cells)
-    # An attachment holds its sections, where a clause or a footnote lies within one.
-    is_mail = bool(detail and detail.startswith(("from ", "attachment ")))
-    details = list(filter(None, (detail, section) if is_mail else (section, detail)))
+    holder, detail = _split_detail(location)
+    # A mail holds its sections, where a clause or a footnote lies within one.
+    is_mail = detail.startswith(("from ", "attachment "))
+    details = list(filter(None, (holder, detail, section) if is_mail else (holder, section, detail)))
     if location.line_number is not None:
         details.append(
             format_range("row" if location.cells else "line", location.line_number, location.line_end)

@@ -26,8 +26,18 @@ class Location(BaseModel):
     detail: str | None = Field(
         None, description='What else places it: "clause 4.2", "speaker notes", or a mail\'s sender and date.'
     )
+    attachment: str | None = Field(None, description="The name of the file within the file that holds it.")
+    attachment_page: int | None = Field(
+        None, description="The page or slide within that. `page_number` counts through all attachments."
+    )
     start_position: int
     end_position: int
+
+    @property
+    def file_pages(self) -> range:
+        """Every page touched, as its own file counts them."""
+        first = self.attachment_page or self.page_number or 0
+        return range(first, first + len(self.pages))
 
     @property
     def pages(self) -> range:

@@ -3,6 +3,9 @@
 Positions count code points in the document's text, from 0, end exclusive.
 """
 
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -10,7 +13,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 RegionType = Literal["TEXT", "TITLE", "TABLE", "IMAGE", "CAPTION", "FORMULA", "COMMENT"]
 FileKind = Literal[
-    "pdf", "text", "markdown", "docx", "pptx", "xlsx", "csv", "html", "eml", "png", "jpeg", "tiff"
+    "pdf", "text", "markdown", "docx", "pptx", "xlsx", "csv", "html", "eml", "zip", "png", "jpeg", "tiff"
 ]
 Direction = Literal["right", "left", "down", "up"]
 
@@ -72,6 +75,8 @@ class Page(BaseModel):
     is_slide: bool = False
     sheet: str | None = Field(None, description="In a workbook, the name of the worksheet.")
     detail: str | None = Field(None, description="In a mail, its sender and date, or the attachment.")
+    attachment: str | None = Field(None, description="The name of the attachment that holds it.")
+    attachment_page: int | None = Field(None, description="Its page or slide within that, from 1.")
     start_position: int
     end_position: int
     text: str
@@ -138,14 +143,10 @@ class PdfFacts(BaseModel):
     """What a PDF declares about itself."""
 
     page_count: int
-    """With the pages of its attached PDFs, which follow its own."""
     title: str = ""
     labels: list[str | None] = []
     """As declared, or empty."""
     bookmarks: list[Bookmark] = []
-    attached: list[Part] = []
-    unread_files: list[str] = []
-    """The names of its other attachments."""
     has_xfa_form: bool = False
 
 
@@ -171,6 +172,21 @@ class SuppliedRegion(BaseModel):
         return box
 
 
+class Attachment(BaseModel):
+    """A file within the document's file: attached to it, packed in it or embedded in it."""
+
+    number: int = Field(description="By which its original is fetched.")
+    name: str = Field(description='With the attachments and folders that it lies in: "q1.zip/costs.pdf".')
+    kind: FileKind
+    first_page: int = Field(description="Among the document's pages, or blocks of lines.")
+    page_count: int
+    table_scale: int = Field(0, description="The power of ten that most of its tables declare for money.")
+
+    @property
+    def pages(self) -> range:
+        return range(self.first_page, self.first_page + self.page_count)
+
+
 class DocumentMap(BaseModel):
     """What holds for a whole version: enough to locate any position without loading other sheets."""
 
@@ -183,6 +199,16 @@ class DocumentMap(BaseModel):
     sections: list[Section] = []
     table_scale: int = Field(0, description="The power of ten that most of its tables declare for money.")
     table_count: int | None = Field(None, description="Of its typed tables. Formats 1 and 2 stored none.")
+    attachments: list[Attachment] = []
+    """In the order of their sheets. Files that have pages come first, so that page 5 is always sheet 5."""
+
+    def attachment_at(self, page: int) -> Attachment | None:
+        """The one that holds that sheet, counted from 1."""
+        after = bisect_right(self.attachments, page, key=attrgetter("first_page"))
+        return self.attachments[after - 1] if after and page in self.attachments[after - 1].pages else None
+
+    def kind_at(self, page: int) -> FileKind:
+        return (self.attachment_at(page) or self).kind
 
 
 class DocumentText(NamedTuple):
@@ -192,3 +218,5 @@ class DocumentText(NamedTuple):
     sheets: list[Sheet]
     unread: list[UnreadPage]
     warnings: list[str]
+    objects: Sequence[tuple[str, str]] = ()
+    """The embedded objects that an Office file shows: each one's path in the file, and its place."""

@@ -40,8 +40,15 @@ class Version(BaseModel):
     discover_products: bool = False
     title: str = ""
     total_pages: int | None = None
+    """Until it is chunked, without those of its attachments."""
     extract_parts: int | None = None
     """Null until the file has been pinned and opened."""
+    attachment_count: int | None = None
+    """How many were unpacked and stored. Null if no file was found within its file."""
+    own_pages: int | None = None
+    """Where attachments add to `total_pages`, how many of those are the file's own."""
+    has_locked_attachment: bool = False
+    """One that was read with a password."""
     chunk_count: int | None = None
     """Null until chunked. Recorded before anything is indexed, so a purge always knows the ids."""
     table_files: int = 0

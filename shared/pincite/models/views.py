@@ -3,7 +3,12 @@
 from pydantic import BaseModel, Field
 
 from pincite.models.chunks import Location
-from pincite.models.pages import Box, FileKind
+from pincite.models.pages import Attachment, Box, FileKind
+
+
+class ShownAttachment(Attachment):
+    has_pages: bool = Field(description="False for a file that has no page images.")
+    opens_in_browser: bool = Field(description="False if the original is a download.")
 
 
 class Outline(BaseModel):
@@ -19,6 +24,7 @@ class Outline(BaseModel):
     opens_in_browser: bool = Field(description="False if the original is a download.")
     page_ends: list[int] = Field(description="The position at which each page ends.")
     labels: list[str | None] = Field(description="Each page's printed number. May be empty.")
+    attachments: list[ShownAttachment] = Field([], description="The pages in none of them are its own.")
 
 
 class Excerpt(Location):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pincite.models.pages import DocumentText
+from pincite.models.unpacking import UnpackedFile
 from pincite.ports.index import Index
 from pincite.ports.models import Embedder, LanguageModel, Reranker
 from pincite.ports.pdfs import PdfOpener
@@ -28,6 +29,8 @@ class Services:
     """A picture too opens as pages."""
     read_file: Callable[[Path, str, Limits], DocumentText]
     """Any other format, given its name."""
+    unpack: Callable[[Path, str, str | None, Limits, Path, int], list[UnpackedFile]]
+    """Given a file, its name and password, writes the files in it to a folder, up to so many bytes."""
     default_embedder: str
     embedder: Callable[[str], Embedder]
     """By the `embedder` setting's spelling. Like the next two, it returns the same adapter each time."""

@@ -1,7 +1,7 @@
 """From every page's spans to the document's text. It is fixed here, once; everything else points into it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -28,8 +28,14 @@ from pincite.text.units import scales_in
 _FEWEST_DECLARING, _USUAL_SHARE = 3, 0.7
 
 
-def assemble(facts: PdfFacts, raw_pages: Sequence[RawPage], *, parts: Sequence[Part] = ()) -> DocumentText:
-    """`raw_pages` are all of the document's, in order."""
+def assemble(
+    facts: PdfFacts,
+    raw_pages: Sequence[RawPage],
+    *,
+    parts: Sequence[Part] = (),
+    unpacked: Collection[str] = (),
+) -> DocumentText:
+    """`raw_pages` are all of the document's, in order. `unpacked` names the files that were found in it."""
     # In a long document the sheets take the spans' place in memory, so only `pages` may hold those.
     pages = [
         replace(page, printed=printed)
@@ -37,7 +43,7 @@ def assemble(facts: PdfFacts, raw_pages: Sequence[RawPage], *, parts: Sequence[P
     ]
     del raw_pages
     unread = [UnreadPage(page_number=page.page_number, reason=page.unread) for page in pages if page.unread]
-    warnings = about_pdf(facts, pages)
+    warnings = about_pdf(facts, pages, unpacked)
     body = body_type([span for page in pages for span in page.printed.spans])
     furniture, labels = _furniture_and_labels(facts, pages, body)
     sheets = _write(pages, _blocks(facts, pages, furniture, body), furniture, labels)
@@ -49,7 +55,7 @@ def assemble(facts: PdfFacts, raw_pages: Sequence[RawPage], *, parts: Sequence[P
         title=facts.title,
         sheet_ends=[sheet.end_position for sheet in sheets],
         labels=labels,
-        parts=_with_attached(given_parts or find_parts(facts.bookmarks, labels), facts.attached),
+        parts=given_parts or find_parts(facts.bookmarks, labels),
         bookmarks=facts.bookmarks,
         table_scale=_usual_scale(sheets),
     )
@@ -72,11 +78,6 @@ def _furniture_and_labels(
     for at in _only_stamped(pages):
         furniture[at] = pages[at].printed.spans
     return furniture, choose_labels(facts.labels, folios)
-
-
-def _with_attached(parts: Sequence[Part], attached: Sequence[Part]) -> list[Part]:
-    by_page = {part.first_page: part for part in (*attached, *parts)}
-    return [by_page[page] for page in sorted(by_page)]
 
 
 def _usual_scale(sheets: Sequence[Sheet]) -> int:

@@ -1,21 +1,26 @@
 """The kinds of file that Pincite reads. Other code asks this table what a kind is like."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText, FileKind
+from pincite.models.unpacking import PackedFile
 from pincite.settings.limits import Limits
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _BYTES = "application/octet-stream"
 """For a file that a browser would run as a page of ours."""
+_OBJECTS = "formats.objects:embedded_files"
 _LOCK_PREFIX = "~$"
 _SAVE_AS = {
     ".docx": (".dot", ".dotx", ".pages"),
     ".pptx": (".ppsx",),
     ".xlsx": (".numbers",),
     ".epub": (".mobi", ".azw3"),
+    ".zip": (".7z", ".rar", ".tar", ".tgz", ".tar.gz"),
     ".jpg": (".heic", ".webp", ".gif", ".bmp"),
 }
 
@@ -31,6 +36,8 @@ class FileFormat:
     """Raise it when such a file would now be read or cut differently: stored ones then show as outdated."""
     has_pages: bool = False
     """It is cited by page or slide."""
+    unpacker: str | None = None
+    """A function in `reading` that lists the files within it. PDFium lists a PDF's."""
 
     @property
     def is_plain(self) -> bool:
@@ -61,6 +68,7 @@ FORMATS: dict[FileKind, FileFormat] = {
             f"{_OFFICE}.wordprocessingml.document",
             "formats.word.docx:read_word",
             version=2,
+            unpacker=_OBJECTS,
         ),
         FileFormat(
             "pptx",
@@ -69,6 +77,7 @@ FORMATS: dict[FileKind, FileFormat] = {
             "formats.slides.pptx:read_slides",
             version=2,
             has_pages=True,
+            unpacker=_OBJECTS,
         ),
         FileFormat(
             "xlsx",
@@ -76,12 +85,23 @@ FORMATS: dict[FileKind, FileFormat] = {
             f"{_OFFICE}.spreadsheetml.sheet",
             "formats.workbooks.xlsx:read_workbook",
             version=2,
+            unpacker=_OBJECTS,
         ),
         FileFormat(
             "csv", (".csv", ".tsv"), "text/csv", "formats.workbooks.delimited:read_delimited", version=2
         ),
         FileFormat("html", (".html", ".htm"), _BYTES, "formats.web.pages:read_web_page", version=2),
-        FileFormat("eml", (".eml",), _BYTES, "formats.mail.eml:read_mail", version=2),
+        FileFormat(
+            "eml",
+            (".eml",),
+            _BYTES,
+            "formats.mail.eml:read_mail",
+            version=2,
+            unpacker="formats.mail.eml:attached_files",
+        ),
+        FileFormat(
+            "zip", (".zip",), "application/zip", "formats.zips:read_zip", unpacker="formats.zips:zipped_files"
+        ),
         FileFormat("png", (".png",), "image/png", has_pages=True),
         FileFormat("jpeg", (".jpg", ".jpeg"), "image/jpeg", has_pages=True),
         FileFormat("tiff", (".tif", ".tiff"), "image/tiff", has_pages=True),
@@ -107,7 +127,10 @@ _ALIKE = (
     _like("xlsx", (".xlsb",), "formats.workbooks.xlsb:read_binary_workbook"),
     _like("xlsx", (".ods",), "formats.workbooks.ods:read_open_workbook"),
     _like("html", (".epub",), "formats.web.epub:read_book"),
-    _like("eml", (".msg",), "formats.mail.msg:read_outlook_mail"),
+    replace(
+        _like("eml", (".msg",), "formats.mail.msg:read_outlook_mail"),
+        unpacker="formats.mail.msg:outlook_attachments",
+    ),
 )
 *_OTHERS, _LAST = (each.suffixes[0] for each in (*FORMATS.values(), *_ALIKE))
 READABLE = f"{', '.join(_OTHERS)} or {_LAST}"
@@ -137,13 +160,26 @@ def why_unread(name: str) -> str:
 def read_whole(data: bytes, name: str, limits: Limits) -> DocumentText:
     """For a format that has a reader."""
     file_format = require_format(name)
-    try:
+    with failing_clearly(name):
         if file_format.is_office:
             unmasked = resolve_name("pincite.reading.formats.misnamed:unmasked")
             suffix, data = unmasked(data, name, file_format.kind, limits)
             file_format = require_format(suffix)
         read = resolve_name(f"pincite.reading.{file_format.reader}")
         document: DocumentText = read(data, name, limits)
+    return document
+
+
+def files_within(data: bytes, name: str, limits: Limits) -> list[PackedFile]:
+    """For a format that has an unpacker."""
+    with failing_clearly(name):
+        return list(resolve_name(f"pincite.reading.{require_format(name).unpacker}")(data, name, limits))
+
+
+@contextmanager
+def failing_clearly(name: str) -> Iterator[None]:
+    try:
+        yield
     except (DocumentError, MemoryError, ImportError):
         raise
     except RecursionError as error:
@@ -152,7 +188,6 @@ def read_whole(data: bytes, name: str, limits: Limits) -> DocumentText:
         raise DocumentError(
             f"{name} is damaged or too complex to be read: open it, and save a new copy."
         ) from error
-    return document
 
 
 def _is_lock(name: str) -> bool:

@@ -60,6 +60,9 @@ class VersionFiles:
     def original(self) -> str:
         return self.key("original")
 
+    def attachment(self, number: int) -> str:
+        return self.key(f"attachments/{number}")
+
     def save(self, name: str, shape: TypeAdapter[T], value: T) -> None:
         self.files.write(self.key(name), gzip.compress(shape.dump_json(value), compresslevel=1))
 

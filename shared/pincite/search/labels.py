@@ -49,7 +49,7 @@ def place_labels(passage: Passage) -> list[str]:
     """Its pages, physical and printed, and the numbered tables, figures and sections that it holds."""
     printed = (label for label in (passage.page_label, passage.page_label_end) if label and label.isdecimal())
     lines = f"\n{passage.section_name or ''}\n{passage.context}\n{passage.content}\n"
-    labels = [f"page:{page}" for page in (*passage.pages, *printed)]
+    labels = [f"page:{page}" for page in (*passage.file_pages, *printed)]
     labels += [_part_label(*found) for found in _OPENING_PART.findall(lines)]
     labels += [f"section:{number}" for each in (_NUMBERED_HEADING, _CLAUSE) for number in each.findall(lines)]
     return list(dict.fromkeys(labels))

@@ -9,8 +9,12 @@ _TELLING_CELL = re.compile(rf"[^\W\d_]|^{YEAR}$")
 
 
 def searched_text(passage: Passage) -> str:
-    """The content under its heading and table header."""
-    above = (passage.section_name, passage.context)
+    """The content under its attachment's name, its heading and its table header."""
+    above = (
+        passage.attachment and passage.attachment.replace("_", " "),
+        passage.section_name,
+        passage.context,
+    )
     return "\n".join([*(part for part in above if part and part not in passage.content), passage.content])
 
 

@@ -13,10 +13,14 @@ class Limits(BaseModel):
     )
     max_page_seconds: float = Field(20, gt=0, description="Reading one page; past it the page is unread.")
     max_reader_bytes: int = Field(1_000_000_000, ge=200_000_000, description="Memory for reading one file.")
-    max_file_seconds: float = Field(120, gt=0, description="Reading an Office, CSV, HTML or mail file.")
-    max_unpacked_bytes: int = Field(
-        500_000_000, ge=1, description="An Office, OpenDocument, EPUB or Outlook file, unpacked."
+    max_file_seconds: float = Field(
+        120, gt=0, description="Reading an Office, CSV, HTML or mail file; unpacking a file's attachments."
     )
+    max_unpacked_bytes: int = Field(
+        500_000_000, ge=1, description="An Office, EPUB or ZIP file, unpacked; all attachments of one file."
+    )
+    max_attachments: int = Field(1_000, ge=0, description="Files read within one file, at any depth.")
+    max_attachment_depth: int = Field(5, ge=1, le=20, description="Files within files within files.")
     max_cells: int = Field(2_000_000, ge=1, description="Filled cells in one spreadsheet or CSV file.")
     max_products: int = Field(20_000, ge=1, description="Products in one document.")
     max_question_characters: int = Field(4_000, ge=1, description="A question or a query.")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import accumulate, compress, pairwise
+from itertools import accumulate, compress, groupby, pairwise
 
 from pincite.locations.locate import locate
 from pincite.models.pages import DocumentMap, Sheet
@@ -44,15 +44,18 @@ Measure = tuple[str, int]
 
 def build_tables(document_map: DocumentMap, sheets: Sequence[Sheet]) -> Tables:
     """Of those sheets, which follow each other."""
-    builders, conventions = [_Builder(pieces) for pieces in tables_in(sheets)], Conventions()
-    for builder in builders:
-        conventions.count(builder.conventions)
     built = Tables([], [])
-    builders.reverse()
-    while builders:  # each is let go of once it is built
-        table, parts = builders.pop().build(len(built.tables), document_map, sheets, conventions)
-        built.tables.append(table)
-        built.parts.extend(parts)
+    scales = {each.name: each.table_scale for each in document_map.attachments}
+    for attachment, group in groupby(sheets, lambda sheet: sheet.attachment):
+        builders, conventions = [_Builder(pieces) for pieces in tables_in(list(group))], Conventions()
+        for builder in builders:
+            conventions.count(builder.conventions)
+        builders.reverse()
+        scale = scales.get(attachment or "", document_map.table_scale)
+        while builders:  # each is let go of once it is built
+            table, parts = builders.pop().build(len(built.tables), document_map, sheets, conventions, scale)
+            built.tables.append(table)
+            built.parts.extend(parts)
     return built
 
 
@@ -75,7 +78,7 @@ class _Builder:
             self.conventions.count(reader.conventions)
 
     def build(
-        self, number: int, document_map: DocumentMap, sheets: Sequence[Sheet], around: Conventions
+        self, number: int, document_map: DocumentMap, sheets: Sequence[Sheet], around: Conventions, scale: int
     ) -> tuple[DataTable, list[TablePart]]:
         rows, is_spreadsheet = self._rows, self._first.is_spreadsheet
         values = [reader.values(around) for reader in self._readers]
@@ -97,7 +100,7 @@ class _Builder:
         self._kinds = self._row_kinds(heads, totals.rows)
         types = self._types_of_body(values, types)
         paths = [_path(title, self._first.header_lines) for title in self._titles]
-        declared = self._declared(values, document_map.table_scale)
+        declared = self._declared(values, scale)
         measured = self._measures(values, paths, declared)
         measured = [dict.fromkeys(own, ("", 0)) if at in years else own for at, own in enumerate(measured)]
         usual = [Counter(each.values()).most_common(1)[0][0] if each else ("", 0) for each in measured]

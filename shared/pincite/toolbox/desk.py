@@ -1,7 +1,7 @@
 """What the tools work on: the documents of one scope, and the evidence that they have given so far."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
@@ -79,7 +79,12 @@ class Desk:
         """Its name may be left out if there is only one."""
         if not name and len(self.entries) != 1:
             raise InvalidRequestError("Name the document. outline, with no arguments, lists them.")
-        entry = self._entry(name) if name else self.entries[0]
+        try:
+            entry = self._entry(name) if name else self.entries[0]
+        except NotFoundError:
+            if attached := self._attachment(name or ""):
+                return attached
+            raise
         if found := self.open([entry]):
             self.consulted.add(entry.name)
             return found[0]
@@ -115,6 +120,25 @@ class Desk:
         """Of documents that are not ready. A reader of the whole library is only told how many."""
         may_name = self.scope.is_chosen or viewer_of(self.scope.services.catalog).is_writer
         return first_few(names, _MOST_SUGGESTED) if may_name else f"{len(names):,} of the documents"
+
+    def _attachment(self, name: str) -> OpenDocument | None:
+        """By its document's name, a slash and its own; or by its own, if the document is in hand."""
+        wanted = name.strip().casefold()
+        holders = [each for each in self.entries if wanted.startswith(f"{each.name.casefold()}/")]
+        in_hand = self.entries if len(self.entries) == 1 else [e for e in self.entries if e.id in self.opened]
+        found = [
+            replace(document, attachment=each)
+            for document in self.open(holders or in_hand)
+            for each in document.map.attachments
+            if wanted.removeprefix(f"{document.name.casefold()}/") in _spellings(each.name.casefold())
+        ]
+        exact = [
+            each for each in found if each.attachment and wanted.endswith(each.attachment.name.casefold())
+        ]
+        if len(found := exact or found) != 1:
+            return None
+        self.consulted.add(found[0].name)
+        return found[0]
 
     def _entry(self, name: str) -> Entry:
         """A model may leave out its folder or its ending, or change its case."""

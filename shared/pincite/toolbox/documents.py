@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import groupby
 
 from pincite.citations.evidence.snippets import Snippet
 from pincite.errors import InvalidRequestError
@@ -12,7 +13,7 @@ from pincite.locations.locate import format_reference, locate
 from pincite.locations.page_ranges import format_page_ranges, pages_in, parse_page_ranges
 from pincite.locations.spans import joined
 from pincite.models.chunks import Source
-from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.pages import Attachment, DocumentMap, Sheet
 from pincite.models.products import Product
 from pincite.models.tables import DataTable
 from pincite.querying.stored_tables import stored_tables
@@ -21,11 +22,13 @@ from pincite.records.products.lists import open_product_list, read_whole
 from pincite.records.version_files import VersionFiles
 from pincite.records.version_tables import tables_on
 from pincite.search.scope import Scope
+from pincite.text.listing import first_few
 from pincite.text.sentences import Span, trimmed
 from pincite.toolbox.snippets import with_owners
 
 _LONGEST_PASSAGE = 6_000
 _SHEETS_AT_ONCE = 64
+_MOST_FILES_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,8 @@ class OpenDocument:
     scope: Scope
     name: str
     files: VersionFiles
+    attachment: Attachment | None = None
+    """The one that was named, by whose own numbers pages are then asked for."""
 
     @property
     def id(self) -> str:
@@ -48,23 +53,25 @@ class OpenDocument:
     def page_count(self) -> int:
         return len(self.map.sheet_ends)
 
-    @property
-    def has_images(self) -> bool:
-        return not FORMATS[self.map.kind].reader
+    def has_image(self, page: int) -> bool:
+        return not FORMATS[self.map.kind_at(page)].reader
 
     @property
     def has_pages(self) -> bool:
-        return self.has_images or self.map.kind == "pptx"
+        """It, or any of its attachments."""
+        return FORMATS[self.map.kind_at(1)].has_pages
 
     @property
     def is_sheet(self) -> bool:
-        return self.map.kind in ("xlsx", "csv")
+        return self.map.kind in ("xlsx", "csv") and not self.map.attachments
 
     @cached_property
     def pages(self) -> list[int]:
         """Those in scope."""
         numbers = range(1, self.page_count + 1)
-        return [each for each in numbers if self.scope.has_page(each if self.has_pages else None)]
+        return [
+            n for n in numbers if self.scope.has_page(n if FORMATS[self.map.kind_at(n)].has_pages else None)
+        ]
 
     @cached_property
     def unread_pages(self) -> frozenset[int]:
@@ -90,19 +97,26 @@ class OpenDocument:
 
     def pages_named(self, pages: str | None) -> list[int]:
         """Those of them that are in scope, or with None all that are."""
-        ranges = parse_page_ranges(pages) if pages else [(1, self.page_count)]
-        named = set(pages_in((first, min(last, self.page_count)) for first, last in ranges))
+        own = self.attachment.pages if self.attachment else range(1, self.page_count + 1)
+        ranges = parse_page_ranges(pages) if pages else [(1, len(own))]
+        named = {own[each - 1] for each in pages_in((first, min(last, len(own))) for first, last in ranges)}
         if not named:
-            raise InvalidRequestError(f"{self.name} ends at {self.in_words([self.page_count])}.")
+            raise InvalidRequestError(f"{self.name} ends at {self.in_words(own[-1:])}.")
         if inside := [each for each in self.pages if each in named]:
             return inside
         asked = f"only {self.in_words(self.pages)}" if self.pages else "no page"
         raise InvalidRequestError(f"The question is about {asked} of {self.name}.")
 
     def in_words(self, pages: Iterable[int]) -> str:
-        """ "pages 3-5, 9"."""
-        pages, noun = set(pages), "page" if self.has_images else "slide" if self.has_pages else "part"
-        return f"{noun}{'s' * (len(pages) > 1)} {format_page_ranges(pages)}"
+        """ "pages 3-5, 9", or 'page 2 of "fees.pdf"'."""
+        named = []
+        for attachment, group in groupby(sorted(set(pages)), self.map.attachment_at):
+            kind, before = (attachment or self.map).kind, attachment.first_page - 1 if attachment else 0
+            noun = "slide" if kind == "pptx" else "page" if FORMATS[kind].has_pages else "part"
+            own = [each - before for each in group]
+            whose = f' of "{attachment.name}"' if attachment else ""
+            named.append(f"{noun}{'s' * (len(own) > 1)} {format_page_ranges(own)}{whose}")
+        return first_few(named, _MOST_FILES_NAMED)
 
     def span_of(self, page: int) -> Span:
         ends = self.map.sheet_ends

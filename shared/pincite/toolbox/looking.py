@@ -1,5 +1,7 @@
 """`look`: pages, or a region of one, as pictures."""
 
+from itertools import groupby
+
 from pincite.citations.evidence.exhibits import View
 from pincite.errors import InvalidRequestError
 from pincite.locations.locate import format_reference, locate
@@ -16,15 +18,16 @@ _MOST_SHARP, _PAGES_IN_A_SURVEY = 4, 6
 
 def look(desk: Desk, asked: Look, room: Room) -> Output:
     document = desk.document(asked.document)
-    if not document.has_images:
+    pages, region = list(filter(document.has_image, document.pages_named(asked.named))), _region(asked)
+    if not pages:
         raise InvalidRequestError(f"{document.name} has no pages to look at: read it.")
-    pages, region = document.pages_named(asked.named), _region(asked)
     is_survey = len(pages) > _MOST_SHARP
     if is_survey and region != WHOLE_PAGE:
         raise InvalidRequestError(f"A region takes at most {_MOST_SHARP} pages.")
     size, original = _PAGES_IN_A_SURVEY if is_survey else 1, _original(document)
     pictures, seen, tokens = list[Picture](), list[int](), room.tokens
-    for group in (tuple(pages[at : at + size]) for at in range(0, len(pages), size)[: room.pictures]):
+    by_file = [tuple(own) for _, own in groupby(pages, document.map.attachment_at)]
+    for group in [own[at : at + size] for own in by_file for at in range(0, len(own), size)][: room.pictures]:
         picture = (
             survey_of(original, group) if is_survey else picture_of(original, group[0], region, SHARP_SIDE)
         )

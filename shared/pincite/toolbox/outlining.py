@@ -13,6 +13,7 @@ from pincite.toolbox.reading import section_spans
 
 _MOST_TOKENS = 6_000
 _SECTIONS_SHARE, _PRODUCTS_SHARE, _TABLES_SHARE = 0.55, 0.2, 0.25
+_ATTACHMENTS_SHARE = 0.5
 _MOST_PAGES_SURVEYED, _MOST_LISTED = 500, 200
 _CHARACTERS_PER_WORD = 6
 _LONGEST_NAME, _MOST_COLUMNS = 100, 60
@@ -41,6 +42,7 @@ def outline(desk: Desk, asked: Outline, room: Room) -> Output:
     ]
     notes = [
         described(document),
+        *_attachments(document, tokens * _ATTACHMENTS_SHARE),
         *_printed_numbers(document),
         *_sections(document, inside, tokens * _SECTIONS_SHARE, narrow),
         *_fitted("Products", products, tokens * _PRODUCTS_SHARE, narrow),
@@ -55,7 +57,8 @@ def described(document: OpenDocument) -> str:
     extent = document.in_words(range(1, document.page_count + 1))
     is_chosen = len(document.pages) < document.page_count and document.pages
     chosen = f" The question is about only {document.in_words(document.pages)}." if is_chosen else ""
-    return f"{document.name} has {extent}.{chosen}"
+    naming = f' To open a file within it, give "{document.name}/" and its name as the document.'
+    return f"{document.name} has {extent}.{naming * bool(document.map.attachments)}{chosen}"
 
 
 def in_sql(table: DataTable) -> str:
@@ -64,8 +67,15 @@ def in_sql(table: DataTable) -> str:
     return f"{table.name}({'; '.join(columns + more)}), {table.row_count:,} rows"
 
 
+def _attachments(document: OpenDocument, tokens: float) -> list[str]:
+    listed = [] if document.attachment else document.map.attachments
+    return _fitted("Files within it", [document.in_words(each.pages) for each in listed], tokens, "search")
+
+
 def _printed_numbers(document: OpenDocument) -> list[str]:
-    labels = enumerate(document.map.labels, 1)
+    stop = next((each.first_page for each in document.map.attachments), document.page_count + 1)
+    own = document.attachment.pages if document.attachment else range(1, stop)
+    labels = enumerate(document.map.labels[own.start - 1 : own.stop - 1], 1)
     shifts = Counter(n - int(label) for n, label in labels if label and label.isdecimal() and len(label) < 7)
     shift = shifts.most_common(1)[0][0] if shifts else 0
     if not shift:
@@ -105,7 +115,8 @@ def _tables(document: OpenDocument, pages: set[int], tokens: float, remedy: str)
 
 
 def _pictures(document: OpenDocument, pages: Sequence[int]) -> list[str]:
-    if not document.has_images or len(pages) > _MOST_PAGES_SURVEYED:
+    pages = list(filter(document.has_image, pages))
+    if len(pages) > _MOST_PAGES_SURVEYED:
         return []
     sheets = document.sheets_of(pages)
     pictured = [number for number, sheet in sheets if any(each.type == "IMAGE" for each in sheet.regions)]

@@ -98,7 +98,7 @@ def _section(document: OpenDocument, name: str, within: Sequence[Span]) -> tuple
         raise InvalidRequestError(f'"{name}" is not one heading of {document.name}. The nearest: {listed}.')
     spans, notes = common([span for _, _, span in found], within), []
     following = next((each for each in document.map.sections if each.start_position == spans[-1][1]), None)
-    if following and document.has_images:
+    if following and following.name and document.has_image(document.page_at(following.start_position)):
         page = document.in_words([document.page_at(following.start_position)])
         notes = [
             f'The next heading is "{following.name}", on {page}. A PDF does not say how its headings nest: '

@@ -37,12 +37,17 @@ class Original:
         return self.services.settings.max_page_pixels
 
     @contextmanager
-    def opened(self) -> Iterator[Pdf]:
+    def opened_at(self, page: int) -> Iterator[tuple[Pdf, str, int]]:
+        """The file that holds that page of the document, its name, and the page's number in it."""
+        key, name = self.files.original, self.name
+        if attachment := self.files.map().attachment_at(page):
+            key, name = self.files.attachment(attachment.number), attachment.name
+            page -= attachment.first_page - 1
         with (
-            self.files.files.fetch(self.files.original) as (path, _),
-            self.services.open_pdf(path, self.name, self.password, self.services.settings) as pdf,
+            self.files.files.fetch(key) as (path, _),
+            self.services.open_pdf(path, name, self.password, self.services.settings) as pdf,
         ):
-            yield pdf
+            yield pdf, name, page
 
 
 def page_image(original: Original, page: int, width: int) -> bytes:
@@ -53,31 +58,28 @@ def page_image(original: Original, page: int, width: int) -> bytes:
 
 @lru_cache(_KEPT)
 def _page_image(original: Original, page: int, width: int) -> bytes:
-    with original.opened() as pdf:
-        return page_png(pdf, original.name, page, width, original.max_pixels)
+    with original.opened_at(page) as (pdf, name, number):
+        return page_png(pdf, name, number, width, original.max_pixels)
 
 
 @lru_cache(_KEPT)
 def picture_of(original: Original, page: int, region: Region, side: int) -> Picture:
-    with _opened_for_a_model(original) as pdf:
-        return _picture(region_image(pdf, original.name, page, region, side, original.max_pixels))
+    return _picture(_for_a_model(original, page, region, side))
 
 
 @lru_cache(_KEPT)
 def survey_of(original: Original, pages: tuple[int, ...]) -> Picture:
-    with _opened_for_a_model(original) as pdf:
-        images = {
-            n: region_image(pdf, original.name, n, WHOLE_PAGE, GLANCE_SIDE, original.max_pixels)
-            for n in pages
-        }
+    """Of pages of one file."""
+    attachment = original.files.map().attachment_at(pages[0])
+    before = attachment.first_page - 1 if attachment else 0
+    images = {page - before: _for_a_model(original, page, WHOLE_PAGE, GLANCE_SIDE) for page in pages}
     return _picture(side_by_side(images, SURVEY_SIDE))
 
 
-@contextmanager
-def _opened_for_a_model(original: Original) -> Iterator[Pdf]:
+def _for_a_model(original: Original, page: int, region: Region, side: int) -> "Image":
     try:
-        with original.opened() as pdf:
-            yield pdf
+        with original.opened_at(page) as (pdf, name, number):
+            return region_image(pdf, name, number, region, side, original.max_pixels)
     except PasswordError as error:
         raise DocumentError(f"{original.name} needs a password to be drawn: read its text.") from error
 

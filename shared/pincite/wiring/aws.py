@@ -14,6 +14,7 @@ from pincite.adapters.aws.sqs_queue import SqsQueue
 from pincite.adapters.aws.textract import TextractLayout, TextractOcr
 from pincite.adapters.paged_files import open_pages
 from pincite.adapters.readers.whole_files import read_file
+from pincite.adapters.unpacking import unpack
 from pincite.errors import ConfigurationError, InvalidRequestError
 from pincite.ports.index import Index
 from pincite.ports.memo import Memo
@@ -42,6 +43,7 @@ def aws_services(settings: Settings) -> Services:
         queue=SqsQueue(settings),
         open_pdf=open_pages,
         read_file=read_file,
+        unpack=unpack,
         default_embedder=DEFAULT_EMBEDDER,
         embedder=Memo(models.embedder),
         index=Memo(partial(_index, settings)),

@@ -7,6 +7,7 @@ from pincite.adapters.embedded.queue import SqliteQueue
 from pincite.adapters.embedded.workers import Workers
 from pincite.adapters.paged_files import open_pages
 from pincite.adapters.readers.whole_files import read_file
+from pincite.adapters.unpacking import unpack
 from pincite.errors import ConfigurationError
 from pincite.ports.index import Index
 from pincite.ports.memo import Memo, once
@@ -39,6 +40,7 @@ def local_services(settings: Settings) -> Services:
         queue=SqliteQueue(home / QUEUE),
         open_pdf=open_pages,
         read_file=read_file,
+        unpack=unpack,
         default_embedder="wordllama",
         embedder=Memo(models.embedder),
         index=index,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pincite.adapters.readers.process import ReadingProcess
 from pincite.errors import DocumentError
-from pincite.models.pages import Part, PdfFacts
+from pincite.models.pages import PdfFacts
 from pincite.models.printed import Print
 from pincite.ports.pdfs import PdfError
 from pincite.settings.limits import Limits
@@ -57,7 +57,7 @@ class PdfiumPdf:
             raise DocumentError(f"{name} has no pages.")
         if facts.page_count > most:
             raise DocumentError(f"{name} has {facts.page_count:,} pages, and the limit is {most:,}.")
-        return self._with_attached_pages(facts) if facts.unread_files else facts
+        return facts
 
     def page(self, number: int) -> tuple[Print, bool]:
         printed, drawn = self.process.call("page", number, self.limits.max_page_characters)
@@ -71,23 +71,6 @@ class PdfiumPdf:
 
     def image(self, number: int, max_pixels: int, *, width: int | None = None, dpi: float = 72) -> "Image":
         return self.process.render(number, width, dpi, max_pixels)
-
-    def _with_attached_pages(self, facts: PdfFacts) -> PdfFacts:
-        try:
-            attachments = self.process.call("attachments", patience=_PATIENCE)
-        except PdfError:
-            return facts
-        total, facts.unread_files = facts.page_count, []
-        for name, count in attachments:
-            total += count
-            if count and total <= self.limits.max_pages:
-                facts.attached.append(Part(title=name, first_page=facts.page_count + 1))
-                facts.page_count = total
-            else:
-                facts.unread_files.append(name)
-        if facts.labels:
-            facts.labels += [None] * (facts.page_count - len(facts.labels))
-        return facts
 
 
 def _check_header(path: Path, name: str) -> None:

@@ -2,16 +2,20 @@
 
 from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from pincite.adapters.pdfium.attachments import Attached, open_attachments
+from pincite.adapters.pdfium.attachments import attached_files, attached_pdfs
 from pincite.adapters.pdfium.page import TooMuchTextError, read_page
 from pincite.adapters.pdfium.structure import read_structure
 from pincite.adapters.readers.worker import LockedError, UnreadableError
+from pincite.adapters.readers.writing_out import write_out
 from pincite.models.printed import Print
+from pincite.models.unpacking import UnpackedFile
+from pincite.settings.limits import Limits
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -26,9 +30,8 @@ class OpenFile:
     def structure(self, max_pages: int) -> dict[str, Any]:
         return read_structure(self._document, max_pages)
 
-    def attachments(self) -> list[tuple[str, int]]:
-        """Each one's name and its pages, of which it has none unless it is a PDF that opens."""
-        return [(name, 0 if document is None else len(document)) for name, document in self._attached]
+    def unpack(self, name: str, limits: Limits, folder: Path, most_bytes: int) -> list[UnpackedFile]:
+        return write_out(attached_files(self._document, self.file[0]), name, limits, folder, most_bytes)
 
     def page(self, number: int, max_characters: int) -> tuple[Print, bool]:
         with closing(self._page(number)) as page:
@@ -62,9 +65,8 @@ class OpenFile:
         return printed
 
     def close(self) -> None:
-        for _, document in vars(self).get("_attached", ()):
-            if document is not None:
-                document.close()
+        for document in vars(self).get("_attached", ()):
+            document.close()
         if "_document" in vars(self):
             self._document.close()
         if "_second_reader" in vars(self):
@@ -74,15 +76,15 @@ class OpenFile:
         index = number - 1 - len(self._document)
         if index < 0:
             return self._document[number - 1]
-        for document in (each.document for each in self._attached if each.document is not None):
+        for document in self._attached:
             if index < len(document):
                 return document[index]
             index -= len(document)
         raise IndexError(number)
 
     @cached_property
-    def _attached(self) -> list[Attached]:
-        return open_attachments(self._document, self.file[1])
+    def _attached(self) -> list[Any]:
+        return list(attached_pdfs(self._document, self.file[1]))
 
     @cached_property
     def _document(self) -> Any:

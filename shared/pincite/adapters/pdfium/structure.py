@@ -6,7 +6,6 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from pincite.adapters.pdfium.attachments import file_name
 from pincite.reading.characters import clean_line
 
 _MOST_BOOKMARKS = 20_000
@@ -28,9 +27,6 @@ def read_structure(document: Any, max_pages: int) -> dict[str, Any]:
         "labels": [] if all(label in (None, str(at)) for at, label in enumerate(labels, 1)) else labels,
         "bookmarks": _bookmarks(document, count),
         "has_xfa_form": _has_only_xfa(document),
-        "unread_files": [
-            file_name(document.get_attachment(at)) for at in range(document.count_attachments())
-        ],
     }
 
 

@@ -141,6 +141,15 @@ class ReadingProcess:
             raise PdfError(value)
         return value
 
+    def call_on_whole(self, task: str, *arguments: object) -> Any:
+        """A method that takes the file's name and the limits first, within the time allowed to a file."""
+        limits = Limits(**self._limits.model_dump(include=set(Limits.model_fields)))
+        patience = limits.max_file_seconds / limits.max_page_seconds
+        try:
+            return self.call(task, self._name, limits, *arguments, patience=patience)
+        except PdfError as error:
+            raise DocumentError(f"Reading {self._name} {error}: split it, or save it as a PDF.") from error
+
     def render(self, number: int, width: int | None, dpi: float, max_pixels: int) -> "Image":
         from PIL import Image
 

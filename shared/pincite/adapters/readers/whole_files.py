@@ -3,23 +3,20 @@
 from pathlib import Path
 
 from pincite.adapters.readers.process import ReadingProcess
-from pincite.errors import DocumentError
+from pincite.adapters.readers.writing_out import write_out
 from pincite.models.pages import DocumentText
-from pincite.ports.pdfs import PdfError
-from pincite.reading.file_formats import read_whole, require_format
+from pincite.models.unpacking import UnpackedFile
+from pincite.reading.file_formats import files_within, read_whole, require_format
 from pincite.settings.limits import Limits
+
+OPENER = f"{__name__}:OpenWhole"
 
 
 def read_file(path: Path, name: str, limits: Limits) -> DocumentText:
     if require_format(name).is_plain:
         return read_whole(path.read_bytes(), name, limits)  # it cannot expand
-    patience = limits.max_file_seconds / limits.max_page_seconds
-    with ReadingProcess(f"{__name__}:OpenWhole", path, name, None, limits) as process:
-        try:
-            own = Limits(**limits.model_dump(include=set(Limits.model_fields)))
-            document: DocumentText = process.call("read", name, own, patience=patience)
-        except PdfError as error:
-            raise DocumentError(f"Reading {name} {error}: split it, or save it as a PDF.") from error
+    with ReadingProcess(OPENER, path, name, None, limits) as process:
+        document: DocumentText = process.call_on_whole("read")
     return document
 
 
@@ -31,6 +28,10 @@ class OpenWhole:
 
     def read(self, name: str, limits: Limits) -> DocumentText:
         return read_whole(self._path.read_bytes(), name, limits)
+
+    def unpack(self, name: str, limits: Limits, folder: Path, most_bytes: int) -> list[UnpackedFile]:
+        files = files_within(self._path.read_bytes(), name, limits)
+        return write_out(files, name, limits, folder, most_bytes)
 
     def close(self) -> None:
         """Nothing stays open."""

@@ -50,7 +50,8 @@ class Showing:
 
     def _for_tools(self, snippet: Snippet, rows: Sequence[Quotable]) -> Iterator[str]:
         document = self.desk.holder_of(snippet.source)
-        if document.has_images and any(r.type == "IMAGE" for sheet in snippet.sheets for r in sheet.regions):
+        drawn = (sheet for sheet in snippet.sheets if sheet.page_number and not sheet.is_slide)
+        if any(region.type == "IMAGE" for sheet in drawn for region in sheet.regions):
             yield "Its page has a picture."
         tables = [table for each in rows if (table := document.table_at(each.start))]
         for table in {each.name: each for each in tables}.values():

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 
 from pincite.answering.prompt_size import reply_tokens
 from pincite.answering.waiting import whole_reply
@@ -30,7 +31,8 @@ def discover_rows(services: Services, document_id: str, version: int) -> tuple[l
     files, settings = VersionFiles(services.files, document_id, version), services.settings
     if FORMATS[files.map().kind].reader:  # discovery looks at where words are printed
         return [], None
-    pages = [PageView(number, sheet) for number, sheet in enumerate(files.sheets(), 1)]
+    printed = takewhile(lambda sheet: sheet.page_number and not sheet.is_slide, files.sheets())
+    pages = [PageView(number, sheet) for number, sheet in enumerate(printed, 1)]
     entries, warning = discover(files.map(), pages), None
     if settings.model != EXTRACTIVE and settings.discovery_seconds:
         messages = digests(pages, patience_for(settings, settings.model).prompt_tokens)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from pincite.errors import DocumentError
-from pincite.reading.warnings import HIDDEN, STRUCK, about_unread
+from pincite.reading.warnings import HIDDEN, STRUCK
 from pincite.text.listing import first_few
 
 _PARTS = "These parts could not be read, and the rest was: {}."
@@ -31,8 +31,9 @@ class Unread:
 
     place: str = ""
     """Where the reader is, which it keeps up to date: "on slide 3"."""
+    objects: list[tuple[str, str]] = field(default_factory=list)
+    """Embedded ones, which are read as files of their own: each one's path in the file, and its place."""
     _parts: list[str] = field(default_factory=list)
-    _objects: list[str] = field(default_factory=list)
     _pictures: list[tuple[Hashable, str]] = field(default_factory=list)
 
     @contextmanager
@@ -48,9 +49,12 @@ class Unread:
     def part(self, what: str) -> None:
         self._parts.append(f"{what} {self.place}".rstrip())
 
-    def embedded(self, kind: str) -> None:
-        # In Word the place is a quotation, which a quoted name cannot hold.
-        self._objects.append(f"{kind} {self.place}" if self.place.startswith("on slide") else kind)
+    def embedded(self, path: str | None) -> None:
+        """One without a path is a link to another file."""
+        if not path:
+            self.part("a linked object")
+        else:  # in Word the place is a quotation, which would make a poor name
+            self.objects.append((path, self.place if self.place.startswith("on s") else ""))
 
     def picture(self, identity: Hashable, size: Size | None) -> None:
         if may_hold_text(size):
@@ -63,7 +67,7 @@ class Unread:
             message.format(first_few(list(dict.fromkeys(names)), _MOST_PLACES))
             for message, names in ((_PARTS, self._parts), (_PICTURES, pictures))
             if names
-        ] + about_unread("Objects embedded in it", self._objects)
+        ]
 
 
 @dataclass

@@ -7,10 +7,13 @@ from email import policy
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import EmailMessage, Message
+from functools import partial
 from itertools import groupby
 from typing import cast
 
+from pincite.models.unpacking import PackedFile
 from pincite.reading.characters import clean_typed
+from pincite.reading.file_formats import FORMATS, format_of
 from pincite.reading.formats.blocks import Block
 from pincite.reading.formats.left_out import LeftOut
 from pincite.text.decoding import decode_labelled
@@ -116,15 +119,19 @@ def paragraphs(text: str) -> list[Block]:
     return [Block("TEXT", "\n".join(own)) for is_filled, own in groupby(lines, bool) if is_filled]
 
 
-def attached(part: EmailMessage) -> tuple[str, bytes]:
-    name = _filename(part)[-LONGEST_NAME:]
-    if part.get_content_type() == "message/rfc822" and part.is_multipart():
+def attached(part: EmailMessage) -> PackedFile:
+    name, kind = _filename(part)[-LONGEST_NAME:].replace("/", "-"), part.get_content_type()
+    if kind == "message/rfc822" and part.is_multipart():
         inner = cast(EmailMessage, part.get_payload(0))
-        name = name or header(inner, "Subject")[:LONGEST_NAME] or "forwarded"
-        return f"{name.removesuffix('.eml')}.eml", inner.as_bytes(policy=policy.compat32)
+        name = name or header(inner, "Subject")[:LONGEST_NAME].replace("/", "-") or "forwarded"
+        return PackedFile(f"{name.removesuffix('.eml')}.eml", partial(inner.as_bytes, policy=policy.compat32))
+    if not format_of(name):  # its name may have no ending, or be missing
+        ending = next((each.suffixes[0] for each in FORMATS.values() if each.media_type == kind), "")
+        is_telling = kind not in ("text/plain", "application/octet-stream")
+        name = f"{name or 'unnamed'}{ending}" if ending and is_telling else name or kind
     if part.get_content_maintype() == "text" and part.get_content_charset():
-        return name or part.get_content_type(), text_of(part).encode("utf-8-sig")
-    return name or part.get_content_type(), _content(part)
+        return PackedFile(name, lambda: text_of(part).encode("utf-8-sig"))
+    return PackedFile(name, partial(_content, part))
 
 
 def unflowed(part: EmailMessage) -> str:

@@ -2,11 +2,11 @@
 
 import re
 from email import message_from_bytes, policy
-from io import BytesIO
 
 from pincite.errors import DocumentError
 from pincite.models.pages import FileKind
-from pincite.reading.formats.office.archives import COMPOUND_FILE, damaged, encrypted, open_archive
+from pincite.reading.formats.office.archives import COMPOUND_FILE, ZIP_FILE, damaged
+from pincite.reading.formats.office.contents import office_suffix
 from pincite.settings.limits import Limits
 from pincite.text.decoding import decode_text
 
@@ -17,14 +17,6 @@ _KINDS: dict[FileKind, tuple[str, tuple[str, ...]]] = {
 }
 _EXPORTED_AS = (".doc", ".rtf", ".xls")
 """The endings under which Office opens a web page or plain text."""
-_STREAMS = {"WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook": ".xls", "Book": ".xls"}
-_PARTS = {
-    "word/document.xml": ".docx",
-    "ppt/presentation.xml": ".pptx",
-    "xl/workbook.xml": ".xlsx",
-    "xl/workbook.bin": ".xlsb",
-}
-_OPEN_TYPES = {b"opendocument.text": ".odt", b"opendocument.pres": ".odp", b"opendocument.spread": ".ods"}
 _BARE_WORKBOOK = re.compile(rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00")
 """Excel 2 to 4 had no container."""
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html|head|body|meta|style|table|div|p|h\d)\b", re.IGNORECASE)
@@ -35,10 +27,12 @@ _SAMPLE_BYTES = 4096
 
 def unmasked(data: bytes, name: str, kind: FileKind, limits: Limits) -> tuple[str, bytes]:
     """The ending that it should have, and the bytes for that format's reader."""
-    if data.startswith(b"PK\x03\x04"):
-        suffix = _in_archive(data, name, limits) or f".{kind}"
+    if found := office_suffix(data, name, limits):
+        suffix = found
+    elif data.startswith(ZIP_FILE):
+        suffix = f".{kind}"
     elif data.startswith(COMPOUND_FILE):
-        suffix = _in_compound_file(data, name)
+        raise damaged(name)
     elif (text := data.removeprefix(b"\xef\xbb\xbf").lstrip()).startswith(b"{\\rtf"):
         suffix, data = ".rtf", text
     elif _BARE_WORKBOOK.match(data):
@@ -53,27 +47,6 @@ def unmasked(data: bytes, name: str, kind: FileKind, limits: Limits) -> tuple[st
     if suffix not in suffixes:
         raise DocumentError(f"{name} is not {noun}: give it the ending {suffix}.")
     return suffix, data
-
-
-def _in_archive(data: bytes, name: str, limits: Limits) -> str | None:
-    archive = open_archive(data, name, limits)
-    members = set(archive.namelist())
-    declared = archive.read("mimetype") if "mimetype" in members else b""
-    found = [suffix for part, suffix in _PARTS.items() if part in members]
-    return next(iter(found + [suffix for mark, suffix in _OPEN_TYPES.items() if mark in declared]), None)
-
-
-def _in_compound_file(data: bytes, name: str) -> str:
-    from olefile import OleFileIO
-
-    streams = OleFileIO(BytesIO(data))
-    if streams.exists("\x06DataSpaces/DataSpaceInfo/DRMEncryptedDataSpace") or streams.exists("\tDRMContent"):
-        raise DocumentError(f"{name} is protected by rights management: ask its owner for an open copy.")
-    if streams.exists("EncryptedPackage"):
-        raise encrypted(name)
-    if suffix := next((suffix for stream, suffix in _STREAMS.items() if streams.exists(stream)), None):
-        return suffix
-    raise damaged(name)
 
 
 def _as_text(data: bytes, name: str, kind: FileKind) -> tuple[str, bytes]:

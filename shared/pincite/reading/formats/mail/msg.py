@@ -16,7 +16,8 @@ from oxmsg.storage import Storage, Stream
 
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
-from pincite.reading.formats.mail.eml import read_mail
+from pincite.models.unpacking import PackedFile
+from pincite.reading.formats.mail.eml import attached_files, read_mail
 from pincite.reading.formats.office.archives import COMPOUND_FILE, damaged
 from pincite.settings.limits import Limits
 from pincite.text.decoding import decode_text
@@ -31,8 +32,16 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 
 
 def read_outlook_mail(data: bytes, name: str, limits: Limits) -> DocumentText:
+    return read_mail(_converted(data, name, limits), name, limits)
+
+
+def outlook_attachments(data: bytes, name: str, limits: Limits) -> Iterator[PackedFile]:
+    return attached_files(_converted(data, name, limits), name, limits)
+
+
+def _converted(data: bytes, name: str, limits: Limits) -> bytes:
     if not data.startswith(COMPOUND_FILE):  # other programs give an ordinary mail this ending
-        return read_mail(data, name, limits)
+        return data
     file = OleFileIO(BytesIO(data))
     if not file.exists(_PROPERTIES):
         raise damaged(name)
@@ -42,7 +51,7 @@ def read_outlook_mail(data: bytes, name: str, limits: Limits) -> DocumentText:
     storage = Storage.from_ole(file)
     if any((each.file_name or "").endswith(".rpmsg") for each in Message(storage).attachments):
         raise DocumentError(f"{name} is protected by rights management: ask its sender for an open copy.")
-    return read_mail(_as_mail(storage, name, limits), name, limits)
+    return _as_mail(storage, name, limits)
 
 
 def _as_mail(storage: Storage, name: str, limits: Limits) -> bytes:

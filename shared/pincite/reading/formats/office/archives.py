@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from pincite.errors import DocumentError
 from pincite.settings.limits import Limits
 
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+COMPOUND_FILE, ZIP_FILE = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 
 
 def encrypted(name: str) -> DocumentError:

@@ -46,7 +46,7 @@ def graphic_blocks(element: Element, part: Part, left_out: LeftOut, size: Size |
             if id:
                 unread.picture(part.identity(id), _size(element) or size)
         elif tag in ("OLEObject", "oleObj"):
-            unread.embedded(attribute(element, "ProgID") or attribute(element, "progId", "an object"))
+            unread.embedded(part.path_of(attribute(element, "id")))
         else:
             unread.part(_NOUNS[tag])
     return []

@@ -1,7 +1,7 @@
 """What OpenDocument files share. Their libraries read unseen text as any other, so it is taken out first."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from zipfile import ZipFile
 
@@ -47,6 +47,7 @@ class OpenDocument:
     archive: ZipFile
     content: Element
     styles: Element
+    objects: list[tuple[str, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.look = cache(self._look)
@@ -70,12 +71,16 @@ class OpenDocument:
         for child in list(element):
             self.tidy(child, left_out, look)
 
-    def embedded(self, element: Element) -> list[str]:
-        """What kinds of object it holds. A formula is read."""
+    def embedded(self, element: Element, place: str = "") -> list[str]:
+        """The kinds of its objects that are not read. A formula is, and so are those noted in `objects`."""
         kinds = []
         for each in element.iter(f"{DRAW}object", f"{DRAW}object-ole"):
-            kind = self._types.get(attribute(each, "href").strip("./"), "").rpartition("opendocument.")[2]
-            kinds += [] if kind == "formula" else [f"a {kind}" if kind.isalpha() else "an object"]
+            path = attribute(each, "href").strip("./")
+            kind = self._types.get(path, "").rpartition("opendocument.")[2]
+            if kind in ("text", "spreadsheet", "presentation") or kind.endswith("oleobject"):
+                self.objects.append((path, place))
+            elif kind != "formula":
+                kinds.append(f"a {kind}" if kind.isalpha() else "an object")
         return kinds
 
     @cached_property

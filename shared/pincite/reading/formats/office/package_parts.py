@@ -66,6 +66,11 @@ class Part:
         """Of a link that leads out of the file."""
         return found.target if (found := self._relations.get(id)) and found.is_external else ""
 
+    def path_of(self, id: str) -> str | None:
+        """Of a linked part, as the archive spells it. None for a link that leads out of the file."""
+        is_inside = id in self._relations and not self._relations[id].is_external
+        return self.package.members[self[id].path].filename if is_inside else None
+
     def identity(self, id: str) -> Hashable:
         """The same for copies of one picture, which need not be unpacked for that."""
         member = self.package.members.get(self[id].path) if id in self._relations else None

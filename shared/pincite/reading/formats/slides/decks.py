@@ -59,6 +59,6 @@ def write_deck(name: str, limits: Limits, slides: Sequence[Slide]) -> DocumentTe
         places[HIDDEN] += [number] * slide.left_out.hidden
         places[STRUCK] += [number] * slide.left_out.struck
         for each in slide.embedded:
-            unread.embedded(each)
+            unread.part(each)
     warnings = [each for message in places for each in about_places(message, "slide", places[message])]
     return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)

@@ -41,13 +41,14 @@ def read_open_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
             slides[at].blocks.append(Block("TITLE", on_one_line(blocks), level=1))
         else:
             slides[at].blocks += blocks
-    return write_deck(name, limits, slides)
+    return write_deck(name, limits, slides)._replace(objects=file.objects)
 
 
 def _prepare(file: OpenDocument, page: Element, mark: str) -> Slide:
     """Leaves on the page the mark, and the shapes that are shown, in the order in which they are read."""
     look = file.look("drawing-page", attribute(page, "style-name"))
-    slide = Slide(_frame(file, page), look.get("visibility") == "hidden", embedded=file.embedded(page))
+    slide = Slide(_frame(file, page), look.get("visibility") == "hidden")
+    slide.embedded = [] if slide.is_hidden else file.embedded(page)
     file.tidy(page, slide.left_out)
     for aside in page.findall("{*}notes"):
         for box in (each for each in aside.iter(f"{DRAW}frame") if attribute(each, "class") in ("notes", "")):

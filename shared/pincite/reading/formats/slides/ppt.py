@@ -23,7 +23,12 @@ from pincite.reading.symbol_fonts import in_font
 from pincite.settings.limits import Limits
 
 _ENCRYPTED, _SINCE_97 = b"\xdf\xc4\xd1\xf3", b"\xf6\x0f"
-_OBJECTS = {"chart": "a chart", "smartart": "a diagram", "diagram": "a diagram", "ole": "an object"}
+_OBJECTS = {
+    "chart": "a chart",
+    "smartart": "a diagram",
+    "diagram": "a diagram",
+    "linked_ole": "a linked object",
+}
 _LONGEST_TITLE = 200
 
 

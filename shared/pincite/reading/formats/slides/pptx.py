@@ -55,7 +55,9 @@ def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     warnings = [
         each for message, numbers in places.items() for each in about_places(message, "slide", numbers)
     ]
-    return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)
+    return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)._replace(
+        objects=unread.objects
+    )
 
 
 def _authors(main: Part, unread: Unread) -> dict[str, str]:

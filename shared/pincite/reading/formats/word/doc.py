@@ -25,7 +25,7 @@ from pincite.reading.formats.office.converted import item_labels
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.word.doc_text import as_shown
 from pincite.reading.formats.word.prose import about_pictures, write_prose
-from pincite.reading.warnings import TRACKED, about_unread
+from pincite.reading.warnings import TRACKED
 from pincite.settings.limits import Limits
 
 Node = dict[str, Any]
@@ -61,7 +61,6 @@ def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
         *[TRACKED] * shown.is_tracked,
         *[_CUT_SHORT] * bool(document["metadata"].get("text_truncated")),
         *about_pictures([None] * pictures, bool(blocks)),
-        *about_unread("Objects embedded in it", reader.embedded),
     ]
     return write_prose(name, limits, blocks, warnings, margins)
 

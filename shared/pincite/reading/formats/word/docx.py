@@ -44,7 +44,7 @@ def read_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     is_tracked = any(True for _ in reader.root.iter("{*}ins", "{*}del", "{*}moveTo"))
     return writer.finish(
         "docx", "", left_out.about_text() + [TRACKED] * is_tracked + left_out.unread.warnings()
-    )
+    )._replace(objects=left_out.unread.objects)
 
 
 class _Reader:

@@ -49,7 +49,7 @@ def read_open_text(data: bytes, name: str, limits: Limits) -> DocumentText:
         *about_pictures(list(_pictures(body)), bool(blocks)),
         *about_unread("Objects embedded in it", file.embedded(body)),
     ]
-    return write_prose(name, limits, blocks, warnings, margins)
+    return write_prose(name, limits, blocks, warnings, margins)._replace(objects=file.objects)
 
 
 def _as_note(annotation: Element, number: int) -> None:

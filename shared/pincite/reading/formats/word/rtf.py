@@ -7,11 +7,10 @@ from pincite.reading.formats.left_out import LeftOut, Size
 from pincite.reading.formats.office.converted import BlockReader, convert
 from pincite.reading.formats.word.prose import about_pictures, write_prose
 from pincite.reading.formats.word.rtf_text import ShownText
-from pincite.reading.warnings import TRACKED, about_unread
+from pincite.reading.warnings import TRACKED
 from pincite.settings.limits import Limits
 
 _MARGINS = re.compile(rb"\{\\(?:header|footer)[lrf]?\b")
-_OBJECT = re.compile(rb"\\objclass ([\w.]+)")
 _PICTURE = re.compile(rb"\{\\pict\b(?:\{\\\*\\picprop.{0,4000}?\}(?=\s*\\pic))?([^{}]{0,400})", re.DOTALL)
 _TWIPS_PER_INCH = 1440
 _NOT_READ = "Its {} were not read: save it as .docx, and add that."
@@ -32,7 +31,6 @@ def read_rich_text(data: bytes, name: str, limits: Limits) -> DocumentText:
         *[_NOT_READ.format("headers and footers")] * bool(_MARGINS.search(data)),
         *about_pictures([_size(each) for each in _PICTURE.findall(data)], bool(blocks)),
         *[_CUT_SHORT] * (not data.rstrip(b"\0\x1a \r\n\t").endswith(b"}")),
-        *about_unread("Objects embedded in it", [each.decode() for each in _OBJECT.findall(data)]),
     ]
     return write_prose(name, limits, blocks, warnings)
 

@@ -39,8 +39,8 @@ _NO_RESULTS = 'Formulas in sheet "{}" have no saved result: open the file, and s
 
 
 def read_open_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
-    book = FilledBook(name, limits)
-    return book.write(_sheets(open_document(data, name, limits), book))
+    file, book = open_document(data, name, limits), FilledBook(name, limits)
+    return book.write(_sheets(file, book))._replace(objects=file.objects)
 
 
 def _sheets(file: OpenDocument, book: FilledBook) -> Iterator[FilledSheet]:
@@ -49,7 +49,9 @@ def _sheets(file: OpenDocument, book: FilledBook) -> Iterator[FilledSheet]:
         if file.look("table", attribute(table, "style-name")).get("display") == "false":
             book.hidden_sheets.append(title)
             continue
-        book.warnings += about_unread(f'Objects in sheet "{title}"', file.embedded(table))
+        book.warnings += about_unread(
+            f'Objects in sheet "{title}"', file.embedded(table, f'on sheet "{title}"')
+        )
         reader = _SheetReader(file, FilledSheet(book, title))
         with book.if_sheet_fails(title):
             reader.read(table)

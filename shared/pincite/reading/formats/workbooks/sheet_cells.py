@@ -93,7 +93,7 @@ class SheetCells:
         elif tag == "control":
             self.control_ids.append(attribute(element, "id"))
         elif tag == "oleObject":
-            self.unread.embedded(element.get("progId", "an object"))
+            self.unread.embedded(sheet.path_of(attribute(element, "id")))
         elif tag == "col" and element.get("min"):
             width = 0 if element.get("hidden") in _ON else 7 * float(element.get("width", "9")) + 1
             last = min(int(element.get("max")), _LAST_COLUMN)

@@ -67,7 +67,7 @@ def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
             warnings += about_sheet(title, cells.hidden_rows, cells.struck_rows, cells.hidden_columns)
             warnings += about_rows(_NO_RESULTS, cells.rows_without_results, title)
             warnings += left_out.about_text(f'the drawings of sheet "{title}"')
-    return writer.finish("xlsx", "", warnings + unread.warnings())
+    return writer.finish("xlsx", "", warnings + unread.warnings())._replace(objects=unread.objects)
 
 
 def _filled_cells(sheet: Part) -> int:

@@ -1,0 +1,46 @@
+"""A version's text, once every range of its pages has been extracted."""
+
+from pincite.chunking.chunker import with_headings
+from pincite.errors import DocumentError
+from pincite.ingest.pinned_files import PinnedFile, pinned_files
+from pincite.models.pages import DocumentText
+from pincite.models.unpacking import Unpacking
+from pincite.models.versions import Version
+from pincite.ports.services import Services
+from pincite.reading.assembly import assemble
+from pincite.reading.attachments import ReadFile, as_one_document
+from pincite.reading.file_formats import require_format
+from pincite.reading.text_files import too_much_text
+from pincite.records.scratch import Scratch
+from pincite.records.version_files import VersionFiles
+
+
+def whole_text(services: Services, files: VersionFiles, name: str, version: Version) -> DocumentText:
+    unpacking, limit = Scratch(files).unpacking(version), services.settings.max_document_characters
+    read, length, warnings = list[ReadFile](), 0, list(unpacking.warnings)
+    for file in pinned_files(files, name, version.total_pages, unpacking):
+        try:
+            text = _text_of(services, files, file, unpacking)
+        except DocumentError as error:
+            if not file.attachment:
+                raise
+            noun = file.attachment.noun.capitalize()
+            warnings.append(f'{noun} "{file.attachment.name}" was not read. {error}')
+            continue
+        if (length := length + sum(len(sheet.text) for sheet in text.sheets)) > limit:
+            raise DocumentError(too_much_text(name, limit))
+        read.append(ReadFile(text._replace(map=with_headings(text.map, text.sheets)), file.attachment))
+    document = as_one_document(read) if len(read) > 1 else read[0].text
+    return document._replace(warnings=warnings + document.warnings)
+
+
+def _text_of(services: Services, files: VersionFiles, file: PinnedFile, unpacking: Unpacking) -> DocumentText:
+    file_format, scratch = require_format(file.name), Scratch(files)
+    if file_format.reader:
+        with services.files.fetch(file.key) as (path, _):
+            return services.read_file(path, file.name, services.settings)
+    facts = (file.attachment and file.attachment.facts) or scratch.facts()
+    parts = () if file.attachment else scratch.options().parts
+    document = assemble(facts, scratch.pages(file.parts), parts=parts, unpacked=unpacking.names)
+    document.map.kind = file_format.kind
+    return document

@@ -1,0 +1,86 @@
+"""A file and the files within it as one document, in which each is still cited in its own terms."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pincite.models.pages import Attachment, Bookmark, DocumentMap, DocumentText, Part, UnreadPage
+from pincite.models.unpacking import StoredAttachment
+from pincite.reading.concatenation import concatenated
+from pincite.reading.file_formats import FORMATS
+from pincite.reading.warnings import about_places, listed
+
+
+class ReadFile(NamedTuple):
+    text: DocumentText
+    attachment: StoredAttachment | None = None
+    """None for the document's own file."""
+
+
+def as_one_document(files: Sequence[ReadFile]) -> DocumentText:
+    """The first is the document's own file. Their texts are used up."""
+    own, pages = files[0].text.map, 0
+    whole = DocumentMap(kind=own.kind, title=own.title, table_scale=own.table_scale, sheet_ends=[])
+    warnings, unread = _warnings(files), list[UnreadPage]()
+    ordered = sorted((each for each in files if each.text.sheets), key=_rank)
+    for text, stored in ordered:
+        if stored:
+            whole.attachments.append(_named(text, stored, pages + 1))
+        if _has_pages(text):
+            _number_on(text, stored, pages, whole)
+            unread += text.unread
+        pages += len(text.sheets)
+    sheets, whole.sections = concatenated(each.text for each in ordered)
+    whole.sheet_ends = [sheet.end_position for sheet in sheets]
+    return DocumentText(whole, sheets, unread, warnings)
+
+
+def _has_pages(text: DocumentText) -> bool:
+    return FORMATS[text.map.kind].has_pages
+
+
+def _rank(file: ReadFile) -> tuple[bool, bool]:
+    """Files with pages come first. PDFs lead, so that a mail's logo does not move its PDF's page numbers."""
+    return not _has_pages(file.text), file.attachment is not None and file.text.map.kind != "pdf"
+
+
+def _named(text: DocumentText, stored: StoredAttachment, first_page: int) -> Attachment:
+    for sheet in text.sheets:
+        sheet.attachment, sheet.attachment_page = stored.name, sheet.page_number
+        sheet.detail = ", ".join(filter(None, (f'{stored.noun} "{stored.name}"', sheet.detail)))
+    return Attachment(
+        number=stored.number,
+        name=stored.name,
+        kind=text.map.kind,
+        first_page=first_page,
+        page_count=len(text.sheets),
+        table_scale=text.map.table_scale,
+    )
+
+
+def _number_on(text: DocumentText, stored: StoredAttachment | None, before: int, whole: DocumentMap) -> None:
+    """From the pages that come `before` it. What its map says of pages goes into the `whole`."""
+    for sheet in text.sheets:
+        sheet.page_number = (sheet.page_number or 0) + before
+        for box in filter(None, (region.box for region in sheet.regions)):
+            box.page_number = sheet.page_number
+    numbered: list[UnreadPage | Bookmark] = [*text.unread, *text.map.bookmarks]
+    for each in numbered:
+        each.page_number += before
+    parts = {part.first_page: part.title for part in text.map.parts} | ({1: stored.name} if stored else {})
+    whole.parts += [Part(title=parts[page], first_page=page + before) for page in sorted(parts)]
+    whole.bookmarks += text.map.bookmarks
+    whole.labels += [sheet.page_label for sheet in text.sheets]
+
+
+def _warnings(files: Sequence[ReadFile]) -> list[str]:
+    """With the attachments' unread pages, by their own numbers."""
+    warnings, unread = list(files[0].text.warnings), defaultdict[str, list[str]](list)
+    for text, stored in ((text, stored) for text, stored in files if stored):
+        warnings += [f'{stored.noun.capitalize()} "{stored.name}": {each}' for each in text.warnings]
+        noun = "slide" if text.map.kind == "pptx" else "page"
+        for reason in dict.fromkeys(each.reason for each in text.unread):
+            pages = [each.page_number for each in text.unread if each.reason == reason]
+            places = about_places("{} of ", noun, pages) if len(text.sheets) > 1 else [""]
+            unread[reason].append(f'{places[0]}"{stored.name}"')
+    return [f"Of {listed(names)}, nothing was read. {reason}" for reason, names in unread.items()] + warnings
