@@ -136,11 +136,13 @@ class StoredVersion:
             )
         sheets = self.files.sheets_between(start, end)
         location, offset = locate(start, end, document_map, sheets), sheets[0].start_position
+        line_start = offset + sheets[0].text.rfind("\n", 0, start - offset) + 1
         return Excerpt(
             **dict(location),
             reference=format_reference(self.name, location),
             quote="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
             boxes=boxes_for(start, end, sheets),
+            leading_boxes=boxes_for(line_start, start, sheets) if line_start < start else [],
         )
 
 

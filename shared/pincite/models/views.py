@@ -31,3 +31,6 @@ class Excerpt(Location):
     reference: str
     quote: str
     boxes: list[Box]
+    leading_boxes: list[Box] = Field(
+        [], description="Of what comes before it in its row or paragraph, such as a figure's label."
+    )

@@ -1,5 +1,5 @@
 import { Api } from "./lib/api.js";
-import { button, fill, h, notice } from "./lib/dom.js";
+import { button, fill, h, ignoreDoubleClicks, notice } from "./lib/dom.js";
 import { secretForm } from "./lib/overlays.js";
 import { watchingUser } from "./lib/same-user.js";
 import { slot } from "./lib/storage.js";
@@ -99,4 +99,5 @@ async function start() {
   }
 }
 
+ignoreDoubleClicks(root);
 start();

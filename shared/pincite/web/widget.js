@@ -1,7 +1,7 @@
 // <pincite-chat>: the chat and its viewer, inside another site's page.
 import { Chat } from "./chat/chat.js";
 import { Api } from "./lib/api.js";
-import { button, h, icon } from "./lib/dom.js";
+import { button, h, icon, ignoreDoubleClicks } from "./lib/dom.js";
 import { lines } from "./lib/format.js";
 import { Overlays } from "./lib/overlays.js";
 import { watchingUser } from "./lib/same-user.js";
@@ -28,6 +28,7 @@ class PinciteChat extends HTMLElement {
     const root = h("div.pincite");
     const href = new URL(`css/${STYLES.join(",")}.css`, import.meta.url);
     this.attachShadow({ mode: "open" }).append(h("link", { rel: "stylesheet", href }), root);
+    ignoreDoubleClicks(root);
     const forgetUser = () => {
       viewer.close();
       this.#chat.forgetAll();

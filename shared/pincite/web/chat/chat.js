@@ -53,8 +53,7 @@ export class Chat {
       enterkeyhint: "send",
       onkeydown,
     });
-    // The second half of a double click would stop what the first has asked.
-    this.send = h("button.send", { onclick: (event) => event.detail > 1 && event.preventDefault() });
+    this.send = h("button.send");
     const box = h("div.composer-box", {}, this.input, h("div.row", {}, this.scope.element, this.send));
     return h("form.composer.column", { onsubmit }, this.scope.notice, box);
   }

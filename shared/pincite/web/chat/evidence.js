@@ -2,6 +2,7 @@
 import { button, h, icon } from "../lib/dom.js";
 import { count, relevance } from "../lib/format.js";
 import { placeOf } from "../viewer/places.js";
+import { citedRows } from "./cited-rows.js";
 import { picturedRegion } from "./pictured.js";
 
 /** "guide.pdf (pages 1-2) · Relevance 87.5%", in three parts that each stay on one line where they can. */
@@ -16,39 +17,32 @@ function heading({ filename, reference, relevance: share, query }) {
   ];
 }
 
-export function citationCard(api, citation, open, votes) {
+/** `meant` has the columns of a quoted row to set apart. */
+export function citationCard(api, citation, meant, open, votes) {
   const number = h("span.chip", {}, String(citation.number));
   const opener = button(".covers", open, heading(citation));
   const header = h("div.citation-header", {}, number, h("div.grow", {}, opener), votes);
-  const body = citation.kind === "picture" ? picturedRegion(api, citation) : quotation(citation, open);
+  const body = citation.kind === "picture" ? picturedRegion(api, citation) : quotation(citation, meant, open);
   return h("li.citation", { "data-citation": citation.number }, header, body);
 }
 
-/** Table rows have a tab between cells, and their column headers are the last line of `context`. */
-function quotation({ quote, context, query }, open) {
+function quotation(citation, meant, open) {
+  const { quote, context, query } = citation;
   if (query) {
     const covered = `A query over ${query.covered.toLocaleString()} of the ${query.total.toLocaleString()} rows:`;
     return [h("p.muted", {}, covered), h("blockquote.clamped", { dir: "ltr" }, h("code", {}, query.sql))];
   }
-  const above = context.split("\n");
-  if (!quote.includes("\t")) {
-    const place = above.join(" · ").replaceAll("\t", " | ").trim();
+  const { above, header, rows } = citedRows(citation);
+  if (!rows) {
+    const place = context.replaceAll("\n", " · ").replaceAll("\t", " | ").trim();
     return [place && h("p.muted.clamped", {}, place), h("blockquote.clamped", { dir: "auto" }, quote)];
   }
-  const headers = above.at(-1).includes("\t") ? above.pop() : null;
-  const row = (tag, line) =>
-    h(
-      "tr",
-      {},
-      line.split("\t").map((cell) => h(cell ? tag : "td", {}, cell)),
-    );
-  const rows = quote
-    .split("\n")
-    .filter((line) => line !== headers)
-    .map((line) => row("td", line));
+  const head = header && h("thead", {}, h("tr", {}, header.map((name) => h(name ? "th" : "td", {}, name))));
+  const cell = (text, column) => h(meant.includes(column) ? "td.meant" : "td", {}, text);
+  const body = rows.filter((row) => String(row) !== String(header)).map((row) => h("tr", {}, row.map(cell)));
   // The last line above the header is where the row stands, so it must not be clamped away.
-  const lines = above.filter(Boolean).map((line) => h("p.muted.clamped", {}, line));
-  const table = h("table", {}, headers && h("thead", {}, row("th", headers)), h("tbody", {}, rows));
+  const lines = above.map((line) => h("p.muted.clamped", {}, line));
+  const table = h("table", {}, head, h("tbody", {}, body));
   // It lies above the button that covers the card, so that its figures can be selected.
   const onclick = () => getSelection().isCollapsed && open();
   return [lines, h("div.scrolls.quoted-rows", { tabindex: 0, onclick }, table)];

@@ -2,6 +2,7 @@ import { button, fill, h, iconButton, notice } from "../lib/dom.js";
 import { markdown } from "../lib/markdown.js";
 import { placeOf } from "../viewer/places.js";
 import { answerText } from "./answer-text.js";
+import { cellPositions, meantColumns } from "./cited-rows.js";
 import { citationCard, pageLinks, searchList, sourceList } from "./evidence.js";
 import { keepChipsWithPunctuation, stackWhenTooWide } from "./fitting.js";
 import { copyAnswer, saveConversation } from "./reports.js";
@@ -72,6 +73,8 @@ export class Turn {
   showAnswer(app, answer, stored = []) {
     this.app = app;
     this.element.dataset.answer = answer.id;
+    const meant = (citation) => meantColumns(citation, answer, this.question);
+    const show = (citation) => this.openCitation(citation, citation, cellPositions(citation, meant(citation)));
     const chip = (citation) => {
       const title = citation.reference + (citation.kind === "picture" ? ", read from a picture" : "");
       const attributes = {
@@ -80,15 +83,11 @@ export class Turn {
         title,
         "data-citation": citation.number,
       };
-      return h(
-        "button.chip",
-        { ...attributes, onclick: () => this.openCitation(citation) },
-        String(citation.number),
-      );
+      return h("button.chip", { ...attributes, onclick: () => show(citation) }, String(citation.number));
     };
     const card = (citation) => {
       const thumbs = votes(app, answer, stored, citation.number);
-      return citationCard(app.api, citation, () => this.openCitation(citation), thumbs);
+      return citationCard(app.api, citation, meant(citation), () => show(citation), thumbs);
     };
     const declined = answer.status === "no_answer";
     const unconfirmed = answer.citation_method === "retrieved";
@@ -118,8 +117,8 @@ export class Turn {
           "These were searched, but nothing ties the answer to them.",
         ),
       answer.warnings.map((warning) => warning !== lack && notice("warning", "warning", warning)),
-      resultTables(answer, (place, row) => this.open(place, [row])),
-      workingList(answer, (citation, place) => this.openCitation(citation, place)),
+      resultTables(answer, (place, row) => this.open(placeOf(place), [row])),
+      workingList(answer, (citation, operand) => this.openCitation(citation, operand, String(operand.start_position))),
       wordsOnly(answer),
       answer.citations.length > 0 &&
         h("ol.citations", { "aria-label": "Citations" }, answer.citations.map(card)),
@@ -136,15 +135,17 @@ export class Turn {
     this.reply.querySelectorAll(".scrolls:has(table)").forEach(stackWhenTooWide);
   }
 
-  openCitation(citation, place = citation) {
-    this.open(place, this.element.querySelectorAll(`[data-citation="${citation.number}"]`));
+  /** `part` is the citation, or one figure of it. */
+  openCitation(citation, part, cells) {
+    const elements = this.element.querySelectorAll(`[data-citation="${citation.number}"]`);
+    this.open({ ...placeOf(part), cells }, elements);
   }
 
   /** Shows a place in the viewer, and marks the elements that stand for it. */
   open(place, elements) {
     // The viewer narrows the chat and so rewraps it. Keep this turn where the reader has it.
     const { top } = this.element.getBoundingClientRect();
-    this.app.open(placeOf(place));
+    this.app.open(place);
     this.element.closest(".transcript").scrollBy(0, this.element.getBoundingClientRect().top - top);
     this.element
       .getRootNode()

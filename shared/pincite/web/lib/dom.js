@@ -28,16 +28,50 @@ export function icon(name) {
   return svg;
 }
 
-export function button(selector, onclick, ...children) {
-  return h(`button${selector}`, { type: "button", onclick }, ...children);
+/** Until what `act` has begun is over, the button takes no other press. It keeps the focus meanwhile. */
+export function button(selector, act, ...children) {
+  const onclick = async () => {
+    if (element.ariaDisabled) return;
+    element.ariaDisabled = "true";
+    try {
+      await act();
+    } finally {
+      element.ariaDisabled = null;
+    }
+  };
+  const element = h(`button${selector}`, { type: "button", onclick }, ...children);
+  return element;
 }
 
-export function iconButton(name, label, onclick) {
-  return h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick }, icon(name));
+export function iconButton(name, label, act) {
+  return Object.assign(button(".icon-button", act, icon(name)), { ariaLabel: label, title: label });
+}
+
+/** For what people press many times in a row, such as "Next page". */
+export function repeatButton(name, label, onclick) {
+  const attributes = { type: "button", "aria-label": label, title: label, onclick };
+  return h("button.icon-button.repeats", attributes, icon(name));
+}
+
+/** The second half of a double click would undo the first, or hit whatever that has put under the pointer. */
+export function ignoreDoubleClicks(root) {
+  const ignore = (event) => {
+    const { detail, target } = event;
+    if (detail < 2 || !(target.matches("dialog") || target.closest("a, button:not(.repeats)"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  for (const type of ["mousedown", "click"]) root.addEventListener(type, ignore, { capture: true });
 }
 
 /** A boxed remark. `tone` is info, warning or danger. */
 export function notice(tone, iconName, ...children) {
   const role = tone === "danger" && "alert";
   return h(`div.notice.${tone}`, { role }, icon(iconName), h("div", {}, ...children));
+}
+
+/** What went wrong and, unless the same request is sure to be refused again, a way to repeat it. */
+export function failure(error, retry) {
+  const isFinal = [400, 403, 404, 410].includes(error.status);
+  return notice("danger", "warning", error.message, " ", !isFinal && button(".link", retry, "Try again"));
 }

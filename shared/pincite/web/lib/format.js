@@ -13,14 +13,14 @@ export function pageList(pages) {
   return `${pages.length === 1 ? "page" : "pages"} ${ranges.join(", ")}`;
 }
 
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Whether the text holds every word typed into a filter, whatever their case and accents. */
 export function matches(text, filter) {
-  const folded = fold(text);
-  return fold(filter)
+  const plain = folded(text);
+  return folded(filter)
     .split(/\s+/)
-    .every((word) => folded.includes(word));
+    .every((word) => plain.includes(word));
 }
 
 /** "a/b/c.pdf" is in "a/" and "a/b/". */

@@ -1,5 +1,5 @@
-// A place is where the viewer can go: {document, version?, page?, start?, end?, region?}.
-// It fits in a link's fragment.
+// A place is where the viewer can go: {document, version?, page?, start?, end?, region?, cells?}.
+// It fits in a link's fragment. `cells` has a position in each cell to set apart, with commas between them.
 const NUMBERS = ["version", "page", "start", "end"];
 const SIDES = ["left", "top", "right", "bottom"];
 
@@ -27,7 +27,7 @@ export function readPlace(parameters) {
   if (!/^\w+$/.test(document ?? "")) return null;
   const numbers = NUMBERS.filter((name) => /^\d+$/.test(parameters.get(name)));
   const given = Object.fromEntries(numbers.map((name) => [name, Number(parameters.get(name))]));
-  return { document, ...given, region: parameters.get("region") };
+  return { document, ...given, region: parameters.get("region"), cells: parameters.get("cells") };
 }
 
 /** The fields as a fragment, without those that are not set. */

@@ -32,12 +32,19 @@ export class Pictures {
   }
 }
 
-/** `boxes` are words, which are coloured. A `region` is only framed, since a chart's colours carry meaning. */
-export async function pictureSheet(picture, description, boxes, region) {
+/**
+ * `boxes` are words, which are coloured, and `leading` those before them, which are only kept in sight.
+ * A `region` is framed, since a chart's colours carry meaning.
+ */
+export async function pictureSheet(picture, description, { boxes, leading, region }) {
   const image = h("img", { src: URL.createObjectURL(picture), alt: description });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const words = boxes.map((box) => laidOver(box, h("div.highlight")));
-  return h("div.sheet", {}, image, h("div.highlights", {}, words, region && laidOver(region, h("div.region"))));
+  const layer = [
+    boxes.map((box) => laidOver(box, h("div.highlight"))),
+    leading.map((box) => laidOver(box, h("div.leading"))),
+    region && laidOver(region, h("div.region")),
+  ];
+  return h("div.sheet", {}, image, h("div.highlights", {}, layer));
 }
 
 function laidOver({ left, top, right, bottom }, element) {

@@ -1,7 +1,8 @@
-import { button, fill, h, icon, iconButton, notice } from "../lib/dom.js";
+import { button, failure, fill, h, icon, iconButton, notice, repeatButton } from "../lib/dom.js";
 import { secretForm } from "../lib/overlays.js";
 import { blockSheet } from "./blocks.js";
 import { boxOf, fragment, regionOf } from "./places.js";
+import { showQuote } from "./scrolling.js";
 import { Pictures, pictureSheet, textSheet } from "./sheets.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
@@ -35,8 +36,8 @@ export class Viewer {
   }
 
   buildToolbar() {
-    this.previous = iconButton("left", "Previous page", () => this.turnTo(this.page - 1));
-    this.next = iconButton("right", "Next page", () => this.turnTo(this.page + 1));
+    this.previous = repeatButton("left", "Previous page", () => this.turnTo(this.page - 1));
+    this.next = repeatButton("right", "Next page", () => this.turnTo(this.page + 1));
     const onchange = () => this.turnTo(Number.parseInt(this.number.value, 10) || this.page);
     this.number = h("input.field.page-number", {
       inputmode: "numeric",
@@ -51,9 +52,9 @@ export class Viewer {
       this.draw();
     });
     const zoom = [
-      iconButton("minus", "Zoom out", () => this.zoomBy(-1)),
+      repeatButton("minus", "Zoom out", () => this.zoomBy(-1)),
       this.zoomLabel,
-      iconButton("plus", "Zoom in", () => this.zoomBy(1)),
+      repeatButton("plus", "Zoom in", () => this.zoomBy(1)),
     ];
     this.turning = h("div.row.turning", {}, this.previous, this.number, this.total, this.next, this.toQuote);
     this.toolbar = h("div.viewer-toolbar", {}, this.turning, h("div.row", {}, zoom, this.textToggle));
@@ -74,7 +75,8 @@ export class Viewer {
         ]),
       ([outline, excerpt]) => {
         const region = outline.has_pages && !excerpt ? boxOf(place) : null;
-        Object.assign(this, { outline, excerpt, region, zoom: 1, asText: false });
+        const cells = place.cells?.split(",").map(Number) ?? [];
+        Object.assign(this, { outline, excerpt, region, cells, zoom: 1, asText: false });
         this.quotePage = excerpt
           ? outline.page_ends.findIndex((position) => position > start) + 1
           : region?.page_number;
@@ -87,7 +89,7 @@ export class Viewer {
         this.toolbar.hidden = true;
         for (const part of [this.subtitle, this.actions, this.remarks]) fill(part);
         fill(this.title, error.code === "gone" ? "This version is gone" : "This cannot be shown");
-        const remark = notice("danger", "warning", error.message);
+        const remark = failure(error, () => this.open(place));
         if (error.code === "gone") {
           const offer = () => remark.lastChild.append(" ", this.toCurrent(place.document));
           this.api.get(path).then(offer, () => {}); // a removed document has no current version
@@ -100,7 +102,7 @@ export class Viewer {
   close() {
     if (this.element.hidden) return;
     this.latest += 1;
-    this.outline = null;
+    this.outline = this.shown = null;
     this.element.hidden = true;
     for (const part of [this.title, this.subtitle, this.remarks, this.stage]) fill(part);
     this.opener?.focus();
@@ -149,13 +151,14 @@ export class Viewer {
     );
   }
 
-  /** Small print is enlarged until it can be read, but never so far that the quote no longer fits across. */
+  /** Small print is enlarged until it can be read, but the quote and what leads up to it still fit across. */
   readableZoom() {
     const boxes = this.region ? [this.region] : (this.excerpt?.boxes ?? []);
     if (!boxes.length) return 1;
     const [{ left, top, right, bottom }] = boxes;
     const linePixels = Math.min(bottom - top, right - left) * this.stage.clientWidth * Math.SQRT2; // as on A4
-    const across = Math.max(...boxes.map((box) => box.right)) - Math.min(...boxes.map((box) => box.left));
+    const all = [...boxes, ...(this.excerpt?.leading_boxes ?? [])];
+    const across = Math.max(...all.map((box) => box.right)) - Math.min(...all.map((box) => box.left));
     const fitting = [1, 1.25, 1.5, 2].filter((zoom) => zoom === 1 || zoom * across < 0.97);
     const needed = this.region
       ? READABLE_REGION_PIXELS / (across * this.stage.clientWidth)
@@ -206,13 +209,15 @@ export class Viewer {
       const path = `documents/${outline.document_id}/pages/${page}`;
       if (asText) {
         text = await this.api.get(path, { version: outline.version });
-        return (text.regions.length && !outline.has_pages ? blockSheet : textSheet)(text, excerpt);
+        return (text.regions.length && !outline.has_pages ? blockSheet : textSheet)(text, excerpt, this.cells);
       }
-      const boxes = excerpt?.boxes.filter((box) => box.page_number === page) ?? [];
+      const onPage = (all = []) => all.filter((box) => box.page_number === page);
+      const [boxes, leading] = [onPage(excerpt?.boxes), onPage(excerpt?.leading_boxes)];
       const quoted = boxes.length ? `, with these words highlighted: ${excerpt.quote}` : "";
       const framed = shownRegion ? ", with a frame around what was read as a picture" : "";
       const picture = await this.pictures.get(outline, page, pixels);
-      return pictureSheet(picture, `Page ${page} of ${outline.name}${quoted}${framed}`, boxes, shownRegion);
+      const description = `Page ${page} of ${outline.name}${quoted}${framed}`;
+      return pictureSheet(picture, description, { boxes, leading, region: shownRegion });
     };
     const show = (sheet) => {
       const goesOn = page >= this.quotePage && excerpt?.end_position > outline.page_ends[page - 1];
@@ -234,7 +239,8 @@ export class Viewer {
   replaceSheet(sheet, extra) {
     const { stage } = this;
     const key = [this.outline.document_id, this.page].join();
-    const across = (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth;
+    const keepsAcross = key === this.shown || sheet.matches(".sheet");
+    const across = keepsAcross ? (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth : 0;
     const down = key === this.shown ? (stage.scrollTop + stage.clientHeight / 2) / stage.scrollHeight : 0;
     this.shown = key;
     if (stage.matches(":focus-within")) stage.focus();
@@ -243,27 +249,11 @@ export class Viewer {
       across * stage.scrollWidth - stage.clientWidth / 2,
       down * stage.scrollHeight - stage.clientHeight / 2,
     );
-    const marks = [...sheet.querySelectorAll(".highlight, .region, mark")].map((m) => m.getBoundingClientRect());
-    if (!marks.length) return;
-    const view = stage.getBoundingClientRect();
-    const shift = (low, high, size) => {
-      const from = Math.min(...marks.map((mark) => mark[low]));
-      const to = Math.max(...marks.map((mark) => mark[high]));
-      return from - view[low] - Math.max(16, (size - (to - from)) / 2);
-    };
-    stage.scrollBy(shift("left", "right", stage.clientWidth), shift("top", "bottom", stage.clientHeight));
+    showQuote(stage);
   }
 
   explain(error) {
-    if (error.code !== "password_required") {
-      return notice(
-        "danger",
-        "warning",
-        error.message,
-        " ",
-        button(".link", () => this.draw(), "Try again"),
-      );
-    }
+    if (error.code !== "password_required") return failure(error, () => this.draw());
     const { passwords } = this.pictures;
     const id = this.outline.document_id;
     const form = secretForm("Password", "Unlock", (password) => {
@@ -283,9 +273,10 @@ export class Viewer {
   link() {
     const { outline, excerpt, shownRegion, page } = this;
     const span = excerpt && { start: excerpt.start_position, end: excerpt.end_position };
+    const cells = this.cells.join() || null;
     const region = shownRegion && regionOf(shownRegion);
     return new URL(
-      fragment({ document: outline.document_id, version: outline.version, page, ...span, region }),
+      fragment({ document: outline.document_id, version: outline.version, page, ...span, region, cells }),
       this.api.base,
     ).href;
   }
