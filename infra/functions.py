@@ -150,8 +150,9 @@ class Functions(Construct):
         return function
 
     def _disk(self) -> Size:
-        """Room for the largest file twice: one being fetched, and the one before it."""
-        megabytes = 512 + 2 * ceil(self._tenant.effective.max_file_bytes / 2**20)
+        """Room for the largest file twice: one being fetched, and the one before it. And for attachments."""
+        limits = self._tenant.effective
+        megabytes = 512 + ceil((2 * limits.max_file_bytes + limits.max_unpacked_bytes) / 2**20)
         return Size.mebibytes(min(megabytes, 10_240))
 
 

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import ask, open_citation, press
 from tests.browser.test_access import assert_accessible
-from tests.support.office import saved, workbook
+from tests.support.office import saved, workbook, zipped
+from tests.support.pdfs import text_pdf
 
 pytestmark = pytest.mark.slow
 
@@ -40,3 +41,28 @@ def test_a_web_page_is_drawn_as_text_and_its_original_is_a_download(library, wri
         press(viewer, "Download the original")
     assert (download.value.suggested_filename, download.value.path().read_text()) == ("ferry.html", html)
     assert page.evaluate("window.ran") is None
+
+
+def test_each_file_within_a_file_has_its_own_pages_and_original(library, write, visit):
+    prices = text_pdf("This list replaces all others.", "A berth costs 95 euros a night.")
+    files = {"fees.csv": "Service,Fee\nCrane,310\n", "tides.pdf": text_pdf("Tides."), "prices.pdf": prices}
+    library.add(write("papers.zip", zipped(files)))
+    page = visit(library)
+
+    viewer = open_citation(page, ask(page, "What does a berth cost?"))
+
+    expect(
+        viewer.get_by_role("img", name="Page 2 of prices.pdf, with these words highlighted")
+    ).to_be_visible()
+    expect(viewer.get_by_label("Page number")).to_have_value("2")
+    assert_accessible(page)
+    viewer.get_by_label("File").select_option("fees.csv")
+    expect(viewer.get_by_role("cell", name="Crane")).to_be_visible()
+    with page.expect_download() as download:
+        press(viewer, "Download the original")
+    assert (download.value.suggested_filename, download.value.path().read_text()) == (
+        "fees.csv",
+        files["fees.csv"],
+    )
+    press(viewer, "Back to the quote")
+    expect(viewer.get_by_label("File")).to_have_value("prices.pdf")

@@ -1,12 +1,8 @@
-"""Footnotes, comments, attached files and forms."""
-
-import io
+"""Footnotes, comments and forms."""
 
 import pytest
-from pypdf import PdfWriter
 
 from tests.support.drawing import PROSE, Drawing, line, regions, stream, text_of, written_pdf
-from tests.support.pdfs import text_pdf
 
 OPENING = "A vessel that leaves before its term has ended is given a refund, which must be paid within"
 GREASE = line("Grease the winch every spring.")
@@ -87,41 +83,6 @@ def test_a_quote_from_a_comment_says_that_it_is_one(library, write):
     (citation,) = library.ask("Where is the spare pawl?").citations
 
     assert citation.quote == "Comment: I checked. The spare pawl is in locker 17."
-
-
-def bundle(cover="The papers are attached.", **files):
-    writer, buffer = PdfWriter(clone_from=io.BytesIO(text_pdf(cover))), io.BytesIO()
-    for name, content in files.items():
-        writer.add_attachment(name.replace("_", "."), content)
-    writer.write(buffer)
-    return buffer.getvalue()
-
-
-def test_an_attached_pdf_is_cited_and_shown_as_a_part(library, write):
-    survey = text_pdf("The hull was surveyed.", "The keel plate is 14 millimetres thick.")
-    (document,) = library.add(write("bundle.pdf", bundle(survey_pdf=survey)))
-
-    (citation,) = library.ask("How thick is the keel plate?").citations
-
-    assert citation.reference == 'bundle.pdf (page 3, page 2 of "survey.pdf")'
-    assert library.open("bundle.pdf").image(3, width=50).startswith(b"\x89PNG")
-    assert (document.total_pages, document.warnings) == (3, [])
-
-
-def test_attachments_are_read_within_each_other_and_the_rest_are_named(read):
-    inner = bundle("The inner cover.", deed_pdf=text_pdf("The deed."))
-    document = read(
-        bundle(a_pdf=inner, b_pdf=b"%PDF-broken", c_xlsx=b"PK", d_pdf=text_pdf("1", "2")), max_pages=4
-    )
-
-    assert [sheet.text for sheet in document.sheets[1:]] == ["The inner cover.\n", "The deed.\n"]
-    assert '"b.pdf", "c.xlsx", "d.pdf"' in document.warnings[0]
-
-
-def test_a_file_pinned_to_a_page_is_named(read):
-    pinned = f"/Annots[<<{SPOT}/Subtype/FileAttachment/FS<</Type/Filespec/F(rates.csv)/EF<</F 5 0 R>>>>>>]"
-
-    assert '"rates.csv"' in read(written_pdf(GREASE, page=pinned, objects=[stream(b"a,b")])).warnings[0]
 
 
 @pytest.mark.parametrize("entry", ["", "/NeedsRendering true"])

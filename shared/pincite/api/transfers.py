@@ -169,8 +169,8 @@ def _presigned(stored: StoredVersion, attachment: int | None) -> FileLink | None
 
 
 def _send(stored: StoredVersion, attachment: int | None) -> Response:
-    key, name = stored.file(attachment)
-    with stored.services.files.fetch(key) as (path, info):
+    _, name = stored.file(attachment)
+    with stored.original(attachment) as (path, info):
         file = path.open("rb")  # stays readable after the copy is released
 
     def blocks() -> Iterator[bytes]:

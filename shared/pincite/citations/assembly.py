@@ -74,16 +74,18 @@ def pages_shown(
         places = places if any(each.pages for each in cited.citations or places[:1]) else []
     elif references == "cited" and cited.method != "retrieved":
         places = cited.citations
-    pages = list(
-        dict.fromkeys((each.document_id, each.filename, page) for each in places for page in each.pages)
-    )
-    documents: dict[tuple[str, str], list[int]] = {}
-    for document_id, filename, page in pages[:top] if references == "top" else pages:
-        documents.setdefault((document_id, filename), []).append(page)
+    pages = list(dict.fromkeys((_file_of(each), page) for each in places for page in each.pages))
+    files: dict[tuple[str, str, str | None, int], list[int]] = {}
+    for file, page in pages[:top] if references == "top" else pages:
+        files.setdefault(file, []).append(page)
     return [
-        CitedPages(document_id=id, filename=name, pages=sorted(found))
-        for (id, name), found in documents.items()
+        CitedPages(document_id=id, filename=name, pages=sorted(found), attachment=inner, pages_before=before)
+        for (id, name, inner, before), found in files.items()
     ]
+
+
+def _file_of(place: Source | Citation) -> tuple[str, str, str | None, int]:
+    return place.document_id, place.filename, place.attachment, place.pages[0] - place.file_pages[0]
 
 
 class _Writer:

@@ -115,7 +115,10 @@ def _show_citations(out: Console, answer: Answer) -> None:
     listed = {(each.document_id, page) for each in answer.cited_pages for page in each.pages}
     if listed != cited:
         pages = "; ".join(
-            f"{each.filename} ({name_pages(each.pages)})" for each in answer.cited_pages if each.pages
+            f"{'/'.join(filter(None, (each.filename, each.attachment)))} "
+            f"({name_pages([page - each.pages_before for page in each.pages])})"
+            for each in answer.cited_pages
+            if each.pages
         )
         out.print(f"\nPages: {printable(pages)}")
 

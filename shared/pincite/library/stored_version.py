@@ -1,7 +1,9 @@
 """Reading one version of a document: what a citation's link opens."""
 
 import re
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from pincite.errors import ConflictError, GoneError, InvalidRequestError, NotFoundError
@@ -16,6 +18,7 @@ from pincite.models.tables import DataTable
 from pincite.models.versions import DocumentRecord, Retired, Version
 from pincite.models.views import Excerpt, Outline, ShownAttachment
 from pincite.ports.services import Services
+from pincite.ports.stores import FileInfo
 from pincite.querying.listing import listed_row
 from pincite.querying.stored_tables import stored_tables
 from pincite.reading.file_formats import FORMATS
@@ -60,6 +63,9 @@ class StoredVersion:
         if not 1 <= version <= record.counter or record.wanted(version):
             raise NotFoundError(f"{record.name} has no finished version {version}.")
         raise GoneError(f"Version {version} of {record.name} was replaced, and is no longer kept.")
+
+    def original(self, attachment: int | None = None) -> AbstractContextManager[tuple[Path, FileInfo]]:
+        return self.files.files.fetch(self.file(attachment)[0])
 
     def file(self, attachment: int | None = None) -> tuple[str, str]:
         """The key and the name, without its folders, of its original or of that attachment's."""

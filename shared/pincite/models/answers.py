@@ -56,6 +56,8 @@ class CitedPages(BaseModel):
     document_id: str
     filename: str
     pages: list[int]
+    attachment: str | None = Field(None, description="Each attachment has an entry of its own.")
+    pages_before: int = Field(0, description="Take this from `pages` for the attachment's own numbers.")
 
 
 class Usage(BaseModel):

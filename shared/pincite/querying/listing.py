@@ -16,7 +16,7 @@ def listed_row(stored: StoredTable, rowid: int) -> ListedRow:
     location = stored.locate(row.start, row.end)
     return ListedRow(
         kind=row.kind,
-        page_number=location.page_number,
+        page_number=None if location.attachment else location.page_number,
         place=place_in_words(location),
         texts=[cell.text for cell in row.cells],
         values=[_value(*each) for each in zip(row.cells, stored.table.columns, strict=True)],

@@ -113,8 +113,9 @@ def tables_of(scope: Scope, ids: Collection[str]) -> Iterator[StoredTable]:
 def _left_out(table: DataTable, version: Version) -> list[str]:
     """What the reader said of its worksheet, and the pages on which it may have more rows."""
     near = range(table.pages[0] - 1, table.pages[-1] + 2) if table.pages else ()
-    unread = [each.page_number for each in version.unread if each.page_number in near]
+    before = table.pages[0] - table.file_pages[0] if table.pages else 0
+    unread = [each.page_number - before for each in version.unread if each.page_number in near]
     return [
         *(each for each in version.warnings if table.sheet and f' of sheet "{table.sheet}"' in each),
-        *(f"Page {number} could not be read, and may hold more of its rows." for number in unread),
+        *(f"Page {number} could not be read, and may hold more of its rows." for number in unread if number),
     ]

@@ -75,7 +75,10 @@ WRITERS = {".xlsx": tables_xlsx, ".csv": tables_csv}
 
 def _header(table: DataTable) -> list[str]:
     """A bare value would lose the unit and scale that its cell or the table's title gave it."""
-    return [*(each.heading for each in table.columns), "Page" if table.pages else "Place"]
+    return [
+        *(each.heading for each in table.columns),
+        "Page" if table.pages and not table.attachment else "Place",
+    ]
 
 
 def _place(row: ListedRow) -> str:

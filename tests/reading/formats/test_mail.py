@@ -3,8 +3,9 @@ from email.message import EmailMessage
 
 import pytest
 
-from tests.support.office import docx, paragraph, read, saved, whole_text, workbook
-from tests.support.pdfs import text_pdf
+from pincite.reading.file_formats import files_within
+from pincite.settings.limits import Limits
+from tests.support.office import read, whole_text
 
 
 def mail(body, subject="Berth"):
@@ -28,38 +29,6 @@ def test_one_body_is_read_and_it_is_the_one_that_a_mail_program_shows(library, w
     assert page.text.count("euros") == 1
     assert page.text.splitlines()[citation.line_number - 1] == "The berth costs 80 euros a night."
     assert citation.reference == f"offer.eml (from Hafenbüro, 2024-03-05, line {citation.line_number})"
-
-
-def test_attachments_are_read_in_their_own_terms_or_named(library, write):
-    message = mail("See the attachments.")
-    files = {
-        "terms.docx": docx(paragraph("Notice", style="H1"), paragraph("Give notice a month ahead.")),
-        "fees.xlsx": saved(workbook(["Service", "Fee"], ["Crane", 310], ["Water", 12])),
-        "plan.pdf": text_pdf("A plan."),
-        "torn.docx": b"PK torn",
-    }
-    for name, content in files.items():
-        message.add_attachment(content, "application", "octet-stream", filename=name)
-    message.add_attachment("Opening\nThe gate code is 4471.\n", filename="gate.txt", charset="cp1252")
-    message.add_attachment(mail("The pilot boards at the red buoy.", subject="Pilot"))
-
-    (document,) = library.add(write("berth.eml", message.as_bytes()))
-
-    questions = (
-        "When must notice be given?",
-        "What is the crane fee?",
-        "What is the gate code?",
-        "Where does the pilot board?",
-    )
-    assert [library.ask(each).citations[0].reference.removeprefix("berth.eml ") for each in questions] == [
-        '(attachment "terms.docx", section "Notice")',
-        '(attachment "fees.xlsx", Prices!A2:B2)',
-        '(attachment "gate.txt", line 2)',
-        '(attachment "Pilot.eml", from Hafenbüro, 2024-03-05, line 5)',
-    ]
-    assert ["torn.docx is damaged" in document.warnings[0], '"plan.pdf"' in document.warnings[1]] == [
-        True
-    ] * 2
 
 
 def test_flowed_lines_are_joined_and_a_wrong_charset_is_survived():
@@ -96,10 +65,10 @@ def test_a_label_is_understood_in_the_subject_the_body_and_a_files_name(label, c
         f'--b\nContent-Type: application/pdf; name="{encoded}.pdf"\n\n\n'
         f"--b\nContent-Type: text/{subtype}; charset={label}\n\n"
     )
-    document = read("a.eml", content.encode() + words.encode(codec) + b"\n--b--")
+    content = content.encode() + words.encode(codec) + b"\n--b--"
 
-    assert whole_text(document).strip() == f"Subject: Re: {words}{words} 2\n\n{words}"
-    assert [f'"{words}.pdf"' in each for each in document.warnings] == [True]
+    assert whole_text(read("a.eml", content)).strip() == f"Subject: Re: {words}{words} 2\n\n{words}"
+    assert [each.name for each in files_within(content, "a.eml", Limits())] == [f"{words}.pdf"]
 
 
 OUTLOOK = "From: Bob Seller <bob@example.com>\nSent: Monday, March 4, 2024 9:12 AM\nTo: Ada\nSubject: Pump\n"

@@ -65,7 +65,6 @@ def test_word_95_is_refused_since_its_deleted_text_cannot_be_told():
         (r'90 {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}g', "90 µg", None),
         (r"{\header Ref 7}Pay 950.", "Pay 950.", "headers and footers were not read"),
         (r"Pay{\*\annotation Why?} 950.", "Pay 950.", "comments were not read"),
-        (r"Pay{\object{\*\objclass Excel.Sheet.8}} 950.", "Pay 950.", "Excel.Sheet.8"),
         (r"Z\'fcrich{\pict\picwgoal90\pichgoal90\bin3 \v } pays.", "Zürich pays.", None),
         (r"Pay{\pict\picwgoal9000\pichgoal9000 00} 950.", "Pay 950.", "pictures are not read"),
     ],

@@ -14,27 +14,29 @@ def mail(properties, *attachments, **more):
     return read("a.msg", compound_file(outlook_item(FROM_ADA | properties, *attachments, **more)))
 
 
-def test_it_is_cited_by_sender_and_date_and_its_attachments_follow():
+def test_it_is_cited_by_sender_and_date_and_its_attachments_follow(library, write):
     people = [{0x3001: "Ben", 0x39FE: "ben@example.org", 0x0C15: 1}, {0x3001: "Blind", 0x0C15: 3}]
     forwarded = outlook_item({SUBJECT: "Old fares", 0x0C1A: "Cy", BODY: "It was 9."}, head=24)
 
-    document = mail(
-        {BODY: "Plain.", HTML: b'<p>It is 12.<img src="cid:logo"></p>'},
+    item = outlook_item(
+        FROM_ADA | {BODY: "Plain.", HTML: b'<p>It is 12.<img src="cid:logo"></p>'},
         {FILE_NAME: "Gebühren.csv", CONTENT: b"Item,Fee\nCar,40"},
         {CONTENT: forwarded},
         {FILE_NAME: "logo.png", CONTENT: b"picture", CONTENT_ID: "logo"},
         {FILE_NAME: "plan.dwg", CONTENT: b"drawing"},
         recipients=people,
     )
+    (document,) = library.add(write("a.msg", compound_file(item)))
 
-    assert [(sheet.detail, sheet.text.strip().split("\n")[-1]) for sheet in document.sheets] == [
+    pages = library.pages("a.msg")
+    assert [(page.detail, page.text.strip().split("\n")[-1]) for page in pages] == [
         ("from Åda Okafor, 2024-03-05", "It is 12."),
         ('attachment "Gebühren.csv"', "Car\t40"),
         ('attachment "Old fares.eml", from Cy', "It was 9."),
     ]
-    assert "To: Ben <ben@example.org>\n" in document.sheets[0].text
-    assert "Blind" not in document.sheets[0].text
-    assert 'were not read: "plan.dwg".' in document.warnings[-1]
+    assert "To: Ben <ben@example.org>\n" in pages[0].text
+    assert "Blind" not in pages[0].text
+    assert 'were not read: "plan.dwg".' in document.warnings[0]
 
 
 def test_the_date_is_the_senders_own():

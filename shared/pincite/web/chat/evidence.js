@@ -59,13 +59,13 @@ export function pageLinks(answer, open) {
   ];
   const listed = keys(answer.cited_pages, ({ pages }) => pages).sort();
   if (!listed.length || listed.join() === keys(answer.citations, pagesOf).sort().join()) return null;
-  const rows = answer.cited_pages.map(({ document_id, filename, pages }) => {
+  const rows = answer.cited_pages.map(({ document_id, filename, pages, attachment, pages_before }) => {
     const places = [...answer.sources, ...answer.citations];
     const { version } = places.find((place) => place.document_id === document_id) ?? {};
     const links = pages.map((page) =>
-      button(".pill", () => open({ document: document_id, version, page }), `page ${page}`),
+      button(".pill", () => open({ document: document_id, version, page }), `page ${page - pages_before}`),
     );
-    return h("li.row.wraps", {}, h("bdi.muted", {}, filename), links);
+    return h("li.row.wraps", {}, h("bdi.muted", {}, filename, attachment && `/${attachment}`), links);
   });
   return h("ul.page-links", { "aria-label": "Pages" }, rows);
 }

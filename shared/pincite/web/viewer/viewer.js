@@ -1,6 +1,7 @@
 import { button, failure, fill, h, icon, iconButton, notice, repeatButton } from "../lib/dom.js";
 import { secretForm } from "../lib/overlays.js";
 import { blockSheet } from "./blocks.js";
+import { fileAt, filesOf, lastPage } from "./files.js";
 import { boxOf, fragment, regionOf } from "./places.js";
 import { showQuote } from "./scrolling.js";
 import { Pictures, pictureSheet, textSheet } from "./sheets.js";
@@ -21,6 +22,10 @@ export class Viewer {
     this.title = h("h2", { dir: "auto" });
     this.subtitle = h("p.muted");
     this.actions = h("div.row");
+    this.fileChoice = h("select.field.file-choice", {
+      "aria-label": "File",
+      onchange: () => this.goTo(this.files[this.fileChoice.selectedIndex].first_page),
+    });
     this.remarks = h("div.viewer-remarks");
     this.stage = h("div.stage", { tabindex: 0, role: "group", "aria-label": "Page" });
     const close = iconButton("close", "Close the viewer", onClose);
@@ -32,20 +37,22 @@ export class Viewer {
       close,
     );
     const attributes = { "aria-label": "Viewer", hidden: true, onkeydown: (event) => this.onKey(event) };
-    this.element = h("section.viewer", attributes, header, this.buildToolbar(), this.remarks, this.stage);
+    const parts = [header, this.fileChoice, this.buildToolbar(), this.remarks, this.stage];
+    this.element = h("section.viewer", attributes, parts);
   }
 
   buildToolbar() {
     this.previous = repeatButton("left", "Previous page", () => this.turnTo(this.page - 1));
     this.next = repeatButton("right", "Next page", () => this.turnTo(this.page + 1));
-    const onchange = () => this.turnTo(Number.parseInt(this.number.value, 10) || this.page);
+    const onchange = () =>
+      this.turnTo(Number.parseInt(this.number.value, 10) + this.file.first_page - 1 || this.page);
     this.number = h("input.field.page-number", {
       inputmode: "numeric",
       "aria-label": "Page number",
       onchange,
     });
     this.total = h("span.muted");
-    this.toQuote = button(".link", () => this.turnTo(this.quotePage));
+    this.toQuote = button(".link", () => this.goTo(this.quotePage));
     this.zoomLabel = h("span.zoom-label.muted");
     this.textToggle = iconButton("text", "Show the page's text", () => {
       this.asText = !this.asText;
@@ -74,19 +81,20 @@ export class Viewer {
           start < end ? this.api.get(`${path}/excerpt`, { version, start, end }) : null,
         ]),
       ([outline, excerpt]) => {
-        const region = outline.has_pages && !excerpt ? boxOf(place) : null;
+        const files = filesOf(outline);
+        const region = fileAt(files, place.page).has_pages && !excerpt ? boxOf(place) : null;
         const cells = place.cells?.split(",").map(Number) ?? [];
-        Object.assign(this, { outline, excerpt, region, cells, zoom: 1, asText: false });
+        Object.assign(this, { outline, files, file: null, excerpt, region, cells, zoom: 1, asText: false });
         this.quotePage = excerpt
           ? outline.page_ends.findIndex((position) => position > start) + 1
           : region?.page_number;
         this.describe();
         this.zoom = this.readableZoom();
-        return this.turnTo(place.page ?? this.quotePage ?? 1);
+        return this.goTo(place.page ?? this.quotePage ?? files[0].first_page);
       },
       (error) => {
         this.outline = null;
-        this.toolbar.hidden = true;
+        this.toolbar.hidden = this.fileChoice.hidden = true;
         for (const part of [this.subtitle, this.actions, this.remarks]) fill(part);
         fill(this.title, error.code === "gone" ? "This version is gone" : "This cannot be shown");
         const remark = failure(error, () => this.open(place));
@@ -104,7 +112,7 @@ export class Viewer {
     this.latest += 1;
     this.outline = this.shown = null;
     this.element.hidden = true;
-    for (const part of [this.title, this.subtitle, this.remarks, this.stage]) fill(part);
+    for (const part of [this.title, this.subtitle, this.fileChoice, this.remarks, this.stage]) fill(part);
     this.opener?.focus();
   }
 
@@ -124,23 +132,40 @@ export class Viewer {
   describe() {
     const { outline } = this;
     this.toolbar.hidden = false;
-    this.turning.hidden = outline.page_ends.length === 1;
-    this.textToggle.hidden = !outline.has_pages;
+    this.fileChoice.hidden = !outline.attachments.length;
+    fill(
+      this.fileChoice,
+      this.files.map((file) => h("option", {}, file.name)),
+    );
     fill(this.toQuote, this.region ? "Back to the picture" : "Back to the quote");
     this.title.title = outline.name;
     fill(this.title, outline.name);
+    const earlier = ["This is an earlier version of the document. ", this.toCurrent(outline.document_id)];
+    fill(this.remarks, !outline.same_file && notice("warning", "warning", earlier));
+  }
+
+  /** To a page of any of its files. */
+  goTo(page) {
+    const file = fileAt(this.files, page);
+    if (file !== this.file) this.describeFile(file);
+    return this.turnTo(page);
+  }
+
+  describeFile(file) {
+    this.file = file;
+    this.fileChoice.selectedIndex = this.files.indexOf(file);
+    this.turning.hidden = this.outline.page_ends.length === 1;
+    this.textToggle.hidden = !file.has_pages;
     fill(
       this.actions,
       this.sharesLinks &&
         iconButton("link", "Copy a link to this", () => this.overlays.copy(this.link(), "Link copied")),
       iconButton(
-        outline.opens_in_browser ? "external" : "download",
-        outline.opens_in_browser ? "Open the original" : "Download the original",
+        file.opens_in_browser ? "external" : "download",
+        file.opens_in_browser ? "Open the original" : "Download the original",
         this.overlays.reporting(() => this.openOriginal()),
       ),
     );
-    const earlier = ["This is an earlier version of the document. ", this.toCurrent(outline.document_id)];
-    fill(this.remarks, !outline.same_file && notice("warning", "warning", earlier));
   }
 
   toCurrent(document) {
@@ -166,20 +191,27 @@ export class Viewer {
     return fitting.find((zoom) => zoom >= needed) ?? fitting.at(-1);
   }
 
+  /** Within the file that is shown. */
   turnTo(page) {
-    const { page_ends, labels, has_pages } = this.outline;
-    this.page = Math.max(1, Math.min(page, page_ends.length));
-    this.number.value = this.page;
-    this.previous.setAttribute("aria-disabled", this.page === 1);
-    this.next.setAttribute("aria-disabled", this.page === page_ends.length);
+    const { file } = this;
+    this.page = Math.max(file.first_page, Math.min(page, lastPage(file)));
+    this.number.value = this.ownPage;
+    this.previous.setAttribute("aria-disabled", this.page === file.first_page);
+    this.next.setAttribute("aria-disabled", this.page === lastPage(file));
     const isAtQuote = !this.quotePage || this.page === this.quotePage;
     if (isAtQuote && this.toQuote.matches(":focus")) this.stage.focus();
     this.toQuote.hidden = isAtQuote;
-    fill(this.total, `of ${page_ends.length}`);
-    const label = labels[this.page - 1];
-    const printed = label && label !== String(this.page) ? `, printed ${label}` : "";
-    fill(this.subtitle, has_pages && `Page ${this.page}${printed}`, this.shownRegion && " · Cited as a picture");
+    fill(this.total, `of ${file.page_count}`);
+    const label = this.outline.labels[this.page - 1];
+    const printed = label && label !== String(this.ownPage) ? `, printed ${label}` : "";
+    const pictured = this.shownRegion && " · Cited as a picture";
+    fill(this.subtitle, file.has_pages && `Page ${this.ownPage}${printed}`, pictured);
     return this.draw();
+  }
+
+  /** As its file counts it. */
+  get ownPage() {
+    return this.page - this.file.first_page + 1;
   }
 
   get shownRegion() {
@@ -189,7 +221,7 @@ export class Viewer {
   /** Where the quote is, or else which slide, worksheet or attachment this is. */
   nameText({ page_number, sheet, detail }) {
     const cited = this.page === this.quotePage && this.excerpt.reference.slice(this.outline.name.length + 2, -1);
-    const own = [page_number && `slide ${page_number}`, detail, sheet].filter(Boolean).join(", ");
+    const own = [page_number && `slide ${this.ownPage}`, detail, sheet].filter(Boolean).join(", ");
     fill(this.subtitle, cited || own);
   }
 
@@ -199,8 +231,8 @@ export class Viewer {
   }
 
   draw() {
-    const { outline, excerpt, shownRegion, page, stage } = this;
-    const asText = this.asText || !outline.has_pages;
+    const { outline, file, excerpt, shownRegion, page, stage } = this;
+    const asText = this.asText || !file.has_pages;
     const pixels = stage.clientWidth * this.zoom * devicePixelRatio;
     this.textToggle.setAttribute("aria-pressed", this.asText);
     fill(this.zoomLabel, `${this.zoom * 100}%`);
@@ -209,14 +241,14 @@ export class Viewer {
       const path = `documents/${outline.document_id}/pages/${page}`;
       if (asText) {
         text = await this.api.get(path, { version: outline.version });
-        return (text.regions.length && !outline.has_pages ? blockSheet : textSheet)(text, excerpt, this.cells);
+        return (text.regions.length && !file.has_pages ? blockSheet : textSheet)(text, excerpt, this.cells);
       }
       const onPage = (all = []) => all.filter((box) => box.page_number === page);
       const [boxes, leading] = [onPage(excerpt?.boxes), onPage(excerpt?.leading_boxes)];
       const quoted = boxes.length ? `, with these words highlighted: ${excerpt.quote}` : "";
       const framed = shownRegion ? ", with a frame around what was read as a picture" : "";
       const picture = await this.pictures.get(outline, page, pixels);
-      const description = `Page ${page} of ${outline.name}${quoted}${framed}`;
+      const description = `Page ${page - file.first_page + 1} of ${file.name}${quoted}${framed}`;
       return pictureSheet(picture, description, { boxes, leading, region: shownRegion });
     };
     const show = (sheet) => {
@@ -227,10 +259,10 @@ export class Viewer {
         "The quote continues",
         icon("right"),
       );
-      if (!outline.has_pages) this.nameText(text);
+      if (!file.has_pages) this.nameText(text);
       stage.style.setProperty("--zoom", this.zoom);
       this.replaceSheet(sheet, goesOn && onward);
-      if (!asText && page < outline.page_ends.length) this.pictures.get(outline, page + 1, pixels);
+      if (!asText && page < lastPage(file)) this.pictures.get(outline, page + 1, pixels);
     };
     return this.load(build, show, (error) => this.explain(error));
   }
@@ -282,15 +314,16 @@ export class Viewer {
   }
 
   async openOriginal() {
-    const { outline, page } = this;
-    const link = () => this.api.get(`documents/${outline.document_id}/file/link`, { version: outline.version });
-    if (!outline.opens_in_browser) return h("a", { href: (await link()).url }).click();
+    const { outline, file, ownPage } = this;
+    const query = { version: outline.version, attachment: file.number };
+    const link = () => this.api.get(`documents/${outline.document_id}/file/link`, query);
+    if (!file.opens_in_browser) return h("a", { href: (await link()).url }).click();
     const tab = window.open(); // now, while the click still counts: a later one would be blocked as a pop-up
     if (!tab) throw new Error("The browser blocked the new tab. Allow pop-ups for this site.");
     tab.opener = null;
     try {
       const { url } = await link();
-      tab.location = outline.has_pages ? `${url}#page=${page}` : url;
+      tab.location = file.has_pages ? `${url}#page=${ownPage}` : url;
     } catch (error) {
       tab.close();
       throw error;
@@ -299,8 +332,8 @@ export class Viewer {
 
   onKey(event) {
     if (event.key === "Escape") return this.onClose();
-    if (!this.outline || event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey)
-      return;
+    const isCombined = event.ctrlKey || event.metaKey || event.altKey;
+    if (!this.outline || isCombined || event.target.matches("input, select")) return;
     const canPan = this.stage.scrollWidth > this.stage.clientWidth;
     const action = {
       ArrowLeft: !canPan && (() => this.turnTo(this.page - 1)),
