@@ -6,6 +6,11 @@ import re
 from playwright.sync_api import expect
 
 
+def as_visitor(name):
+    """Conversations and preferences of one's own, in the shared library."""
+    return {"extra_http_headers": {"X-Pincite-Visitor": name.ljust(16, "-")}}
+
+
 def submit(page, question):
     turns = page.locator(".turn")
     page.get_by_label("Your question").fill(question)

@@ -83,8 +83,10 @@ class Tenant:
         access, refresh = secrets.token_hex(), secrets.token_hex()
         self.grants.append(form["grant_type"])
         self.access_tokens[access] = self.refresh_tokens[refresh] = claims
+        identity = urlsafe_b64encode(json.dumps({"email": f"{claims['sub']}@example.com"}).encode())
+        id_token = f"header.{identity.decode().rstrip('=')}.signature"
         return JSONResponse(
-            {"access_token": access, "id_token": "id", "refresh_token": refresh, "expires_in": 3600}
+            {"access_token": access, "id_token": id_token, "refresh_token": refresh, "expires_in": 3600}
         )
 
     def _claims_for(self, form, authorization):

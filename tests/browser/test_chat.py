@@ -1,19 +1,15 @@
 import re
 import threading
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.api.serving import sleeping, variant
-from tests.browser.actions import ask, press, submit, tripling_the_bicycle
+from tests.browser.actions import as_visitor, ask, press, submit, tripling_the_bicycle
 
 pytestmark = pytest.mark.slow
 BICYCLES = "What do bicycles cost?"
-
-
-def as_visitor(name):
-    """Conversations and preferences of one's own, in the shared library."""
-    return {"extra_http_headers": {"X-Pincite-Visitor": name.ljust(16, "-")}}
 
 
 def test_an_answer_streams_in_and_can_be_stopped(generative, model, visit):
@@ -81,6 +77,28 @@ def test_working_is_shown_and_each_operand_opens_its_figure(generative, model, v
     model.rule(tripling_the_bicycle)
     press(page, "New chat")
     expect(ask(page, BICYCLES).locator(".flag, .method, .notice")).to_have_count(0)
+
+
+def test_formulas_are_readable_and_money_is_not_taken_for_one(generative, model, visit):
+    shown_as = {
+        "A year is 6,120*12*2 or 2**3 + 4**2, **not 4*5**.": "A year is 6,120*12*2 or 2**3 + 4**2, not 4*5.",
+        r"So \(\frac{9 - 4}{4} \times 100\% \approx \text{rise}\).": "So (9 - 4) / 4 × 100% ≈ rise.",
+        "\\[\n6 \\div \\frac{1}{2}\n- \\sqrt{a + b}\n\\]": "6 ÷ (1 / 2) - √(a + b)",
+        r"It has $3 m^2$ at $\$5$, and $\odd{x}$.": r"It has 3 m2 at $5, and \odd{x}.",
+        "From $5 to $6 (net_rate), or 7$, in `$a^b$`.": "From $5 to $6 (net_rate), or 7$, in $a^b$.",
+    }
+    model.say("\n\n".join([*shown_as, "Bicycles cost $4^1$ euros [1]."]))
+    prose = ask(visit(generative), BICYCLES).locator(".prose")
+    expect(prose.locator("p")).to_contain_text(list(shown_as.values()))
+    expect(prose.locator("sup")).to_have_text(["2", "1"])
+    expect(prose.locator("em, strong")).to_have_text(["not 4*5"])
+    expect(prose.locator("p").last.locator(".chip")).to_have_text("1")
+
+
+def test_a_quote_that_the_search_thought_little_of_shows_no_relevance(stocked, visit):
+    doubting = SimpleNamespace(rerank=lambda _, texts: [0.0002] * len(texts))
+    turn = ask(visit(variant(stocked, {"reranker": doubting})), BICYCLES)
+    expect(turn.locator(".covers").first).to_have_text("ferry.pdf (page 3)")
 
 
 def test_the_planned_searches_show_while_the_answer_is_awaited(generative, model, visit):

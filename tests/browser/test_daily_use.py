@@ -268,5 +268,6 @@ def test_an_administrator_limits_a_folder_and_its_group_sees_who_may(library, vi
     expect(pilot.get_by_role("region", name="Who sees what")).to_have_text(
         "harbour/: pilots and admins · 1 document"
     )
+    expect(pilot.locator(".account")).to_contain_text("Signed in as pilots")
     expect(cook.locator("li.entry")).to_have_count(1)
     expect(cook.get_by_text("harbour/")).to_have_count(0)

@@ -94,9 +94,9 @@ def test_a_rule_that_is_miscased_misnamed_or_shuts_a_group_out_is_not_saved_unas
     expect(save("hr/", "Human Resources")).to_contain_text("not a group's name")
     expect(save("hr/", "board")).to_contain_text("The group hr loses access to 1 document.")
     press(page, "Cancel")
+    expect(page.get_by_label("Groups that may see it")).to_have_value("board")
     assert company.access() == {"hr/": ["hr"]}
 
-    press(page, "Limit who sees a folder")
     save("legal/", "lawyers, board")
     expect(page.get_by_role("region", name="Who sees what")).to_contain_text("No document is there yet.")
     assert company.access()["legal/"] == ["board", "lawyers"]

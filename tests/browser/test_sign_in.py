@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from examples.widget import server as shop
 from tests.api.serving import FERRY, FERRY_PDF, person, variant
-from tests.browser.actions import add_files, ask, open_citation, press, row, shown_page
+from tests.browser.actions import add_files, ask, open_citation, press, row, shown_page, submit
 from tests.browser.tenant import MACHINE_CLIENT, MACHINE_SECRET, Tenant
 
 pytestmark = pytest.mark.slow
@@ -22,6 +22,7 @@ def test_a_shared_link_survives_sign_in_under_the_stage_prefix(stocked, serve, v
     expect(page.get_by_text("2 products")).to_be_visible()
     assert tenant.grants == ["authorization_code", "refresh_token", "refresh_token"]
 
+    expect(page.locator(".account")).to_contain_text("Signed in as ada@example.com")
     press(page, "Sign out")
     expect(page.get_by_text("Signed out")).to_be_visible()
     assert tenant.refresh_tokens == {}
@@ -65,6 +66,7 @@ def test_a_server_with_a_token_asks_for_it(stocked, visit):
         page.get_by_label("This server's token").fill(token)
         page.keyboard.press("Enter")
         expect(outcome).to_be_visible()
+    expect(page.locator(".account")).to_contain_text("Signed in as the administrator")
 
 
 def test_the_example_site_embeds_the_chat_with_its_own_token(stocked, serve, visit, monkeypatch):
@@ -85,6 +87,10 @@ def test_the_example_site_embeds_the_chat_with_its_own_token(stocked, serve, vis
     page.locator("pincite-chat").evaluate("chat => chat.setAttribute('documents', 'harbour/')")
     expect(ask(page, "What do bicycles cost?")).to_contain_text("No answer.")
     assert tenant.grants == ["client_credentials"] * 2
+
+    for names, said in [("gone.pdf|gone/|ferry.pdf", "4 euros"), ("gone.pdf", "are not available")]:
+        page.locator("pincite-chat").evaluate("(chat, names) => chat.setAttribute('documents', names)", names)
+        expect(submit(page, "What do bicycles cost?")).to_contain_text(said)
 
     page.locator("pincite-chat").evaluate("chat => chat.setAttribute('where', 'year>=2022; kind=a|b')")
     with page.expect_request("**/v1/chat") as request:

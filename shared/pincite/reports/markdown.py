@@ -7,6 +7,7 @@ from functools import cache
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
 from pincite.reports.wording import with_headers
@@ -14,6 +15,8 @@ from pincite.reports.wording import with_headers
 _MARKUP = re.compile(r"[\\`*<|~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|(?<=\])[(:]|\[(?!\d+\])|(?<!\d)\]")
 _OPENS_BLOCK = re.compile(r"^(?=[#>=]|[-+](?:[\s-]|$))|(?<=^\d)(?=[.)] )|(?<=^\d\d)(?=[.)] )", re.MULTILINE)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_TIMES = re.compile(r"(?<=[0-9A-Za-z)%])\*(?=[0-9A-Za-z($€£]|[-−.]\d)|(?<=[\d)])\*\*(?=\d|\(\d)")
+"""Asterisks that multiply, as in 6,120*12*2, which Markdown would take for emphasis."""
 _EMPHASIS = {"strong": "**", "em": "*", "s": "~~"}
 _LOWEST_HEADING = 6
 
@@ -55,7 +58,17 @@ def _inline(text: str) -> str:
 @cache
 def _parser(has_links: bool) -> MarkdownIt:
     parser = MarkdownIt("js-default", {"breaks": True}).disable(["image", "reference", "autolink"])
+    parser.inline.ruler.before("emphasis", "times", _read_times)
     return parser if has_links else parser.disable("link")
+
+
+def _read_times(state: StateInline, silent: bool) -> bool:
+    if not (found := _TIMES.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
 
 
 def _tree(source: str, *, has_links: bool) -> SyntaxTreeNode:

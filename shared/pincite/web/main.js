@@ -1,6 +1,6 @@
 import { Api } from "./lib/api.js";
 import { button, fill, h, ignoreDoubleClicks, notice } from "./lib/dom.js";
-import { secretForm } from "./lib/overlays.js";
+import { secretForm, setDialogsAside } from "./lib/overlays.js";
 import { watchingUser } from "./lib/same-user.js";
 import { slot } from "./lib/storage.js";
 import { Shell, brand } from "./shell/shell.js";
@@ -12,7 +12,6 @@ const gate = h("main.gate");
 
 /** In front of whatever the page shows, which stays as it is. */
 function showGate(...content) {
-  root.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   fill(gate, brand(), content);
   root.append(gate);
   gate.querySelector("input")?.focus();
@@ -28,12 +27,14 @@ async function credentialsFor() {
 
 function askForToken() {
   const focused = document.activeElement;
+  const showDialogs = setDialogsAside(root);
   return new Promise((resolve) => {
     const form = secretForm("This server's token", "Sign in", async (typed) => {
       const token = typed.trim().replace(/[^ -~]/g, "?"); // a header can carry nothing else
       try {
         await new Api(base, { token: () => token }).get("me");
         gate.remove();
+        showDialogs();
         focused?.focus();
         resolve(token);
       } catch (error) {
@@ -82,18 +83,18 @@ async function start() {
       openQuestions.clear();
       credentials.signOut();
     };
-    const signOut = credentials.signedIn && leave;
+    const account = credentials.signedIn && { name: credentials.nameOf(user), groups, signOut: leave };
     if (rights.includes("read")) {
       const abilities = {
         canWrite: rights.includes("write"),
         isAdmin: groups.includes("admins"),
         takesPasswords: credentials instanceof ServerToken,
       };
-      return new Shell(fill(root), { ...apisFor(credentials, watched, user), ...abilities, openQuestions }, signOut);
+      return new Shell(fill(root), { ...apisFor(credentials, watched, user), ...abilities, openQuestions }, account);
     }
-    const advice =
-      "You are signed in, but have no access yet. Ask an administrator to add you to the readers.";
-    showGate(notice("info", "lock", advice), button(".button", signOut, "Sign out"));
+    const advice = ", but have no access yet. Ask an administrator to add you to the readers.";
+    const said = notice("info", "lock", "You are signed in as ", h("bdi", {}, account.name), advice);
+    showGate(said, button(".button", leave, "Sign out"));
   } catch (error) {
     showGate(notice("danger", "warning", error.message), button(".button.primary", start, "Try again"));
   }

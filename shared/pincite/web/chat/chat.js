@@ -1,4 +1,4 @@
-import { button, fill, h, icon, notice } from "../lib/dom.js";
+import { button, fill, h, icon, notice, onReturn } from "../lib/dom.js";
 import { OpenQuestions } from "./open-questions.js";
 import { Scope } from "./scope.js";
 import { Turn } from "./turn.js";
@@ -8,14 +8,17 @@ const ALL_GONE = "That conversation is no longer available. Your next question s
 const SOME_GONE = "Some earlier answers are no longer available.";
 
 /**
- * A conversation and the box to ask in. `onSaved` is called after each answer that the server has stored,
- * and `onGone` after something has been cleared that the server no longer shows.
+ * A conversation and the box to ask in. `onBegun` gets the open question that begins a conversation, `onSaved` is
+ * called after each answer that the server has stored, and `onGone` after something has been cleared that the
+ * server no longer shows.
  */
 export class Chat {
   conversationId = null;
+  /** The open question that is shown of a conversation that has no id yet. */
+  first = null;
 
-  constructor(app, { welcome, onSaved = () => {}, onGone }) {
-    Object.assign(this, { app, welcome, onSaved, onGone, scope: new Scope(app) });
+  constructor(app, { welcome, onBegun = () => {}, onSaved = () => {}, onGone }) {
+    Object.assign(this, { app, welcome, onBegun, onSaved, onGone, scope: new Scope(app) });
     this.open = new OpenQuestions(app.openQuestions);
     this.turns = h("div.column");
     this.scroller = h("div.transcript", {}, this.turns);
@@ -31,7 +34,7 @@ export class Chat {
     // A refusal of a question, a vote or a cited page may mean that a new rule hides the conversation too.
     for (const api of [app.api, app.sharedApi].filter(Boolean))
       api.onNotFound = (method, path) => (method === "GET" && path.startsWith("conversations/")) || this.verify();
-    document.addEventListener("visibilitychange", () => document.hidden || this.verify());
+    onReturn(() => this.verify());
   }
 
   buildComposer() {
@@ -58,11 +61,11 @@ export class Chat {
     return h("form.composer.column", { onsubmit }, this.scope.notice, box);
   }
 
-  /** Shows an empty conversation, or the open questions of a stored one. Answers under way go on. */
-  reset(conversationId = null) {
-    Object.assign(this, { conversationId, api: this.app.api, loading: null });
+  /** Shows an empty conversation, the open questions of a stored one, or a `first`. Answers under way go on. */
+  reset(conversationId = null, first = null) {
+    Object.assign(this, { conversationId, first, api: this.app.api, loading: null });
     fill(this.announcer);
-    const open = this.open.of(conversationId);
+    const open = first ? [first] : this.open.of(conversationId);
     for (const each of open.filter(({ turn }) => !turn)) {
       each.turn = new Turn(each.question, each.scope);
       each.turn.showError(INTERRUPTED, () => this.retry(each));
@@ -87,21 +90,35 @@ export class Chat {
     this.reset();
   }
 
-  /** Clears whatever the server no longer shows of this conversation. A question that failed is kept to ask again. */
+  /** Catches up with the server: with what it no longer shows of this conversation, and what another tab has added. */
   async verify() {
     const id = this.conversationId;
     if (!id) return;
     const shown = [...this.turns.querySelectorAll("[data-answer]")];
     const stored = await this.fetchConversation(id).catch((error) => error.status === 404 && { turns: [] });
+    if (!stored || id !== this.conversationId) return;
     const isGone = (turn) => turn.isConnected && !stored.turns.some(({ answer }) => answer.id === turn.dataset.answer);
-    if (!stored || !shown.some(isGone)) return;
-    if (stored.turns.length) this.load(id);
-    else {
-      this.input.value ||= this.open.of(id).at(-1)?.question ?? "";
-      this.forget(id);
+    if (stored.turns.length && !shown.some(isGone)) {
+      if (shown.length && !this.asking) this.showTurns(stored);
+      return;
     }
+    if (stored.turns.length) this.load(id);
+    else this.startOver(id);
     this.app.overlays.toast(stored.turns.length ? SOME_GONE : ALL_GONE);
     this.onGone();
+  }
+
+  /** Leaves a conversation that is gone. What was not answered waits in the box, with what it was asked of. */
+  startOver(id) {
+    const scope = this.scope.shown;
+    this.giveBack(this.open.of(id).at(-1)?.question);
+    this.forget(id);
+    if (!this.scope.isFixed) this.scope.set(scope);
+  }
+
+  /** Puts a question back in the box, before whatever has been typed since. */
+  giveBack(question) {
+    this.input.value = [...new Set([question, this.input.value])].filter(Boolean).join("\n");
   }
 
   load(id) {
@@ -123,21 +140,30 @@ export class Chat {
     });
   }
 
-  showStored({ api, id, turns, votes }) {
+  showStored(stored) {
+    const last = stored.turns.at(-1);
+    const { api, id } = stored;
     this.api = api;
-    const last = turns.at(-1);
     // A deployed tenant finishes an answer that the page has left.
     for (const open of this.open.of(id).filter((each) => !each.asking && each.question === last?.question))
       this.close(open).remove();
     if (!this.open.of(id).length) this.scope.set(last?.scope ?? {});
-    const isNew = ({ answer }) => !this.turns.querySelector(`[data-answer="${answer.id}"]`);
-    const shown = turns.filter(isNew).map(({ question, scope, answer }) => {
-      const turn = new Turn(question, scope);
-      turn.showAnswer({ ...this.app, api }, answer, votes);
-      return turn.element;
-    });
-    this.turns.prepend(...shown);
+    this.showTurns(stored);
     this.scrollTo(this.turns.lastElementChild);
+  }
+
+  /** Adds those that are not shown yet, each in its place. */
+  showTurns({ api, turns, votes }) {
+    let before = null;
+    for (const { question, scope, answer } of turns) {
+      let element = this.turns.querySelector(`[data-answer="${answer.id}"]`);
+      if (!element) {
+        const turn = new Turn(question, scope);
+        turn.showAnswer({ ...this.app, api }, answer, votes);
+        element = this.turns.insertBefore(turn.element, before ? before.nextSibling : this.turns.firstChild);
+      }
+      before = element;
+    }
   }
 
   showLoadError(id, error) {
@@ -167,20 +193,24 @@ export class Chat {
     const turn = new Turn(question, scope);
     const open = { conversationId, question, scope, turn, asking };
     this.open.add(open);
+    if (!conversationId) this.onBegun((this.first = open));
     this.welcome.remove();
     this.turns.append(turn.element);
     this.setAsking(asking);
     turn.showStage("searching");
     this.scrollTo(turn.element);
     try {
-      const request = { question, conversation_id: conversationId, ...this.scope.request };
-      const answer = await api.chat(request, asking.signal, (name, data) => {
+      const onEvent = (name, data) => {
         if (name === "status") turn.showStage(data.stage, data.searches);
         if (name === "delta") turn.append(data.text);
         if (name === "step") turn.addStep(data);
         if (name === "step" && turn.element.isConnected) fill(this.announcer, data.summary);
-      });
+      };
+      const answer = await this.scope.askOf((fields) =>
+        api.chat({ question, conversation_id: conversationId, ...fields }, asking.signal, onEvent),
+      );
       turn.showAnswer({ ...this.app, api }, answer);
+      open.conversationId = answer.conversation_id;
       if (this.close(open).isConnected) {
         this.conversationId = answer.conversation_id;
         fill(this.announcer, turn.spoken);

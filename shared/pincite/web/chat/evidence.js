@@ -5,10 +5,13 @@ import { placeOf } from "../viewer/places.js";
 import { citedRows } from "./cited-rows.js";
 import { picturedRegion } from "./pictured.js";
 
+const LEAST_SHOWN_RELEVANCE = 0.01;
+
 /** "guide.pdf (pages 1-2) · Relevance 87.5%", in three parts that each stay on one line where they can. */
 function heading({ filename, reference, relevance: share, query }) {
   const place = reference.slice(filename.length).trim();
-  const isRanked = share > 0 && !query; // what was read, seen or queried was not found by a search
+  // What was read, seen or queried has no score, and a search that missed a row says nothing of its worth.
+  const isRanked = share >= LEAST_SHOWN_RELEVANCE && !query;
   return [
     h("bdi", {}, filename),
     " ",

@@ -1,5 +1,6 @@
 import { button, fill, h, icon, iconButton, notice } from "../lib/dom.js";
 import { byName, count, foldersOf, matches, pageList } from "../lib/format.js";
+import { describing } from "../library/metadata.js";
 import { Conditions } from "./conditions.js";
 
 const SHOWN_CHOICES = 100;
@@ -8,6 +9,17 @@ const PAGE_RANGES = String.raw`[\s,]*([1-9]\d*(\s*[\-–]\s*[1-9]\d*)?(\s*,[\s,]
 
 const pagesInWords = (pages) => (/^\d+$/.test(pages) ? `page ${pages}` : `pages ${pages}`);
 const composed = (name) => name.normalize("NFC");
+
+/** A test of whether a name, id or folder is in the library. */
+function presenceIn(library) {
+  const present = new Set(library.flatMap(({ id, name }) => [id, name, ...foldersOf(name)].map(composed)));
+  return (name) => present.has(composed(name));
+}
+
+function checkOrder(pages) {
+  for (const [range, first, last] of pages.matchAll(/(\d+)\s*[-–]\s*(\d+)/g))
+    if (Number(first) > Number(last)) throw new Error(`The pages ${range} run backwards.`);
+}
 
 function listed(names) {
   const more = names.length - SHOWN_PILLS;
@@ -85,12 +97,29 @@ export class Scope {
     return { documents, product: product?.name, where, pages };
   }
 
+  /**
+   * Resolves to what `ask(fields)` does. A visitor cannot mend a site's choice, so if some of its documents are
+   * gone, the others are asked. The choice itself stays, since they may come back.
+   */
+  async askOf(ask) {
+    const { request, isFixed } = this;
+    try {
+      return await ask(request);
+    } catch (error) {
+      if (!isFixed || error.status !== 404 || !request.documents.length) throw error;
+      const documents = request.documents.filter(presenceIn(await this.app.api.all("documents")));
+      if (documents.length === request.documents.length) throw error;
+      if (!documents.length) throw new Error("The documents of this chat are not available.");
+      return ask({ ...request, documents });
+    }
+  }
+
   /** Drops whatever is no longer among the library's documents, and says so. */
   dropRemoved(library) {
     const { documents, product } = this;
-    const present = new Set(library.flatMap(({ id, name }) => [id, name, ...foldersOf(name)].map(composed)));
-    const gone = documents.filter((name) => !present.has(composed(name)));
-    if (product?.document_id && !present.has(product.document_id)) this.leave([product.name], {});
+    const isThere = presenceIn(library);
+    const gone = documents.filter((name) => !isThere(name));
+    if (product?.document_id && !isThere(product.document_id)) this.leave([product.name], {});
     else if (gone.length) this.leave(gone, { documents: documents.filter((name) => !gone.includes(name)) });
   }
 
@@ -121,15 +150,13 @@ export class Scope {
     const [documents, products] = await Promise.all([api.all("documents"), api.all("products")]);
     this.dropRemoved(documents);
     const names = new Map(documents.map(({ id, name }) => [id, name]));
-    const ready = documents.filter(({ status }) => status === "ready").map(({ name }) => name);
+    const ready = documents.filter(({ status }) => status === "ready");
     const chosen = new Set(this.documents);
     // Only so many are shown: those that are ticked first, and the outer folders before the inner.
     const depth = ({ name }) => (name.endsWith("/") ? foldersOf(name).length : 0);
-    const ordered = (places) =>
-      [...new Set(places)]
-        .map((name) => ({ name }))
-        .sort((a, b) => chosen.has(b.name) - chosen.has(a.name) || depth(a) - depth(b) || byName(a, b));
-    const [folders, files] = [ordered(ready.flatMap(foldersOf)), ordered(ready)];
+    const order = (a, b) => chosen.has(b.name) - chosen.has(a.name) || depth(a) - depth(b) || byName(a, b);
+    const folders = [...new Set(ready.flatMap(({ name }) => foldersOf(name)))].map((name) => ({ name })).sort(order);
+    const files = ready.sort(order);
     let { product } = this;
 
     const choice = (type, checked, onchange, ...label) =>
@@ -160,7 +187,7 @@ export class Scope {
       return choice("radio", picked, pick, h("bdi", {}, item.name), where);
     };
     const group = (legend, items, toChoice) => {
-      const found = items.filter(({ name }) => matches(name, filter.value));
+      const found = items.filter((item) => matches(describing(item), filter.value));
       const more =
         found.length > SHOWN_CHOICES &&
         h("p.muted", {}, `${found.length - SHOWN_CHOICES} more: type to find them.`);
@@ -184,6 +211,7 @@ export class Scope {
       placeholder: "Filter",
       "aria-label": "Filter",
       oninput: draw,
+      onkeydown: (event) => event.key === "Enter" && event.preventDefault(), // it would apply what is not yet chosen
     });
     const list = h("div.choices");
     draw();
@@ -194,7 +222,11 @@ export class Scope {
       title: "Page numbers and ranges, as in 24-29, 31",
     });
     const body = [filter, list, h("label", {}, "Only these pages", pages), conditions.element];
-    if (await overlays.dialog({ title: "Ask about", body, confirm: "Apply" })) {
+    const action = () => {
+      checkOrder(pages.value);
+      return conditions.check();
+    };
+    if (await overlays.dialog({ title: "Ask about", body, confirm: "Apply", action })) {
       this.set({ documents: [...chosen], product, where: conditions.where, pages: pages.value.trim() || null });
     }
   }

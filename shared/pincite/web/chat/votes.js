@@ -13,16 +13,19 @@ export function votes({ api, overlays }, answer, stored, citation = null) {
   }
 
   async function withdraw() {
-    await api.call("DELETE", "feedback", { query: on });
+    await api.delete("feedback", on);
     show(null);
   }
 
-  async function askWhy() {
+  function askWhy() {
     const input = h("textarea.field", { rows: 3, maxlength: 2000 }, vote.comment);
-    const body = h("label", {}, "Your vote is saved. What was wrong?", input);
-    const aside = { label: "Withdraw the vote", action: overlays.reporting(withdraw) };
-    if (await overlays.dialog({ title: "Tell us more", body, confirm: "Send", aside }))
-      await send({ rating: "down", comment: input.value });
+    return overlays.dialog({
+      title: "Tell us more",
+      body: h("label", {}, "Your vote is saved. What was wrong?", input),
+      confirm: "Send",
+      action: () => send({ rating: "down", comment: input.value }),
+      aside: { label: "Withdraw the vote", action: withdraw },
+    });
   }
 
   async function press(rating) {

@@ -55,6 +55,13 @@ export class Api {
     return this.call("GET", path, { query });
   }
 
+  /** What is already gone, as by another tab's doing, counts as deleted. */
+  async delete(path, query) {
+    await this.fetch("DELETE", path, { query }).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+  }
+
   /** Every item of a paged list. */
   async all(path, query) {
     const items = [];

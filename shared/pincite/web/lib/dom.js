@@ -28,18 +28,19 @@ export function icon(name) {
   return svg;
 }
 
-/** Until what `act` has begun is over, the button takes no other press. It keeps the focus meanwhile. */
+/** Runs `act`, unless the button is still busy with an earlier press. Unlike a disabled one, it keeps the focus. */
+export async function whileBusy(element, act) {
+  if (element.ariaDisabled) return;
+  element.ariaDisabled = "true";
+  try {
+    await act();
+  } finally {
+    element.ariaDisabled = null;
+  }
+}
+
 export function button(selector, act, ...children) {
-  const onclick = async () => {
-    if (element.ariaDisabled) return;
-    element.ariaDisabled = "true";
-    try {
-      await act();
-    } finally {
-      element.ariaDisabled = null;
-    }
-  };
-  const element = h(`button${selector}`, { type: "button", onclick }, ...children);
+  const element = h(`button${selector}`, { type: "button", onclick: () => whileBusy(element, act) }, children);
   return element;
 }
 
@@ -62,6 +63,16 @@ export function ignoreDoubleClicks(root) {
     event.stopPropagation();
   };
   for (const type of ["mousedown", "click"]) root.addEventListener(type, ignore, { capture: true });
+}
+
+/** When the person or the network comes back, since another tab may have changed things meanwhile. */
+export function onReturn(act) {
+  let timer;
+  const soon = () => {
+    clearTimeout(timer); // one return fires several of these events
+    timer = setTimeout(() => navigator.onLine && !document.hidden && act(), 100);
+  };
+  for (const type of ["visibilitychange", "focus", "online"]) addEventListener(type, soon);
 }
 
 /** A boxed remark. `tone` is info, warning or danger. */

@@ -1,6 +1,7 @@
 // Markdown as DOM nodes. marked only reads the structure; its HTML renderer is never used.
 import { Marked } from "../vendor/marked.js";
 import { h } from "./dom.js";
+import { FORMULA, formula } from "./formulas.js";
 
 // Links, images and HTML are not recognised at all, so they stay the text that they are.
 const IGNORED = ["autolink", "def", "html", "link", "reflink", "tag", "url"];
@@ -9,8 +10,15 @@ const reader = new Marked({
   tokenizer: Object.fromEntries(IGNORED.map((rule) => [rule, () => {}])),
 });
 
+// The lexer gets a number between two private characters in place of each formula, and of that character itself.
+const HIDDEN = new RegExp(`${FORMULA.source}|\uf8f0`, "gu");
+const STAND_IN = /\uf8f0(\d+)\uf8f0/g;
+
 /** `decorate(text, offset)` makes the nodes for a run of plain text that stands at `offset` in `source`. */
 export function markdown(source, decorate = (text) => text) {
+  const hidden = [];
+  const lexed = source.replace(HIDDEN, (text) => `\uf8f0${hidden.push(text) - 1}\uf8f0`);
+  const restored = (text) => text.replace(STAND_IN, (_, index) => hidden[index]);
   let cursor = 0;
 
   // Tokens carry no offsets, but they come in the order of the source.
@@ -22,7 +30,14 @@ export function markdown(source, decorate = (text) => text) {
   }
 
   // The source may hold more than a token does: an indent after a newline, a backslash before a cell's "|".
-  const plain = (text) => text.split(/(?<=\n)|(?=\|)/).map((run) => decorate(run, advance(run)));
+  const runs = (text) => text.split(/(?<=\n)|(?=\|)/).map((run) => decorate(run, advance(run)));
+  const plain = (text) => text.split(STAND_IN).map((part, at) => (at % 2 ? unhidden(hidden[part]) : runs(part)));
+
+  function unhidden(text) {
+    const start = advance(text);
+    return text === "\uf8f0" ? text : formula(text, (part, offset) => decorate(part, start + offset));
+  }
+
   const all = (tokens) => tokens.map(node);
   const row = (tag, cells) =>
     h(
@@ -62,11 +77,11 @@ export function markdown(source, decorate = (text) => text) {
         return h("div.scrolls", { tabindex: 0 }, table);
       }
       case "code":
-        advance(token.text);
-        return h("pre.scrolls", { tabindex: 0 }, token.text);
+        advance(restored(token.text));
+        return h("pre.scrolls", { tabindex: 0 }, restored(token.text));
       case "codespan":
-        advance(token.raw);
-        return h("code", {}, token.text);
+        advance(restored(token.raw));
+        return h("code", {}, restored(token.text));
       case "del": // "~5 to~10" is a range, not a deletion
         return token.raw.startsWith("~~") ? h("del", {}, all(token.tokens)) : plain(token.raw);
       case "escape":
@@ -77,5 +92,5 @@ export function markdown(source, decorate = (text) => text) {
     }
   }
 
-  return all(reader.lexer(source));
+  return all(reader.lexer(lexed));
 }

@@ -1,6 +1,7 @@
-import { button, h, notice } from "./dom.js";
+import { button, fill, h, notice, whileBusy } from "./dom.js";
 
 const TOAST_MILLISECONDS = 5000;
+const [DONE, SET_ASIDE] = ["done", "set aside"];
 
 /** Dialogs and passing messages, shown inside `root` so that they work in a shadow tree too. */
 export class Overlays {
@@ -25,39 +26,40 @@ export class Overlays {
     };
   }
 
-  /** Shows a dialog again, with the reason, for as long as `action` refuses what was typed in it. */
-  async untilAccepted(options, action) {
-    let refusal = null;
-    while (await this.dialog({ ...options, body: [options.body, refusal] })) {
+  /**
+   * Resolves to true once the person has confirmed and `action` is done. If that throws or gives false, the
+   * dialog stays, with all that was typed in it. `aside` is a third way out: `{label, action}`.
+   */
+  dialog({ title, body, confirm, danger = false, action, aside }) {
+    const refusal = h("div.refusal");
+    const attempt = async (act) => {
+      fill(refusal);
       try {
-        return await action();
+        if ((await act?.()) !== false) dialog.close(DONE);
       } catch (error) {
-        refusal = notice("danger", "warning", error.message);
+        if (dialog.isConnected) fill(refusal, notice("danger", "warning", error.message));
+        else this.toast(error.message);
       }
-    }
-  }
-
-  /** Resolves to true if the person confirmed. `aside` is a third way out: `{label, action}`. */
-  dialog({ title, body, confirm, danger = false, aside }) {
-    const cancel = button(".button", () => dialog.close(), "Cancel");
-    const submit = h(`button.button.${danger ? "danger" : "primary"}`, { value: "yes" }, confirm);
-    const takeAside = () => {
-      dialog.close();
-      aside.action();
     };
-    const form = h(
-      "form",
-      { method: "dialog" },
-      h("h2", {}, title),
-      body,
-      h("div.dialog-actions", {}, aside && button(".link", takeAside, aside.label), cancel, submit),
-    );
-    const dialog = this.root.appendChild(h("dialog", { "aria-label": title }, form));
+    const run = (act) => whileBusy(submit, () => attempt(act));
+    const onsubmit = (event) => {
+      event.preventDefault();
+      run(action);
+    };
+    const submit = h(`button.button.${danger ? "danger" : "primary"}`, {}, confirm);
+    const buttons = [
+      aside && button(".link", () => run(aside.action), aside.label),
+      button(".button", () => dialog.close(), "Cancel"),
+      submit,
+    ];
+    const parts = [h("h2", {}, title), h("div.dialog-body", {}, body), refusal, h("div.dialog-actions", {}, buttons)];
+    const dialog = this.root.appendChild(h("dialog", { "aria-label": title }, h("form", { onsubmit }, parts)));
     dialog.showModal();
     return new Promise((resolve) => {
       dialog.addEventListener("close", () => {
+        if (dialog.returnValue === SET_ASIDE) return;
         dialog.remove();
-        resolve(dialog.returnValue === "yes");
+        resolve(dialog.returnValue === DONE);
       });
     });
   }
@@ -79,12 +81,22 @@ export class Overlays {
   }
 }
 
+/** Hides the open dialogs without ending them, and returns a function that shows them again. */
+export function setDialogsAside(root) {
+  const dialogs = [...root.querySelectorAll("dialog[open]")];
+  for (const dialog of dialogs) dialog.close(SET_ASIDE);
+  return () => {
+    for (const dialog of dialogs) Object.assign(dialog, { returnValue: "" }).showModal();
+  };
+}
+
 /** A form that asks for one secret, such as a token or a PDF's password. */
 export function secretForm(label, action, onSecret) {
   const input = h("input.field", { type: "password", required: true, autocomplete: "off" });
+  const submit = h("button.button.primary", {}, action);
   const onsubmit = (event) => {
     event.preventDefault();
-    onSecret(input.value);
+    return whileBusy(submit, () => onSecret(input.value));
   };
-  return h("form.secret", { onsubmit }, h("label", {}, label, input), h("button.button.primary", {}, action));
+  return h("form.secret", { onsubmit }, h("label", {}, label, input), submit);
 }

@@ -75,21 +75,23 @@ export class Access {
       h("label", {}, "Groups that may see it, beside admins, with commas between them", groups),
     ];
     const removal = rule && { [rule.place]: null };
-    const aside = rule && { label: "Remove the rule", action: overlays.reporting(() => this.save(removal)) };
-    await overlays.untilAccepted({ title: "Who sees it", body, confirm: "Save", aside }, () => {
+    const aside = rule && { label: "Remove the rule", action: () => this.save(removal) };
+    const action = () => {
       const named = groups.value.split(",").map((group) => group.trim());
       return this.save({ ...removal, [name.value.trim()]: named.filter(Boolean) });
-    });
+    };
+    await overlays.dialog({ title: "Who sees it", body, confirm: "Save", action, aside });
   }
 
-  /** Asks first if a group loses documents, or if they become open to all. */
+  /** Asks first if a group loses documents, or if they become open to all. False if that is declined. */
   async save(changes) {
     const { api, overlays } = this.app;
     const send = (query) => api.call("PATCH", "access", { json: changes, query });
     const { effects } = await send({ dry_run: true });
     const body = effects.map(({ text }) => notice("warning", "warning", text));
     const isWeighty = effects.some(({ group, loses }) => Boolean(group) === loses);
-    if (isWeighty && !(await overlays.dialog({ title: "Change who sees it?", body, confirm: "Change" }))) return;
+    if (isWeighty && !(await overlays.dialog({ title: "Change who sees it?", body, confirm: "Change" })))
+      return false;
     const done = await send();
     if (done.effects.length) overlays.toast(done.effects.map(({ text }) => text).join(" "));
     await this.onChanged();

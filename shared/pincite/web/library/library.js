@@ -1,10 +1,10 @@
 import { passwordHeader } from "../lib/api.js";
-import { button, fill, h, icon, notice } from "../lib/dom.js";
+import { button, failure, fill, h, icon } from "../lib/dom.js";
 import { byName, count, foldersOf, matches } from "../lib/format.js";
 import { Access } from "./access.js";
-import { editMetadata } from "./metadata.js";
+import { describing, editMetadata } from "./metadata.js";
 import { folderNamed, placed } from "./placing.js";
-import { editProducts } from "./products.js";
+import { askForProductList, setProducts } from "./products.js";
 import { documentRow, failureOf, isBusy, uploadRow } from "./rows.js";
 import { Uploads } from "./uploads.js";
 
@@ -15,9 +15,10 @@ const RANKS = { failedUpload: 0, uploading: 1, uploaded: 2, busy: 3, failed: 4, 
 
 export class Library {
   documents = [];
+  folders = [];
   rows = new Map();
-  /** By document id: why its last `products` or `reprocess` was refused. It shows until one succeeds. */
-  refusals = new Map();
+  /** By document id, as `documentRow` takes them. A refusal shows until the next attempt. */
+  attempts = new Map();
   shown = ROWS_AT_FIRST;
 
   /** `onListed` gets the documents each time that they have been fetched. */
@@ -97,11 +98,15 @@ export class Library {
     );
   }
 
-  async add(files) {
-    await this.fetch(); // anew, since someone else may have added one of these names meanwhile
-    const folder = folderNamed(this.folder.value, this.folders);
-    const named = files.map(([name, file]) => [folder + name, file]);
-    this.upload(await placed(this.app.overlays, this.access, this.documents, named));
+  async add(files, typedFolder = this.folder.value) {
+    const named = () => files.map(([name, file]) => [folderNamed(typedFolder, this.folders) + name, file]);
+    try {
+      await this.fetch(); // anew, since someone else may have added one of these names meanwhile
+    } catch (error) {
+      for (const [name, file] of named()) this.uploads.addFailed(name, file, error);
+      return;
+    }
+    this.upload(await placed(this.app.overlays, this.access, this.documents, named()));
   }
 
   /** Asks for a file to take the document's place, whatever that file is called. */
@@ -149,7 +154,7 @@ export class Library {
       this.onListed(this.documents);
       fill(this.trouble);
     } catch (error) {
-      fill(this.trouble, notice("danger", "warning", error.message));
+      fill(this.trouble, failure(error, () => this.refresh()));
     }
     this.draw();
     this.pollWhileBusy();
@@ -163,22 +168,23 @@ export class Library {
 
   draw() {
     const uploads = [...this.uploads.items.values()];
-    const found = this.documents.filter(({ name }) => matches(name, this.filter.value));
+    const found = this.documents.filter((document) => matches(describing(document), this.filter.value));
     const dismiss = (item) => () => {
       this.uploads.finish(item);
       this.draw();
     };
+    const retry = ({ name, file }) => this.app.overlays.reporting(() => this.add([[name, file]], ""));
     const entries = [
       ...uploads.map((item) => ({
         rank: item.state === "failed" ? RANKS.failedUpload : RANKS.uploading,
         data: item,
-        build: () => uploadRow(item, dismiss(item)),
+        build: () => uploadRow(item, dismiss(item), retry(item)),
       })),
       ...found.map((document) => ({
         rank: this.rankOf(document),
-        data: [document, this.refusals.get(document.id), this.access.of(document.name)],
+        data: [document, this.attempts.get(document.id), this.access.of(document.name)],
         build: () =>
-          documentRow(document, this.actions, this.refusals.get(document.id), this.access.of(document.name)),
+          documentRow(document, this.actions, this.attempts.get(document.id), this.access.of(document.name)),
       })),
     ];
     this.reconcile(entries.sort((a, b) => a.rank - b.rank).slice(0, this.shown));
@@ -210,8 +216,13 @@ export class Library {
     this.rows = rows;
   }
 
-  editProducts(document) {
-    return this.attempt(document, "products", () => editProducts(this.app, document));
+  async editProducts(document) {
+    const choice = await askForProductList(this.app.overlays, document);
+    if (!choice) return;
+    this.note(document, { work: choice.file ? "Linking the products…" : "Looking for products…", products: null });
+    const refusal = await setProducts(this.app, document, choice.file).catch((error) => error.message);
+    this.note(document, { work: null, products: refusal });
+    await this.refresh();
   }
 
   async editMetadata(document) {
@@ -219,34 +230,30 @@ export class Library {
     await this.refresh();
   }
 
-  reprocess(document, password) {
-    const options = { headers: passwordHeader(password) };
-    const start = () => this.app.api.call("POST", `documents/${document.id}/reprocess`, options);
-    return this.attempt(document, "reprocess", start);
+  async reprocess(document, password) {
+    try {
+      await this.app.api.call("POST", `documents/${document.id}/reprocess`, { headers: passwordHeader(password) });
+      this.note(document, { reprocess: null });
+    } catch (error) {
+      if (!(error.status < 500)) throw error; // an outage is not the document's fault, and a typed password stays
+      this.note(document, { reprocess: error.message });
+    }
+    await this.refresh();
   }
 
-  /** `action` resolves to false if the person thought better of it. */
-  async attempt({ id }, name, action) {
-    const note = (refusal) => this.refusals.set(id, { ...this.refusals.get(id), [name]: refusal });
-    await action().then(
-      (isDone) => isDone && note(null),
-      (error) => note(error.message),
-    );
-    await this.refresh();
+  note({ id }, fields) {
+    this.attempts.set(id, { ...this.attempts.get(id), ...fields });
+    this.draw();
   }
 
   async remove({ id, name }) {
-    const body = h("p", {}, `${name} will no longer be searched, and citations of it will stop opening.`);
-    if (
-      !(await this.app.overlays.dialog({
-        title: "Remove this document?",
-        body,
-        confirm: "Remove",
-        danger: true,
-      }))
-    )
-      return;
-    await this.app.api.call("DELETE", `documents/${id}`);
-    await this.refresh();
+    const isRemoved = await this.app.overlays.dialog({
+      title: "Remove this document?",
+      body: h("p", {}, `${name} will no longer be searched, and citations of it will stop opening.`),
+      confirm: "Remove",
+      danger: true,
+      action: () => this.app.api.delete(`documents/${id}`),
+    });
+    if (isRemoved) await this.refresh();
   }
 }

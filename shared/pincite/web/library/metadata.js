@@ -40,23 +40,25 @@ function changes(before, after) {
   return Object.fromEntries([...keys].filter(differs).map((key) => [key, after.get(key) ?? null]));
 }
 
-/** Asks until it is accepted or cancelled, so that a mistake loses no typing. */
+/** What a filter looks in: the name and the metadata. */
+export const describing = ({ name, metadata = {} }) => [name, ...assignments(metadata)].join("\n");
+
 export async function editMetadata({ api, overlays }, { id, name, metadata, sidecars }) {
   const input = h("textarea.field", { rows: 6 }, assignments(metadata).join("\n"));
   const before = parsed(input.value);
   const label = h("label", {}, 'One on each line, as in year=2023 or tags=["audit", "tax"]', input);
   const removable = sidecars.map((sidecar) => {
-    const remove = overlays.reporting(async () => {
+    const remove = async () => {
       const body = h("p", {}, `What ${sidecar} says will no longer apply. What was typed stays.`);
-      if (!(await overlays.dialog({ title: "Remove this file?", body, confirm: "Remove", danger: true }))) return;
-      await api.call("DELETE", `documents/${id}/sidecars`, { query: { suffix: sidecar.slice(name.length) } });
-      row.remove();
-    });
+      const action = () => api.delete(`documents/${id}/sidecars`, { suffix: sidecar.slice(name.length) });
+      if (await overlays.dialog({ title: "Remove this file?", body, confirm: "Remove", danger: true, action }))
+        row.remove();
+    };
     const row = h("p", {}, button(".link", remove, "Remove ", h("bdi", {}, sidecar)));
     return row;
   });
   const body = [label, h("div", {}, removable)];
-  await overlays.untilAccepted({ title: `Metadata of ${name}`, body, confirm: "Save" }, () =>
-    api.call("PATCH", `documents/${id}`, { json: { metadata: changes(before, parsed(input.value)) } }),
-  );
+  const action = () =>
+    api.call("PATCH", `documents/${id}`, { json: { metadata: changes(before, parsed(input.value)) } });
+  await overlays.dialog({ title: `Metadata of ${name}`, body, confirm: "Save", action });
 }

@@ -1,4 +1,4 @@
-import { button, fill, h, icon, notice } from "../lib/dom.js";
+import { button, failure, fill, h, icon, notice } from "../lib/dom.js";
 import { byName, count, matches, pageList, relevance } from "../lib/format.js";
 
 const SHOWN_PRODUCTS = 200;
@@ -36,7 +36,10 @@ export class Products {
       this.names = new Map(documents.map(({ id, name }) => [id, name]));
       this.draw();
     } catch (error) {
-      fill(this.list, notice("danger", "warning", error.message));
+      this.products = [];
+      this.filter.hidden = true;
+      fill(this.total);
+      fill(this.list, failure(error, () => this.refresh()));
     }
   }
 
@@ -79,17 +82,21 @@ export class Products {
   }
 
   showDetails(product, body) {
-    const { api, open, askAbout, overlays } = this.app;
+    const { api, open, askAbout } = this.app;
     const document = product.document_id;
     const chunks = h("ul");
     let cursor = null;
-    const loadMore = overlays.reporting(async () => {
-      more.hidden = true;
-      const page = await api.get("chunks", { product: product.id, document, cursor, limit: 20 });
-      cursor = page.next_cursor;
-      more.hidden = !cursor;
-      chunks.append(...page.items.map((linked) => chunkItem(linked, document, open)));
-    });
+    const rest = h("div");
+    const loadMore = async () => {
+      try {
+        const page = await api.get("chunks", { product: product.id, document, cursor, limit: 20 });
+        cursor = page.next_cursor;
+        chunks.append(...page.items.map((linked) => chunkItem(linked, document, open)));
+        fill(rest, cursor && more);
+      } catch (error) {
+        fill(rest, failure(error, loadMore));
+      }
+    };
     const more = button(".button", loadMore, "Show more chunks");
     const pages = product.pages
       .slice(0, SHOWN_PAGES)
@@ -103,7 +110,7 @@ export class Products {
       h("div.row.wraps", {}, ask, pages),
       h("h3", {}, "Linked chunks, best first"),
       chunks,
-      more,
+      rest,
     );
     loadMore();
   }
@@ -131,19 +138,21 @@ function chunkItem({ chunk, link }, document, open) {
   );
 }
 
-/** Gives a document its products, from a list or by discovery. False if that was cancelled. */
-export async function editProducts({ api, overlays }, { id, name }) {
+/** Resolves to `{file}`, without one for discovery, or to false. */
+export async function askForProductList(overlays, { name }) {
   const picker = h("input.field", { type: "file", accept: ".csv,.json" });
   const body = [
     h("label", {}, "A list with the columns name and pages, as CSV or JSON", picker),
     h("p.muted", {}, "Without a list, Pincite looks for products in the bookmarks, contents and headings."),
   ];
-  if (!(await overlays.dialog({ title: `Products of ${name}`, body, confirm: "Set products" }))) return false;
-  const [file] = picker.files;
+  const isConfirmed = await overlays.dialog({ title: `Products of ${name}`, body, confirm: "Set products" });
+  return isConfirmed && { file: picker.files[0] };
+}
+
+export async function setProducts({ api, overlays }, { id, name }, file) {
   const headers = { "Content-Type": /\.json$/i.test(file?.name) ? "application/json" : "text/csv" };
   const { items } = await (file
     ? api.call("PUT", `documents/${id}/products`, { body: file, headers })
     : api.call("POST", `documents/${id}/products/discover`));
   overlays.toast(`${name} has ${count(items.length, "product")}.`);
-  return true;
 }

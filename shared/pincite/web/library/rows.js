@@ -14,22 +14,23 @@ const row = (body, actions) =>
 export const isBusy = (document) => (document.pending ?? document).status === "processing";
 export const failureOf = (document) => (document.pending ?? document).error;
 
-export function uploadRow({ name, state, share, error }, dismiss) {
+export function uploadRow({ name, state, share, error, isRefused }, dismiss, retry) {
   const doing = { queued: "Waiting to upload", sending: "Uploading", sent: "Uploaded; waiting to be read" }[
     state
   ];
   const progress = doing
     ? [h("p.muted", {}, doing), bar(name, state === "sending" && share)]
-    : problem("danger", error);
+    : problem("danger", error, " ", !isRefused && button(".link", retry, "Try again"));
   const settled = state === "failed" || state === "sent";
   return row([h("bdi.name", {}, name), progress], settled && iconButton("close", `Dismiss ${name}`, dismiss));
 }
 
 /**
  * `actions` has open and ask; for a writer products, metadata, replace, reprocess and remove; and unlock where a
- * password can be used. `refusals` has the reasons why its last `products` and `reprocess` were refused, if they were.
+ * password can be used. `attempts` has the reasons why its last `products` and `reprocess` were refused, if they
+ * were, and the `work` on its products that is under way.
  */
-export function documentRow(document, actions, refusals = {}, seenBy = null) {
+export function documentRow(document, actions, attempts = {}, seenBy = null) {
   const { name, status, pending } = document;
   const metadata = assignments(document.metadata);
   const ready = status === "ready";
@@ -44,16 +45,17 @@ export function documentRow(document, actions, refusals = {}, seenBy = null) {
       h("p.muted", {}, [summary(document), seenBy].filter(Boolean).join(" · ")),
       metadata.length > 0 && h("p.muted.clamped", { dir: "auto" }, metadata.join(" · ")),
       isBusy(document) && bar(name, document.progress),
-      failure(refusals.reprocess) ||
+      failure(attempts.reprocess) ||
         failure(document.error) ||
         failure(pending?.error, "The new version failed, so the earlier one stays. "),
-      refusals.products && problem("danger", "The products were not changed. ", refusals.products),
+      attempts.work && [h("p.muted", { role: "status" }, attempts.work), bar(`the products of ${name}`)],
+      attempts.products && problem("danger", "The products were not changed. ", attempts.products),
       unreadPages(document.unread_pages),
       document.warnings.map((warning) => problem("warning", warning)),
     ],
     [
       ready && action("chat", "Ask about", actions.ask),
-      ready && action("tag", "Set the products of", actions.products),
+      ready && !attempts.work && action("tag", "Set the products of", actions.products),
       action("text", "Edit the metadata of", actions.metadata),
       action("upload", "Replace", actions.replace),
       action("refresh", "Reprocess", actions.reprocess),

@@ -1,4 +1,4 @@
-import { unreachable } from "../lib/api.js";
+import { ApiError, unreachable } from "../lib/api.js";
 
 const AT_ONCE = 3;
 // Nothing tells us when a file turns out to be unchanged, so after this long we take it that it was.
@@ -6,6 +6,7 @@ const UNCHANGED_AFTER_MILLISECONDS = 20_000;
 export const SIDECAR = /\.(products\.(csv|json)|(pincite|metadata)\.json)$/i;
 
 const newestVersion = (document) => document?.pending?.version ?? document?.version ?? 0;
+const failed = ({ message, status }) => ({ state: "failed", error: message, isRefused: status < 500 });
 
 /** Files on their way in: `queued`, `sending`, `sent` (but not yet listed as a document) or `failed`. */
 export class Uploads {
@@ -32,6 +33,11 @@ export class Uploads {
     this.startNext();
   }
 
+  addFailed(name, file, error) {
+    this.items.set(name, { name, file, ...failed(error) });
+    this.onChange();
+  }
+
   startNext() {
     const free = AT_ONCE - this.inState("sending").length;
     for (const item of this.inState("queued").slice(0, free)) this.send(item).then(() => this.startNext());
@@ -55,7 +61,7 @@ export class Uploads {
         this.finish(item, `${item.name} was uploaded for its document.`);
       }
     } catch (error) {
-      Object.assign(item, { state: "failed", error: error.message });
+      Object.assign(item, failed(error));
     }
   }
 
@@ -88,9 +94,9 @@ function post({ url, fields }, file, onProgress) {
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onerror = () => reject(unreachable());
     request.onload = () => {
-      if (request.status < 300) resolve();
-      else
-        reject(new Error(request.response?.detail ?? `The upload was refused with error ${request.status}.`));
+      const { status, response } = request;
+      if (status < 300) resolve();
+      else reject(new ApiError({ detail: `The upload was refused with error ${status}.`, ...response, status }));
     };
     request.send(form);
   });

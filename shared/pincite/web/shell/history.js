@@ -36,6 +36,8 @@ class ConversationList {
 
   async fetchPage(cursor) {
     const { items, next_cursor } = await this.app.api.get("conversations", { cursor, limit: PAGE_SIZE });
+    if (!cursor && JSON.stringify(items) === this.newest) return; // older pages and the focus stay
+    if (!cursor) this.newest = JSON.stringify(items);
     this.conversations = cursor ? [...this.conversations, ...items] : items;
     const more =
       next_cursor &&
@@ -72,15 +74,16 @@ class ConversationList {
 
   async remove(id, title) {
     const { api, overlays } = this.app;
-    const question = {
+    const isDeleted = await overlays.dialog({
       title: "Delete this conversation?",
       body: [h("p", {}, title), h("p.muted", {}, "Its votes and comments are deleted with it.")],
       confirm: "Delete",
       danger: true,
-    };
-    if (!(await overlays.dialog(question))) return;
-    await api.call("DELETE", `conversations/${id}`);
+      action: () => api.delete(`conversations/${id}`),
+    });
+    if (!isDeleted) return;
     this.onDeleted(id);
+    this.newest = null;
     await this.refresh();
   }
 }

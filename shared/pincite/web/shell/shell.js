@@ -1,5 +1,5 @@
 import { Chat } from "../chat/chat.js";
-import { button, fill, h, icon, iconButton } from "../lib/dom.js";
+import { button, fill, h, icon, iconButton, onReturn } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { Overlays } from "../lib/overlays.js";
 import { Library } from "../library/library.js";
@@ -8,23 +8,41 @@ import { droppedFiles } from "../library/uploads.js";
 import { fragment, readPlace } from "../viewer/places.js";
 import { Viewer } from "../viewer/viewer.js";
 import { History } from "./history.js";
-import { referenceChoice } from "./preferences.js";
+import { ReferenceChoice } from "./preferences.js";
 
 export const brand = () =>
   h("h1.brand", {}, h("img", { src: new URL("../icon.svg", import.meta.url), alt: "" }), "Pincite");
 
 const parameters = () => new URLSearchParams(location.hash.slice(1));
 
+function accountLine({ name, groups, signOut }) {
+  const who = h("p", {}, h("span.muted", {}, "Signed in as "), h("bdi", {}, name));
+  who.title = `Groups: ${groups.join(", ")}`;
+  return h("div.account", {}, who, button(".link", signOut, "Sign out"));
+}
+
 /** The whole page. The fragment of its address says what is shown, so Back and shared links work. */
 export class Shell {
-  constructor(root, session, signOut) {
+  /**
+   * A conversation has no id until its first answer. Till then, its entry in the browser's history has a key to
+   * its question here as its state.
+   */
+  begun = new Map();
+
+  /** `account` is `{name, groups, signOut}`, if the server asks who is calling. */
+  constructor(root, session, account) {
     this.root = root;
     const { canWrite } = session;
     const app = { ...session, overlays: new Overlays(root), sharesLinks: true };
     app.open = (place) => this.go(place);
     app.askAbout = (scope) => this.askAbout(scope);
     this.welcome = h("div.welcome");
-    this.chat = new Chat(app, { welcome: this.welcome, onSaved: () => this.onSaved(), onGone: () => this.onGone() });
+    this.chat = new Chat(app, {
+      welcome: this.welcome,
+      onBegun: (open) => this.onBegun(open),
+      onSaved: () => this.onSaved(),
+      onGone: () => this.onGone(),
+    });
     this.views = {
       library: new Library(app, (documents) => {
         this.greet(documents, canWrite);
@@ -34,46 +52,56 @@ export class Shell {
     };
     this.viewer = new Viewer(app, () => this.go());
     this.history = new History(app, (id) => this.onDeleted(id));
+    this.references = new ReferenceChoice(app);
     this.menu = iconButton("menu", "Menu", () => this.showMenu(!root.classList.contains("menu-open")));
     const panes = [this.chat, ...Object.values(this.views), this.viewer].map(({ element }) => element);
     const skip = button(".button.skip", () => this.focusContent(), "Skip to the content");
     const scrim = h("div.scrim", { onclick: () => this.showMenu(false) });
     root.prepend(
       h("header.top-bar", {}, skip, this.menu, brand()),
-      this.buildSidebar(app, signOut),
+      this.buildSidebar(account),
       scrim,
       h("main.panes", {}, panes),
     );
     if (canWrite) this.acceptDrops(app.overlays);
-    addEventListener("hashchange", () => this.route());
+    addEventListener("popstate", () => this.route());
+    addEventListener("keydown", (event) => this.closeMenuOnEscape(event), { capture: true });
+    onReturn(() => this.catchUp());
     this.route();
     this.history.refresh();
+    this.references.refresh();
     if (this.view !== this.views.library) this.views.library.refresh();
   }
 
-  buildSidebar(app, signOut) {
+  /** The library may be long, so it is listed only if it is shown. */
+  catchUp() {
+    this.history.refresh();
+    this.references.refresh();
+    if (this.view === this.views.library) this.view.refresh();
+  }
+
+  buildSidebar(account) {
     const link = (view, name, label) =>
       h("a.nav-link", { href: fragment({ view }), "data-view": view }, icon(name), label);
     this.links = [link("library", "folder", "Library"), link("products", "tag", "Products")];
     const newChat = button(".button", () => this.askAbout(), icon("plus"), "New chat");
-    const footer = h(
-      "div.sidebar-footer",
-      {},
-      referenceChoice(app),
-      signOut && button(".link", signOut, "Sign out"),
-    );
-    const attributes = {
-      onclick: (event) => event.target.closest("a") && this.showMenu(false),
-      onkeydown: (event) => event.key === "Escape" && this.showMenu(false, true),
-    };
+    const footer = h("div.sidebar-footer", {}, this.references.element, account && accountLine(account));
+    const attributes = { onclick: (event) => event.target.closest("a") && this.showMenu(false) };
     const main = h("nav", { "aria-label": "Main" }, newChat, this.links);
     return h("aside.sidebar", attributes, main, this.history.element, footer);
   }
 
-  showMenu(open, refocus = false) {
+  showMenu(open) {
     this.root.classList.toggle("menu-open", open);
     this.menu.ariaExpanded = String(open);
-    if (refocus) this.menu.focus();
+  }
+
+  /** Wherever the focus is, and without also closing the viewer or stopping an answer. */
+  closeMenuOnEscape(event) {
+    if (event.key !== "Escape" || !this.root.matches(".menu-open:not(:has(dialog[open]))")) return;
+    event.stopPropagation();
+    this.showMenu(false);
+    this.menu.focus();
   }
 
   focusContent() {
@@ -85,24 +113,29 @@ export class Shell {
   go(place) {
     const now = parameters();
     this.place = null; // a second click on a citation returns to its quote
-    this.navigate({ view: now.get("view"), chat: now.get("chat"), ...place });
+    this.navigate({ view: now.get("view"), chat: now.get("chat"), ...place }, history.state);
   }
 
-  navigate(fields) {
-    if (fragment(fields) !== (location.hash || "#")) history.pushState(null, "", fragment(fields));
+  navigate(fields, state = null) {
+    const isThere = fragment(fields) === (location.hash || "#") && state === history.state;
+    if (!isThere) history.pushState(state, "", fragment(fields));
     this.route();
   }
 
+  /** Once the conversation that began at this entry has an id, the address gets it. */
+  nameConversation() {
+    const chat = this.begun.get(history.state)?.conversationId;
+    if (chat) history.replaceState(null, "", fragment({ ...Object.fromEntries(parameters()), chat }));
+  }
+
   route() {
+    this.nameConversation();
     const now = parameters();
     const view = Object.hasOwn(this.views, now.get("view")) ? this.views[now.get("view")] : this.chat;
     for (const pane of [this.chat, ...Object.values(this.views)]) pane.element.hidden = pane !== view;
     for (const link of this.links) link.ariaCurrent = link.dataset.view === now.get("view") ? "page" : null;
     if (view !== this.chat && view !== this.view) view.refresh();
-    if (view === this.chat && now.get("chat") !== this.chat.conversationId) {
-      if (now.get("chat")) this.chat.load(now.get("chat"));
-      else this.chat.reset();
-    }
+    if (view === this.chat) this.showConversation(now.get("chat"), this.begun.get(history.state) ?? null);
     const place = readPlace(now);
     if (!place) this.viewer.close();
     else if (fragment(place) !== this.place) this.viewer.open(place);
@@ -110,6 +143,12 @@ export class Shell {
     Object.assign(this, { view, place: place && fragment(place) });
     this.history.markCurrent(now.get("chat"));
     this.showMenu(false);
+  }
+
+  showConversation(id, first) {
+    const { chat } = this;
+    if (id && id !== chat.conversationId) chat.load(id);
+    if (!id && (chat.conversationId || first !== chat.first)) chat.reset(null, first);
   }
 
   askAbout(scope) {
@@ -120,12 +159,15 @@ export class Shell {
     this.chat.input.focus();
   }
 
+  onBegun(open) {
+    const key = Math.random();
+    this.begun.set(key, open);
+    history.replaceState(key, "", fragment(readPlace(parameters()) ?? {}));
+  }
+
   onSaved() {
-    if (this.view === this.chat) {
-      const chat = this.chat.conversationId;
-      history.replaceState(null, "", fragment({ chat, ...readPlace(parameters()) }));
-      this.history.markCurrent(chat);
-    }
+    this.nameConversation();
+    this.history.markCurrent(parameters().get("chat"));
     this.history.refresh();
   }
 

@@ -11,6 +11,12 @@ const base64url = (bytes) =>
     .replaceAll("=", "");
 const randomText = () => base64url(crypto.getRandomValues(new Uint8Array(32)));
 
+/** Unverified, so only for display. */
+function claimsOf(token) {
+  const payload = atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
+  return JSON.parse(new TextDecoder().decode(Uint8Array.from(payload, (byte) => byte.charCodeAt(0))));
+}
+
 /** The token of `pincite serve`, if it has one. `ask()` resolves to a token that the server accepts. */
 export class ServerToken {
   constructor(base, ask) {
@@ -19,6 +25,13 @@ export class ServerToken {
 
   get signedIn() {
     return Boolean(this.stored.get());
+  }
+
+  /** `user` is the server's word for the caller. Only a user with a token of their own has a name. */
+  nameOf(user) {
+    const name = /^user:([^/]*)/.exec(user)?.[1];
+    if (name) return decodeURIComponent(name);
+    return user.startsWith("reader") ? "a reader" : "the administrator";
   }
 
   /** This browser's own secret, which keeps its conversations apart from those of others with the token. */
@@ -52,6 +65,11 @@ export class Cognito {
     Object.assign(this, { domain, client_id, redirect_uri: base.href });
     this.tokens = slot(base, "tokens");
     this.attempt = slot(base, "attempt");
+  }
+
+  /** The server knows a person only by an id. */
+  nameOf(user) {
+    return this.tokens.get().email ?? user;
   }
 
   /** Completes a sign-in that Cognito has just sent back here. */
@@ -118,9 +136,9 @@ export class Cognito {
     if (response?.status === 400) return null;
     if (!response?.ok)
       throw new ApiError({ code: "unreachable", detail: "The sign-in service cannot be reached." });
-    const { access_token, refresh_token = grant.refresh_token, expires_in } = await response.json();
+    const { access_token, id_token, refresh_token = grant.refresh_token, expires_in } = await response.json();
     const renewAt = Date.now() + expires_in * 1000 - RENEW_EARLY_MILLISECONDS;
-    this.tokens.set({ access: access_token, refresh: refresh_token, renewAt });
+    this.tokens.set({ access: access_token, refresh: refresh_token, renewAt, email: claimsOf(id_token).email });
     return access_token;
   }
 
