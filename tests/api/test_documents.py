@@ -124,7 +124,7 @@ def test_a_citations_positions_give_back_its_words_and_boxes(client):
     }
     excerpt = client.get(f"/v1/documents/{FERRY}/excerpt", params=span).json()
     assert excerpt["boxes"]
-    assert excerpt.items() <= citation.items()
+    assert excerpt.items() <= (citation | {"leading_boxes": []}).items()
     assert client.get(f"/v1/documents/{FERRY}/excerpt", params={"start": 0, "end": 9999}).status_code == 400
 
 
