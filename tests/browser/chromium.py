@@ -9,6 +9,20 @@ _QUIET = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+_UNUSED_FEATURES = [
+    # Chromium would load two pages of its own for each profile's address bar.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    # This list replaces Playwright's, from which these matter here.
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "MediaRouter",
+    "OptimizationHints",
+    "PaintHolding",
 ]
 
 
@@ -19,4 +33,5 @@ def launch(playwright):
     if path is None:
         reason = "Chromium is not on the PATH: install it, or name it in PINCITE_TEST_CHROMIUM."
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    return playwright.chromium.launch(executable_path=path, args=_QUIET)
+    unused = f"--disable-features={','.join(_UNUSED_FEATURES)}"
+    return playwright.chromium.launch(executable_path=path, args=[*_QUIET, unused])

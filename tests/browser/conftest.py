@@ -27,8 +27,15 @@ def serve():
         yield lambda app: stack.enter_context(served(app))
 
 
+@pytest.fixture(scope="session")
+def lasting_urls(stocked, _generative):  # noqa: F811
+    """By library. A test that visits one of these starts no server of its own."""
+    with ExitStack() as stack:
+        yield {each: stack.enter_context(served(create_app(each))) for each in (stocked, _generative)}
+
+
 @pytest.fixture
-def visit(browser, serve):
+def visit(browser, serve, lasting_urls):
     """visit(library or URL) opens it in a fresh profile. A script error or breach of policy fails."""
     contexts, faults = [], []
 
@@ -48,7 +55,8 @@ def visit(browser, serve):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", note_breach)
         page.on("request", note_outsider)
-        page.goto((target if isinstance(target, str) else serve(create_app(target))) + fragment)
+        url = target if isinstance(target, str) else lasting_urls.get(target) or serve(create_app(target))
+        page.goto(url + fragment)
         return page
 
     yield visit
@@ -57,6 +65,11 @@ def visit(browser, serve):
     assert faults == []
 
 
-@pytest.fixture
-def generative(stocked, model):  # noqa: F811
+@pytest.fixture(scope="session")
+def _generative(stocked):  # noqa: F811
     return variant(stocked, model="openai:fake")
+
+
+@pytest.fixture
+def generative(_generative, model):  # noqa: F811
+    return _generative

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.api.conftest import connect  # noqa: F401
 from tests.api.serving import FERRY_PDF, variant
-from tests.browser.actions import add_files, ask, open_citation, press, row, shown_page, submit
+from tests.browser.actions import add_files, as_visitor, ask, open_citation, press, row, shown_page, submit
 from tests.support.drawing import Drawing
 from tests.support.pdfs import text_pdf
 
@@ -43,8 +43,8 @@ def sign_in(page, token):
     return page
 
 
-def test_a_scope_belongs_to_its_conversation_and_shows_on_each_turn(library, visit):
-    page = visit(library)
+def test_a_scope_belongs_to_its_conversation_and_shows_on_each_turn(stocked, visit):
+    page = visit(stocked, **as_visitor("narrows"))
     ask(page, PARKING)
     press(page, "New chat")
     narrow(page, "ferry.pdf")
@@ -82,8 +82,8 @@ def test_two_people_with_one_token_see_their_own_conversations_and_the_shared_on
     expect(second.locator(".turn")).to_contain_text("sawmill")
 
 
-def test_a_token_that_is_refused_mid_visit_brings_the_form_and_keeps_the_question(library, visit):
-    page = sign_in(visit(variant(library, token="secret")), "secret")
+def test_a_token_that_is_refused_mid_visit_brings_the_form_and_keeps_the_question(stocked, visit):
+    page = sign_in(visit(variant(stocked, token="secret")), "secret")
     page.get_by_label("Your question").fill(BICYCLES)
     # In one step, or the library's polling might meet the refusal first.
     page.get_by_label("Your question").evaluate(
@@ -95,11 +95,12 @@ def test_a_token_that_is_refused_mid_visit_brings_the_form_and_keeps_the_questio
     expect(turn).to_contain_text("4 euros")
 
 
-def test_a_vote_is_shown_again_kept_withdrawn_and_deleted_with_its_conversation(library, visit):
+def test_a_vote_is_shown_again_kept_withdrawn_and_deleted_with_its_conversation(stocked, visit):
     def stored():
-        return [(vote.citation, vote.comment) for vote in library.feedback.report().feedback]
+        votes = stocked.feedback.report().feedback
+        return [(vote.citation, vote.comment) for vote in votes if "withdraws" in vote.user]
 
-    page = visit(library)
+    page = visit(stocked, **as_visitor("withdraws"))
     press(ask(page, BICYCLES), "This answer is wrong")
     page.get_by_label("What was wrong?").fill("Too terse")
     with page.expect_response("**/feedback"):
@@ -127,7 +128,7 @@ def test_a_vote_is_shown_again_kept_withdrawn_and_deleted_with_its_conversation(
 
 def test_a_question_outlasts_a_double_click_and_a_look_at_another_conversation(generative, model, visit):
     model.say(["Bicycles cost 4 euros [1]. ", *["More. "] * 30], pause=0.05)
-    page = visit(generative, extra_http_headers={"X-Pincite-Visitor": "looks-elsewhere-meanwhile"})
+    page = visit(generative, **as_visitor("looks-elsewhere"))
     page.get_by_label("Your question").fill(BICYCLES)
     page.locator("button.send").dblclick()
     press(page, "New chat")
@@ -136,8 +137,8 @@ def test_a_question_outlasts_a_double_click_and_a_look_at_another_conversation(g
     expect(page.locator(".turn")).to_contain_text("4 euros")
 
 
-def test_a_question_outlasts_an_outage_and_a_reload(library, visit):
-    page = visit(library)
+def test_a_question_outlasts_an_outage_and_a_reload(stocked, visit):
+    page = visit(stocked)
     page.route("**/chat", lambda route: route.abort())
     expect(submit(page, BICYCLES)).to_contain_text("Try again")
     page.unroute("**/chat")
@@ -166,8 +167,8 @@ def test_a_full_stop_stays_with_its_chip(generative, model, visit):
     expect(unbroken).to_have_css("white-space", "nowrap")
 
 
-def test_the_closest_passages_do_not_look_like_an_answer(library, visit):
-    page = visit(library)
+def test_the_closest_passages_do_not_look_like_an_answer(stocked, visit):
+    page = visit(stocked)
     expect(ask(page, BICYCLES).locator(".closest")).to_have_count(0)
     expect(ask(page, "What do electric bicycles cost?").locator(".closest")).to_contain_text(
         "closest passages"
@@ -223,8 +224,8 @@ def test_a_wrong_product_list_is_shown_until_it_is_mended(library, visit):
         expect(row(page, "ferry.pdf").get_by_text("were not changed")).to_have_count(complaints)
 
 
-def test_the_keyboard_skips_the_history_and_keeps_its_place_in_the_viewer(library, visit):
-    page = visit(library)
+def test_the_keyboard_skips_the_history_and_keeps_its_place_in_the_viewer(stocked, visit):
+    page = visit(stocked)
     viewer = open_citation(page, ask(page, BICYCLES))
     press(viewer, "Previous page")
     viewer.get_by_role("button", name="Back to the quote").press("Enter")

@@ -6,7 +6,8 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from tests.api.serving import FERRY_PDF, protected, stocked_library, variant
+from pincite.api.app import create_app
+from tests.api.serving import FERRY_PDF, protected, served, stocked_library, variant
 from tests.browser.actions import add_files, as_visitor, ask, press, row, submit
 from tests.browser.test_access import PHONE, assert_accessible
 from tests.browser.test_daily_use import BICYCLES, PARKING, sign_in
@@ -23,10 +24,16 @@ def shelf(tmp_path_factory, model_server):
         yield library
 
 
+@pytest.fixture(scope="module")
+def shelf_url(shelf):
+    with served(create_app(shelf)) as url:
+        yield url
+
+
 @pytest.fixture
-def enter(shelf, visit):
+def enter(shelf_url, visit):
     """Opens the page as a new person."""
-    return lambda fragment="", **options: visit(shelf, fragment, **as_visitor(uuid4().hex), **options)
+    return lambda fragment="", **options: visit(shelf_url, fragment, **as_visitor(uuid4().hex), **options)
 
 
 @contextmanager
@@ -40,7 +47,7 @@ def failing(page, pattern="**/v1/**"):
 def held(page, pattern):
     """Such requests are sent only afterwards. Yields them."""
     routes = []
-    page.route(pattern, lambda route: routes.append(route))  # noqa: PLW0108
+    page.route(pattern, lambda route: routes.append(route))
     yield routes
     while not routes:
         page.wait_for_timeout(10)
@@ -216,7 +223,10 @@ def test_the_library_keeps_a_password_and_a_file_through_an_outage(shelf, enter)
 def test_products_and_their_chunks_can_be_fetched_again(enter):
     page = enter()
     products = page.get_by_role("region", name="Products")
-    for pattern, opener in [("**/products?*", page.get_by_role("link", name="Products")), ("**/chunks?*", products.get_by_text("Pets"))]:
+    for pattern, opener in [
+        ("**/products?*", page.get_by_role("link", name="Products")),
+        ("**/chunks?*", products.get_by_text("Pets")),
+    ]:
         with failing(page, pattern):
             opener.click()
             expect(products.get_by_role("alert")).to_contain_text(UNREACHABLE)
