@@ -38,6 +38,11 @@ def test_a_reply_makes_no_link_and_swallows_no_warning(text):
     assert html.endswith("<p><strong>Warning</strong></p>\n")
 
 
+def test_asterisks_that_multiply_are_copied():
+    reply = made_safe("It is 6,120*12*2, *not* **(a+b)*c*2**.", 2)
+    assert as_plain_text(reply) == "It is 6,120*12*2, not (a+b)*c*2.\n"
+
+
 @pytest.mark.parametrize("suffix", [".md", ".txt", ".html"])
 def test_a_checked_memo_keeps_its_verdicts_working_headers_and_links(library, write, tmp_path, suffix):
     rows = (["Sofa", "Weight (kg)", "Width (cm)"], ["Corner", 118, 284], ["Compact", 67, 226])

@@ -90,7 +90,8 @@ async function start() {
         isAdmin: groups.includes("admins"),
         takesPasswords: credentials instanceof ServerToken,
       };
-      return new Shell(fill(root), { ...apisFor(credentials, watched, user), ...abilities, openQuestions }, account);
+      const session = { ...apisFor(credentials, watched, user), ...abilities, openQuestions };
+      return new Shell(fill(root), session, account);
     }
     const advice = ", but have no access yet. Ask an administrator to add you to the readers.";
     const said = notice("info", "lock", "You are signed in as ", h("bdi", {}, account.name), advice);

@@ -40,7 +40,10 @@ export function answerText(answer, chipFor) {
   const element = h("div.prose", { dir: "auto" }, markdown(source, decorate));
   element.classList.toggle("closest", answer.model === "extractive" && answer.confidence === "low");
   for (const claim of claims.filter(({ kind }) => FLAGS[kind])) {
-    if (lastPieces.has(claim)) lastPieces.get(claim).after(flag(claim));
+    const last = lastPieces.get(claim);
+    const formula = last?.closest(".formula");
+    if (formula) formula.append(flag(claim)); // not in its middle, nor raised with an exponent
+    else if (last) last.after(flag(claim));
     else element.append(h("p", {}, h(`span.claim.${claim.kind}`, {}, claim.text), flag(claim)));
   }
   return element;

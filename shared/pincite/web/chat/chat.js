@@ -8,9 +8,9 @@ const ALL_GONE = "That conversation is no longer available. Your next question s
 const SOME_GONE = "Some earlier answers are no longer available.";
 
 /**
- * A conversation and the box to ask in. `onBegun` gets the open question that begins a conversation, `onSaved` is
- * called after each answer that the server has stored, and `onGone` after something has been cleared that the
- * server no longer shows.
+ * A conversation and the box to ask in. `onBegun` gets the open question that begins a conversation,
+ * `onSaved` is called after each answer that the server has stored, and `onGone` after something has been
+ * cleared that the server no longer shows.
  */
 export class Chat {
   conversationId = null;
@@ -61,7 +61,7 @@ export class Chat {
     return h("form.composer.column", { onsubmit }, this.scope.notice, box);
   }
 
-  /** Shows an empty conversation, the open questions of a stored one, or a `first`. Answers under way go on. */
+  /** Shows an empty conversation, a stored one's open questions, or a `first`. Answers under way go on. */
   reset(conversationId = null, first = null) {
     Object.assign(this, { conversationId, first, api: this.app.api, loading: null });
     fill(this.announcer);
@@ -90,7 +90,7 @@ export class Chat {
     this.reset();
   }
 
-  /** Catches up with the server: with what it no longer shows of this conversation, and what another tab has added. */
+  /** Clears what the server no longer shows of this conversation, and adds what another tab has asked. */
   async verify() {
     const id = this.conversationId;
     if (!id) return;
@@ -108,17 +108,13 @@ export class Chat {
     this.onGone();
   }
 
-  /** Leaves a conversation that is gone. What was not answered waits in the box, with what it was asked of. */
+  /** Leaves a conversation that is gone. What was not answered waits in the box, and the scope stays. */
   startOver(id) {
     const scope = this.scope.shown;
-    this.giveBack(this.open.of(id).at(-1)?.question);
+    const texts = new Set([this.open.of(id).at(-1)?.question, this.input.value]);
+    this.input.value = [...texts].filter(Boolean).join("\n");
     this.forget(id);
     if (!this.scope.isFixed) this.scope.set(scope);
-  }
-
-  /** Puts a question back in the box, before whatever has been typed since. */
-  giveBack(question) {
-    this.input.value = [...new Set([question, this.input.value])].filter(Boolean).join("\n");
   }
 
   load(id) {
@@ -141,9 +137,9 @@ export class Chat {
   }
 
   showStored(stored) {
-    const last = stored.turns.at(-1);
-    const { api, id } = stored;
+    const { api, id, turns } = stored;
     this.api = api;
+    const last = turns.at(-1);
     // A deployed tenant finishes an answer that the page has left.
     for (const open of this.open.of(id).filter((each) => !each.asking && each.question === last?.question))
       this.close(open).remove();

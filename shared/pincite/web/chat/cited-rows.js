@@ -9,8 +9,8 @@ const withoutMarkdown = (cell) =>
 const betweenBars = (line) => line.trim().replace(/^\||(?<!\\)\|$/g, "").split(BAR).map(withoutMarkdown);
 
 /**
- * `{above, header, rows}`, where `rows` is null for prose. The header is the last line of `context`. Cells have
- * tabs between them, except in a text file, whose rows are quoted as they were typed.
+ * `{above, header, rows}`, where `rows` is null for prose. The header is the last line of `context`. Cells
+ * have tabs between them, except in a text file, whose rows are quoted as they were typed.
  */
 export function citedRows({ quote, context }) {
   const above = context.split("\n").filter(Boolean);

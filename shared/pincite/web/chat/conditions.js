@@ -13,7 +13,7 @@ export class Conditions {
     this.input = h("textarea.field", { rows: 2, oninput: () => this.checkSoon() }, where.join("\n"));
     this.outcome = h("div.muted", { role: "status" }, this.hint);
     const label = h("label", {}, "Only with this metadata", this.input);
-    this.element = h("div", { hidden: !keys.length && !where.length }, label, this.outcome);
+    this.element = h("div.conditions", { hidden: !keys.length && !where.length }, label, this.outcome);
   }
 
   get where() {

@@ -98,8 +98,8 @@ export class Scope {
   }
 
   /**
-   * Resolves to what `ask(fields)` does. A visitor cannot mend a site's choice, so if some of its documents are
-   * gone, the others are asked. The choice itself stays, since they may come back.
+   * Resolves to what `ask(fields)` does. A visitor cannot mend a site's choice, so if some of its documents
+   * are gone, the others are asked. The choice itself stays, since they may come back.
    */
   async askOf(ask) {
     const { request, isFixed } = this;
@@ -155,8 +155,8 @@ export class Scope {
     // Only so many are shown: those that are ticked first, and the outer folders before the inner.
     const depth = ({ name }) => (name.endsWith("/") ? foldersOf(name).length : 0);
     const order = (a, b) => chosen.has(b.name) - chosen.has(a.name) || depth(a) - depth(b) || byName(a, b);
-    const folders = [...new Set(ready.flatMap(({ name }) => foldersOf(name)))].map((name) => ({ name })).sort(order);
-    const files = ready.sort(order);
+    const folderNames = new Set(ready.flatMap(({ name }) => foldersOf(name)));
+    const [folders, files] = [[...folderNames].map((name) => ({ name })).sort(order), ready.sort(order)];
     let { product } = this;
 
     const choice = (type, checked, onchange, ...label) =>
@@ -211,7 +211,8 @@ export class Scope {
       placeholder: "Filter",
       "aria-label": "Filter",
       oninput: draw,
-      onkeydown: (event) => event.key === "Enter" && event.preventDefault(), // it would apply what is not yet chosen
+      // Enter would apply the dialog before anything that was found has been chosen.
+      onkeydown: (event) => event.key === "Enter" && event.preventDefault(),
     });
     const list = h("div.choices");
     draw();

@@ -74,7 +74,8 @@ export class Turn {
     this.app = app;
     this.element.dataset.answer = answer.id;
     const meant = (citation) => meantColumns(citation, answer, this.question);
-    const show = (citation) => this.openCitation(citation, citation, cellPositions(citation, meant(citation)));
+    const show = (cited) => this.openCitation(cited, cited, cellPositions(cited, meant(cited)));
+    const showOperand = (cited, operand) => this.openCitation(cited, operand, String(operand.start_position));
     const chip = (citation) => {
       const title = citation.reference + (citation.kind === "picture" ? ", read from a picture" : "");
       const attributes = {
@@ -118,7 +119,7 @@ export class Turn {
         ),
       answer.warnings.map((warning) => warning !== lack && notice("warning", "warning", warning)),
       resultTables(answer, (place, row) => this.open(placeOf(place), [row])),
-      workingList(answer, (citation, operand) => this.openCitation(citation, operand, String(operand.start_position))),
+      workingList(answer, showOperand),
       wordsOnly(answer),
       answer.citations.length > 0 &&
         h("ol.citations", { "aria-label": "Citations" }, answer.citations.map(card)),

@@ -28,7 +28,7 @@ export function icon(name) {
   return svg;
 }
 
-/** Runs `act`, unless the button is still busy with an earlier press. Unlike a disabled one, it keeps the focus. */
+/** Runs `act`, unless the button is busy with an earlier press. It keeps the focus meanwhile. */
 export async function whileBusy(element, act) {
   if (element.ariaDisabled) return;
   element.ariaDisabled = "true";
@@ -40,8 +40,8 @@ export async function whileBusy(element, act) {
 }
 
 export function button(selector, act, ...children) {
-  const element = h(`button${selector}`, { type: "button", onclick: () => whileBusy(element, act) }, children);
-  return element;
+  const onclick = ({ currentTarget }) => whileBusy(currentTarget, act);
+  return h(`button${selector}`, { type: "button", onclick }, children);
 }
 
 export function iconButton(name, label, act) {

@@ -1,22 +1,26 @@
 // A model's arithmetic, which Markdown would mangle: asterisks that multiply, and LaTeX.
 import { h } from "./dom.js";
 
-const TIMES = /(?<=[\p{N}\p{sc=Latin}\p{sc=Greek})%])\*(?=[\p{N}\p{sc=Latin}\p{sc=Greek}(\p{Sc}]|[-−.]\d)|(?<=[\d)])\*\*(?=\d|\(\d)/u;
-// Single dollar signs are more often money, and \[1\] is a plain bracket, so these must hold a sign of LaTeX.
-const LATEX = [
-  /\$\$(?=[^$]*[\\^_=])(?:\\.|[^$`\\])+\$\$/,
-  /\\\((?:(?!\\\))[^`\n])+\\\)/,
-  /\\\[(?=(?:(?!\\\])[^`])*(?:\\(?!\])|[\^_=]))(?:(?!\\\])[^`])+\\\]/,
-  /(?<![\\\w])\$(?![\s)])(?=[^$\n]*(?:\\[^$]|\^|_\{|_\w\b)|\\\$|[a-zA-Z](?:\$| ?=))(?:\\.|[^$`\n\\])+(?<![\s(])\$(?!\w)/,
-];
-export const FORMULA = new RegExp([TIMES, ...LATEX].map(({ source }) => source).join("|"), "u");
+const TIMES = /(?<=[\p{sc=Latin}\p{sc=Greek}\d)%])\*(?=[\p{sc=Latin}\p{sc=Greek}\p{Sc}\d(]|[-−.]\d)/u;
+const POWER = /(?<=[\d)])\*\*(?=\(?\d)/;
+// A dollar sign is more often money, and \[1\] is a plain bracket, so these count only around signs of LaTeX.
+const SHOWS_LATEX = /(?=[^$\n]*(?:\\[^$]|\^|_\{|_\w\b)|\\\$|[a-zA-Z](?:\$| ?=))/.source;
+const IN_DOLLARS = new RegExp(
+  /(?<![\\\w])\$(?![\s)])/.source + SHOWS_LATEX + /(?:\\.|[^$`\n\\])+(?<![\s(])\$(?!\w)/.source,
+);
+const IN_DOUBLE_DOLLARS = /\$\$(?=[^$]*[\\^_=])(?:\\.|[^$`\\])+\$\$/;
+const IN_BRACKETS = /\\\[(?=(?:(?!\\\])[^`])*(?:\\(?!\])|[\^_=]))(?:(?!\\\])[^`])+\\\]/;
+const IN_PARENTHESES = /\\\((?:(?!\\\))[^`\n])+\\\)/;
+const FORMS = [TIMES, POWER, IN_DOUBLE_DOLLARS, IN_DOLLARS, IN_BRACKETS, IN_PARENTHESES];
+export const FORMULA = new RegExp(FORMS.map(({ source }) => source).join("|"), "u");
 
 const pairs = (text) => Object.fromEntries(text.split(/\s+/).map((pair) => pair.split(":")));
 const SIGNS = {
-  ...pairs(`times:× cdot:· div:÷ pm:± approx:≈ sim:~ le:≤ leq:≤ ge:≥ geq:≥ ne:≠ neq:≠ lt:< gt:> to:→ rightarrow:→
-    Rightarrow:⇒ implies:⇒ infty:∞ sum:Σ prod:Π circ:° dots:… ldots:… cdots:… euro:€ pounds:£ Delta:Δ Sigma:Σ Omega:Ω
-    alpha:α beta:β gamma:γ delta:δ epsilon:ε eta:η theta:θ lambda:λ mu:µ pi:π rho:ρ sigma:σ tau:τ phi:φ omega:ω
-    ln:ln log:log exp:exp min:min max:max sin:sin cos:cos tan:tan left: right: big: Big: displaystyle: !:`),
+  ...pairs(`times:× cdot:· div:÷ pm:± approx:≈ sim:~ le:≤ leq:≤ ge:≥ geq:≥ ne:≠ neq:≠ lt:< gt:> to:→
+    rightarrow:→ Rightarrow:⇒ implies:⇒ infty:∞ sum:Σ prod:Π circ:° dots:… ldots:… cdots:… euro:€ pounds:£
+    Delta:Δ Sigma:Σ Omega:Ω alpha:α beta:β gamma:γ delta:δ epsilon:ε eta:η theta:θ lambda:λ mu:µ pi:π
+    rho:ρ sigma:σ tau:τ phi:φ omega:ω ln:ln log:log exp:exp min:min max:max sin:sin cos:cos tan:tan
+    left: right: big: Big: displaystyle: !:`),
   ...Object.fromEntries([",", ";", ":", " ", "quad", "qquad"].map((name) => [name, " "])),
 };
 const FONTS = /^(text\w*|math\w*|operatorname|boxed)$/;

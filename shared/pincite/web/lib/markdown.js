@@ -10,7 +10,8 @@ const reader = new Marked({
   tokenizer: Object.fromEntries(IGNORED.map((rule) => [rule, () => {}])),
 });
 
-// The lexer gets a number between two private characters in place of each formula, and of that character itself.
+// In place of each formula, the lexer gets its number between two private characters.
+// Any such character in the source is hidden in the same way.
 const HIDDEN = new RegExp(`${FORMULA.source}|\uf8f0`, "gu");
 const STAND_IN = /\uf8f0(\d+)\uf8f0/g;
 
@@ -31,7 +32,8 @@ export function markdown(source, decorate = (text) => text) {
 
   // The source may hold more than a token does: an indent after a newline, a backslash before a cell's "|".
   const runs = (text) => text.split(/(?<=\n)|(?=\|)/).map((run) => decorate(run, advance(run)));
-  const plain = (text) => text.split(STAND_IN).map((part, at) => (at % 2 ? unhidden(hidden[part]) : runs(part)));
+  const plain = (text) =>
+    text.split(STAND_IN).map((part, at) => (at % 2 ? unhidden(hidden[part]) : runs(part)));
 
   function unhidden(text) {
     const start = advance(text);

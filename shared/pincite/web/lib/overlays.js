@@ -52,8 +52,15 @@ export class Overlays {
       button(".button", () => dialog.close(), "Cancel"),
       submit,
     ];
-    const parts = [h("h2", {}, title), h("div.dialog-body", {}, body), refusal, h("div.dialog-actions", {}, buttons)];
-    const dialog = this.root.appendChild(h("dialog", { "aria-label": title }, h("form", { onsubmit }, parts)));
+    const form = h(
+      "form",
+      { onsubmit },
+      h("h2", {}, title),
+      h("div.dialog-body", {}, body),
+      refusal,
+      h("div.dialog-actions", {}, buttons),
+    );
+    const dialog = this.root.appendChild(h("dialog", { "aria-label": title }, form));
     dialog.showModal();
     return new Promise((resolve) => {
       dialog.addEventListener("close", () => {

@@ -17,7 +17,7 @@ export class Library {
   documents = [];
   folders = [];
   rows = new Map();
-  /** By document id, as `documentRow` takes them. A refusal shows until the next attempt. */
+  /** By document id, as `documentRow` takes them. A refusal shows until it is tried again. */
   attempts = new Map();
   shown = ROWS_AT_FIRST;
 
@@ -219,23 +219,25 @@ export class Library {
   async editProducts(document) {
     const choice = await askForProductList(this.app.overlays, document);
     if (!choice) return;
-    this.note(document, { work: choice.file ? "Linking the products…" : "Looking for products…", products: null });
+    const work = choice.file ? "Linking the products…" : "Looking for products…";
+    this.note(document, { work, products: null });
     const refusal = await setProducts(this.app, document, choice.file).catch((error) => error.message);
     this.note(document, { work: null, products: refusal });
     await this.refresh();
   }
 
-  async editMetadata(document) {
-    await editMetadata(this.app, document);
-    await this.refresh();
+  editMetadata(document) {
+    return editMetadata(this.app, document, () => this.refresh());
   }
 
   async reprocess(document, password) {
+    const options = { headers: passwordHeader(password) };
     try {
-      await this.app.api.call("POST", `documents/${document.id}/reprocess`, { headers: passwordHeader(password) });
+      await this.app.api.call("POST", `documents/${document.id}/reprocess`, options);
       this.note(document, { reprocess: null });
     } catch (error) {
-      if (!(error.status < 500)) throw error; // an outage is not the document's fault, and a typed password stays
+      // An outage is not the document's fault. Its row stays as it is, with any password that was typed.
+      if (!(error.status < 500)) throw error;
       this.note(document, { reprocess: error.message });
     }
     await this.refresh();
@@ -246,14 +248,16 @@ export class Library {
     this.draw();
   }
 
-  async remove({ id, name }) {
-    const isRemoved = await this.app.overlays.dialog({
+  remove({ id, name }) {
+    return this.app.overlays.dialog({
       title: "Remove this document?",
       body: h("p", {}, `${name} will no longer be searched, and citations of it will stop opening.`),
       confirm: "Remove",
       danger: true,
-      action: () => this.app.api.delete(`documents/${id}`),
+      action: async () => {
+        await this.app.api.delete(`documents/${id}`);
+        this.refresh();
+      },
     });
-    if (isRemoved) await this.refresh();
   }
 }

@@ -43,22 +43,26 @@ function changes(before, after) {
 /** What a filter looks in: the name and the metadata. */
 export const describing = ({ name, metadata = {} }) => [name, ...assignments(metadata)].join("\n");
 
-export async function editMetadata({ api, overlays }, { id, name, metadata, sidecars }) {
+export async function editMetadata({ api, overlays }, { id, name, metadata, sidecars }, onChanged) {
   const input = h("textarea.field", { rows: 6 }, assignments(metadata).join("\n"));
   const before = parsed(input.value);
   const label = h("label", {}, 'One on each line, as in year=2023 or tags=["audit", "tax"]', input);
   const removable = sidecars.map((sidecar) => {
-    const remove = async () => {
-      const body = h("p", {}, `What ${sidecar} says will no longer apply. What was typed stays.`);
-      const action = () => api.delete(`documents/${id}/sidecars`, { suffix: sidecar.slice(name.length) });
-      if (await overlays.dialog({ title: "Remove this file?", body, confirm: "Remove", danger: true, action }))
-        row.remove();
+    const body = h("p", {}, `What ${sidecar} says will no longer apply. What was typed stays.`);
+    const action = async () => {
+      await api.delete(`documents/${id}/sidecars`, { suffix: sidecar.slice(name.length) });
+      row.remove();
+      onChanged();
     };
+    const remove = () =>
+      overlays.dialog({ title: "Remove this file?", body, confirm: "Remove", danger: true, action });
     const row = h("p", {}, button(".link", remove, "Remove ", h("bdi", {}, sidecar)));
     return row;
   });
   const body = [label, h("div", {}, removable)];
-  const action = () =>
-    api.call("PATCH", `documents/${id}`, { json: { metadata: changes(before, parsed(input.value)) } });
+  const action = async () => {
+    await api.call("PATCH", `documents/${id}`, { json: { metadata: changes(before, parsed(input.value)) } });
+    onChanged();
+  };
   await overlays.dialog({ title: `Metadata of ${name}`, body, confirm: "Save", action });
 }

@@ -26,9 +26,9 @@ export function uploadRow({ name, state, share, error, isRefused }, dismiss, ret
 }
 
 /**
- * `actions` has open and ask; for a writer products, metadata, replace, reprocess and remove; and unlock where a
- * password can be used. `attempts` has the reasons why its last `products` and `reprocess` were refused, if they
- * were, and the `work` on its products that is under way.
+ * `actions` has open and ask; for a writer products, metadata, replace, reprocess and remove; and unlock
+ * where a password can be used. `attempts` has the reasons why its last `products` and `reprocess` were
+ * refused, if they were, and the `work` on its products that is under way.
  */
 export function documentRow(document, actions, attempts = {}, seenBy = null) {
   const { name, status, pending } = document;

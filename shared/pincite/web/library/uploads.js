@@ -95,8 +95,9 @@ function post({ url, fields }, file, onProgress) {
     request.onerror = () => reject(unreachable());
     request.onload = () => {
       const { status, response } = request;
+      const detail = `The upload was refused with error ${status}.`;
       if (status < 300) resolve();
-      else reject(new ApiError({ detail: `The upload was refused with error ${status}.`, ...response, status }));
+      else reject(new ApiError({ detail, ...response, status }));
     };
     request.send(form);
   });

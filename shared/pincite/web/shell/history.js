@@ -74,16 +74,14 @@ class ConversationList {
 
   async remove(id, title) {
     const { api, overlays } = this.app;
-    const isDeleted = await overlays.dialog({
-      title: "Delete this conversation?",
-      body: [h("p", {}, title), h("p.muted", {}, "Its votes and comments are deleted with it.")],
-      confirm: "Delete",
-      danger: true,
-      action: () => api.delete(`conversations/${id}`),
-    });
-    if (!isDeleted) return;
-    this.onDeleted(id);
-    this.newest = null;
-    await this.refresh();
+    const action = async () => {
+      await api.delete(`conversations/${id}`);
+      this.onDeleted(id);
+      this.newest = null;
+      this.refresh();
+    };
+    const body = [h("p", {}, title), h("p.muted", {}, "Its votes and comments are deleted with it.")];
+    const question = "Delete this conversation?";
+    await overlays.dialog({ title: question, body, confirm: "Delete", danger: true, action });
   }
 }

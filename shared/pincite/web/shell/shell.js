@@ -24,8 +24,8 @@ function accountLine({ name, groups, signOut }) {
 /** The whole page. The fragment of its address says what is shown, so Back and shared links work. */
 export class Shell {
   /**
-   * A conversation has no id until its first answer. Till then, its entry in the browser's history has a key to
-   * its question here as its state.
+   * A conversation has no id until its first answer. Till then, its entry in the browser's history has a key
+   * to its question here as its state.
    */
   begun = new Map();
 

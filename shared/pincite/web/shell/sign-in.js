@@ -138,7 +138,8 @@ export class Cognito {
       throw new ApiError({ code: "unreachable", detail: "The sign-in service cannot be reached." });
     const { access_token, id_token, refresh_token = grant.refresh_token, expires_in } = await response.json();
     const renewAt = Date.now() + expires_in * 1000 - RENEW_EARLY_MILLISECONDS;
-    this.tokens.set({ access: access_token, refresh: refresh_token, renewAt, email: claimsOf(id_token).email });
+    const { email } = claimsOf(id_token);
+    this.tokens.set({ access: access_token, refresh: refresh_token, renewAt, email });
     return access_token;
   }
 
