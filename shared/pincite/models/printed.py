@@ -46,6 +46,21 @@ class Comment(NamedTuple):
     box: Rect
 
 
+class PrintedImage(NamedTuple):
+    box: Rect
+    dpi: float
+    checksum: int
+    """The same for its copies on other pages."""
+
+
+class PictureText(NamedTuple):
+    """What OCR read in a picture, placed on the page."""
+
+    box: Rect
+    spans: list[PrintedSpan]
+    rules: list[Rect]
+
+
 class Print(NamedTuple):
     """One page. Rules and pictures are placed as displayed; spans are in the order of drawing."""
 
@@ -60,3 +75,5 @@ class Print(NamedTuple):
     """The names of those that are pinned to it."""
     has_hidden_text: bool = False
     has_struck_text: bool = False
+    images: tuple[PrintedImage, ...] = ()
+    """Those that are large enough to hold words, and have few or none laid over them."""

@@ -20,6 +20,7 @@ from pincite.reading.layout.pieces import Block
 from pincite.reading.line_numbers import take_line_numbers
 from pincite.reading.margins import edges_of
 from pincite.reading.parts import find_parts
+from pincite.reading.pictures.laying_out import add_picture_texts
 from pincite.reading.scans import has_only_stamp
 from pincite.reading.warnings import about_pdf
 from pincite.reading.writing import PageWriter
@@ -119,6 +120,7 @@ def _blocks(
             blocks = without_cancelled(blocks)
         name_kinds(blocks, body_type(printed.spans) if page.recognized else body, bookmarks[page.page_number])
         laid_out.append(blocks)
+    add_picture_texts(laid_out, [page.printed for page in pages], [page.pictured for page in pages])
     for before, after in pairwise([[], *laid_out]):
         link_tables(before, after)
         link_sections(after)

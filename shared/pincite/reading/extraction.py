@@ -5,16 +5,18 @@ from dataclasses import dataclass, field, replace
 
 from pincite.errors import DocumentError
 from pincite.models.pages import RegionType, SuppliedRegion
-from pincite.models.printed import Print, Rect
+from pincite.models.printed import PictureText, Print, Rect
 from pincite.ports.pdfs import Pdf, PdfError
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.reading.characters import is_garbled
+from pincite.reading.pictures.on_pages import PagePictures
 from pincite.reading.scans import has_only_stamp, ink_share, may_be_scan, recognized_spans
 from pincite.settings.limits import Limits
 
 _GLANCE_DPI, _LAYOUT_DPI, OCR_DPI = 50, 150, 200
 _LEAST_INK = 0.0002
-_TURN_ON_OCR = "it needs OCR: install the ocr extra, set PINCITE_OCR=auto and reprocess"
+_TURN_ON_OCR = "install the ocr extra, set PINCITE_OCR=auto and reprocess"
+NEEDS_OCR = f"They need OCR: {_TURN_ON_OCR}."
 _NOTHING = Print(1, 1, [], [], [], [])
 
 
@@ -29,6 +31,9 @@ class RawPage:
     """The text is from OCR."""
     unread: str | None = None
     """Why its words, or most of them, are missing."""
+    pictured: list[PictureText] = field(default_factory=list)
+    unread_pictures: str | None = None
+    """Why the words in its pictures are missing."""
 
 
 def extract_pages(
@@ -40,7 +45,7 @@ def extract_pages(
     layout: LayoutDetector | None = None,
     supplied: Sequence[SuppliedRegion] = (),
 ) -> list[RawPage]:
-    extractor = _Extractor(pdf, limits, ocr, layout)
+    extractor = _Extractor(pdf, limits, ocr, layout, PagePictures(pdf, limits.max_page_pixels))
     return [
         extractor.with_regions(
             extractor.read(number), [region for region in supplied if region.box.page_number == number]
@@ -55,6 +60,7 @@ class _Extractor:
     limits: Limits
     ocr: Ocr | None
     layout: LayoutDetector | None
+    pictures: PagePictures
 
     def read(self, number: int) -> RawPage:
         try:
@@ -67,7 +73,7 @@ class _Extractor:
         page = RawPage(number, printed)
         if may_be_scan(printed) or (drawn and has_only_stamp(printed)):
             return self._look_at(page)
-        return page
+        return self._with_pictures(page)
 
     def with_regions(self, page: RawPage, supplied: Sequence[SuppliedRegion]) -> RawPage:
         found = [
@@ -105,17 +111,33 @@ class _Extractor:
         except PdfError as error:
             return replace(page, unread=f"Reading the page {error}.")
         ink, on_paper = ink_share(image, page.printed)
-        if ink < _LEAST_INK or not (on_paper or has_only_stamp(page.printed)):
+        if ink < _LEAST_INK:
             return page
+        if not (on_paper or has_only_stamp(page.printed)):
+            return self._with_pictures(page)
         if page.printed.spans or page.printed.watermarks:
             return self._recognize(
                 page, "The page is an image with no usable text, only a few words laid over it"
             )
         return self._recognize(page, "The page is an image with no usable text")
 
+    def _with_pictures(self, page: RawPage) -> RawPage:
+        try:
+            if not (images := self.pictures.with_text(page.page_number, page.printed)):
+                return page
+            if self.ocr is None:
+                return replace(page, unread_pictures=NEEDS_OCR)
+            return replace(
+                page, pictured=self.pictures.read(page.page_number, page.printed, images, self.ocr)
+            )
+        except PdfError as error:
+            return replace(page, unread_pictures=f"Drawing them {error}.")
+        except DocumentError as error:
+            return replace(page, unread_pictures=f"OCR refused them: {error}")
+
     def _recognize(self, page: RawPage, problem: str) -> RawPage:
         if self.ocr is None:
-            return replace(page, unread=f"{problem}, so {_TURN_ON_OCR}.")
+            return replace(page, unread=f"{problem}, so it needs OCR: {_TURN_ON_OCR}.")
         printed = page.printed
         try:
             image = self.pdf.image(page.page_number, self.limits.max_page_pixels, dpi=OCR_DPI)

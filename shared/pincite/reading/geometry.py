@@ -82,3 +82,26 @@ def holds(outer: Placed, inner: Placed) -> bool:
         outer.top <= (inner.top + inner.bottom) / 2 <= outer.bottom
         and outer.left <= (inner.left + inner.right) / 2 <= outer.right
     )
+
+
+def joined_rules(
+    lines: list[tuple[float, float, float]], gap: float, thickness: float = 1.6
+) -> list[tuple[float, float, float]]:
+    """Lines as (position, start, end), with those that continue each other made one."""
+    levels: list[tuple[float, list[tuple[float, float]]]] = []
+    for position, start, end in sorted(lines):
+        if not levels or position - levels[-1][0] > thickness:
+            levels.append((position, []))
+        levels[-1][1].append((start, end))
+    joined = []
+    for position, pieces in levels:
+        pieces.sort()
+        first, last = pieces[0]
+        for start, end in pieces:
+            if start > last + gap:
+                joined.append((position, first, last))
+                first = start
+            if end > last:
+                last = end
+        joined.append((position, first, last))
+    return joined

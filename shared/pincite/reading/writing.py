@@ -1,10 +1,12 @@
 """A page's blocks, written out as text with the place of every span and region."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from pincite.models.pages import Box, Direction, Region, Run, Table
 from pincite.models.printed import Print, PrintedSpan, Rect
+from pincite.reading.geometry import holds
 from pincite.reading.joining import SpanJoiner, as_mark_of
 from pincite.reading.layout.page import displayed
 from pincite.reading.layout.pieces import Block, Field, PrintedGrid
@@ -130,6 +132,9 @@ def _captions(blocks: Sequence[Block], at: int) -> list[Block]:
     found: list[Block] = []
     below = blocks[at]
     for block in reversed(blocks[max(at - 4, 0) : at]):
+        if block.type == "IMAGE" and not block.spans and holds(block.box, blocks[at].box):
+            below = replace(block, size=below.size)  # the table was read in this picture
+            continue
         if (
             block.type in ("TABLE", "IMAGE", "COMMENT")
             or not -2 < below.box.top - block.box.bottom < 8 * below.size

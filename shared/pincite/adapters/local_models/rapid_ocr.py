@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _TRIAL_LINES = 3
 _LONG = 2.5
 _SURE = 0.95
+_LEAST_SIDE = 64
+"""By default a strip of one line is enlarged to a page's height, and takes longer than a page."""
 _lock = threading.Lock()
 
 
@@ -53,6 +55,7 @@ def _engine() -> Any:
             "Global.log_level": "critical",
             "Global.return_word_box": True,
             "EngineConfig.onnxruntime.intra_op_num_threads": threads,
+            "Det.limit_side_len": _LEAST_SIDE,
             "Rec.rec_batch_num": 1,
         }
     )

@@ -16,7 +16,7 @@ from pincite.adapters.pdfium.objects import (
 )
 from pincite.adapters.pdfium.view import View
 from pincite.models.printed import Rect
-from pincite.reading.geometry import around, on_page, shared_height, shared_width
+from pincite.reading.geometry import around, joined_rules, on_page, shared_height, shared_width
 
 _THICKEST_RULE = 3.2
 _SHORTEST_RULE = 4
@@ -36,11 +36,11 @@ def read_graphics(objects: PageObjects, view: View) -> Graphics:
     walk = _Walk()
     for drawn in objects.drawn:
         walk.add(drawn)
-    rules = [view.display(left, y, right, y) for y, left, right in _joined(walk.across, gap=1.5)]
-    rules += [view.display(x, bottom, x, top) for x, bottom, top in _joined(walk.down, gap=3)]
-    images = _clusters([view.display(*bounds) for bounds in walk.images], reach=1, fewest=1)
-    drawings = _clusters([view.display(*bounds) for bounds in walk.shapes[:1000]], reach=12, fewest=6)
-    pictures = [_cropped(picture, view) for picture in images + drawings]
+    rules = [view.display(left, y, right, y) for y, left, right in joined_rules(walk.across, 1.5)]
+    rules += [view.display(x, bottom, x, top) for x, bottom, top in joined_rules(walk.down, 3)]
+    images = clusters([view.display(*bounds) for bounds in walk.images], reach=1, fewest=1)
+    drawings = clusters([view.display(*bounds) for bounds in walk.shapes[:1000]], reach=12, fewest=6)
+    pictures = [cropped(picture, view) for picture in images + drawings]
     return Graphics(
         [_rounded(rule) for rule in rules[:_MOST_RULES] if on_page(rule, view.width, view.height)],
         [
@@ -119,28 +119,7 @@ def _straight_lines(path: Drawn) -> list[Bounds] | None:
     return lines
 
 
-def _joined(lines: list[tuple[float, float, float]], gap: float) -> list[tuple[float, float, float]]:
-    """Lines as (position, start, end), with those that continue each other made one."""
-    levels: list[tuple[float, list[tuple[float, float]]]] = []
-    for position, start, end in sorted(lines):
-        if not levels or position - levels[-1][0] > 1.6:
-            levels.append((position, []))
-        levels[-1][1].append((start, end))
-    joined = []
-    for position, pieces in levels:
-        pieces.sort()
-        first, last = pieces[0]
-        for start, end in pieces:
-            if start > last + gap:
-                joined.append((position, first, last))
-                first = start
-            if end > last:
-                last = end
-        joined.append((position, first, last))
-    return joined
-
-
-def _clusters(rects: list[Rect], reach: float, fewest: int) -> list[Rect]:
+def clusters(rects: list[Rect], reach: float, fewest: int) -> list[Rect]:
     """The bounds of each group of at least `fewest` rectangles that lie within reach of each other."""
     groups: list[tuple[Rect, int]] = []
     for rect in rects:
@@ -154,7 +133,7 @@ def _clusters(rects: list[Rect], reach: float, fewest: int) -> list[Rect]:
     return [rect for rect, count in groups if count >= fewest]
 
 
-def _cropped(rect: Rect, view: View) -> Rect:
+def cropped(rect: Rect, view: View) -> Rect:
     return Rect(
         max(rect.left, 0), max(rect.top, 0), min(rect.right, view.width), min(rect.bottom, view.height)
     )

@@ -27,14 +27,16 @@ def add_pictures(blocks: list[Block], pictures: Sequence[Rect], page_area: float
             labels = []
         taken = set(map(id, labels))
         blocks[:] = [block for block in blocks if id(block) not in taken]
-        under = (
-            at
-            for at, block in enumerate(blocks)
-            if block.box.top > picture.top and shared_width(block.box, picture) > 0
-        )
         box = around([picture, *(label.box for label in labels)])
         spans = [span for label in labels for span in label.spans]
-        blocks.insert(next(under, len(blocks)), Block("IMAGE", box, spans, settled=True))
+        blocks.insert(
+            place_among([block.box for block in blocks], picture), Block("IMAGE", box, spans, settled=True)
+        )
+
+
+def place_among(boxes: Sequence[Rect], picture: Rect) -> int:
+    under = (at for at, box in enumerate(boxes) if box.top > picture.top and shared_width(box, picture) > 0)
+    return next(under, len(boxes))
 
 
 def with_axes(grid: Rect) -> Rect:

@@ -1,0 +1,120 @@
+"""Whether a picture shows lines of text, told in milliseconds and with no model.
+
+A line of any script is a low band of sharp strokes, with calm rows above and below it. The picture is cut
+into narrow strips, and such bands are followed from one strip to the next.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+GLANCE_DPI = 130
+"""At which small print still has its strokes."""
+_FEWEST_ON_PLAIN_GROUND, _FEWEST_IN_A_PHOTOGRAPH = 15, 100
+"""Letters. A logo has fewer than the first, and windows and leaves may pass for nearly the second."""
+_LEAST_GROUND_SHARE, _GROUND_SHADES = 0.35, 16
+_LEAST_STROKE_SHARE = 0.75
+"""Where fewer of its strokes are letters, a picture is a chart or a drawing."""
+_LEAST_LABEL_SHARE, _MANY_LABELS = 0.2, 300
+"""Such a one is read if it would add that share to its page's text, or has that many letters."""
+_LEAST_CONTRAST = 48
+# In pixels.
+_LONGEST_SIDE = 1_600
+_STRIP = 24
+_LOWEST_LINE, _TALLEST_LINE = 5, 30
+_MOST_CALM_EDGES, _FEWEST_BUSY_EDGES = 1, 6
+_SHRINKING = 3
+"""Large type is found in a copy that is so many times smaller."""
+_SHORTEST_LINE = 3
+"""In its own heights."""
+_LETTER_WIDTH = 0.6
+
+# A row of a strip is calm (.), busy (#) or between the two (+).
+_ROW_KINDS = bytes(
+    ord("." if edges <= _MOST_CALM_EDGES else "#" if edges >= _FEWEST_BUSY_EDGES else "+")
+    for edges in (round(shade * _STRIP / 255) for shade in range(256))
+)
+_BAND = re.compile(rb"(?<![#+])[#+]{%d,%d}(?![#+])" % (_LOWEST_LINE, _TALLEST_LINE))
+
+
+class _Line(NamedTuple):
+    top: int
+    bottom: int
+    """Both in the last strip that it reaches."""
+    strips: int
+    tallest: int
+
+
+def looks_like_text(picture: "Image", characters_on_page: int = 0) -> bool:
+    """Whether it has enough to be worth OCR."""
+    grey = picture.convert("L")
+    grey.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    fewest = _FEWEST_ON_PLAIN_GROUND if _has_plain_ground(grey) else _FEWEST_IN_A_PHOTOGRAPH
+    fewest_labels = max(fewest, min(_LEAST_LABEL_SHARE * characters_on_page, _MANY_LABELS))
+    return any(
+        letters >= (fewest if share >= _LEAST_STROKE_SHARE else fewest_labels)
+        for letters, share in map(_lettering, _views(grey))
+    )
+
+
+def _has_plain_ground(grey: "Image") -> bool:
+    counts = grey.histogram()
+    ground = max(sum(counts[shade : shade + _GROUND_SHADES]) for shade in range(256))
+    return ground >= _LEAST_GROUND_SHARE * sum(counts)
+
+
+def _views(grey: "Image") -> Iterator["Image"]:
+    """For lines that run across, and then for those that run down."""
+    from PIL.Image import Transpose
+
+    for turned in (grey, grey.transpose(Transpose.TRANSPOSE)):
+        yield from (turned.reduce(_SHRINKING), turned)
+
+
+def _lettering(grey: "Image") -> tuple[float, float]:
+    """Roughly how many letters stand in lines, and what share of all strokes may be letters."""
+    from PIL.Image import Transpose
+
+    rows = _strokes(grey).reduce((_STRIP, 1)).transpose(Transpose.TRANSPOSE).tobytes().translate(_ROW_KINDS)
+    strips = [_bands(rows[start : start + grey.height]) for start in range(0, len(rows), grey.height)]
+    lengths = (line.strips * _STRIP / line.tallest for line in _lines(strips) if line.strips > 1)
+    letters = sum(length for length in lengths if length >= _SHORTEST_LINE) / _LETTER_WIDTH
+    in_bands = sum(bottom - top for strip in strips for top, bottom in strip)
+    return letters, in_bands / max(len(rows) - rows.count(b"."), 1)
+
+
+def _bands(strip: bytes) -> list[tuple[int, int]]:
+    return [band.span() for band in _BAND.finditer(strip) if 2 * band[0].count(b"#") >= len(band[0])]
+
+
+def _lines(strips: list[list[tuple[int, int]]]) -> Iterator[_Line]:
+    reaching: list[_Line] = []
+    for bands in strips:
+        earlier, reaching = reaching, []
+        for top, bottom in bands:
+            if line := next((each for each in earlier if _goes_on(each, top, bottom)), None):
+                earlier.remove(line)
+            count, tallest = (line.strips, line.tallest) if line else (0, 0)
+            reaching.append(_Line(top, bottom, count + 1, max(tallest, bottom - top)))
+        yield from earlier
+    yield from reaching
+
+
+def _goes_on(line: _Line, top: int, bottom: int) -> bool:
+    """Letters differ in how far they rise and fall, but most of their height is shared."""
+    shared = min(line.bottom, bottom) - max(line.top, top)
+    return 3 * shared >= 2 * max(line.bottom - line.top, bottom - top) - 2
+
+
+def _strokes(grey: "Image") -> "Image":
+    """White where the shade changes sharply from left to right, but not along a table's rule or a frame."""
+    from PIL import ImageChops, ImageFilter
+
+    change = ImageChops.difference(grey, ImageChops.offset(grey, 2, 0))
+    edges = change.point(lambda step: 255 * (step >= _LEAST_CONTRAST))
+    down = ImageFilter.BoxBlur((0, _TALLEST_LINE // 2))
+    cores = edges.filter(down).point(lambda share: 255 * (share == 255))
+    return ImageChops.subtract(edges, cores.filter(down).point(lambda share: 255 * (share > 0)))
