@@ -42,23 +42,25 @@ class PageLooks:
         layout = self.services.layout
         return layout and _Layout(layout.name, partial(self._look, "regions", _REGIONS, layout.detect))
 
-    def _look(
-        self, kind: str, shape: TypeAdapter[list[T]], model: Callable[["Image"], Sequence[T]], image: "Image"
-    ) -> list[T]:
-        name = f"scratch/{kind}/{image.width}-{hashlib.sha256(image.tobytes()).hexdigest()}"
+    def once(self, name: str, shape: TypeAdapter[T], slow: Callable[[], T]) -> T:
         with suppress(NotFoundError):
-            return self.files.load(name, shape)
+            return self.files.load(f"scratch/{name}", shape)
         if self._first_look_at is None:
             self._first_look_at = time.monotonic()
         elif time.monotonic() - self._first_look_at > self.seconds:
             raise BusyError("Reading these pages is slow, and goes on later.")
+        self.files.save(f"scratch/{name}", shape, seen := slow())
+        return seen
+
+    def _look(
+        self, kind: str, shape: TypeAdapter[list[T]], model: Callable[["Image"], Sequence[T]], image: "Image"
+    ) -> list[T]:
+        name = f"{kind}/{image.width}-{hashlib.sha256(image.tobytes()).hexdigest()}"
         try:
-            seen = list(model(image))
+            return self.once(name, shape, lambda: list(model(image)))
         except DocumentError:
             self.services.count("PagesRefused", 1)
             raise
-        self.files.save(name, shape, seen)
-        return seen
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,10 @@ def is_outdated(services: Services, record: DocumentRecord, embedder: str) -> bo
 def _current(services: Services, name: str, embedder: str, strategy: Strategy | None, digest: str) -> Recipe:
     settings = services.settings
     file_format = format_of(name)
-    readers = (services.ocr, services.layout) if file_format and not file_format.reader else ()
+    readers = (
+        services.ocr if file_format and file_format.has_pictures else None,
+        services.layout if file_format and not file_format.reader else None,
+    )
     suited = next(
         (size for family, size in _TABLE_SIZES.items() if embedder.startswith(family)), DEFAULT_TABLE_SIZE
     )

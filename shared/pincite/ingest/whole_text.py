@@ -2,6 +2,8 @@
 
 from pincite.chunking.chunker import with_headings
 from pincite.errors import DocumentError
+from pincite.ingest.page_looks import PageLooks
+from pincite.ingest.pictures import read_with_pictures
 from pincite.ingest.pinned_files import PinnedFile, pinned_files
 from pincite.models.pages import DocumentText
 from pincite.models.unpacking import Unpacking
@@ -14,13 +16,17 @@ from pincite.reading.text_files import too_much_text
 from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 
+_LOOKING_SECONDS = 300
+"""A third of what Lambda gives the step, which has yet to cut the text."""
+
 
 def whole_text(services: Services, files: VersionFiles, name: str, version: Version) -> DocumentText:
     unpacking, limit = Scratch(files).unpacking(version), services.settings.max_document_characters
     read, length, warnings = list[ReadFile](), 0, list(unpacking.warnings)
+    looks = PageLooks(services, files, _LOOKING_SECONDS)
     for file in pinned_files(files, name, version.total_pages, unpacking):
         try:
-            text = _text_of(services, files, file, unpacking)
+            text = _text_of(services, files, file, unpacking, looks)
         except DocumentError as error:
             if not file.attachment:
                 raise
@@ -34,11 +40,13 @@ def whole_text(services: Services, files: VersionFiles, name: str, version: Vers
     return document._replace(warnings=warnings + document.warnings)
 
 
-def _text_of(services: Services, files: VersionFiles, file: PinnedFile, unpacking: Unpacking) -> DocumentText:
+def _text_of(
+    services: Services, files: VersionFiles, file: PinnedFile, unpacking: Unpacking, looks: PageLooks
+) -> DocumentText:
     file_format, scratch = require_format(file.name), Scratch(files)
     if file_format.reader:
         with services.files.fetch(file.key) as (path, _):
-            return services.read_file(path, file.name, services.settings)
+            return read_with_pictures(services, files, path, file.name, looks)
     facts = (file.attachment and file.attachment.facts) or scratch.facts()
     parts = () if file.attachment else scratch.options().parts
     document = assemble(facts, scratch.pages(file.parts), parts=parts, unpacked=unpacking.names)

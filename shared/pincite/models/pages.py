@@ -11,6 +11,8 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
+from pincite.models.pictures import PictureSource, StoredPicture
+
 RegionType = Literal["TEXT", "TITLE", "TABLE", "IMAGE", "CAPTION", "FORMULA", "COMMENT"]
 FileKind = Literal[
     "pdf", "text", "markdown", "docx", "pptx", "xlsx", "csv", "html", "eml", "zip", "png", "jpeg", "tiff"
@@ -66,6 +68,11 @@ class Region(BaseModel):
     detail: str | None = Field(None, description='What a citation calls it: "footnote 2".')
     rows: list[int] = Field([], description="In a spreadsheet, the row of each line.")
     columns: list[int] = Field([], description="In a spreadsheet, the column of each field, from 1.")
+    picture: StoredPicture | None = Field(
+        None, description="Where the file has no page images: what an IMAGE shows, or the text was read in."
+    )
+    source: SkipJsonSchema[PictureSource | None] = Field(None, exclude=True)
+    """Only until the picture is stored."""
 
 
 class Page(BaseModel):
@@ -85,7 +92,7 @@ class Page(BaseModel):
 
 
 class Run(NamedTuple):
-    """Characters that follow each other on one printed line, and where they are displayed."""
+    """Characters that follow each other on one printed line, and their place on the page or picture."""
 
     start: int
     end: int

@@ -10,10 +10,10 @@ from pincite.ports.pdfs import Pdf, PdfError
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.reading.characters import is_garbled
 from pincite.reading.pictures.on_pages import PagePictures
-from pincite.reading.scans import has_only_stamp, ink_share, may_be_scan, recognized_spans
+from pincite.reading.scans import OCR_DPI, has_only_stamp, ink_share, may_be_scan, recognized_spans
 from pincite.settings.limits import Limits
 
-_GLANCE_DPI, _LAYOUT_DPI, OCR_DPI = 50, 150, 200
+_GLANCE_DPI, _LAYOUT_DPI = 50, 150
 _LEAST_INK = 0.0002
 _TURN_ON_OCR = "install the ocr extra, set PINCITE_OCR=auto and reprocess"
 NEEDS_OCR = f"They need OCR: {_TURN_ON_OCR}."

@@ -48,6 +48,11 @@ class FileFormat:
         return self.media_type.startswith("image/")
 
     @property
+    def has_pictures(self) -> bool:
+        """Or may have, so that OCR bears on its text."""
+        return self.kind not in ("text", "markdown", "csv")
+
+    @property
     def is_office(self) -> bool:
         return self.kind in ("docx", "pptx", "xlsx")
 

@@ -50,6 +50,14 @@ def side_by_side(pages: Mapping[int, "Image"], side: int) -> "Image":
     return sheet
 
 
+def within_pixels(image: "Image", most: int) -> "Image":
+    """By its area, so that a long screenshot keeps its width."""
+    scale = (most / (image.width * image.height)) ** 0.5
+    return (
+        image if scale >= 1 else image.resize((int(image.width * scale) or 1, int(image.height * scale) or 1))
+    )
+
+
 def small_png(image: "Image") -> bytes:
     from PIL.Image import Quantize
 

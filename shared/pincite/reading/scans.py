@@ -13,6 +13,7 @@ from pincite.reading.geometry import area, to_display, to_frame
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+OCR_DPI = 200
 _LONGEST_STAMP = 300
 _MOST_STAMP_LINES = 5
 _MARGIN = 0.1

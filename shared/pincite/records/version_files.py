@@ -63,6 +63,9 @@ class VersionFiles:
     def attachment(self, number: int) -> str:
         return self.key(f"attachments/{number}")
 
+    def picture(self, id: str) -> str:
+        return self.key(f"pictures/{id}")
+
     def save(self, name: str, shape: TypeAdapter[T], value: T) -> None:
         self.files.write(self.key(name), gzip.compress(shape.dump_json(value), compresslevel=1))
 

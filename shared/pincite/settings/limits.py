@@ -21,6 +21,9 @@ class Limits(BaseModel):
     )
     max_attachments: int = Field(1_000, ge=0, description="Files read within one file, at any depth.")
     max_attachment_depth: int = Field(5, ge=1, le=20, description="Files within files within files.")
+    max_pictures: int = Field(
+        500, ge=0, description="Different pictures read in an Office, HTML or mail file."
+    )
     max_cells: int = Field(2_000_000, ge=1, description="Filled cells in one spreadsheet or CSV file.")
     max_products: int = Field(20_000, ge=1, description="Products in one document.")
     max_question_characters: int = Field(4_000, ge=1, description="A question or a query.")

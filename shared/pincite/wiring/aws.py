@@ -13,6 +13,7 @@ from pincite.adapters.aws.s3_presigner import S3Presigner
 from pincite.adapters.aws.sqs_queue import SqsQueue
 from pincite.adapters.aws.textract import TextractLayout, TextractOcr
 from pincite.adapters.paged_files import open_pages
+from pincite.adapters.readers.inner_pictures import draw_picture
 from pincite.adapters.readers.whole_files import read_file
 from pincite.adapters.unpacking import unpack
 from pincite.errors import ConfigurationError, InvalidRequestError
@@ -43,6 +44,7 @@ def aws_services(settings: Settings) -> Services:
         queue=SqsQueue(settings),
         open_pdf=open_pages,
         read_file=read_file,
+        draw_picture=draw_picture,
         unpack=unpack,
         default_embedder=DEFAULT_EMBEDDER,
         embedder=Memo(models.embedder),

@@ -6,6 +6,7 @@ from pincite.adapters.embedded.home import CATALOG, FILES, INDEXES, QUEUE, UPLOA
 from pincite.adapters.embedded.queue import SqliteQueue
 from pincite.adapters.embedded.workers import Workers
 from pincite.adapters.paged_files import open_pages
+from pincite.adapters.readers.inner_pictures import draw_picture
 from pincite.adapters.readers.whole_files import read_file
 from pincite.adapters.unpacking import unpack
 from pincite.errors import ConfigurationError
@@ -40,6 +41,7 @@ def local_services(settings: Settings) -> Services:
         queue=SqliteQueue(home / QUEUE),
         open_pdf=open_pages,
         read_file=read_file,
+        draw_picture=draw_picture,
         unpack=unpack,
         default_embedder="wordllama",
         embedder=Memo(models.embedder),

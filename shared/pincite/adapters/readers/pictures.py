@@ -12,7 +12,8 @@ from pincite.errors import DocumentError
 from pincite.models.pages import PdfFacts
 from pincite.models.printed import Print, Rect
 from pincite.ports.pdfs import PdfError
-from pincite.reading.extraction import OCR_DPI
+from pincite.reading.pictures.sizes import RASTER_FORMATS
+from pincite.reading.scans import OCR_DPI
 from pincite.settings.limits import Limits
 
 if TYPE_CHECKING:
@@ -92,16 +93,16 @@ class OpenPicture:
     def _file(self) -> "Image":
         from PIL import Image
 
-        return Image.open(self._path, formats=("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP"))
+        return Image.open(self._path, formats=RASTER_FORMATS)
 
     def _page(self, number: int) -> "Image":
         if not self._shown or self._shown[0] != number:
             self._file.seek(number - 1)
-            self._shown = number, _as_displayed(self._file)
+            self._shown = number, as_displayed(self._file)
         return self._shown[1]
 
 
-def _as_displayed(frame: "Image") -> "Image":
+def as_displayed(frame: "Image") -> "Image":
     from PIL import Image, ImageOps
 
     across, down = map(float, frame.info.get("dpi", (1, 1)))

@@ -1,13 +1,16 @@
 """What every structured format is read into: headings, paragraphs, tables and notes, in order."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pincite.models.pages import RegionType
+from pincite.models.pictures import UNCROPPED, Crop, Size
 from pincite.reading.characters import as_raised, clean_typed
 from pincite.reading.comments import with_lead
 from pincite.reading.formats.grids import Grid
+from pincite.reading.formats.pictures import Content, ShownPicture
+from pincite.reading.pictures.sizes import is_icon
 
 _LONGEST_HEADING = 200
 _LONGEST_UNMARKED_HEADING = 100
@@ -32,6 +35,7 @@ class Block:
     """Its row and column in a sheet."""
     quote_depth: int = 0
     """How many quotations it stands within."""
+    picture: ShownPicture | None = None
 
 
 @dataclass
@@ -77,6 +81,19 @@ def notes(lead: str, text: str, detail: str, cell: tuple[int, int] | None = None
     return (Block("COMMENT", each, detail=detail, cell=cell) for each in with_lead(lead, clean_typed(text)))
 
 
+def picture_block(content: Content, size: Size | None, crop: Crop = UNCROPPED) -> list[Block]:
+    """None for an icon. It counts as bold, so that a bold cell stays so with a picture in it."""
+    return [] if is_icon(size) else [Block("IMAGE", is_bold=True, picture=ShownPicture(content, size, crop))]
+
+
+def pictures_among(blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if block.picture]
+
+
+def without_pictures(blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if not block.picture]
+
+
 def on_one_line(blocks: Sequence[Block]) -> str:
     """As a table's cell holds them."""
     texts = (
@@ -105,7 +122,7 @@ def with_places(blocks: Sequence[Block]) -> list[Block]:
     for at, block in enumerate(placed):
         if block.type == "TITLE":
             break
-        if not block.detail:
+        if not (block.detail or block.picture):
             counts[noun := "table" if block.grid else "paragraph"] += 1
             placed[at] = replace(block, detail=f"{noun} {counts[noun]}")
     return placed

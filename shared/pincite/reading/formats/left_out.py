@@ -1,7 +1,6 @@
 """What a reader did not read, and the warnings that say so. One odd part never loses a file."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -10,19 +9,7 @@ from pincite.reading.warnings import HIDDEN, STRUCK
 from pincite.text.listing import first_few
 
 _PARTS = "These parts could not be read, and the rest was: {}."
-_PICTURES = "Any words in pictures were not read: {}."
 _MOST_PLACES = 30
-# In inches. Logos and icons are smaller, and rules are thinner.
-_LEAST_PICTURE_AREA, _LEAST_PICTURE_SIDE = 3.0, 0.4
-_DECORATION_COUNT = 3
-
-Size = tuple[float, float]
-"""Width and height as displayed, in inches."""
-
-
-def may_hold_text(size: Size | None) -> bool:
-    """A picture whose size is not known may be large."""
-    return not size or (size[0] * size[1] >= _LEAST_PICTURE_AREA and min(size) >= _LEAST_PICTURE_SIDE)
 
 
 @dataclass
@@ -34,7 +21,6 @@ class Unread:
     objects: list[tuple[str, str]] = field(default_factory=list)
     """Embedded ones, which are read as files of their own: each one's path in the file, and its place."""
     _parts: list[str] = field(default_factory=list)
-    _pictures: list[tuple[Hashable, str]] = field(default_factory=list)
 
     @contextmanager
     def if_it_fails(self, what: str) -> Iterator[None]:
@@ -56,18 +42,9 @@ class Unread:
         else:  # in Word the place is a quotation, which would make a poor name
             self.objects.append((path, self.place if self.place.startswith("on s") else ""))
 
-    def picture(self, identity: Hashable, size: Size | None) -> None:
-        if may_hold_text(size):
-            self._pictures.append((identity, self.place))
-
     def warnings(self) -> list[str]:
-        counts = Counter(identity for identity, _ in self._pictures)
-        pictures = [place for identity, place in self._pictures if counts[identity] < _DECORATION_COUNT]
-        return [
-            message.format(first_few(list(dict.fromkeys(names)), _MOST_PLACES))
-            for message, names in ((_PARTS, self._parts), (_PICTURES, pictures))
-            if names
-        ]
+        parts = list(dict.fromkeys(self._parts))
+        return [_PARTS.format(first_few(parts, _MOST_PLACES))] if parts else []
 
 
 @dataclass

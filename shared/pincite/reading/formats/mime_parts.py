@@ -14,7 +14,7 @@ from typing import cast
 from pincite.models.unpacking import PackedFile
 from pincite.reading.characters import clean_typed
 from pincite.reading.file_formats import FORMATS, format_of
-from pincite.reading.formats.blocks import Block
+from pincite.reading.formats.blocks import Block, without_pictures
 from pincite.reading.formats.left_out import LeftOut
 from pincite.text.decoding import decode_labelled
 
@@ -95,7 +95,7 @@ def text_of(part: EmailMessage) -> str:
 def _has_words(part: EmailMessage) -> bool:
     left_out = LeftOut()
     with left_out.unread.if_it_fails("an alternative, for which another serves"):
-        return bool(body_blocks(part, [], left_out))
+        return bool(without_pictures(body_blocks(part, [], left_out)))
     return False
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from pincite.reading.formats.blocks import Block, on_one_line
+from pincite.reading.formats.blocks import Block, on_one_line, pictures_among, without_pictures
 from pincite.reading.formats.cells import (
     FileCell,
     FileRow,
@@ -25,7 +25,9 @@ _MARK = re.compile(r"\W{1,2}|o|\(\w{1,3}\)|\w{1,2}[.)]|\d+(?:\.\d+)+\.")
 
 
 def table_blocks(contents: Sequence[tuple[FileCell, list[Block]]], marked_header_rows: int) -> list[Block]:
-    """A table and those in its cells, unless it only places text. Each cell comes with its blocks."""
+    """A table, and the tables and pictures in it, unless it only places text. Each cell has its blocks."""
+    whole = contents
+    contents = [(cell, worded) for cell, own in whole if (worded := without_pictures(own))]
     cells = [cell._replace(text=on_one_line([b for b in own if not b.grid])) for cell, own in contents]
     rows = [
         _with_signs_joined(list(row)) for _, row in groupby((c for c in cells if c.text), attrgetter("row"))
@@ -35,13 +37,13 @@ def table_blocks(contents: Sequence[tuple[FileCell, list[Block]]], marked_header
     # A page that is laid out by a table has whole sections, or the real tables, in its cells.
     holds_page = not marked_header_rows and any(_is_a_page(own, length) for _, own in contents)
     if len(rows) < 2 or not has_columns or holds_page:
-        by_row = groupby(contents, lambda each: each[0].row)
+        by_row = groupby(whole, lambda each: each[0].row)
         return [block for _, row in by_row for block in _in_turn([own for _, own in row])]
     marked = sum(row[0].row < marked_header_rows for row in rows)
     fewest = _in_fewest_columns(rows)
     sides = parted(fewest, starts) if not marked and len(starts := form_starts(fewest)) > 1 else [fewest]
     outer = [Block("TABLE", grid=make_grid(side, marked)) for side in sides]
-    return outer + list(_inner_tables(contents, rows))
+    return [*outer, *_inner_tables(contents, rows), *pictures_among(b for _, own in whole for b in own)]
 
 
 def _inner_tables(
@@ -69,8 +71,11 @@ def _is_a_page(cell: list[Block], table_length: int) -> bool:
 def _in_turn(row: Sequence[list[Block]]) -> list[Block]:
     """Cells of one paragraph each read as one line: "☒ Annual report"."""
     blocks = [block for cell in row for block in cell]
-    if 1 < len(row) == len(blocks) and all(block.type == "TEXT" for block in blocks):
-        return [Block("TEXT", on_one_line(blocks), is_bold=all(block.is_bold for block in blocks))]
+    worded = without_pictures(blocks)
+    cell_count = sum(bool(without_pictures(cell)) for cell in row)
+    if 1 < cell_count == len(worded) and all(block.type == "TEXT" for block in worded):
+        line = Block("TEXT", on_one_line(worded), is_bold=all(block.is_bold for block in worded))
+        return [line, *pictures_among(blocks)]
     return blocks
 
 

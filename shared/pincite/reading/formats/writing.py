@@ -17,12 +17,15 @@ from pincite.models.pages import (
     Table,
     UnreadPage,
 )
-from pincite.reading.formats.blocks import Block
+from pincite.reading.formats.blocks import Block, without_pictures
 from pincite.reading.formats.grids import Grid
+from pincite.reading.formats.pictures import PictureLoader, ShownPicture
 from pincite.reading.layout.wording import SCALE_NOTE
 from pincite.reading.text_files import SHEET_CHARACTERS, too_much_text
 
 _GAP = "\n\n"
+_PICTURE_CHARACTERS = SHEET_CHARACTERS // 10
+"""The room that a picture takes on a sheet, before its words are known."""
 _CHARACTERS_PER_COLUMN = 200
 _LONGEST_CAPTION = 400
 _LONGEST_CAPTION_LINE = 90
@@ -48,20 +51,27 @@ class DocumentWriter:
     _sections: list[Section] = field(default_factory=list)
     _texts: list[str] = field(default_factory=list)
     _regions: list[Region] = field(default_factory=list)
+    _pictures: PictureLoader = field(default_factory=PictureLoader)
+    _pictures_on_sheet: int = 0
     _start: int = 0
     _position: int = 0
 
     def write(self, division: Division) -> None:
         if division.blocks and (division.sheet or self._sections):
             self._sections.append(Section(name=division.sheet or "", level=1, start_position=self._position))
-        for at, block in enumerate(division.blocks):
+        worded, at = without_pictures(division.blocks), -1
+        for block in division.blocks:
+            if block.picture:
+                self._write_picture(division, block, block.picture, _caption(worded, at + 1, at + 1))
+                continue
+            at += 1
             if block.type == "TITLE":
                 self._make_room(division, SHEET_CHARACTERS // 2)
                 self._sections.append(
                     Section(name=block.text, level=block.level or 1, start_position=self._position)
                 )
             if block.grid:
-                self._write_table(division, block, block.grid, block.text or _caption(division.blocks, at))
+                self._write_table(division, block, block.grid, block.text or _caption(worded, at, at + 1))
             else:
                 self._make_room(division, len(block.text))
                 rows, columns = ([number] for number in block.cell) if block.cell else ([], [])
@@ -72,7 +82,11 @@ class DocumentWriter:
     def finish(
         self, kind: FileKind, title: str, warnings: list[str], unread: Sequence[UnreadPage] = ()
     ) -> DocumentText:
-        opening = [each.name for each in self._sections[:1] if each.start_position == 0 and kind != "xlsx"]
+        starts = (each.start_position for sheet in self._sheets for each in sheet.regions if not each.source)
+        first = next(starts, 0)
+        opening = [
+            each.name for each in self._sections[:1] if each.start_position == first and kind != "xlsx"
+        ]
         document_map = DocumentMap(
             kind=kind,
             title=(" ".join(title.split()) or "".join(opening))[:_LONGEST_CAPTION],
@@ -80,6 +94,13 @@ class DocumentWriter:
             sections=self._sections,
         )
         return DocumentText(document_map, self._sheets, list(unread), warnings)
+
+    def _write_picture(self, division: Division, block: Block, picture: ShownPicture, caption: str) -> None:
+        """Only its mark: the gap that follows every block."""
+        self._make_room(division, _PICTURE_CHARACTERS)
+        self._put(block, "", None, [], [])
+        self._regions[-1].source = self._pictures.source(picture, caption)
+        self._pictures_on_sheet += 1
 
     def _write_table(self, division: Division, block: Block, grid: Grid, caption: str) -> None:
         """A long one goes on over several sheets, as it would over the pages of a PDF."""
@@ -122,6 +143,7 @@ class DocumentWriter:
         self._position = end + len(_GAP)
 
     def _make_room(self, division: Division, length: int) -> None:
+        length += _PICTURE_CHARACTERS * self._pictures_on_sheet
         is_full = self._position - self._start + length > SHEET_CHARACTERS
         if is_full and self._regions and not division.page_number:
             is_introduced = self._regions[-1].type in ("TITLE", "CAPTION")
@@ -142,6 +164,7 @@ class DocumentWriter:
             )
         )
         self._texts, self._regions, self._start = [], [], self._position
+        self._pictures_on_sheet = 0
 
 
 def _within(rows: Sequence[int], first: int, stop: int) -> list[int]:
@@ -174,8 +197,8 @@ def _merged_by_part(grid: Grid, starts: Sequence[int]) -> list[list[MergedCell]]
     return parts
 
 
-def _caption(blocks: Sequence[Block], at: int) -> str:
-    """The titles, units and introduction right above a table, or else the caption under it."""
+def _caption(blocks: Sequence[Block], at: int, end: int) -> str:
+    """The titles, units and introduction right above a table, or else the caption under it, at `end`."""
     found: list[Block] = []
     for block in reversed(blocks[max(at - _MOST_CAPTION_LINES, 0) : at]):
         text = block.text
@@ -189,7 +212,7 @@ def _caption(blocks: Sequence[Block], at: int) -> str:
         elif not found and block.type == "TEXT" and (text[-1] in ":：" or SCALE_NOTE.search(text)):
             found.append(block)
         break
-    under, following = blocks[at + 1 : at + 2], blocks[at + 2 : at + 3]
+    under, following = blocks[end : end + 1], blocks[end + 1 : end + 2]
     if under and under[0].type == "CAPTION" and not under[0].cell and not (following and following[0].grid):
         found = found if any(block.type == "CAPTION" for block in found) else [*found, under[0]]
     return " ".join(" ".join(block.text for block in found).split())[-_LONGEST_CAPTION:]

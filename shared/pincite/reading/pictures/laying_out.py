@@ -42,8 +42,8 @@ def picture_blocks(picture: PictureText, width: float, height: float) -> list[Bl
     whole.spans = [span for label in labels for span in label.spans]
     others = [block for block in blocks if not any(block is label for label in labels)]
     for block in others:
-        if block.type == "TEXT" and CAPTION.match(block.text):
-            block.type = "CAPTION"
+        if block.type in ("TEXT", "IMAGE"):
+            block.type = "CAPTION" if CAPTION.match(block.text) else "TEXT"
     return [whole, *others]
 
 

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from pincite.reading.previews import within_pixels
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -21,8 +23,8 @@ _LEAST_STROKE_SHARE = 0.75
 _LEAST_LABEL_SHARE, _MANY_LABELS = 0.2, 300
 """Such a one is read if it would add that share to its page's text, or has that many letters."""
 _LEAST_CONTRAST = 48
+_MOST_PIXELS = 2_000_000
 # In pixels.
-_LONGEST_SIDE = 1_600
 _STRIP = 24
 _LOWEST_LINE, _TALLEST_LINE = 5, 30
 _MOST_CALM_EDGES, _FEWEST_BUSY_EDGES = 1, 6
@@ -50,8 +52,7 @@ class _Line(NamedTuple):
 
 def looks_like_text(picture: "Image", characters_on_page: int = 0) -> bool:
     """Whether it has enough to be worth OCR."""
-    grey = picture.convert("L")
-    grey.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    grey = within_pixels(picture.convert("L"), _MOST_PIXELS)
     fewest = _FEWEST_ON_PLAIN_GROUND if _has_plain_ground(grey) else _FEWEST_IN_A_PHOTOGRAPH
     fewest_labels = max(fewest, min(_LEAST_LABEL_SHARE * characters_on_page, _MANY_LABELS))
     return any(

@@ -12,12 +12,13 @@ from pincite.reading.geometry import around, shared_height, shared_width, to_dis
 from pincite.reading.pictures.lettering import GLANCE_DPI, looks_like_text
 from pincite.reading.pictures.recognition import read_pictures
 from pincite.reading.pictures.sizes import MOST_REPEATS
+from pincite.reading.scans import OCR_DPI
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _MOST_GLANCE_PIXELS = 6_000_000
-_LEAST_OCR_DPI, _MOST_OCR_DPI = 200, 300
+_MOST_OCR_DPI = 300
 _LONGEST_OCR_SIDE = 2_200
 """In pixels. Past it, more than the least resolution only costs time."""
 
@@ -45,7 +46,7 @@ class PagePictures:
 
         whole = around([each.box for each in images])
         enough = _LONGEST_OCR_SIDE * 72 / max(whole.right - whole.left, whole.bottom - whole.top)
-        dpi = max(min(max(each.dpi for each in images), enough, _MOST_OCR_DPI), _LEAST_OCR_DPI)
+        dpi = max(min(max(each.dpi for each in images), enough, _MOST_OCR_DPI), OCR_DPI)
         page = self._without_text(number, printed, dpi, self.max_pixels)
         scale, alone = page.width / printed.width, Image.new("RGB", page.size, "white")
         for each in images:

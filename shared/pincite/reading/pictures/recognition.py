@@ -8,17 +8,27 @@ from typing import TYPE_CHECKING
 from pincite.models.printed import PictureText, Rect
 from pincite.ports.vision import Ocr, RecognizedLine
 from pincite.reading.geometry import around, holds, joined_rules
-from pincite.reading.scans import recognized_spans
+from pincite.reading.scans import OCR_DPI, recognized_spans
 from pincite.reading.span_words import parted_at
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_LEAST_SIDE, _MOST_ENLARGED = 1_300, 2
+"""A smaller picture is enlarged towards that many pixels, since a screen's type is too coarse for OCR."""
 _LEAST_RULE_CONTRAST = 20
 _THICKEST_RULE = 4
 """In pixels."""
 _SHORTEST_RULE = 2.5
 """In heights of a line of text, so that no letter's stroke is one."""
+
+
+def read_whole_picture(image: "Image", ocr: Ocr) -> PictureText | None:
+    """As a page of its own."""
+    scale = min(max(_LEAST_SIDE / max(image.size), 1), _MOST_ENLARGED)
+    image = image.resize((round(image.width * scale), round(image.height * scale)))
+    size = image.width * 72 / OCR_DPI, image.height * 72 / OCR_DPI
+    return next(iter(read_pictures(image, [Rect(0, 0, *size)], size, ocr)), None)
 
 
 def read_pictures(

@@ -1,14 +1,14 @@
 """From anydoc's model of a document to our blocks."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import anydoc
 
 from pincite.errors import DocumentError
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
+from pincite.reading.formats.blocks import Block, Words, notes, on_one_line, pictures_among
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.office.archives import encrypted
@@ -38,6 +38,8 @@ def item_labels(items: anydoc.List) -> Iterator[tuple[str, anydoc.ListItem]]:
 @dataclass
 class BlockReader:
     document: anydoc.Document
+    picture: Callable[[anydoc.Asset], list[Block]]
+    """As the file shows it."""
     italic_is_raised: bool = False
     has_struck_text: bool = False
     _counts: Counter[str] = field(default_factory=Counter)
@@ -45,9 +47,10 @@ class BlockReader:
 
     def __post_init__(self) -> None:
         self._notes = {note.id: note for note in self.document.notes}
+        self._assets = self.document.assets
 
     def read(self, parts: Sequence[anydoc.Block], lead: str = "") -> list[Block]:
-        """A note follows the paragraph or the table that it belongs to. `lead` is a bullet or number."""
+        """A note or a picture follows its paragraph or table. `lead` is a bullet or number."""
         blocks: list[Block] = []
         for part in parts:
             blocks += [*self._own(part, "" if blocks else lead), *self._asides]
@@ -75,6 +78,8 @@ class BlockReader:
                 words.add(text, is_bold=style.bold, is_raised=style.italic and self.italic_is_raised)
             elif note := self._notes.pop(run.note_id or "", None):
                 words.add(self._keep(note), is_bold=True, is_raised=True)
+            elif run.source and run.source.asset_id is not None:
+                self._asides += self.picture(self._assets[run.source.asset_id])
             elif run.kind == "checkbox":
                 words.add("☒ " if run.checked else "☐ ")
             else:
@@ -84,13 +89,14 @@ class BlockReader:
     def _keep(self, note: anydoc.Note) -> str:
         """Its mark in the text."""
         earlier, self._asides = self._asides, []
-        text = on_one_line(self.read(note.blocks))
+        text = on_one_line(blocks := self.read(note.blocks))
         if note.id.startswith(COMMENT):
             self._asides = [*earlier, *notes(comment_lead(note.id.split(":", 2)[2]), text, "comment")]
             return ""
         self._counts[note.kind] += 1
         number = list_number(self._counts[note.kind], "i" if note.kind == "endnote" else "1")
         self._asides = [*earlier, *notes(f"{note.kind.capitalize()} {number}", text, f"{note.kind} {number}")]
+        self._asides += pictures_among(blocks)
         return number if number.isdecimal() else f"({number})"
 
     def _table(self, table: anydoc.Table) -> list[Block]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from pincite.reading.formats.blocks import Block, on_one_line
-from pincite.reading.formats.left_out import LeftOut, Size
+from pincite.models.pictures import Crop, Size
+from pincite.reading.formats.blocks import Block, on_one_line, picture_block
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.charts import chart_blocks
 from pincite.reading.formats.office.package_parts import Part
@@ -43,9 +44,8 @@ def graphic_blocks(element: Element, part: Part, left_out: LeftOut, size: Size |
             return [block for body in bodies for block in shape_text(body, left_out)]
         if tag in ("blip", "imagedata"):
             id = attribute(element, "embed") or attribute(element, "link") or attribute(element, "id")
-            if id:
-                unread.picture(part.identity(id), _size(element) or size)
-        elif tag in ("OLEObject", "oleObj"):
+            return picture_block(part.content_of(id), _size(element) or size, _crop(element)) if id else []
+        if tag in ("OLEObject", "oleObj"):
             unread.embedded(part.path_of(attribute(element, "id")))
         else:
             unread.part(_NOUNS[tag])
@@ -93,6 +93,21 @@ def _size(picture: Element) -> Size | None:
         if tag_of(holder) in ("drawing", "pict", "object"):
             break
     return size
+
+
+def _crop(picture: Element) -> Crop:
+    if tag_of(picture) == "blip":
+        cut = picture.getparent().find("{*}srcRect")
+        shares = [attribute(cut, side, "0") for side in "ltrb"]
+        left, top, right, bottom = (
+            float(each[:-1]) / 100 if "%" in each else int(each) / 1e5 for each in shares
+        )
+    else:
+        shares = [picture.get(f"crop{side}", "0") for side in ("left", "top", "right", "bottom")]
+        left, top, right, bottom = (
+            float(each[:-1]) / 2**16 if "f" in each else float(each) for each in shares
+        )
+    return left, top, right, bottom
 
 
 def _extent(element: Element) -> Size | None:

@@ -127,7 +127,11 @@ def plain_text(element: Element) -> str:
 
 def points(element: Element, name: str) -> float:
     """The length that an attribute gives, or 0."""
-    found = _LENGTH.fullmatch(attribute(element, name))
+    return in_points(attribute(element, name))
+
+
+def in_points(length: str) -> float:
+    found = _LENGTH.fullmatch(length)
     return float(found[1]) * _POINTS[found[2]] if found else 0
 
 

@@ -1,7 +1,6 @@
 """The parts of an Office file. Each is read only when asked for, so a damaged one costs no other."""
 
 import posixpath
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, NamedTuple
@@ -10,6 +9,7 @@ from zipfile import ZipFile
 
 from pincite.reading.formats.left_out import Unread
 from pincite.reading.formats.office.packages import Element, parse
+from pincite.reading.formats.pictures import Content
 
 
 class _Relation(NamedTuple):
@@ -41,9 +41,9 @@ class Part:
     def open(self) -> IO[bytes]:
         return self.package.archive.open(self.package.members[self.path])
 
-    def read(self) -> bytes:
+    def read(self, most: int = -1) -> bytes:
         with self.open() as source:
-            return source.read()
+            return source.read(most)
 
     def xml(self) -> Element:
         return parse(self.read())
@@ -71,10 +71,9 @@ class Part:
         is_inside = id in self._relations and not self._relations[id].is_external
         return self.package.members[self[id].path].filename if is_inside else None
 
-    def identity(self, id: str) -> Hashable:
-        """The same for copies of one picture, which need not be unpacked for that."""
-        member = self.package.members.get(self[id].path) if id in self._relations else None
-        return (member.CRC, member.file_size) if member else (self.path, id)
+    def content_of(self, id: str) -> Content:
+        """Of a linked picture, which is not unpacked yet. Empty for a link that leads out of the file."""
+        return self[id].read if id in self._relations and not self._relations[id].is_external else b""
 
     @cached_property
     def _relations(self) -> dict[str, _Relation]:

@@ -6,17 +6,14 @@ from dataclasses import dataclass, field
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText, UnreadPage
 from pincite.models.printed import Rect
-from pincite.reading.formats.blocks import Block
+from pincite.reading.formats.blocks import Block, without_pictures
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.writing import Division, DocumentWriter
-from pincite.reading.geometry import area
 from pincite.reading.warnings import HIDDEN, STRUCK, about_places
 from pincite.settings.limits import Limits
 
 HIDDEN_SLIDE = "The show skips {}, so nothing was read there."
-ONLY_PICTURES = "The slide has only pictures, whose words are not read: export it as a PDF, and add that."
-_LARGE_PICTURE = 0.15
-"""As a share of the slide. A logo is smaller."""
+ONLY_PICTURES = "The slide has only pictures, and no words were read in them."
 
 
 @dataclass
@@ -26,7 +23,6 @@ class Slide:
     blocks: list[Block] = field(default_factory=list)
     notes: list[Block] = field(default_factory=list)
     """The speaker's, and comments."""
-    pictures: list[Rect] = field(default_factory=list)
     embedded: list[str] = field(default_factory=list)
     left_out: LeftOut = field(default_factory=LeftOut)
 
@@ -52,10 +48,8 @@ def write_deck(name: str, limits: Limits, slides: Sequence[Slide]) -> DocumentTe
             places[HIDDEN_SLIDE].append(number)
             continue
         unread.place = f"on slide {number}"
-        if slide.pictures and not slide.blocks:
+        if slide.blocks and not without_pictures(slide.blocks):
             unread_slides.append(UnreadPage(page_number=number, reason=ONLY_PICTURES))
-        elif any(area(each) > _LARGE_PICTURE * area(slide.frame) for each in slide.pictures):
-            unread.picture(number, None)
         places[HIDDEN] += [number] * slide.left_out.hidden
         places[STRUCK] += [number] * slide.left_out.struck
         for each in slide.embedded:

@@ -7,7 +7,7 @@ from lxml import etree
 from pincite.models.pages import DocumentText
 from pincite.models.printed import Rect
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, notes, on_one_line
+from pincite.reading.formats.blocks import Block, notes, on_one_line, pictures_among
 from pincite.reading.formats.office.converted import BlockReader, convert
 from pincite.reading.formats.office.open_documents import (
     DRAW,
@@ -20,9 +20,10 @@ from pincite.reading.formats.office.open_documents import (
     points,
     remove,
 )
+from pincite.reading.formats.office.open_pictures import OpenPictures, is_picture
 from pincite.reading.formats.office.packages import Element, attribute
 from pincite.reading.formats.slides.decks import Slide, write_deck
-from pincite.reading.formats.slides.order import in_reading_order
+from pincite.reading.formats.slides.order import with_pictures_in_order
 from pincite.settings.limits import Limits
 
 _UNKNOWN_SIZE = 1e6
@@ -31,14 +32,15 @@ _UNKNOWN_SIZE = 1e6
 def read_open_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     file, mark = open_document(data, name, limits), uuid4().hex
     slides = [_prepare(file, page, mark) for page in file.content.findall(f"{{*}}body/*/{DRAW}page")]
+    pictures = OpenPictures(file, file.content)
     document = convert(file.saved(), name, "odp")
-    reader, at = BlockReader(document), -1
+    reader, at = BlockReader(document, pictures.blocks), -1
     for part in document.blocks:
         blocks = reader.read([part])
         if blocks and blocks[0].text == mark:
             at += 1
-        elif blocks and part.kind == "heading":
-            slides[at].blocks.append(Block("TITLE", on_one_line(blocks), level=1))
+        elif on_one_line(blocks) and part.kind == "heading":
+            slides[at].blocks += [Block("TITLE", on_one_line(blocks), level=1), *pictures_among(blocks)]
         else:
             slides[at].blocks += blocks
     return write_deck(name, limits, slides)._replace(objects=file.objects)
@@ -59,20 +61,15 @@ def _prepare(file: OpenDocument, page: Element, mark: str) -> Slide:
         slide.notes += notes(comment_lead(author), text, "comment")
     for link in page.findall(f".//{DRAW}a"):  # anydoc passes over a shape that can be clicked
         link.tag = f"{DRAW}g"
-    placed = []
+    worded, pictures = list[tuple[Rect, Element]](), list[tuple[Rect, Element]]()
     for shape in page.findall(f"{DRAW}*"):
         if slide.shows(box := _box(shape)):
-            placed.append((box, shape))
-            # A table or an object has a picture of itself.
-            if shape.find(f"{DRAW}image") is not None and not any(
-                map(shape.findall, ("{*}table", "{*}object"))
-            ):
-                slide.pictures.append(box)
+            (pictures if is_picture(shape) else worded).append((box, shape))
         else:
             slide.left_out.hidden |= bool(plain_text(shape))
     title = etree.Element(f"{DRAW}frame", {f"{PRESENTATION}class": "title"})
     etree.SubElement(etree.SubElement(title, f"{DRAW}text-box"), f"{TEXT}p").text = mark
-    page[:] = [title, *in_reading_order(placed)]
+    page[:] = [title, *with_pictures_in_order(worded, pictures)]
     return slide
 
 

@@ -4,10 +4,19 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from pincite.models.printed import Rect
+from pincite.reading.layout.pictures import place_among
 
 T = TypeVar("T")
 _MARGIN = 0.1
 """The share of a frame, on each side, that may overlap a neighbour's: text seldom fills it."""
+
+
+def with_pictures_in_order(worded: Sequence[tuple[Rect, T]], pictures: Sequence[tuple[Rect, T]]) -> list[T]:
+    """A picture may lie behind anything, so the order of the words is found without them."""
+    placed = in_reading_order([(each[0], each) for each in worded])
+    for picture in in_reading_order([(each[0], each) for each in pictures]):
+        placed.insert(place_among([box for box, _ in placed], picture[0]), picture)
+    return [item for _, item in placed]
 
 
 def in_reading_order(placed: Sequence[tuple[Rect, T]]) -> list[T]:

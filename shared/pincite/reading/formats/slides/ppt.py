@@ -10,13 +10,13 @@ from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
 from pincite.models.printed import Rect
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
+from pincite.reading.formats.blocks import Block, Words, notes, on_one_line, picture_block
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.archives import encrypted
 from pincite.reading.formats.slides.box_tables import with_tables
 from pincite.reading.formats.slides.decks import Slide, write_deck
-from pincite.reading.formats.slides.order import in_reading_order
+from pincite.reading.formats.slides.order import with_pictures_in_order
 from pincite.reading.formats.slides.ppt_shapes import without_hidden_text
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.symbol_fonts import in_font
@@ -30,6 +30,7 @@ _OBJECTS = {
     "linked_ole": "a linked object",
 }
 _LONGEST_TITLE = 200
+_UNITS_PER_INCH = 576
 
 
 def read_old_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
@@ -54,7 +55,7 @@ def read_old_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 
 def _slide(source: Any, frame: Rect) -> Slide:
-    slide = Slide(frame, source.hidden, pictures=[_box(each) for each in source.pictures])
+    slide = Slide(frame, source.hidden)
     worded = [each for each in source.text_boxes if each.text.strip() and not each.field_type]
     boxes = [each for each in worded if slide.shows(_box(each))]
     slide.left_out.hidden = len(boxes) < len(worded)
@@ -68,7 +69,8 @@ def _slide(source: Any, frame: Rect) -> Slide:
     blanks = [_box(each) for each in source.shapes if each.preset == "rect" and not each.from_master]
     placed = [each for each in with_tables([*placed, *((box, []) for box in blanks)]) if each[1]]
     placed += [(_box(each), _table(each)) for each in source.tables]
-    slide.blocks += [block for blocks in in_reading_order(placed) for block in blocks]
+    pictures = [(_box(each), _picture(each)) for each in source.pictures if slide.shows(_box(each))]
+    slide.blocks += [block for blocks in with_pictures_in_order(placed, pictures) for block in blocks]
     slide.notes += notes("Speaker notes", " ".join(" ".join(source.notes).split()), "speaker notes")
     for comment in source.comments:
         slide.notes += notes(comment_lead(comment.author), comment.text, "comment")
@@ -77,6 +79,16 @@ def _slide(source: Any, frame: Rect) -> Slide:
 
 def _box(shape: Any) -> Rect:
     return Rect(shape.left, shape.top, shape.left + shape.width, shape.top + shape.height)
+
+
+def _picture(picture: Any) -> list[Block]:
+    """An embedded object's is only its likeness."""
+    size = picture.width / _UNITS_PER_INCH, picture.height / _UNITS_PER_INCH
+    cuts = picture.crop_left, picture.crop_top, picture.crop_right, picture.crop_bottom
+    left, top, right, bottom = (each / 1e5 for each in cuts)
+    return (
+        [] if picture.embedded_object_data else picture_block(picture.data, size, (left, top, right, bottom))
+    )
 
 
 def _paragraphs(box: Any, bullets: Sequence[bool] = ()) -> list[Block]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from pincite.models.printed import Rect
-from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, on_one_line
+from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, on_one_line, without_pictures
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
@@ -11,7 +11,7 @@ from pincite.reading.formats.office.drawings import GRAPHICS, UNITS_PER_INCH, gr
 from pincite.reading.formats.office.package_parts import Part
 from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
-from pincite.reading.formats.slides.order import in_reading_order
+from pincite.reading.formats.slides.order import with_pictures_in_order
 from pincite.reading.formats.typeset_tables import table_blocks
 
 ON = ("1", "true")
@@ -60,12 +60,15 @@ class SlideReader:
 
     def blocks(self) -> list[Block]:
         area, unread = self._deck.area, self._left_out.unread
-        for picture in self._slide.iterfind("{*}cSld/{*}bg//{*}blip"):
-            graphic_blocks(picture, self._part, self._left_out)
+        grounds = [
+            block
+            for picture in self._slide.iterfind("{*}cSld/{*}bg//{*}blip")
+            for block in graphic_blocks(picture, self._part, self._left_out)
+        ]
         for _ in self._slide.iterfind("{*}cSld/{*}controls/{*}control"):
             unread.part("a form control")
         placed = self._placed(_shapes_of(self._slide), self._part, area)
-        is_bare = not (placed or self._titles)
+        is_bare = not (self._titles or any(without_pictures(blocks) for _, blocks in placed))
         self.has_only_pictures = is_bare and self._slide.find(".//{*}blip") is not None
         above = self._slide
         for part, template in self._templates:
@@ -73,7 +76,8 @@ class SlideReader:
                 break
             # Their placeholders only prompt the author, and their pictures are on many slides.
             shapes = [each for each in _shapes_of(template) if not role_of(each) and tag_of(each) != "pic"]
-            self._shared += self._placed(shapes, part, area)
+            shared = ((box, without_pictures(blocks)) for box, blocks in self._placed(shapes, part, area))
+            self._shared += [each for each in shared if each[1]]
             above = template
         # What many slides show is read on the first, and on any that shows nothing else.
         is_all = is_bare and not self.has_only_pictures
@@ -84,7 +88,7 @@ class SlideReader:
             else:
                 self.furniture.append(text)
             self._deck.repeated.add(text)
-        return [*self._titles, *_in_order(placed), *self._links]
+        return [*self._titles, *_in_order(placed), *grounds, *self._links]
 
     def _placed(self, shapes: list[Element], part: Part, area: Rect | None) -> Placed:
         """Within a group, places count from the group's own corner, and there is no `area`."""
@@ -100,6 +104,8 @@ class SlideReader:
                     self._left_out.hidden |= has_text and part is self._part
                 elif not (blocks := self._shape(shape, part, box)):
                     continue
+                elif not without_pictures(blocks):
+                    placed.append((box, blocks))
                 elif role in _TITLES:
                     self._titles.append(Block("TITLE", on_one_line(blocks), level=1))
                 elif role == "ftr":
@@ -160,7 +166,9 @@ def _shapes_of(slide: Element) -> list[Element]:
 
 
 def _in_order(placed: Placed) -> list[Block]:
-    return [block for blocks in in_reading_order(placed) for block in blocks]
+    worded = [each for each in placed if without_pictures(each[1])]
+    pictures = [each for each in placed if not without_pictures(each[1])]
+    return [block for blocks in with_pictures_in_order(worded, pictures) for block in blocks]
 
 
 def _frame(shape: Element) -> Element:

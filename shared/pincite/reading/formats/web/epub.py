@@ -2,8 +2,9 @@
 
 import posixpath
 import re
+from functools import cache, partial
 from html import escape
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 from zipfile import ZipFile
 
 from selectolax.lexbor import LexborHTMLParser
@@ -22,7 +23,7 @@ _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 # In HTML, <title/> or <a/> is never closed, and takes in all that follows.
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][\w:-]*)((?:\s[^<>]*)?)/>", re.IGNORECASE)
 _PAGE_NUMBERS = r"[epub\:type~=pagebreak], [role=doc-pagebreak]"
-_MISSING = "Chapters that are damaged or missing, or are only pictures, were not read: {}."
+_MISSING = "Chapters that are damaged or missing, or are only drawings, were not read: {}."
 
 
 def read_book(data: bytes, name: str, limits: Limits) -> DocumentText:
@@ -43,7 +44,9 @@ def read_book(data: bytes, name: str, limits: Limits) -> DocumentText:
             bodies[chapter] = _body(archive, chapter, styles)
     title = escape(package.findtext("{*}metadata//{*}title") or "")
     page = f"<title>{title}</title>{''.join(styles.values())}{''.join(filter(None, bodies.values()))}"
-    document = read_web_page(page.encode("utf-8-sig", "replace"), name, limits)
+    document = read_web_page(
+        page.encode("utf-8-sig", "replace"), name, limits, cache(partial(_picture, archive))
+    )
     if unread := [f'"{posixpath.basename(chapter)}"' for chapter, body in bodies.items() if body is None]:
         document.warnings.append(_MISSING.format(listed(unread)))
     return document
@@ -51,6 +54,12 @@ def read_book(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 def _beside(path: str, link: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link.partition("#")[0])))
+
+
+def _picture(archive: ZipFile, path: str) -> bytes | None:
+    with Unread().if_it_fails("a picture, which is listed if it states a size"):
+        return None if path.lower().endswith(".svg") else archive.read(path)
+    return None
 
 
 def _locked(archive: ZipFile) -> set[str]:
@@ -62,10 +71,10 @@ def _locked(archive: ZipFile) -> set[str]:
 
 def _body(archive: ZipFile, chapter: str, styles: dict[str, str]) -> str | None:
     """None if it cannot be read. Its style sheets, which may hide text, are added to `styles`."""
-    if chapter not in archive.NameToInfo or chapter.lower().endswith(
-        (".jpg", ".jpeg", ".png", ".gif", ".svg")
-    ):
+    if chapter not in archive.NameToInfo or chapter.lower().endswith(".svg"):
         return None
+    if chapter.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
+        return f'<p><img src="{quote(chapter)}"></p>'
     page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", decode_text(archive.read(chapter))))
     for link in page.css("link[rel=stylesheet]"):
         path = _beside(chapter, link.attrs.sget("href"))
@@ -78,6 +87,10 @@ def _body(archive: ZipFile, chapter: str, styles: dict[str, str]) -> str | None:
     # Of a web page, only the first `main` is read.
     for main in page.css("[role=main]"):
         del main.attrs["role"]
-    if page.body is None or (not page.body.text().strip() and page.css_first("img, svg")):
+    pictures = page.css("img[src]")
+    for picture in (each for each in pictures if not each.attrs.sget("src").startswith("data:")):
+        picture.attrs["src"] = quote(_beside(chapter, picture.attrs.sget("src")))
+    is_drawn = page.css_first("svg") or any(each.attrs.sget("src").endswith(".svg") for each in pictures)
+    if page.body is None or (is_drawn and not page.body.text().strip()):
         return None
     return re.sub(r"<(/?)(?:body|main)\b", r"<\1section", page.body.html or "")

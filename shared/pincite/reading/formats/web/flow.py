@@ -7,13 +7,14 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from pincite.reading.characters import clean_typed
-from pincite.reading.formats.blocks import Block, Words, on_one_line
+from pincite.reading.formats.blocks import Block, Words, on_one_line, pictures_among, without_pictures
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.web.html_cells import placed_rows, whole_number
 from pincite.reading.formats.web.mathml import mathml_text
+from pincite.reading.formats.web.pictures import Files, html_picture
 from pincite.reading.formats.web.prices import is_link, join_cents, may_be_cents, note_marks
 from pincite.reading.formats.web.styles import Look
 from pincite.reading.symbol_fonts import in_font
@@ -39,6 +40,7 @@ _PLAIN = Look()
 class _Page:
     looks: dict[int, Look]
     note_marks: set[str]
+    files: Files | None
     links: Links = field(default_factory=Links)
 
 
@@ -50,8 +52,8 @@ class _Setting(NamedTuple):
     takes_notes: bool = True
 
 
-def page_blocks(content: LexborNode, looks: dict[int, Look]) -> list[Block]:
-    return _blocks_in(content, _Page(looks, note_marks(content)), _Setting())
+def page_blocks(content: LexborNode, looks: dict[int, Look], files: Files | None) -> list[Block]:
+    return _blocks_in(content, _Page(looks, note_marks(content), files), _Setting())
 
 
 def _blocks_in(node: LexborNode, page: _Page, setting: _Setting) -> list[Block]:
@@ -71,14 +73,16 @@ class _Flow:
     """The bullet or number of the next paragraph."""
     maybe_cents: dict[int, str] = field(default_factory=dict)
     """Digits that are set apart, by their place among the paragraph's pieces."""
+    pictures: list[Block] = field(default_factory=list)
+    """They follow the paragraph that they stand in."""
 
     def end_paragraph(self, level: int | None = None) -> None:
         join_cents(self.words.pieces, self.maybe_cents)
         if blocks := self.words.blocks(level, self.lead):
             self.blocks += blocks
             self.lead = ""
-        self.blocks += self.page.links.notes() if self.takes_notes else ()
-        self.words, self.maybe_cents = Words(), {}
+        self.blocks += [*self.pictures, *(self.page.links.notes() if self.takes_notes else ())]
+        self.words, self.maybe_cents, self.pictures = Words(), {}, []
 
     def read_children(self, node: LexborNode, setting: _Setting) -> None:
         step = -1 if node.tag == "ol" and "reversed" in node.attrs else 1
@@ -105,6 +109,8 @@ class _Flow:
         setting = setting._replace(is_bold=is_bold, font=look.font or setting.font)
         if tag in ("br", "input", "select", "noscript"):
             self.words.add(_shown_by(node))
+        elif tag == "img":
+            self.pictures += html_picture(node, self.page.files)
         elif tag == "math":
             self.words.add_equation(mathml_text(node))
         elif tag in ("table", "pre") or tag in _BLOCKS:
@@ -129,7 +135,7 @@ class _Flow:
 
     def _read_raised(self, node: LexborNode, setting: _Setting) -> None:
         text = _SPACES.sub(" ", node.text())
-        if words := on_one_line(self._within(node, setting)):
+        if words := self._line_within(node, setting):
             text = " " * text.startswith(" ") + words + " " * text.endswith(" ")
             if not is_link(node) and words not in self.page.note_marks:
                 self.maybe_cents[len(self.words.pieces)] = text
@@ -138,6 +144,11 @@ class _Flow:
     def _within(self, node: LexborNode, setting: _Setting) -> list[Block]:
         return _blocks_in(node, self.page, setting._replace(takes_notes=False))
 
+    def _line_within(self, node: LexborNode, setting: _Setting) -> str:
+        blocks = self._within(node, setting)
+        self.pictures += pictures_among(blocks)
+        return on_one_line(blocks)
+
     def _read_block(self, node: LexborNode, tag: str, setting: _Setting) -> None:
         if tag == "table":
             self.blocks += self._table(node, setting._replace(is_bold=False))
@@ -145,25 +156,25 @@ class _Flow:
             self.blocks += _preformatted(node)
         elif tag == "figcaption":
             self.blocks += [
-                each if each.grid else replace(each, type="CAPTION") for each in self._within(node, setting)
+                each if each.grid or each.picture else replace(each, type="CAPTION")
+                for each in self._within(node, setting)
             ]
         elif tag == "blockquote" and not _INDENT_STYLE.search(node.attrs.sget("style")):
             self.blocks += map(_as_quoted, _blocks_in(node, self.page, setting))
         elif tag[0] == "h" and tag[1:].isdecimal():
-            self.words.add(on_one_line(self._within(node, setting)))
+            self.words.add(self._line_within(node, setting))
             self.end_paragraph(int(tag[1]))
         else:
             self.read_children(node, setting)
             self.end_paragraph()
 
     def _table(self, table: LexborNode, setting: _Setting) -> list[Block]:
-        captions = [
-            on_one_line(self._within(part, setting)) for part in table.iter() if part.tag == "caption"
-        ]
+        captions = [self._line_within(part, setting) for part in table.iter() if part.tag == "caption"]
         rows, contents = list(placed_rows(table)), []
         for at, row in enumerate(rows):
             for node, column, down, across in row.cells:
-                if blocks := self._within(node, setting) or _pictured(node):
+                blocks = self._within(node, setting)
+                if blocks := blocks if without_pictures(blocks) else _pictured(node) + blocks:
                     is_bold = all(block.is_bold for block in blocks) or node.tag == "th"
                     contents.append((FileCell(at, column, "", is_bold, down, across), blocks))
         blocks = table_blocks(contents, [*(row.is_header for row in rows), False].index(False))

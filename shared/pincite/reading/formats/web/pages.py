@@ -6,11 +6,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pincite.models.pages import DocumentText
 from pincite.reading.characters import clean_typed
-from pincite.reading.formats.blocks import Block, with_places
+from pincite.reading.formats.blocks import Block, with_places, without_pictures
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.web.content import readable_content
 from pincite.reading.formats.web.flow import page_blocks
-from pincite.reading.formats.web.pictures import list_picture
+from pincite.reading.formats.web.pictures import Files
 from pincite.reading.formats.web.styles import looks_of, style_rules
 from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.reading.text_files import checked
@@ -20,17 +20,17 @@ from pincite.text.decoding import decode_web_page
 _ONLY_SCRIPTS = "Its text may be drawn by scripts, which are not run: print the page as a PDF, and add that."
 
 
-def read_web_page(data: bytes, name: str, limits: Limits) -> DocumentText:
+def read_web_page(data: bytes, name: str, limits: Limits, files: Files | None = None) -> DocumentText:
     html, warnings = checked(decode_web_page(data), name, limits.max_document_characters)
     page, left_out = LexborHTMLParser(html, scripting=True), LeftOut()
     title, has_scripts = page.css_first("head > title"), bool(page.css_first("script"))
     rules = list(style_rules(page))
     looks = looks_of(page, rules)
     content = readable_content(page, rules, left_out, is_on_the_web=True)
-    blocks = page_blocks(content, looks) if content else []
+    blocks = page_blocks(content, looks, files) if content else []
     writer = DocumentWriter(name, limits.max_document_characters)
     writer.write(Division(with_places(blocks)))
-    warnings += left_out.about_text() + [_ONLY_SCRIPTS] * (has_scripts and not blocks)
+    warnings += left_out.about_text() + [_ONLY_SCRIPTS] * (has_scripts and not without_pictures(blocks))
     return writer.finish("html", clean_typed(title.text()) if title else "", warnings)
 
 
@@ -41,7 +41,4 @@ def fragment_blocks(html: str, left_out: LeftOut, files: Mapping[str, bytes] | N
     looks = looks_of(page, rules)
     if not (content := readable_content(page, rules, left_out, is_on_the_web=False)):
         return []
-    for picture in content.css("img[src]"):
-        with left_out.unread.if_it_fails("a picture"):
-            list_picture(picture, files or {}, left_out.unread)
-    return page_blocks(content, looks)
+    return page_blocks(content, looks, (files or {}).get)

@@ -1,34 +1,36 @@
-"""How large a picture in HTML is shown."""
+"""A picture in HTML, and how large it is shown."""
 
 import re
 from base64 import b64decode
-from collections.abc import Mapping
-from io import BytesIO
+from collections.abc import Callable
+from contextlib import suppress
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from pincite.reading.formats.left_out import Unread
+from pincite.reading.formats.blocks import Block, picture_block
+from pincite.reading.formats.pictures import natural_size
+
+Files = Callable[[str], bytes | None]
+"""The picture at an address, if the file holds it."""
 
 _PER_INCH = {"": 96, "px": 96, "pt": 72, "in": 1, "cm": 2.54, "mm": 25.4}
 _LENGTH = r"\s*(\d+(?:\.\d+)?)(px|pt|in|cm|mm|)\s*(?:;|!|$)"
 
 
-def list_picture(node: LexborNode, files: Mapping[str, bytes], unread: Unread) -> None:
-    """One on a server is not fetched. If it states no size, it is taken for a spacer or a tracker."""
+def html_picture(node: LexborNode, files: Files | None) -> list[Block]:
+    """One on a server is not fetched. It counts only where there are `files`, and if it states a size."""
     source = node.attrs.sget("src")
-    data = files.get(unquote(source), b"")
-    if source.startswith("data:") and ";base64," in source:
-        data = b64decode(source.partition(",")[2] + "==")
+    data = (files and files(unquote(source))) or b""
+    if source.startswith("data:") and ";base64," in source and not source.startswith("data:image/svg"):
+        with suppress(ValueError):
+            data = b64decode(unquote(source.partition(",")[2]) + "==")
     width, height = _length(node, "width"), _length(node, "height")
-    if not (width and height) and data:
-        from PIL import Image
-
-        across, down = Image.open(BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")).size
-        scale = width / across or height / down or 1 / _PER_INCH["px"]
-        width, height = across * scale, down * scale
-    if width or height:
-        unread.picture(data or source, (width or height, height or width))
+    if not (width and height) and data and (natural := natural_size(data, is_on_the_web=True)):
+        scale = width / natural[0] or height / natural[1] or 1
+        width, height = natural[0] * scale, natural[1] * scale
+    size = (width or height, height or width) if width or height else None
+    return picture_block(data, size) if data or (files and size) else []
 
 
 def _length(node: LexborNode, name: str) -> float:

@@ -1,14 +1,15 @@
 """Word's .doc files.
 
 office-oxide gives the text, with its comments, headers and text boxes. It miscounts lists, so their numbers
-come from anydoc.
+come from anydoc, as do the places of pictures.
 """
 
-from collections import Counter
+from base64 import b64decode
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import anydoc
 from office_oxide import Document
@@ -17,14 +18,14 @@ from rapidfuzz.distance import Levenshtein
 
 from pincite.models.pages import DocumentText
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, Words, notes, on_one_line
+from pincite.reading.formats.blocks import Block, Words, notes, on_one_line, picture_block
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.office.converted import item_labels
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.word.doc_text import as_shown
-from pincite.reading.formats.word.prose import about_pictures, write_prose
+from pincite.reading.formats.word.prose import write_prose
 from pincite.reading.warnings import TRACKED
 from pincite.settings.limits import Limits
 
@@ -34,50 +35,85 @@ _CUT_SHORT = "Some of its text is damaged, and was not read: open it, and save a
 _EMBEDDED = "Embedded "
 _LEAST_LIKENESS = 60
 """In per cent, of a paragraph as the two libraries read it."""
+_REACH = 50
+"""How many blocks further on a paragraph is looked for."""
+
+
+class _Paragraph(NamedTuple):
+    """As anydoc reads it."""
+
+    label: str
+    """Its bullet or number. A heading's is within its text."""
+    text: str
+    pictures: list[bytes]
 
 
 def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     shown = as_shown(data, name)
     document = Document.from_bytes(shown.data, "doc").to_ir()
-    sections, numbered = document["sections"], []
+    sections, paragraphs = document["sections"], list[_Paragraph]()
     body = [node for section in sections for node in section["elements"]]
-    with suppress(anydoc.ConvertError):  # its lists then have bullets
-        numbered = [
-            each for each in _numbered(anydoc.to_document(shown.data, "doc").blocks) if _letters(each[1])
-        ]
+    with suppress(anydoc.ConvertError):  # its lists then have bullets, and its pictures come at the end
+        converted = anydoc.to_document(shown.data, "doc")
+        paragraphs = list(_numbered(converted.blocks, [each.data for each in converted.assets]))
+    numbered = [(each.label, each.text) for each in paragraphs if _letters(each.text)]
     _give_numbers([each for each in _paragraphs(body) if _letters(_text(each))], numbered)
     reader = _Reader(shown.left_out, shown.stand_ins)
     blocks = reader.read(body)
+    # An embedded object comes with its likeness, which is drawn and never photographed.
+    pictures = [data for data, kind in reader.pictures if not (reader.has_objects and kind in ("emf", "wmf"))]
+    blocks = _with_pictures(blocks, paragraphs, pictures)
     margins = [
         (place, on_one_line(reader.read(margin["content"])))
         for section in sections
         for key, margin in section.items()
         if (place := key.rpartition("_")[2]) in ("header", "footer")
     ]
-    # The library gives no sizes. An embedded object comes twice: as itself, and as its likeness.
-    pictures = sum(node["type"] == "image" for node in body) - 2 * len(reader.embedded)
     warnings = [
         *shown.left_out.about_text(),
         *[TRACKED] * shown.is_tracked,
         *[_CUT_SHORT] * bool(document["metadata"].get("text_truncated")),
-        *about_pictures([None] * pictures, bool(blocks)),
     ]
     return write_prose(name, limits, blocks, warnings, margins)
 
 
-def _numbered(parts: Sequence[anydoc.Block], label: str = "") -> Iterator[tuple[str, str]]:
-    """Each paragraph's bullet or number, and its text. A heading's number is within its text."""
+def _numbered(
+    parts: Sequence[anydoc.Block], assets: Sequence[bytes], label: str = ""
+) -> Iterator[_Paragraph]:
     for at, part in enumerate(parts):
         if items := part.list:
-            yield from (each for own, item in item_labels(items) for each in _numbered(item.blocks, own))
+            yield from (
+                each for own, item in item_labels(items) for each in _numbered(item.blocks, assets, own)
+            )
         elif table := part.table:
             cells = (slot.cell for row in table.grid for slot in row)
-            yield from (each for cell in cells if cell for each in _numbered(cell.blocks))
+            yield from (each for cell in cells if cell for each in _numbered(cell.blocks, assets))
         elif part.content:
-            runs = (each for run in part.content for each in run.content or [run])
-            yield "" if at else label, "".join(run.text or "" for run in runs)
+            runs = [each for run in part.content for each in run.content or [run]]
+            pictures = [assets[id] for run in runs if run.source and (id := run.source.asset_id) is not None]
+            yield _Paragraph("" if at else label, "".join(run.text or "" for run in runs), pictures)
         else:
-            yield from _numbered(part.blocks or [])
+            yield from _numbered(part.blocks or [], assets)
+
+
+def _with_pictures(
+    blocks: list[Block], paragraphs: Sequence[_Paragraph], pictures: list[bytes]
+) -> list[Block]:
+    """Each after the words that it follows in anydoc's `paragraphs`, or else at the end."""
+    texts, following = [_letters(on_one_line([each])) for each in blocks], defaultdict[int, list[Block]](list)
+    left, at = dict.fromkeys(pictures, True), -1
+    for paragraph in paragraphs if pictures else ():
+        if words := _letters(paragraph.text):
+            at = next((n for n in range(max(at, 0), len(texts))[:_REACH] if words in texts[n]), at)
+        for data in (each for each in paragraph.pictures if each in left):
+            following[at] += picture_block(data, None)
+            left[data] = False
+    placed = [each for n, block in enumerate(blocks) for each in (block, *following[n])]
+    return [
+        *following[-1],
+        *placed,
+        *(each for data in left if left[data] for each in picture_block(data, None)),
+    ]
 
 
 def _paragraphs(nodes: Sequence[Node]) -> Iterator[Node]:
@@ -115,7 +151,9 @@ def _give_numbers(paragraphs: Sequence[Node], numbered: Sequence[tuple[str, str]
 class _Reader:
     left_out: LeftOut
     stand_ins: dict[int, str]
-    embedded: list[str] = field(default_factory=list)
+    has_objects: bool = False
+    pictures: list[tuple[bytes, str]] = field(default_factory=list)
+    """With their formats. The library gives neither their places nor their sizes."""
     _counts: Counter[str] = field(default_factory=Counter)
 
     def read(self, nodes: Sequence[Node], bullet: str = "") -> list[Block]:
@@ -134,8 +172,10 @@ class _Reader:
                 return list(self._note(node))
             case "text_box":
                 return [replace(each, detail="text box") for each in self.read(node["content"])]
-            case "image" if (about := node.get("alt_text") or "").startswith(_EMBEDDED):
-                self.embedded.append(about.removeprefix(_EMBEDDED))
+            case "image" if (node.get("alt_text") or "").startswith(_EMBEDDED):
+                self.has_objects = True
+            case "image":
+                self.pictures.append((b64decode(node.get("data") or ""), node.get("format", "")))
         return []
 
     def _words(self, runs: Sequence[Node]) -> Words:

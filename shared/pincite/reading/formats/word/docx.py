@@ -9,7 +9,14 @@ from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
 from pincite.reading.characters import clean_typed
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, notes, on_one_line, with_places
+from pincite.reading.formats.blocks import (
+    Block,
+    has_more_than_page_numbers,
+    notes,
+    on_one_line,
+    pictures_among,
+    with_places,
+)
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.office.archives import open_archive
@@ -167,6 +174,7 @@ class _Reader:
                 lead = comment_lead(attribute(note, "author")) if kind == "comment" else detail.capitalize()
                 blocks = self._body_of(self._parts(f"{kind}s")[0], note)
                 yield from notes(lead, on_one_line(blocks), detail)
+                yield from pictures_among(blocks)
 
     def _drawing(self, drawing: Element) -> Iterator[Block]:
         if attribute(drawing.find(".//{*}docPr"), "hidden") in ("1", "true"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from pincite.models.pages import DocumentText
-from pincite.reading.formats.left_out import LeftOut, Size
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.converted import COMMENT, BlockReader, convert
 from pincite.reading.formats.office.open_documents import (
     DRAW,
@@ -16,11 +16,11 @@ from pincite.reading.formats.office.open_documents import (
     comment_of,
     open_document,
     plain_text,
-    points,
     remove,
 )
+from pincite.reading.formats.office.open_pictures import OpenPictures
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
-from pincite.reading.formats.word.prose import about_pictures, write_prose
+from pincite.reading.formats.word.prose import write_prose
 from pincite.reading.warnings import TRACKED, about_unread
 from pincite.settings.limits import Limits
 
@@ -38,15 +38,15 @@ def read_open_text(data: bytes, name: str, limits: Limits) -> DocumentText:
         _as_note(annotation, number)
     for shape in list(body.iter(*(DRAW + each for each in _SHAPES))):
         _as_text_box(shape)
+    pictures = OpenPictures(file, body)
     document = convert(file.saved(), name, "odt")
-    reader = BlockReader(document)
+    reader = BlockReader(document, pictures.blocks)
     blocks = reader.read(document.blocks)
     left_out.struck |= reader.has_struck_text
     margins = list(_margins(file, left_out))
     warnings = [
         *left_out.about_text(),
         *[TRACKED] * is_tracked,
-        *about_pictures(list(_pictures(body)), bool(blocks)),
         *about_unread("Objects embedded in it", file.embedded(body)),
     ]
     return write_prose(name, limits, blocks, warnings, margins)._replace(objects=file.objects)
@@ -69,12 +69,6 @@ def _as_text_box(shape: Element) -> None:
     box.extend(list(shape))
     shape.tag = f"{DRAW}frame"
     shape.append(box)
-
-
-def _pictures(body: Element) -> Iterator[Size]:
-    for frame in body.iter(f"{DRAW}frame"):
-        if len(frame) and frame[0].tag == f"{DRAW}image":  # one that follows an object is its likeness
-            yield points(frame, "width") / 72, points(frame, "height") / 72
 
 
 def _margins(file: OpenDocument, left_out: LeftOut) -> Iterator[tuple[str, str]]:

@@ -6,11 +6,9 @@ from dataclasses import replace
 
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, with_places
-from pincite.reading.formats.left_out import Size, may_hold_text
 from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.settings.limits import Limits
 
-_PICTURES = "Words in its pictures are not read: export it as a PDF, and add that."
 _PAGE_NUMBER = re.compile(r"(?<!\w)\d{1,3}(?!\w)")
 """These formats keep the number that was last shown."""
 _CLAUSE = re.compile(r"(\d{1,2}(?:\.\d{1,2})+)\.? [A-Z“\"(]")
@@ -31,11 +29,6 @@ def write_prose(
     }
     writer.write(Division([Block("TEXT", text, detail=place) for text, place in worded.items()]))
     return writer.finish("docx", "", warnings)
-
-
-def about_pictures(sizes: Sequence[Size | None], has_text: bool) -> list[str]:
-    """Beside text, only those count that may hold some."""
-    return [_PICTURES] * any(may_hold_text(each) or not has_text for each in sizes)
 
 
 def with_typed_clause(block: Block) -> Block:

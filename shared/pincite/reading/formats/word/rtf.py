@@ -3,16 +3,15 @@
 import re
 
 from pincite.models.pages import DocumentText
-from pincite.reading.formats.left_out import LeftOut, Size
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.converted import BlockReader, convert
-from pincite.reading.formats.word.prose import about_pictures, write_prose
+from pincite.reading.formats.word.prose import write_prose
+from pincite.reading.formats.word.rtf_pictures import RtfPictures
 from pincite.reading.formats.word.rtf_text import ShownText
 from pincite.reading.warnings import TRACKED
 from pincite.settings.limits import Limits
 
 _MARGINS = re.compile(rb"\{\\(?:header|footer)[lrf]?\b")
-_PICTURE = re.compile(rb"\{\\pict\b(?:\{\\\*\\picprop.{0,4000}?\}(?=\s*\\pic))?([^{}]{0,400})", re.DOTALL)
-_TWIPS_PER_INCH = 1440
 _NOT_READ = "Its {} were not read: save it as .docx, and add that."
 _CUT_SHORT = "The file breaks off before its end, so some text may be missing."
 
@@ -21,7 +20,7 @@ def read_rich_text(data: bytes, name: str, limits: Limits) -> DocumentText:
     shown = ShownText(data)
     used = shown.used
     document = convert(shown.data, name, "rtf")
-    reader = BlockReader(document, italic_is_raised=True)
+    reader = BlockReader(document, RtfPictures(data).blocks, italic_is_raised=True)
     blocks = reader.read(document.blocks)
     left_out = LeftOut(hidden="v" in shown.gone, struck=bool({"strike", "striked"} & shown.gone))
     warnings = [
@@ -29,16 +28,6 @@ def read_rich_text(data: bytes, name: str, limits: Limits) -> DocumentText:
         *[TRACKED] * bool({"deleted", "revised", "mvf"} & used),
         *[_NOT_READ.format("comments")] * ("annotation" in used),
         *[_NOT_READ.format("headers and footers")] * bool(_MARGINS.search(data)),
-        *about_pictures([_size(each) for each in _PICTURE.findall(data)], bool(blocks)),
         *[_CUT_SHORT] * (not data.rstrip(b"\0\x1a \r\n\t").endswith(b"}")),
     ]
     return write_prose(name, limits, blocks, warnings)
-
-
-def _size(picture: bytes) -> Size | None:
-    own = {word: int(number) for word, number in re.findall(rb"\\pic([a-z]+)(\d{1,9})", picture)}
-    width, height = (
-        own.get(goal, 0) * own.get(scale, 100) / 100 / _TWIPS_PER_INCH
-        for goal, scale in ((b"wgoal", b"scalex"), (b"hgoal", b"scaley"))
-    )
-    return (width, height) if width and height else None

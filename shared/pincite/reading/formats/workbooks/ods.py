@@ -23,6 +23,7 @@ from pincite.reading.formats.office.open_documents import (
     open_document,
     plain_text,
 )
+from pincite.reading.formats.office.open_pictures import frame_picture, is_picture, picture_path
 from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
 from pincite.reading.formats.workbooks.filled_sheets import FilledBook, FilledSheet, Shown
 from pincite.reading.formats.workbooks.styles import Style
@@ -126,6 +127,11 @@ class _SheetReader:
             self._file.tidy(shape, LeftOut())
             if text := " ".join(filter(None, map(plain_text, shape.iter("{*}p")))):
                 self.sheet.asides.append(Block("TEXT", text, detail="text box"))
+            for frame in filter(is_picture, shape.iter(f"{DRAW}frame")):
+                with self.sheet.book.unread.if_it_fails("a picture"):
+                    self.sheet.asides += frame_picture(
+                        self._file, frame, self._file.archive.read(picture_path(frame))
+                    )
 
 
 def _is_filled(cell: Element) -> bool:

@@ -153,7 +153,7 @@ class SheetCells:
                 self.rows_without_results.add(row)
                 return FileCell(row, column, NOT_CALCULATED)
         if kind == "e" and element.get("vm"):  # a picture in the cell, behind an error for older programs
-            self.unread.picture((self.unread.place, element.get("vm")), None)
+            self.unread.part("a picture in a cell")
             return None
         if kind == "b" and style.is_tick_box:
             value = "☒" if value == "TRUE" else "☐"

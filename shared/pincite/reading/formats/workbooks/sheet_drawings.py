@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pincite.models.pictures import Size
 from pincite.reading.characters import clean_typed
 from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, on_one_line
-from pincite.reading.formats.left_out import LeftOut, Size
+from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.drawings import GRAPHICS, chart_text, graphic_blocks, shape_links
 from pincite.reading.formats.office.package_parts import Part

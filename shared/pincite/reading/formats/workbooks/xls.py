@@ -25,9 +25,9 @@ _BOLD_WEIGHT, _SUPERSCRIPT = 700, 1
 _FIXED_FORMATS_SINCE = 50
 """Excel 5. Before it, a file declares all its number formats, under numbers of its own."""
 _SHORT_DATES = (14, 22)
-_DRAWN = re.compile(rb"\x5d\x00..\x15\x00\x12\x00[\x05\x06]\x00", re.DOTALL)
-"""The record of a chart or a text box. xlrd passes over them."""
-_NOT_READ = "Its text boxes or charts were not read: save it as .xlsx, and add that."
+_DRAWN = re.compile(rb"\x5d\x00..\x15\x00\x12\x00[\x05\x06\x08]\x00", re.DOTALL)
+"""The record of a chart, a text box or a picture. xlrd passes over them."""
+_NOT_READ = "Its text boxes, charts or pictures were not read: save it as .xlsx, and add that."
 
 
 def read_old_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:

@@ -1,0 +1,54 @@
+"""How an OpenDocument file shows its pictures. anydoc gives only their bytes."""
+
+from collections import defaultdict, deque
+from urllib.parse import unquote
+
+import anydoc
+
+from pincite.models.pictures import UNCROPPED, Crop
+from pincite.reading.formats.blocks import Block, picture_block
+from pincite.reading.formats.office.open_documents import DRAW, OpenDocument, in_points, points
+from pincite.reading.formats.office.packages import Element, attribute
+from pincite.reading.formats.pictures import natural_size
+
+
+def is_picture(frame: Element) -> bool:
+    """One that follows a table or an object is only its likeness."""
+    return bool(frame.tag == f"{DRAW}frame" and len(frame) and frame[0].tag == f"{DRAW}image")
+
+
+def frame_picture(file: OpenDocument, frame: Element, data: bytes) -> list[Block]:
+    width, height = (points(frame, side) / 72 for side in ("width", "height"))
+    return picture_block(data, (width, height) if width and height else None, _crop(file, frame, data))
+
+
+def picture_path(frame: Element) -> str:
+    return unquote(attribute(frame[0], "href")).removeprefix("./")
+
+
+class OpenPictures:
+    """Those under an element. Each is given once, in order."""
+
+    def __init__(self, file: OpenDocument, root: Element) -> None:
+        self._file = file
+        self._frames: dict[str, deque[Element]] = defaultdict(deque)
+        for frame in filter(is_picture, root.iter(f"{DRAW}frame")):
+            # A drawing is followed by a copy for programs that cannot show it, and anydoc takes the first.
+            for vector in frame[:-1] if picture_path(frame).endswith((".svg", ".svm", ".pdf")) else ():
+                if vector.getnext().tag == f"{DRAW}image":
+                    frame.remove(vector)
+            self._frames[picture_path(frame)].append(frame)
+
+    def blocks(self, asset: anydoc.Asset) -> list[Block]:
+        frames = self._frames[asset.origin_part]
+        return frame_picture(self._file, frames.popleft(), asset.data) if frames else []
+
+
+def _crop(file: OpenDocument, frame: Element, data: bytes) -> Crop:
+    """The style gives lengths of the picture at its own size."""
+    clip = file.look("graphic", attribute(frame, "style-name")).get("clip", "")
+    cuts = [in_points(each) / 72 for each in clip.removeprefix("rect(").strip(")").replace(",", " ").split()]
+    if len(cuts) != len(UNCROPPED) or not any(cuts) or not (size := natural_size(data)):
+        return UNCROPPED
+    top, right, bottom, left = cuts
+    return left / size[0], top / size[1], right / size[0], bottom / size[1]

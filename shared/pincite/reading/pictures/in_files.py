@@ -1,0 +1,75 @@
+"""A file without page images, once the words of its pictures stand where its reader marked them."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from itertools import accumulate, count
+from typing import NamedTuple
+
+from pincite.models.pages import DocumentText, Region, Run
+from pincite.models.pictures import StoredPicture
+from pincite.models.printed import PictureText, Print
+from pincite.reading.joining import SpanJoiner
+from pincite.reading.pictures.laying_out import picture_blocks
+from pincite.reading.writing import PageWriter
+
+_MARK = "\n\n"
+"""What a picture leaves in a reader's text: the gap that follows every block."""
+
+
+class KeptPicture(NamedTuple):
+    stored: StoredPicture
+    text: PictureText | None = None
+
+
+def fill_in_pictures(document: DocumentText, kept: Mapping[int, KeptPicture]) -> None:
+    """`kept` is by the position of each one's mark. The marks of the others go."""
+    numbers = dict(zip(sorted(kept), count(1)))
+    places, growths = list[int](), [0]
+    shift = added_lines = 0
+    for sheet in document.sheets:
+        old, offset, done = sheet.text, sheet.start_position, 0
+        pieces, regions = list[str](), list[Region]()
+        sheet.start_position += shift
+        for region in sheet.regions:
+            place = region.start_position
+            region.start_position, region.end_position = place + shift, region.end_position + shift
+            if not region.source:
+                regions.append(region)
+                continue
+            text = ""
+            if picture := kept.get(place):
+                text, own, runs = _written(picture, region, f"picture {numbers[place]}")
+                regions += own
+                sheet.runs += runs
+            if not (text or sheet.page_number) and old[done:] == _MARK and not any(pieces):
+                text = _MARK  # only a page may be empty
+            pieces += old[done : place - offset], text
+            done = place - offset + len(_MARK)
+            places.append(place)
+            growths.append(len(text) - len(_MARK))
+            shift += growths[-1]
+        sheet.text, sheet.regions = "".join([*pieces, old[done:]]), regions
+        sheet.end_position += shift
+        if sheet.line_number:
+            sheet.line_number += added_lines
+            added_lines += sheet.text.count("\n") - old.count("\n")
+    shifts = list(accumulate(growths))
+    for section in document.map.sections:
+        section.start_position += shifts[bisect_left(places, section.start_position)]
+    document.map.sheet_ends = [sheet.end_position for sheet in document.sheets]
+
+
+def _written(picture: KeptPicture, mark: Region, detail: str) -> tuple[str, list[Region], list[Run]]:
+    """Its runs are placed in fractions of the picture."""
+    caption = mark.source.caption if mark.source else ""
+    text, regions, runs = "", [mark], list[Run]()
+    if found := picture.text:
+        printed = Print(found.box.right, found.box.bottom, found.spans, [], [], [])
+        writer = PageWriter(1, printed, mark.start_position, SpanJoiner(found.spans))
+        text = writer.write(picture_blocks(found, printed.width, printed.height), count(1)) + "\n"
+        regions, runs = writer.regions, writer.runs
+    for region in regions:
+        region.box, region.source, region.picture, region.detail = None, None, picture.stored, detail
+    for table in [region.table for region in regions if region.table][:1]:
+        table.caption = f"{caption} {table.caption}".strip()
+    return text, regions, runs
