@@ -78,10 +78,12 @@ def grant_models(roles: dict[str, iam.Role], tenant: Tenant) -> None:
     for model in tenant.models:
         for function in model.functions:
             grant_model(roles[function], model)
-    # The API calls Textract for `doctor` alone.
-    for role in (roles["extract"], roles["api"]) if tenant.textract_calls else ():
-        _grant(role, [f"textract:{call}" for call in tenant.textract_calls], "*")
-        allow_wildcard(role, "*", "Textract's calls take an image, and name no resource.")
+    # The API calls Textract for `doctor` alone, and `chunk` for the pictures in files that have no pages.
+    reading = [call for call in tenant.textract_calls if call == "DetectDocumentText"]
+    calls = {"extract": tenant.textract_calls, "api": tenant.textract_calls, "chunk": reading}
+    for function in filter(calls.get, calls):
+        _grant(roles[function], [f"textract:{call}" for call in calls[function]], "*")
+        allow_wildcard(roles[function], "*", "Textract's calls take an image, and name no resource.")
 
 
 def grant_events(role: iam.Role) -> None:

@@ -1,6 +1,7 @@
 """An answer says what was never read of the documents that it rests on, or searched in vain."""
 
 from email.message import EmailMessage
+from io import BytesIO
 
 import pytest
 from docx import Document
@@ -10,8 +11,9 @@ from pptx import Presentation
 from pincite import Pincite
 from pincite.mcp.results import Listed
 from tests.support.drawing import Drawing, scan
-from tests.support.office import docx, paragraph, picture, saved, workbook
+from tests.support.office import docx, paragraph, saved, workbook
 from tests.support.pdfs import text_pdf
+from tests.support.pictures import pasted_table, png
 
 FARE, QUESTION = "The ferry fare is 12 euros.", "What is the ferry fare?"
 
@@ -33,7 +35,7 @@ def sheet():
 def illustrated():
     document = Document()
     document.add_paragraph(FARE)
-    document.add_picture(picture(), width=Inches(5))
+    document.add_picture(BytesIO(png(pasted_table())), width=Inches(5))
     return saved(document)
 
 
@@ -60,7 +62,7 @@ def library(tmp_path):
     [
         ("offer.eml", mail, '"fares.dwg"'),
         ("fares.xlsx", sheet, "hidden in row 3"),
-        ("fares.docx", illustrated, "words in pictures"),
+        ("fares.docx", illustrated, "Words in pictures"),
         ("fares.pptx", skipping, "skips slide 2"),
         ("fares.pdf", half_scanned, "No text could be had of page 2"),
     ],

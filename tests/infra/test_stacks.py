@@ -223,6 +223,8 @@ def test_textract_is_allowed_only_as_far_as_the_settings_use_it(acme, labs, laws
     for function in ("extract", "api"):
         allowed = [[allows(each, function, action, "*") for action in actions] for each in (acme, labs, laws)]
         assert allowed == [[True, False], [True, True], [False, False]]
+    allowed = [[allows(each, "chunk", action, "*") for action in actions] for each in (acme, labs, laws)]
+    assert allowed == [[True, False], [True, False], [False, False]]
 
 
 def test_no_policy_of_one_tenant_matches_a_resource_of_another(templates):

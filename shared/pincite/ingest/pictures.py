@@ -99,7 +99,7 @@ class _Pictures:
         ):
             return None, _TOO_MANY.format(most, MOST_PICTURE_BYTES // 10**6) * is_large
         if key not in self._drawn:
-            self._drawn[key] = self._draw(*key)
+            self._drawn[key] = self._draw(source)
         self._shown[key] += is_large
         is_wanted = is_large and self._shown[key] <= MOST_REPEATS
         if not (drawn := self._drawn[key]):
@@ -114,17 +114,17 @@ class _Pictures:
             return self._read(picture)
         return picture, ""
 
-    def _draw(self, data: bytes, crop: Crop) -> _Drawn | None:
+    def _draw(self, source: PictureSource) -> _Drawn | None:
         def draw() -> _Drawn | None:
             try:
-                drawn = self.services.draw_picture(data, crop, self.services.settings)
+                drawn = self.services.draw_picture(source, self.services.settings)
             except PdfError:
                 return None
             id = hashlib.sha256(drawn.data).hexdigest()[:32]
             self.files.files.write(self.files.picture(id), drawn.data)
             return _Drawn(id, drawn.width, drawn.height, drawn.has_text)
 
-        digest = hashlib.sha256(repr(crop).encode() + data).hexdigest()
+        digest = hashlib.sha256(repr(source.crop).encode() + (source.data or b"")).hexdigest()
         return self.looks.once(f"pictures/{digest}", _DRAWN, draw)
 
     def _read(self, picture: KeptPicture) -> tuple[KeptPicture, str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pincite.models.pages import DocumentText
-from pincite.models.pictures import Crop, DrawnPicture
+from pincite.models.pictures import DrawnPicture, PictureSource
 from pincite.models.unpacking import UnpackedFile
 from pincite.ports.index import Index
 from pincite.ports.models import Embedder, LanguageModel, Reranker
@@ -30,7 +30,7 @@ class Services:
     """A picture too opens as pages."""
     read_file: Callable[[Path, str, Limits], DocumentText]
     """Any other format, given its name."""
-    draw_picture: Callable[[bytes, Crop, Limits], DrawnPicture]
+    draw_picture: Callable[[PictureSource, Limits], DrawnPicture]
     """One that such a file holds. Raises PdfError."""
     unpack: Callable[[Path, str, str | None, Limits, Path, int], list[UnpackedFile]]
     """Given a file, its name and password, writes the files in it to a folder, up to so many bytes."""

@@ -66,7 +66,6 @@ def test_word_95_is_refused_since_its_deleted_text_cannot_be_told():
         (r"{\header Ref 7}Pay 950.", "Pay 950.", "headers and footers were not read"),
         (r"Pay{\*\annotation Why?} 950.", "Pay 950.", "comments were not read"),
         (r"Z\'fcrich{\pict\picwgoal90\pichgoal90\bin3 \v } pays.", "Zürich pays.", None),
-        (r"Pay{\pict\picwgoal9000\pichgoal9000 00} 950.", "Pay 950.", "pictures are not read"),
     ],
 )
 def test_rich_text_is_read_as_it_is_shown(source, text, warning):

@@ -1,11 +1,9 @@
 """One odd part never loses a file: it is listed, and the rest goes in."""
 
-from email.message import EmailMessage
 from io import BytesIO
 
 import pytest
 import xlsxwriter
-from docx import Document
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
@@ -16,7 +14,6 @@ from tests.support.office import (
     edited,
     members_of,
     paragraph,
-    picture,
     read,
     saved,
     table,
@@ -28,7 +25,6 @@ from tests.support.office import (
 )
 
 PARTS = "These parts could not be read, and the rest was: {}."
-PICTURES = "Any words in pictures were not read: {}."
 
 
 def word():
@@ -131,35 +127,3 @@ def test_a_part_of_a_mail_that_cannot_be_read_is_listed():
     content += f"--b\n\nFerry\n--b\nContent-Type: text/html\n\n{'<div>' * 2_000}deep\n--b--"
     document = read("a.eml", content)
     assert (texts(document)[-1], document.warnings) == ("Ferry", [PARTS.format("some text in the message")])
-
-
-def test_a_large_picture_in_word_is_listed_and_a_logo_is_not():
-    document = Document()
-    for words, width in (("Our logo.", 1), ("The plan follows.", 6)):
-        document.add_paragraph(words)
-        document.add_picture(picture(), width=Inches(width))
-    assert read("a.docx", saved(document)).warnings == [PICTURES.format('after "The plan follows."')]
-
-
-def test_a_picture_on_many_slides_is_decoration():
-    deck = slides(["One", "Two", "Three"])
-    for slide in deck.slides:
-        slide.shapes.add_picture(picture("blue"), 0, 0, Inches(9))
-    deck.slides[1].shapes.add_group_shape().shapes.add_picture(picture(), 0, 0, Inches(5))
-    assert read("a.pptx", saved(deck)).warnings == [PICTURES.format("on slide 2")]
-
-
-def test_a_sheets_picture_counts_by_the_size_at_which_it_is_shown():
-    with xlsxwriter.Workbook(content := BytesIO()) as book:
-        for title, scale in (("Logo", 0.1), ("Scan", 1)):
-            options = {"image_data": picture(), "x_scale": scale, "y_scale": scale}
-            book.add_worksheet(title).insert_image("A1", "a.png", options)
-    assert read("a.xlsx", content.getvalue()).warnings == [PICTURES.format('on sheet "Scan"')]
-
-
-@pytest.mark.parametrize(("size", "is_listed"), [("", True), ("width=90", False), ("style=width:5in", True)])
-def test_a_picture_in_a_mails_body_is_listed_unless_it_is_small(size, is_listed):
-    message = EmailMessage()
-    message.set_content(f"<p>Prices:<img src=cid:p {size}>", subtype="html")
-    message.add_related(picture().getvalue(), "image", "png", cid="<p>")
-    assert read("a.eml", message.as_bytes()).warnings == [PICTURES.format("in the message")] * is_listed

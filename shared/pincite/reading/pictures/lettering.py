@@ -6,6 +6,7 @@ into narrow strips, and such bands are followed from one strip to the next.
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from pincite.reading.previews import within_pixels
@@ -17,16 +18,19 @@ GLANCE_DPI = 130
 """At which small print still has its strokes."""
 _FEWEST_ON_PLAIN_GROUND, _FEWEST_IN_A_PHOTOGRAPH = 15, 100
 """Letters. A logo has fewer than the first, and windows and leaves may pass for nearly the second."""
+_FEWEST_IN_SHORT_CELLS = 40
+"""A table of small figures has no lines to follow."""
 _LEAST_GROUND_SHARE, _GROUND_SHADES = 0.35, 16
-_LEAST_STROKE_SHARE = 0.75
-"""Where fewer of its strokes are letters, a picture is a chart or a drawing."""
+_LEAST_STROKE_SHARE = 0.7
+"""Where fewer of its strokes stand in rows, a picture is a chart or a drawing."""
 _LEAST_LABEL_SHARE, _MANY_LABELS = 0.2, 300
 """Such a one is read if it would add that share to its page's text, or has that many letters."""
-_LEAST_CONTRAST = 48
+_LEAST_CONTRAST = 40
 _MOST_PIXELS = 2_000_000
 # In pixels.
 _STRIP = 24
 _LOWEST_LINE, _TALLEST_LINE = 5, 30
+_TALLEST_ROW = 45
 _MOST_CALM_EDGES, _FEWEST_BUSY_EDGES = 1, 6
 _SHRINKING = 3
 """Large type is found in a copy that is so many times smaller."""
@@ -42,6 +46,16 @@ _ROW_KINDS = bytes(
 _BAND = re.compile(rb"(?<![#+])[#+]{%d,%d}(?![#+])" % (_LOWEST_LINE, _TALLEST_LINE))
 
 
+class _Lettering(NamedTuple):
+    """All are rough."""
+
+    letters: float
+    in_lines: float
+    """Those of them that stand in long words or lines."""
+    stroke_share: float
+    """Of all its strokes, those that stand in rows."""
+
+
 class _Line(NamedTuple):
     top: int
     bottom: int
@@ -53,12 +67,16 @@ class _Line(NamedTuple):
 def looks_like_text(picture: "Image", characters_on_page: int = 0) -> bool:
     """Whether it has enough to be worth OCR."""
     grey = within_pixels(picture.convert("L"), _MOST_PIXELS)
-    fewest = _FEWEST_ON_PLAIN_GROUND if _has_plain_ground(grey) else _FEWEST_IN_A_PHOTOGRAPH
+    is_plain = _has_plain_ground(grey)
+    fewest = _FEWEST_ON_PLAIN_GROUND if is_plain else _FEWEST_IN_A_PHOTOGRAPH
     fewest_labels = max(fewest, min(_LEAST_LABEL_SHARE * characters_on_page, _MANY_LABELS))
-    return any(
-        letters >= (fewest if share >= _LEAST_STROKE_SHARE else fewest_labels)
-        for letters, share in map(_lettering, _views(grey))
-    )
+    for seen in map(_lettering, _views(grey)):
+        is_drawing = seen.stroke_share < _LEAST_STROKE_SHARE
+        if seen.in_lines >= (fewest_labels if is_drawing else fewest):
+            return True
+        if is_plain and not is_drawing and seen.letters >= _FEWEST_IN_SHORT_CELLS:
+            return True
+    return False
 
 
 def _has_plain_ground(grey: "Image") -> bool:
@@ -75,16 +93,26 @@ def _views(grey: "Image") -> Iterator["Image"]:
         yield from (turned.reduce(_SHRINKING), turned)
 
 
-def _lettering(grey: "Image") -> tuple[float, float]:
-    """Roughly how many letters stand in lines, and what share of all strokes may be letters."""
+def _lettering(grey: "Image") -> _Lettering:
     from PIL.Image import Transpose
 
     rows = _strokes(grey).reduce((_STRIP, 1)).transpose(Transpose.TRANSPOSE).tobytes().translate(_ROW_KINDS)
-    strips = [_bands(rows[start : start + grey.height]) for start in range(0, len(rows), grey.height)]
-    lengths = (line.strips * _STRIP / line.tallest for line in _lines(strips) if line.strips > 1)
-    letters = sum(length for length in lengths if length >= _SHORTEST_LINE) / _LETTER_WIDTH
-    in_bands = sum(bottom - top for strip in strips for top, bottom in strip)
-    return letters, in_bands / max(len(rows) - rows.count(b"."), 1)
+    strips = [rows[start : start + grey.height] for start in range(0, len(rows), grey.height)]
+    bands = list(map(_bands, strips))
+    lengths = (line.strips * _STRIP / line.tallest for line in _lines(bands) if line.strips > 1)
+    heights = [bottom - top for strip in bands for top, bottom in strip]
+    return _Lettering(
+        letters=sum(_STRIP / height for height in heights) / _LETTER_WIDTH,
+        in_lines=sum(length for length in lengths if length >= _SHORTEST_LINE) / _LETTER_WIDTH,
+        stroke_share=_share_in_rows(strips),
+    )
+
+
+def _share_in_rows(strips: list[bytes]) -> float:
+    """Of all strokes, those that stand in rows, parted right across by calm. A chart's curves leave none."""
+    strokes = [len(row) - row.count(ord(".")) for row in zip(*strips, strict=True)]
+    rows = [list(own) for is_marked, own in groupby(strokes, bool) if is_marked]
+    return sum(sum(row) for row in rows if len(row) <= _TALLEST_ROW) / max(sum(strokes), 1)
 
 
 def _bands(strip: bytes) -> list[tuple[int, int]]:
@@ -117,5 +145,5 @@ def _strokes(grey: "Image") -> "Image":
     change = ImageChops.difference(grey, ImageChops.offset(grey, 2, 0))
     edges = change.point(lambda step: 255 * (step >= _LEAST_CONTRAST))
     down = ImageFilter.BoxBlur((0, _TALLEST_LINE // 2))
-    cores = edges.filter(down).point(lambda share: 255 * (share == 255))
+    cores = edges.filter(down).point(lambda share: 255 * (share > 200))
     return ImageChops.subtract(edges, cores.filter(down).point(lambda share: 255 * (share > 0)))

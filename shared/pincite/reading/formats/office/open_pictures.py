@@ -26,6 +26,13 @@ def picture_path(frame: Element) -> str:
     return unquote(attribute(frame[0], "href")).removeprefix("./")
 
 
+def missing_pictures(file: OpenDocument, root: Element) -> list[Block]:
+    """Those that are only linked, of which anydoc says nothing."""
+    frames = filter(is_picture, root.iter(f"{DRAW}frame"))
+    linked = (each for each in frames if picture_path(each) not in file.archive.NameToInfo)
+    return [block for each in linked for block in frame_picture(file, each, b"")]
+
+
 class OpenPictures:
     """Those under an element. Each is given once, in order."""
 

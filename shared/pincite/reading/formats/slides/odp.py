@@ -20,7 +20,7 @@ from pincite.reading.formats.office.open_documents import (
     points,
     remove,
 )
-from pincite.reading.formats.office.open_pictures import OpenPictures, is_picture
+from pincite.reading.formats.office.open_pictures import OpenPictures, is_picture, missing_pictures
 from pincite.reading.formats.office.packages import Element, attribute
 from pincite.reading.formats.slides.decks import Slide, write_deck
 from pincite.reading.formats.slides.order import with_pictures_in_order
@@ -70,6 +70,7 @@ def _prepare(file: OpenDocument, page: Element, mark: str) -> Slide:
     title = etree.Element(f"{DRAW}frame", {f"{PRESENTATION}class": "title"})
     etree.SubElement(etree.SubElement(title, f"{DRAW}text-box"), f"{TEXT}p").text = mark
     page[:] = [title, *with_pictures_in_order(worded, pictures)]
+    slide.blocks += missing_pictures(file, page)
     return slide
 
 

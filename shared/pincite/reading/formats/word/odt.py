@@ -18,7 +18,7 @@ from pincite.reading.formats.office.open_documents import (
     plain_text,
     remove,
 )
-from pincite.reading.formats.office.open_pictures import OpenPictures
+from pincite.reading.formats.office.open_pictures import OpenPictures, missing_pictures
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
 from pincite.reading.formats.word.prose import write_prose
 from pincite.reading.warnings import TRACKED, about_unread
@@ -41,7 +41,7 @@ def read_open_text(data: bytes, name: str, limits: Limits) -> DocumentText:
     pictures = OpenPictures(file, body)
     document = convert(file.saved(), name, "odt")
     reader = BlockReader(document, pictures.blocks)
-    blocks = reader.read(document.blocks)
+    blocks = reader.read(document.blocks) + missing_pictures(file, body)
     left_out.struck |= reader.has_struck_text
     margins = list(_margins(file, left_out))
     warnings = [

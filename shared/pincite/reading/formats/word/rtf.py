@@ -20,7 +20,7 @@ def read_rich_text(data: bytes, name: str, limits: Limits) -> DocumentText:
     shown = ShownText(data)
     used = shown.used
     document = convert(shown.data, name, "rtf")
-    reader = BlockReader(document, RtfPictures(data).blocks, italic_is_raised=True)
+    reader = BlockReader(document, RtfPictures(shown.data).blocks, italic_is_raised=True)
     blocks = reader.read(document.blocks)
     left_out = LeftOut(hidden="v" in shown.gone, struck=bool({"strike", "striked"} & shown.gone))
     warnings = [

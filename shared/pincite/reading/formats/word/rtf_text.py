@@ -29,6 +29,8 @@ class _State(NamedTuple):
     """How many characters repeat a Unicode one, for older programs."""
     within: str = ""
     """Which of the parts that hold no text."""
+    is_likeness: bool = False
+    """Of an embedded object, which is read as a file of its own."""
 
 
 class ShownText:
@@ -82,9 +84,9 @@ class ShownText:
             return "\\cs "  # which anydoc passes over
         if state.within:
             return text
-        if word in _NOT_TEXT:
-            self._state = state._replace(within=word)
-        elif word == "uc":
+        if word in (*_NOT_TEXT, "result"):
+            return self._destination(word) or text
+        if word == "uc":
             self._state = state._replace(fallback=int(number or 1))
         elif word == "u" and number:
             self._to_skip = state.fallback
@@ -103,6 +105,15 @@ class ShownText:
         else:
             return self._setting(word, number) or text
         return text
+
+    def _destination(self, word: str) -> str | None:
+        """anydoc passes over one that it does not know, and so over a picture that is not shown."""
+        state = self._state
+        self._state = state._replace(is_likeness=True) if word == "result" else state._replace(within=word)
+        if word == "pict" and (state.gone or state.is_likeness):
+            self.gone |= state.gone
+            return "\\*\\unseen "
+        return None
 
     def _settings(self, words: dict[str, str]) -> str:
         return "".join(self._setting(word, number) or "" for word, number in words.items())
