@@ -1,6 +1,6 @@
-"""Reading PDFs: word order, speed and printed page numbers.
+"""Reading PDFs: word order, speed, printed page numbers and pictures.
 
-python -m benchmarks.reading --data DIR [--only order|speed|labels]
+python -m benchmarks.reading --data DIR [--only order|speed|labels|pictures]
 
 page_labels.tsv is model-labelled from the top and bottom of rendered pages: two random pages of each file of
 eight pages or more that declares no labels. "-" is a page that prints no number.
@@ -23,9 +23,13 @@ from rapidfuzz.distance import Indel
 
 from pincite.adapters.pdfium.engine import open_pdf
 from pincite.errors import DocumentError
+from pincite.ingest.progress import PAGES_PER_PART
 from pincite.models.pages import PdfFacts
+from pincite.ports.pdfs import PdfError
 from pincite.reading.assembly import assemble
 from pincite.reading.extraction import RawPage, extract_pages
+from pincite.reading.pictures.on_pages import PagePictures
+from pincite.reading.scans import may_be_scan
 from pincite.settings.limits import Limits
 
 LIMITS = Limits()
@@ -132,13 +136,45 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", unicodedata.normalize("NFKC", text.replace("\ufffe", "")).lower())
 
 
+def pictures(data: Path) -> None:
+    """What it costs to find the pictures that hold text. A page that is a scan is not counted."""
+    print("| Files | Pages | Pictures of some size | Taken for text | OCR calls | Share of reading's CPU |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for folder in sorted(data.glob("*/pdfs")):
+        counts = Counter[str]()
+        for path in sorted(folder.glob("*.pdf")):
+            with suppress(DocumentError, PdfError):
+                counts += _pictures_of(path)
+        cells = [f"{counts[each]:,}" for each in ("pages", "large", "lettered", "calls")]
+        print(f"| {folder.parent.name} | {' | '.join(cells)} | {counts['glance'] / counts['all']:.1%} |")
+
+
+def _pictures_of(path: Path) -> Counter[str]:
+    counts, limits = Counter[str](), Limits()
+    with open_pdf(path, path.name, None, limits) as pdf:
+        total = pdf.facts().page_count
+        for first in range(1, total + 1, PAGES_PER_PART):
+            numbers, start = range(first, min(first + PAGES_PER_PART, total + 1)), _cpu_seconds()
+            prints = {number: pdf.page(number)[0] for number in numbers}
+            prints = {number: each for number, each in prints.items() if not may_be_scan(each)}
+            middle, finder = _cpu_seconds(), PagePictures(pdf, limits.max_page_pixels)
+            found = [finder.with_text(number, each) for number, each in prints.items()]
+            end = _cpu_seconds()
+            large = sum(len(each.images) for each in prints.values())
+            counts.update(
+                pages=len(prints), large=large, lettered=sum(map(len, found)), calls=sum(map(bool, found))
+            )
+            counts.update(glance=round(1e3 * (end - middle)) * bool(large), all=round(1e3 * (end - start)))
+    return counts
+
+
 def _cpu_seconds() -> float:
     """This process's and that of the child in which PDFium runs."""
     return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
 
 
 def main() -> None:
-    measures = {"order": word_order, "speed": speed, "labels": page_labels}
+    measures = {"order": word_order, "speed": speed, "labels": page_labels, "pictures": pictures}
     parser = argparse.ArgumentParser(description="Measure how PDFs are read.")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--only", choices=measures)
