@@ -54,6 +54,7 @@ WHO_MAY_CALL = {
     "GET /v1/documents/{id}/pages": READ,
     "GET /v1/documents/{id}/pages/{n}": READ,
     "GET /v1/documents/{id}/pages/{n}/image": READ,
+    "GET /v1/documents/{id}/pictures/{picture}": READ,
     "GET /v1/documents/{id}/outline": READ,
     "GET /v1/documents/{id}/excerpt": READ,
     "GET /v1/documents/{id}/file": READ,

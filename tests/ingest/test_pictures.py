@@ -4,8 +4,10 @@ import struct
 from base64 import b64encode
 from dataclasses import replace
 from email.message import EmailMessage
+from functools import reduce
 from io import BytesIO
 from itertools import count
+from operator import xor
 
 import pytest
 import xlsxwriter
@@ -213,10 +215,13 @@ def test_a_metafile_is_drawn_and_then_read(read):
         record(0, b""),
     ]
     body, ocr = b"".join(records), TableOcr()
+    place = struct.pack("<IH4hHI", 0x9AC6CDD7, 0, 0, 0, 600, 200, 100, 0)
+    place += struct.pack("<H", reduce(xor, struct.unpack("<10H", place)))
+    head = struct.pack("<3HIHIH", 1, 9, 0x300, 9 + len(body) // 2, 1, 30, 0)
 
-    read("a.docx", with_image(struct.pack("<3HIHIH", 1, 9, 0x300, 9 + len(body) // 2, 1, 30, 0) + body), ocr)
+    document = read("a.docx", with_image(place + head + body), ocr)
 
-    assert [each.size for each in ocr.seen] == [(1800, 600)]
+    assert ([each.size for each in ocr.seen], len(tables(document))) == ([(1300, 433)], 1)
 
 
 @pytest.mark.parametrize(

@@ -183,7 +183,7 @@ def test_a_wrong_calculation_says_why(calculate, expression, message):
         ("read", {"document": "report.pdf", "pages": "40-50"}, "ends at page 10"),
         ("read", {"document": "report.pdf", "section": "Hazards"}, 'The nearest: .*"Risk factors"'),
         ("read", {"doc": "report.pdf"}, "read takes document, page"),
-        ("look", {"document": "claims.xlsx"}, "no pages to look at"),
+        ("look", {"document": "claims.xlsx"}, "no pages or pictures to look at"),
         ("look", {"document": "report.pdf", "page": 1, "region": [0.5, 0, 0.2, 1]}, "left, top, right"),
         ("find", {"words": [" "]}, "Give words"),
         ("query", {"sql": "DROP TABLE claims_xlsx"}, "SELECT"),

@@ -120,6 +120,18 @@ def page_image(
     return Response(stored.image(n, width=width, password=password), media_type="image/png")
 
 
+@router.get(
+    "/documents/{id}/pictures/{picture}",
+    dependencies=[MAY_READ],
+    response_class=Response,
+    responses={200: {"content": {"image/png": {}, "image/jpeg": {}}}},
+)
+def show_picture(stored: OpenedVersion, picture: str) -> Response:
+    """One that a region names, as it is shown: what a citation's `picture_boxes` are fractions of."""
+    data = stored.picture(picture)
+    return Response(data, media_type="image/png" if data.startswith(b"\x89PNG") else "image/jpeg")
+
+
 @router.get("/documents/{id}/outline", dependencies=[MAY_READ])
 def show_outline(stored: OpenedVersion) -> Outline:
     return stored.outline()

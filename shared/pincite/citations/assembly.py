@@ -9,7 +9,7 @@ from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.findings import Finding, Quoted
 from pincite.citations.replies.reply import read_reply
 from pincite.citations.support.verdicts import Working
-from pincite.locations.boxes import boxes_for
+from pincite.locations.boxes import boxes_for, picture_boxes_for
 from pincite.locations.locate import format_reference
 from pincite.models.answers import Calculation, CitationMethod, CitedPages, Claim, Marker, Operand, References
 from pincite.models.chunks import Source
@@ -179,7 +179,7 @@ class _Writer:
 
     def _keep(self, citation: Citation) -> int:
         sql = citation.query.sql if citation.query else ""
-        regions = map(str, citation.boxes) if citation.kind == "picture" else ()
+        regions = [str(citation.region)] if citation.kind == "picture" else ()
         key = citation.document_id, citation.start_position, citation.end_position, sql, *regions
         return self.citations.setdefault(
             key, citation.model_copy(update={"number": len(self.citations) + 1})
@@ -221,6 +221,7 @@ def span_citation(snippet: Snippet, start: int, end: int, context: str = "") -> 
         quote=snippet.slice(start, end),
         context=context,
         boxes=boxes_for(start, end, snippet.sheets),
+        picture_boxes=picture_boxes_for(start, end, snippet.sheets),
         relevance=source.relevance,
     )
 
@@ -229,7 +230,8 @@ def _identity(source: Quotable | Citation) -> object:
     """A picture stays the same one when the judge narrows it to a region."""
     if isinstance(source, Quotable):
         return source.key
-    return (source.document_id, source.pages) if source.kind == "picture" else id(source)
+    pictures = (each.picture for each in source.picture_boxes)
+    return (source.document_id, source.pages, *pictures) if source.kind == "picture" else id(source)
 
 
 def _calculation(working: Working, cited: dict[object, int]) -> Calculation:

@@ -1,13 +1,13 @@
 """Reading one version of a document: what a citation's link opens."""
 
 import re
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from pincite.errors import ConflictError, GoneError, InvalidRequestError, NotFoundError
-from pincite.locations.boxes import boxes_for
+from pincite.locations.boxes import boxes_for, picture_boxes_for
 from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Chunk
 from pincite.models.cursors import read_cursor
@@ -28,6 +28,7 @@ from pincite.search.scope import find_document
 from pincite.toolbox.rendering import Original, page_image
 
 _CURSOR = re.compile("[0-9]{1,11}")
+_PICTURE_ID = re.compile("[0-9a-f]{32}")
 _LONGEST_EXCERPT = 200_000
 _CELLS_AT_ONCE = 30_000
 
@@ -116,6 +117,13 @@ class StoredVersion:
             raise NotFoundError(f"{self.name} has no page {page_number} that can be drawn.")
         return page_image(Original(self.services, self.name, self.files, password), page_number, width)
 
+    def picture(self, id: str) -> bytes:
+        """One that a file without page images shows, as a PNG or a JPEG."""
+        if _PICTURE_ID.fullmatch(id):
+            with suppress(NotFoundError):
+                return self.files.files.read(self.files.picture(id))
+        raise NotFoundError(f"{self.name} has no such picture.")
+
     def outline(self) -> Outline:
         document_map = self.files.map()
         return Outline(
@@ -148,6 +156,7 @@ class StoredVersion:
             reference=format_reference(self.name, location),
             quote="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
             boxes=boxes_for(start, end, sheets),
+            picture_boxes=picture_boxes_for(start, end, sheets),
             leading_boxes=boxes_for(line_start, start, sheets) if line_start < start else [],
         )
 

@@ -6,29 +6,42 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from pincite.models.pages import Box, Run, Sheet
+from pincite.models.pictures import PictureBox
 from pincite.models.word_edges import unpack_edges
 
 _WORD = re.compile(r"\S+")
 
 
 def boxes_for(start: int, end: int, sheets: Sequence[Sheet]) -> list[Box]:
-    """One box for each printed line of the span, in reading order. A text file has none."""
-    boxes: list[Box] = []
-    for sheet in sheets:
-        if sheet.page_number is None or sheet.end_position <= start or end <= sheet.start_position:
-            continue
-        lines: list[Run] = []
-        for run in sheet.runs[bisect_right(sheet.runs, start, key=attrgetter("end")) :]:
-            if run.start >= end:
-                break
-            text = sheet.text[run.start - sheet.start_position : run.end - sheet.start_position]
-            if part := _narrow(run, text, start - run.start, end - run.start):
-                _add_to_line(lines, part)
-        boxes.extend(
-            Box(page_number=sheet.page_number, left=run.left, top=run.top, right=run.right, bottom=run.bottom)
-            for run in lines
-        )
-    return boxes
+    """One box for each printed line of the span, in reading order. A file without page images has none."""
+    return [
+        Box(page_number=sheet.page_number, left=run.left, top=run.top, right=run.right, bottom=run.bottom)
+        for sheet in sheets
+        if sheet.page_number and not sheet.is_slide
+        for run in _lines(start, end, sheet)
+    ]
+
+
+def picture_boxes_for(start: int, end: int, sheets: Sequence[Sheet]) -> list[PictureBox]:
+    """The same, for what was read in the pictures of such a file."""
+    return [
+        PictureBox(picture=region.picture.id, left=run.left, top=run.top, right=run.right, bottom=run.bottom)
+        for sheet in sheets
+        for region in sheet.regions
+        if region.picture
+        for run in _lines(max(start, region.start_position), min(end, region.end_position), sheet)
+    ]
+
+
+def _lines(start: int, end: int, sheet: Sheet) -> list[Run]:
+    lines: list[Run] = []
+    for run in sheet.runs[bisect_right(sheet.runs, start, key=attrgetter("end")) :] if start < end else ():
+        if run.start >= end:
+            break
+        text = sheet.text[run.start - sheet.start_position : run.end - sheet.start_position]
+        if part := _narrow(run, text, start - run.start, end - run.start):
+            _add_to_line(lines, part)
+    return lines
 
 
 def _narrow(run: Run, text: str, start: int, end: int) -> Run | None:

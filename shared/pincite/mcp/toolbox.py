@@ -107,8 +107,13 @@ class Toolbox:
         region: Annotated[
             list[float] | None, Field(description="Left, top, right, bottom, from 0 to 1.")
         ] = None,
+        picture: Annotated[
+            int | None, Field(description='3 for "picture 3", in a file that is no PDF.')
+        ] = None,
     ) -> list[str | Image]:
-        reply = await self._use(context, "look", document=document, page=page, pages=pages, region=region)
+        reply = await self._use(
+            context, "look", document=document, page=page, pages=pages, picture=picture, region=region
+        )
         text = "\n".join([*(each.reference for each in reply.views), *reply.notes])
         return [text, *(Image(data=b64decode(each), format="png") for each in reply.pictures)]
 

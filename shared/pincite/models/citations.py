@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from pincite.models.chunks import Location
 from pincite.models.pages import Box
+from pincite.models.pictures import PictureBox
 
 
 class QueryCoverage(BaseModel):
@@ -31,4 +32,12 @@ class Citation(Location):
         "", description="A row's caption, the headings that it stands under, and last its columns' headers."
     )
     boxes: list[Box] = []
+    picture_boxes: list[PictureBox] = Field(
+        [], description="In place of `boxes`, in a file without page images."
+    )
     relevance: float
+
+    @property
+    def region(self) -> Box | PictureBox:
+        """Of one of kind `picture`."""
+        return self.boxes[0] if self.boxes else self.picture_boxes[0]

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from pincite.models.chunks import Location
 from pincite.models.pages import Attachment, Box, FileKind
+from pincite.models.pictures import PictureBox
 
 
 class ShownAttachment(Attachment):
@@ -31,6 +32,7 @@ class Excerpt(Location):
     reference: str
     quote: str
     boxes: list[Box]
+    picture_boxes: list[PictureBox] = []
     leading_boxes: list[Box] = Field(
         [], description="Of what comes before it in its row or paragraph, such as a figure's label."
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
-from pincite.locations.boxes import boxes_for
+from pincite.locations.boxes import boxes_for, picture_boxes_for
 from pincite.locations.locate import format_reference
 from pincite.models.citations import Citation, QueryCoverage
 from pincite.querying.reading_log import TableRead
@@ -67,7 +67,8 @@ def _of_cells(read: TableRead, rowid: int) -> Citation:
     sheets = stored.files.sheets_between(start, max(end, start + 1))
     offset = sheets[0].start_position
     quote = "".join(sheet.text for sheet in sheets)[start - offset : end - offset]
-    return _citation(stored, start, end, context, quote=quote, boxes=boxes_for(start, end, sheets))
+    boxes, pictured = boxes_for(start, end, sheets), picture_boxes_for(start, end, sheets)
+    return _citation(stored, start, end, context, quote=quote, boxes=boxes, picture_boxes=pictured)
 
 
 def _citation(stored: StoredTable, start: int, end: int, context: Sequence[str], **own: Any) -> Citation:

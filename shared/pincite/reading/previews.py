@@ -27,7 +27,11 @@ def region_image(
     """Its longer side is at most `side`. `region` is left, top, right and bottom, from 0 to 1."""
     left, top, right, bottom = region
     width = round(side * min(1 / max(right - left, bottom - top), _MOST_ZOOM))
-    page = _drawn(pdf, name, page_number, width, min(width * width, max_pixels))
+    return part_of(_drawn(pdf, name, page_number, width, min(width * width, max_pixels)), region, side)
+
+
+def part_of(page: "Image", region: Sequence[float], side: int) -> "Image":
+    left, top, right, bottom = region
     x, y = int(left * page.width), int(top * page.height)
     part = page.crop((x, y, max(round(right * page.width), x + 1), max(round(bottom * page.height), y + 1)))
     part.thumbnail((side, side))

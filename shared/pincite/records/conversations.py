@@ -120,6 +120,7 @@ def _within_an_item(turn: Turn) -> dict[str, Any]:
     for boxes in (4, 1):
         for citation in turn.answer.citations:
             citation.boxes, citation.context = citation.boxes[:boxes], citation.context * (boxes > 1)
+            del citation.picture_boxes[boxes:]
         if len(turn.model_dump_json(exclude_defaults=True).encode()) <= _TURN_BYTES:
             break
     return turn.model_dump(mode="json", exclude_defaults=True)

@@ -8,6 +8,7 @@ from pincite.models.answers import Answer, Calculation, Claim, Support, weakest_
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.models.pages import Box
+from pincite.models.pictures import PictureBox
 from pincite.settings.chat import EXTRACTIVE
 from pincite.text.listing import first_few
 
@@ -156,21 +157,27 @@ def link_to(place: Citation | Source, page_url: str | None) -> str | None:
 
 def _within_document(place: Citation | Source) -> dict[str, int | str]:
     start = place.start_position
-    if isinstance(place, Citation) and place.kind == "picture" and place.boxes:
-        box = place.boxes[0]
-        return {"page": box.page_number, "region": ",".join(f"{each:g}" for each in _sides(box))}
+    if isinstance(place, Citation) and place.kind == "picture":
+        box = place.region
+        region = ",".join(f"{each:g}" for each in _sides(box))
+        if isinstance(box, Box):
+            return {"page": box.page_number, "region": region}
+        page: dict[str, int | str] = {"page": place.page_number} if place.page_number else {"start": start}
+        return page | {"picture": box.picture, "region": region}
     is_query = isinstance(place, Citation) and place.query  # its span has rows that it did not cover too
     return {"start": start, "end": start + 1 if is_query else place.end_position}
 
 
-def _sides(box: Box) -> tuple[float, float, float, float]:
+def _sides(box: Box | PictureBox) -> tuple[float, float, float, float]:
     return box.left, box.top, box.right, box.bottom
 
 
 def quoted_words(citation: Citation) -> str:
     """A query has none, and is given by how much it covered. Nor has a picture."""
     if citation.kind == "picture":
-        is_whole = all(_sides(each) == (0, 0, 1, 1) for each in citation.boxes)
+        if citation.picture_boxes:
+            return f"{PICTURED} in the file."
+        is_whole = _sides(citation.region) == (0, 0, 1, 1)
         return f"{PICTURED} of {'the whole page' if is_whole else 'part of the page'}."
     query = citation.query
     return f"{query.covered:,} of the {query.total:,} rows of {query.table}" if query else citation.quote

@@ -63,8 +63,9 @@ class Find(Arguments):
 
 class Look(OfPages):
     """Pages as pictures: for charts, drawings, photographs, scans, colours, layout, or a garbled table. \
-More than 4 pages are shown small, for a survey."""
+More than 4 pages are shown small, for a survey. Of a file that is no PDF, the pictures in it."""
 
+    picture: int | None = Field(None, description='3 for "picture 3", in a file that is no PDF.')
     region: list[Annotated[float, Field(ge=0, le=1)]] | None = Field(
         None, min_length=4, max_length=4, description="To zoom in: left, top, right, bottom, from 0 to 1."
     )

@@ -84,7 +84,8 @@ class Reading:
             at = document.span_of(page)[0]
             is_beside = page in document.pages and any(a - 1 <= at <= b + 1 for a, b in spans)
             (touched.add if is_beside and page not in document.unread_pages else touched.discard)(page - 1)
-        seen, whole = ({v.citation.pages[0] - 1 for v in own} for own in (self.views, self._whole_views()))
+        paged = [each for each in self.views if each.citation.pages]
+        seen, whole = ({v.citation.pages[0] - 1 for v in own} for own in (paged, self._whole_views()))
         return touched | seen, (partly | (seen - touched)) - whole
 
     def _blank_pages(self) -> list[int]:
@@ -92,7 +93,8 @@ class Reading:
         return [n for n, (start, end) in enumerate(zip([0, *ends], ends, strict=False), 1) if start == end]
 
     def _whole_views(self) -> list[View]:
-        boxes = ((each, each.citation.boxes[0]) for each in self.views if not each.is_glance)
+        """Of pages. A picture in a file shows none of the text around it."""
+        boxes = ((each, box) for each in self.views if not each.is_glance for box in each.citation.boxes)
         return [each for each, box in boxes if (box.left, box.top, box.right, box.bottom) == (0, 0, 1, 1)]
 
     def _tables_queried(self) -> list[DataTable]:

@@ -1,56 +1,141 @@
-"""`look`: pages, or a region of one, as pictures."""
+"""`look`: pages, the pictures in a file that has no page images, or a region of either."""
 
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import groupby, islice
+from typing import NamedTuple
 
 from pincite.citations.evidence.exhibits import View
 from pincite.errors import InvalidRequestError
 from pincite.locations.locate import format_reference, locate
+from pincite.models.chunks import Location
 from pincite.models.citations import Citation
-from pincite.models.pages import Box
+from pincite.models.pages import Box, Sheet
+from pincite.models.pictures import PictureBox
 from pincite.ports.models import PIXELS_PER_TOKEN, Picture
+from pincite.text.listing import first_few
 from pincite.toolbox.arguments import Look
 from pincite.toolbox.desk import Desk, Output, Room, Stretch
 from pincite.toolbox.documents import OpenDocument
-from pincite.toolbox.rendering import SHARP_SIDE, WHOLE_PAGE, Original, Region, picture_of, survey_of
+from pincite.toolbox.rendering import (
+    GLANCE_SIDE,
+    SHARP_SIDE,
+    WHOLE_PAGE,
+    Original,
+    Region,
+    picture_of,
+    stored_picture,
+    survey_of,
+)
 
 _MOST_SHARP, _PAGES_IN_A_SURVEY = 4, 6
+_MOST_NAMED = 12
+
+
+class _Sight(NamedTuple):
+    """One image for the model, not drawn yet."""
+
+    draw: Callable[[], Picture]
+    pages: tuple[int, ...] = ()
+    picture: Citation | None = None
+    """In place of pages."""
 
 
 def look(desk: Desk, asked: Look, room: Room) -> Output:
-    document = desk.document(asked.document)
-    pages, region = list(filter(document.has_image, document.pages_named(asked.named))), _region(asked)
-    if not pages:
-        raise InvalidRequestError(f"{document.name} has no pages to look at: read it.")
-    is_survey = len(pages) > _MOST_SHARP
-    if is_survey and region != WHOLE_PAGE:
-        raise InvalidRequestError(f"A region takes at most {_MOST_SHARP} pages.")
-    size, original = _PAGES_IN_A_SURVEY if is_survey else 1, _original(document)
-    pictures, seen, tokens = list[Picture](), list[int](), room.tokens
-    by_file = [tuple(own) for _, own in groupby(pages, document.map.attachment_at)]
-    for group in [own[at : at + size] for own in by_file for at in range(0, len(own), size)][: room.pictures]:
-        picture = (
-            survey_of(original, group) if is_survey else picture_of(original, group[0], region, SHARP_SIDE)
+    document, region = desk.document(asked.document), _region(asked)
+    named = document.pages_named(asked.named)
+    pages = [] if asked.picture else list(filter(document.has_image, named))
+    pictures = list(_pictures(document, named, asked.picture, region))
+    if not (pages or pictures):
+        what = f"picture {asked.picture}" if asked.picture else "pages or pictures"
+        raise InvalidRequestError(
+            f"{document.name} has no {what} to look at{' there' * bool(asked.named)}: read it."
         )
-        tokens -= picture.width * picture.height // PIXELS_PER_TOKEN
-        if tokens < 0 or sum(len(each.png) for each in (*pictures, picture)) > room.picture_bytes:
-            break
-        pictures.append(picture)
-        seen += group
-    if not pictures:
-        raise InvalidRequestError("There is no room for more pictures in this answer.")
-    views = [View(_citation(document, each, region), is_survey) for each in seen]
-    notes = [f"Still to be seen: {document.in_words(pages[len(seen) :])}."] * (len(seen) < len(pages))
-    what = f"{'part of ' * (region != WHOLE_PAGE)}{document.in_words(seen)} of {document.name}"
+    is_survey = len(pages) + len(pictures) > _MOST_SHARP
+    if is_survey and region != WHOLE_PAGE:
+        raise InvalidRequestError(f"A region takes at most {_MOST_SHARP} pages or pictures.")
+    side = GLANCE_SIDE if is_survey else SHARP_SIDE
+    sights = [
+        *_of_pages(document, pages, region, is_survey),
+        *(_Sight(partial(_drawn, document, each, side), picture=each) for each in pictures),
+    ]
+    images = _as_many_as_fit(sights, room)
+    seen = [page for sight in sights[: len(images)] for page in sight.pages]
+    shown = [sight.picture for sight in sights[: len(images)] if sight.picture]
+    views = [View(each, is_survey) for each in (*(_of_page(document, n, region) for n in seen), *shown)]
+    rest = _in_words(document, pages[len(seen) :], pictures[len(shown) :])
+    what = f"{'part of ' * (region != WHOLE_PAGE)}{_in_words(document, seen, shown)} of {document.name}"
     stretch = Stretch(
         document, f"the pictures of {document.in_words(pages)} of {document.name}", pictured=pages
     )
-    return Output(f"Looking at {what}", notes, views, pictures, stretch if len(pages) > 1 else None)
+    notes = [f"Still to be seen: {rest}."] * bool(rest)
+    return Output(f"Looking at {what}", notes, views, images, stretch if len(pages) > 1 else None)
 
 
 def picture_for(desk: Desk, view: View, side: int) -> Picture:
-    box = view.citation.boxes[0]
+    return _drawn(desk.holder_of(view.citation), view.citation, side)
+
+
+def _drawn(document: OpenDocument, citation: Citation, side: int) -> Picture:
+    box = citation.region
     region = (box.left, box.top, box.right, box.bottom)
-    return picture_of(_original(desk.holder_of(view.citation)), box.page_number, region, side)
+    if isinstance(box, PictureBox):
+        return stored_picture(document.files, box.picture, region, side)
+    return picture_of(_original(document), box.page_number, region, side)
+
+
+def _of_pages(
+    document: OpenDocument, pages: Sequence[int], region: Region, is_survey: bool
+) -> Iterator[_Sight]:
+    original = _original(document)
+    for _, own in groupby(pages, document.map.attachment_at):
+        while group := tuple(islice(own, _PAGES_IN_A_SURVEY if is_survey else 1)):
+            if is_survey:
+                yield _Sight(partial(survey_of, original, group), group)
+            else:
+                yield _Sight(partial(picture_of, original, group[0], region, SHARP_SIDE), group)
+
+
+def _pictures(
+    document: OpenDocument, pages: Sequence[int], number: int | None, region: Region
+) -> Iterator[Citation]:
+    """Each once, however often the file shows it."""
+    seen, (left, top, right, bottom) = set[str](), region
+    for _, sheet in document.sheets_of([each for each in pages if not document.has_image(each)]):
+        for each in sheet.regions:
+            if (
+                each.picture
+                and each.picture.id not in seen
+                and (not number or each.detail == f"picture {number}")
+            ):
+                seen.add(each.picture.id)
+                box = PictureBox(picture=each.picture.id, left=left, top=top, right=right, bottom=bottom)
+                # It has no text of its own, and lies in the section of what it follows.
+                start = max(
+                    each.start_position - (each.start_position == each.end_position), sheet.start_position
+                )
+                whole = each.model_copy(update={"start_position": start, "end_position": start + 1})
+                bare = _bare(sheet, start).model_copy(update={"regions": [whole], "line_number": None})
+                location = locate(start, start + 1, document.map, [bare])
+                yield _citation(document, location).model_copy(update={"picture_boxes": [box]})
+
+
+def _as_many_as_fit(sights: Sequence[_Sight], room: Room) -> list[Picture]:
+    images, tokens = list[Picture](), room.tokens
+    for sight in sights[: room.pictures]:
+        image = sight.draw()
+        tokens -= image.width * image.height // PIXELS_PER_TOKEN
+        if tokens < 0 or sum(len(each.png) for each in (*images, image)) > room.picture_bytes:
+            break
+        images.append(image)
+    if not images:
+        raise InvalidRequestError("There is no room for more pictures in this answer.")
+    return images
+
+
+def _in_words(document: OpenDocument, pages: Sequence[int], pictures: Sequence[Citation]) -> str:
+    names = [document.in_words(pages)] * bool(pages) + [each.detail or "" for each in pictures]
+    return first_few(names, _MOST_NAMED)
 
 
 def _original(document: OpenDocument) -> Original:
@@ -64,14 +149,25 @@ def _region(asked: Look) -> Region:
     return left, top, right, bottom
 
 
-def _citation(document: OpenDocument, page: int, region: Region) -> Citation:
-    """It quotes nothing, so its span is the empty one at the page's start."""
+def _of_page(document: OpenDocument, page: int, region: Region) -> Citation:
     (sheet,) = document.files.sheets(page - 1, page)
     start, (left, top, right, bottom) = sheet.start_position, region
-    bare = sheet.model_copy(update={"end_position": start + 1, "regions": [], "margin_lines": []})
-    location = locate(start, start + 1, document.map.model_copy(update={"sections": []}), [bare])
+    location = locate(
+        start, start + 1, document.map.model_copy(update={"sections": []}), [_bare(sheet, start)]
+    )
+    box = Box(page_number=page, left=left, top=top, right=right, bottom=bottom)
+    return _citation(document, location).model_copy(update={"boxes": [box]})
+
+
+def _bare(sheet: Sheet, start: int) -> Sheet:
+    """With a character at `start` to be located, even if it has no text."""
+    return sheet.model_copy(update={"end_position": start + 1, "regions": [], "margin_lines": []})
+
+
+def _citation(document: OpenDocument, location: Location) -> Citation:
+    """It quotes nothing, so its span is empty."""
     return Citation(
-        **dict(location) | {"end_position": start},
+        **dict(location) | {"end_position": location.start_position},
         number=0,
         kind="picture",
         document_id=document.id,
@@ -79,6 +175,5 @@ def _citation(document: OpenDocument, page: int, region: Region) -> Citation:
         filename=document.name,
         reference=format_reference(document.name, location),
         quote="",
-        boxes=[Box(page_number=page, left=left, top=top, right=right, bottom=bottom)],
         relevance=0,
     )

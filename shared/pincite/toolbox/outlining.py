@@ -115,7 +115,8 @@ def _tables(document: OpenDocument, pages: set[int], tokens: float, remedy: str)
 
 
 def _pictures(document: OpenDocument, pages: Sequence[int]) -> list[str]:
-    pages = list(filter(document.has_image, pages))
+    if len(pages) > _MOST_PAGES_SURVEYED:
+        pages = list(filter(document.has_image, pages))
     if len(pages) > _MOST_PAGES_SURVEYED:
         return []
     sheets = document.sheets_of(pages)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 from pincite.errors import DocumentError, PasswordError
 from pincite.ports.models import Picture
 from pincite.ports.pdfs import Pdf
 from pincite.ports.services import Services
-from pincite.reading.previews import page_png, region_image, side_by_side, small_png
+from pincite.reading.previews import page_png, part_of, region_image, side_by_side, small_png
 from pincite.records.version_files import VersionFiles
 
 if TYPE_CHECKING:
@@ -74,6 +75,13 @@ def survey_of(original: Original, pages: tuple[int, ...]) -> Picture:
     before = attachment.first_page - 1 if attachment else 0
     images = {page - before: _for_a_model(original, page, WHOLE_PAGE, GLANCE_SIDE) for page in pages}
     return _picture(side_by_side(images, SURVEY_SIDE))
+
+
+def stored_picture(files: VersionFiles, id: str, region: Region, side: int) -> Picture:
+    """One that a file without page images shows. Ingest encoded it, so it is safe to decode here."""
+    from PIL import Image
+
+    return _picture(part_of(Image.open(BytesIO(files.files.read(files.picture(id)))), region, side))
 
 
 def _for_a_model(original: Original, page: int, region: Region, side: int) -> "Image":

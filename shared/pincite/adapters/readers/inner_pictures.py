@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pincite.adapters.readers.pictures import as_displayed
 from pincite.adapters.readers.process import ReadingProcess
-from pincite.models.pictures import DrawnPicture, PictureSource, Size
+from pincite.models.pictures import DrawnPicture, PictureSource
 from pincite.reading.pictures.lettering import looks_like_text
 from pincite.reading.pictures.sizes import RASTER_FORMATS
 from pincite.reading.previews import within_pixels
@@ -19,7 +19,6 @@ _MOST_PIXELS_WITH_TEXT, _MOST_PIXELS = 5_000_000, 2_000_000
 _LEAST_DRAFT_SIDE = 1_400
 """A camera's JPEG decodes four times as fast at half its size."""
 _LARGEST_PNG = 1_500_000
-_METAFILE_DPI, _LONGEST_METAFILE_SIDE = 300, 2_200
 
 
 def draw_picture(source: PictureSource, limits: Limits) -> DrawnPicture:
@@ -37,8 +36,7 @@ class PictureDecoder:
     def draw(self, picture: PictureSource) -> DrawnPicture:
         left, top, right, bottom = (max(share, 0) for share in picture.crop)
         across, down = 1 - left - right, 1 - top - bottom
-        size = picture.size and (picture.size[0] / across, picture.size[1] / down)
-        source = _opened(picture.data or b"", size)
+        source = _opened(picture.data or b"")
         source.draft(None, (round(_LEAST_DRAFT_SIDE / across), round(_LEAST_DRAFT_SIDE / down)))
         image = as_displayed(source)
         x, y = image.size
@@ -57,7 +55,7 @@ class PictureDecoder:
         """Nothing stays open."""
 
 
-def _opened(data: bytes, size: Size | None) -> "Image":
+def _opened(data: bytes) -> "Image":
     from PIL import Image, UnidentifiedImageError
 
     try:
@@ -65,8 +63,4 @@ def _opened(data: bytes, size: Size | None) -> "Image":
     except UnidentifiedImageError:  # EMF or WMF, as Office pastes tables and charts
         from metafile_render import render_metafile
 
-        pixels = None
-        if size:  # a WMF may not know its own
-            dpi = min(_METAFILE_DPI, _LONGEST_METAFILE_SIDE / max(size))
-            pixels = round(size[0] * dpi), round(size[1] * dpi)
-        return Image.open(BytesIO(render_metafile(data, size_hint=pixels, backend="replay").data))
+        return Image.open(BytesIO(render_metafile(data, backend="replay").data))

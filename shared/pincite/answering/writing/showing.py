@@ -12,7 +12,7 @@ from pincite.toolbox.desk import Desk
 from pincite.toolbox.outlining import in_sql
 
 _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:passage|question|context|result|documents))", re.IGNORECASE)
-_MOST_OWNERS = 5
+_MOST_OWNERS = _MOST_PICTURES = 5
 _SHORT_TABLE = 12
 """Rows. A model can work with no more than these by eye."""
 
@@ -53,6 +53,9 @@ class Showing:
         drawn = (sheet for sheet in snippet.sheets if sheet.page_number and not sheet.is_slide)
         if any(region.type == "IMAGE" for sheet in drawn for region in sheet.regions):
             yield "Its page has a picture."
+        shown_in_file = (each for sheet in snippet.sheets for each in sheet.regions if each.picture)
+        if names := list(dict.fromkeys(each.detail or "" for each in shown_in_file)):
+            yield f"Near it: {first_few(names, _MOST_PICTURES)}."
         tables = [table for each in rows if (table := document.table_at(each.start))]
         for table in {each.name: each for each in tables}.values():
             shown = sum(each is table for each in tables)

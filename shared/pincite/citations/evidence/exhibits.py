@@ -15,7 +15,7 @@ _FEW_ROWS = 3
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A page, or a region of one, that a model was shown as a picture."""
+    """A page, a picture in a file, or a region of either, that a model was shown."""
 
     citation: Citation
     is_glance: bool = False
@@ -23,12 +23,13 @@ class View:
 
     def narrowed(self, region: Sequence[float]) -> "View":
         """`region` is left, top, right and bottom, in fractions of this view."""
-        box = self.citation.boxes[0]
+        box = self.citation.region
         width, height = box.right - box.left, box.bottom - box.top
         left, right = (round(box.left + width * each, 4) for each in region[::2])
         top, bottom = (round(box.top + height * each, 4) for each in region[1::2])
         box = box.model_copy(update={"left": left, "top": top, "right": right, "bottom": bottom})
-        return replace(self, citation=self.citation.model_copy(update={"boxes": [box]}))
+        field = "boxes" if self.citation.boxes else "picture_boxes"
+        return replace(self, citation=self.citation.model_copy(update={field: [box]}))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,12 @@
-// A document without page images, drawn from its regions: headings, paragraphs, notes and grids. All is text.
+// A document without page images, drawn from its regions: headings, paragraphs, notes, grids and pictures.
 import { h } from "../lib/dom.js";
 import { unitOffsets } from "../lib/format.js";
 
 const letters = (column) =>
   column ? letters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26)) : "";
 
-/** `cells` has a position in each cell to set apart. */
-export function blockSheet(page, excerpt, cells) {
+/** `cells` has a position in each cell to set apart, and `pictures` an element for some regions. */
+export function blockSheet(page, excerpt, cells, pictures) {
   const offsetOf = unitOffsets(page.text);
   const spanOf = (item) =>
     [item.start_position, item.end_position].map((position) => offsetOf(position - page.start_position));
@@ -32,6 +32,7 @@ export function blockSheet(page, excerpt, cells) {
     const [from, to] = spanOf(region);
     const text = page.text.slice(from, to);
     if (region.table) return grid(region, text, from, tableCell);
+    if (!text) return null;
     const line = page.line_number && page.line_number + page.text.slice(0, from).split("\n").length - 1;
     const label = region.rows.length ? letters(region.columns[0]) + region.rows[0] : line;
     const rank = region.type === "TITLE" ? `.level-${region.level}` : "";
@@ -39,7 +40,14 @@ export function blockSheet(page, excerpt, cells) {
     return h(`${rank ? "h3" : "p"}.${region.type.toLowerCase()}${rank}`, attributes, marked(text, from));
   }
 
-  return h("div.text-sheet.blocks", {}, page.regions.map(block));
+  /** What was read in a picture follows it. */
+  function withPicture(region) {
+    const element = block(region);
+    element?.classList.toggle("pictured", Boolean(region.picture));
+    return [pictures.get(region), element];
+  }
+
+  return h("div.text-sheet.blocks", {}, page.regions.flatMap(withPicture));
 }
 
 /** The first column stays in sight while the others scroll. */

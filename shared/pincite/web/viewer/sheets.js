@@ -17,13 +17,20 @@ export class Pictures {
 
   get({ document_id, version }, page, pixels) {
     const width = WIDTHS.find((step) => step >= pixels) ?? WIDTHS.at(-1);
-    const key = [document_id, version, page, width].join();
-    const headers = passwordHeader(this.passwords.get(document_id));
+    return this.fetch(document_id, `pages/${page}/image`, { version, width });
+  }
+
+  /** One that stands in a file without page images. */
+  inner({ document_id, version }, id) {
+    return this.fetch(document_id, `pictures/${id}`, { version });
+  }
+
+  fetch(document, path, query) {
+    const key = [document, path, ...Object.values(query)].join();
+    const headers = passwordHeader(this.passwords.get(document));
     const picture =
       this.kept.get(key) ??
-      this.api
-        .fetch("GET", `documents/${document_id}/pages/${page}/image`, { query: { version, width }, headers })
-        .then((response) => response.blob());
+      this.api.fetch("GET", `documents/${document}/${path}`, { query, headers }).then((response) => response.blob());
     picture.catch(() => this.kept.delete(key));
     this.kept.delete(key);
     this.kept.set(key, picture);

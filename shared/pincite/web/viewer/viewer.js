@@ -2,6 +2,7 @@ import { button, failure, fill, h, icon, iconButton, notice, repeatButton } from
 import { secretForm } from "../lib/overlays.js";
 import { blockSheet } from "./blocks.js";
 import { fileAt, filesOf, lastPage } from "./files.js";
+import { innerPictures } from "./inner-pictures.js";
 import { boxOf, fragment, regionOf } from "./places.js";
 import { showQuote } from "./scrolling.js";
 import { Pictures, pictureSheet, textSheet } from "./sheets.js";
@@ -82,12 +83,11 @@ export class Viewer {
         ]),
       ([outline, excerpt]) => {
         const files = filesOf(outline);
-        const region = fileAt(files, place.page).has_pages && !excerpt ? boxOf(place) : null;
+        const region = (place.picture || fileAt(files, place.page).has_pages) && !excerpt ? boxOf(place) : null;
         const cells = place.cells?.split(",").map(Number) ?? [];
         Object.assign(this, { outline, files, file: null, excerpt, region, cells, zoom: 1, asText: false });
-        this.quotePage = excerpt
-          ? outline.page_ends.findIndex((position) => position > start) + 1
-          : region?.page_number;
+        const pageOfStart = outline.page_ends.findIndex((position) => position > start) + 1;
+        this.quotePage = excerpt ? pageOfStart : region && (region.page_number ?? pageOfStart);
         this.describe();
         this.zoom = this.readableZoom();
         return this.goTo(place.page ?? this.quotePage ?? files[0].first_page);
@@ -179,7 +179,7 @@ export class Viewer {
   /** Small print is enlarged until it can be read, but the quote and what leads up to it still fit across. */
   readableZoom() {
     const boxes = this.region ? [this.region] : (this.excerpt?.boxes ?? []);
-    if (!boxes.length) return 1;
+    if (!boxes.length || boxes[0].picture) return 1;
     const [{ left, top, right, bottom }] = boxes;
     const linePixels = Math.min(bottom - top, right - left) * this.stage.clientWidth * Math.SQRT2; // as on A4
     const all = [...boxes, ...(this.excerpt?.leading_boxes ?? [])];
@@ -220,7 +220,7 @@ export class Viewer {
 
   /** Where the quote is, or else which slide, worksheet or attachment this is. */
   nameText({ page_number, sheet, detail }) {
-    const cited = this.page === this.quotePage && this.excerpt.reference.slice(this.outline.name.length + 2, -1);
+    const cited = this.page === this.quotePage && this.excerpt?.reference.slice(this.outline.name.length + 2, -1);
     const own = [page_number && `slide ${this.ownPage}`, detail, sheet].filter(Boolean).join(", ");
     fill(this.subtitle, cited || own);
   }
@@ -241,7 +241,9 @@ export class Viewer {
       const path = `documents/${outline.document_id}/pages/${page}`;
       if (asText) {
         text = await this.api.get(path, { version: outline.version });
-        return (text.regions.length && !file.has_pages ? blockSheet : textSheet)(text, excerpt, this.cells);
+        if (file.has_pages || !text.regions.length) return textSheet(text, excerpt);
+        const pictures = await innerPictures(text, (id) => this.pictures.inner(outline, id), excerpt, shownRegion);
+        return blockSheet(text, excerpt, this.cells, pictures);
       }
       const onPage = (all = []) => all.filter((box) => box.page_number === page);
       const [boxes, leading] = [onPage(excerpt?.boxes), onPage(excerpt?.leading_boxes)];
@@ -306,9 +308,9 @@ export class Viewer {
     const { outline, excerpt, shownRegion, page } = this;
     const span = excerpt && { start: excerpt.start_position, end: excerpt.end_position };
     const cells = this.cells.join() || null;
-    const region = shownRegion && regionOf(shownRegion);
+    const region = shownRegion && { picture: shownRegion.picture, region: regionOf(shownRegion) };
     return new URL(
-      fragment({ document: outline.document_id, version: outline.version, page, ...span, region, cells }),
+      fragment({ document: outline.document_id, version: outline.version, page, ...span, ...region, cells }),
       this.api.base,
     ).href;
   }
