@@ -180,6 +180,13 @@ def test_a_slide_of_pictures_is_unread_unless_they_have_words(read):
     assert ([each.page_number for each in document.unread], document.sheets[2].text) == ([2], f"{TABLE}\n\n")
 
 
+def test_white_words_on_nothing_are_read(read):
+    ink = Image.new("RGBA", pasted_table().size, "white")
+    ink.putalpha(ImageOps.invert(pasted_table().convert("L")))
+
+    assert TABLE in texts(read("a.docx", report(ink), TableOcr()))
+
+
 def test_a_picture_in_a_tables_cell_follows_the_table(read):
     table = (file := Document()).add_table(2, 2)
     for cell, words in zip(table._cells, ("Year", "Emissions", "2023"), strict=False):

@@ -77,8 +77,8 @@ def test_a_letterhead_is_read_twice_and_then_passed_over(read):
 
 def test_strips_on_a_background_are_one_picture(read):
     drawing = Drawing().image(Image.new("L", (6, 8), 250)).paragraph(60, 420, PROSE * 12)
-    for at in range(30):
-        drawing.image(pasted_table().crop((0, 10 * at, 900, 10 * at + 10)), 60, 200 + 5 * at, 450, 5)
+    for at in range(50):
+        drawing.image(pasted_table().crop((0, 6 * at, 900, 6 * at + 6)), 60, 200 + 3 * at, 450, 3)
 
     assert [rows for _, rows in tables(read(drawing, ocr=TableOcr()).sheets[0])] == [ROWS]
 

@@ -19,6 +19,7 @@ _MOST_PIXELS_WITH_TEXT, _MOST_PIXELS = 5_000_000, 2_000_000
 _LEAST_DRAFT_SIDE = 1_400
 """A camera's JPEG decodes four times as fast at half its size."""
 _LARGEST_PNG = 1_500_000
+_HALF_OPAQUE, _PALE = 128, 200
 
 
 def draw_picture(source: PictureSource, limits: Limits) -> DrawnPicture:
@@ -38,7 +39,7 @@ class PictureDecoder:
         across, down = 1 - left - right, 1 - top - bottom
         source = _opened(picture.data or b"")
         source.draft(None, (round(_LEAST_DRAFT_SIDE / across), round(_LEAST_DRAFT_SIDE / down)))
-        image = as_displayed(source)
+        image = as_displayed(source, _ground_for(source))
         x, y = image.size
         image = image.crop((round(left * x), round(top * y), round((1 - right) * x), round((1 - bottom) * y)))
         image = within_pixels(image, _MOST_PIXELS_WITH_TEXT)
@@ -53,6 +54,17 @@ class PictureDecoder:
 
     def close(self) -> None:
         """Nothing stays open."""
+
+
+def _ground_for(image: "Image") -> str:
+    """Pale words on nothing were meant for a dark slide, and would vanish on white."""
+    from PIL.ImageStat import Stat
+
+    if not image.has_transparency_data:
+        return "white"
+    shades, opacity = image.convert("RGBA").convert("LA").split()
+    is_pale_ink = 0 < Stat(opacity).mean[0] < _HALF_OPAQUE and Stat(shades, opacity).mean[0] > _PALE
+    return "black" if is_pale_ink else "white"
 
 
 def _opened(data: bytes) -> "Image":

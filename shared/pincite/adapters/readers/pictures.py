@@ -102,7 +102,7 @@ class OpenPicture:
         return self._shown[1]
 
 
-def as_displayed(frame: "Image") -> "Image":
+def as_displayed(frame: "Image", ground: str = "white") -> "Image":
     from PIL import Image, ImageOps
 
     across, down = map(float, frame.info.get("dpi", (1, 1)))
@@ -112,5 +112,5 @@ def as_displayed(frame: "Image") -> "Image":
     if image.mode.startswith("I;16"):
         image = image.convert("I").point(lambda shade: shade / 257)
     if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        image = Image.alpha_composite(Image.new("RGBA", image.size, ground), image.convert("RGBA"))
     return image.convert("L" if image.mode in ("1", "L", "I") else "RGB")

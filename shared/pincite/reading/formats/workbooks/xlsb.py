@@ -26,7 +26,9 @@ _UNKNOWN_CELLS = (*range(13, 19), 62)
 """Short forms, and rich text within the cell. Excel writes neither."""
 _HIDDEN_ROW, _HIDDEN_COLUMN, _STRUCK, _BOLD_WEIGHT = 0x1000, 0x1, 0x8, 700
 _FONT_NAME_AT = 25
-_NOT_READ = "Comments, text boxes, charts or objects in {} were not read: save it as .xlsx, and add that."
+_NOT_READ = (
+    "Comments, text boxes, charts, pictures or objects in {} were not read: save it as .xlsx, and add that."
+)
 
 
 class _Fields:
