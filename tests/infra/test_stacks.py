@@ -70,7 +70,7 @@ def test_cdk_nag_still_finds_a_wildcard_that_has_no_reason(tmp_path):
 
     app = new_app(tmp_path)
     add_stacks(app, [Tenant(id="careless", region="eu-west-1")], empty_bundles(tmp_path))
-    role = app.node.find_child("pincite-careless").node.find_child("Functions").roles["chunk"]
+    role = app.node.find_child("pincite-careless").node.find_child("Functions").roles["intake"]
     role.add_to_policy(iam.PolicyStatement(actions=["s3:GetObject"], resources=["*"]))
     with pytest.raises(RuntimeError, match="contains wildcard permissions"):
         app.synth()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
@@ -81,6 +83,31 @@ def test_strips_on_a_background_are_one_picture(read):
         drawing.image(pasted_table().crop((0, 6 * at, 900, 6 * at + 6)), 60, 200 + 3 * at, 450, 3)
 
     assert [rows for _, rows in tables(read(drawing, ocr=TableOcr()).sheets[0])] == [ROWS]
+
+
+def test_a_table_on_a_slides_background_follows_its_title(read):
+    class BelowTheTitle(TableOcr):
+        def recognize(self, image):
+            lines = super().recognize(image)
+            return [replace(each, corners=[(x, 0.3 + y / 5) for x, y in each.corners]) for each in lines]
+
+    slide = Drawing().image(Image.new("L", (6, 8), 250)).image(pasted_table(), 0, 240, WIDTH, 160)
+    for at in range(6):
+        slide.text(60, 80 + 14 * at, "A line of its own.")
+
+    (sheet,) = read(slide.text(60, 600, "The end."), ocr=BelowTheTitle()).sheets
+
+    assert sheet.text.endswith(f"A line of its own.\n\n{TABLE}\n\nThe end.\n")
+
+
+def test_one_in_which_ocr_makes_out_nothing_is_listed(read):
+    class Blind(TableOcr):
+        def recognize(self, image):
+            return []
+
+    assert read(page_with(pasted_table()), ocr=Blind()).warnings == [
+        "Words in pictures were not read: page 1. OCR made out none."
+    ]
 
 
 def test_a_page_costs_one_call_which_sees_neither_its_own_words_nor_what_is_cropped(read):

@@ -15,7 +15,7 @@ from pincite.models.pages import DocumentText, Region, Sheet
 from pincite.models.pictures import Crop, PictureSource, StoredPicture
 from pincite.ports.pdfs import PdfError
 from pincite.ports.services import Services
-from pincite.reading.extraction import NEEDS_OCR
+from pincite.reading.extraction import NEEDS_OCR, NO_WORDS
 from pincite.reading.pictures.in_files import KeptPicture, fill_in_pictures
 from pincite.reading.pictures.recognition import read_whole_picture
 from pincite.reading.pictures.sizes import (
@@ -31,7 +31,6 @@ from pincite.text.listing import first_few
 
 _UNDRAWN = "They are only linked, are damaged, or are of a kind that cannot be drawn."
 _TOO_MANY = "Only {:,} pictures, of {:,} MB in all, are read in a file: split it."
-_NO_WORDS = "OCR found none."
 _MOST_TRIED = 3
 """In a file without any other text, so many pictures go to OCR whatever they look like."""
 _MOST_PLACES = 30
@@ -137,7 +136,7 @@ class _Pictures:
             text = read_whole_picture(image, ocr)
         except DocumentError as error:
             return picture, f"OCR refused them: {error}"
-        return picture._replace(text=text), "" if text or self.has_words else _NO_WORDS
+        return picture._replace(text=text), "" if text else NO_WORDS
 
 
 def _source(mark: Region) -> PictureSource:

@@ -17,6 +17,7 @@ _GLANCE_DPI, _LAYOUT_DPI = 50, 150
 _LEAST_INK = 0.0002
 _TURN_ON_OCR = "install the ocr extra, set PINCITE_OCR=auto and reprocess"
 NEEDS_OCR = f"They need OCR: {_TURN_ON_OCR}."
+NO_WORDS = "OCR made out none."
 _NOTHING = Print(1, 1, [], [], [], [])
 
 
@@ -127,9 +128,8 @@ class _Extractor:
                 return page
             if self.ocr is None:
                 return replace(page, unread_pictures=NEEDS_OCR)
-            return replace(
-                page, pictured=self.pictures.read(page.page_number, page.printed, images, self.ocr)
-            )
+            pictured = self.pictures.read(page.page_number, page.printed, images, self.ocr)
+            return replace(page, pictured=pictured, unread_pictures=None if pictured else NO_WORDS)
         except PdfError as error:
             return replace(page, unread_pictures=f"Drawing them {error}.")
         except DocumentError as error:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pincite.models.printed import PictureText, Print, Rect
-from pincite.reading.geometry import holds, mirror, to_frame
+from pincite.reading.geometry import around, holds, mirror, to_display, to_frame
 from pincite.reading.layout.page import displayed, lay_out
 from pincite.reading.layout.pictures import place_among
 from pincite.reading.layout.pieces import Block
@@ -59,6 +59,10 @@ def _add(blocks: list[Block], printed: Print, picture: PictureText) -> None:
     def place(block: Block) -> Rect:
         return displayed(block.box, block, printed)
 
+    if any(each.type != "IMAGE" and holds(picture.box, place(each)) for each in blocks):
+        # It is joined to the page's background, so only its words say where it stands.
+        words = [to_display(span, span.turn, printed.width, printed.height) for span in picture.spans]
+        picture = picture._replace(box=around(words))
     own = picture_blocks(picture, printed.width, printed.height)
     frames = (
         at for at, each in enumerate(blocks) if each.type == "IMAGE" and holds(place(each), picture.box)
