@@ -3,9 +3,7 @@
 import argparse
 import os
 import random
-import resource
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 import pypdfium2
@@ -13,23 +11,11 @@ import xlsxwriter
 
 from benchmarks.ingest import run
 
-FEW_FILES, MANY_FILES = 300, 3_000
+FEW_FILES, MANY_FILES = 1_000, 10_000
 FEW_ROWS, MANY_ROWS = 10_000, 100_000
 LONG_PAGES = 10_000
 CORES = 2
 _WORDS_IN_A_FILE = 120
-
-
-def cpu_seconds(arguments: Sequence[object], home: str) -> float:
-    """Of the command and its workers."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run(["-m", "pincite", *arguments], home, CORES)
-    return seconds_since(before)
-
-
-def seconds_since(before: resource.struct_rusage) -> float:
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def write_notes(folder: Path, count: int) -> None:
@@ -48,9 +34,13 @@ def costs(count: int) -> dict[str, float]:
             "`add`": ["add", folder],
             "`add` again, unchanged": ["add", folder],
             "`ask`, with no answer": ["ask", "Who painted the chapel ceiling?"],
+            "`check`": ["check", "The chapel ceiling was painted in 1512."],
             "`backup`": ["backup", Path(folder, "backup.zip")],
         }
-        return {name: cpu_seconds(arguments, home) for name, arguments in commands.items()}
+        return {
+            name: run(["-m", "pincite", *arguments], home, CORES).cpu_seconds
+            for name, arguments in commands.items()
+        }
 
 
 def report_files(few: int, many: int) -> None:
@@ -98,9 +88,8 @@ def report_sheets(few: int, many: int) -> None:
     for rows in (few, many):
         with tempfile.TemporaryDirectory() as folder:
             write_sheet(path := Path(folder, "orders.xlsx"), rows)
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            peak = run(["-m", "pincite", "add", path], str(Path(folder, "home")), CORES).peak_megabytes
-            print(f"| {rows:,} | {seconds_since(before):.1f} | {peak:,.0f} |")
+            cost = run(["-m", "pincite", "add", path], str(Path(folder, "home")), CORES)
+            print(f"| {rows:,} | {cost.cpu_seconds:.1f} | {cost.peak_megabytes:,.0f} |")
 
 
 def main() -> None:

@@ -1,8 +1,8 @@
 """Ingest and start-up speed, as ratios to peers in the same run. Linux only: it pins processes to cores."""
 
 import argparse
-import logging
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-import pypdf
 import pypdfium2
 
 QUESTION = "What were the purchases of property, plant and equipment?"
@@ -22,7 +21,18 @@ ASK_LIBRARIES = (
     "filelock, numpy, pydantic_settings, rapidfuzz, rich.table, safetensors, sentencex, Stemmer, "
     "tokenizers, typer"
 )
-SAMPLE_PAGES = 40
+PEERS = {
+    "pdf-inspector, Markdown": ("import pdf_inspector", "pdf_inspector.process_pdf(path)"),
+    "LiteParse, Markdown with word boxes": (
+        "from liteparse import LiteParse",
+        "LiteParse(ocr_enabled=False, output_format='markdown', emit_word_boxes=True).parse(path)",
+    ),
+    "PDFium, text alone": (
+        "import pypdfium2",
+        "[page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]",
+    ),
+}
+"""What each imports, and what it does with a path."""
 SCALING_PAGES = 200
 
 
@@ -30,11 +40,13 @@ class Run(NamedTuple):
     seconds: float
     peak_megabytes: float
     """Of the largest single process."""
+    cpu_seconds: float
+    """Of the command and its workers."""
 
 
 def run(arguments: Sequence[object], home: str, cores: int) -> Run:
     allowed = sorted(os.sched_getaffinity(0))[:cores]
-    started, peak = time.perf_counter(), 0
+    started, peak, before = time.perf_counter(), 0, _children_seconds()
     process = psutil.Popen(
         [sys.executable, *map(str, arguments)],
         env=os.environ | {"PINCITE_HOME": home, "PINCITE_OCR": "off"},
@@ -50,7 +62,11 @@ def run(arguments: Sequence[object], home: str, cores: int) -> Run:
         with suppress(psutil.TimeoutExpired):
             if process.wait(0.2):
                 raise SystemExit(f"{arguments[:3]} failed.")
-            return Run(time.perf_counter() - started, peak / 1024)
+            return Run(time.perf_counter() - started, peak / 1024, _children_seconds() - before)
+
+
+def _children_seconds() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def ingest(paths: Sequence[Path], cores: int) -> Run:
@@ -58,52 +74,22 @@ def ingest(paths: Sequence[Path], cores: int) -> Run:
         return run(["-m", "pincite", "add", *paths], home, cores)
 
 
-def pypdf_seconds(paths: Sequence[Path]) -> float:
-    started = time.perf_counter()
-    for page in (page for path in paths for page in pypdf.PdfReader(path).pages):
-        page.extract_text()
-    return time.perf_counter() - started
-
-
-def pdfium_seconds(paths: Sequence[Path]) -> float:
-    started = time.perf_counter()
-    for page in (page for path in paths for page in pypdfium2.PdfDocument(path)):
-        page.get_textpage().get_text_range()
-    return time.perf_counter() - started
-
-
-def langchain_pages_per_second(paths: Sequence[Path]) -> float:
-    """pypdf, LangChain's splitter and MiniLM, on pages taken evenly from the files, with the model loaded."""
-    from langchain_text_splitters import RecursiveCharacterTextSplitter
-
-    from pincite.adapters.local_models.onnx_embedder import OnnxEmbedder
-
-    pages = [page for path in paths for page in pypdf.PdfReader(path).pages]
-    sample, model = pages[:: max(len(pages) // SAMPLE_PAGES, 1)], OnnxEmbedder()
-    model.embed_query("Loads the model.")
-    splitter = RecursiveCharacterTextSplitter(chunk_size=1000, chunk_overlap=200)
-    started = time.perf_counter()
-    for text in (text for page in sample for text in splitter.split_text(page.extract_text())):
-        model.embed_query(text)
-    return len(sample) / (time.perf_counter() - started)
-
-
 def report_speed(paths: Sequence[Path]) -> None:
     pages = sum(len(pypdfium2.PdfDocument(path)) for path in paths)
     one, two = ingest(paths, 1), ingest(paths, 2)
-    rates = {
-        "pypdf, text only": pages / pypdf_seconds(paths),
-        "PDFium, text only": pages / pdfium_seconds(paths),
-        "pypdf, LangChain and MiniLM (a sample)": langchain_pages_per_second(paths),
+    runs = {"Pincite, the whole `add`": one} | {
+        name: run(["-c", f"import sys; {start}\nfor path in sys.argv[1:]: {each}", *paths], "", 1)
+        for name, (start, each) in PEERS.items()
     }
     print(
-        f"{len(paths)} files, {pages:,} pages; the largest process peaked at {max(one[1], two[1]):.0f} MB.\n"
+        f"{len(paths)} files, {pages:,} pages; the largest process peaked at {max(one[1], two[1]):.0f} MB. "
+        f"Pincite adds {pages / one.seconds:.0f} pages a second on one core, "
+        f"and {pages / two.seconds:.0f} on two.\n"
     )
-    print("| On one core | Pages a second | Ingest, one core | Ingest, two cores |\n|---|---|---|---|")
-    print(f"| `pincite add` (on two: {pages / two.seconds:.0f}) | {pages / one.seconds:.0f} | | |")
-    for name, rate in rates.items():
+    print("| On one core | CPU ms a page | Pincite takes |\n|---|---|---|")
+    for name, each in runs.items():
         print(
-            f"| {name} | {rate:.1f} | {pages / one.seconds / rate:.2f}× | {pages / two.seconds / rate:.2f}× |"
+            f"| {name} | {1000 * each.cpu_seconds / pages:.1f} | {one.cpu_seconds / each.cpu_seconds:.2f}× |"
         )
 
 
@@ -159,7 +145,6 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="Take only every Nth filing.")
     parser.add_argument("--only", choices=["speed", "scaling", "start-up"])
     arguments = parser.parse_args()
-    logging.disable(logging.WARNING)
     paths = sorted((arguments.data / "financebench" / "pdfs").glob("*.pdf"))[:: arguments.every]
     reports = {
         "speed": report_speed,
