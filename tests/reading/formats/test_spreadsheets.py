@@ -287,3 +287,21 @@ def test_text_boxes_charts_and_footers_are_read_and_no_value_counts_twice():
         *("The quay closes in May.", "R&D only", "71"),
         *("Chart: Shown cargo", "Chart: Hidden cargo", "\tSeries 1\n1\t82"),
     ]
+
+
+def test_a_header_that_opens_as_the_last_one_did_begins_a_table():
+    def year(name, sales):
+        return [
+            ["In euros", None, name],
+            [None, "Sales", "Profit"],
+            [],
+            ["North", sales, 4],
+            ["South", 9, 2],
+            [],
+        ]
+
+    document = read("a.xlsx", saved(workbook(*year("First half 2023", 30), *year("First half 2022", 20))))
+
+    assert [table.columns[-1] for table in tables(document)] == [
+        f"First half {n}, Profit" for n in (2023, 2022)
+    ]

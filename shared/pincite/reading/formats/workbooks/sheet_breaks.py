@@ -55,7 +55,8 @@ class OpenTable:
             is_preamble = len(self.rows) <= _LONGEST_PREAMBLE and max(map(len, self.rows)) == 2 < len(row)
             is_titled = bool(lone) and is_bold(row)
             return (is_preamble or is_titled) and (self._has_figures or len(self.rows) > 1)
-        if is_bold(row) or not columns <= self._columns:
+        opens_alike = row[0].text == header[0].text and self._has_figures and may_be_header(header)
+        if is_bold(row) or opens_alike or not columns <= self._columns:
             return True
         if is_bold(header) or len(self.rows) == 1:
             return False
