@@ -10,6 +10,7 @@ import numpy as np
 from safetensors import deserialize
 
 _VISION = ("model.vision_model.", "model.connector.")
+_EIGHT_BITS = gguf.GGMLQuantizationType.Q8_0
 _COARSER = 2
 """The model is shown tiles of half the width that it was made for, at a quarter of the work.
 At any less it sees nothing."""
@@ -35,7 +36,10 @@ def write_text_model(file, target):
         if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates neighbouring pairs, not halves
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
         renamed = their_names.get_name(name.replace("text_model.", ""), try_suffixes=(".weight",))
-        writer.add_tensor(renamed, weights if weights.ndim == 1 else weights.astype(np.float16))
+        if weights.ndim == 1:
+            writer.add_tensor(renamed, weights)
+        else:  # it writes four times as fast in eight bits as in sixteen
+            writer.add_tensor(renamed, gguf.quantize(weights, _EIGHT_BITS), raw_dtype=_EIGHT_BITS)
     _write(writer)
 
 

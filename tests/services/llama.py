@@ -65,6 +65,7 @@ def llama_server(*options, sight=False):
     command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "4096", "--parallel", "1"]
     # One thread: several spin for each other on a busy machine.
     command += ["--threads", "1", "--temp", "0"]
+    command += ["--cache-type-k", "q8_0", "--cache-type-v", "q8_0"]  # twice as fast after a long prompt
     with tempfile.TemporaryDirectory(prefix="pincite-llama-") as folder:
         log = Path(folder, "output.log")
         # This build reads a picture three times as fast through BLAS.

@@ -14,7 +14,7 @@ from pincite.ingest.steps import run_job
 from pincite.models.jobs import IntakeJob
 from pincite.records.version_files import VersionFiles
 from tests.services.event_stream import whole_reply
-from tests.support.office import saved, workbook
+from tests.support.office import saved, workbook, zipped
 from tests.support.pdfs import text_pdf
 
 TITAN = "bedrock:amazon.titan-embed-text-v2:0"
@@ -43,6 +43,15 @@ def test_a_pdf_is_answered_from_with_its_page_and_without_the_models_reasoning(t
     assert (answer.searches[1], answer.claims[0].checked_by, answer.warnings) == ("pottery", "model", [])
     with pytest.raises(ModelError, match="empty reply"):
         tenant.library.ask("Which room is the pottery class in?")
+
+
+def test_the_files_of_an_archive_are_read_and_drawn(tenant):
+    tenant.add("papers.zip", zipped({"note.txt": "Bring ropes.", "fees.pdf": SIX_PAGES}))
+
+    best = tenant.library.search("entrance fee")[0]
+
+    assert (best.attachment, best.file_pages[-1]) == ("fees.pdf", 6)
+    assert tenant.library.open("papers.zip").image(6, width=50).startswith(b"\x89PNG")
 
 
 def test_a_document_is_not_ready_until_the_index_shows_it(tenant, serverless):
