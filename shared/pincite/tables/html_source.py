@@ -9,6 +9,7 @@ from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.grids import make_grid
 from pincite.reading.formats.web.html_cells import placed_rows
 from pincite.tables.found import FoundRow, FoundTable, fill_merged
+from pincite.text.nesting import is_nested_too_deeply
 from pincite.text.sentences import Span, trimmed
 
 _TABLE = re.compile(r"<table\b(?:(?!</?table\b).)*(?:</table>|\Z)", re.IGNORECASE | re.DOTALL)
@@ -31,7 +32,8 @@ class _Source:
         marked = _TAG.sub(
             lambda tag: f"<{tag[1]}{tag[2]} at='{tag.start()}'{tag[0][tag.end(2) - tag.start() :]}", html
         )
-        self._root = LexborHTMLParser(_BREAK.sub(" <", marked)).css_first("table")
+        parsed = LexborHTMLParser("" if is_nested_too_deeply(html) else _BREAK.sub(" <", marked))
+        self._root = parsed.css_first("table")
 
     def table(self) -> FoundTable | None:
         placed = list(placed_rows(self._root)) if self._root else []

@@ -1,5 +1,6 @@
 import pytest
 
+from pincite.errors import DocumentError
 from tests.support.office import read, tables, texts
 
 PAGE = """<!doctype html><title>Ferry</title><style>.off { display: none } .off.on { display: block }</style>
@@ -135,3 +136,10 @@ def test_raised_and_stacked_figures_keep_their_value(html, shown):
 def test_a_declared_encoding_is_used_unless_the_page_was_saved_again(label, saved_as, words):
     document = read("a.html", f'<meta charset="{label}"><p>{words}'.encode(saved_as))
     assert (texts(document), document.warnings) == ([words], [])
+
+
+@pytest.mark.parametrize("opening", ["<div>", "<ul><li>"])
+def test_a_page_that_is_nested_too_deeply_is_refused_unparsed_and_a_long_one_is_not(opening):
+    with pytest.raises(DocumentError, match="nested too deeply"):
+        read("a.html", opening * 300_000 + "Deep.")
+    assert texts(read("a.html", "<div></div>" * 11_000 + "Long.")) == ["Long."]

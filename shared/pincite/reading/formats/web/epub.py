@@ -7,14 +7,12 @@ from html import escape
 from urllib.parse import quote, unquote
 from zipfile import ZipFile
 
-from selectolax.lexbor import LexborHTMLParser
-
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.left_out import Unread
 from pincite.reading.formats.office.archives import damaged, open_archive
 from pincite.reading.formats.office.packages import attribute, parse
-from pincite.reading.formats.web.pages import read_web_page
+from pincite.reading.formats.web.pages import parsed, read_web_page
 from pincite.reading.warnings import listed
 from pincite.settings.limits import Limits
 from pincite.text.decoding import decode_text
@@ -75,7 +73,7 @@ def _body(archive: ZipFile, chapter: str, styles: dict[str, str]) -> str | None:
         return None
     if chapter.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
         return f'<p><img src="{quote(chapter)}"></p>'
-    page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", decode_text(archive.read(chapter))))
+    page = parsed(_SELF_CLOSED.sub(r"<\1\2></\1>", decode_text(archive.read(chapter))))
     for link in page.css("link[rel=stylesheet]"):
         path = _beside(chapter, link.attrs.sget("href"))
         if path in archive.NameToInfo and path not in styles:

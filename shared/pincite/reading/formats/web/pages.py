@@ -16,13 +16,20 @@ from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.reading.text_files import checked
 from pincite.settings.limits import Limits
 from pincite.text.decoding import decode_web_page
+from pincite.text.nesting import is_nested_too_deeply
 
 _ONLY_SCRIPTS = "Its text may be drawn by scripts, which are not run: print the page as a PDF, and add that."
 
 
+def parsed(html: str, *, scripting: bool = False) -> LexborHTMLParser:
+    if is_nested_too_deeply(html):
+        raise RecursionError  # as reading it would, much later
+    return LexborHTMLParser(html, scripting=scripting)
+
+
 def read_web_page(data: bytes, name: str, limits: Limits, files: Files | None = None) -> DocumentText:
     html, warnings = checked(decode_web_page(data), name, limits.max_document_characters)
-    page, left_out = LexborHTMLParser(html, scripting=True), LeftOut()
+    page, left_out = parsed(html, scripting=True), LeftOut()
     title, has_scripts = page.css_first("head > title"), bool(page.css_first("script"))
     rules = list(style_rules(page))
     looks = looks_of(page, rules)
@@ -36,7 +43,7 @@ def read_web_page(data: bytes, name: str, limits: Limits, files: Files | None = 
 
 def fragment_blocks(html: str, left_out: LeftOut, files: Mapping[str, bytes] | None = None) -> list[Block]:
     """Of a mail's body or a Word file's imported part. `files` are its pictures, by their addresses."""
-    page = LexborHTMLParser(html)
+    page = parsed(html)
     rules = list(style_rules(page))
     looks = looks_of(page, rules)
     if not (content := readable_content(page, rules, left_out, is_on_the_web=False)):
