@@ -23,6 +23,7 @@ from tests.support.drawing import line, picture_of, stream, written_pdf
 from tests.support.formats import compound_file, open_document, stored
 from tests.support.office import docx, paragraph, read, saved, whole_text, with_relation, workbook, zipped
 from tests.support.pdfs import text_pdf
+from tests.support.pictures import logo, pasted_table, png
 
 PRICES = text_pdf("This list replaces all others.", "A berth costs 95 euros a night.")
 FEES = saved(workbook(["Service", "Fee"], ["Crane", 310], ["Water", 12]))
@@ -178,9 +179,10 @@ def test_a_protected_attachment_waits_for_its_password_and_is_then_not_lost(libr
         library.reprocess("bank.eml")
 
 
-def test_an_unread_page_is_named_by_its_own_number(library, write):
-    Image.effect_noise((200, 200), 60).save(scan := io.BytesIO(), "PNG")
-    library.add(write("offer.eml", mail(scan_png=scan.getvalue(), prices_pdf=PRICES).as_bytes()))
+def test_an_unread_page_is_named_by_its_own_number_and_a_logo_or_photograph_is_not(library, write):
+    pictures = {"scan_png": pasted_table(), "logo_png": logo(), "view_png": Image.radial_gradient("L")}
+    files = {name: png(each) for name, each in pictures.items()}
+    library.add(write("offer.eml", mail(**files, prices_pdf=PRICES).as_bytes()))
 
     (warning,) = library.ask("What does a berth cost?").warnings
 
@@ -284,7 +286,7 @@ FOUR = {f"{n}.txt": f"Berth {n}." for n in range(4)}
     [
         (BOMB, "unpacks to 60,000 bytes, over the limit of 50,000"),
         (zipped(FOUR), "holds 4 files, and the limit is 3"),
-        (zipped({}), "it holds no files"),
+        (zipped({}), "it holds no file that"),
         (zipped({"setup.exe": "MZ"}), 'of other kinds were not read: "setup.exe"'),
         (b"PK torn", "is damaged"),
     ],

@@ -90,6 +90,7 @@ def _why_empty(name: str, document: DocumentText) -> str:
     if document.warnings and (document.map.attachments or not document.unread):
         return " ".join([f"{name} has no text to read.", *_fewest(document.warnings)])
     if not document.unread:
-        return f"{name} has no text: it {'holds no files' if document.map.kind == 'zip' else 'is blank'}."
+        why = "it holds no file that has any" if document.map.kind == "zip" else "it is blank"
+        return f"{name} has no text: {why}."
     first = document.unread[0]
     return f"{name} has no readable page (page {first.page_number}: {first.reason.rstrip('.')})."

@@ -13,7 +13,7 @@ from pincite.models.jobs import ChunkJob, ExtractJob, Job, VersionJob
 from pincite.models.unpacking import Unpacking
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
-from pincite.reading.extraction import extract_pages
+from pincite.reading.extraction import RawPage, extract_pages, wordless_pages
 from pincite.reading.file_formats import require_format
 from pincite.records.finished_parts import finish_part
 from pincite.records.scratch import Scratch
@@ -65,9 +65,13 @@ def extract(
         services.files.fetch(file.key) as (path, _),
         services.open_pdf(path, file.name, password, limits) as pdf,
     ):
-        raw_pages = extract_pages(
-            pdf, pages, limits=limits, ocr=looks.ocr, layout=looks.layout, supplied=supplied
+        is_loose_picture = file.attachment and require_format(file.name).is_picture
+        wordless = wordless_pages(pdf, pages) if is_loose_picture else set()
+        wanted = [each for each in pages if each not in wordless]
+        read = extract_pages(
+            pdf, wanted, limits=limits, ocr=looks.ocr, layout=looks.layout, supplied=supplied
         )
+    raw_pages = sorted([*read, *map(RawPage, wordless)], key=lambda page: page.page_number)
     Scratch(files).save_part(job.part, raw_pages)
     services.count("PagesExtracted", len(pages))
     if finish_part(services.catalog, job) == version.extract_parts:

@@ -1,6 +1,6 @@
 """Getting what is printed on a range of pages, from the text layer or else by OCR."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pincite.errors import DocumentError
@@ -9,11 +9,13 @@ from pincite.models.printed import PictureText, Print, Rect
 from pincite.ports.pdfs import Pdf, PdfError
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.reading.characters import is_garbled
+from pincite.reading.pictures.lettering import GLANCE_DPI, is_logo_or_photograph
 from pincite.reading.pictures.on_pages import PagePictures
 from pincite.reading.scans import OCR_DPI, has_only_stamp, ink_share, may_be_scan, recognized_spans
 from pincite.settings.limits import Limits
 
-_GLANCE_DPI, _LAYOUT_DPI = 50, 150
+_INK_DPI, _LAYOUT_DPI = 50, 150
+_GLANCE_PIXELS = 2_000_000
 _LEAST_INK = 0.0002
 _TURN_ON_OCR = "install the ocr extra, set PINCITE_OCR=auto and reprocess"
 NEEDS_OCR = f"They need OCR: {_TURN_ON_OCR}."
@@ -39,7 +41,7 @@ class RawPage:
 
 def extract_pages(
     pdf: Pdf,
-    pages: range,
+    pages: Iterable[int],
     *,
     limits: Limits,
     ocr: Ocr | None = None,
@@ -53,6 +55,14 @@ def extract_pages(
         )
         for number in pages
     ]
+
+
+def wordless_pages(pdf: Pdf, pages: range) -> set[int]:
+    """Of a picture that came within another file, and so may be nothing that anyone wants read."""
+    try:
+        return {n for n in pages if is_logo_or_photograph(pdf.image(n, _GLANCE_PIXELS, dpi=GLANCE_DPI))}
+    except PdfError:
+        return set()  # reading it says what is wrong
 
 
 @dataclass
@@ -108,7 +118,7 @@ class _Extractor:
     def _look_at(self, page: RawPage) -> RawPage:
         """A page with little or no text is blank, a scan, or a photograph with a headline."""
         try:
-            image = self.pdf.image(page.page_number, 1_000_000, dpi=_GLANCE_DPI)
+            image = self.pdf.image(page.page_number, 1_000_000, dpi=_INK_DPI)
         except PdfError as error:
             return replace(page, unread=f"Reading the page {error}.")
         ink, on_paper = ink_share(image, page.printed)

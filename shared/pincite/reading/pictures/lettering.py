@@ -79,6 +79,13 @@ def looks_like_text(picture: "Image", characters_on_page: int = 0) -> bool:
     return False
 
 
+def is_logo_or_photograph(picture: "Image") -> bool:
+    """Of a picture file. On plain ground, many strokes may be a crooked scan or handwriting."""
+    grey = within_pixels(picture.convert("L"), _MOST_PIXELS)
+    may_be_writing = _has_plain_ground(grey) and _lettering(grey).letters >= _FEWEST_IN_A_PHOTOGRAPH
+    return not (may_be_writing or looks_like_text(grey))
+
+
 def _has_plain_ground(grey: "Image") -> bool:
     counts = grey.histogram()
     ground = max(sum(counts[shade : shade + _GROUND_SHADES]) for shade in range(256))
