@@ -5,11 +5,17 @@ import sys
 from contextlib import suppress
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_USUAL_THRESHOLD = gc.get_threshold()[0]
 
 
 def collect_garbage_rarely() -> None:
     """Reading a page, like importing, makes many small objects and few cycles."""
     gc.set_threshold(50_000)
+
+
+def collect_garbage_often() -> None:
+    """As Python does unasked, so that a server's cycles do not hold large arrays for long."""
+    gc.set_threshold(_USUAL_THRESHOLD)
 
 
 def share_freed_memory() -> None:

@@ -1,7 +1,15 @@
 """The `pincite` command."""
 
+import gc
+
+from pincite.adapters.memory import collect_garbage_rarely
+
 
 def main() -> None:
+    collect_garbage_rarely()  # before the imports, which make most of the objects
     from pincite.cli.app import run
 
-    run()
+    try:
+        run()
+    finally:
+        gc.freeze()  # or Python looks through them all several times on its way out

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from pincite.adapters.memory import collect_garbage_rarely, share_freed_memory
+from pincite.adapters.memory import collect_garbage_often, share_freed_memory
 from pincite.cli import (
     access,
     asking,
@@ -89,8 +89,7 @@ def _options(
     target.url = url
     if context.invoked_subcommand in ("serve", "mcp"):
         share_freed_memory()
-    else:
-        collect_garbage_rarely()
+        collect_garbage_often()
 
 
 def run() -> None:

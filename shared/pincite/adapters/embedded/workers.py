@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from pydantic import SecretStr
 
+from pincite.adapters.cores import available_cores
 from pincite.adapters.embedded.files import FolderFiles
 from pincite.adapters.embedded.queue import SqliteQueue
 from pincite.adapters.embedded.worker import work_one
@@ -33,7 +34,7 @@ class Workers:
         """`program` is the module that each process runs."""
         assert isinstance(services.queue, SqliteQueue)
         self._services, self._queue, self._program = services, services.queue, program
-        self._size = services.settings.workers or min(_cores(), _MOST_PROCESSES)
+        self._size = services.settings.workers or min(available_cores(), _MOST_PROCESSES)
         self._processes: list[subprocess.Popen[bytes]] = []
         self._lock = threading.Lock()
         self._stopping = threading.Event()
@@ -152,7 +153,3 @@ def _plain(value: object) -> object:
     if isinstance(value, SecretStr):
         return value.get_secret_value()
     return list(value) if isinstance(value, set | frozenset) else str(value)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

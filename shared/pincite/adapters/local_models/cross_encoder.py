@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -10,8 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from safetensors.numpy import load_file
+from threadpoolctl import ThreadpoolController
 from tokenizers import Encoding, Tokenizer
 
+from pincite.adapters.cores import available_cores
 from pincite.adapters.local_models.bert import Bert
 from pincite.adapters.local_models.hub import fetch
 from pincite.errors import ConfigurationError, UnavailableError
@@ -35,6 +36,7 @@ class CrossEncoder:
         self._source, self._turn = source, threading.Lock()
         self._loaded: tuple[Bert, Tokenizer] | None = None
         self._failure, self._retry_at = "", -math.inf
+        self._blas = ThreadpoolController()
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         # One question at a time has every core, and a crowd is turned away, not queued.
@@ -43,7 +45,9 @@ class CrossEncoder:
         try:
             self._loaded = bert, tokenizer = self._loaded or _load(self._paths())
             pairs = [tokenizer.encode(query, text) for text in texts]
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            # Each batch has a core, so threads of BLAS's own would only fight over them.
+            threads = min(available_cores(), _MOST_THREADS)
+            with self._blas.limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
                 logits = [each for batch in pool.map(bert.logits, _batches(pairs)) for each in batch]
         finally:
             self._turn.release()

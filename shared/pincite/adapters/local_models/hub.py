@@ -9,6 +9,12 @@ _REACH_SECONDS = 4
 
 def fetch(model: str, name: str, revision: str | None = None) -> Path:
     """A terminal shows the download's progress."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The cache's layout is documented, and the functions that look in it take 0.15 s to import.
+    kept = Path(HF_HUB_CACHE, f"models--{model.replace('/', '--')}", "snapshots", revision or "", name)
+    if revision and kept.is_file():
+        return kept
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(model, name, revision=revision), str):

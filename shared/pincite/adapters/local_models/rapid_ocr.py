@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pincite.adapters.cores import available_cores
 from pincite.errors import ConfigurationError
 from pincite.ports.vision import RecognizedLine
 
@@ -49,7 +50,7 @@ def _engine() -> Any:
             f"RapidOCR does not load ({error}): try installing opencv-python-headless."
         ) from error
     # Several workers may each have an engine, and onnxruntime's idle threads spin.
-    threads = min(4, max(1, (os.cpu_count() or 1) // 2))
+    threads = min(4, max(1, available_cores() // 2))
     return RapidOCR(
         params={
             "Global.log_level": "critical",
