@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from pincite.adapters.local_models.rapid_ocr import RapidOcr
 from pincite.errors import DocumentError
 from pincite.locations.boxes import boxes_for
+from pincite.ports.vision import RecognizedLine
 from pincite.reading.pictures.lettering import looks_like_text
 from pincite.reading.warnings import about_omissions
 from tests.support.drawing import HEIGHT, PROSE, WIDTH, Drawing, regions, scan, tables
@@ -40,7 +41,7 @@ def test_a_pasted_table_takes_its_place_with_its_caption_and_boxes(read):
     ]
     assert tables(sheet)[0][0].context == "Emissions in tonnes:\nSource\t2022\t2023"
     (box,) = boxes_for(at := sheet.text.index("1,405,640"), at + 9, document.sheets)
-    assert (box.left * WIDTH, box.top * HEIGHT) == pytest.approx((260, 247), abs=1)
+    assert (box.left * WIDTH, box.top * HEIGHT) == pytest.approx((261, 250), abs=1)
     assert document.warnings == ["Words in pictures were read by OCR and may hold mistakes: page 1."]
     assert about_omissions("a.pdf", document.unread, document.warnings) == []
 
@@ -143,6 +144,52 @@ def test_text_is_seen_however_it_is_set(picture):
 
 def test_a_chart_with_few_labels_is_worth_reading_only_beside_little_text():
     assert [looks_like_text(chart(), characters) for characters in (100, 3_000)] == [True, False]
+
+
+class CrowdedTable:
+    """With its OCR, which pads each box, runs close cells together and misreads a lone "$"."""
+
+    name = "scripted"
+    rows = (
+        ("Item", "", "2022", "", "2023"),
+        ("Cash", "$", "737,877", "$", "431,560"),
+        ("Stock", "", "603,451", "", "499,218"),
+        ("Debts", "", "130,246", "", "110,814"),
+        ("Total", "$", "471,574", "$", "941,592"),
+    )
+    lefts = (30, 500, 560, 668, 700)
+
+    def __init__(self, height):
+        self.picture, self.lines = Image.new("L", (900, height), "white"), []
+        for at, row in enumerate(self.rows):
+            for text, left in zip(row, self.lefts, strict=True):
+                ImageDraw.Draw(self.picture).text((left, 30 + 34 * at), text, 0, ImageFont.load_default(24))
+        plain = [[(row[0], 30, 95), (row[2], 560, 650), (row[4], 700, 790)] for row in self.rows]
+        plain[1][1:2] = ("s", 500, 514), ("737,877 $", 560, 682)
+        plain[4][1:] = [("$ 471,574$ 941,592", 500, 790)]
+        for at, row in enumerate(plain):
+            self.lines += [self._line(text, left, right, 45 + 34 * at) for text, left, right in row]
+
+    def _line(self, text, left, right, middle):
+        left, right = (left - 26) / 900, (right + 8) / 900
+        top, bottom = ((middle + side) / self.picture.height for side in (-20, 20))
+        words = ((0.08, 0.12), (0.26, 0.64), (0.7, 0.97)) if text.count(" ") == 2 else ()
+        return RecognizedLine(text, ((left, top), (right, top), (right, bottom), (left, bottom)), 0.9, words)
+
+    def recognize(self, image):
+        return self.lines
+
+
+@pytest.mark.parametrize("is_scan", [False, True])
+def test_close_columns_of_figures_stay_apart(read, is_scan):
+    ocr = CrowdedTable(900 * HEIGHT // WIDTH if is_scan else 300)
+    drawing = Drawing().image(ocr.picture, 0, 0, WIDTH, HEIGHT) if is_scan else page_with(ocr.picture)
+
+    ((_, rows),) = tables(read(drawing, ocr=ocr).sheets[0])
+
+    assert [[cell.replace(" ", "") for cell in row] for row in rows] == [
+        [item, first + old, second + new] for item, first, old, second, new in ocr.rows
+    ]
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from pincite.models.printed import PictureText, Print, Rect
 from pincite.ports.pdfs import Pdf, PdfError
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.reading.characters import is_garbled
+from pincite.reading.ink import fitted_to_ink
 from pincite.reading.pictures.lettering import GLANCE_DPI, is_logo_or_photograph
 from pincite.reading.pictures.on_pages import PagePictures
 from pincite.reading.scans import OCR_DPI, has_only_stamp, ink_share, may_be_scan, recognized_spans
@@ -160,4 +161,5 @@ class _Extractor:
             return replace(page, unread=f"{problem}, and OCR found no words in it.")
         if sum(len(span.text) for span in spans) <= 1.2 * sum(len(span.text) for span in printed.spans):
             return page  # the picture adds nothing to the exact text
+        spans = fitted_to_ink(spans, image.convert("L"), Rect(0, 0, printed.width, printed.height))
         return replace(page, printed=printed._replace(spans=spans, pictures=[]), recognized=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pincite.models.printed import PictureText, Rect
 from pincite.ports.vision import Ocr, RecognizedLine
 from pincite.reading.geometry import around, holds, joined_rules
+from pincite.reading.ink import fitted_to_ink
 from pincite.reading.scans import OCR_DPI, recognized_spans
 from pincite.reading.span_words import parted_at
 
@@ -35,7 +36,7 @@ def read_pictures(
     image: "Image", boxes: Sequence[Rect], size: tuple[float, float], ocr: Ocr
 ) -> list[PictureText]:
     """`image` shows what lies around `boxes`, on a page of that size. A box without words is left out."""
-    whole = around(boxes)
+    whole, grey = around(boxes), image.convert("L")
     lines = [_on_page(line, whole, size) for line in ocr.recognize(image)]
     found = []
     for box in boxes:
@@ -43,8 +44,9 @@ def read_pictures(
         lines = [line for line in lines if line not in own]
         if spans := recognized_spans(own, *size):
             shortest = _SHORTEST_RULE * sorted(span.size for span in spans)[len(spans) // 2]
-            rules = [rule for rule in _rules(image, whole, shortest) if holds(box, rule)]
-            found.append(PictureText(box, [cell for span in spans for cell in parted_at(span, rules)], rules))
+            rules = [rule for rule in _rules(grey, whole, shortest) if holds(box, rule)]
+            cells = [cell for span in spans for cell in parted_at(span, rules)]
+            found.append(PictureText(box, fitted_to_ink(cells, grey, whole), rules))
     return found
 
 
@@ -60,11 +62,11 @@ def _bounds(line: RecognizedLine, size: tuple[float, float]) -> Rect:
     return around([Rect(x * size[0], y * size[1], x * size[0], y * size[1]) for x, y in line.corners])
 
 
-def _rules(image: "Image", place: Rect, shortest: float) -> Iterator[Rect]:
+def _rules(grey: "Image", place: Rect, shortest: float) -> Iterator[Rect]:
     """They say which lines of a table are one cell."""
     from PIL.Image import Transpose
 
-    grey, scale = image.convert("L"), (place.right - place.left) / image.width
+    scale = (place.right - place.left) / grey.width
     for y, left, right in _level_lines(grey, shortest / scale):
         yield Rect(place.left + left * scale, top := place.top + y * scale, place.left + right * scale, top)
     for x, top, bottom in _level_lines(grey.transpose(Transpose.TRANSPOSE), shortest / scale):
