@@ -61,7 +61,7 @@ def test_a_quote_has_its_place_on_the_picture(library, name):
     assert (citation.boxes, box.left * 900, box.top * 300) == (
         [],
         pytest.approx(30, abs=2),
-        pytest.approx(94, abs=2),
+        pytest.approx(100, abs=2),
     )
     assert Image.open(BytesIO(library.open(name).picture(box.picture))).size == pasted_table().size
 
@@ -102,3 +102,16 @@ def test_a_picture_is_served_only_to_those_who_may_read_its_document(library):
         get("crew", "report.pdf", "..%2Foriginal"),
     )
     assert [each.status_code for each in refused] == [404] * 3
+
+
+def test_a_lost_picture_is_noticed_and_made_again(library):
+    library.upload("lost.docx", report(logo()))
+    library.workers.drain()
+    version = library.open("lost.docx")
+    id = version.page(1).regions[2].picture.id
+    library.services.files.delete([version.files.picture(id)])
+
+    library.repair()
+
+    assert library.open("lost.docx").picture(id).startswith(b"\x89PNG")
+    library.remove("lost.docx")

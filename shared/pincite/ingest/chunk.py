@@ -14,6 +14,7 @@ from pincite.models.jobs import ChunkJob, Job
 from pincite.models.pages import DocumentText
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
+from pincite.reading.warnings import is_omission
 from pincite.records.version_files import VersionFiles
 from pincite.records.version_tables import save_tables
 from pincite.search.passage_text import embedding_text
@@ -58,6 +59,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
         job,
         chunk_count=len(digests),
         table_files=table_files,
+        picture_count=len({r.picture.id for sheet in document.sheets for r in sheet.regions if r.picture}),
         title=document_map.title,
         total_pages=len(paged) or None,
         own_pages=sum(not sheet.attachment for sheet in paged) if document_map.attachments else None,
@@ -68,8 +70,11 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
 
 
 def _fewest(warnings: list[str]) -> list[str]:
-    more = len(warnings) - _MOST_WARNINGS
-    return warnings[:_MOST_WARNINGS] + [f"There are {more:,} more warnings like these."] * (more > 0)
+    """Those that say what was not read are the last to go, since answers repeat them."""
+    if (more := len(warnings) - _MOST_WARNINGS) <= 0:
+        return warnings
+    kept = sorted(warnings, key=is_omission, reverse=True)[:_MOST_WARNINGS]
+    return [*kept, f"There are {more:,} more warnings like these."]
 
 
 def _plan_reuse(files: VersionFiles, digests: list[str], earlier: Version | None) -> int | None:

@@ -80,5 +80,7 @@ def _is_whole(files: VersionFiles, version: Version, stored: Mapping[str, set[st
     except (NotFoundError, DamagedError):
         return False
     names += [f"attachments/{number + 1}" for number in range(version.attachment_count or 0)]
-    present = own.issuperset(["original", "map", *names]) and len(tables) >= version.table_files
+    pictures = sum(name.startswith("pictures/") for name in own)
+    has_enough = len(tables) >= version.table_files and pictures >= version.picture_count
+    present = has_enough and own.issuperset(["original", "map", *names])
     return present and (not read or has_original(files.files, files.document_id, version))

@@ -53,6 +53,8 @@ class Version(BaseModel):
     """Null until chunked. Recorded before anything is indexed, so a purge always knows the ids."""
     table_files: int = 0
     """How many hold its tables, by which a lost one is noticed."""
+    picture_count: int = 0
+    """The same for the pictures of its files that have no page images."""
     reuses: int | None = None
     """The earlier version whose vectors serve for unchanged chunks."""
     unread_pages: dict[str, list[int]] = {}
