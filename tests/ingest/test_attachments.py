@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import random
 import struct
 from email.message import EmailMessage
@@ -9,24 +10,27 @@ from zipfile import ZipFile
 
 import pytest
 from olefile import OleFileIO
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 from pypdf import PdfWriter
 
 from pincite import Pincite
 from pincite.errors import PasswordError
 from pincite.ingest.damage import with_broken_files
 from pincite.reading.file_formats import files_within
+from pincite.reading.pictures.lettering import is_logo_or_photograph
 from pincite.records.documents import all_records
 from pincite.settings.limits import Limits
 from tests.api.serving import protected
-from tests.support.drawing import line, picture_of, stream, written_pdf
+from tests.support.catalogues import laid_out_pdf
+from tests.support.drawing import PROSE, line, picture_of, stream, written_pdf
 from tests.support.formats import compound_file, open_document, stored
 from tests.support.office import docx, paragraph, read, saved, whole_text, with_relation, workbook, zipped
 from tests.support.pdfs import text_pdf
-from tests.support.pictures import logo, pasted_table, png
+from tests.support.pictures import logo, pasted_table, png, report
 
 PRICES = text_pdf("This list replaces all others.", "A berth costs 95 euros a night.")
 FEES = saved(workbook(["Service", "Fee"], ["Crane", 310], ["Water", 12]))
+NAMES_OF_SOFAS = ["LUNA", "FJORD", "MAISON", "TARN"]
 WIDE = written_pdf(line("Diesel is taxed."), page="/Rotate 90")
 
 
@@ -189,6 +193,41 @@ def test_an_unread_page_is_named_by_its_own_number_and_a_logo_or_photograph_is_n
     assert warning.startswith('Not all of offer.eml was read. Of "scan.png", nothing was read. The page is')
 
 
+def test_a_page_photographed_askew_on_a_desk_is_no_mere_photograph():
+    page = Image.new("L", (900, 900), 220)
+    for top in (0, 300, 600):
+        ImageDraw.Draw(page).text(
+            (30, top), f"{PROSE[:75]}\n" * 9, 30, ImageFont.load_default(22), spacing=10
+        )
+    desk = Image.linear_gradient("L").resize((1400, 1400))
+    tilted = page.convert("LA").rotate(22, Image.Resampling.BILINEAR, expand=True)
+    desk.paste(tilted.getchannel("L"), (100, 100), tilted.getchannel("A"))
+
+    assert not is_logo_or_photograph(Image.blend(desk, Image.linear_gradient("L").resize(desk.size), 0.4))
+
+
+def test_what_was_not_read_is_not_crowded_out_by_other_warnings(library, write):
+    notes = {f"{n}.txt": f"Le café {n} coûte très cher.".encode("cp1252") for n in range(21)}
+    library.add(write("notes.zip", zipped({**notes, "report.docx": report(pasted_table())})))
+
+    (warning,) = library.ask("How many tugs has the fleet?").warnings
+
+    assert 'File "report.docx": Words in pictures were not read' in warning
+
+
+def test_an_attached_catalogue_has_products(library, write):
+    pages = [[(60, 80, 30, name), (60, 140, 11, f"The {name} is made of oak.")] for name in NAMES_OF_SOFAS]
+    library.add(write("found.eml", mail(sofas_pdf=laid_out_pdf(pages)).as_bytes()), discover_products=True)
+    rows = write("list.json", json.dumps([{"name": "Berths", "pages": "2"}, {"name": "Cranes"}]).encode())
+    library.add(write("listed.zip", zipped({"prices.pdf": PRICES})), products=rows)
+
+    def pages_of(document):
+        return {each.name: each.pages for each in library.products.list(document)}
+
+    assert list(pages_of("found.eml")) == NAMES_OF_SOFAS
+    assert pages_of("listed.zip") == {"Berths": [2], "Cranes": []}
+
+
 def wrapped(name, content):
     """As Windows wraps a file of any kind."""
     path = f"C:\\Users\\ada\\{name}\0".encode()
@@ -273,11 +312,13 @@ def test_an_embedded_workbook_answers_for_its_word_file(library, write):
 @pytest.fixture(scope="module")
 def strict(tmp_path_factory):
     limits = {"max_attachments": 3, "max_attachment_depth": 2, "max_unpacked_bytes": 50_000, "max_pages": 3}
+    limits["max_document_characters"] = 35_000
     with Pincite(tmp_path_factory.mktemp("strict"), workers=1, ocr="off", **limits) as library:
         yield library
 
 
 BOMB = zipped({"zeros.txt": bytes(60_000)})
+WORDY = {"a.txt": b"Tide. " * 3_000, "b.txt": b"Wind. " * 3_000}
 FOUR = {f"{n}.txt": f"Berth {n}." for n in range(4)}
 
 
@@ -289,8 +330,9 @@ FOUR = {f"{n}.txt": f"Berth {n}." for n in range(4)}
         (zipped({}), "it holds no file that"),
         (zipped({"setup.exe": "MZ"}), 'of other kinds were not read: "setup.exe"'),
         (b"PK torn", "is damaged"),
+        (zipped(WORDY), "more text than the limit of 35,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_archive_that_passes_a_limit_or_has_nothing_to_read_is_refused(strict, write, content, error):
     assert error in strict.add(write("refused.zip", content), replace=True)[0].failure
@@ -313,8 +355,9 @@ def test_an_archive_that_passes_a_limit_or_has_nothing_to_read_is_refused(strict
             '3 in one document were not read: "d.txt"',
         ),
         ({"a_pdf": PRICES, "b_pdf": PRICES}, '"b.pdf" was not read. It passes the limit of 3 pages'),
+        (WORDY, '"b.txt" was not read. It passes the limit of 35,000 characters'),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_passes_a_limit_within_a_mail_is_named_and_the_mail_goes_in(strict, write, files, warning):
     (document,) = strict.add(write("limited.eml", mail(**files).as_bytes()), replace=True)

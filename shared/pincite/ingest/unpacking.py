@@ -12,7 +12,7 @@ from pincite.models.unpacking import StoredAttachment, UnpackedFile, Unpacking
 from pincite.ports.services import Services
 from pincite.reading.characters import clean_line
 from pincite.reading.file_formats import require_format
-from pincite.reading.warnings import about_unread
+from pincite.reading.warnings import about_unread, not_read
 from pincite.records.version_files import VersionFiles
 
 _LONGEST_NAME = 160
@@ -87,7 +87,7 @@ class _Walk:
                 return
             facts = None if require_format(name).reader else self._facts(path, name)
         except DocumentError as error:
-            self.found.warnings.append(f'{noun.capitalize()} "{shown}" was not read. {error}')
+            self.found.warnings.append(not_read(noun, shown, error))
             return
         number = len(self.found.attachments) + 1
         self.found.attachments.append(StoredAttachment(number=number, name=unique, noun=noun, facts=facts))

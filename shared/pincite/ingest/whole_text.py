@@ -13,6 +13,7 @@ from pincite.reading.assembly import assemble
 from pincite.reading.attachments import ReadFile, as_one_document
 from pincite.reading.file_formats import require_format
 from pincite.reading.text_files import too_much_text
+from pincite.reading.warnings import not_read
 from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 
@@ -30,12 +31,16 @@ def whole_text(services: Services, files: VersionFiles, name: str, version: Vers
         except DocumentError as error:
             if not file.attachment:
                 raise
-            noun = file.attachment.noun.capitalize()
-            warnings.append(f'{noun} "{file.attachment.name}" was not read. {error}')
+            warnings.append(not_read(file.attachment.noun, file.attachment.name, error))
             continue
-        if (length := length + sum(len(sheet.text) for sheet in text.sheets)) > limit:
+        if (own_length := sum(len(sheet.text) for sheet in text.sheets)) <= limit - length:
+            length += own_length
+            read.append(ReadFile(text._replace(map=with_headings(text.map, text.sheets)), file.attachment))
+        elif file.attachment and require_format(name).kind != "zip":
+            reason = f"It passes the limit of {limit:,} characters in all."
+            warnings.append(not_read(file.attachment.noun, file.attachment.name, reason))
+        else:
             raise DocumentError(too_much_text(name, limit))
-        read.append(ReadFile(text._replace(map=with_headings(text.map, text.sheets)), file.attachment))
     document = as_one_document(read) if len(read) > 1 else read[0].text
     return document._replace(warnings=warnings + document.warnings)
 

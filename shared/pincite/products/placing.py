@@ -59,7 +59,12 @@ def _place(
     page_count = len(document_map.sheet_ends)
     ranges: list[PageRange] = []
     fits = True
-    for row in rows if FORMATS[document_map.kind].has_pages else ():
+    if FORMATS[document_map.kind].has_pages:
+        paged = rows
+    else:  # a row may still name pages of its attachments
+        has_pages = FORMATS[document_map.kind_at(1)].has_pages
+        paged = [row for row in rows if has_pages and (row.pages or row.printed_pages)]
+    for row in paged:
         try:
             ranges += _pages(row, page_count, printed)
         except InvalidRequestError as error:

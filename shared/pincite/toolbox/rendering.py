@@ -89,7 +89,8 @@ def _for_a_model(original: Original, page: int, region: Region, side: int) -> "I
         with original.opened_at(page) as (pdf, name, number):
             return region_image(pdf, name, number, region, side, original.max_pixels)
     except PasswordError as error:
-        raise DocumentError(f"{original.name} needs a password to be drawn: read its text.") from error
+        name = (original.files.map().attachment_at(page) or original).name
+        raise DocumentError(f"{name} needs a password to be drawn: read its text.") from error
 
 
 def _picture(image: "Image") -> Picture:

@@ -29,7 +29,7 @@ _OUT_OF_TIME = "Its reply was cut short, or took longer than PINCITE_DISCOVERY_S
 def discover_rows(services: Services, document_id: str, version: int) -> tuple[list[ProductRow], str | None]:
     """The rows, and a warning if the search was not complete."""
     files, settings = VersionFiles(services.files, document_id, version), services.settings
-    if FORMATS[files.map().kind].reader:  # discovery looks at where words are printed
+    if FORMATS[files.map().kind_at(1)].reader:  # discovery looks at where words are printed
         return [], None
     printed = takewhile(lambda sheet: sheet.page_number and not sheet.is_slide, files.sheets())
     pages = [PageView(number, sheet) for number, sheet in enumerate(printed, 1)]

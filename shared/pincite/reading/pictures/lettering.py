@@ -25,6 +25,8 @@ _LEAST_STROKE_SHARE = 0.7
 """Where fewer of its strokes stand in rows, a picture is a chart or a drawing."""
 _LEAST_LABEL_SHARE, _MANY_LABELS = 0.2, 300
 """Such a one is read if it would add that share to its page's text, or has that many letters."""
+_TILTS = (15, -15, 30, -30)
+"""In degrees. A hand holds a camera askew, and lines are followed only up to half such a step."""
 _LEAST_CONTRAST = 40
 _MOST_PIXELS = 2_000_000
 # In pixels.
@@ -81,9 +83,19 @@ def looks_like_text(picture: "Image", characters_on_page: int = 0) -> bool:
 
 def is_logo_or_photograph(picture: "Image") -> bool:
     """Of a picture file. On plain ground, many strokes may be a crooked scan or handwriting."""
+    from PIL.Image import Resampling
+
     grey = within_pixels(picture.convert("L"), _MOST_PIXELS)
-    may_be_writing = _has_plain_ground(grey) and _lettering(grey).letters >= _FEWEST_IN_A_PHOTOGRAPH
-    return not (may_be_writing or looks_like_text(grey))
+    if looks_like_text(grey):
+        return False
+    if _lettering(grey).letters < _FEWEST_IN_A_PHOTOGRAPH:
+        return True
+    tilted = (grey.rotate(angle, Resampling.BILINEAR) for angle in _TILTS)
+    return not (_has_plain_ground(grey) or any(map(_has_many_lines, tilted)))
+
+
+def _has_many_lines(grey: "Image") -> bool:
+    return any(_lettering(view).in_lines >= _FEWEST_IN_A_PHOTOGRAPH for view in _views(grey))
 
 
 def _has_plain_ground(grey: "Image") -> bool:
