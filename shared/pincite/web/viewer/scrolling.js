@@ -30,8 +30,9 @@ function shift(choices, view, edge, size) {
 /** Shows the cells that are set apart, or else the quote: with what leads up to it, if there is room. */
 export function showQuote(stage) {
   const all = (selector) => [...stage.querySelectorAll(selector)];
-  const marks = all(".meant").length ? all(".meant") : all(".highlight, .region, mark");
-  if (!marks.length) return;
+  // A quote from a picture is marked in its words below too, which may lie far off.
+  const marks = [".highlight, .region", ".meant", "mark"].map(all).find((found) => found.length);
+  if (!marks) return;
   const view = uncovered(stage, marks[0].closest("tr"));
   const moving = marks.filter((mark) => !mark.closest(".label"));
   const choices = (elements) => [around([...all(".leading"), ...elements]), around(elements)];
