@@ -206,6 +206,23 @@ def test_a_page_photographed_askew_on_a_desk_is_no_mere_photograph():
     assert not is_logo_or_photograph(Image.blend(desk, Image.linear_gradient("L").resize(desk.size), 0.4))
 
 
+@pytest.mark.parametrize(
+    ("body", "kind", "count"),
+    [
+        ("See [cid:shot1@a]", "plain", 1),
+        ("<p>See [cid:shot1@a]</p>", "html", 1),
+        ('<img src="cid:shot1@ab">', "html", 1),
+        ('<img src="cid:shot1%40a">', "html", 0),
+    ],
+)
+def test_a_picture_is_an_attachment_unless_the_body_shows_it(body, kind, count):
+    message = mail()
+    message.set_content(body, kind)
+    message.add_attachment(b"picture", "image", "png", cid="<shot1@a>", disposition="inline")
+
+    assert len(list(files_within(message.as_bytes(), "a.eml", Limits()))) == count
+
+
 def test_what_was_not_read_is_not_crowded_out_by_other_warnings(library, write):
     notes = {f"{n}.txt": f"Le café {n} coûte très cher.".encode("cp1252") for n in range(21)}
     library.add(write("notes.zip", zipped({**notes, "report.docx": report(pasted_table())})))

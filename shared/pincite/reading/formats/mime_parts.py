@@ -10,6 +10,7 @@ from email.message import EmailMessage, Message
 from functools import partial
 from itertools import groupby
 from typing import cast
+from urllib.parse import unquote
 
 from pincite.models.unpacking import PackedFile
 from pincite.reading.characters import clean_typed
@@ -20,6 +21,7 @@ from pincite.text.decoding import decode_labelled
 
 LONGEST_NAME = 120
 _ENCODED_WORDS = re.compile(r"((?:=\?[^?\s]+\?[bq]\?[ ->@-~]*\?=(?: (?==\?))?)+)", re.IGNORECASE)
+_PART_ADDRESS = re.compile(r"""(?<=[="'(])cid:[^\s"'<>)]+""")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 
@@ -77,11 +79,18 @@ def is_body(part: EmailMessage) -> bool:
     return is_text and not part.is_attachment() and not part.get_filename()
 
 
-def is_decoration(part: EmailMessage, body: str) -> bool:
-    """A signature, or a picture within the body."""
-    id = header(part, "Content-ID").strip("<>")
-    is_inline = part.get_content_maintype() == "image" and bool(id) and f"cid:{id}" in body
-    return is_inline or part.get_content_type() in _SIGNATURES
+def attachments_among(leaves: Sequence[EmailMessage]) -> Iterator[EmailMessage]:
+    """Without signatures, and the pictures that stand in the body. Plain text shows none that it names."""
+    pages = (text_of(each) for each in leaves if is_body(each) and each.get_content_subtype() == "html")
+    shown = {unquote(address) for page in pages for address in _PART_ADDRESS.findall(page)}
+    for part in leaves:
+        is_shown = part.get_content_maintype() == "image" and _address(part) in shown
+        if not (is_body(part) or is_shown or part.get_content_type() in _SIGNATURES):
+            yield part
+
+
+def _address(part: EmailMessage) -> str:
+    return f"cid:{header(part, 'Content-ID').strip('<>')}"
 
 
 def _content(part: EmailMessage) -> bytes:
@@ -109,7 +118,7 @@ def body_blocks(part: EmailMessage, leaves: Sequence[EmailMessage], left_out: Le
         address: _content(each)
         for each in leaves
         if each.get_content_maintype() == "image"
-        for address in (f"cid:{header(each, 'Content-ID').strip('<>')}", header(each, "Content-Location"))
+        for address in (_address(each), header(each, "Content-Location"))
     }
     return fragment_blocks(text_of(part), left_out, pictures)
 

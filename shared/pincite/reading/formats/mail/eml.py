@@ -17,11 +17,10 @@ from pincite.reading.formats.mail.quotes import Writer
 from pincite.reading.formats.mime_parts import (
     LONGEST_NAME,
     attached,
+    attachments_among,
     header,
     is_body,
-    is_decoration,
     leaves_of,
-    text_of,
 )
 from pincite.reading.text_files import too_much_text
 from pincite.settings.limits import Limits
@@ -63,9 +62,7 @@ def read_mail(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 
 def attached_files(data: bytes, name: str, limits: Limits) -> Iterator[PackedFile]:
-    leaves = list(leaves_of(_parsed(data)))
-    shown = "".join(text_of(part) for part in leaves if is_body(part))
-    return (attached(part) for part in leaves if not is_body(part) and not is_decoration(part, shown))
+    return map(attached, attachments_among(list(leaves_of(_parsed(data)))))
 
 
 def _parsed(data: bytes) -> EmailMessage:
