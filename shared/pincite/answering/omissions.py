@@ -19,9 +19,7 @@ def note_omissions(answer: Answer, scope: Scope, in_vain: Sequence[DocumentRecor
     omissions = {}
     for record in records.values():
         if version := record.searchable(scope.embedder.name):
-            unread = [each for each in version.unread if (record.id, each.page_number) not in seen]
-            if version.own_pages is not None:  # an attachment's are in its warnings, by its own numbers
-                unread = [each for each in unread if each.page_number <= version.own_pages]
+            unread = [each for each in version.own_unread if (record.id, each.page_number) not in seen]
             if sentences := about_omissions(record.name, unread, version.warnings):
                 omissions[record.name] = sentences
     names = list(omissions)[:_MOST_DOCUMENTS]

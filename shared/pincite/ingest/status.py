@@ -111,7 +111,7 @@ def _document(record: DocumentRecord, version: Version) -> Document:
         source=record.typed.source and mark_of(record.typed.source),
         total_pages=version.total_pages,
         chunk_count=version.chunk_count or 0,
-        unread_pages=version.unread,
+        unread_pages=version.own_unread,
         warnings=list(version.warnings),
         error=version.error,
         pending=pending,

@@ -30,15 +30,15 @@ def read_pages(library: Library, document: str, pages: str | int | None, positio
         found.append(_text(outline, number, library.read_page(outline.document_id, number, outline.version)))
     rest = numbers[len(found) :]
     warnings = [f"Pages {format_page_ranges(rest)} did not fit: ask for them next."] * bool(rest)
-    warnings += [f"Page {each.number} is blank or could not be read." for each in found if not each.text]
+    warnings += [f"{each.reference} is blank or could not be read." for each in found if not each.text]
     return Pages(pages=found, total=total, warnings=warnings)
 
 
 def _text(outline: Outline, number: int, page: Page) -> PageText:
-    start, end = page.start_position, page.start_position + len(page.text.rstrip())
-    reference = f"{outline.name} (page {number})"
-    if start < end:
-        place = locate(start, end, DocumentMap(kind=outline.kind, sheet_ends=[]), [Sheet(**dict(page))])
-        reference = format_reference(outline.name, place)
+    # A page without text is located by the character that it would begin with.
+    start, length = page.start_position, max(len(page.text.rstrip()), 1)
+    sheet = Sheet(**dict(page) | {"end_position": max(page.end_position, start + 1)})
+    place = locate(start, start + length, DocumentMap(kind=outline.kind, sheet_ends=[]), [sheet])
+    reference = format_reference(outline.name, place)
     carried = (each.table.context for each in page.regions[:1] if each.table and not each.table.header_rows)
     return PageText(number=number, reference=reference, text=page.text.rstrip(), context=next(carried, ""))

@@ -102,6 +102,7 @@ def _reading_tools(library: Library) -> list[Callable[..., object]]:
         """Read the whole page that a passage stands on: the rest of a table, its units, its notes.
 
         A document without pages, such as a Word file or a workbook, is read in numbered parts.
+        Pages count on through attachments: give the passage's position.
         """
         return pages_of(library, document, pages, position)
 

@@ -69,6 +69,11 @@ class Version(BaseModel):
         pairs = sorted((page, reason) for reason, pages in self.unread_pages.items() for page in pages)
         return [UnreadPage(page_number=page, reason=reason) for page, reason in pairs]
 
+    @property
+    def own_unread(self) -> list[UnreadPage]:
+        """An attachment's are in the warnings, by its own numbers."""
+        return [each for each in self.unread if self.own_pages is None or each.page_number <= self.own_pages]
+
 
 class Retired(BaseModel):
     """A version that no new request reads, and what of it is still to be purged."""
