@@ -10,6 +10,7 @@ from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Source
 from pincite.models.conversations import Turn
 from pincite.models.versions import DocumentRecord
+from pincite.search.product_focus import ProductFocus
 from pincite.toolbox.desk import Desk
 
 
@@ -29,8 +30,8 @@ class Retrieval:
     """Those in scope: all of them, unless they are hundreds."""
     references: References
     deadline: float
-    products: Sequence[Sequence[str]] = ()
-    """The names of each product that was chosen, or that the question names."""
+    products: Sequence[ProductFocus] = ()
+    """The one that was chosen, or those that the question names."""
     is_brief: bool = False
     """The answer is also wanted in a few words."""
 

@@ -24,11 +24,14 @@ from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
 from pincite.settings.chat import EXTRACTIVE
 from pincite.settings.patience import patience_for
+from pincite.text.listing import first_few
 from pincite.toolbox.desk import Desk
 from pincite.toolbox.snippets import load_snippets
 
+_MOST_NAMED = 3
 _NONE_READY = "No document is ready to be searched."
 _EMPTY_LIBRARY = "There is no document to search: add one first."
+_NEEDS_REVIEW = "The product list needs review: the pages listed for {} may now be another product's."
 
 
 def ask(
@@ -68,13 +71,14 @@ def ask(
     loading = in_background(lambda: load_snippets(services.files, sources, products))
     yield StatusEvent(stage="answering")
     readiness, desk = result_by(deadline, readying), Desk(scope)
-    names, documents = [each.names for each in products], readiness.searched
+    documents = readiness.searched
     retrieval = Retrieval(
-        desk, question, query, history, sources, loading, documents, references, deadline, names, brief
+        desk, question, query, history, sources, loading, documents, references, deadline, products, brief
     )
     answer = yield from _answer(answerer, retrieval, readiness)
     answer.searches, answer.usage = found.searches, answer.usage + found.plan.usage
     answer.warnings += found.plan.warnings
+    answer.warnings += [_NEEDS_REVIEW.format(each.names[0]) for each in products if each.needs_review]
     _count(services, answer)
     tally_answer(services, answer)
     if user and keep:
@@ -118,7 +122,9 @@ def _nothing_found(scope: Scope, readiness: Readiness, model: str) -> Answer:
     if not readiness.searched:
         answer.answer = _NONE_READY if readiness.warnings else _EMPTY_LIBRARY
     if scope.where and not scope.ids:
-        answer.answer = f"No document has {' and '.join(scope.where)}."
+        chosen = scope.as_chosen().documents
+        among = f" in {first_few(chosen, _MOST_NAMED)}" if chosen else ""
+        answer.answer = f"No document{among} has {' and '.join(scope.where)}."
     elif readiness.searched and (pages := scope.as_chosen().pages):
         answer.answer = f"There is no text on pages {pages}."
     return answer

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from pincite.answering.naming import name_spans
 from pincite.models.conversations import Turn
 from pincite.text.figures import blanked
 from pincite.text.sentences import Span
-from pincite.text.words import YEAR, words
+from pincite.text.vocabulary import NUMBER_WORDS, VAGUE_TERMS
+from pincite.text.words import YEAR, stem, words
 
 _CONTINUES = re.compile(
     r"\W*(?:(?:and |but )?(?:what|how) about|and|but|also|same for|und|aber|et|mais|y|pero|e|ma|en)\b"
@@ -20,58 +22,66 @@ _POINTS_BACK = re.compile(
 )
 _YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
 _OTHER_YEAR = re.compile(
-    r"\b(?:(?:the|a|one) )?(?:year (?:before|earlier)|(?:previous|prior|preceding) year"
-    r"|(?P<later>year (?:after|later)|(?:next|following) year))\b(?: that\b)?",
+    r"\b(?:(?:the|a|(?P<count>\d|one|two|three|four|five)) )?(?:\w+ (?=year))??"
+    r"(?:years? (?:before|earlier|prior|previously|ago|back|(?P<after>after|later))"
+    r"|(?:previous|prior|preceding|earlier|last|(?P<next>next|following))[ -](?:\w+ )?(?:year|period|FY)"
+    r"|before(?= that\b))\b(?: that\b)?",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"\b(?![FC]Y\d)[A-Z][A-Z-]*\d[A-Z\d-]*\b")
-_NAME = re.compile(r"(?<=\w )[A-Z][^\W\d]+\b(?: [A-Z][^\W\d]+\b)*")
+_NAME = re.compile(r"(?<=\w )(?![FC]Y\b)[A-Z][^\W\d]+\b(?: [A-Z][^\W\d]+\b)*")
+_WHOSE_OR_WHEN = re.compile(
+    rf"(?:^|\b(?:[Ff]or|[Ii]n|of|at|with) (?:the )?)(?:{_CODE.pattern}|{_NAME.pattern})|{_YEAR.pattern}"
+)
+"""Elsewhere, a name may be what is asked for: "Who is the CEO?"."""
 _POSSESSIVE = re.compile(r"['’]s?$")
 _SHORT_WORDS = 9
+"""A longer question that names a measure stands alone, whatever its pronouns."""
 
 
 def carry_over(
     previous: Turn, question: str, titles_for: Callable[[str], Sequence[str]] = lambda text: ()
 ) -> str | None:
-    """Joins a follow-up to the last query: a new document, year, code or name takes the old one's place.
+    """One that names no measure keeps the last query's. One that does keeps what that was asked of.
 
     `titles_for` gives those of the documents that a text may name.
     """
-    if len(words(question)) > _SHORT_WORDS:
+    dated = _dated(question, previous)
+    continues = _CONTINUES.match(dated)
+    leans = len(words(dated)) <= _SHORT_WORDS and (continues or _POINTS_BACK.search(dated))
+    if not leans and _names_a_measure(_WHOSE_OR_WHEN.sub("", dated)):
         return None
-    question = _dated(question, previous)
-    continues = _CONTINUES.match(question)
-    if not continues and not _POINTS_BACK.search(question) and not _is_bare(question):
-        return None
-    titles = titles_for(f"{previous.query} {question}")
-    old, new = _subjects(previous.query, titles), _subjects(question, titles)
-    rest = question[continues.end() :] if continues and continues.end() < len(question) else question
-    if not _is_bare(blanked(question, new[0])[-len(rest) :]):
-        # A new question about the same things: keep those, and drop what was asked about them before.
-        kept = [
-            previous.query[slice(*span)] for was, now in zip(old, new, strict=True) if not now for span in was
-        ]
-        if any(old) and (kept or not any(new)):
-            return f"{rest.strip(' ?')} for {' '.join(dict.fromkeys(kept))}?"
-        return question if any(old) else f"{previous.query} {rest.strip()}"
-    query, swaps, added = previous.query, [], []
-    for was, now in zip(old, new, strict=True):
-        given = " and ".join(question[slice(*span)] for span in now)
-        swaps += [(span, "" if at else given) for at, span in enumerate(was) if now]
-        added += [given] if now and not was else []
+    titles = titles_for(f"{previous.query} {dated}")
+    old, new = _subjects(previous.query, titles), _subjects(dated, titles)
+    opening = continues.end() if continues and continues.end() < len(dated) else 0
+    if not _names_a_measure(blanked(dated, [(0, opening), *chain(*new)])):
+        return _swapped(previous.query, old, [" and ".join(dated[a:b] for a, b in each) for each in new])
+    rest = dated[opening:].strip()
+    kept = [previous.query[a:b] for was, now in zip(old, new, strict=True) if not now for a, b in was]
+    if any(old) and (kept or not any(new)):
+        return f"{rest.strip(' ?')} for {' '.join(dict.fromkeys(kept))}?"
+    return dated if any(old) else f"{previous.query} {rest}"
+
+
+def _swapped(query: str, old: Sequence[Sequence[Span]], new: Sequence[str]) -> str:
+    """A new document, name, code or year takes the place of the old one of its kind, or is added."""
+    kinds = [(was, now) for was, now in zip(old, new, strict=True) if now]
+    swaps = [(span, "" if at else now) for was, now in kinds for at, span in enumerate(was)]
     for (start, end), given in sorted(swaps, reverse=True):
         query = query[:start] + given + query[end:]
+    added = [now for was, now in kinds if not was]
     return f"{query.rstrip(' ?')} for {' '.join(added)}?" if added else query
 
 
 def _dated(question: str, previous: Turn) -> str:
     """ "The year before" as a year, counted from the last query's or else from its answer's."""
-    years = _YEAR.findall(previous.query) or _YEAR.findall(previous.answer.answer)[:1]
-    if not years:
-        return question
-    return _OTHER_YEAR.sub(
-        lambda found: str(int(max(years)) + 1 if found["later"] else int(min(years)) - 1), question
-    )
+    years = list(map(int, _YEAR.findall(previous.query) or _YEAR.findall(previous.answer.answer)[:1]))
+
+    def year(found: re.Match[str]) -> str:
+        count = NUMBER_WORDS.get(word := (found["count"] or "1").lower()) or int(word)
+        return str(max(years) + count if found["after"] or found["next"] else min(years) - count)
+
+    return _OTHER_YEAR.sub(year, question) if years else question
 
 
 def _subjects(text: str, titles: Sequence[str]) -> list[list[Span]]:
@@ -84,8 +94,5 @@ def _subjects(text: str, titles: Sequence[str]) -> list[list[Span]]:
     return [documents, *([found.span() for found in kind.finditer(rest)] for kind in (_NAME, _CODE, _YEAR))]
 
 
-def _is_bare(question: str) -> bool:
-    """True if, names and numbers aside, only a small word or two is left."""
-    rest = words(_YEAR.sub("", _CODE.sub("", _NAME.sub("", f"x {question.strip()}"))))[1:]
-    rest = [word for word in rest if word != "fiscal"]
-    return len(rest) <= 2 and all(len(word) <= 3 for word in rest)
+def _names_a_measure(text: str) -> bool:
+    return not VAGUE_TERMS.issuperset(map(stem, words(_OTHER_YEAR.sub("", text))))

@@ -36,6 +36,8 @@ class ProductFocus:
     page_ranges: list[PageRange]
     mentioning: frozenset[int]
     settings: ProductSettings
+    needs_review: bool
+    """Its pages were listed for an earlier file, and may now be another product's."""
 
     @property
     def version_key(self) -> VersionKey:
@@ -104,4 +106,5 @@ def _focus(product_list: ProductList, place: int, settings: ProductSettings) -> 
         page_ranges=widened(product.pages, max(reaches)) if reaches else [],
         mentioning=frozenset(index for run in mentions for index in range(run.first, run.stop)),
         settings=settings,
+        needs_review=product.needs_review,
     )

@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache
 
-from pincite.errors import ConflictError, NotFoundError, TooLargeError
+from pincite.errors import ConflictError, InvalidRequestError, NotFoundError, TooLargeError
 from pincite.locations.page_ranges import parse_page_ranges
 from pincite.models.conversations import ChosenProduct, ChosenScope
 from pincite.models.documents import ID_PATTERN
@@ -57,11 +57,28 @@ class Scope:
         self.filter = replace(self._narrowed(), places=tuple(places))
         among = None if self.ids is None else frozenset(self.ids)
         self._named_products = cache(lambda question: products_named_in(services, question, among))
-        self.product = focus_on(services, product, among) if product is not None else None
+        self.product = self._focus_on(product, among) if product is not None else None
         if self.product:
             places.append(Places(self.product.page_ranges, sorted(self.product.mentioning)))
             self.filter = Filter(frozenset({self.product.version_key}), places=tuple(places))
             self.ids, self._records = [self.product.document_id], None
+
+    def _focus_on(self, product: str, among: frozenset[str] | None) -> ProductFocus:
+        """One that the caller may see, but has left out, is not called unknown."""
+        try:
+            return focus_on(self.services, product, among)
+        except NotFoundError as unknown:
+            if not self._selection.narrows:
+                raise
+            try:
+                chosen = Scope(self.services, product=product).as_chosen().product
+            except (NotFoundError, InvalidRequestError):
+                raise unknown from None
+        assert chosen
+        record = find_document(self.services, chosen.document_id)
+        is_among = Selection(self.services.catalog, self._folders, [r.id for r in self._named]).admits(record)
+        reason = f"does not have {' and '.join(self.where)}" if is_among else "is not among the documents chosen"
+        raise NotFoundError(f"{chosen.name} is in {record.name}, which {reason}.")
 
     def _narrowed(self) -> Filter:
         """Sets `ids`. A few documents are pinned now; of many, the directory tells the index enough."""

@@ -49,6 +49,8 @@ ASKING_WORDS = _folded("asking_words")
 """The vocabulary of asking and answering. Any of them may be a subject too, so they count a little."""
 LIGHT_WORDS = _folded("light_words")
 """What a spoken question needs and a label does not: "How much did it *spend* on rent?"."""
+VAGUE_TERMS = _stemmed("vague_words") | frozenset(map(stem, SMALL_WORDS | ASKING_WORDS | LIGHT_WORDS))
+"""A question with no others names no measure: "OK, what did that figure look like in 2020?"."""
 REPORTING_WORDS = _folded("reporting_words")
 """How a writer reports a fact, which the evidence has no reason to repeat."""
 NEGATIONS = _folded("negations")

@@ -15,7 +15,8 @@ from pincite.search.product_focus import ProductFocus
 
 def _product_of(source: Source, products: Sequence[ProductFocus]) -> str:
     """A catalogue's rows seldom repeat whose they are."""
-    return ", ".join(name for each in products if each.distance(source) == 0 for name in each.names)
+    own = (each for each in products if each.distance(source) == 0 and not each.needs_review)
+    return ", ".join(name for each in own for name in each.names)
 
 
 def load_snippets(
