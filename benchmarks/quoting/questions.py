@@ -22,6 +22,11 @@ class Asked(NamedTuple):
     expect: Sequence[str]
     """Empty if the document has no answer."""
 
+    @property
+    def group(self) -> str:
+        """Its document, which is held out together with its translations."""
+        return self.document.partition("-")[2] if self.folder == "xquad" else self.document
+
     def is_answered_by(self, quote: str) -> bool:
         return any(_squeezed(each) in _squeezed(quote) for each in self.expect)
 
@@ -52,7 +57,7 @@ def with_libraries(bench: Bench, questions: Sequence[Asked]) -> Iterator[tuple[A
     """Each folder has a home, to which a document is added when it is first asked about."""
     for folder in dict.fromkeys(each.folder for each in questions):
         own = [each for each in questions if each.folder == folder]
-        with Pincite(bench.homes / folder, ocr="off", model="extractive") as library:
+        with Pincite(bench.homes / "quoting" / folder, ocr="off", model="extractive") as library:
             missing = {each.document for each in own} - {each.name for each in library.list()}
             if paths := [path for path in (bench.data / folder).glob("*/*") if path.name in missing]:
                 library.add(sorted(paths))

@@ -76,5 +76,5 @@ def _table(caption, rows, number, start):
 
 def quoted(question, passages, glossary=None):
     """The cited text that quoting by words gives, or None."""
-    found = quote_answer(question, passages, glossary or {}, Reader(None), Subjects())
+    found = quote_answer(question, passages, glossary or {}, Reader(None), Subjects(), lambda each, _: each)
     return found and found[0]

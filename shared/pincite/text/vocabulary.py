@@ -54,8 +54,6 @@ VAGUE_TERMS = _stemmed("vague_words") | frozenset(map(stem, SMALL_WORDS | ASKING
 REPORTING_WORDS = _folded("reporting_words")
 """How a writer reports a fact, which the evidence has no reason to repeat."""
 NEGATIONS = _folded("negations")
-OPPOSITES = [tuple(frozenset(map(stem, side.split())) for side in pair) for pair in _ENGLISH["opposites"]]
-"""Pairs of sides."""
 IDLE_WORDS = _folded("idle_words")
 """A sentence says the same with or without these. Every other word matters."""
 LINKING_TERMS = _stemmed("linking_words")

@@ -1,4 +1,6 @@
 from collections.abc import Generator
+from dataclasses import replace
+from functools import partial
 
 from pincite.answering.answerer import Retrieval
 from pincite.answering.quoting.choice import quote_answer
@@ -8,15 +10,17 @@ from pincite.answering.quoting.subjects import Subjects
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
 from pincite.citations.assembly import unmarked
+from pincite.citations.evidence.snippets import Snippet
 from pincite.models.answers import Answer, ChatEvent, Delta
 from pincite.models.chunks import Source
 from pincite.ports.services import Services
 from pincite.search.owners import owners_of
 from pincite.settings.chat import EXTRACTIVE
 from pincite.toolbox.coverage import coverage_of
+from pincite.toolbox.desk import Desk
 
 PASSAGES_READ = 24
-"""The answer is among them nine times in ten, and the cross-encoder reads them in about a second."""
+"""The answer is among them nine times in ten."""
 _NEEDS_A_MODEL = "Needs a language model"
 
 
@@ -28,9 +32,14 @@ class QuotingAnswerer:
 
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
         services, settings = self._services, self._services.settings
-        subjects = Subjects(retrieval.products, owners_of(services.catalog, retrieval.sources))
+        subjects = Subjects(
+            [each.names for each in retrieval.products],
+            owners_of(services.catalog, retrieval.sources),
+            any(each.needs_review for each in retrieval.products),
+        )
         snippets, reader = result_by(retrieval.deadline, retrieval.snippets), Reader(services.cross_encoder())
-        quoted = quote_answer(retrieval.query, snippets, settings.glossary, reader, subjects)
+        widen = partial(widened, retrieval.desk)
+        quoted = quote_answer(retrieval.query, snippets, settings.glossary, reader, subjects, widen)
         cited, confidence, value = quoted or (None, "low", None)
         referred = referral(retrieval.desk, retrieval.query, snippets, cited, is_sure=confidence == "high")
         if referred:
@@ -48,6 +57,17 @@ class QuotingAnswerer:
         answer.coverage = coverage_of(retrieval.desk, (s for s in snippets if s.source.document_id in listed))
         answer.warnings += reader.warnings
         return answer
+
+
+def widened(desk: Desk, snippet: Snippet, reach: int) -> Snippet:
+    """The same source, read on as far as the pages in scope go. A slide or a worksheet stands alone."""
+    source, document = snippet.source, desk.holder_of(snippet.source)
+    own = document.pages_of([(source.start_position, source.end_position)])
+    spans = document.spans_of(own if source.is_slide or document.is_sheet else {*own, *document.pages})
+    first, last = next(each for each in spans if each[0] <= source.start_position < each[1])
+    start, end = max(source.start_position - reach, first), min(source.end_position + reach, last)
+    source = source.model_copy(update={"start_position": start, "end_position": end})
+    return replace(document.passage(start, end), source=source)
 
 
 def _best(sources: list[Source], cited: set[str], count: int) -> list[Source]:

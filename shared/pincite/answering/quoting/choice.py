@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pincite.answering.quoting.abbreviations import spelled_out
-from pincite.answering.quoting.certainty import agree, is_near, is_sure, rivals
-from pincite.answering.quoting.extent import place_at, section_at, statement_at
-from pincite.answering.quoting.leads import Lead, ranked_leads
+from pincite.answering.quoting.extent import Widen, quote_at
+from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.lines import quote_line
 from pincite.answering.quoting.parts import Part, parts_of
 from pincite.answering.quoting.question import Glossary, Question
+from pincite.answering.quoting.ranking import Ranking, ranked
 from pincite.answering.quoting.reading import Reader
+from pincite.answering.quoting.signs import leads_in
 from pincite.answering.quoting.subjects import Subjects
 from pincite.answering.quoting.values import quoted_value
 from pincite.citations.assembly import CitedText, assemble
@@ -43,41 +44,59 @@ class Quote:
 
 
 def quote_answer(
-    question: str, snippets: Sequence[Snippet], glossary: Glossary, reader: Reader, subjects: Subjects
+    question: str,
+    snippets: Sequence[Snippet],
+    glossary: Glossary,
+    reader: Reader,
+    subjects: Subjects,
+    widen: Widen,
 ) -> tuple[CitedText, Confidence, str | None] | None:
     """With the first quote in a few words. None if nothing that was retrieved is to the point."""
-    glossary = {**spelled_out(question, (each.passage.text for each in snippets)), **glossary}
-    parts = parts_of(question, [each.source for each in snippets])
+    parts = questions_in(question, snippets, glossary)
     quotes: list[Quote] = []
     is_whole = True
-    for part in parts:
-        about = subjects.about(part, snippets)
-        leads = ranked_leads(Question(part.text, glossary), about, reader) if about else []
-        if not leads or not (is_near(leads) or (part.versions and leads[0].question.is_long)):
+    for part, asked in parts:
+        leads = leads_in(asked, subjects.about(part, snippets))
+        if not leads or not (ranking := ranked(leads, reader)).is_near:
             is_whole = False
         elif len(parts) > 1:
-            quotes.append(_quote(leads[0], _whose(part, leads[0], subjects), is_sure=is_sure(leads)))
+            whose = _whose(part, ranking.best, subjects)
+            quotes.append(Quote(ranking.best, quote_at(ranking.best, widen), whose, ranking.is_sure))
         else:
-            quotes = _each_owner(leads, subjects) or _best(leads, subjects)
+            quotes = _each_owner(ranking, subjects) or best_quotes(ranking, subjects, widen)
     if not quotes:
         return None
-    confidence: Confidence = "high" if is_whole and all(each.is_sure for each in quotes) else "low"
-    first = quotes[0]
+    is_sure = is_whole and all(each.is_sure for each in quotes) and not subjects.need_review
+    confidence: Confidence = "high" if is_sure else "low"
+    first = quotes[0].lead
     # In doubt, what stands off the product's pages is not put down as its value.
-    is_elsewhere = (
-        subjects.asked and first.lead.quotable.location.pages and not first.lead.quotable.snippet.product
-    )
-    value = (
-        None
-        if is_elsewhere and not first.is_sure
-        else quoted_value(first.lead, first.quotables, is_sure=first.is_sure)
-    )
+    is_elsewhere = subjects.asked and first.quotable.location.pages and not subjects.has_page(first.quotable.snippet)
+    is_withheld = not is_sure and (is_elsewhere or first.is_amiss)
+    value = None if is_withheld else quoted_value(first, quotes[0].quotables)
     return _written(OPENINGS[confidence], quotes), confidence, value
 
 
-def _quote(lead: Lead, whose: str = "", *, is_sure: bool = False) -> Quote:
-    extent = section_at if lead.question.kind == "steps" else statement_at
-    return Quote(lead, extent(lead.quotable), whose, is_sure)
+def questions_in(question: str, snippets: Sequence[Snippet], glossary: Glossary) -> list[tuple[Part, Question]]:
+    glossary = {**spelled_out(question, (each.passage.text for each in snippets)), **glossary}
+    parts = parts_of(question, [each.source for each in snippets])
+    return [(each, Question(each.text, glossary)) for each in parts]
+
+
+def best_quotes(ranking: Ranking, subjects: Subjects, widen: Widen) -> list[Quote]:
+    """The one that plainly answers. Failing that, the closest few that each say something new."""
+    if named := [each for each in ranking.scores if each.is_the_place_asked]:
+        is_alone = len({each.quotable.snippet.source.document_id for each in named}) == 1
+        return [Quote(named[0], quote_at(named[0], widen), is_sure=is_alone)]
+    quotes: list[Quote] = []
+    for lead, score in ranking.scores.items():
+        taken = {each.key: each.end - each.start for quote in quotes for each in quote.quotables}
+        is_full = len(quotes) == (1 if ranking.is_sure else _MOST_IN_DOUBT)
+        if is_full or sum(taken.values()) >= _LONGEST_ANSWER or score < ranking.grounds.score - _FAR_BEHIND:
+            break
+        new = [] if _repeats(lead, quotes) else quote_at(lead, widen)
+        if new and taken.keys().isdisjoint(each.key for each in new):
+            quotes.append(Quote(lead, new, subjects.owner_of(lead.quotable.snippet), ranking.is_sure))
+    return quotes
 
 
 def _whose(part: Part, lead: Lead, subjects: Subjects) -> str:
@@ -89,67 +108,23 @@ def _whose(part: Part, lead: Lead, subjects: Subjects) -> str:
     return subjects.owner_of(snippet) or (part.thing if is_about else "")
 
 
-def _each_owner(leads: Sequence[Lead], subjects: Subjects) -> list[Quote]:
+def _each_owner(ranking: Ranking, subjects: Subjects) -> list[Quote]:
     """For "which valves ...": each product whose pages have as much of the question as the best."""
-    question = leads[0].question
-    if not _WHICH_ONES.search(question.text):
-        return []
+    question = ranking.best.question
     best: dict[str, Lead] = {}
-    for lead in leads:
+    for lead in ranking.scores if _WHICH_ONES.search(question.text) else ():
         owner = subjects.owner_of(lead.quotable.snippet)
         if owner and question.exacts <= question.found_in(*lead.own):
             best.setdefault(owner, lead)
-    least = next((each.signs.words for each in best.values()), 0)
-    return [_quote(lead, owner) for owner, lead in best.items() if lead.signs.words >= least > 0][
-        :_MOST_OWNERS
-    ]
-
-
-def _best(leads: Sequence[Lead], subjects: Subjects) -> list[Quote]:
-    """The one that plainly answers. Failing that, the closest few that each say something new."""
-
-    def quote(lead: Lead, *, is_sure: bool = False) -> Quote:
-        return _quote(lead, subjects.owner_of(lead.quotable.snippet), is_sure=is_sure)
-
-    if named := next((each for each in leads if each.is_the_place_asked), None):
-        is_alone = all(e.quotable.key[0] == named.quotable.key[0] for e in leads if e.is_the_place_asked)
-        return [Quote(named, place_at(named.quotable), is_sure=is_alone)]
-    if is_sure(leads):
-        return [quote(leads[0], is_sure=True)]
-    quotes = [quote(leads[0])]
-    for lead in _next_best(leads):
-        taken = [each for earlier in quotes for each in earlier.quotables]
-        if len(quotes) == _MOST_IN_DOUBT or _length(taken) >= _LONGEST_ANSWER:
-            break
-        if not _repeats(lead, quotes):
-            new = quote(lead)
-            quotes += [new] if {each.key for each in taken}.isdisjoint(q.key for q in new.quotables) else []
-    return quotes
-
-
-def _next_best(leads: Sequence[Lead]) -> list[Lead]:
-    best, others = leads[0], rivals(leads)
-    if best.question.is_long:  # search judges it better than a quote's words do
-        firsts = {each.quotable.snippet: each for each in reversed(others)}
-        firsts.pop(best.quotable.snippet, None)
-        return sorted(firsts.values(), key=lambda each: -each.signs.rank)
-    others = [each for each in others if each.score >= best.score - _FAR_BEHIND]
-    # Of prose, the words have had their say and left it in doubt.
-    return (
-        others
-        if best.question.kind == "figure"
-        else sorted(others, key=lambda each: -(each.passage_odds or 0))
-    )
-
-
-def _length(quotables: Sequence[Quotable]) -> int:
-    return sum(each.end - each.start for each in quotables)
+    least = next((ranking.signs[each].words for each in best.values()), 0)
+    owners = [owner for owner, lead in best.items() if ranking.signs[lead].words >= least > 0]
+    return [Quote(best[each], quote_at(best[each]), each) for each in owners[:_MOST_OWNERS]]
 
 
 def _repeats(lead: Lead, quotes: Sequence[Quote]) -> bool:
     words = set(lead.quotable.statement.words)
     return any(
-        agree(quote.lead, lead) or any(words <= set(each.statement.words) for each in quote.quotables)
+        quote.lead.agrees_with(lead) or any(words <= set(each.statement.words) for each in quote.quotables)
         for quote in quotes
     )
 
@@ -173,7 +148,7 @@ def _lines(quote: Quote) -> Iterator[tuple[str, list[Quotable]]]:
             runs[-1].append(quotable)
         else:
             runs.append([quotable])
-    is_one_value = quote.is_sure and quote.lead.question.kind == "figure" and len(runs) == 1
+    is_a_value = quote.is_sure and quote.lead.question.kind == "figure"
     for at, run in enumerate(runs):
         columns = Lead(run[0], quote.lead.question).columns
-        yield quote_line(run, columns, "" if at else quote.whose, is_sure=is_one_value), run
+        yield quote_line(run, columns, "" if at else quote.whose, is_sure=is_a_value), run

@@ -1,11 +1,15 @@
 """From the sentence or row that matches to the quote that answers."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 
+from pincite.answering.quoting.leads import Lead
 from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.text.vocabulary import WHOLE_TERMS
+
+Widen = Callable[[Snippet, int], Snippet]
+"""Gives a passage with up to that many more characters on each side."""
 
 _REFERS_BACK = ("it", "its", "this", "they", "these", "he", "she", "otherwise", "however")
 _ENDS = re.compile(r"[.!。！؟][\W_⁰¹²³⁴-⁹]*$")
@@ -18,10 +22,19 @@ _LONGEST_SECTION = 1_300
 _MOST_ROWS = 6
 
 
-def statement_at(lead: Quotable) -> list[Quotable]:
-    """A row, or a sentence with what it needs to be read alone. A lead-in brings what follows."""
-    if lead.row:
-        return _rows_from(lead)
+def quote_at(lead: Lead, widen: Widen = lambda snippet, _: snippet) -> list[Quotable]:
+    quotable = lead.quotable
+    if lead.is_the_place_asked:
+        return _place_at(quotable, widen(quotable.snippet, _LONGEST_SECTION))
+    if quotable.row:
+        return _rows_with(lead)
+    if lead.question.kind == "steps":
+        return _section_at(quotable, widen(quotable.snippet, _LONGEST_SECTION))
+    return _statement_at(quotable)
+
+
+def _statement_at(lead: Quotable) -> list[Quotable]:
+    """A sentence with what it needs to be read alone. A lead-in brings what follows."""
     if lead.is_note or (_LABELLED.match(lead.statement.text) and not _leads_in(lead)):
         return [lead]
     before, after = (
@@ -41,12 +54,9 @@ def statement_at(lead: Quotable) -> list[Quotable]:
     return _tidied(quote)
 
 
-def section_at(lead: Quotable) -> list[Quotable]:
-    """The steps that it is among, from heading to heading, also where the passage was cut between them."""
-    if lead.row:
-        return _rows_from(lead)
-    quotables = _widened(lead.snippet).quotables
-    lead = next((each for each in quotables if each.start <= lead.start < each.end), lead)
+def _section_at(lead: Quotable, wide: Snippet) -> list[Quotable]:
+    """The steps that it is among, from heading to heading, also where a passage or page ends between them."""
+    lead = next((each for each in wide.quotables if each.start <= lead.start < each.end), lead)
     before, after = _around(lead, lead.snippet.quotables)
     quote = [lead]
     for earlier in before:
@@ -60,26 +70,17 @@ def section_at(lead: Quotable) -> list[Quotable]:
     return _tidied(quote)
 
 
-def place_at(lead: Quotable) -> list[Quotable]:
+def _place_at(lead: Quotable, wide: Snippet) -> list[Quotable]:
     """The whole slide or clause, for a question that asks no more than what it says."""
     own = lead.location
     within = [
         each
-        for each in _widened(lead.snippet).quotables
+        for each in wide.quotables
         if each.location.page_number == own.page_number
         and (each.location.detail or "").startswith(own.detail or "")
     ]
     quote = [each for each in within if each.end - within[0].start <= _LONGEST_SECTION]
-    return _tidied(quote) if any(each.key == lead.key for each in quote) else statement_at(lead)
-
-
-def _widened(snippet: Snippet) -> Snippet:
-    source, sheets = snippet.source, snippet.sheets
-    span = {
-        "start_position": max(source.start_position - _LONGEST_SECTION, sheets[0].start_position),
-        "end_position": min(source.end_position + _LONGEST_SECTION, sheets[-1].end_position),
-    }
-    return replace(snippet, source=source.model_copy(update=span))
+    return _tidied(quote) if any(each.key == lead.key for each in quote) else [lead]
 
 
 def _around(lead: Quotable, quotables: Sequence[Quotable]) -> tuple[list[Quotable], list[Quotable]]:
@@ -88,30 +89,30 @@ def _around(lead: Quotable, quotables: Sequence[Quotable]) -> tuple[list[Quotabl
     return list(quotables[:at])[::-1], list(quotables[at + 1 :])
 
 
-def _rows_from(lead: Quotable) -> list[Quotable]:
-    """With the rows that it heads, or that give the same fault further causes."""
-    assert lead.row
-    rows = [each for each in lead.snippet.quotables if each.row and each.row.grid is lead.row.grid]
-    if heads_rows(lead):
-        return list(takewhile(lambda each: not heads_rows(each), _around(lead, rows)[1]))[:_MOST_ROWS] or [
-            lead
-        ]
-    if lead.row.value_columns:
-        return [lead]
-    label = lead.row.cells[0].text
-    return (
-        [each for each in rows if each.row and each.row.cells[0].text == label][:_MOST_ROWS]
-        if label
-        else [lead]
-    )
+def _rows_with(lead: Lead) -> list[Quotable]:
+    """The rows that it heads, or those that the question does not tell from it."""
+    own, question = lead.quotable, lead.question
+    assert own.row
+    rows = {each: each.row for each in own.snippet.quotables if each.row and each.row.grid is own.row.grid}
+    if _heads_rows(own):
+        below = takewhile(lambda each: not _heads_rows(each), _around(own, list(rows))[1])
+        return list(below)[:_MOST_ROWS] or [own]
+    if not own.row.value_columns:  # further causes of one fault
+        label = own.row.cells[0].text
+        return [each for each, row in rows.items() if label and row.cells[0].text == label][:_MOST_ROWS] or [own]
+    if own.row.title.term_set & WHOLE_TERMS or not question.found_in(*map(own.row.header, lead.columns)):
+        return [own]
+    named = question.found_in(own.statement, own.row.group)
+    alike = [each for each, row in rows.items() if question.found_in(each.statement, row.group) == named]
+    return alike if len(alike) <= _MOST_ROWS else [own]
 
 
-def heads_rows(quotable: Quotable) -> bool:
+def _heads_rows(quotable: Quotable) -> bool:
     return quotable.row is not None and not any(cell.text for cell in quotable.row.cells[1:])
 
 
 def _leads_in(quotable: Quotable) -> bool:
-    return heads_rows(quotable) or quotable.is_heading or bool(_LEADS_IN.search(quotable.statement.text))
+    return _heads_rows(quotable) or quotable.is_heading or bool(_LEADS_IN.search(quotable.statement.text))
 
 
 def _opens(quotable: Quotable) -> bool:

@@ -42,10 +42,10 @@ _NOT_A_FIGURE = re.compile(
     r"|\bsay\W*$|(?:^|[,.] )(?:is|are|was|were|do|does|did|can|has|have|will)\b",
     re.IGNORECASE,
 )
+_WHEN = re.compile(r"\bwhen\b|\bwhat (?:year|date)\b", re.IGNORECASE)
 _COUNTED = re.compile(r"\b(?:how many|number of) ((?:\w+ )?\w+)", re.IGNORECASE)
 _ASIDE = re.compile(r"\b(?:at|by|as of) the end of\b|\b(?:fiscal|financial) year\b|\bfiscal\b", re.IGNORECASE)
 _EMPTY = frozenset(map(stem, ASKING_WORDS | LIGHT_WORDS)) | WHOLE_TERMS | {"amount"}
-_MOST_WORDS_OF_A_PLAIN_ONE = 18
 _DURATIONS = {"ms", "second", "minute", "hour", "day", "week", "month", "year"}
 _LENGTHS = {"mm", "cm", "m", "km", "inch", "ft", "mile"}
 _UNITS_WANTED = {
@@ -79,20 +79,18 @@ class Question:
         self.years = self.statement.years
         kinds = (units for asks, units in _UNITS_WANTED.items() if re.search(asks, text, re.IGNORECASE))
         self.units = frozenset(unit for units in kinds for unit in units)
+        self.needs_date = bool(_WHEN.search(text))
         self.wants_relative = "%" in self.units or bool(RELATIVE.search(text))
         self.counted = Statement(" ".join(_COUNTED.findall(text))).term_set
         self.kind = _kind_of(text, language_of(text) in ("en", "") and text.isascii())
-        self.is_fault = self.kind == "steps" and bool(_FAULT.search(text))
         self.needs_figure = self.kind == "figure" and bool(_HOW_MUCH.search(text) or self.years or self.units)
-        self.subject = subject = Statement(
+        subject = Statement(
             without(_ASIDE.sub(" ", text), period_spans(_ASIDE.sub(" ", text)))
         )
         self.codes = frozenset(map(code_key, subject.codes))
         self.exacts = self.codes | _amounts(subject)
         """Its codes and figures, which no other words can stand for."""
         self.terms = (subject.term_set - _EMPTY or subject.term_set) | self.exacts
-        self.is_long = len(text.split()) > _MOST_WORDS_OF_A_PLAIN_ONE
-        """It has instructions or several inputs, so no one quote has much of it."""
         self.topic = self.terms - Statement(" ".join(_HOW_MUCH.findall(text))).term_set or self.terms
         """What is measured: "delivery" in "How long is delivery?"."""
         self.phrases = frozenset(pair for pair in pairwise(subject.stems) if not SMALL_WORDS.issuperset(pair))

@@ -15,23 +15,25 @@ _EXCEPTIONS = re.compile(r",? except [^()]*")
 _ASIDE = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]")
 
 
-def quoted_value(lead: Lead, quote: Sequence[Quotable], *, is_sure: bool) -> str | None:
-    """A cell or a figure where just one fits; else the quote's own words. None if it is only near."""
-    row, statement, question, signs = lead.quotable.row, lead.quotable.statement, lead.question, lead.signs
-    if not is_sure and (
-        signs.beside_the_point or not signs.words_around or (question.needs_figure and not lead.values)
-    ):
-        return None
-    if row and len(lead.columns) == 1:
-        return as_value(_cell(row, lead.columns[0]))
-    if row and lead.columns:
-        cells = (": ".join(filter(None, (row.header(at).text, _cell(row, at)))) for at in lead.columns)
-        return as_value("; ".join(cells))
+def quoted_value(lead: Lead, quote: Sequence[Quotable]) -> str:
+    """A cell or a figure where just one fits, or the cell of each row; else the quote's own words."""
+    statement, question = lead.quotable.statement, lead.question
+    if lead.columns:
+        rows = [(each.row, Lead(each, question).columns) for each in quote if each.row]
+        values = {row.title.text: _cells(row, columns) for row, columns in rows}
+        is_one = len(set(values.values())) == 1
+        return as_value(values.popitem()[1] if is_one else "; ".join(map(": ".join, values.items())))
     fitting = [each for each in lead.values if each.unit in question.units] or lead.values
     # Apart from its sentence, a figure is only safe if the sentence is about all that was asked.
     if question.kind == "figure" and len(fitting) == 1 and question.topic <= question.found_in(statement):
         return with_whole_unit(fitting[0], statement.text)
     return as_value(" ".join(each.statement.text for each in quote))
+
+
+def _cells(row: TableRow, columns: Sequence[int]) -> str:
+    if len(columns) == 1:
+        return _cell(row, columns[0])
+    return "; ".join(": ".join(filter(None, (row.header(at).text, _cell(row, at)))) for at in columns)
 
 
 def _cell(row: TableRow, column: int) -> str:

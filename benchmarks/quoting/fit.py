@@ -1,0 +1,103 @@
+"""Fits quoting's weights, and scores them on held-out documents: `python -m benchmarks.quoting.fit`."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.citations.bench import Bench
+from benchmarks.quoting.examples import UNRELATED, Example, RememberedReranker, examples_from
+from benchmarks.quoting.regression import Choice, fit_choices, yes_or_no
+from benchmarks.quoting.scores import summary
+from pincite.answering.quoting import ranking
+from pincite.answering.quoting.ranking import Grounds, Ranking, Weights, chance, read_again
+from pincite.answering.quoting.reading import Reader
+from pincite.answering.quoting.signs import Signs
+
+_FOLDS = 5
+_IMPORTANCES = {"tatqa": 0.5, "xquad": 0.3}
+"""Their questions were written from the answer's own words, and their documents are short."""
+_HIGH_IS_RIGHT = 0.97
+"""Above the 0.95 that is promised, since a threshold does best on the questions that chose it."""
+_WRONGLY_DECLINED = 0.01
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--homes", type=Path, default=Path(".cache/citations"))
+    arguments = parser.parse_args()
+    examples = examples_from(Bench(arguments.data, arguments.homes, seed=0, show_misses=False))
+    fit(examples, Reader(RememberedReranker(arguments.homes / "quoting/cross_encoder.sqlite")))
+
+
+def fit(examples: Sequence[Example], reader: Reader) -> None:
+    words, rankings = cross_validated(examples)
+    again = [
+        replace(example, leads=leads)
+        for example, by_words in zip(examples, rankings, strict=True)
+        if (leads := read_again(by_words, reader))
+    ]
+    read, read_rankings = cross_validated(again)
+    weights = {"words": words._asdict(), "read": read._asdict()}
+    Path(ranking.__file__).with_name("weights.json").write_text(json.dumps(weights, indent=2) + "\n")
+
+    alone = {id(e.asked): e.outcome(r) for e, r in zip(examples, rankings, strict=True)}
+    both = alone | {id(e.asked): e.outcome(r) for e, r in zip(again, read_rankings, strict=True)}
+    print("| Measure, with documents held out | Result |\n|---|---|")
+    for suffix, outcomes in (("", both), (", words alone", alone)):
+        for source in dict.fromkeys(each.asked.source for each in examples):
+            for row in summary(source + suffix, [o for o in outcomes.values() if o.asked.source == source]):
+                print("| {} | {} |".format(*row))
+
+
+def cross_validated(examples: Sequence[Example]) -> tuple[Weights, list[Ranking]]:
+    """The weights from all of them, and each one's ranking by weights that never saw its document."""
+    groups = sorted({each.asked.group for each in examples})
+    folds = [groups.index(each.asked.group) % _FOLDS for each in examples]
+
+    def without_each_fold(names: Sequence[str], choices: Sequence[Choice]) -> list[dict[str, float]]:
+        """The last has no fold left out."""
+        kept = ([c for c, own in zip(choices, folds, strict=True) if own != f] for f in range(_FOLDS + 1))
+        return [dict(zip(names, fit_choices(each), strict=True)) for each in kept]
+
+    importances = [_IMPORTANCES.get(each.asked.source, 1) for each in examples]
+    options = [np.array(list(each.leads.values()), float) for each in examples]
+    labels = [np.array([lead in each.right for lead in each.leads]) for each in examples]
+    signs = without_each_fold(Signs._fields, list(map(Choice, options, labels, importances)))
+
+    # Certainty is learnt from held-out rankings, which are as good as those of a new document.
+    held_out = [Ranking(e.leads, Weights(signs[f], {}, {}, 1, 0)) for e, f in zip(examples, folds, strict=True)]
+    grounds = [each.grounds for each in held_out]
+    are_right = [each.best in example.right for each, example in zip(held_out, examples, strict=True)]
+    are_near = [bool(each.any()) for each in labels]
+    right, near = (
+        without_each_fold(Grounds._fields, list(map(yes_or_no, grounds, truths, importances)))
+        for truths in (are_right, are_near)
+    )
+    least_right = _least_right(
+        [
+            (chance(grounds[at], right[fold]), are_right[at])
+            for at, fold in enumerate(folds)
+            if not grounds[at].is_amiss and examples[at].asked.source not in (UNRELATED, *_IMPORTANCES)
+        ]
+    )
+    nearness = [chance(grounds[at], near[fold]) for at, fold in enumerate(folds) if are_near[at]]
+    least_near = round(float(np.quantile(nearness, _WRONGLY_DECLINED)), 3)
+    weights = [Weights(*each, least_right, least_near) for each in zip(signs, right, near, strict=True)]
+    return weights[-1], [Ranking(e.leads, weights[f]) for e, f in zip(examples, folds, strict=True)]
+
+
+def _least_right(outcomes: Sequence[tuple[float, bool]]) -> float:
+    """The lowest chance from which enough of them are right."""
+    chances, are_right = zip(*sorted(outcomes, reverse=True), strict=True)
+    shares = (count / at for at, count in enumerate(accumulate(are_right), 1))
+    return round(min((c for c, s in zip(chances, shares, strict=True) if s >= _HIGH_IS_RIGHT), default=1), 3)
+
+
+if __name__ == "__main__":
+    main()

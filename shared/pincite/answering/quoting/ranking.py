@@ -1,0 +1,128 @@
+"""Which lead answers best, and how likely it is to be right. `python -m benchmarks.quoting.fit` sets the weights."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pkgutil import get_data
+from typing import NamedTuple
+
+from pincite.answering.quoting.extent import quote_at
+from pincite.answering.quoting.leads import Lead
+from pincite.answering.quoting.reading import Reader
+from pincite.answering.quoting.signs import Signs
+from pincite.citations.evidence.snippets import Snippet
+
+_LEADS_READ, _PASSAGES_READ = 24, 10
+"""What the cross-encoder reads of the words' best. More finds no more answers."""
+
+
+class Grounds(NamedTuple):
+    """What speaks for the best lead being right."""
+
+    bias: float
+    share: float
+    """The logarithm of the odds that it, or one that says the same, has against all the others."""
+    score: float
+    words_around: float
+    exact: float
+    lead_read: float
+    passage_read: float
+    most_words: float
+    """The most `words_around` of any lead."""
+    relevance: float
+    """The best that search gave a lead's passage."""
+    is_amiss: float
+
+
+class Weights(NamedTuple):
+    """In log odds, each under the name of a sign or ground."""
+
+    signs: Mapping[str, float]
+    right: Mapping[str, float]
+    """Of the grounds, for the first quote holding the answer."""
+    near: Mapping[str, float]
+    """Of the grounds, for any lead holding it."""
+    least_right: float
+    """The chance from which an answer is `high`."""
+    least_near: float
+    """The chance below which the question is declined."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    signs: Mapping[Lead, Signs]
+    weights: Weights
+
+    @cached_property
+    def scores(self) -> dict[Lead, float]:
+        """Best first."""
+        scores = {lead: weighed(signs, self.weights.signs) for lead, signs in self.signs.items()}
+        return dict(sorted(scores.items(), key=lambda each: -each[1]))
+
+    @property
+    def best(self) -> Lead:
+        return next(iter(self.scores))
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        best, signs = self.best, self.signs[self.best]
+        quoted = {each.key for each in quote_at(best)}
+        odds = {lead: math.exp(score - self.scores[best]) for lead, score in self.scores.items()}
+        same = sum(odds[each] for each in odds if each.quotable.key in quoted or best.agrees_with(each))
+        others = max(sum(odds.values()) - same, same / 100)
+        return Grounds(
+            bias=1,
+            share=math.log(same / others),
+            score=self.scores[best],
+            words_around=signs.words_around,
+            exact=signs.exact,
+            lead_read=signs.lead_read,
+            passage_read=signs.passage_read,
+            most_words=max(each.words_around for each in self.signs.values()),
+            relevance=max(each.quotable.snippet.source.relevance for each in self.signs),
+            is_amiss=best.is_amiss,
+        )
+
+    @property
+    def is_sure(self) -> bool:
+        return not self.best.is_amiss and chance(self.grounds, self.weights.right) >= self.weights.least_right
+
+    @property
+    def is_near(self) -> bool:
+        return chance(self.grounds, self.weights.near) >= self.weights.least_near
+
+
+def ranked(leads: Mapping[Lead, Signs], reader: Reader) -> Ranking:
+    by_words = Ranking(leads, fitted("words"))
+    read = read_again(by_words, reader)
+    return Ranking(read, fitted("read")) if read else by_words
+
+
+def read_again(ranking: Ranking, reader: Reader) -> dict[Lead, Signs] | None:
+    """The best leads, with the cross-encoder's view of each and of its passage. None if it has none."""
+    leads = list(ranking.scores)[:_LEADS_READ]
+    passages: Sequence[Snippet] = list(dict.fromkeys(each.quotable.snippet for each in leads))[:_PASSAGES_READ]
+    leads = [each for each in leads if each.quotable.snippet in passages]
+    texts = [*(each.passage.text for each in passages), *(each.as_sentence for each in leads)]
+    if not (odds := reader.read(ranking.best.question.text, texts)):
+        return None
+    return {
+        lead: ranking.signs[lead]._replace(lead_read=own, passage_read=odds[passages.index(lead.quotable.snippet)])
+        for lead, own in zip(leads, odds[len(passages) :], strict=True)
+    }
+
+
+def weighed(values: Signs | Grounds, weights: Mapping[str, float]) -> float:
+    return sum(weights[name] * value for name, value in zip(values._fields, values, strict=True))
+
+
+def chance(grounds: Grounds, weights: Mapping[str, float]) -> float:
+    return (1 + math.tanh(weighed(grounds, weights) / 2)) / 2
+
+
+@cache
+def fitted(name: str) -> Weights:
+    """Those for "words" alone, or for leads that the cross-encoder has "read"."""
+    return Weights(**json.loads(get_data(__name__, "weights.json") or b"")[name])

@@ -1,0 +1,120 @@
+"""What speaks for or against each lead. How much each sign counts is fitted, in weights.json."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from pincite.answering.quoting.leads import Lead
+from pincite.answering.quoting.question import Question
+from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.statements import Statement
+from pincite.citations.support.matching import Rarity
+from pincite.text.units import units_in
+from pincite.text.vocabulary import WHOLE_TERMS
+
+
+class Signs(NamedTuple):
+    rank: float
+    """Minus the logarithm of its passage's place in the search."""
+    early: float
+    """It stands near the start of its document."""
+    words: float
+    """The share of the question that it has itself, rare words counting more."""
+    words_around: float
+    """The same, with what stands around it."""
+    phrases: float
+    """The share of the question's pairs of words that it has."""
+    echo: float
+    """It has no word that the question has not."""
+    label: float
+    """The share of its label that was asked for."""
+    unasked: float
+    """The logarithm of the number of other words in a row's label."""
+    exact: float
+    """Its label is what was asked, no more and no less."""
+    whole: float
+    """It is a row that is called a total, or consolidated."""
+    period: float
+    """1 for the year that was asked, -1 for another."""
+    value: float
+    """It has a figure, and one is needed."""
+    unit: float
+    """It has the kind of value that was asked for: a weight, a date, a count of those things."""
+    repeated: float = 0
+    """The logarithm of the number of pages that give its figure: a report repeats its main ones."""
+    largest: float = 0
+    """Of the rows with its name, it has the largest figure, as the whole does."""
+    lead_read: float = 0
+    """The cross-encoder's log odds that it answers."""
+    passage_read: float = 0
+    """The same for its whole passage."""
+
+
+def leads_in(question: Question, snippets: Sequence[Snippet]) -> dict[Lead, Signs]:
+    """Every sentence and row, once, with the signs that need no cross-encoder."""
+    rarity = Rarity(snippets)
+    rarities = {term: rarity(term) for term in question.terms}
+    found: dict[tuple[str, int], tuple[Lead, Signs]] = {}
+    for at, snippet in enumerate(snippets):
+        for lead in (Lead(each, question) for each in snippet.quotables if each.key not in found):
+            found[lead.quotable.key] = lead, _signs(lead, at, rarities)
+    leads = dict(found.values())
+    return leads | _main_figures(leads) if question.kind == "figure" else leads
+
+
+def _signs(lead: Lead, rank: int, rarities: dict[str, float]) -> Signs:
+    question, quotable = lead.question, lead.quotable
+    own, around = question.found_in(*lead.own), question.found_in(*lead.around)
+    phrases = question.phrases.intersection(pair for each in lead.own for pair in pairwise(each.stems))
+    # "Other" is a small word in a sentence, but "Other assets" are not the assets.
+    named = (lead.label.wording - WHOLE_TERMS) | ({"other"} & set(lead.label.words))
+    unasked = named - question.spoken - set(question.statement.words)
+    return Signs(
+        rank=-math.log1p(rank),
+        early=1 / math.sqrt(2 + quotable.snippet.source.chunk_index),
+        words=math.fsum(map(rarities.__getitem__, own)) / (math.fsum(rarities.values()) or 1),
+        words_around=math.fsum(map(rarities.__getitem__, around)) / (math.fsum(rarities.values()) or 1),
+        phrases=len(phrases) / (len(question.phrases) or 1),
+        echo=quotable.statement.term_set <= question.spoken,
+        label=1 - len(unasked) / len(named) if named else 0,
+        unasked=math.log1p(len(unasked)) if quotable.row else 0,
+        exact=bool(named) and not unasked and around == question.terms,
+        whole=bool(quotable.row) and any(each.term_set & WHOLE_TERMS for each in lead.around),
+        period={True: 1, None: 0, False: -1}[lead.is_in_period],
+        value=bool(lead.values) and question.needs_figure,
+        unit=_has_the_unit(lead),
+    )
+
+
+def _has_the_unit(lead: Lead) -> bool:
+    question, statement = lead.question, lead.quotable.statement
+    if question.needs_date:
+        return bool(statement.years or statement.days)
+    if lead.quotable.row:
+        return bool(question.units and question.units & units_in(lead.as_sentence))
+    return any(
+        each.unit in question.units
+        or question.counted.intersection(Statement(statement.text[each.end :]).terms[:3])
+        for each in (lead.values if question.units or question.counted else ())
+    )
+
+
+def _main_figures(leads: dict[Lead, Signs]) -> dict[Lead, Signs]:
+    near = [lead for lead, signs in leads.items() if lead.values and signs.words_around]
+    names = {lead: lead.question.found_in(lead.label) for lead in near if lead.quotable.row}
+    pages: dict[Decimal, set[int | None]] = defaultdict(set)
+    largest: dict[frozenset[str], Decimal] = defaultdict(Decimal)
+    for lead in near:
+        pages[lead.amount].add(lead.quotable.location.page_number)
+    for lead, name in names.items():
+        largest[name] = max(largest[name], lead.amount)
+    return {
+        lead: leads[lead]._replace(
+            repeated=math.log(len(pages[lead.amount])),
+            largest=lead in names and lead.amount == largest[names[lead]],
+        )
+        for lead in near
+    }
