@@ -14,13 +14,13 @@ from pincite import Pincite
 from pincite.adapters.local_models.cross_encoder import CrossEncoder
 from pincite.answering.planning.finding import find_passages
 from pincite.answering.quoting.answerer import PASSAGES_READ
-from pincite.answering.quoting.choice import best_quotes, questions_in
+from pincite.answering.quoting.choice import best_quotes, leads_by_part
 from pincite.answering.quoting.extent import quote_at
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.planner import WordPlanner
 from pincite.answering.quoting.ranking import Ranking
-from pincite.answering.quoting.signs import Signs, leads_in
-from pincite.answering.quoting.subjects import Subjects
+from pincite.answering.quoting.signs import Signs
+from pincite.answering.quoting.subjects import Subjects, subjects_of
 from pincite.citations.evidence.snippets import Quotable
 from pincite.search.scope import Scope
 from pincite.settings.search import CROSS_ENCODER
@@ -76,9 +76,10 @@ def example_for(asked: Asked, library: Pincite) -> Example:
         while True:
             next(finding)
     except StopIteration as end:
-        snippets = load_snippets(library.services.files, end.value.sources)
-    (_, question), *_ = questions_in(query, snippets, {})
-    leads = leads_in(question, snippets)
+        sources = end.value.sources
+    snippets = load_snippets(library.services.files, sources)
+    subjects = subjects_of(library.services.catalog, scope.products_for(query), sources)
+    (_, leads), *_ = leads_by_part(query, snippets, {}, subjects)
     holding = {each for each in snippets if asked.is_answered_by(each.text)}
     near = (each for each in leads if each.quotable.snippet in holding)
     return Example(asked, leads, frozenset(e for e in near if asked.is_answered_by(_text(quote_at(e)))))
@@ -96,4 +97,6 @@ def _unrelated(questions: Sequence[Asked], chance: random.Random) -> list[Asked]
 
 
 def _text(quote: Sequence[Quotable]) -> str:
-    return " ".join(each.snippet.slice(each.start, each.end) for each in quote)
+    """Of its first line: each row has its own."""
+    line = quote[:1] if quote[0].row else quote
+    return " ".join(each.snippet.slice(each.start, each.end) for each in line)

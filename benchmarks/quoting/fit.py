@@ -21,7 +21,7 @@ from pincite.answering.quoting.signs import Signs
 _FOLDS = 5
 _IMPORTANCES = {"tatqa": 0.5, "xquad": 0.3}
 """Their questions were written from the answer's own words, and their documents are short."""
-_HIGH_IS_RIGHT = 0.97
+_HIGH_IS_RIGHT = 0.96
 """Above the 0.95 that is promised, since a threshold does best on the questions that chose it."""
 _WRONGLY_DECLINED = 0.01
 

@@ -9,6 +9,8 @@ from benchmarks.citations.bench import Bench
 from pincite import Answer, Pincite
 
 _USER = "benchmark"
+_LISTED = "parker_flow_control_valves.pdf"
+"""The catalogue that is given its product list."""
 
 
 class Asked(NamedTuple):
@@ -61,6 +63,9 @@ def with_libraries(bench: Bench, questions: Sequence[Asked]) -> Iterator[tuple[A
             missing = {each.document for each in own} - {each.name for each in library.list()}
             if paths := [path for path in (bench.data / folder).glob("*/*") if path.name in missing]:
                 library.add(sorted(paths))
+            if _LISTED in missing:
+                rows = (each for each in bench.records(f"{folder}/products.jsonl") if each["document"] == _LISTED)
+                library.products.set(_LISTED, [{"name": r["product"], "pages": r["pages"]} for r in rows])
             yield from ((each, library) for each in own)
 
 

@@ -6,7 +6,7 @@ from pincite.answering.answerer import Retrieval
 from pincite.answering.quoting.choice import quote_answer
 from pincite.answering.quoting.reading import Reader
 from pincite.answering.quoting.referring import referral
-from pincite.answering.quoting.subjects import Subjects
+from pincite.answering.quoting.subjects import subjects_of
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
 from pincite.citations.assembly import unmarked
@@ -14,7 +14,6 @@ from pincite.citations.evidence.snippets import Snippet
 from pincite.models.answers import Answer, ChatEvent, Delta
 from pincite.models.chunks import Source
 from pincite.ports.services import Services
-from pincite.search.owners import owners_of
 from pincite.settings.chat import EXTRACTIVE
 from pincite.toolbox.coverage import coverage_of
 from pincite.toolbox.desk import Desk
@@ -32,11 +31,7 @@ class QuotingAnswerer:
 
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
         services, settings = self._services, self._services.settings
-        subjects = Subjects(
-            [each.names for each in retrieval.products],
-            owners_of(services.catalog, retrieval.sources),
-            any(each.needs_review for each in retrieval.products),
-        )
+        subjects = subjects_of(services.catalog, retrieval.products, retrieval.sources)
         snippets, reader = result_by(retrieval.deadline, retrieval.snippets), Reader(services.cross_encoder())
         widen = partial(widened, retrieval.desk)
         quoted = quote_answer(retrieval.query, snippets, settings.glossary, reader, subjects, widen)

@@ -12,7 +12,7 @@ from pincite.answering.quoting.parts import Part, parts_of
 from pincite.answering.quoting.question import Glossary, Question
 from pincite.answering.quoting.ranking import Ranking, ranked
 from pincite.answering.quoting.reading import Reader
-from pincite.answering.quoting.signs import leads_in
+from pincite.answering.quoting.signs import Signs, leads_in
 from pincite.answering.quoting.subjects import Subjects
 from pincite.answering.quoting.values import quoted_value
 from pincite.citations.assembly import CitedText, assemble
@@ -52,11 +52,10 @@ def quote_answer(
     widen: Widen,
 ) -> tuple[CitedText, Confidence, str | None] | None:
     """With the first quote in a few words. None if nothing that was retrieved is to the point."""
-    parts = questions_in(question, snippets, glossary)
+    parts = leads_by_part(question, snippets, glossary, subjects)
     quotes: list[Quote] = []
     is_whole = True
-    for part, asked in parts:
-        leads = leads_in(asked, subjects.about(part, snippets))
+    for part, leads in parts:
         if not leads or not (ranking := ranked(leads, reader)).is_near:
             is_whole = False
         elif len(parts) > 1:
@@ -66,20 +65,21 @@ def quote_answer(
             quotes = _each_owner(ranking, subjects) or best_quotes(ranking, subjects, widen)
     if not quotes:
         return None
-    is_sure = is_whole and all(each.is_sure for each in quotes) and not subjects.need_review
-    confidence: Confidence = "high" if is_sure else "low"
-    first = quotes[0].lead
-    # In doubt, what stands off the product's pages is not put down as its value.
-    is_elsewhere = subjects.asked and first.quotable.location.pages and not subjects.has_page(first.quotable.snippet)
-    is_withheld = not is_sure and (is_elsewhere or first.is_amiss)
-    value = None if is_withheld else quoted_value(first, quotes[0].quotables)
+    confidence: Confidence = "high" if is_whole and all(each.is_sure for each in quotes) else "low"
+    first = quotes[0]
+    value = quoted_value(first.lead, first.quotables) if first.is_sure or not first.lead.is_amiss else None
     return _written(OPENINGS[confidence], quotes), confidence, value
 
 
-def questions_in(question: str, snippets: Sequence[Snippet], glossary: Glossary) -> list[tuple[Part, Question]]:
+def leads_by_part(
+    question: str, snippets: Sequence[Snippet], glossary: Glossary, subjects: Subjects
+) -> list[tuple[Part, dict[Lead, Signs]]]:
     glossary = {**spelled_out(question, (each.passage.text for each in snippets)), **glossary}
-    parts = parts_of(question, [each.source for each in snippets])
-    return [(each, Question(each.text, glossary)) for each in parts]
+    found = []
+    for part in parts_of(question, [each.source for each in snippets]):
+        own = subjects.of(part)
+        found.append((part, leads_in(Question(own.unnamed(part.text), glossary), own.among(part, snippets), own)))
+    return found
 
 
 def best_quotes(ranking: Ranking, subjects: Subjects, widen: Widen) -> list[Quote]:
@@ -88,10 +88,11 @@ def best_quotes(ranking: Ranking, subjects: Subjects, widen: Widen) -> list[Quot
         is_alone = len({each.quotable.snippet.source.document_id for each in named}) == 1
         return [Quote(named[0], quote_at(named[0], widen), is_sure=is_alone)]
     quotes: list[Quote] = []
+    least = ranking.scores[ranking.best] - _FAR_BEHIND
     for lead, score in ranking.scores.items():
         taken = {each.key: each.end - each.start for quote in quotes for each in quote.quotables}
         is_full = len(quotes) == (1 if ranking.is_sure else _MOST_IN_DOUBT)
-        if is_full or sum(taken.values()) >= _LONGEST_ANSWER or score < ranking.grounds.score - _FAR_BEHIND:
+        if is_full or sum(taken.values()) >= _LONGEST_ANSWER or score < least:
             break
         new = [] if _repeats(lead, quotes) else quote_at(lead, widen)
         if new and taken.keys().isdisjoint(each.key for each in new):

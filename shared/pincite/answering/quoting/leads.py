@@ -20,6 +20,8 @@ _LONGEST_READ = 400
 class Lead:
     quotable: Quotable
     question: Question
+    is_elsewhere: bool = False
+    """A product was asked about, and this is neither on that product's own pages nor names it."""
 
     @cached_property
     def columns(self) -> list[int]:
@@ -50,12 +52,16 @@ class Lead:
         return Statement(_ASIDE.sub(" ", name.text))
 
     @cached_property
+    def names(self) -> list[Statement]:
+        """A cell may be asked for by its row's name or by its column's."""
+        row = self.quotable.row
+        return [self.label, *(Statement(_ASIDE.sub(" ", row.header(at).text)) for at in self.columns[:1] if row)]
+
+    @cached_property
     def own(self) -> list[Statement]:
-        """What it says itself. A product's page is about that product, whether or not it says so."""
         row = self.quotable.row
         return [
             self.quotable.statement,
-            Statement(self.quotable.snippet.product),
             *self._named_place,
             *((*map(row.header, self.columns), row.group, self.label) if row else ()),
         ]
@@ -90,10 +96,11 @@ class Lead:
 
     @property
     def is_amiss(self) -> bool:
-        """Code can prove that it is not what was asked for: it lacks the year, a code, or any figure."""
+        """Code can prove that it is not what was asked for: it lacks the product, year, code or figure."""
         question = self.question
         return (
-            self.is_in_period is False
+            self.is_elsewhere
+            or self.is_in_period is False
             or (question.needs_figure and not self.values)
             or not question.exacts <= question.found_in(*self.around, self.quotable.snippet.passage)
         )
@@ -109,7 +116,7 @@ class Lead:
             parts = [text, quotable.with_neighbours(1)[-1].statement.text]
         else:
             parts = [quotable.heading.text, text]
-        return ": ".join(filter(None, (quotable.snippet.product, *parts)))[:_LONGEST_READ]
+        return ": ".join(filter(None, parts))[:_LONGEST_READ]
 
     def agrees_with(self, other: "Lead") -> bool:
         """It has the same figure, however that is rounded, or the same words."""

@@ -23,17 +23,20 @@ class Grounds(NamedTuple):
 
     bias: float
     share: float
-    """The logarithm of the odds that it, or one that says the same, has against all the others."""
-    score: float
-    words_around: float
-    exact: float
-    lead_read: float
-    passage_read: float
-    most_words: float
-    """The most `words_around` of any lead."""
+    """Its chance against the other leads, with that of those that say the same."""
+    terms: float
+    """The logarithm of the number of the question's terms: a long question is never matched whole."""
     relevance: float
     """The best that search gave a lead's passage."""
     is_amiss: float
+    words: float
+    """This and the rest are its own signs."""
+    words_around: float
+    exact: float
+    period: float
+    value: float
+    lead_read: float
+    passage_read: float
 
 
 class Weights(NamedTuple):
@@ -71,18 +74,13 @@ class Ranking:
         quoted = {each.key for each in quote_at(best)}
         odds = {lead: math.exp(score - self.scores[best]) for lead, score in self.scores.items()}
         same = sum(odds[each] for each in odds if each.quotable.key in quoted or best.agrees_with(each))
-        others = max(sum(odds.values()) - same, same / 100)
         return Grounds(
             bias=1,
-            share=math.log(same / others),
-            score=self.scores[best],
-            words_around=signs.words_around,
-            exact=signs.exact,
-            lead_read=signs.lead_read,
-            passage_read=signs.passage_read,
-            most_words=max(each.words_around for each in self.signs.values()),
+            share=same / sum(odds.values()),
+            terms=math.log1p(len(best.question.terms)),
             relevance=max(each.quotable.snippet.source.relevance for each in self.signs),
             is_amiss=best.is_amiss,
+            **{name: value for name, value in signs._asdict().items() if name in Grounds._fields},
         )
 
     @property
@@ -91,7 +89,8 @@ class Ranking:
 
     @property
     def is_near(self) -> bool:
-        return chance(self.grounds, self.weights.near) >= self.weights.least_near
+        has_every_word = self.grounds.words_around == 1
+        return has_every_word or chance(self.grounds, self.weights.near) >= self.weights.least_near
 
 
 def ranked(leads: Mapping[Lead, Signs], reader: Reader) -> Ranking:

@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.question import Question
+from pincite.answering.quoting.subjects import Subjects
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.matching import Rarity
@@ -17,6 +19,8 @@ from pincite.text.vocabulary import WHOLE_TERMS
 
 
 class Signs(NamedTuple):
+    elsewhere: float
+    """It is not about the product that was asked about."""
     rank: float
     """Minus the logarithm of its passage's place in the search."""
     early: float
@@ -53,14 +57,15 @@ class Signs(NamedTuple):
     """The same for its whole passage."""
 
 
-def leads_in(question: Question, snippets: Sequence[Snippet]) -> dict[Lead, Signs]:
+def leads_in(question: Question, snippets: Sequence[Snippet], subjects: Subjects) -> dict[Lead, Signs]:
     """Every sentence and row, once, with the signs that need no cross-encoder."""
     rarity = Rarity(snippets)
     rarities = {term: rarity(term) for term in question.terms}
     found: dict[tuple[str, int], tuple[Lead, Signs]] = {}
     for at, snippet in enumerate(snippets):
-        for lead in (Lead(each, question) for each in snippet.quotables if each.key not in found):
-            found[lead.quotable.key] = lead, _signs(lead, at, rarities)
+        for quotable in (each for each in snippet.quotables if each.key not in found):
+            lead = Lead(quotable, question, subjects.leave_out(quotable))
+            found[quotable.key] = lead, _signs(lead, at, rarities)
     leads = dict(found.values())
     return leads | _main_figures(leads) if question.kind == "figure" else leads
 
@@ -69,24 +74,31 @@ def _signs(lead: Lead, rank: int, rarities: dict[str, float]) -> Signs:
     question, quotable = lead.question, lead.quotable
     own, around = question.found_in(*lead.own), question.found_in(*lead.around)
     phrases = question.phrases.intersection(pair for each in lead.own for pair in pairwise(each.stems))
-    # "Other" is a small word in a sentence, but "Other assets" are not the assets.
-    named = (lead.label.wording - WHOLE_TERMS) | ({"other"} & set(lead.label.words))
-    unasked = named - question.spoken - set(question.statement.words)
+    asked, unasked = max((_naming(question, each) for each in lead.names), key=itemgetter(0))
     return Signs(
+        elsewhere=lead.is_elsewhere,
         rank=-math.log1p(rank),
         early=1 / math.sqrt(2 + quotable.snippet.source.chunk_index),
         words=math.fsum(map(rarities.__getitem__, own)) / (math.fsum(rarities.values()) or 1),
         words_around=math.fsum(map(rarities.__getitem__, around)) / (math.fsum(rarities.values()) or 1),
         phrases=len(phrases) / (len(question.phrases) or 1),
         echo=quotable.statement.term_set <= question.spoken,
-        label=1 - len(unasked) / len(named) if named else 0,
-        unasked=math.log1p(len(unasked)) if quotable.row else 0,
-        exact=bool(named) and not unasked and around == question.terms,
+        label=asked,
+        unasked=math.log1p(unasked) if quotable.row else 0,
+        exact=asked == 1 and around == question.terms,
         whole=bool(quotable.row) and any(each.term_set & WHOLE_TERMS for each in lead.around),
         period={True: 1, None: 0, False: -1}[lead.is_in_period],
         value=bool(lead.values) and question.needs_figure,
         unit=_has_the_unit(lead),
     )
+
+
+def _naming(question: Question, label: Statement) -> tuple[float, int]:
+    """The share of the label's words that were asked for, and how many were not."""
+    # "Other" is a small word in a sentence, but "Other assets" are not the assets.
+    named = (label.wording - WHOLE_TERMS) | ({"other"} & set(label.words))
+    unasked = named - question.spoken - set(question.statement.words)
+    return (1 - len(unasked) / len(named) if named else 0), len(unasked)
 
 
 def _has_the_unit(lead: Lead) -> bool:

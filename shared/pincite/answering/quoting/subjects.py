@@ -1,11 +1,17 @@
 """Keeping a quote to the document and the product that were asked about, and saying whose it is."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from pincite.answering.naming import without
 from pincite.answering.quoting.parts import Part
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.models.chunks import Source
+from pincite.ports.stores import Catalog
 from pincite.search.candidates import version_of
+from pincite.search.owners import owners_of
+from pincite.search.product_focus import ProductFocus
 from pincite.text.words import name_tokens
 
 Names = Sequence[str]
@@ -18,29 +24,41 @@ class Subjects:
     """The products that were chosen, or that the question names."""
     owners: Mapping[str, Sequence[Names]] = field(default_factory=dict)
     """By a passage's id, the products that have its page."""
-    need_review: bool = False
-    """The pages of one that was asked about may now be another product's."""
 
-    def about(self, part: Part, snippets: Sequence[Snippet]) -> list[Snippet]:
-        """Another product's page is kept only if it names this one.
+    def of(self, part: Part) -> "Subjects":
+        """Where products are compared, each part is about its own."""
+        return replace(self, asked=[each for each in self.asked if not part.thing or _has_any(part.thing, each)])
 
-        A page that several products share is no one's, so there the name has to choose the row.
-        """
-        inside = [each for each in snippets if not part.versions or version_of(each.source) in part.versions]
-        wanted = [names for names in self.asked if not part.thing or _has_any(part.thing, names)]
+    def among(self, part: Part, snippets: Sequence[Snippet]) -> list[Snippet]:
+        """Another product's page is kept only if it names this one."""
         return [
-            replace(each, product="") if len(owners) > 1 else each
-            for each, owners in ((each, self.owners.get(each.source.id, ())) for each in inside)
-            if not (wanted and owners)
-            or any(names in owners or _has_any(each.passage.text, names) for names in wanted)
+            each
+            for each in snippets
+            if not part.versions or version_of(each.source) in part.versions
+            if not (self.asked and (owners := self.owners.get(each.source.id)))
+            or any(names in owners or _has_any(each.passage.text, names) for names in self.asked)
         ]
 
-    def has_page(self, snippet: Snippet) -> bool:
-        """Whether it is on a page of a product that was asked about."""
-        return any(names in self.asked for names in self.owners.get(snippet.source.id, ()))
+    def unnamed(self, question: str) -> str:
+        """A product's name chooses where to look, and the rest chooses the row and the column."""
+        spellings = (r"\W*".join(map(re.escape, name_tokens(name))) for names in self.asked for name in names)
+        found = (re.finditer(rf"\b(?:the )?{each}(?:['’]s)?\b", question, re.I) for each in spellings if each)
+        return without(question, [match.span() for each in found for match in each])
+
+    def leave_out(self, quotable: Quotable) -> bool:
+        """On a page that several products share, only what names one is about it."""
+        owners = self.owners.get(quotable.snippet.source.id, ())
+        if not self.asked or (owners and all(each in self.asked for each in owners)):
+            return False
+        text = " ".join(each.text for each in (quotable.statement, *quotable.context))
+        return not any(_has_any(text, names) for names in self.asked)
 
     def owner_of(self, snippet: Snippet) -> str:
         return ", ".join(names[0] for names in self.owners.get(snippet.source.id, ()))
+
+
+def subjects_of(catalog: Catalog, products: Sequence[ProductFocus], sources: Sequence[Source]) -> Subjects:
+    return Subjects([each.names for each in products], owners_of(catalog, sources))
 
 
 def _has_any(text: str, names: Names) -> bool:
