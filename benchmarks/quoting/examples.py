@@ -26,7 +26,6 @@ from pincite.search.scope import Scope
 from pincite.settings.search import CROSS_ENCODER
 from pincite.toolbox.snippets import load_snippets
 
-UNRELATED = "unrelated"
 _UNRELATED_COUNT = 60
 _SECONDS = 600
 
@@ -92,7 +91,7 @@ def _unrelated(questions: Sequence[Asked], chance: random.Random) -> list[Asked]
     for asked in chance.sample(written, _UNRELATED_COUNT):
         is_filing = asked.folder == "financebench"
         other = chance.choice([each for each in written if (each.folder == "financebench") != is_filing])
-        found.append(other._replace(source=UNRELATED, turns=asked.turns[:1], expect=()))
+        found.append(other._replace(source="unrelated", turns=asked.turns[:1], expect=()))
     return found
 
 

@@ -10,17 +10,19 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.citations.bench import Bench
-from benchmarks.quoting.examples import UNRELATED, Example, RememberedReranker, examples_from
+from benchmarks.quoting.examples import Example, RememberedReranker, examples_from
 from benchmarks.quoting.regression import Choice, fit_choices, yes_or_no
 from benchmarks.quoting.scores import summary
 from pincite.answering.quoting import ranking
-from pincite.answering.quoting.ranking import Grounds, Ranking, Weights, chance, read_again
+from pincite.answering.quoting.ranking import Ranking, Weights, chance, read_again
 from pincite.answering.quoting.reading import Reader
 from pincite.answering.quoting.signs import Signs
 
 _FOLDS = 5
 _IMPORTANCES = {"tatqa": 0.5, "xquad": 0.3}
-"""Their questions were written from the answer's own words, and their documents are short."""
+"""Their questions were written from the answer's own words, and their documents are short: they do not set `high`."""
+_GROUNDS_OF_HIGH = ("bias", "clear", "lead_read")
+_GROUNDS_OF_NEAR = ("bias", "relevance", "most_words", "lead_read")
 _HIGH_IS_RIGHT = 0.96
 """Above the 0.95 that is promised, since a threshold does best on the questions that chose it."""
 _WRONGLY_DECLINED = 0.01
@@ -75,17 +77,14 @@ def cross_validated(examples: Sequence[Example]) -> tuple[Weights, list[Ranking]
     grounds = [each.grounds for each in held_out]
     are_right = [each.best in example.right for each, example in zip(held_out, examples, strict=True)]
     are_near = [bool(each.any()) for each in labels]
-    right, near = (
-        without_each_fold(Grounds._fields, list(map(yes_or_no, grounds, truths, importances)))
-        for truths in (are_right, are_near)
-    )
-    least_right = _least_right(
-        [
-            (chance(grounds[at], right[fold]), are_right[at])
-            for at, fold in enumerate(folds)
-            if not grounds[at].is_amiss and examples[at].asked.source not in (UNRELATED, *_IMPORTANCES)
-        ]
-    )
+
+    def yes_or_no_by(names: Sequence[str], truths: Sequence[bool]) -> list[dict[str, float]]:
+        features = [[getattr(each, name) for name in names] for each in grounds]
+        return without_each_fold(names, list(map(yes_or_no, features, truths, importances)))
+
+    right, near = yes_or_no_by(_GROUNDS_OF_HIGH, are_right), yes_or_no_by(_GROUNDS_OF_NEAR, are_near)
+    typical = (at for at, each in enumerate(importances) if each == 1 and not held_out[at].best.is_amiss)
+    least_right = _least_right([(chance(grounds[at], right[folds[at]]), are_right[at]) for at in typical])
     nearness = [chance(grounds[at], near[fold]) for at, fold in enumerate(folds) if are_near[at]]
     least_near = round(float(np.quantile(nearness, _WRONGLY_DECLINED)), 3)
     weights = [Weights(*each, least_right, least_near) for each in zip(signs, right, near, strict=True)]

@@ -57,10 +57,36 @@ def test_a_follow_up_is_answered_with_the_earlier_turn_in_mind(library):
         ("What does the MAISON sofa weigh?", "What does it cost?", "What does it cost for MAISON?"),
         ("Wie viele Schiffe kamen 2018?", "und 2019?", "Wie viele Schiffe kamen 2019?"),
         (FIRST, "Who runs the museum?", None),
+        (FIRST, "Who is the CEO?", None),
+        (FIRST, "What was EBITDA in 2019?", None),
+        (FIRST, "How many visitors came in 2019?", None),
+        (FIRST, "and two years earlier?", "How many ships did the harbour handle in 2016?"),
+        (FIRST, "And the following year?", "How many ships did the harbour handle in 2019?"),
     ],
 )
 def test_without_a_model_a_follow_up_borrows_from_the_last_query(earlier, question, query):
     assert carry_over(history(earlier)[-1], question) == query
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "And what was it in the previous year?",
+        "How much was it in 2020?",
+        "and in the prior fiscal year?",
+        "What was the figure a year earlier?",
+        "OK, thanks. Could you also tell me what that number looked like back in 2020?",
+        "How does that compare with 2020?",
+        "Same for last year please",
+        "What about FY2020?",
+        "And at the end of fiscal 2020?",
+        "the year before that",
+    ],
+)
+def test_a_follow_up_that_names_no_measure_keeps_the_last_one(question):
+    (turn,) = history("What were total assets in 2021?")
+
+    assert carry_over(turn, question) == "What were total assets in 2020?"
 
 
 def test_a_follow_up_changes_the_document_and_keeps_the_measure(library, write):

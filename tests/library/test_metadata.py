@@ -29,6 +29,15 @@ def filings(either, write):
     return either
 
 
+def test_a_condition_that_fails_only_within_a_folder_names_the_folder(library, write):
+    library.add(write("docs/old/a.txt", "The rent was 4 euros.").parents[1], metadata={"year": 2023})
+    library.add(write("b.txt", "The rent was 5 euros."), metadata={"year": 2024})
+
+    answer = library.ask("What was the rent?", documents="old/", where="year=2024")
+
+    assert answer.answer == "No document in old/ has year=2024."
+
+
 def test_conditions_choose_what_is_listed_searched_asked_and_checked(filings):
     for where, names in {
         ("year>=2022",): "bc",

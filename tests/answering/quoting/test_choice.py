@@ -3,6 +3,8 @@
 import io
 
 import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.support.pdfs import text_pdf
@@ -287,6 +289,37 @@ def test_a_heading_brings_the_steps_under_it():
 
     assert "1. Unplug it. 2. Wait a minute." in cited.text
     assert "cloth" not in cited.text
+
+
+def test_steps_go_on_after_a_picture_on_the_next_page_as_far_as_the_pages_chosen(library, write):
+    pages = (
+        ["Pair the remote", "1. Open the battery cover.", "2. Hold the round button until it blinks."],
+        ["3. Choose your set from the list.", "4. Press OK twice.", "Cleaning", "Use a dry cloth."],
+    )
+    canvas = Canvas(file := io.BytesIO())
+    for lines in pages:
+        canvas.drawImage(ImageReader(Image.effect_noise((60, 40), 60)), 72, 560, 300, 200)
+        for at, line in enumerate(lines):
+            canvas.setFont(*(("Helvetica", 11) if line.endswith(".") else ("Helvetica-Bold", 16)))
+            canvas.drawString(72, 500 - 36 * at, line)
+        canvas.showPage()
+    canvas.save()
+    library.add(write("remote.pdf", file.getvalue()))
+
+    whole, part = (library.ask("How do I pair the remote?", pages=each) for each in (None, "1"))
+
+    assert "until it blinks. 3. Choose your set from the list. 4. Press OK twice.”" in whole.answer
+    assert (whole.cited_pages[0].pages, part.cited_pages[0].pages) == ([1, 2], [1])
+
+
+def test_a_cell_that_may_be_only_a_part_of_the_whole_is_doubtful(library, write):
+    staff = "About 3,100 of our employees are union members.\n\nWe employed 48,000 people at the year's end."
+    library.add([write("a.txt", staff), write("b.md", "| Item | 2024 |\n|---|---|\n| Employees | 920 |")])
+
+    table = library.tabulate(["How many employees are there?"])
+
+    unclear, plain = (row.cells[0] for row in table.rows)
+    assert (unclear.verdict, plain.verdict, plain.value) == ("Doubtful", "Quoted", "920")
 
 
 def test_a_markdown_table_is_answered_by_row():

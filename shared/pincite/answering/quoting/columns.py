@@ -5,7 +5,6 @@ import re
 from pincite.answering.quoting.question import RELATIVE, Question
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.evidence.tables import TableRow
-from pincite.text.units import units_in
 from pincite.text.vocabulary import WHOLE_TERMS
 
 _FISCAL = re.compile(r"\bFY|\bfiscal", re.IGNORECASE)
@@ -26,10 +25,10 @@ def is_in_period(question: Question, row: TableRow, column: int) -> bool | None:
     given = header.years or row.label.years or row.group.years or row.grid.caption.years
     if not question.years or not given:
         return None
-    return any(year in given or may_be_fiscal(year, question.statement, header) for year in question.years)
+    return any(year in given or _may_be_fiscal(year, question.statement, header) for year in question.years)
 
 
-def is_relative(row: TableRow, column: int) -> bool:
+def _is_relative(row: TableRow, column: int) -> bool:
     """A share or a change, as opposed to the amount itself."""
     return bool(RELATIVE.search(f"{row.header(column).text} {row.cells[column].text}"))
 
@@ -40,18 +39,15 @@ def _fit(question: Question, row: TableRow, column: int) -> tuple[int, ...]:
     return (
         is_in_period(question, row, column) is not False,
         len(question.found_in(header) - question.found_in(row.title)),
-        column in row.value_columns,
-        is_relative(row, column) == question.wants_relative,
-        bool(question.units & units_in(f"{header.text} {row.cells[column].text}")),
+        _is_relative(row, column) == question.wants_relative,
         bool(question.years & header.years),
         bool(header.term_set & WHOLE_TERMS),
-        len(header.pairs & question.statement.pairs),
         # The latest is meant, where no year is asked for.
         0 if question.years else max(header.years, default=0),
     )
 
 
-def may_be_fiscal(year: int, question: Statement, header: Statement) -> bool:
+def _may_be_fiscal(year: int, question: Statement, header: Statement) -> bool:
     """Whether "fiscal 2022" can be the column that ends in January 2023."""
     ends_early = any(m <= _LAST_MONTH_OF_A_LATE_YEAR for day in header.days for m, _ in day.readings)
     return ends_early and year + 1 in header.years and bool(_FISCAL.search(question.text))

@@ -46,6 +46,7 @@ _WHEN = re.compile(r"\bwhen\b|\bwhat (?:year|date)\b", re.IGNORECASE)
 _COUNTED = re.compile(r"\b(?:how many|number of) ((?:\w+ )?\w+)", re.IGNORECASE)
 _ASIDE = re.compile(r"\b(?:at|by|as of) the end of\b|\b(?:fiscal|financial) year\b|\bfiscal\b", re.IGNORECASE)
 _EMPTY = frozenset(map(stem, ASKING_WORDS | LIGHT_WORDS)) | WHOLE_TERMS | {"amount"}
+_MOST_WORDS_OF_A_PLAIN_ONE = 18
 _DURATIONS = {"ms", "second", "minute", "hour", "day", "week", "month", "year"}
 _LENGTHS = {"mm", "cm", "m", "km", "inch", "ft", "mile"}
 _UNITS_WANTED = {
@@ -91,6 +92,8 @@ class Question:
         self.exacts = self.codes | _amounts(subject)
         """Its codes and figures, which no other words can stand for."""
         self.terms = (subject.term_set - _EMPTY or subject.term_set) | self.exacts
+        self.is_long = len(text.split()) > _MOST_WORDS_OF_A_PLAIN_ONE
+        """It has instructions or several inputs, so no one quote has much of it."""
         self.topic = self.terms - Statement(" ".join(_HOW_MUCH.findall(text))).term_set or self.terms
         """What is measured: "delivery" in "How long is delivery?"."""
         self.phrases = frozenset(pair for pair in pairwise(subject.stems) if not SMALL_WORDS.issuperset(pair))

@@ -16,27 +16,21 @@ from pincite.citations.evidence.snippets import Snippet
 
 _LEADS_READ, _PASSAGES_READ = 24, 10
 """What the cross-encoder reads of the words' best. More finds no more answers."""
+_DOUBT = 0.01
+"""Keeps log odds finite."""
 
 
 class Grounds(NamedTuple):
-    """What speaks for the best lead being right."""
+    """What speaks for the best lead being right, and for any lead being so."""
 
     bias: float
-    share: float
-    """Its chance against the other leads, with that of those that say the same."""
-    terms: float
-    """The logarithm of the number of the question's terms: a long question is never matched whole."""
+    clear: float
+    """The log odds of two shares, multiplied: of the question's words, and of the chance among the leads."""
+    lead_read: float
     relevance: float
     """The best that search gave a lead's passage."""
-    is_amiss: float
-    words: float
-    """This and the rest are its own signs."""
-    words_around: float
-    exact: float
-    period: float
-    value: float
-    lead_read: float
-    passage_read: float
+    most_words: float
+    """The most `words_around` of any lead."""
 
 
 class Weights(NamedTuple):
@@ -44,9 +38,9 @@ class Weights(NamedTuple):
 
     signs: Mapping[str, float]
     right: Mapping[str, float]
-    """Of the grounds, for the first quote holding the answer."""
+    """Of some grounds, for the first quote holding the answer."""
     near: Mapping[str, float]
-    """Of the grounds, for any lead holding it."""
+    """Of others, for any lead holding it."""
     least_right: float
     """The chance from which an answer is `high`."""
     least_near: float
@@ -74,13 +68,13 @@ class Ranking:
         quoted = {each.key for each in quote_at(best)}
         odds = {lead: math.exp(score - self.scores[best]) for lead, score in self.scores.items()}
         same = sum(odds[each] for each in odds if each.quotable.key in quoted or best.agrees_with(each))
+        clear = signs.words * same / sum(odds.values())
         return Grounds(
             bias=1,
-            share=same / sum(odds.values()),
-            terms=math.log1p(len(best.question.terms)),
+            clear=math.log((clear + _DOUBT) / (1 - clear + _DOUBT)),
+            lead_read=signs.lead_read,
             relevance=max(each.quotable.snippet.source.relevance for each in self.signs),
-            is_amiss=best.is_amiss,
-            **{name: value for name, value in signs._asdict().items() if name in Grounds._fields},
+            most_words=max(each.words_around for each in self.signs.values()),
         )
 
     @property
@@ -89,8 +83,11 @@ class Ranking:
 
     @property
     def is_near(self) -> bool:
-        has_every_word = self.grounds.words_around == 1
-        return has_every_word or chance(self.grounds, self.weights.near) >= self.weights.least_near
+        """Search's relevance depends on the embedder, so it decides only where the words leave it open."""
+        if self.signs[self.best].words_around == 1:
+            return True
+        has_a_sign = bool(self.grounds.most_words or self.grounds.lead_read)
+        return has_a_sign and chance(self.grounds, self.weights.near) >= self.weights.least_near
 
 
 def ranked(leads: Mapping[Lead, Signs], reader: Reader) -> Ranking:
@@ -101,6 +98,8 @@ def ranked(leads: Mapping[Lead, Signs], reader: Reader) -> Ranking:
 
 def read_again(ranking: Ranking, reader: Reader) -> dict[Lead, Signs] | None:
     """The best leads, with the cross-encoder's view of each and of its passage. None if it has none."""
+    if ranking.best.question.is_long:  # it takes longer, and does worse than the words
+        return None
     leads = list(ranking.scores)[:_LEADS_READ]
     passages: Sequence[Snippet] = list(dict.fromkeys(each.quotable.snippet for each in leads))[:_PASSAGES_READ]
     leads = [each for each in leads if each.quotable.snippet in passages]
@@ -114,7 +113,7 @@ def read_again(ranking: Ranking, reader: Reader) -> dict[Lead, Signs] | None:
 
 
 def weighed(values: Signs | Grounds, weights: Mapping[str, float]) -> float:
-    return sum(weights[name] * value for name, value in zip(values._fields, values, strict=True))
+    return math.fsum(weight * getattr(values, name) for name, weight in weights.items())
 
 
 def chance(grounds: Grounds, weights: Mapping[str, float]) -> float:

@@ -23,20 +23,14 @@ class Signs(NamedTuple):
     """It is not about the product that was asked about."""
     rank: float
     """Minus the logarithm of its passage's place in the search."""
-    early: float
-    """It stands near the start of its document."""
     words: float
     """The share of the question that it has itself, rare words counting more."""
     words_around: float
     """The same, with what stands around it."""
     phrases: float
     """The share of the question's pairs of words that it has."""
-    echo: float
-    """It has no word that the question has not."""
-    label: float
-    """The share of its label that was asked for."""
     unasked: float
-    """The logarithm of the number of other words in a row's label."""
+    """The logarithm of the number of words in a row's name that were not asked for."""
     exact: float
     """Its label is what was asked, no more and no less."""
     whole: float
@@ -73,17 +67,15 @@ def leads_in(question: Question, snippets: Sequence[Snippet], subjects: Subjects
 def _signs(lead: Lead, rank: int, rarities: dict[str, float]) -> Signs:
     question, quotable = lead.question, lead.quotable
     own, around = question.found_in(*lead.own), question.found_in(*lead.around)
+    whole_question = math.fsum(rarities.values()) or 1
     phrases = question.phrases.intersection(pair for each in lead.own for pair in pairwise(each.stems))
     asked, unasked = max((_naming(question, each) for each in lead.names), key=itemgetter(0))
     return Signs(
         elsewhere=lead.is_elsewhere,
         rank=-math.log1p(rank),
-        early=1 / math.sqrt(2 + quotable.snippet.source.chunk_index),
-        words=math.fsum(map(rarities.__getitem__, own)) / (math.fsum(rarities.values()) or 1),
-        words_around=math.fsum(map(rarities.__getitem__, around)) / (math.fsum(rarities.values()) or 1),
+        words=math.fsum(rarities[each] for each in own) / whole_question,
+        words_around=math.fsum(rarities[each] for each in around) / whole_question,
         phrases=len(phrases) / (len(question.phrases) or 1),
-        echo=quotable.statement.term_set <= question.spoken,
-        label=asked,
         unasked=math.log1p(unasked) if quotable.row else 0,
         exact=asked == 1 and around == question.terms,
         whole=bool(quotable.row) and any(each.term_set & WHOLE_TERMS for each in lead.around),
