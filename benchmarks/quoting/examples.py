@@ -50,14 +50,18 @@ class RememberedReranker:
 
     def __init__(self, path: Path) -> None:
         self._model, self._stored = CrossEncoder(CROSS_ENCODER), sqlite3.connect(path)
-        self._stored.execute("CREATE TABLE IF NOT EXISTS scores (query, text, score, PRIMARY KEY (query, text))")
+        self._stored.execute(
+            "CREATE TABLE IF NOT EXISTS scores (query, text, score, PRIMARY KEY (query, text))"
+        )
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         scores = dict(self._stored.execute("SELECT text, score FROM scores WHERE query = ?", [query]))
         if new := [each for each in dict.fromkeys(texts) if each not in scores]:
             scores.update(zip(new, self._model.rerank(query, new), strict=True))
             with self._stored:
-                self._stored.executemany("INSERT INTO scores VALUES (?, ?, ?)", [(query, t, scores[t]) for t in new])
+                self._stored.executemany(
+                    "INSERT INTO scores VALUES (?, ?, ?)", [(query, t, scores[t]) for t in new]
+                )
         return [scores[each] for each in texts]
 
 

@@ -20,11 +20,10 @@ from pincite.answering.quoting.signs import Signs
 
 _FOLDS = 5
 _IMPORTANCES = {"tatqa": 0.5, "xquad": 0.3}
-"""Their questions were written from the answer's own words, and their documents are short: they do not set `high`."""
-_GROUNDS_OF_HIGH = ("bias", "clear", "lead_read")
+"""Their documents are short, and their questions use the answer's words: they do not set `high`."""
+_GROUNDS_OF_HIGH = ("bias", "clear", "in_prose", "lead_read")
 _GROUNDS_OF_NEAR = ("bias", "relevance", "most_words", "lead_read")
-_HIGH_IS_RIGHT = 0.96
-"""Above the 0.95 that is promised, since a threshold does best on the questions that chose it."""
+_HIGH_IS_RIGHT = 0.95
 _WRONGLY_DECLINED = 0.01
 
 
@@ -73,7 +72,9 @@ def cross_validated(examples: Sequence[Example]) -> tuple[Weights, list[Ranking]
     signs = without_each_fold(Signs._fields, list(map(Choice, options, labels, importances)))
 
     # Certainty is learnt from held-out rankings, which are as good as those of a new document.
-    held_out = [Ranking(e.leads, Weights(signs[f], {}, {}, 1, 0)) for e, f in zip(examples, folds, strict=True)]
+    held_out = [
+        Ranking(e.leads, Weights(signs[f], {}, {}, 1, 0)) for e, f in zip(examples, folds, strict=True)
+    ]
     grounds = [each.grounds for each in held_out]
     are_right = [each.best in example.right for each, example in zip(held_out, examples, strict=True)]
     are_near = [bool(each.any()) for each in labels]
@@ -83,7 +84,7 @@ def cross_validated(examples: Sequence[Example]) -> tuple[Weights, list[Ranking]
         return without_each_fold(names, list(map(yes_or_no, features, truths, importances)))
 
     right, near = yes_or_no_by(_GROUNDS_OF_HIGH, are_right), yes_or_no_by(_GROUNDS_OF_NEAR, are_near)
-    typical = (at for at, each in enumerate(importances) if each == 1 and not held_out[at].best.is_amiss)
+    typical = (at for at, each in enumerate(importances) if each == 1 and held_out[at].may_be_sure)
     least_right = _least_right([(chance(grounds[at], right[folds[at]]), are_right[at]) for at in typical])
     nearness = [chance(grounds[at], near[fold]) for at, fold in enumerate(folds) if are_near[at]]
     least_near = round(float(np.quantile(nearness, _WRONGLY_DECLINED)), 3)

@@ -64,7 +64,9 @@ def with_libraries(bench: Bench, questions: Sequence[Asked]) -> Iterator[tuple[A
             if paths := [path for path in (bench.data / folder).glob("*/*") if path.name in missing]:
                 library.add(sorted(paths))
             if _LISTED in missing:
-                rows = (each for each in bench.records(f"{folder}/products.jsonl") if each["document"] == _LISTED)
+                rows = (
+                    each for each in bench.records(f"{folder}/products.jsonl") if each["document"] == _LISTED
+                )
                 library.products.set(_LISTED, [{"name": r["product"], "pages": r["pages"]} for r in rows])
             yield from ((each, library) for each in own)
 

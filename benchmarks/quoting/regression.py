@@ -35,7 +35,9 @@ def fit_choices(choices: Sequence[Choice]) -> list[float]:
         picked, wanted = shares(odds), shares(odds * are_right)
         slope = features.T @ ((wanted - picked) * counts) - _PENALTY * weights
         means = np.add.reduceat(features * picked[:, None], starts)
-        curve = features.T @ (features * (picked * counts)[:, None]) - means.T @ (means * importances[:, None])
+        curve = features.T @ (features * (picked * counts)[:, None]) - means.T @ (
+            means * importances[:, None]
+        )
         step = np.linalg.solve(curve + _PENALTY * np.eye(len(weights)), slope)
         weights += step / max(1, np.abs(step).max() / _LONGEST_STEP)
     return [round(float(each), 3) + 0.0 for each in weights]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from pincite.answering.naming import name_spans
+from pincite.answering.naming import is_vague, name_spans
 from pincite.models.conversations import Turn
 from pincite.text.figures import blanked
 from pincite.text.sentences import Span
-from pincite.text.vocabulary import NUMBER_WORDS, VAGUE_TERMS
-from pincite.text.words import YEAR, stem, words
+from pincite.text.vocabulary import NUMBER_WORDS
+from pincite.text.words import YEAR, words
 
 _CONTINUES = re.compile(
     r"\W*(?:(?:and |but )?(?:what|how) about|and|but|also|same for|und|aber|et|mais|y|pero|e|ma|en)\b"
@@ -95,4 +95,4 @@ def _subjects(text: str, titles: Sequence[str]) -> list[list[Span]]:
 
 
 def _names_a_measure(text: str) -> bool:
-    return not VAGUE_TERMS.issuperset(map(stem, words(_OTHER_YEAR.sub("", text))))
+    return not is_vague(_OTHER_YEAR.sub("", text))

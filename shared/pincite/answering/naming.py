@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from pincite.models.chunks import Passage
 from pincite.text.figures import blanked
 from pincite.text.sentences import Span
-from pincite.text.vocabulary import SMALL_WORDS
-from pincite.text.words import YEAR, fold, words
+from pincite.text.vocabulary import SMALL_WORDS, VAGUE_TERMS
+from pincite.text.words import YEAR, fold, stem, words
 
 _WORD = re.compile(r"(\w+(?:[&.-]\w+)*)(['’]s?\b|['’])?")
 _PERIOD = re.compile(
@@ -46,6 +46,11 @@ def without(question: str, spans: list[Span]) -> str:
         rest = shorter
     rest = re.sub(r" (?=[?.,])", "", " ".join(rest.split()))
     return question if SMALL_WORDS.issuperset(words(rest)) else rest
+
+
+def is_vague(question: str) -> bool:
+    """It names nothing: "Tell me about it"."""
+    return VAGUE_TERMS.issuperset(map(stem, words(question)))
 
 
 def _names(run: Sequence[re.Match[str]], title: list[str]) -> bool:

@@ -77,7 +77,9 @@ class Scope:
         assert chosen
         record = find_document(self.services, chosen.document_id)
         is_among = Selection(self.services.catalog, self._folders, [r.id for r in self._named]).admits(record)
-        reason = f"does not have {' and '.join(self.where)}" if is_among else "is not among the documents chosen"
+        reason = (
+            f"does not have {' and '.join(self.where)}" if is_among else "is not among the documents chosen"
+        )
         raise NotFoundError(f"{chosen.name} is in {record.name}, which {reason}.")
 
     def _narrowed(self) -> Filter:

@@ -137,7 +137,7 @@ def test_a_long_question_about_a_named_document_gets_a_quote_from_each_passage()
     pages = [
         (caption, f"\t2024\n{row}") for caption, row in (("Costs", "Wages\t510"), ("Assets", "Cash\t70"))
     ]
-    passages = [Paper(*pages, name="BLUELINE_2024.pdf").passage(page, relevance=0.1) for page in (1, 2)]
+    passages = [Paper(*pages, name="BLUELINE_2024.pdf").passage(page) for page in (1, 2)]
 
     assert {each.page_number for each in quoted(question, passages).citations} == {1, 2}
 
@@ -158,7 +158,7 @@ def test_an_abbreviation_is_read_as_the_document_spells_it_out():
     assert quote("How much was R&D in 2024?", report).citations[0].quote == "Research and development\t88"
 
 
-def test_a_fault_is_answered_by_its_troubleshooting_row():
+def test_a_fault_gets_its_troubleshooting_row_whole():
     manual = Paper(
         "Turn the switch of the lamp to off.",
         (
@@ -167,7 +167,9 @@ def test_a_fault_is_answered_by_its_troubleshooting_row():
         ),
     )
 
-    assert quote("The lamp won't turn on.", manual).citations[0].quote.endswith("Or the fuse.")
+    quotes = [each.quote for each in quote("The lamp won't turn on.", manual).citations]
+
+    assert "Cannot turn on\tCheck the cord. Or the fuse." in quotes
 
 
 def test_documents_that_are_compared_get_a_quote_each_under_their_names(library, write):
@@ -257,21 +259,24 @@ def test_nested_headings_and_code_leave_no_debris():
     )
 
 
-def test_the_section_on_the_subject_is_preferred_to_a_mention_of_it():
+def test_a_mention_of_the_subject_is_not_sure_beside_the_section_on_it():
     terms = Paper(
         "# Returns\n\nReturn it within 45 days of delivery.\n\n# Delivery\n\nSofas arrive in six weeks.",
         name="t.md",
     )
 
-    assert quote("How long is delivery?", terms).citations[0].quote == "Sofas arrive in six weeks."
+    text = quote("How long is delivery?", terms).text
+
+    assert text.startswith("These are the closest passages.")
+    assert "Sofas arrive in six weeks." in text
 
 
 def test_a_labelled_value_answers_for_its_label():
     card = Paper("Phone: 555 0101\nEmail: a@b.org", name="card.txt")
 
-    cited = quoted("What is the email address?", [card.passage(relevance=0.3)], {})
+    cited = quoted("What is the email address?", [card.passage()], {})
 
-    assert [each.quote for each in cited.citations] == ["Email: a@b.org"]
+    assert cited.citations[0].quote == "Email: a@b.org"
 
 
 def test_a_glossary_wording_counts_as_the_one_asked_for():

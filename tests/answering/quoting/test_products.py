@@ -51,6 +51,10 @@ def test_a_products_cell_has_the_figure_of_each_of_its_rows(sample):
     ]
 
 
+def test_a_question_that_is_only_a_products_name_is_answered(sample):
+    assert "FJORD is a dining table" in sample.ask("Tell me about FJORD").answer
+
+
 def test_a_filter_over_the_products_is_not_answered_by_a_like_figure(sample):
     answer = sample.ask("Which products weigh under 60 kg?")
 

@@ -78,7 +78,8 @@ def leads_by_part(
     found = []
     for part in parts_of(question, [each.source for each in snippets]):
         own = subjects.of(part)
-        found.append((part, leads_in(Question(own.unnamed(part.text), glossary), own.among(part, snippets), own)))
+        asked = Question(own.unnamed(part.text), glossary)
+        found.append((part, leads_in(asked, own.among(part, snippets), own)))
     return found
 
 

@@ -99,7 +99,9 @@ def _rows_with(lead: Lead) -> list[Quotable]:
         return list(below)[:_MOST_ROWS] or [own]
     if not own.row.value_columns:  # further causes of one fault
         label = own.row.cells[0].text
-        return [each for each, row in rows.items() if label and row.cells[0].text == label][:_MOST_ROWS] or [own]
+        return [each for each, row in rows.items() if label and row.cells[0].text == label][:_MOST_ROWS] or [
+            own
+        ]
     if own.row.title.term_set & WHOLE_TERMS or not question.found_in(*map(own.row.header, lead.columns)):
         return [own]
     named = question.found_in(own.statement, own.row.group)

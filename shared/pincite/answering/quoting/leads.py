@@ -21,7 +21,7 @@ class Lead:
     quotable: Quotable
     question: Question
     is_elsewhere: bool = False
-    """A product was asked about, and this is neither on that product's own pages nor names it."""
+    """It is a line of contents, or is not about the product that was asked about."""
 
     @cached_property
     def columns(self) -> list[int]:
@@ -55,7 +55,10 @@ class Lead:
     def names(self) -> list[Statement]:
         """A cell may be asked for by its row's name or by its column's."""
         row = self.quotable.row
-        return [self.label, *(Statement(_ASIDE.sub(" ", row.header(at).text)) for at in self.columns[:1] if row)]
+        return [
+            self.label,
+            *(Statement(_ASIDE.sub(" ", row.header(at).text)) for at in self.columns[:1] if row),
+        ]
 
     @cached_property
     def own(self) -> list[Statement]:
@@ -96,7 +99,7 @@ class Lead:
 
     @property
     def is_amiss(self) -> bool:
-        """Code can prove that it is not what was asked for: it lacks the product, year, code or figure."""
+        """Code can prove that it is not what was asked for: it lacks the subject, year, code or figure."""
         question = self.question
         return (
             self.is_elsewhere

@@ -13,6 +13,7 @@ from pincite.text.vocabulary import (
     CURRENCIES,
     LIGHT_WORDS,
     MEASURES,
+    NEGATIONS,
     SMALL_WORDS,
     WHOLE_TERMS,
     language_of,
@@ -73,6 +74,11 @@ def _amounts(statement: Statement) -> set[str]:
     return {str(each.values[0]) for each in statement.figures}
 
 
+def _denial(statement: Statement) -> set[str]:
+    """As a term, however it is worded: "won't start" is nearer to "cannot start" than to "start"."""
+    return set() if NEGATIONS.isdisjoint(statement.words) else {"not"}
+
+
 class Question:
     def __init__(self, text: str, glossary: Glossary) -> None:
         """`text` is without the names of documents."""
@@ -85,13 +91,11 @@ class Question:
         self.counted = Statement(" ".join(_COUNTED.findall(text))).term_set
         self.kind = _kind_of(text, language_of(text) in ("en", "") and text.isascii())
         self.needs_figure = self.kind == "figure" and bool(_HOW_MUCH.search(text) or self.years or self.units)
-        subject = Statement(
-            without(_ASIDE.sub(" ", text), period_spans(_ASIDE.sub(" ", text)))
-        )
+        subject = Statement(without(_ASIDE.sub(" ", text), period_spans(_ASIDE.sub(" ", text))))
         self.codes = frozenset(map(code_key, subject.codes))
         self.exacts = self.codes | _amounts(subject)
         """Its codes and figures, which no other words can stand for."""
-        self.terms = (subject.term_set - _EMPTY or subject.term_set) | self.exacts
+        self.terms = (subject.term_set - _EMPTY or subject.term_set) | self.exacts | _denial(subject)
         self.is_long = len(text.split()) > _MOST_WORDS_OF_A_PLAIN_ONE
         """It has instructions or several inputs, so no one quote has much of it."""
         self.topic = self.terms - Statement(" ".join(_HOW_MUCH.findall(text))).term_set or self.terms
@@ -110,7 +114,7 @@ class Question:
         """Those of its terms that they have, in those words or others."""
         found = {term for each in statements for term in self.terms if term in each.term_set}
         found.update(code for each in statements for code in self.codes if code in each.spellings)
-        found.update(*map(_amounts, statements))
+        found.update(*map(_amounts, statements), *map(_denial, statements))
         for asked, other in self._rewordings:
             found.update(asked if any(other <= each.term_set for each in statements) else ())
         return self.terms & found

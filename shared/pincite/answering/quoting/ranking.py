@@ -1,8 +1,8 @@
-"""Which lead answers best, and how likely it is to be right. `python -m benchmarks.quoting.fit` sets the weights."""
+"""Which lead answers best, and how likely it is to be right. benchmarks/quoting/fit.py sets the weights."""
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pkgutil import get_data
@@ -12,7 +12,6 @@ from pincite.answering.quoting.extent import quote_at
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.reading import Reader
 from pincite.answering.quoting.signs import Signs
-from pincite.citations.evidence.snippets import Snippet
 
 _LEADS_READ, _PASSAGES_READ = 24, 10
 """What the cross-encoder reads of the words' best. More finds no more answers."""
@@ -26,6 +25,8 @@ class Grounds(NamedTuple):
     bias: float
     clear: float
     """The log odds of two shares, multiplied: of the question's words, and of the chance among the leads."""
+    in_prose: float
+    """A figure is asked for, and it is a sentence, which may well count only a part."""
     lead_read: float
     relevance: float
     """The best that search gave a lead's passage."""
@@ -72,14 +73,20 @@ class Ranking:
         return Grounds(
             bias=1,
             clear=math.log((clear + _DOUBT) / (1 - clear + _DOUBT)),
+            in_prose=best.question.kind == "figure" and not best.quotable.row,
             lead_read=signs.lead_read,
             relevance=max(each.quotable.snippet.source.relevance for each in self.signs),
             most_words=max(each.words_around for each in self.signs.values()),
         )
 
     @property
+    def may_be_sure(self) -> bool:
+        """One word does not show what a sentence counts: "300 of our employees are in a union"."""
+        return not self.best.is_amiss and not (self.grounds.in_prose and len(self.best.question.terms) == 1)
+
+    @property
     def is_sure(self) -> bool:
-        return not self.best.is_amiss and chance(self.grounds, self.weights.right) >= self.weights.least_right
+        return self.may_be_sure and chance(self.grounds, self.weights.right) >= self.weights.least_right
 
     @property
     def is_near(self) -> bool:
@@ -101,13 +108,14 @@ def read_again(ranking: Ranking, reader: Reader) -> dict[Lead, Signs] | None:
     if ranking.best.question.is_long:  # it takes longer, and does worse than the words
         return None
     leads = list(ranking.scores)[:_LEADS_READ]
-    passages: Sequence[Snippet] = list(dict.fromkeys(each.quotable.snippet for each in leads))[:_PASSAGES_READ]
+    passages = list(dict.fromkeys(each.quotable.snippet for each in leads))[:_PASSAGES_READ]
     leads = [each for each in leads if each.quotable.snippet in passages]
     texts = [*(each.passage.text for each in passages), *(each.as_sentence for each in leads)]
     if not (odds := reader.read(ranking.best.question.text, texts)):
         return None
+    of_passage = dict(zip(passages, odds, strict=False))
     return {
-        lead: ranking.signs[lead]._replace(lead_read=own, passage_read=odds[passages.index(lead.quotable.snippet)])
+        lead: ranking.signs[lead]._replace(lead_read=own, passage_read=of_passage[lead.quotable.snippet])
         for lead, own in zip(leads, odds[len(passages) :], strict=True)
     }
 

@@ -91,6 +91,8 @@ def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, i
     if not best.is_of_records or quoted is None:
         return best.is_of_records
     first, asked = quoted.citations[0], Statement(question)
+    if not best.document.is_sheet and best.document.table_at(first.start_position) is not best.table:
+        return False
     if first.quote.startswith(tuple(asked.codes)):  # it names one row
         return False
     if not set(terms(" ".join(RECKONING.findall(question)))) <= set(terms(f"{first.context} {first.quote}")):

@@ -1,6 +1,7 @@
 """What speaks for or against each lead. How much each sign counts is fitted, in weights.json."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -11,16 +12,16 @@ from typing import NamedTuple
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.question import Question
 from pincite.answering.quoting.subjects import Subjects
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.matching import Rarity
 from pincite.text.units import units_in
 from pincite.text.vocabulary import WHOLE_TERMS
 
+_PAGE_AFTER_DOTS = re.compile(r"(?:(?:\. ?){5}|…{2})\s*\d+$")
+
 
 class Signs(NamedTuple):
-    elsewhere: float
-    """It is not about the product that was asked about."""
     rank: float
     """Minus the logarithm of its passage's place in the search."""
     words: float
@@ -58,26 +59,34 @@ def leads_in(question: Question, snippets: Sequence[Snippet], subjects: Subjects
     found: dict[tuple[str, int], tuple[Lead, Signs]] = {}
     for at, snippet in enumerate(snippets):
         for quotable in (each for each in snippet.quotables if each.key not in found):
-            lead = Lead(quotable, question, subjects.leave_out(quotable))
+            lead = Lead(quotable, question, _is_contents(quotable) or subjects.leave_out(quotable))
             found[quotable.key] = lead, _signs(lead, at, rarities)
     leads = dict(found.values())
     return leads | _main_figures(leads) if question.kind == "figure" else leads
 
 
+def _is_contents(quotable: Quotable) -> bool:
+    if quotable.row:
+        return quotable.heading.words[-1:] == ["contents"]
+    return bool(_PAGE_AFTER_DOTS.search(quotable.statement.text))
+
+
 def _signs(lead: Lead, rank: int, rarities: dict[str, float]) -> Signs:
     question, quotable = lead.question, lead.quotable
     own, around = question.found_in(*lead.own), question.found_in(*lead.around)
-    whole_question = math.fsum(rarities.values()) or 1
+    # What is elsewhere lacks one word more: its subject.
+    whole_question = (
+        math.fsum([*rarities.values(), lead.is_elsewhere * max(rarities.values(), default=0)]) or 1
+    )
     phrases = question.phrases.intersection(pair for each in lead.own for pair in pairwise(each.stems))
     asked, unasked = max((_naming(question, each) for each in lead.names), key=itemgetter(0))
     return Signs(
-        elsewhere=lead.is_elsewhere,
         rank=-math.log1p(rank),
         words=math.fsum(rarities[each] for each in own) / whole_question,
         words_around=math.fsum(rarities[each] for each in around) / whole_question,
         phrases=len(phrases) / (len(question.phrases) or 1),
         unasked=math.log1p(unasked) if quotable.row else 0,
-        exact=asked == 1 and around == question.terms,
+        exact=asked == 1 and around == question.terms and not lead.is_elsewhere,
         whole=bool(quotable.row) and any(each.term_set & WHOLE_TERMS for each in lead.around),
         period={True: 1, None: 0, False: -1}[lead.is_in_period],
         value=bool(lead.values) and question.needs_figure,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from pincite.answering.naming import without
+from pincite.answering.naming import is_vague, without
 from pincite.answering.quoting.parts import Part
 from pincite.citations.evidence.snippets import Quotable, Snippet
 from pincite.models.chunks import Source
@@ -27,7 +27,9 @@ class Subjects:
 
     def of(self, part: Part) -> "Subjects":
         """Where products are compared, each part is about its own."""
-        return replace(self, asked=[each for each in self.asked if not part.thing or _has_any(part.thing, each)])
+        return replace(
+            self, asked=[each for each in self.asked if not part.thing or _has_any(part.thing, each)]
+        )
 
     def among(self, part: Part, snippets: Sequence[Snippet]) -> list[Snippet]:
         """Another product's page is kept only if it names this one."""
@@ -43,7 +45,8 @@ class Subjects:
         """A product's name chooses where to look, and the rest chooses the row and the column."""
         spellings = (r"\W*".join(map(re.escape, name_tokens(name))) for names in self.asked for name in names)
         found = (re.finditer(rf"\b(?:the )?{each}(?:['’]s)?\b", question, re.I) for each in spellings if each)
-        return without(question, [match.span() for each in found for match in each])
+        rest = without(question, [match.span() for each in found for match in each])
+        return question if is_vague(rest) else rest
 
     def leave_out(self, quotable: Quotable) -> bool:
         """On a page that several products share, only what names one is about it."""
