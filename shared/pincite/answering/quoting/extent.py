@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from pincite.answering.quoting.leads import Lead
@@ -106,6 +107,7 @@ def _rows_with(lead: Lead) -> list[Quotable]:
         return [own]
     named = question.found_in(own.statement, own.row.group)
     alike = [each for each, row in rows.items() if question.found_in(each.statement, row.group) == named]
+    alike = [each for each in alike if replace(lead, quotable=each).is_elsewhere == lead.is_elsewhere]
     return alike if len(alike) <= _MOST_ROWS else [own]
 
 

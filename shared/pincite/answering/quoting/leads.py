@@ -1,18 +1,20 @@
 """A sentence or table row as a possible answer to a question."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
 from pincite.answering.quoting.columns import asked_columns, is_in_period
 from pincite.answering.quoting.question import Question
+from pincite.answering.quoting.subjects import Subjects
 from pincite.citations.evidence.snippets import Quotable
 from pincite.citations.evidence.statements import Statement
 from pincite.text.figures import Figure
 from pincite.text.vocabulary import WHOLE_TERMS
 
 _ASIDE = re.compile(r"\([^()]*\)")
+_PAGE_AFTER_DOTS = re.compile(r"(?:(?:\. ?){5}|…{2})\s*\d+$")
 _LONGEST_READ = 400
 
 
@@ -20,8 +22,15 @@ _LONGEST_READ = 400
 class Lead:
     quotable: Quotable
     question: Question
-    is_elsewhere: bool = False
-    """It is a line of contents, or is not about the product that was asked about."""
+    subjects: Subjects = field(default_factory=Subjects)
+
+    @cached_property
+    def is_elsewhere(self) -> bool:
+        """It is a line of contents, or is not about the product that was asked about."""
+        quotable = self.quotable
+        is_listed = quotable.row and quotable.heading.words[-1:] == ["contents"]
+        is_dotted = _PAGE_AFTER_DOTS.search(quotable.statement.text)
+        return bool(is_listed or is_dotted or self.subjects.leave_out(quotable))
 
     @cached_property
     def columns(self) -> list[int]:

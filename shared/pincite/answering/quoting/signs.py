@@ -1,7 +1,6 @@
 """What speaks for or against each lead. How much each sign counts is fitted, in weights.json."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -12,13 +11,11 @@ from typing import NamedTuple
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.question import Question
 from pincite.answering.quoting.subjects import Subjects
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.matching import Rarity
 from pincite.text.units import units_in
 from pincite.text.vocabulary import WHOLE_TERMS
-
-_PAGE_AFTER_DOTS = re.compile(r"(?:(?:\. ?){5}|…{2})\s*\d+$")
 
 
 class Signs(NamedTuple):
@@ -58,17 +55,10 @@ def leads_in(question: Question, snippets: Sequence[Snippet], subjects: Subjects
     rarities = {term: rarity(term) for term in question.terms}
     found: dict[tuple[str, int], tuple[Lead, Signs]] = {}
     for at, snippet in enumerate(snippets):
-        for quotable in (each for each in snippet.quotables if each.key not in found):
-            lead = Lead(quotable, question, _is_contents(quotable) or subjects.leave_out(quotable))
-            found[quotable.key] = lead, _signs(lead, at, rarities)
+        for lead in (Lead(each, question, subjects) for each in snippet.quotables if each.key not in found):
+            found[lead.quotable.key] = lead, _signs(lead, at, rarities)
     leads = dict(found.values())
     return leads | _main_figures(leads) if question.kind == "figure" else leads
-
-
-def _is_contents(quotable: Quotable) -> bool:
-    if quotable.row:
-        return quotable.heading.words[-1:] == ["contents"]
-    return bool(_PAGE_AFTER_DOTS.search(quotable.statement.text))
 
 
 def _signs(lead: Lead, rank: int, rarities: dict[str, float]) -> Signs:
