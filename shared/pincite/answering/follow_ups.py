@@ -22,7 +22,7 @@ _POINTS_BACK = re.compile(
 )
 _YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
 _OTHER_YEAR = re.compile(
-    r"\b(?:(?:the|a|(?P<count>\d|one|two|three|four|five)) )?(?:\w+ (?=year))??"
+    r"\b(?:(?:the|a|(?P<count>\d|one|two|three|four|five)) )?(?:fiscal |financial )?"
     r"(?:years? (?:before|earlier|prior|previously|ago|back|(?P<after>after|later))"
     r"|(?:previous|prior|preceding|earlier|last|(?P<next>next|following))[ -](?:\w+ )?(?:year|period|FY)"
     r"|before(?= that\b))\b(?: that\b)?",
