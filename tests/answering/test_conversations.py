@@ -62,6 +62,11 @@ def test_a_follow_up_is_answered_with_the_earlier_turn_in_mind(library):
         (FIRST, "How many visitors came in 2019?", None),
         (FIRST, "and two years earlier?", "How many ships did the harbour handle in 2016?"),
         (FIRST, "And the following year?", "How many ships did the harbour handle in 2019?"),
+        (
+            "What was the rent in 2021?",
+            "Was it paid in 2020?",
+            "What was the rent in 2020? Was it paid in 2020?",
+        ),
     ],
 )
 def test_without_a_model_a_follow_up_borrows_from_the_last_query(earlier, question, query):
@@ -81,6 +86,8 @@ def test_without_a_model_a_follow_up_borrows_from_the_last_query(earlier, questi
         "What about FY2020?",
         "And at the end of fiscal 2020?",
         "the year before that",
+        "Was it higher or lower twelve months earlier?",
+        "Now go back one year",
     ],
 )
 def test_a_follow_up_that_names_no_measure_keeps_the_last_one(question):

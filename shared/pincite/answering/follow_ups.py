@@ -23,9 +23,9 @@ _POINTS_BACK = re.compile(
 _YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
 _OTHER_YEAR = re.compile(
     r"\b(?:(?:the|a|(?P<count>\d|one|two|three|four|five)) )?(?:fiscal |financial )?"
-    r"(?:years? (?:before|earlier|prior|previously|ago|back|(?P<after>after|later))"
+    r"(?:(?:years?|(?:twelve|12) months) (?:before|earlier|prior|previously|ago|back|(?P<after>after|later))"
     r"|(?:previous|prior|preceding|earlier|last|(?P<next>next|following))[ -](?:\w+ )?(?:year|period|FY)"
-    r"|before(?= that\b))\b(?: that\b)?",
+    r"|back (?:a|one) year|before(?= that\b))\b(?: that\b)?",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"\b(?![FC]Y\d)[A-Z][A-Z-]*\d[A-Z\d-]*\b")
@@ -54,10 +54,13 @@ def carry_over(
     titles = titles_for(f"{previous.query} {dated}")
     old, new = _subjects(previous.query, titles), _subjects(dated, titles)
     opening = continues.end() if continues and continues.end() < len(dated) else 0
+    swaps = [" and ".join(dated[a:b] for a, b in each) for each in new]
     if not _names_a_measure(blanked(dated, [(0, opening), *chain(*new)])):
-        return _swapped(previous.query, old, [" and ".join(dated[a:b] for a, b in each) for each in new])
+        return _swapped(previous.query, old, swaps)
     rest = dated[opening:].strip()
     kept = [previous.query[a:b] for was, now in zip(old, new, strict=True) if not now for a, b in was]
+    if _POINTS_BACK.search(dated) and not any(old[:-1]):  # with nothing named, "it" can only be the measure
+        return f"{_swapped(previous.query, old, swaps)} {rest}"
     if any(old) and (kept or not any(new)):
         return f"{rest.strip(' ?')} for {' '.join(dict.fromkeys(kept))}?"
     return dated if any(old) else f"{previous.query} {rest}"

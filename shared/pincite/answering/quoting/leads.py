@@ -89,7 +89,12 @@ class Lead:
     def _named_place(self) -> list[Statement]:
         """ "slide 5" or "clause 4.2", if the question speaks of slides or clauses."""
         place = self.quotable.location
-        names = map(Statement, filter(None, (f"slide {place.page_number}" * place.is_slide, place.detail)))
+        names = map(
+            Statement,
+            filter(
+                None, (f"slide {place.attachment_page or place.page_number}" * place.is_slide, place.detail)
+            ),
+        )
         return [each for each in names if each.wording & self.question.terms]
 
     @property
