@@ -17,6 +17,7 @@ def main() -> None:
         ["search", *data],
         ["citations", *data],
         ["tables", *data],
+        ["comparing", *data],
         ["reading", *data],
         ["ingest", *data],
         ["products", *data],

@@ -17,20 +17,25 @@ if TYPE_CHECKING:
     from pincite.models.chunks import Chunk as Chunk
     from pincite.models.chunks import Source as Source
     from pincite.models.citations import Citation as Citation
+    from pincite.models.comparisons import Change as Change
+    from pincite.models.comparisons import Comparison as Comparison
     from pincite.models.documents import Document as Document
     from pincite.models.pages import Page as Page
     from pincite.models.products import Product as Product
     from pincite.models.tabulations import Tabulation as Tabulation
     from pincite.reports.files import save_answer as save_answer
+    from pincite.reports.files import save_comparison as save_comparison
     from pincite.reports.files import save_tables as save_tables
     from pincite.reports.files import save_tabulation as save_tabulation
 
 # Loaded on first use, so that `pincite --help` and each Lambda import only what they need.
 _EXPORTS = {
     "Answer": "models.answers",
+    "Change": "models.comparisons",
     "Chunk": "models.chunks",
     "Citation": "models.citations",
     "Claim": "models.answers",
+    "Comparison": "models.comparisons",
     "Document": "models.documents",
     "Page": "models.pages",
     "Pincite": "library.local",
@@ -45,6 +50,7 @@ _EXPORTS = {
     "format_page_reference": "locations.page_map",
     "page_for_position": "locations.page_map",
     "save_answer": "reports.files",
+    "save_comparison": "reports.files",
     "save_tables": "reports.files",
     "save_tabulation": "reports.files",
 }

@@ -69,6 +69,11 @@ def requests_about(name, operation, earlier):
         "/v1/search": [{"query": SALARY, **each} for each in (*scopes, *products, {"model": "openai:fake"})],
         "/v1/check": [{"text": "The pilot has a salary.", **each} for each in scopes],
         "/v1/query": [{"sql": "SELECT * FROM pay", **each} for each in scopes],
+        "/v1/compare": [
+            {"old": name},
+            {"old": f"{id}@1", "new": "ferry.pdf"},
+            {"old": "ferry.pdf", "new": f"{name}@9"},
+        ],
         "/v1/tools/{name}": [{"arguments": {"words": "pilot"}, **each} for each in scopes],
         "/v1/documents": [{"name": name}, {"name": f"{name}.pincite.json"}],
         "/v1/documents/{id}": [{"metadata": {"year": 2023}}],

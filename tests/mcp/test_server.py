@@ -33,6 +33,7 @@ CALLS = {
     "look": ("look", {"document": "ferry.pdf", "page": 3}),
     "calculate": ("calculate", {"expression": "[1: 4] * 3"}),
     "sum": ("query", {"sql": "SELECT sum(Price) FROM parts_xlsx"}),
+    "compare": ("compare", {"old": "pay.txt", "new": "ferry.pdf", "kind": "removed"}),
     "list": ("list_documents", {}),
     "unknown": ("read_pages", {"document": "none.pdf", "pages": 1}),
     "closed": ("read_pages", {"document": "pay.txt", "pages": 1}),
@@ -93,7 +94,8 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
     assert "did not fit" in got["all parts"]["warnings"][0]
     assert results["unknown"].is_error
     assert "no document called none.pdf" in results["unknown"].content[0].text
-    assert results["closed"].is_error == is_served
+    assert results["closed"].is_error == results["compare"].is_error == is_served
+    assert is_served or got["compare"]["passages"][0]["change"].endswith("removed, and not in ferry.pdf.")
     assert ("pay.txt" in [each["name"] for each in got["list"]["documents"]]) != is_served
 
 

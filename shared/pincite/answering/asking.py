@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import get_args
 
 from pincite.answering.answerer import Answerer, Retrieval
+from pincite.answering.changes import point_to_compare
 from pincite.answering.conversations import Conversations, history_of, keep_turn, recent_turns
 from pincite.answering.omissions import note_omissions
 from pincite.answering.planning.finding import find_passages
@@ -113,6 +114,8 @@ def _answer(
     answer.warnings[:0] = readiness.warnings
     in_vain = readiness.searched if answer.status == "no_answer" else []
     note_omissions(answer, scope, in_vain)
+    if answerer.name == EXTRACTIVE:
+        point_to_compare(answer, retrieval)
     return answer
 
 

@@ -5,7 +5,18 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from pincite.api import access, answers, documents, page, personal, products, reports, service, transfers
+from pincite.api import (
+    access,
+    answers,
+    comparing,
+    documents,
+    page,
+    personal,
+    products,
+    reports,
+    service,
+    transfers,
+)
 from pincite.api.departures import Departures
 from pincite.api.guard import Guard
 from pincite.api.problems import MEDIA_TYPE, Problem, handle_errors
@@ -38,7 +49,7 @@ def create_app(library: Pincite) -> FastAPI:
     )
     app.state.library = library
     app.state.tickets = Tickets(library.services.clock)
-    for routes in (access, answers, documents, transfers, products, personal, reports, service):
+    for routes in (access, answers, comparing, documents, transfers, products, personal, reports, service):
         app.include_router(routes.router, prefix="/v1", responses={"default": _PROBLEM})
     app.include_router(page.router)
     handle_errors(app)

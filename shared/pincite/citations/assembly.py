@@ -75,17 +75,18 @@ def pages_shown(
     elif references == "cited" and cited.method != "retrieved":
         places = cited.citations
     pages = list(dict.fromkeys((_file_of(each), page) for each in places for page in each.pages))
-    files: dict[tuple[str, str, str | None, int], list[int]] = {}
+    files: dict[tuple[str, str, int, str | None, int], list[int]] = {}
     for file, page in pages[:top] if references == "top" else pages:
         files.setdefault(file, []).append(page)
     return [
-        CitedPages(document_id=id, filename=name, pages=sorted(found), attachment=inner, pages_before=before)
-        for (id, name, inner, before), found in files.items()
+        CitedPages(document_id=id, filename=name, version=version, pages=sorted(found), attachment=inner, pages_before=before)
+        for (id, name, version, inner, before), found in files.items()
     ]
 
 
-def _file_of(place: Source | Citation) -> tuple[str, str, str | None, int]:
-    return place.document_id, place.filename, place.attachment, place.pages[0] - place.file_pages[0]
+def _file_of(place: Source | Citation) -> tuple[str, str, int, str | None, int]:
+    before = place.pages[0] - place.file_pages[0]
+    return place.document_id, place.filename, place.version, place.attachment, before
 
 
 class _Writer:
@@ -180,7 +181,8 @@ class _Writer:
     def _keep(self, citation: Citation) -> int:
         sql = citation.query.sql if citation.query else ""
         regions = [str(citation.region)] if citation.kind == "picture" else ()
-        key = citation.document_id, citation.start_position, citation.end_position, sql, *regions
+        span = citation.start_position, citation.end_position
+        key = citation.document_id, citation.version, span, sql, *regions
         return self.citations.setdefault(
             key, citation.model_copy(update={"number": len(self.citations) + 1})
         ).number
@@ -217,7 +219,7 @@ def span_citation(snippet: Snippet, start: int, end: int, context: str = "") -> 
         document_id=source.document_id,
         version=source.version,
         filename=source.filename,
-        reference=format_reference(source.filename, location),
+        reference=format_reference(snippet.name, location),
         quote=snippet.slice(start, end),
         context=context,
         boxes=boxes_for(start, end, snippet.sheets),

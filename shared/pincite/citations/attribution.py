@@ -43,7 +43,8 @@ def attribute(
         for each in reply.sentences
     ]
     _hand_over(reply.sentences, pointers)
-    passages = [snippet.quotables for snippet in snippets]
+    # Only a pointer leads to a replaced version, whose words would else bear out what no longer holds.
+    passages = [snippet.quotables for snippet in snippets if not snippet.is_earlier]
     findings: list[Finding] = []
     matchers = [Matcher(Prover(each.claim, each.subject, question), rarity) for each in reply.sentences]
     for sentence, own, matcher in zip(reply.sentences, pointers, matchers, strict=True):

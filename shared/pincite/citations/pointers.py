@@ -120,7 +120,7 @@ def _quotables_on(page: int, snippets: Sequence[Snippet]) -> list[list[Quotable]
         for sheet in snippet.sheets:
             number = sheet.attachment_page or sheet.page_number
             if sheet.page_number is not None and (number == page or sheet.page_label == str(page)):
-                key = number != page, snippet.source.document_id, sheet.page_number
+                key = number != page, snippet.holder, sheet.page_number
                 on_page = [
                     u
                     for u in snippet.quotables

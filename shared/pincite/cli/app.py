@@ -12,6 +12,7 @@ from pincite.adapters.memory import collect_garbage_often, share_freed_memory
 from pincite.cli import (
     access,
     asking,
+    comparing,
     documents,
     evaluate,
     inspecting,
@@ -47,6 +48,7 @@ app.command("check")(asking.check)
 app.command("tabulate")(tabulate.tabulate)
 app.command("tables")(tables.tables)
 app.command("query")(tables.query)
+app.command("compare")(comparing.compare)
 app.command("add")(documents.add)
 app.command("list")(documents.list_documents)
 app.command("show")(documents.show)

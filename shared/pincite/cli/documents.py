@@ -235,6 +235,9 @@ def _show_one(document: "Document") -> None:
         "Error": document.failure,
     }
     notes = [("Meta", f"{key}={json.dumps(v, ensure_ascii=False)}") for key, v in document.metadata.items()]
+    for each in document.earlier_versions:
+        same = ", of the same file" * (each.sha256 == document.sha256)
+        notes.append(("Earlier", f"version {each.version}{same}, kept until {each.kept_until:%Y-%m-%d}"))
     notes += [("Sidecar", name) for name in document.sidecars]
     notes += [("Warning", warning) for warning in document.warnings]
     notes += [("Unread", line) for line in unread_lines(document)]

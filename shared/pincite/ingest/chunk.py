@@ -32,6 +32,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     tables = build_tables(document_map, document.sheets)
     document_map.table_count, table_files = len(tables.tables), save_tables(files, document_map, tables)
     del tables
+    document_map.unread_pages, document_map.warnings = document.unread, _fewest(document.warnings)
     files.save_text(document_map, document.sheets)
     for sheet in document.sheets:
         sheet.runs = []  # the chunks need their room

@@ -14,7 +14,15 @@ from pincite.ingest.reprocess_queue import with_ordered
 from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_tokens import parts_of
 from pincite.models.cursors import read_cursor
-from pincite.models.documents import ID_PATTERN, Document, Listing, Pending, Status, document_id
+from pincite.models.documents import (
+    ID_PATTERN,
+    Document,
+    EarlierVersion,
+    Listing,
+    Pending,
+    Status,
+    document_id,
+)
 from pincite.models.metadata import date_problems
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
@@ -23,6 +31,8 @@ from pincite.records.embedders import configured_name, load_state
 from pincite.search.selection import Selection
 
 _FOLLOWED_AT_ONCE = 16
+_CENTURY = 36_500
+"""In days. A retention that is set to be endless would overflow a date."""
 
 
 def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Document]:
@@ -35,6 +45,7 @@ def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Docu
         if version := record.live or record.pending:
             document = _document(record, version)
             document.progress = shares.get(record.id)
+            document.earlier_versions = _earlier_versions(record, services.settings.retention_days)
             document.outdated = is_outdated(services, record, target)
             document.warnings += _product_warnings(record) + date_problems(record.metadata)
             if record.upload_lost:
@@ -117,6 +128,19 @@ def _document(record: DocumentRecord, version: Version) -> Document:
         pending=pending,
         updated_at=datetime.fromtimestamp(version.updated_at, UTC),
     )
+
+
+def _earlier_versions(record: DocumentRecord, days: float) -> list[EarlierVersion]:
+    kept = sorted((each for each in record.retired if each.keep_pages), key=lambda each: -each.number)
+    return [
+        EarlierVersion(
+            version=each.number,
+            replaced_at=datetime.fromtimestamp(each.retired_at, UTC),
+            kept_until=datetime.fromtimestamp(each.retired_at + min(days, _CENTURY) * 86_400, UTC),
+            sha256=each.digest,
+        )
+        for each in kept
+    ]
 
 
 def _status(pending: Version) -> Status:

@@ -31,6 +31,7 @@ from pincite.library.stored_version import StoredVersion
 from pincite.models.access import ADMINS, EVERYONE, AccessReport, Rules, Viewer
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Chunk, Source
+from pincite.models.comparisons import Comparison
 from pincite.models.documents import Backup, Check, Document, DocumentOptions, Listing, Status
 from pincite.models.metadata import Value
 from pincite.models.pages import Page
@@ -238,6 +239,13 @@ class Pincite(Library):
         from pincite.querying.running import run_query
 
         return run_query(Scope(self.services, documents=as_list(documents), where=as_list(where)), sql)
+
+    def compare(
+        self, old: str, new: str | None = None, *, section: str | None = None, figures: bool = False
+    ) -> Comparison:
+        from pincite.comparing.running import compare
+
+        return compare(self.services, old, new, section, figures)
 
     def use_tool(
         self,

@@ -32,6 +32,7 @@ from pincite.library.selection import (
 from pincite.models.access import AccessReport, Rules
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Chunk, Source, Strategy
+from pincite.models.comparisons import Comparison
 from pincite.models.conversations import FeedbackReport
 from pincite.models.documents import Check, Document, DocumentOptions, Listing, Status
 from pincite.models.metadata import Value
@@ -283,6 +284,12 @@ class Library(Protocol):
     @abstractmethod
     def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
         """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
+
+    @abstractmethod
+    def compare(
+        self, old: str, new: str | None = None, *, section: str | None = None, figures: bool = False
+    ) -> Comparison:
+        """What differs. `NAME@3` names a version, and `old` alone is compared with its previous one."""
 
     @abstractmethod
     def use_tool(

@@ -46,6 +46,8 @@ def _lines(start: int, end: int, sheet: Sheet) -> list[Run]:
 
 def _narrow(run: Run, text: str, start: int, end: int) -> Run | None:
     """The run with only the box of `text[start:end]`."""
+    if start <= 0 < len(text) <= end and text == text.strip():  # most runs of a long quote
+        return run
     words = [word.span() for word in _WORD.finditer(text)]
     if len(run.edges) == 2 * len(words):
         edges = unpack_edges(run.edges)

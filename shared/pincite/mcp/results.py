@@ -34,6 +34,7 @@ class Passage(Compact):
     document: str
     section: str = ""
     products: list[str] = Field([], description="Those that have its page.")
+    change: str = Field("", description="From compare: which side of which change it is.")
     text: str
     context: str = Field("", description="The caption and column headers of a table's rows.")
     position: int = Field(description="For read_pages.")
@@ -47,6 +48,7 @@ class Passage(Compact):
             document=source.filename,
             section=source.section_name or "",
             products=source.products,
+            change=source.change,
             text=source.content,
             context=source.context,
             position=source.start_position,

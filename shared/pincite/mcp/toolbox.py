@@ -12,6 +12,7 @@ from pincite.citations.support.places import REFERENCE
 from pincite.library.protocol import Library
 from pincite.mcp.calling import Conditions, Name, Names, run
 from pincite.mcp.results import Found, Notes, Passage, Passages, Queried
+from pincite.models.comparisons import ChangeKind
 from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.toolbox import arguments
 
@@ -39,6 +40,7 @@ class Toolbox:
             self.look,
             self.query,
             self.calculate,
+            self.compare,
         ]
 
     async def search(
@@ -135,6 +137,24 @@ class Toolbox:
         evidence = {n: each for n, each in enumerate(self._evidence, 1) if n in numbers}
         use = partial(self._library.use_tool, "calculate", {"expression": expression}, evidence=evidence)
         return Notes(text="\n".join((await run(self._library, context, use)).notes))
+
+    async def compare(
+        self,
+        context: Context,
+        old: Annotated[str, Field(description="Alone: against its previous version. NAME@3 is a version.")],
+        new: str | None = None,
+        section: Annotated[str | None, Field(description="Its heading.")] = None,
+        kind: ChangeKind | None = None,
+        figures: Annotated[bool, Field(description="Only changes of figures and dates.")] = False,
+        start: Annotated[int, Field(description="Where to go on from, as the last call said.")] = 0,
+    ) -> Passages:
+        """What was changed, added, removed or moved between two documents or versions, with both sides.
+
+        `check` and `read_pages` know only the current version, so quote an earlier one as it is given here.
+        """
+        given = {"old": old, "new": new, "section": section, "kind": kind, "figures": figures, "start": start}
+        reply = await self._use(context, "compare", None, None, **given)
+        return Passages(passages=self._passages(reply), notes=reply.notes)
 
     async def _use(
         self,

@@ -55,6 +55,7 @@ class Marker(BaseModel):
 class CitedPages(BaseModel):
     document_id: str
     filename: str
+    version: int | None = Field(None, description="An answer about changes may cite two of one document.")
     pages: list[int]
     attachment: str | None = Field(None, description="Each attachment has an entry of its own.")
     pages_before: int = Field(0, description="Take this from `pages` for the attachment's own numbers.")

@@ -22,6 +22,13 @@ class Pending(BaseModel):
     sha256: str | None = None
 
 
+class EarlierVersion(BaseModel):
+    version: int
+    replaced_at: datetime
+    kept_until: datetime
+    sha256: str | None = Field(None, description="Of its file. `reprocess` makes a version of the same one.")
+
+
 class Document(BaseModel):
     id: str
     name: str
@@ -41,6 +48,7 @@ class Document(BaseModel):
     progress: float | None = Field(None, description="0 to 1, while a version is being processed.")
     outdated: bool = Field(False, description="True if `reprocess` would use other settings or newer code.")
     updated_at: datetime | None = None
+    earlier_versions: list[EarlierVersion] = Field([], description="Those that are kept, the latest first.")
 
     @classmethod
     def awaited(cls, name: str) -> "Document":

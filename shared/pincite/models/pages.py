@@ -206,6 +206,8 @@ class DocumentMap(BaseModel):
     sections: list[Section] = []
     table_scale: int = Field(0, description="The power of ten that most of its tables declare for money.")
     table_count: int | None = Field(None, description="Of its typed tables. Formats 1 and 2 stored none.")
+    unread_pages: list[UnreadPage] | None = Field(None, description="Nor did they store these here.")
+    warnings: list[str] = Field([], description="The record forgets both once the version is replaced.")
     attachments: list[Attachment] = []
     """In the order of their sheets. Files that have pages come first, so that page 5 is always sheet 5."""
 

@@ -8,7 +8,7 @@ from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.models.queries import QueryResult
 
-ToolName = Literal["search", "outline", "read", "find", "look", "query", "calculate"]
+ToolName = Literal["search", "outline", "read", "find", "look", "query", "calculate", "compare"]
 
 
 class PassagePlace(BaseModel):
@@ -22,6 +22,7 @@ class PassagePlace(BaseModel):
 
 class ToolPassage(Source):
     products: list[str] = Field([], description="Those that have its page.")
+    change: str = Field("", description="From `compare`: which side of which change it is.")
 
 
 class ToolReply(BaseModel):

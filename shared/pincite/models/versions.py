@@ -122,6 +122,12 @@ class DocumentRecord(BaseModel):
     def processing(self) -> Version | None:
         return self.pending if self.pending and not self.pending.error else None
 
+    @property
+    def kept(self) -> dict[int, str | None]:
+        """The digest of each version whose pages can be read, by its number."""
+        replaced = {each.number: each.digest for each in self.retired if each.keep_pages}
+        return replaced | {each.number: each.digest for each in (self.standby, self.live) if each}
+
     def searchable(self, embedder: str) -> Version | None:
         """The version that a search of this embedder's index may return."""
         return next((v for v in (self.live, self.standby) if v and v.recipe.embedder == embedder), None)

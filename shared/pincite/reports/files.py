@@ -1,12 +1,14 @@
-"""Saving an answer, a tabulation or a document's tables in the format that the file's name asks for."""
+"""Saving an answer, a tabulation, a comparison or tables in the format that the file's name asks for."""
 
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 from pincite.errors import InvalidRequestError
 from pincite.models.answers import Answer
+from pincite.models.comparisons import Comparison
 from pincite.models.tabulations import Tabulation
 from pincite.reports.answers import answer_markdown
+from pincite.reports.comparisons import WRITERS as COMPARISON_WRITERS
 from pincite.reports.markdown import as_html, as_plain_text
 from pincite.reports.tables import WRITERS as TABLE_WRITERS
 from pincite.reports.tables import Listed
@@ -19,7 +21,7 @@ _FROM_MARKDOWN: dict[str, Callable[[str], str]] = {
     ".html": lambda markdown: _PAGE + as_html(markdown),
 }
 ANSWER_SUFFIXES, TABULATION_SUFFIXES = tuple(_FROM_MARKDOWN), tuple(WRITERS)
-TABLE_SUFFIXES = tuple(TABLE_WRITERS)
+TABLE_SUFFIXES, COMPARISON_SUFFIXES = tuple(TABLE_WRITERS), tuple(COMPARISON_WRITERS)
 
 
 def checked_target(path: str | Path, suffixes: Collection[str]) -> Path:
@@ -45,6 +47,12 @@ def save_tabulation(tabulation: Tabulation, path: str | Path, page_url: str | No
     """As .xlsx, .csv or .md."""
     path = checked_target(path, TABULATION_SUFFIXES)
     path.write_bytes(WRITERS[path.suffix.lower()](tabulation, page_url))
+
+
+def save_comparison(comparison: Comparison, path: str | Path, page_url: str | None = None) -> None:
+    """As .html, .md or .xlsx."""
+    path = checked_target(path, COMPARISON_SUFFIXES)
+    path.write_bytes(COMPARISON_WRITERS[path.suffix.lower()](comparison, page_url))
 
 
 def save_tables(tables: Listed, path: str | Path) -> None:

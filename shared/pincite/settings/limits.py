@@ -28,6 +28,7 @@ class Limits(BaseModel):
     max_products: int = Field(20_000, ge=1, description="Products in one document.")
     max_question_characters: int = Field(4_000, ge=1, description="A question or a query.")
     max_check_characters: int = Field(20_000, ge=1, description="A text to check.")
+    max_compare_characters: int = Field(10_000_000, ge=1, description="Each side of a comparison.")
     max_request_bytes: int = Field(5_000_000, ge=1, description="An HTTP request's body, uploads aside.")
     max_k: int = Field(100, ge=1, description="Results of one search.")
     max_query_steps: int = Field(200_000_000, ge=1, description="SQLite's steps for one SQL query.")

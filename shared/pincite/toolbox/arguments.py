@@ -4,6 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from pincite.models.comparisons import ChangeKind
+
 
 def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
@@ -87,3 +89,15 @@ with a cell's row and column: "([3: 90 | Sales, 2023] / [3: 80 | Sales, 2022] - 
 A figure in brackets is negative, and 12% is 12. "[7]" is an earlier calculation."""
 
     expression: str
+
+
+class Compare(Arguments):
+    """What was changed, added, removed or moved between two documents or versions, with each side as \
+evidence. For "what changed" and "what is new"."""
+
+    old: str | None = Field(None, description="Alone: against its previous version. NAME@3 is a version.")
+    new: str | None = None
+    section: str | None = Field(None, description="Its heading.")
+    kind: ChangeKind | None = None
+    figures: bool = Field(False, description="Only changes of figures and dates.")
+    start: int = Field(0, ge=0, description="Where to go on from, as the last call said.")

@@ -37,6 +37,8 @@ class Reading:
         return is_all or self.has(Stretch(document, "", document.spans_of(document.pages)))
 
     def has(self, stretch: Stretch) -> bool:
+        if stretch.compared:
+            return stretch.is_given
         document = self.document
         seen = {each.citation.page_number for each in self.views}
         blank = [
@@ -115,7 +117,7 @@ def readings_of(desk: Desk, items: Iterable[Item]) -> dict[str, Reading]:
         return readings.setdefault(place.document_id, Reading(desk.holder_of(place)))
 
     for item in items:
-        if isinstance(item, Snippet):
+        if isinstance(item, Snippet) and not item.is_earlier:
             of(item.source).snippets.append(item)
         elif isinstance(item, View):
             of(item.citation).views.append(item)

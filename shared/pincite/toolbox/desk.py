@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.support.sums import Item
-from pincite.errors import InvalidRequestError, NotFoundError
+from pincite.errors import GoneError, InvalidRequestError, NotFoundError
+from pincite.locations.locate import format_reference
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.ports.models import Picture
@@ -44,6 +45,10 @@ class Stretch(NamedTuple):
     """Pages."""
     is_named: bool = False
     """It is a section, and not pages that the model picked."""
+    compared: frozenset[str] = frozenset()
+    """If it is the changes between two documents or versions, their ids."""
+    is_given: bool = True
+    """False while some of those changes have yet to be shown."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,12 @@ class Desk:
     """By id."""
     consulted: set[str] = field(default_factory=set)
     """The names of those of which a model may have been told anything more than their names."""
+    earlier: dict[tuple[str, int], OpenDocument] = field(default_factory=dict)
+    """By id and number, the replaced versions that were compared."""
+    changes_given: dict[str, set[int]] = field(default_factory=dict)
+    """For each comparison, in words, which of its changes were shown."""
+    caveats: list[str] = field(default_factory=list)
+    """What was never read of those versions."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -105,7 +116,25 @@ class Desk:
 
     def holder_of(self, place: Source | Citation) -> OpenDocument:
         self.consulted.add(place.filename)
-        return self.keep(place.document_id, place.filename, place.version)
+        earlier = self.earlier.get((place.document_id, place.version))
+        return earlier or self.keep(place.document_id, place.filename, place.version)
+
+    def version(self, name: str, number: int) -> OpenDocument:
+        """Of a document in scope: the one that the scope reads, or another that is kept."""
+        document = self.document(name)
+        if document.files.version == number:
+            return document
+        if number not in self.scope.pinned[document.id].kept:
+            raise GoneError(f"Version {number} of {document.name} is not kept: read it again.")
+        other = replace(document, files=replace(document.files, version=number))
+        return self.earlier.setdefault((document.id, number), other)
+
+    def passage_of(self, document: OpenDocument, start: int, end: int) -> Snippet:
+        """One of a replaced version says so in its reference."""
+        snippet = document.passage(start, end)
+        snippet.is_earlier = (document.id, document.files.version) in self.earlier
+        snippet.source.reference = format_reference(snippet.name, snippet.source)
+        return snippet
 
     def narrowed(self, names: Sequence[str]) -> Scope:
         """The scope, kept to those documents if any are named."""

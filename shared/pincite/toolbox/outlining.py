@@ -58,7 +58,10 @@ def described(document: OpenDocument) -> str:
     is_chosen = len(document.pages) < document.page_count and document.pages
     chosen = f" The question is about only {document.in_words(document.pages)}." if is_chosen else ""
     naming = f' To open a file within it, give "{document.name}/" and its name as the document.'
-    return f"{document.name} has {extent}.{naming * bool(document.map.attachments)}{chosen}"
+    record, number = document.scope.pinned.get(document.id), document.files.version
+    earlier = [f"@{each}" for each in sorted(record.kept) if each < number] if record else []
+    versions = f" Its earlier versions, for compare: {', '.join(earlier)}." if earlier else ""
+    return f"{document.name} has {extent}.{naming * bool(document.map.attachments)}{chosen}{versions}"
 
 
 def in_sql(table: DataTable) -> str:

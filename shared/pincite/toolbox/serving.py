@@ -8,7 +8,7 @@ from typing import Any
 from pincite.citations.evidence.exhibits import Result, View
 from pincite.citations.evidence.snippets import Snippet
 from pincite.citations.support.sums import Sum
-from pincite.errors import GoneError, InvalidRequestError
+from pincite.errors import InvalidRequestError
 from pincite.locations.spans import common
 from pincite.models.tools import PassagePlace, ToolPassage, ToolReply
 from pincite.search.scope import Scope
@@ -33,7 +33,9 @@ def use_tool(
         summary=output.summary,
         notes=[*output.notes, *(line for each in items if isinstance(each, Sum) for line in each.lines())],
         passages=[
-            ToolPassage(**dict(e.source), products=list(e.owners)) for e in items if isinstance(e, Snippet)
+            ToolPassage(**dict(e.source), products=list(e.owners), change=e.change)
+            for e in items
+            if isinstance(e, Snippet)
         ],
         result=next((each.table for each in items if isinstance(each, Result)), None),
         views=[each.citation for each in items if isinstance(each, View)],
@@ -42,9 +44,8 @@ def use_tool(
 
 
 def _passage(desk: Desk, place: PassagePlace) -> Snippet:
-    document, span = desk.document(place.document_id), (place.start_position, place.end_position)
-    if document.files.version != place.version:
-        raise GoneError(f"{document.name} has been replaced since that passage was read: read it again.")
+    document = desk.version(place.document_id, place.version)
+    span = place.start_position, place.end_position
     if common([span], document.spans_of(document.pages)) != [span] or span[1] - span[0] > _LONGEST_PASSAGE:
         raise InvalidRequestError(f"That is no passage of {document.name}.")
-    return document.passage(*span)
+    return desk.passage_of(document, *span)

@@ -14,6 +14,7 @@ from pincite.search.merging import search_all
 from pincite.search.readiness import readiness_of
 from pincite.text.listing import first_few
 from pincite.toolbox import arguments
+from pincite.toolbox.comparing import compare
 from pincite.toolbox.desk import Desk, Output, Room
 from pincite.toolbox.finding import find
 from pincite.toolbox.looking import look
@@ -42,6 +43,7 @@ TOOLS: dict[str, tuple[type[arguments.Arguments], Callable[[Desk, Any, Room], Ou
     "look": (arguments.Look, look),
     "query": (arguments.Query, query),
     "calculate": (arguments.Calculate, calculate),
+    "compare": (arguments.Compare, compare),
 }
 
 

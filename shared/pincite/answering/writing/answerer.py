@@ -58,6 +58,7 @@ class WritingAnswerer:
                 judge,
                 writing,
             )
+        answer.warnings += dict.fromkeys(desk.caveats)
         answer.coverage = coverage_of(desk, [*filter(None, evidence), *review.results])
         if answer.status == "answered":
             mark_partial(answer, retrieval, writing, draft.tools.stretches, review.is_partial)

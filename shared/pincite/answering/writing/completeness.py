@@ -48,7 +48,11 @@ def _is_about_a_whole(answer: Answer, retrieval: Retrieval) -> bool:
 def _has_read(answer: Answer, retrieval: Retrieval, writing: Writing, stretches: Sequence[Stretch]) -> bool:
     """Whether all that it cites lies in documents or sections that were read whole."""
     sections = [each for each in stretches if each.is_named and writing.stretches[each.words]]
-    documents = set() if EVERY.search(retrieval.query) else writing.documents
+    documents = set() if EVERY.search(retrieval.query) else set(writing.documents)
+    compared = [each.compared for each in stretches if each.compared and writing.stretches[each.words]]
+    if any(each.compared for each in stretches) and not compared:
+        return False
+    documents.update(*compared)
 
     def is_within(citation: Citation) -> bool:
         spans = (span for each in sections if each.document.id == citation.document_id for span in each.spans)

@@ -28,6 +28,7 @@ the tools first, several at a time where you can, and write nothing until you ar
 - A list of all, a count or a summary needs all that it is about: read the whole section, find every place, \
 or query the table. Never add up, count or rank the rows of a long table yourself.
 - Text loses what a chart, drawing or layout shows. Where the answer depends on one, look at its page.
+- For what changed or is new, use compare, and cite both the old words and the new.
 - Use calculate for arithmetic of more than a step or two, and cite its result too.
 - Before {NO_ANSWER}, search in other words, and look at the likeliest pages.
 - Tools count pages from the file's first. A question may mean a page's printed number."""

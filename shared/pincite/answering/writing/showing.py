@@ -36,12 +36,12 @@ class Showing:
     def _passage(self, number: int, snippet: Snippet) -> str:
         source = snippet.source
         rows = [each for each in snippet.quotables if each.row]
-        about = [_whose(snippet), source.section_name, source.context]
+        about = [snippet.change, _whose(snippet), source.section_name, source.context]
         # A header of several lines is given again with each column's whole name.
         tables = dict.fromkeys(each.row.grid for each in rows if each.row)
         headers = (each.table.header for each in tables if not each.part.has_plain_header)
         about += [f"Columns: {header}" for header in headers if header and header not in f"{source.context}"]
-        about += self._for_tools(snippet, rows) if self.has_tools else ()
+        about += self._for_tools(snippet, rows) if self.has_tools and not snippet.change else ()
         context = (
             f"<context>{as_data(lines)}</context>\n" if (lines := "\n".join(filter(None, about))) else ""
         )

@@ -129,9 +129,9 @@ class ToolUse:
 
 
 def _holds(known: Item | None, item: Snippet) -> bool:
-    if not isinstance(known, Snippet):
+    if not isinstance(known, Snippet) or item.change:
         return False
     old, new = known.source, item.source
     is_within = old.start_position <= new.start_position and new.end_position <= old.end_position
     is_worth_repeating = new.length <= _SHORT_PASSAGE and new.length < old.length
-    return old.document_id == new.document_id and is_within and not is_worth_repeating
+    return known.holder == item.holder and is_within and not is_worth_repeating

@@ -70,7 +70,7 @@ class Quotable:
     @property
     def key(self) -> tuple[str, int]:
         """The same for one sentence in two overlapping passages."""
-        return self.snippet.source.document_id, self.start
+        return self.snippet.holder, self.start
 
     def with_neighbours(self, count: int) -> list["Quotable"]:
         """Itself, and up to that many on each side in its passage."""
@@ -110,6 +110,20 @@ class Snippet:
     """The names of the product that it is surely about."""
     owners: Sequence[str] = ()
     """The name of each product that has its page."""
+    is_earlier: bool = False
+    """It is of a version that has been replaced."""
+    change: str = ""
+    """Which side of which change it is, if a comparison gave it."""
+
+    @property
+    def name(self) -> str:
+        """Its document's, as a reference gives it."""
+        return self.source.filename + f"@{self.source.version}" * self.is_earlier
+
+    @property
+    def holder(self) -> str:
+        """The same for passages whose positions count in one text."""
+        return self.source.document_id + f"@{self.source.version}" * self.is_earlier
 
     @cached_property
     def text(self) -> str:

@@ -147,13 +147,15 @@ def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
     counts = Counter((line.key[0], table.name) for line, table in tables.items())
     names = {key: f"T{number}" for number, key in enumerate(counts, 1)}
     brief.tables = {line: names[line.key[0], table.name] for line, table in tables.items()}
+    changes = {q.key: each.change for each in case.snippets if each.change for q in each.quotables}
     groups = groupby(enumerate(lines, 1), key=lambda each: each[1].key[0])
     for at, numbered in enumerate((list(group) for _, group in groups), 1):
-        source, last = numbered[0][1].snippet.source, None
+        snippet, last = numbered[0][1].snippet, None
         is_whole = _is_whole([line for _, line in numbered], case.snippets)
-        is_read = is_whole or source.document_id in writing.documents
-        brief.unread[f"D{at}"] = "" if is_read else f"Only parts of {source.filename} were read."
-        title = _as_line(" - ".join(filter(None, (source.filename, source.title))))
+        is_read = is_whole or snippet.holder in writing.documents
+        brief.unread[f"D{at}"] = "" if is_read else f"Only parts of {snippet.name} were read."
+        whose = snippet.name, "an earlier version" * snippet.is_earlier, snippet.source.title
+        title = _as_line(" - ".join(filter(None, whose)))
         written = [f"D{at}: {title} ({'all of it is' if is_whole else 'only these parts are'} shown)"]
         for number, line in numbered:
             follows = last is not None and line.adjoins(last)
@@ -168,7 +170,8 @@ def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
                 brief.unread[names[key]] = "" if is_read else f"Only {share} of the table were read."
                 brief.may_query |= case.may_query and not is_read
                 written += _table_head(f"(table {names[key]}, {share} shown)", line.row, table, is_part)
-            written.append(f"{number}: {_line(line)}")
+            change = f" ({_as_line(changes[line.key])})" if line.key in changes else ""
+            written.append(f"{number}: {_line(line)}{change}")
             last = line
         yield "<document>\n" + "\n".join(written) + "\n</document>"
 

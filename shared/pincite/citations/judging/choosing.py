@@ -47,7 +47,7 @@ def choose(
     room = min(room, _ALWAYS_SHOWN - (most - room))
     for quotables in _searched(claims, () if all(each.exhibits for each in claims) else snippets):
         show(quotables)
-    return claims, sorted(shown.values(), key=lambda each: (each.snippet.source.filename, each.start))
+    return claims, sorted(shown.values(), key=lambda each: (each.snippet.name, each.start))
 
 
 def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[Quotable]]:

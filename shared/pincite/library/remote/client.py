@@ -23,6 +23,7 @@ from pincite.library.selection import InputFile, as_list, given_options
 from pincite.models.access import AccessReport, Rules
 from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent, Step
 from pincite.models.chunks import Chunk, Source
+from pincite.models.comparisons import Comparison
 from pincite.models.conversations import FeedbackReport
 from pincite.models.documents import Check, Document, DocumentOptions, Listing, Status
 from pincite.models.metadata import Value
@@ -176,6 +177,18 @@ class RemotePincite(Library):
     def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
         body = {"sql": sql, "documents": as_list(documents), "where": as_list(where)}
         return self._http.one(QueryResult, "POST", "/query", json=body)
+
+    def compare(
+        self, old: str, new: str | None = None, *, section: str | None = None, figures: bool = False
+    ) -> Comparison:
+        body = {"old": old, "new": new, "section": section, "figures": figures}
+        whole = self._http.one(Comparison, "POST", "/compare", json=body)
+        body["old"], body["new"] = (f"{each.document_id}@{each.version}" for each in (whole.old, whole.new))
+        while cursor := whole.next_cursor:
+            page = self._http.one(Comparison, "POST", "/compare", json=body | {"cursor": cursor})
+            whole.changes += page.changes
+            whole.next_cursor = page.next_cursor
+        return whole
 
     def use_tool(
         self,

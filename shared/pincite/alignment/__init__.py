@@ -1,0 +1,1 @@
+"""What differs between two texts. `changes.find_changes` is the way in."""

@@ -1,0 +1,179 @@
+"""Cutting a document into fragments. Every word is in one, but for running headers and repeated headers."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from itertools import groupby, pairwise
+from operator import attrgetter
+
+from pincite.alignment.fragments import Fragment, RowAt, Side
+from pincite.alignment.margins import MarginKey, Margins
+from pincite.alignment.numbering import lead_of, mark_contents, mark_footnotes, mark_numbering, rank_of
+from pincite.alignment.tokens import BULLETS, words_of
+from pincite.models.tables import DataTable
+from pincite.text.segments import segments
+from pincite.text.sentences import Span, trimmed
+
+_LONGEST_SENTENCE = 1_500
+_LONGEST_HEADING, _LONGEST_UNMARKED_HEADING = 200, 60
+_LINE_WIDTHS = range(25, 81)
+"""Lines of a paragraph are taken to be wrapped at the width of its longest, within these."""
+_HEADER_LINES = 4
+_FULL = 0.75
+_WIDEST_WRAPPED = 125
+_BLOCK = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
+_BULLET = re.compile(rf"(?:(?:[-*+–—]|#{{1,6}}|o(?= +[A-Z]))[ \t]+(?![\d.]+\s*$)|[{BULLETS}·\ufffd]\s*)+")
+_INNER_BULLET = re.compile(rf"(?<=\s)[{BULLETS}]")
+_BROKEN_WORD = re.compile(r"[^\W\d]-[^\W\d]")
+_CLAUSE = re.compile(r"\d+\.\d+\S* +[A-Z]")
+_STOP = re.compile(r"[.!?:;][\"'”’)]?(?:\s|$)|[。！？]")
+_ENDS_AN_ITEM = re.compile(r"(?:[.!?:;。！？：；][\"'”’)]?|[;,] (?:and|or))\s*$")
+_COUNTING_COLUMN = re.compile(r"(?:#|no|nr|clause|section|item|step|pos)?\.?", re.IGNORECASE)
+_SPACES = str.maketrans("\n\r\f", "   ")
+
+
+def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> list[Fragment]:
+    """In order. `running` are the headers and footers of both documents."""
+    left_out, doubtful = margins.spans(running)
+    tabled = list(_tables(side, text))
+    regions = [each for sheet in side.sheets for each in sheet.regions]
+    headings = {each.start_position for each in regions if each.type == "TITLE"}
+    headings |= {each.start_position for each in side.map.sections}
+    notes = {each.start_position for each in regions if each.type == "COMMENT"}
+    # A section's heading may be the running header of its pages too.
+    doubtful += [each for each in left_out if each[0] in headings]
+    skipped = sorted([*(each for each in left_out if each[0] not in headings), *(s for s, _ in tabled)])
+    fragments = [fragment for _, own in tabled for fragment in own]
+    cuts = sorted({*headings, *notes, *(edge for span in doubtful for edge in span)})
+    titled = {each.start_position for each in side.map.sections if each.name} | {
+        each.start_position for each in regions if each.type == "TITLE"
+    }
+    for start, end in _between(skipped, cuts, len(text)):
+        for paragraph in _paragraphs(text, start, end, start in titled and not regions):
+            is_heading = paragraph[0] in titled and paragraph[1] - paragraph[0] <= _LONGEST_SENTENCE
+            fragments += _sentences(text, *paragraph, is_heading, paragraph[0] in notes)
+    fragments = sorted((each for each in fragments if each.words or each.row), key=attrgetter("start"))
+    maybe_running = {start for start, _ in doubtful}
+    for each in fragments:
+        each.is_running = each.paragraph in maybe_running
+    _mark_repeated_headers(fragments, side.map.sheet_ends)
+    mark_numbering(fragments)
+    mark_footnotes(fragments)
+    mark_contents(fragments, side.sheets)
+    _mark_numbered_headings(fragments, text, has_headings=bool(titled))
+    return fragments
+
+
+def _tables(side: Side, text: str) -> Iterator[tuple[Span, list[Fragment]]]:
+    """Each part of a table. A header that only repeats the one above is left out."""
+    last: DataTable | None = None
+    last_end, ends = 0, side.map.sheet_ends
+    for part in side.tables.parts:
+        table, fragments = side.tables.tables[part.table], []
+        is_repeated = last is not None and last.header == table.header
+        is_repeated &= last is table or not text[last_end : part.start].strip()
+        if not is_repeated and (span := trimmed(text, part.start, part.starts[0])):
+            fragments.append(Fragment(span[0], text[slice(*span)], span[0], header_of=table))
+        sheet = side.sheets[bisect_right(ends, part.starts[0])]
+        may_count = bool(_COUNTING_COLUMN.fullmatch(table.columns[0].title))
+        for at, (start, end) in enumerate(zip(part.starts, part.ends, strict=True)):
+            line = text[start:end]
+            lead = lead_of(line) if may_count else ""
+            fragments.append(
+                Fragment(start, line, start, lead, row=RowAt(table, part, at, bool(sheet.sheet)))
+            )
+        # What stands between two rows is as a rule only a line drawn in dashes.
+        for before, after in pairwise(list(fragments)):
+            if after.start - before.end > 1 and (span := trimmed(text, before.end, after.start)):
+                fragments.append(Fragment(span[0], text[slice(*span)], span[0]))
+        last, last_end = table, part.ends[-1]
+        yield (part.start, part.ends[-1]), fragments
+
+
+def _between(skipped: Sequence[Span], cuts: Sequence[int], length: int) -> Iterator[Span]:
+    """All of the text that is not skipped, divided at the cuts."""
+    at = 0
+    for start, end in (*skipped, (length, length)):
+        if at < start:
+            yield from pairwise([at, *cuts[bisect_right(cuts, at) : bisect_right(cuts, start - 1)], start])
+        at = max(at, end)
+
+
+def _paragraphs(text: str, start: int, end: int, opens_with_heading: bool) -> Iterator[Span]:
+    """A blank line or a bullet ends one, and so does a line break that is not there only for want of room."""
+    for block in _BLOCK.finditer(text, start, end):
+        lines, at, cuts = block[0].split("\n"), block.start(), []
+        width = min(max(map(len, lines)), _LINE_WIDTHS[-1])
+        is_prose = bool(_STOP.search(block[0]))
+        for line, following in pairwise(lines):
+            is_heading = opens_with_heading and at == start
+            at += len(line) + 1
+            is_broken = _BROKEN_WORD.search(line.rstrip()[-2:] + following.lstrip()[:1])
+            if is_heading or not (
+                is_broken or (is_prose and _runs_on(line.rstrip(), following.strip(), width))
+            ):
+                cuts.append(at)
+        cuts += (found.start() for found in _INNER_BULLET.finditer(text, *block.span()))
+        for first, last in pairwise([block.start(), *sorted(set(cuts)), block.end()]):
+            if span := trimmed(text, first, last):
+                yield span
+
+
+def _runs_on(line: str, following: str, width: int) -> bool:
+    is_full = width in _LINE_WIDTHS and len(line) + len(following.partition(" ")[0]) >= _FULL * width
+    has_ended = bool(_ENDS_AN_ITEM.search(line[-8:]))
+    if _BULLET.match(following) or lead_of(following):
+        # A wrapped sentence may happen to go on with a dash or a figure.
+        is_item = _mark_of(line.lstrip()) == _mark_of(following)
+        return is_full and not (has_ended or is_item or following[0] == "#" or _CLAUSE.match(following))
+    if has_ended and len(line) > _WIDEST_WRAPPED:
+        return False
+    return is_full or following[:1].islower() or line.endswith(",")
+
+
+def _mark_of(line: str) -> str:
+    """The same for two items of one list."""
+    return re.sub(r"\w+", "x", bullet[0] if (bullet := _BULLET.match(line)) else lead_of(line)).strip()
+
+
+def _sentences(text: str, start: int, end: int, is_heading: bool, is_note: bool) -> Iterator[Fragment]:
+    bullet = _BULLET.match(text, start, end)
+    first = bullet.end() if bullet else start
+    line = text[first:end].translate(_SPACES)
+    lead = lead_of(line)
+    spans = [(0, len(line))] if is_heading else segments(line, len(lead), len(line), _LONGEST_SENTENCE)
+    for at, (opening, closing) in enumerate(spans):
+        opening = first + opening * bool(at)
+        own = text[opening : first + closing]
+        yield Fragment(opening, own, start, "" if at else lead, is_heading=is_heading, is_note=is_note)
+
+
+def _mark_repeated_headers(fragments: Sequence[Fragment], sheet_ends: Sequence[int]) -> None:
+    """How often a table's header is printed depends on the page breaks. A reader may take it for rows."""
+    openings: dict[tuple[str, ...], list[Fragment]] = defaultdict(list)
+    for _, on_sheet in groupby(fragments, lambda each: bisect_right(sheet_ends, each.start)):
+        for at, each in enumerate(on_sheet):
+            if each.header_of or (each.row and at < _HEADER_LINES):
+                for words in {each.words, *map(words_of, each.text.split("\n"))}:
+                    openings[words].append(each)
+    for repeats in openings.values():
+        if len(repeats) > 1 and any(each.header_of for each in repeats):
+            for each in repeats:
+                each.is_running |= each.text.count("\n") == 0 or len(openings[each.words]) > 1
+
+
+def _mark_numbered_headings(fragments: Sequence[Fragment], text: str, *, has_headings: bool) -> None:
+    """A paragraph like "Item 7. Results." is one, whatever its type. In plain text, so is "7. Results"."""
+    for at, each in enumerate(fragments):
+        is_alone = all(other.paragraph != each.paragraph for other in fragments[at + 1 : at + 2])
+        if each.row or each.header_of or each.is_note or each.is_contents or each.start != each.paragraph:
+            continue
+        is_named = each.is_numbered and rank_of(each.lead)[0] not in ("", "other", "step", "table", "figure")
+        is_short = len(each.text) <= _LONGEST_UNMARKED_HEADING and each.text[-1].isalnum()
+        stands_apart = not text[max(each.start - 2, 0) : each.start].strip()
+        is_typed = (
+            not has_headings and is_short and stands_apart and (each.is_numbered or each.text.isupper())
+        )
+        if is_alone and (is_typed or (is_named and len(each.text) <= _LONGEST_HEADING)):
+            each.is_heading = bool(words_of(each.text))

@@ -1,0 +1,155 @@
+"""From paired fragments to changes: which pairs differ or have moved, and what is left without a pair."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+from pincite.alignment.cells import cell_edits
+from pincite.alignment.edits import Edit, word_edits
+from pincite.alignment.fragments import Fragment
+from pincite.alignment.numbering import Renumbering
+from pincite.alignment.pairing import Pairing, Tie, free_runs, heaviest_in_order
+from pincite.alignment.rows import TablePair
+from pincite.alignment.sections import SectionIndex
+from pincite.models.comparisons import ChangeKind
+from pincite.text.sentences import Span
+
+_LONGEST_CHANGE = 4_000
+"""Characters. A longer paragraph or moved passage is given as several changes."""
+_NONE = range(0)
+
+
+class Difference(NamedTuple):
+    """A change, by its positions."""
+
+    kind: ChangeKind
+    section: str
+    old: Span | None
+    new: Span | None
+    edits: Sequence[Edit]
+    is_of_figure: bool
+    contexts: tuple[str, str]
+    """Of a row on each side: its headings and its columns' headers."""
+
+
+@dataclass
+class Lister:
+    old: Sequence[Fragment]
+    new: Sequence[Fragment]
+    pairing: Pairing
+    tables: Sequence[TablePair]
+    headings: tuple[SectionIndex, SectionIndex]
+
+    def differences(self) -> list[Difference]:
+        ties = self.pairing.ties()
+        moved = self._moved(ties)
+        renumbering = Renumbering((self.old[tie.old.start], self.new[tie.new.start]) for tie in ties)
+        found: list[tuple[ChangeKind, Tie, Sequence[Edit]]] = []
+        for tie in ties:
+            one, other = self._fragments(tie)
+            if tie.table is None:
+                edits = word_edits(one, other, renumbering)
+            else:
+                edits = cell_edits(one[0], other[0], self.tables[tie.table], renumbering)
+            if edits:
+                found.append(("changed", tie, edits))
+            elif tie in moved:
+                goes_on = found and found[-1][0] == "moved" and self._continues(found[-1][1], tie)
+                found.append(("moved", found.pop()[1].through(tie) if goes_on else tie, ()))
+        found += (("added", Tie(_NONE, r), ()) for r in _paragraphs(self.new, self.pairing.new, self.old))
+        found += (("removed", Tie(r, _NONE), ()) for r in _paragraphs(self.old, self.pairing.old, self.new))
+        places = self._places(moved)
+        ordered = (
+            (
+                (tie.new.start if tie.new else places[tie.old.start], bool(tie.new)),
+                self._difference(kind, tie, edits),
+            )
+            for kind, tie, edits in found
+        )
+        return [difference for _, difference in sorted(ordered, key=itemgetter(0))]
+
+    def _difference(self, kind: ChangeKind, tie: Tie, edits: Sequence[Edit]) -> Difference:
+        old, new = self._fragments(tie)
+        one, other = ((side[0].start, side[-1].end) if side else None for side in (old, new))
+        if old and new:
+            is_of_figure = any(each.is_of_figure for each in edits)
+        else:
+            is_of_figure = any(each.has_figure for each in (*old, *new))
+        section = self.headings[1].at(new[0].start).name if new else self._section_now(old[0].start)
+        return Difference(kind, section, one, other, edits, is_of_figure, (_context(old), _context(new)))
+
+    def _fragments(self, tie: Tie) -> tuple[Sequence[Fragment], Sequence[Fragment]]:
+        return self.old[tie.old.start : tie.old.stop], self.new[tie.new.start : tie.new.stop]
+
+    def _section_now(self, old_position: int) -> str:
+        """Under its new name if it has one, so that a section's changes stay together."""
+        heading = self.headings[0].at(old_position)
+        twin = self._new_headings.get(heading.start)
+        return self.headings[1].at(twin.start).name if twin else heading.name
+
+    @cached_property
+    def _new_headings(self) -> dict[int, Fragment]:
+        pairs = ((self.old[tie.old.start], self.new[tie.new.start]) for tie in self.pairing.ties())
+        return {one.paragraph: other for one, other in pairs if one.is_heading and other.is_heading}
+
+    def _places(self, moved: set[Tie]) -> list[int]:
+        """For each old fragment, the new one that follows the last before it to have stayed."""
+        places = [0]
+        for tie in self.pairing.old:
+            places.append(tie.new.stop if tie and tie not in moved else places[-1])
+        return places
+
+    def _continues(self, passage: Tie, tie: Tie) -> bool:
+        follows = passage.old.stop == tie.old.start and passage.new.stop == tie.new.start
+        is_short = self.new[tie.new[-1]].end - self.new[passage.new.start].start <= _LONGEST_CHANGE
+        return follows and is_short and not self.new[tie.new.start].is_heading
+
+    def _moved(self, ties: Sequence[Tie]) -> set[Tie]:
+        """The fewest words that, put elsewhere, would leave all the others in order. A table moves whole."""
+        rows: dict[int, list[Tie]] = {}
+        ordered: list[list[Tie]] = []
+        for tie in ties:
+            fragments = (self.old[tie.old.start], self.new[tie.new.start])
+            if tie.table in rows:
+                rows[tie.table].append(tie)
+            elif tie.table is not None:
+                ordered.append(rows.setdefault(tie.table, [tie]))
+            elif not any(each.is_note or each.is_running for each in fragments):
+                ordered.append([tie])
+        weights = [sum(len(self.old[at].text) for tie in own for at in tie.old) for own in ordered]
+        stayed = set(heaviest_in_order([own[0].new.start for own in ordered], weights))
+        moved = {tie for at, own in enumerate(ordered) if at not in stayed for tie in own}
+        return moved | {tie for number, own in rows.items() for tie in own if self._is_regrouped(number, tie)}
+
+    def _is_regrouped(self, number: int, tie: Tie) -> bool:
+        """Whether a row now stands under another of the headings that its table had and still has."""
+        pair = self.tables[number]
+        was, now = pair.old.under[tie.old.start], pair.new.under[tie.new.start]
+        return bool(was and now) and was != now and was in pair.new.values and now in pair.old.values
+
+
+def _paragraphs(
+    side: Sequence[Fragment], ties: Sequence[Tie | None], other: Sequence[Fragment]
+) -> Iterator[range]:
+    """The free fragments: each row, and each stretch of a paragraph."""
+    # A Word file's table of contents is not read, where that of its PDF is.
+    has_contents = any(each.is_contents for each in other)
+    for run in free_runs(ties):
+        starts = [run.start]
+        for at in run[1:]:
+            first = side[starts[-1]]
+            if side[at].paragraph != first.paragraph or side[at].end - first.start > _LONGEST_CHANGE:
+                starts.append(at)
+        for start, stop in pairwise([*starts, run.stop]):
+            if not (side[start].is_running or (side[start].is_contents and not has_contents)):
+                yield range(start, stop)
+
+
+def _context(fragments: Sequence[Fragment]) -> str:
+    """As a citation of a row has it."""
+    if not fragments or not all(each.row for each in fragments) or not (row := fragments[0].row):
+        return ""
+    return "\n".join(filter(None, (row.table.title, *row.part.headings.get(row.at, ()), row.table.header)))

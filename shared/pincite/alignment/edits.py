@@ -1,0 +1,144 @@
+"""The words that differ between fragments that belong together."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from pincite.alignment.fragments import Fragment
+from pincite.alignment.numbering import Renumbering
+from pincite.alignment.tokens import WordAt, is_figure
+from pincite.text.sentences import Span
+from pincite.text.values import MONEY
+from pincite.text.vocabulary import SMALL_WORDS, UNITS
+
+_SIGNS = frozenset("-+()<>≤≥±~/:")
+"""Beside a figure, they are part of it."""
+_WITHIN_A_FIGURE = frozenset("-/:%") | MONEY
+_FEWEST_CAPITALS = 6
+"""Fewer may be a unit or a code, whose case matters."""
+
+
+class Edit(NamedTuple):
+    old: Span | None
+    new: Span | None
+    is_of_figure: bool
+    columns: tuple[str, str] = ("", "")
+    """In a row, the header of its column on each side."""
+    values: tuple[str, str] | None = None
+    """A workbook's own, where its cells show them rounded alike."""
+
+
+class _Shared(NamedTuple):
+    """Tokens that both sides have in a row."""
+
+    old: int
+    new: int
+    size: int
+
+
+def word_edits(old: Sequence[Fragment], new: Sequence[Fragment], renumbering: Renumbering) -> list[Edit]:
+    if [each.text for each in old] == [each.text for each in new]:
+        return []
+    if [each.key for each in _tokens(old, True)] == [each.key for each in _tokens(new, True)]:
+        return []
+    both = (*old, *new)
+    one, other = (_tokens(side, not do_leads_count(both)) for side in (old, new))
+    if any(each.is_contents for each in both):
+        one, other = (side[:-1] if side and side[-1].key.isdecimal() else side for side in (one, other))
+    if any(map(_is_set_in_capitals, (old, new))):
+        one, other = ([each._replace(key=each.key.upper()) for each in side] for side in (one, other))
+    return list(token_edits(one, other, renumbering))
+
+
+def do_leads_count(fragments: Sequence[Fragment]) -> bool:
+    """A number that counts clauses on one side may be a figure on the other, and is then compared."""
+    return all(each.is_numbered for each in fragments if each.lead)
+
+
+def token_edits(old: Sequence[WordAt], new: Sequence[WordAt], renumbering: Renumbering) -> Iterator[Edit]:
+    one, other = [each.key for each in old], [each.key for each in new]
+    for a, b in _differing(old, new):
+        if not (len(a) == len(b) == 1 and renumbering.explains(one, a[0], other[b[0]])):
+            yield Edit(_span(old, a), _span(new, b), _touches_figure(one, a) or _touches_figure(other, b))
+
+
+def _tokens(fragments: Sequence[Fragment], with_leads: bool) -> list[WordAt]:
+    """A word may be broken from one to the next, with a running header between its halves."""
+    tokens: list[WordAt] = []
+    for own in (each.tokens if with_leads else each.body for each in fragments):
+        head, hyphen = tokens[-2:] if len(tokens) > 1 and own else (None, None)
+        if (
+            head
+            and hyphen
+            and hyphen.key == "-"
+            and head.end == hyphen.start
+            and (head.key + own[0].key).isalpha()
+        ):
+            tokens[-2:], own = [WordAt(head.key + own[0].key, head.start, own[0].end)], own[1:]
+        tokens += own
+    return tokens
+
+
+def _is_set_in_capitals(fragments: Sequence[Fragment]) -> bool:
+    text = "".join(each.text[len(each.lead) :] for each in fragments)
+    return text.isupper() and (fragments[0].is_heading or sum(map(str.isalpha, text)) >= _FEWEST_CAPITALS)
+
+
+def _differing(old: Sequence[WordAt], new: Sequence[WordAt]) -> Iterator[tuple[range, range]]:
+    """As a reader would mark them: a whole amount or date, and a phrase across its small words."""
+    keys = [each.key for each in old]
+    kept = [_Shared(0, 0, 0)]
+    for a, b, size in _shared(keys, [each.key for each in new]):
+        while size and (a or b) and (_joins(old, a) or _joins(new, b)):
+            a, b, size = a + 1, b + 1, size - 1
+        while size and (_joins(old, a + size) or _joins(new, b + size)):
+            size -= 1
+        is_inner = (a or b) and (a + size < len(old) or b + size < len(new))
+        is_small = size == 1 and (keys[a] in SMALL_WORDS or not keys[a].isalnum())
+        if size and not (is_inner and is_small and not any(map(is_figure, keys[max(a - 1, 0) : a + 2]))):
+            kept.append(_Shared(a, b, size))
+    for before, after in pairwise([*kept, _Shared(len(old), len(new), 0)]):
+        one, other = range(before.old + before.size, after.old), range(before.new + before.size, after.new)
+        if one or other:
+            yield one, other
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> list[_Shared]:
+    """Where words could have been put in at several places, they are taken to be at the last."""
+    blocks: list[_Shared] = []
+    for a, b, size in Indel.opcodes(old, new).as_matching_blocks():
+        if blocks:
+            last = blocks.pop()
+            x, y, more = last.old + last.size, last.new + last.size, 0
+            while (x == a or y == b) and more < size and old[x + more] == new[y + more]:
+                more += 1
+            blocks.append(last._replace(size=last.size + more))
+            a, b, size = a + more, b + more, size - more
+        blocks += [_Shared(a, b, size)] * bool(size)
+    return blocks
+
+
+def _joins(tokens: Sequence[WordAt], at: int) -> bool:
+    """Whether that token and the one before it are parts of one amount, date or code."""
+    if not 0 < at < len(tokens) or tokens[at - 1].end != tokens[at].start:
+        return False
+    keys = tokens[at - 1].key, tokens[at].key
+    are_parts = all(each in _WITHIN_A_FIGURE or (each.isascii() and each[0].isalnum()) for each in keys)
+    return are_parts and any(each[0].isdecimal() for each in keys)
+
+
+def _touches_figure(keys: Sequence[str], indexes: range) -> bool:
+    """It holds a figure, or the sign or unit of one."""
+    if not indexes:
+        return False
+    first, last = keys[indexes[0]], keys[indexes[-1]]
+    follows = any(map(is_figure, keys[max(indexes.start - 1, 0) : indexes.start]))
+    precedes = any(map(is_figure, keys[indexes.stop : indexes.stop + 1]))
+    is_part = (follows and (first in _SIGNS or first.casefold() in UNITS)) or (precedes and last in _SIGNS)
+    return is_part or any(is_figure(keys[at]) for at in indexes)
+
+
+def _span(tokens: Sequence[WordAt], indexes: range) -> Span | None:
+    return (tokens[indexes[0]].start, tokens[indexes[-1]].end) if indexes else None

@@ -1,0 +1,132 @@
+"""Pairing fragments that have the same words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from rapidfuzz.distance import Indel
+
+from pincite.alignment.fragments import Fragment
+from pincite.alignment.pairing import Pairing, Tie, free_runs, heaviest_in_order, single
+from pincite.alignment.tokens import is_figure
+from pincite.text.vocabulary import NEGATIONS
+
+FEWEST_TELLING_WORDS = 4
+"""Fewer, such as "None.", may be alike by chance."""
+_ANCHOR = 4
+"""This many equal fragments in a row, once in each document, divide the work."""
+_MOST_TRIED = 8
+_NEAR = 40
+
+
+def frame_of(fragment: Fragment) -> tuple[str, ...]:
+    """What stays of it when a figure or a "not" changes. Of a bare answer, nothing does."""
+    if len(fragment.words) < FEWEST_TELLING_WORDS and not fragment.is_heading:
+        return ()
+    return tuple(["#" if is_figure(each) else each for each in fragment.words if each not in NEGATIONS])
+
+
+def pair_in_order(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
+    """All but tables. Where two sentences have swapped their figures, each stays in its place."""
+    codes: dict[Hashable, int] = {}
+    indexes = [
+        [at for at, each in enumerate(side) if not (each.row or each.header_of)] for side in (old, new)
+    ]
+    exact, frames = (
+        [
+            [codes.setdefault(key(side[at]), len(codes)) for at in own]
+            for side, own in zip((old, new), indexes, strict=True)
+        ]
+        for key in (lambda each: each.words, lambda each: (frame_of(each),))
+    )
+    for (old_start, new_start), (old_stop, new_stop) in pairwise(_anchors(*exact)):
+        # With its frame before its words, an equal fragment counts twice, and one with another figure once.
+        one = [code for at in range(old_start, old_stop) for code in (frames[0][at], exact[0][at])]
+        other = [code for at in range(new_start, new_stop) for code in (frames[1][at], exact[1][at])]
+        for block in Indel.opcodes(one, other).as_matching_blocks():
+            for step in range(1 - block.a % 2, block.size, 2):
+                a, b = old_start + (block.a + step) // 2, new_start + (block.b + step) // 2
+                pairing.backbone.append((indexes[0][a], indexes[1][b]))
+                pairing.tie(single(*pairing.backbone[-1]))
+
+
+def pair_in_place(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
+    """Fragments between the same neighbours that differ only in a figure or a "not"."""
+    for one, other in pairing.gaps():
+        if len(one) != len(other) or not pairing.is_free(one.start, other.start):
+            continue
+        frames = [frame_of(old[at]) for at in one]
+        beside = {frame_of(old[at]) for at in (one.start - 1, one.stop) if 0 <= at < len(old)} - {()}
+        # In a list of like lines, a line is known by its figures.
+        is_list = len(set(frames)) < len(frames) or not beside.isdisjoint(frames)
+        has_rows = any(old[at].row for at in one)
+        if not (is_list or has_rows) and frames == [frame_of(new[at]) for at in other]:
+            for pair in zip(one, other, strict=True):
+                pairing.tie(single(*pair))
+
+
+def pair_anywhere(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing, *, short: bool) -> None:
+    """Either the telling fragments or the `short` ones, which must be headings or near their place."""
+    twins = defaultdict(list)
+    for at in (at for run in free_runs(pairing.new) for at in run):
+        if new[at].words and (len(new[at].words) < FEWEST_TELLING_WORDS) == short:
+            twins[new[at].words].append(at)
+    for at in [at for run in free_runs(pairing.old) for at in run]:
+        if not (among := twins.get(old[at].words)):
+            continue
+        above = pairing.old[at - 1] if at else None
+        follows = above and above.new.stop in among
+        twin = above.new.stop if above and follows else pairing.nearest(at, among, 1)[0]
+        if not short or follows or old[at].is_heading or abs(twin - pairing.expected(at)) <= _NEAR:
+            among.remove(twin)
+            pairing.tie(single(at, twin))
+
+
+def pair_recut(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
+    """The same words, cut in other places: by a page break, or as a table on only one side."""
+    openings = defaultdict(list)
+    for at, opening in _openings(new, pairing.new):
+        openings[opening].append(at)
+    for at, opening in list(_openings(old, pairing.old)):
+        for twin in pairing.nearest(at, openings.get(opening, ()), _MOST_TRIED):
+            if tie := _until_both_end(old, new, pairing, at, twin):
+                pairing.tie(tie)
+                break
+
+
+def _anchors(old: Sequence[int], new: Sequence[int]) -> list[tuple[int, int]]:
+    """With both ends. Without them, the time would grow with the square of the length."""
+    runs = [[tuple(side[at : at + _ANCHOR]) for at in range(len(side) - _ANCHOR + 1)] for side in (old, new)]
+    counts, places = Counter([*runs[0], *runs[1]]), {run: at for at, run in enumerate(runs[1])}
+    shared = [(at, places[run]) for at, run in enumerate(runs[0]) if counts[run] == 2 and run in places]
+    kept = heaviest_in_order([place for _, place in shared], [1] * len(shared))
+    return [(0, 0), *(shared[at] for at in kept), (len(old), len(new))]
+
+
+def _openings(side: Sequence[Fragment], ties: Sequence[Tie | None]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The first words from each free fragment on, which may reach into those after it."""
+    for run in free_runs(ties):
+        words = [word for at in run for word in side[at].words]
+        for at, start in zip(run, accumulate((len(side[at].words) for at in run), initial=0), strict=False):
+            if side[at].words and start + FEWEST_TELLING_WORDS <= len(words):
+                yield at, tuple(words[start : start + FEWEST_TELLING_WORDS])
+
+
+def _until_both_end(
+    old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing, old_start: int, new_start: int
+) -> Tie | None:
+    sides, ties, stops = (old, new), (pairing.old, pairing.new), [old_start, new_start]
+    ahead: tuple[str, ...] = ()
+    """The words that one side has and the other has yet to match."""
+    behind = 0
+    while stops[behind] < len(sides[behind]) and ties[behind][stops[behind]] is None:
+        words = sides[behind][stops[behind]].words
+        stops[behind] += 1
+        if words[: len(ahead)] != ahead[: len(words)]:
+            break
+        if len(words) == len(ahead):
+            return Tie(range(old_start, stops[0]), range(new_start, stops[1]))
+        ahead, behind = (
+            (words[len(ahead) :], 1 - behind) if len(words) > len(ahead) else (ahead[len(words) :], behind)
+        )
+    return None

@@ -1,0 +1,97 @@
+"""What is aligned: a document's sentences, headings and table rows."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from pincite.alignment.tokens import WordAt, is_figure, tokens_of, words_of
+from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.tables import DataTable, Row, TablePart, Tables
+from pincite.text.vocabulary import MONTHS, UNITS
+
+
+class Side(NamedTuple):
+    """One of the two documents, whole."""
+
+    map: DocumentMap
+    sheets: list[Sheet]
+    tables: Tables
+
+
+class RowAt(NamedTuple):
+    table: DataTable
+    part: TablePart
+    at: int
+    is_of_workbook: bool
+
+    @property
+    def texts(self) -> list[str]:
+        return [column.texts[self.at] for column in self.part.columns]
+
+    @property
+    def values(self) -> list[str]:
+        return [column.values[self.at] for column in self.part.columns]
+
+    @property
+    def is_heading(self) -> bool:
+        return self.part.kinds[self.at] == "heading"
+
+    def typed(self) -> Row:
+        return self.part.row(self.at, self.table)
+
+
+@dataclass(eq=False)
+class Fragment:
+    start: int
+    text: str
+    """Exactly the document's, from `start`."""
+    paragraph: int
+    """Where its paragraph starts."""
+    lead: str = ""
+    """The start of `text`, if that looks like a clause's or a note's number."""
+    is_numbered: bool = False
+    """Its lead does count clauses or notes, and is no figure."""
+    is_heading: bool = False
+    is_note: bool = False
+    """Where it stands depends on the page breaks."""
+    is_running: bool = False
+    """It may be there only because a page begins: a running header, or a table's header once more."""
+    is_contents: bool = False
+    """It ends in the number of the page that it names."""
+    row: RowAt | None = None
+    header_of: DataTable | None = None
+    raised_marks: set[str] = field(default_factory=set)
+    """The marks of its document's footnotes."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        words = words_of(self.text[len(self.lead) :])
+        return words[:-1] if self.is_contents else words
+
+    @cached_property
+    def tokens(self) -> list[WordAt]:
+        """With its lead, and without the marks of footnotes. In m² or 10³, such a mark is a power."""
+        tokens = tokens_of(self.text, self.start)
+        if self.text.isascii() or not self.raised_marks:
+            return tokens
+        return [
+            each
+            for before, each in zip(["", *(each.key for each in tokens)], tokens, strict=False)
+            if each.key not in self.raised_marks or (before in UNITS or before[-1:].isdecimal())
+        ]
+
+    @property
+    def body(self) -> list[WordAt]:
+        """Its tokens after its lead."""
+        first = self.start + len(self.lead)
+        return [each for each in self.tokens if each.start >= first] if self.lead else self.tokens
+
+    @property
+    def has_figure(self) -> bool:
+        if any(map(is_figure, self.words)) or (self.lead[:1].isdecimal() and not self.is_numbered):
+            return True
+        return not MONTHS.keys().isdisjoint(self.words) and any(is_figure(each.key) for each in self.body)

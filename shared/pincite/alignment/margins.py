@@ -1,0 +1,97 @@
+"""Running headers, footers and page numbers that are still in a document's text.
+
+A reader knows them by their repeating, so it leaves those of a short file, and those of plain text.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from pincite.alignment.tokens import words_of
+from pincite.models.pages import Sheet
+from pincite.text.sentences import Span, lines_of
+
+MarginKey = tuple[str, ...]
+_EDGE_LINES = 2
+_LONGEST = 200
+_PAGE_LINE = re.compile(
+    r"^[ \t\f]*(?:page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?|- \d{1,4} -)[ \t\f]*$", re.I | re.M
+)
+_OF_PAGE_NUMBERS = frozenset(["page", "of"])
+_IN_WORD_FILES = ("header", "footer")
+
+
+class EdgeText(NamedTuple):
+    """A line at the top or the foot of a page."""
+
+    span: Span
+    key: MarginKey
+    is_on_first_page: bool
+
+
+class Margins(NamedTuple):
+    running: dict[MarginKey, str]
+    """Each header or footer without its page number, and as it is printed."""
+    usual: set[MarginKey]
+    """Those of most pages."""
+    edges: list[EdgeText]
+    certain: list[Span]
+    """In the text, and surely no part of it."""
+
+    def spans(self, known: Set[MarginKey]) -> tuple[list[Span], list[Span]]:
+        """What to leave out, and what may as well be the document's title. `known` are both documents'."""
+        found = [each for each in self.edges if not each.key or each.key in known]
+        left_out = [each.span for each in found if not (each.key and each.is_on_first_page)]
+        return [*self.certain, *left_out], [each.span for each in found if each.key and each.is_on_first_page]
+
+
+def margins_of(sheets: Sequence[Sheet], text: str) -> Margins:
+    margins, counts = Margins({}, set(), [], []), Counter[MarginKey]()
+    pages = list(_pages(sheets))
+    for at, (page, offset, own_numbers, furniture) in enumerate(pages):
+        numbers = {*own_numbers, str(len(pages))}
+        edges = list(_edges(page, offset, numbers, at == 0))
+        margins.edges.extend(edges)
+        margins.running.update({_key(line, numbers): line for line in (" ".join(furniture), *furniture)})
+        counts.update({*(_key(line, numbers) for line in furniture), *(each.key for each in edges)})
+    margins.usual.update(key for key, count in counts.items() if key and count > max(len(pages) / 2, 1))
+    for edge in (each for each in margins.edges if each.key in margins.usual):
+        margins.running.setdefault(edge.key, text[slice(*edge.span)])
+    for region in (each for sheet in sheets for each in sheet.regions):
+        if (region.detail or "").endswith(_IN_WORD_FILES):
+            margins.certain.append((region.start_position, region.end_position))
+            line = text[region.start_position : region.end_position]
+            margins.running[key := _key(line, {"1"})] = line
+            margins.usual.add(key)
+    margins.certain.extend(found.span() for found in _PAGE_LINE.finditer(text))
+    return margins
+
+
+def _pages(sheets: Sequence[Sheet]) -> Iterator[tuple[str, int, set[str], list[str]]]:
+    """Each one's text, its position, the numbers that it may print, and what was taken out of it."""
+    for is_plain, group in groupby(sheets, attrgetter("is_plain")):
+        own = list(group)
+        if is_plain and "\f" in (text := "".join(each.text for each in own)):
+            typed = (found for found in re.finditer("[^\f]+", text) if found[0].strip())
+            for number, found in enumerate(typed, 1):
+                yield found[0], own[0].start_position + found.start(), {str(number)}, []
+        # A slide's title or last line is its text, however often it comes.
+        for sheet in (each for each in own if each.page_number and not each.is_slide):
+            numbers = {str(sheet.page_number), (sheet.page_label or "").casefold()}
+            yield sheet.text, sheet.start_position, numbers, sheet.furniture
+
+
+def _edges(page: str, offset: int, numbers: Set[str], is_first: bool) -> Iterator[EdgeText]:
+    lines = [(span, line) for span, line in lines_of(page, offset) if line.strip()]
+    for span, line in dict.fromkeys(lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]):
+        key = _key(line, numbers) if len(line) <= _LONGEST and "\t" not in line.strip() else None
+        is_outermost = span in (lines[0][0], lines[-1][0])
+        if key or (key == () and is_outermost and line.strip(" \t-–").isalnum()):
+            yield EdgeText(span, key, is_first)
+
+
+def _key(line: str, numbers: Set[str]) -> MarginKey:
+    return tuple(word for word in words_of(line) if word not in numbers and word not in _OF_PAGE_NUMBERS)

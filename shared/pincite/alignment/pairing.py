@@ -1,0 +1,104 @@
+"""Which fragments of the two documents are known to belong together."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+
+class Tie(NamedTuple):
+    """Fragments, by their indexes. One side may be cut into more than the other."""
+
+    old: range
+    new: range
+    table: int | None = None
+    """Of two rows whose tables are paired, which pair that is. Their order does not count."""
+
+    def through(self, later: "Tie") -> "Tie":
+        return Tie(range(self.old.start, later.old.stop), range(self.new.start, later.new.stop))
+
+
+def single(old: int, new: int, table: int | None = None) -> Tie:
+    return Tie(range(old, old + 1), range(new, new + 1), table)
+
+
+@dataclass
+class Pairing:
+    old: list[Tie | None]
+    new: list[Tie | None]
+    """For each fragment."""
+    backbone: list[tuple[int, int]] = field(default_factory=list)
+    """Equal fragments that are in the same order on both sides."""
+
+    def tie(self, tie: Tie) -> None:
+        for ties, indexes in ((self.old, tie.old), (self.new, tie.new)):
+            ties[indexes.start : indexes.stop] = [tie] * len(indexes)
+
+    def is_free(self, old: int, new: int) -> bool:
+        return self.old[old] is None and self.new[new] is None
+
+    def ties(self) -> list[Tie]:
+        """In the old document's order."""
+        return [tie for at, tie in enumerate(self.old) if tie and tie.old.start == at]
+
+    def expected(self, old: int) -> int:
+        """Where an old fragment would be in the new document, had nothing near it changed."""
+        at = bisect_right(self.backbone, (old, len(self.new)))
+        first_old, first_new = self.backbone[at - 1] if at else (-1, -1)
+        last_old, last_new = self.backbone[at] if at < len(self.backbone) else (len(self.old), len(self.new))
+        return first_new + round((old - first_old) * (last_new - first_new) / (last_old - first_old))
+
+    def nearest(self, old: int, among: Sequence[int], most: int) -> list[int]:
+        """Those of some new fragments, which are in order, that lie closest to its expected place."""
+        place = self.expected(old)
+        at = bisect_left(among, place)
+        return sorted(among[max(at - most, 0) : at + most], key=lambda each: abs(each - place))[:most]
+
+    def gaps(self) -> list[tuple[range, range]]:
+        """Runs of free fragments, one of each side, that follow the same tie or precede the same."""
+        after, before = {}, {}
+        for run in free_runs(self.new):
+            after[_tie_at(self.new, run.start - 1)] = before[_tie_at(self.new, run.stop)] = run
+        return [
+            (run, other)
+            for run in free_runs(self.old)
+            for other in dict.fromkeys(
+                (after.get(_tie_at(self.old, run.start - 1)), before.get(_tie_at(self.old, run.stop)))
+            )
+            if other
+        ]
+
+
+def free_runs(ties: Sequence[Tie | None]) -> Iterator[range]:
+    at = 0
+    for is_free, group in groupby(ties, lambda each: each is None):
+        run = range(at, at := at + sum(1 for _ in group))
+        if is_free:
+            yield run
+
+
+def heaviest_in_order(places: Sequence[int], weights: Sequence[int]) -> list[int]:
+    """The indexes of the rising subsequence of `places` that weighs most."""
+    ends: list[int] = []
+    """The last place of each subsequence that no lighter one with an earlier end beats."""
+    best: list[tuple[int, int]] = []
+    """Its weight and its last index."""
+    previous = []
+    for index, (place, weight) in enumerate(zip(places, weights, strict=True)):
+        at = stop = bisect_left(ends, place)
+        total, last = best[at - 1] if at else (0, -1)
+        previous.append(last)
+        while stop < len(best) and best[stop][0] <= total + weight:
+            stop += 1
+        ends[at:stop], best[at:stop] = [place], [(total + weight, index)]
+    kept, index = [], best[-1][1] if best else -1
+    while index >= 0:
+        kept.append(index)
+        index = previous[index]
+    return kept[::-1]
+
+
+def _tie_at(ties: Sequence[Tie | None], at: int) -> Tie | None:
+    """None beyond either end."""
+    return ties[at] if 0 <= at < len(ties) else None

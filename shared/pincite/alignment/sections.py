@@ -1,0 +1,77 @@
+"""Which section a position is in, and how far a named section reaches."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from pincite.alignment.fragments import Fragment, Side
+from pincite.alignment.numbering import lead_of, rank_of
+from pincite.alignment.tokens import words_of
+from pincite.text.sentences import Span
+
+_LONGEST_NAME = 200
+_UNRANKED = 99
+
+
+class Headed(NamedTuple):
+    start: int
+    name: str
+    level: int
+    is_guessed: bool
+    """Its level is from its type on a printed page, which says little of how headings nest."""
+
+
+class SectionIndex:
+    def __init__(self, side: Side, fragments: Sequence[Fragment]) -> None:
+        ends = side.map.sheet_ends
+
+        def is_printed(position: int) -> bool:
+            return bool(side.sheets[min(bisect_right(ends, position), len(ends) - 1)].runs)
+
+        found = {
+            each.paragraph: Headed(
+                each.paragraph, " ".join(each.text.split())[:_LONGEST_NAME], _UNRANKED, True
+            )
+            for each in fragments
+            if each.is_heading
+        }
+        found |= {
+            each.start_position: Headed(
+                each.start_position, each.name, each.level, is_printed(each.start_position)
+            )
+            for each in side.map.sections
+        }
+        self._all, self._end = sorted(found.values()), ends[-1]
+
+    @property
+    def names(self) -> list[str]:
+        return [each.name for each in self._all if each.name]
+
+    def at(self, position: int) -> Headed:
+        """The nearest above it, or one without a name."""
+        after = bisect_right(self._all, position, key=attrgetter("start"))
+        return self._all[after - 1] if after else Headed(-1, "", _UNRANKED, False)
+
+    def named(self, name: str, *, exactly: bool) -> list[Span]:
+        """Every section with that heading, or whose heading has those words, with the sections within it."""
+        wanted = f" {' '.join(words_of(name))} "
+        spans = []
+        for at, each in enumerate(self._all):
+            whole, bare = (
+                f" {' '.join(words_of(n))} " for n in (each.name, each.name[len(lead_of(each.name)) :])
+            )
+            if each.name and (wanted in (whole, bare) if exactly else wanted in whole):
+                spans.append((each.start, self._end_of(at)))
+        return spans
+
+    def _end_of(self, at: int) -> int:
+        """At the next heading of its level. In print, "Item 1A" runs to "Item 1B", whatever lies between."""
+        own, later = self._all[at], self._all[at + 1 :]
+        if own.is_guessed and (lead := lead_of(own.name)):
+            name, depth = rank_of(lead)
+            for each in later:
+                other = rank_of(its_lead) if (its_lead := lead_of(each.name)) else None
+                if other and other[0] == name and other[1] <= depth:
+                    return each.start
+        return next((each.start for each in later if each.level <= own.level), self._end)

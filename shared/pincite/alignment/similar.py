@@ -1,0 +1,149 @@
+"""Pairing fragments that were edited."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
+
+from rapidfuzz.distance import Indel, LCSseq
+
+from pincite.alignment.equal import FEWEST_TELLING_WORDS, frame_of
+from pincite.alignment.fragments import Fragment
+from pincite.alignment.pairing import Pairing, Tie, free_runs, single
+from pincite.alignment.rows import are_nearly_equal
+
+_LEAST_NEARBY, _LEAST_ELSEWHERE, _LEAST_ALONE = 0.45, 0.6, 0.3
+"""The share of their words that two fragments must have in common, by where they stand."""
+_NEARBY_BONUS = 0.15
+_ROUNDS = 3
+"""Each new pair gives its neighbours a place to be looked for."""
+_WIDEST_GAP = 30
+"""Of a wider one, only this many fragments at each end are tried against each other."""
+_MOST_HOLDERS, _MOST_TRIED = 12, 4
+"""A pair of words that more fragments have is no lead; and how many leads are followed."""
+_LEAST_GAIN = 0.6
+"""The share of a neighbour's tokens that must find a match, for it to be part of the same sentence."""
+_MOST_ADDED, _MOST_TOKENS = 3, 1_500
+
+
+def pair_similar(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
+    """The most alike first."""
+    leads = set(_leads(old, new, pairing))
+    for _ in range(_ROUNDS):
+        nearby = {pair for one, other in pairing.gaps() for pair in product(_ends(one), _ends(other))}
+        scored = []
+        for a, b in nearby | leads:
+            if pairing.is_free(a, b) and _may_pair(old[a], new[b]):
+                score = _likeness(old[a], new[b], is_nearby=(a, b) in nearby)
+                if score >= (_LEAST_NEARBY if (a, b) in nearby else _LEAST_ELSEWHERE):
+                    scored.append(
+                        (-score - _NEARBY_BONUS * ((a, b) in nearby), abs(b - pairing.expected(a)), a, b)
+                    )
+        for _, _, a, b in sorted(scored):
+            if pairing.is_free(a, b):
+                pairing.tie(single(a, b))
+        leads = set()
+        if not scored:
+            break
+
+
+def pair_alone(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
+    """One fragment stands just where one other stood. It takes little to make them one change."""
+    for one, other in pairing.gaps():
+        a, b = old[one.start], new[other.start]
+        if len(one) == len(other) == 1 and pairing.is_free(one.start, other.start) and _may_pair(a, b):
+            is_enclosed = all(
+                pairing.old[max(one.start + step, 0) :][:1] == pairing.new[max(other.start + step, 0) :][:1]
+                for step in (-1, 1)
+            )
+            are_labels = (a.is_heading and b.is_heading) or frame_of(a) == frame_of(b)
+            if is_enclosed and (are_labels or Indel.normalized_similarity(a.words, b.words) >= _LEAST_ALONE):
+                pairing.tie(single(one.start, other.start))
+
+
+def widen(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
+    """An edited sentence may be cut differently too. Its tie takes in the neighbours that have the rest."""
+
+    def keys(tie: Tie) -> tuple[list[str], list[str]]:
+        one, other = (
+            [token.key for at in own for token in side[at].body]
+            for side, own in ((old, tie.old), (new, tie.new))
+        )
+        return one, other
+
+    def is_settled(tie: Tie) -> bool:
+        if tie.table is not None or [old[at].text for at in tie.old] == [new[at].text for at in tie.new]:
+            return True
+        one, other = keys(tie)
+        return one == other or len(one) + len(other) > _MOST_TOKENS
+
+    def widened(tie: Tie) -> Tie | None:
+        one, other = keys(tie)
+        shared = LCSseq.similarity(one, other)
+        for wider in _with_free_neighbours(tie, pairing):
+            more = keys(wider)
+            added = sum(map(len, more)) - len(one) - len(other)
+            if added and LCSseq.similarity(*more) - shared >= _LEAST_GAIN * added:
+                return wider
+        following = pairing.old[tie.old.stop] if tie.old.stop < len(old) else None
+        if following and following.new.start == tie.new.stop and not is_settled(following):
+            both = tie.through(following)
+            whole = keys(both)
+            gain = LCSseq.similarity(*whole) - shared - LCSseq.similarity(*keys(following))
+            if gain >= FEWEST_TELLING_WORDS or whole[0] == whole[1]:
+                return both
+        return None
+
+    for tie in pairing.ties():
+        while pairing.old[tie.old.start] == tie and not is_settled(tie) and (wider := widened(tie)):
+            pairing.tie(tie := wider)
+
+
+def _may_pair(one: Fragment, other: Fragment) -> bool:
+    """Two rows are paired by their labels, as a rule."""
+    if one.row and other.row:
+        return are_nearly_equal(one.words, other.words)
+    return bool(one.words and other.words)
+
+
+def _likeness(one: Fragment, other: Fragment, *, is_nearby: bool) -> float:
+    score = Indel.normalized_similarity(one.words, other.words)
+    if not is_nearby:
+        return score * (min(len(one.words), len(other.words)) >= FEWEST_TELLING_WORDS)
+    if score < _LEAST_NEARBY:
+        shorter, longer = sorted((one.words, other.words), key=len)
+        is_piece = len(shorter) >= FEWEST_TELLING_WORDS - 1 and " ".join(shorter) in " ".join(longer)
+        if is_piece or (len(shorter) == len(longer) and () != frame_of(one) == frame_of(other)):
+            return _LEAST_NEARBY
+    return score
+
+
+def _ends(run: range) -> Sequence[int]:
+    return run if len(run) <= 2 * _WIDEST_GAP else [*run[:_WIDEST_GAP], *run[-_WIDEST_GAP:]]
+
+
+def _leads(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> Iterator[tuple[int, int]]:
+    """For each free old fragment, the new ones that share most of its rare pairs of words."""
+    holders = defaultdict(list)
+    for at in chain.from_iterable(free_runs(pairing.new)):
+        for pair in _word_pairs(new[at]):
+            holders[pair].append(at)
+    for at in chain.from_iterable(free_runs(pairing.old)):
+        lists = (holders.get(pair, ()) for pair in _word_pairs(old[at]))
+        votes = Counter(chain.from_iterable(each for each in lists if len(each) <= _MOST_HOLDERS))
+        yield from ((at, other) for other, _ in votes.most_common(_MOST_TRIED))
+
+
+def _word_pairs(fragment: Fragment) -> dict[tuple[str, str], None]:
+    """Each once, in order, so that the result is the same in every process."""
+    return dict.fromkeys(zip(fragment.words, fragment.words[1:], strict=False))
+
+
+def _with_free_neighbours(tie: Tie, pairing: Pairing) -> Iterator[Tie]:
+    for name, own, ties in (("old", tie.old, pairing.old), ("new", tie.new, pairing.new)):
+        for step in (1, -1):
+            for count in range(1, _MOST_ADDED + 1):
+                at = own[-1] + count if step > 0 else own[0] - count
+                if not 0 <= at < len(ties) or ties[at]:
+                    break
+                wider = range(min(own.start, at), max(own.stop, at + 1))
+                yield Tie(wider, tie.new) if name == "old" else Tie(tie.old, wider)

@@ -1,0 +1,70 @@
+"""A text as it is compared, whatever its line breaks, hyphenation, typography or Markdown."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from pincite.text.vocabulary import CURRENCIES, MONTHS, NUMBER_WORDS, SCALES
+from pincite.text.words import INDIC, SUPERSCRIPTS, UNSPACED
+
+BULLETS = "•◦▪▫■●○◆◇►▶➢➤‣⁃∙"
+_RAISED = f"{SUPERSCRIPTS}⁽⁾"
+_ACCENTS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f"
+_LETTERS = rf"[^\W\d_{UNSPACED}{SUPERSCRIPTS}]+(?:[{_ACCENTS}{INDIC}]+[^\W\d_{UNSPACED}{SUPERSCRIPTS}]*)*"
+_INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
+_JOINT = re.compile(rf"[-‐‑{_INVISIBLE}]\s*")
+"""A hyphen may be the word's own or a line end's, so words are compared without it."""
+_WORD = rf"{_LETTERS}(?:(?:{_JOINT.pattern}|['’]){_LETTERS})*"
+_NUMBER = r"\d+(?:[.,]\d+)*"
+_TICKS = "☐-☒✓-✘"
+_LAYOUT = (
+    rf"[*_`|{BULLETS}{_INVISIBLE}]|\\(?=\W)|(?:\. ?){{4,}}|:?[-=]{{3,}}:?|^[ \t]*>+(?= +\D|$)"
+    r"|(?<![^ \n])[-–](?=[ \n]+[^\W\d])|(?<!\t)—(?=[ \n]*[^\W\d])"  # a dash before a word may be a bullet
+    r"|</?(?i:table|t[dhr]|tbody|thead|br|p|b|i|em|strong)\b[^<>]{0,200}>"
+)
+_TOKEN = re.compile(rf"({_LAYOUT})|{_WORD}|{_NUMBER}|[{_RAISED}]+|--|\.\.\.|\S", re.MULTILINE)
+_WORDS = re.compile(rf"{_LAYOUT}|({_WORD}|{_NUMBER}|[{UNSPACED}{_TICKS}])", re.MULTILINE)
+_PLAIN_SIGNS = str.maketrans(dict.fromkeys('‘’‚‛′“”„‟″"«»', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
+_WRITTEN_NUMBER = re.compile(
+    rf"(?:{'|'.join([*NUMBER_WORDS, *SCALES])}|hundred|half|twice|dozen)+|[〇零一二三四五六七八九十百两]"
+)
+
+
+class WordAt(NamedTuple):
+    """A word, a number or a sign, and its place in the document."""
+
+    key: str
+    start: int
+    end: int
+
+
+def tokens_of(text: str, offset: int = 0) -> list[WordAt]:
+    """Everything that a reader could see change."""
+    return [
+        WordAt(_key(found[0]), offset + found.start(), offset + found.end())
+        for found in _TOKEN.finditer(text)
+        if not found[1]
+    ]
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """Without case and punctuation: enough to tell which sentence is which."""
+    return tuple([_key(each).casefold() for each in _WORDS.findall(text) if each])
+
+
+@lru_cache(maxsize=50_000)
+def is_figure(key: str) -> bool:
+    """A number in digits or in words, a month, or a currency."""
+    folded = key.casefold()
+    is_month = folded in MONTHS and key[0].isupper()  # "may" and "march" are verbs too
+    is_number = any(map(str.isnumeric, key)) or bool(_WRITTEN_NUMBER.fullmatch(folded))
+    return is_number or is_month or folded in CURRENCIES or key == "%"
+
+
+@lru_cache(maxsize=50_000)
+def _key(token: str) -> str:
+    if token[0] in _RAISED:
+        return token
+    joined = _JOINT.sub("", token) if token[0].isalpha() else token
+    return unicodedata.normalize("NFKC", joined.translate(_PLAIN_SIGNS)).replace("--", "-")

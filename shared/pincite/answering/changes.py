@@ -1,0 +1,42 @@
+"""Quoting reads only today's text. It cannot say what changed, so it says what can."""
+
+import re
+import shlex
+
+from pincite.answering.answerer import Retrieval
+from pincite.models.answers import Answer
+
+_ASKS_FOR_CHANGES = re.compile(
+    r"\b(?:what|which|anything|how)\b.*\b(?:changed|changes|new|different|differs?|removed|added|updated)\b"
+    r"|\b(?:differences|(?:previous|last|earlier|old) version)\b",
+    re.IGNORECASE,
+)
+_ASKS_NOTHING_ELSE = re.compile(
+    r"\W*(?:what|anything)(?:['’]s| has| is| was| are the)? (?:changed|changes|new|different|differences)\W*",
+    re.IGNORECASE,
+)
+
+
+def point_to_compare(answer: Answer, retrieval: Retrieval) -> None:
+    """If a document of the answer has an earlier file, or the question asks nothing else."""
+    if not _ASKS_FOR_CHANGES.search(retrieval.question):
+        return
+    cited = {each.document_id for each in answer.citations}
+    is_bare = bool(_ASKS_NOTHING_ELSE.fullmatch(retrieval.question))
+    edited = [
+        each
+        for each in sorted(
+            retrieval.documents, key=lambda e: (e.id not in cited, -(e.live.updated_at if e.live else 0))
+        )
+        if len(set(each.kept.values())) > 1 and (is_bare or not cited or each.id in cited)
+    ]
+    if edited:
+        how = f"`pincite compare {shlex.quote(edited[0].name)}`, or Compare in the page's library"
+    elif is_bare or (len(retrieval.documents) == 2 and retrieval.desk.scope.is_chosen):
+        how = "`pincite compare OLD NEW`"
+    else:
+        return
+    answer.confidence = "low"
+    answer.warnings.insert(
+        0, f"Without a model, only today's text is quoted. To see what changed, use {how}."
+    )

@@ -1,0 +1,1 @@
+"""Comparing stored versions: which two, and their changes as citations. `alignment` finds the changes."""

@@ -1,0 +1,98 @@
+"""`compare`: the changes between two documents or versions, with each side as a passage."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pincite.alignment.differences import Difference
+from pincite.citations.evidence.snippets import Snippet
+from pincite.comparing.running import VersionPair, counts_of
+from pincite.comparing.versions import choose_versions
+from pincite.reports.changes import NO_HEADING, counted, in_short
+from pincite.text.listing import first_few
+from pincite.text.tokens import estimated_tokens
+from pincite.toolbox.arguments import Compare
+from pincite.toolbox.desk import Desk, Output, Room, Stretch
+from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.reading import passage_tokens
+
+_MOST_SECTIONS = 40
+_LONGEST_HEADING, _LONGEST_EDIT, _MOST_EDITS = 60, 120, 8
+_SHARE_OF_PASSAGES = 0.9
+
+
+def compare(desk: Desk, asked: Compare, room: Room) -> Output:
+    scope = desk.scope
+    old, new = (asked.old, asked.new) if asked.old else (asked.new or "", None)
+    pair = VersionPair(
+        scope.services,
+        *choose_versions(scope.services, lambda name: scope.pinned[desk.document(name).id], old, new),
+    )
+    documents = [desk.version(each.record.id, each.number) for each in (pair.old, pair.new)]
+    found = [
+        each
+        for each in pair.differences(asked.section, figures=asked.figures)
+        if asked.kind in (None, each.kind) and _is_in_scope(each, documents)
+    ]
+    passages, tokens, stop = list[Snippet](), room.tokens * _SHARE_OF_PASSAGES, asked.start
+    for difference in found[asked.start :]:
+        own = list(_passages(desk, pair, difference, stop + 1))
+        tokens -= sum(passage_tokens(each) + estimated_tokens(each.change) for each in own)
+        if passages and tokens < 0:
+            break
+        passages += own
+        stop += 1
+    names = " with ".join(map(pair.name_of, (pair.old, pair.new)))
+    what = _in_words(pair, asked)
+    given = desk.changes_given.setdefault(what, set())
+    given.update(range(asked.start, stop))
+    notes = [f"{what[0].upper()}{what[1:]}: {counted(counts_of(found)).lower()}.", *pair.warnings()]
+    desk.caveats += (w for each in (pair.old, pair.new) if not each.is_live for w in pair.warnings_of(each))
+    if stop < len(found):
+        notes += (
+            f"{len(found) - stop:,} changes are still to be read. Make the same call with start={stop}, "
+            "or narrow it by section, kind or figures.",
+            _by_section(found[stop:]),
+        )
+    compared = frozenset(each.id for each in documents)
+    stretch = Stretch(documents[1], what, compared=compared, is_given=len(given) == len(found))
+    return Output(f"Comparing {names}", notes, passages, stretch=stretch)
+
+
+def _in_words(pair: VersionPair, asked: Compare) -> str:
+    what = f"what was {asked.kind}" if asked.kind else "all changes"
+    within = f' in "{asked.section}"' if asked.section else ""
+    versions = f"from {pair.name_of(pair.old)} to {pair.name_of(pair.new)}"
+    return f"{what}{' of figures' * asked.figures}{within}, {versions}"
+
+
+def _is_in_scope(difference: Difference, documents: Sequence[OpenDocument]) -> bool:
+    """A question may be about only some pages."""
+    return any(
+        len(document.pages) == document.page_count or set(document.pages_of([span])) & set(document.pages)
+        for span, document in zip((difference.old, difference.new), documents, strict=True)
+        if span
+    )
+
+
+def _passages(desk: Desk, pair: VersionPair, difference: Difference, number: int) -> Iterator[Snippet]:
+    edits = (in_short(pair.words(each))[:_LONGEST_EDIT] for each in difference.edits)
+    old, new = pair.name_of(pair.old), pair.name_of(pair.new)
+    remarks = {
+        "added": ("", f"added, and not in {old}"),
+        "removed": (f"removed, and not in {new}", ""),
+        "moved": ("moved from here", "moved to here, in the same words"),
+        "changed": ("as it was", f"as it is now ({first_few(list(edits), _MOST_EDITS)})"),
+    }[difference.kind]
+    for version, span, remark in zip(
+        (pair.old, pair.new), (difference.old, difference.new), remarks, strict=True
+    ):
+        if span:
+            document = desk.version(version.record.id, version.number)
+            yield replace(desk.passage_of(document, *span), change=f"Change {number}: {remark}.")
+
+
+def _by_section(differences: Sequence[Difference]) -> str:
+    counts = Counter((each.section or NO_HEADING)[:_LONGEST_HEADING] for each in differences)
+    listed = [f'"{section}" {count}' for section, count in counts.most_common()]
+    return f"Most of them are in: {first_few(listed, _MOST_SECTIONS)}."
