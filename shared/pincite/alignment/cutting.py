@@ -12,8 +12,10 @@ from pincite.alignment.margins import MarginKey, Margins
 from pincite.alignment.numbering import lead_of, mark_contents, mark_footnotes, mark_numbering, rank_of
 from pincite.alignment.tokens import BULLETS, words_of
 from pincite.models.tables import DataTable
+from pincite.text.cell_values import is_amount
 from pincite.text.segments import segments
 from pincite.text.sentences import Span, trimmed
+from pincite.text.words import YEAR
 
 _LONGEST_SENTENCE = 1_500
 _LONGEST_HEADING, _LONGEST_UNMARKED_HEADING = 200, 60
@@ -45,7 +47,8 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
     doubtful += [each for each in left_out if each[0] in headings]
     skipped = sorted([*(each for each in left_out if each[0] not in headings), *(s for s, _ in tabled)])
     fragments = [fragment for _, own in tabled for fragment in own]
-    cuts = sorted({*headings, *notes, *(edge for span in doubtful for edge in span)})
+    files = {after.start_position for before, after in pairwise(side.sheets) if before.detail != after.detail}
+    cuts = sorted({*headings, *notes, *files, *(edge for span in doubtful for edge in span)})
     titled = {each.start_position for each in side.map.sections if each.name} | {
         each.start_position for each in regions if each.type == "TITLE"
     }
@@ -154,13 +157,18 @@ def _mark_repeated_headers(fragments: Sequence[Fragment], sheet_ends: Sequence[i
     openings: dict[tuple[str, ...], list[Fragment]] = defaultdict(list)
     for _, on_sheet in groupby(fragments, lambda each: bisect_right(sheet_ends, each.start)):
         for at, each in enumerate(on_sheet):
-            if each.header_of or (each.row and at < _HEADER_LINES):
+            is_high = min(at, each.row.at if each.row else at) < _HEADER_LINES
+            if each.header_of or (each.row and is_high and not _has_amount(each)):
                 for words in {each.words, *map(words_of, each.text.split("\n"))}:
                     openings[words].append(each)
-    for repeats in openings.values():
-        if len(repeats) > 1 and any(each.header_of for each in repeats):
-            for each in repeats:
-                each.is_running |= each.text.count("\n") == 0 or len(openings[each.words]) > 1
+    for words, repeats in openings.items():
+        is_header = any(each.header_of or (each.row and each.row.table.header == "") for each in repeats)
+        for each in repeats if is_header and len(repeats) > 1 else ():
+            each.is_running |= each.words == words
+
+
+def _has_amount(row: Fragment) -> bool:
+    return any(is_amount(text) and not re.fullmatch(YEAR, text) for text in row.text.split("\t"))
 
 
 def _mark_numbered_headings(fragments: Sequence[Fragment], text: str, *, has_headings: bool) -> None:

@@ -1,10 +1,10 @@
 """From paired fragments to changes: which pairs differ or have moved, and what is left without a pair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from pincite.alignment.cells import cell_edits
@@ -33,6 +33,8 @@ class Difference(NamedTuple):
     is_of_figure: bool
     contexts: tuple[str, str]
     """Of a row on each side: its headings and its columns' headers."""
+    opposite: Span | None
+    """If it is on only one side, the words of the other beside which it would stand."""
 
 
 @dataclass
@@ -61,25 +63,30 @@ class Lister:
                 found.append(("moved", found.pop()[1].through(tie) if goes_on else tie, ()))
         found += (("added", Tie(_NONE, r), ()) for r in _paragraphs(self.new, self.pairing.new, self.old))
         found += (("removed", Tie(r, _NONE), ()) for r in _paragraphs(self.old, self.pairing.old, self.new))
-        places = self._places(moved)
-        ordered = (
-            (
-                (tie.new.start if tie.new else places[tie.old.start], bool(tie.new)),
-                self._difference(kind, tie, edits),
-            )
-            for kind, tie, edits in found
+        places = (
+            _places(self.pairing.old, moved, attrgetter("new")),
+            _places(self.pairing.new, moved, attrgetter("old")),
         )
-        return [difference for _, difference in sorted(ordered, key=itemgetter(0))]
+        found.sort(
+            key=lambda each: (each[1].new.start, 1) if each[1].new else (places[0][each[1].old.start], 0)
+        )
+        return [self._difference(*each, places) for each in found]
 
-    def _difference(self, kind: ChangeKind, tie: Tie, edits: Sequence[Edit]) -> Difference:
+    def _difference(
+        self, kind: ChangeKind, tie: Tie, edits: Sequence[Edit], places: tuple[list[int], list[int]]
+    ) -> Difference:
         old, new = self._fragments(tie)
-        one, other = ((side[0].start, side[-1].end) if side else None for side in (old, new))
         if old and new:
-            is_of_figure = any(each.is_of_figure for each in edits)
+            is_of_figure, beside = any(each.is_of_figure for each in edits), old[:0]
         else:
-            is_of_figure = any(each.has_figure for each in (*old, *new))
+            side, at = (self.new, places[0][tie.old.start]) if old else (self.old, places[1][tie.new.start])
+            is_of_figure, beside = (
+                any(each.has_figure for each in (*old, *new)),
+                side[max(at - 1, 0) : max(at, 1)],
+            )
         section = self.headings[1].at(new[0].start).name if new else self._section_now(old[0].start)
-        return Difference(kind, section, one, other, edits, is_of_figure, (_context(old), _context(new)))
+        contexts = _context(old), _context(new)
+        return Difference(kind, section, _span(old), _span(new), edits, is_of_figure, contexts, _span(beside))
 
     def _fragments(self, tie: Tie) -> tuple[Sequence[Fragment], Sequence[Fragment]]:
         return self.old[tie.old.start : tie.old.stop], self.new[tie.new.start : tie.new.stop]
@@ -94,13 +101,6 @@ class Lister:
     def _new_headings(self) -> dict[int, Fragment]:
         pairs = ((self.old[tie.old.start], self.new[tie.new.start]) for tie in self.pairing.ties())
         return {one.paragraph: other for one, other in pairs if one.is_heading and other.is_heading}
-
-    def _places(self, moved: set[Tie]) -> list[int]:
-        """For each old fragment, the new one that follows the last before it to have stayed."""
-        places = [0]
-        for tie in self.pairing.old:
-            places.append(tie.new.stop if tie and tie not in moved else places[-1])
-        return places
 
     def _continues(self, passage: Tie, tie: Tie) -> bool:
         follows = passage.old.stop == tie.old.start and passage.new.stop == tie.new.start
@@ -129,6 +129,18 @@ class Lister:
         pair = self.tables[number]
         was, now = pair.old.under[tie.old.start], pair.new.under[tie.new.start]
         return bool(was and now) and was != now and was in pair.new.values and now in pair.old.values
+
+
+def _places(ties: Sequence[Tie | None], moved: set[Tie], opposite: Callable[[Tie], range]) -> list[int]:
+    """For each fragment, the one of the other side that follows the last before it to have stayed."""
+    places = [0]
+    for tie in ties:
+        places.append(opposite(tie).stop if tie and tie not in moved else places[-1])
+    return places
+
+
+def _span(fragments: Sequence[Fragment]) -> Span | None:
+    return (fragments[0].start, fragments[-1].end) if fragments else None
 
 
 def _paragraphs(

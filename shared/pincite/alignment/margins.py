@@ -80,7 +80,7 @@ def _pages(sheets: Sequence[Sheet]) -> Iterator[tuple[str, int, set[str], list[s
                 yield found[0], own[0].start_position + found.start(), {str(number)}, []
         # A slide's title or last line is its text, however often it comes.
         for sheet in (each for each in own if each.page_number and not each.is_slide):
-            numbers = {str(sheet.page_number), (sheet.page_label or "").casefold()}
+            numbers = {str(sheet.attachment_page or sheet.page_number), (sheet.page_label or "").casefold()}
             yield sheet.text, sheet.start_position, numbers, sheet.furniture
 
 

@@ -22,6 +22,8 @@ _MOST_HOLDERS, _MOST_TRIED = 12, 4
 """A pair of words that more fragments have is no lead; and how many leads are followed."""
 _LEAST_GAIN = 0.6
 """The share of a neighbour's tokens that must find a match, for it to be part of the same sentence."""
+_FEWEST_IN_A_PIECE = 3
+"""Words. A fragment that another has whole may be one of the pieces that it was cut into."""
 _MOST_ADDED, _MOST_TOKENS = 3, 1_500
 
 
@@ -65,7 +67,7 @@ def widen(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) ->
 
     def keys(tie: Tie) -> tuple[list[str], list[str]]:
         one, other = (
-            [token.key for at in own for token in side[at].body]
+            [token.key for at in own for token in (side[at].body if at == own.start else side[at].tokens)]
             for side, own in ((old, tie.old), (new, tie.new))
         )
         return one, other
@@ -111,7 +113,7 @@ def _likeness(one: Fragment, other: Fragment, *, is_nearby: bool) -> float:
         return score * (min(len(one.words), len(other.words)) >= FEWEST_TELLING_WORDS)
     if score < _LEAST_NEARBY:
         shorter, longer = sorted((one.words, other.words), key=len)
-        is_piece = len(shorter) >= FEWEST_TELLING_WORDS - 1 and " ".join(shorter) in " ".join(longer)
+        is_piece = len(shorter) >= _FEWEST_IN_A_PIECE and " ".join(shorter) in " ".join(longer)
         if is_piece or (len(shorter) == len(longer) and () != frame_of(one) == frame_of(other)):
             return _LEAST_NEARBY
     return score

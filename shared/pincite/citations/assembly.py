@@ -79,7 +79,14 @@ def pages_shown(
     for file, page in pages[:top] if references == "top" else pages:
         files.setdefault(file, []).append(page)
     return [
-        CitedPages(document_id=id, filename=name, version=version, pages=sorted(found), attachment=inner, pages_before=before)
+        CitedPages(
+            document_id=id,
+            filename=name,
+            version=version,
+            pages=sorted(found),
+            attachment=inner,
+            pages_before=before,
+        )
         for (id, name, version, inner, before), found in files.items()
     ]
 

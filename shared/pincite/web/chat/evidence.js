@@ -62,9 +62,9 @@ export function pageLinks(answer, open) {
   ];
   const listed = keys(answer.cited_pages, ({ pages }) => pages).sort();
   if (!listed.length || listed.join() === keys(answer.citations, pagesOf).sort().join()) return null;
-  const rows = answer.cited_pages.map(({ document_id, filename, pages, attachment, pages_before }) => {
+  const rows = answer.cited_pages.map(({ document_id, filename, pages, attachment, pages_before, version: own }) => {
     const places = [...answer.sources, ...answer.citations];
-    const { version } = places.find((place) => place.document_id === document_id) ?? {};
+    const version = own ?? places.find((place) => place.document_id === document_id)?.version;
     const links = pages.map((page) =>
       button(".pill", () => open({ document: document_id, version, page }), `page ${page - pages_before}`),
     );

@@ -9,6 +9,7 @@ const ICONS_OF_TOOLS = {
   look: "picture",
   query: "table",
   calculate: "equals",
+  compare: "compare",
 };
 const MOST_DOCUMENTS = 6;
 

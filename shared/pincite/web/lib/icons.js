@@ -5,6 +5,7 @@ export const ICONS = {
   chat: "M4 5h16v11h-9l-4 4v-4H4z",
   check: "M5 12.5l4.5 4.5L19 7.5",
   close: "M6 6l12 12M18 6L6 18",
+  compare: "M3 5h7v14H3zM14 5h7v14h-7zM5.5 12h2M16.5 12h2M17.5 11v2",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   cut: "M4 7h16M4 12h16M4 17h6m4 0h.01M17 17h.01M20 17h.01",
   down: "M6 9l6 6 6-6",

@@ -1,3 +1,4 @@
+import { versionLinks } from "../compare/versions.js";
 import { button, h, icon, iconButton } from "../lib/dom.js";
 import { count, pageList } from "../lib/format.js";
 import { secretForm } from "../lib/overlays.js";
@@ -44,6 +45,7 @@ export function documentRow(document, actions, attempts = {}, seenBy = null) {
       ready ? button(".name", () => actions.open(document), h("bdi", {}, name)) : h("bdi.name", {}, name),
       h("p.muted", {}, [summary(document), seenBy].filter(Boolean).join(" · ")),
       metadata.length > 0 && h("p.muted.clamped", { dir: "auto" }, metadata.join(" · ")),
+      versionLinks(document),
       isBusy(document) && bar(name, document.progress),
       failure(attempts.reprocess) ||
         failure(document.error) ||

@@ -2,6 +2,7 @@ import { Chat } from "../chat/chat.js";
 import { button, fill, h, icon, iconButton, onReturn } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { Overlays } from "../lib/overlays.js";
+import { Comparing } from "../compare/comparing.js";
 import { Library } from "../library/library.js";
 import { Products } from "../library/products.js";
 import { droppedFiles } from "../library/uploads.js";
@@ -49,6 +50,7 @@ export class Shell {
         this.chat.scope.dropRemoved(documents);
       }),
       products: new Products(app),
+      compare: new Comparing(app),
     };
     this.viewer = new Viewer(app, () => this.go());
     this.history = new History(app, (id) => this.onDeleted(id));
@@ -84,6 +86,7 @@ export class Shell {
     const link = (view, name, label) =>
       h("a.nav-link", { href: fragment({ view }), "data-view": view }, icon(name), label);
     this.links = [link("library", "folder", "Library"), link("products", "tag", "Products")];
+    this.links.push(link("compare", "compare", "Compare"));
     const newChat = button(".button", () => this.askAbout(), icon("plus"), "New chat");
     const footer = h("div.sidebar-footer", {}, this.references.element, account && accountLine(account));
     const attributes = { onclick: (event) => event.target.closest("a") && this.showMenu(false) };

@@ -54,7 +54,7 @@ export async function pictureSheet(picture, description, { boxes, leading, regio
   return h("div.sheet", {}, image, h("div.highlights", {}, layer));
 }
 
-function laidOver({ left, top, right, bottom }, element) {
+export function laidOver({ left, top, right, bottom }, element) {
   const shares = { left, top, width: right - left, height: bottom - top };
   for (const [side, share] of Object.entries(shares)) element.style[side] = `${share * 100}%`;
   return element;
