@@ -14,7 +14,7 @@ _KINDS = {
     "delete row": "removed",
     "move": "moved",
 }
-_CLAUSE = re.compile(r"^\d+\.\d+ ")
+_CLAUSE = re.compile(r"^(?:\d+\.\d+|\(?\w{1,4}[.)]) ")
 _LEAST_PIECE = 12
 """Letters. A shorter quote could be part of an edited sentence by chance."""
 
@@ -35,11 +35,7 @@ def score(edits: Sequence[Seeded], changes: Sequence[Change]) -> Score:
     ]
     for edit in edits:
         texts = letters(edit.before), letters(edit.after)
-        own = [
-            c
-            for c, q in zip(changes, quotes, strict=True)
-            if any(map(_overlap, q, texts)) and _shows(c, edit)
-        ]
+        own = [c for c, q in zip(changes, quotes, strict=True) if _is_of(q, texts) and _shows(c, edit)]
         true.update(map(id, own))
         if not own:
             result.missed.append(edit)
@@ -49,6 +45,15 @@ def score(edits: Sequence[Seeded], changes: Sequence[Change]) -> Score:
             result.figures_missed.append(edit)
     result.false.extend(each for each in changes if id(each) not in true)
     return result
+
+
+def _is_of(quotes: Sequence[str], texts: Sequence[str]) -> bool:
+    """However short it is, a change is of an edit if each side is only in that side of the edit."""
+    is_within = all(
+        quote in text and quote not in other
+        for quote, text, other in zip(quotes, texts, texts[::-1], strict=True)
+    )
+    return is_within or any(map(_overlap, quotes, texts))
 
 
 def _overlap(quote: str, text: str) -> bool:

@@ -71,7 +71,7 @@ def test_a_sentence_about_both_sides_is_judged_with_both_before_the_judge(opened
     def ruling(prompt):
         old, new = (re.search(rf"^(\d+): .*lasts {n}", prompt, re.MULTILINE)[1] for n in (24, 12))
         assert "terms.pdf@1 - an earlier version" in prompt
-        assert "Seals are excluded. (Change 2: added, and not in terms.pdf@1.)" in prompt
+        assert "Seals are excluded. (Change 2: added here, and not in terms.pdf@1.)" in prompt
         figures = {"24 months": f"[{old}: 24]", "12 months": f"[{new}: 12]"}
         return json.dumps({"claim": 1, "verdict": "supported", "lines": [old, new], "figures": figures})
 

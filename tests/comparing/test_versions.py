@@ -1,6 +1,7 @@
 """Comparing stored documents: which versions are meant, what is cited, and who may see it."""
 
 from dataclasses import replace
+from email.message import EmailMessage
 
 import pytest
 
@@ -169,3 +170,28 @@ def test_both_sides_must_be_open_to_the_caller(library, write, names):
         library.seen_by(["readers"]).use_tool("compare", asked)
     with pytest.raises(NotFoundError, match="no document called"):
         library.use_tool("compare", asked, documents="terms.md")
+
+
+def test_a_repeat_of_old_words_is_told_from_what_is_new(library, write):
+    library.add(
+        [write("old.txt", INTRO), write("new.txt", f"Seals wear out within a year.\n\n{INTRO}\n\n{INTRO}")]
+    )
+
+    changes = library.compare("old.txt", "new.txt").changes
+
+    assert [(each.kind, each.is_elsewhere) for each in changes] == [("added", False), ("added", True)]
+
+
+def test_a_mails_attachment_is_cited_by_its_own_page(library, write):
+    for months in (24, 12):
+        mail = EmailMessage()
+        mail["From"], mail["Subject"] = "sales@pumps.example", "Terms"
+        mail.set_content("Our terms are attached.")
+        pdf = text_pdf(INTRO, f"The warranty lasts {months} months.")
+        mail.add_attachment(pdf, "application", "pdf", filename="terms.pdf")
+        library.add(write("terms.eml", bytes(mail)))
+
+    (change,) = library.compare("terms.eml").changes
+
+    assert change.before.reference == 'terms.eml@1 (attachment "terms.pdf", page 2)'
+    assert change.words[0].after_boxes

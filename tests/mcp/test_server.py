@@ -95,7 +95,9 @@ def test_an_agent_searches_reads_and_checks(library, write, is_served):
     assert results["unknown"].is_error
     assert "no document called none.pdf" in results["unknown"].content[0].text
     assert results["closed"].is_error == results["compare"].is_error == is_served
-    assert is_served or got["compare"]["passages"][0]["change"].endswith("removed, and not in ferry.pdf.")
+    assert is_served or got["compare"]["passages"][0]["change"].endswith(
+        "removed here, and not in ferry.pdf."
+    )
     assert ("pay.txt" in [each["name"] for each in got["list"]["documents"]]) != is_served
 
 

@@ -1,5 +1,6 @@
 """What differs between two rows of one label, by column."""
 
+from datetime import date
 from decimal import Decimal
 
 from pincite.alignment.edits import Edit, do_leads_count, token_edits, word_edits
@@ -8,6 +9,7 @@ from pincite.alignment.numbering import Renumbering
 from pincite.alignment.rows import TablePair
 from pincite.alignment.tokens import WordAt, tokens_of
 from pincite.models.tables import Cell
+from pincite.text.sentences import Span
 from pincite.text.values import MONEY
 
 
@@ -26,6 +28,8 @@ def cell_edits(old: Fragment, new: Fragment, pair: TablePair, renumbering: Renum
     for a, b in pair.columns:
         one, other = None if a is None else olds[a], None if b is None else news[b]
         found = list(token_edits(_tokens(old, one, counts), _tokens(new, other, counts), renumbering))
+        if found and one and other and all(isinstance(each.value, Decimal | date) for each in (one, other)):
+            found = [Edit(_span(one), _span(other), True)]  # with its sign or brackets
         if one and other and workbooks:
             found = _by_value(one, other, found, are_exact=workbooks == 2)
         titles = (
@@ -34,6 +38,10 @@ def cell_edits(old: Fragment, new: Fragment, pair: TablePair, renumbering: Renum
         )
         edits += [each._replace(columns=titles) for each in found]
     return edits
+
+
+def _span(cell: Cell) -> Span:
+    return cell.start, cell.end
 
 
 def _tokens(row: Fragment, cell: Cell | None, without_lead: bool) -> list[WordAt]:
@@ -54,6 +62,4 @@ def _by_value(one: Cell, other: Cell, shown: list[Edit], *, are_exact: bool) -> 
         return [] if len(units) == 1 or ("" in units and units & MONEY) else shown
     if shown or not (are_exact and isinstance(one.value, Decimal)):
         return shown
-    return [
-        Edit((one.start, one.end), (other.start, other.end), True, values=(f"{one.value}", f"{other.value}"))
-    ]
+    return [Edit(_span(one), _span(other), True, values=(f"{one.value}", f"{other.value}"))]

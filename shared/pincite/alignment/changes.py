@@ -7,9 +7,12 @@ from pincite.alignment.cutting import cut
 from pincite.alignment.differences import Difference, Lister
 from pincite.alignment.fragments import Side
 from pincite.alignment.margins import margins_of
+from pincite.alignment.numbering import mark_footnotes
 from pincite.alignment.pairing import Pairing
+from pincite.alignment.repeats import mark_repeats
 from pincite.alignment.rows import pair_rows
 from pincite.alignment.sections import SectionIndex
+from pincite.text.sentences import Span
 
 
 class Alignment(NamedTuple):
@@ -25,7 +28,11 @@ def find_changes(old: Side, new: Side) -> Alignment:
     texts = ["".join(sheet.text for sheet in side.sheets) for side in (old, new)]
     first, second = margins_of(old.sheets, texts[0]), margins_of(new.sheets, texts[1])
     known = first.running.keys() | second.running.keys()
+    first.certain.extend(_links(old, new))
+    second.certain.extend(_links(new, old))
     olds, news = cut(old, texts[0], first, known), cut(new, texts[1], second, known)
+    mark_footnotes([*olds, *news])
+    mark_repeats((olds, news), (old.map.sheet_ends, new.map.sheet_ends), known)
     pairing = Pairing([None] * len(olds), [None] * len(news))
     equal.pair_in_order(olds, news, pairing)
     tables = pair_rows(olds, news, pairing)
@@ -44,3 +51,11 @@ def find_changes(old: Side, new: Side) -> Alignment:
     return Alignment(
         Lister(olds, news, pairing, tables, headings).differences(), headings, (only_old, only_new)
     )
+
+
+def _links(side: Side, other: Side) -> list[Span]:
+    """The notes that give its links' addresses, if the other is all print, of which none is read."""
+    if not all(sheet.runs or not sheet.text for sheet in other.sheets):
+        return []
+    regions = (each for sheet in side.sheets for each in sheet.regions)
+    return [(each.start_position, each.end_position) for each in regions if each.detail == "link"]

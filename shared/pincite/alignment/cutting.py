@@ -2,33 +2,35 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import attrgetter
 
 from pincite.alignment.fragments import Fragment, RowAt, Side
 from pincite.alignment.margins import MarginKey, Margins
-from pincite.alignment.numbering import lead_of, mark_contents, mark_footnotes, mark_numbering, rank_of
+from pincite.alignment.numbering import (
+    DIVISIONS,
+    lead_of,
+    mark_contents,
+    mark_numbering,
+    rank_of,
+)
 from pincite.alignment.tokens import BULLETS, words_of
 from pincite.models.tables import DataTable
-from pincite.text.cell_values import is_amount
 from pincite.text.segments import segments
-from pincite.text.sentences import Span, trimmed
-from pincite.text.words import YEAR
+from pincite.text.sentences import Span, lines_of, trimmed
 
 _LONGEST_SENTENCE = 1_500
 _LONGEST_HEADING, _LONGEST_UNMARKED_HEADING = 200, 60
 _LINE_WIDTHS = range(25, 81)
 """Lines of a paragraph are taken to be wrapped at the width of its longest, within these."""
-_HEADER_LINES = 4
 _FULL = 0.75
 _WIDEST_WRAPPED = 125
 _BLOCK = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 _BULLET = re.compile(rf"(?:(?:[-*+–—]|#{{1,6}}|o(?= +[A-Z]))[ \t]+(?![\d.]+\s*$)|[{BULLETS}·\ufffd]\s*)+")
 _INNER_BULLET = re.compile(rf"(?<=\s)[{BULLETS}]")
 _BROKEN_WORD = re.compile(r"[^\W\d]-[^\W\d]")
-_CLAUSE = re.compile(r"\d+\.\d+\S* +[A-Z]")
+_CLAUSE = re.compile(r"[1-9]\d*(?:\.\d+)+ +[A-Z]")
 _STOP = re.compile(r"[.!?:;][\"'”’)]?(?:\s|$)|[。！？]")
 _ENDS_AN_ITEM = re.compile(r"(?:[.!?:;。！？：；][\"'”’)]?|[;,] (?:and|or))\s*$")
 _COUNTING_COLUMN = re.compile(r"(?:#|no|nr|clause|section|item|step|pos)?\.?", re.IGNORECASE)
@@ -60,9 +62,7 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
     maybe_running = {start for start, _ in doubtful}
     for each in fragments:
         each.is_running = each.paragraph in maybe_running
-    _mark_repeated_headers(fragments, side.map.sheet_ends)
     mark_numbering(fragments)
-    mark_footnotes(fragments)
     mark_contents(fragments, side.sheets)
     _mark_numbered_headings(fragments, text, has_headings=bool(titled))
     return fragments
@@ -76,8 +76,8 @@ def _tables(side: Side, text: str) -> Iterator[tuple[Span, list[Fragment]]]:
         table, fragments = side.tables.tables[part.table], []
         is_repeated = last is not None and last.header == table.header
         is_repeated &= last is table or not text[last_end : part.start].strip()
-        if not is_repeated and (span := trimmed(text, part.start, part.starts[0])):
-            fragments.append(Fragment(span[0], text[slice(*span)], span[0], header_of=table))
+        for (start, end), _ in () if is_repeated else lines_of(text[part.start : part.starts[0]], part.start):
+            fragments.append(Fragment(start, text[start:end], start, header_of=table))
         sheet = side.sheets[bisect_right(ends, part.starts[0])]
         may_count = bool(_COUNTING_COLUMN.fullmatch(table.columns[0].title))
         for at, (start, end) in enumerate(zip(part.starts, part.ends, strict=True)):
@@ -129,7 +129,9 @@ def _runs_on(line: str, following: str, width: int) -> bool:
     if _BULLET.match(following) or lead_of(following):
         # A wrapped sentence may happen to go on with a dash or a figure.
         is_item = _mark_of(line.lstrip()) == _mark_of(following)
-        return is_full and not (has_ended or is_item or following[0] == "#" or _CLAUSE.match(following))
+        last = line.rpartition(" ")[2]
+        is_clause = _CLAUSE.match(following) and not (last.islower() or DIVISIONS.fullmatch(last))
+        return is_full and not (has_ended or is_item or is_clause or following[0] == "#")
     if has_ended and len(line) > _WIDEST_WRAPPED:
         return False
     return is_full or following[:1].islower() or line.endswith(",")
@@ -150,25 +152,6 @@ def _sentences(text: str, start: int, end: int, is_heading: bool, is_note: bool)
         opening = first + opening * bool(at)
         own = text[opening : first + closing]
         yield Fragment(opening, own, start, "" if at else lead, is_heading=is_heading, is_note=is_note)
-
-
-def _mark_repeated_headers(fragments: Sequence[Fragment], sheet_ends: Sequence[int]) -> None:
-    """How often a table's header is printed depends on the page breaks. A reader may take it for rows."""
-    openings: dict[tuple[str, ...], list[Fragment]] = defaultdict(list)
-    for _, on_sheet in groupby(fragments, lambda each: bisect_right(sheet_ends, each.start)):
-        for at, each in enumerate(on_sheet):
-            is_high = min(at, each.row.at if each.row else at) < _HEADER_LINES
-            if each.header_of or (each.row and is_high and not _has_amount(each)):
-                for words in {each.words, *map(words_of, each.text.split("\n"))}:
-                    openings[words].append(each)
-    for words, repeats in openings.items():
-        is_header = any(each.header_of or (each.row and each.row.table.header == "") for each in repeats)
-        for each in repeats if is_header and len(repeats) > 1 else ():
-            each.is_running |= each.words == words
-
-
-def _has_amount(row: Fragment) -> bool:
-    return any(is_amount(text) and not re.fullmatch(YEAR, text) for text in row.text.split("\t"))
 
 
 def _mark_numbered_headings(fragments: Sequence[Fragment], text: str, *, has_headings: bool) -> None:

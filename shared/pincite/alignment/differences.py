@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ from pincite.text.sentences import Span
 
 _LONGEST_CHANGE = 4_000
 """Characters. A longer paragraph or moved passage is given as several changes."""
+_PHRASE, _LEAST_REPEATED = 5, 0.8
+"""Words in a row, and the share of such runs that make a passage a repeat."""
 _NONE = range(0)
 
 
@@ -35,6 +37,8 @@ class Difference(NamedTuple):
     """Of a row on each side: its headings and its columns' headers."""
     opposite: Span | None
     """If it is on only one side, the words of the other beside which it would stand."""
+    is_elsewhere: bool
+    """It is on only one side, but the other has much the same words in another place."""
 
 
 @dataclass
@@ -86,7 +90,17 @@ class Lister:
             )
         section = self.headings[1].at(new[0].start).name if new else self._section_now(old[0].start)
         contexts = _context(old), _context(new)
-        return Difference(kind, section, _span(old), _span(new), edits, is_of_figure, contexts, _span(beside))
+        spans, is_elsewhere = (_span(old), _span(new)), bool(beside) and self._is_elsewhere(old, new)
+        return Difference(kind, section, *spans, edits, is_of_figure, contexts, _span(beside), is_elsewhere)
+
+    def _is_elsewhere(self, old: Sequence[Fragment], new: Sequence[Fragment]) -> bool:
+        """As when a new summary repeats old sentences."""
+        own, known = _phrases([*old, *new]), self._all_phrases[bool(old)]
+        return bool(own) and len(own & known) >= _LEAST_REPEATED * len(own)
+
+    @cached_property
+    def _all_phrases(self) -> tuple[set[int], set[int]]:
+        return _phrases(self.old), _phrases(self.new)
 
     def _fragments(self, tie: Tie) -> tuple[Sequence[Fragment], Sequence[Fragment]]:
         return self.old[tie.old.start : tie.old.stop], self.new[tie.new.start : tie.new.stop]
@@ -139,6 +153,14 @@ def _places(ties: Sequence[Tie | None], moved: set[Tie], opposite: Callable[[Tie
     return places
 
 
+def _phrases(fragments: Sequence[Fragment]) -> set[int]:
+    """The hash of every run of a few words, in all but rows."""
+    runs = (
+        zip(*(each.words[at:] for at in range(_PHRASE)), strict=False) for each in fragments if not each.row
+    )
+    return set(map(hash, chain.from_iterable(runs)))
+
+
 def _span(fragments: Sequence[Fragment]) -> Span | None:
     return (fragments[0].start, fragments[-1].end) if fragments else None
 
@@ -156,7 +178,10 @@ def _paragraphs(
             if side[at].paragraph != first.paragraph or side[at].end - first.start > _LONGEST_CHANGE:
                 starts.append(at)
         for start, stop in pairwise([*starts, run.stop]):
-            if not (side[start].is_running or (side[start].is_contents and not has_contents)):
+            if not (
+                all(each.is_running for each in side[start:stop])
+                or (side[start].is_contents and not has_contents)
+            ):
                 yield range(start, stop)
 
 

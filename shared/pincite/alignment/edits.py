@@ -41,15 +41,23 @@ class _Shared(NamedTuple):
 def word_edits(old: Sequence[Fragment], new: Sequence[Fragment], renumbering: Renumbering) -> list[Edit]:
     if [each.text for each in old] == [each.text for each in new]:
         return []
-    if [each.key for each in _tokens(old, True)] == [each.key for each in _tokens(new, True)]:
-        return []
-    both = (*old, *new)
-    one, other = (_tokens(side, not do_leads_count(both)) for side in (old, new))
-    if any(each.is_contents for each in both):
+    # A lead on one side may be within the sentence on the other, so it is tried with and without them.
+    tried = (0, 1, max(len(old), len(new))) if do_leads_count([*old, *new]) else (0,)
+    readings = ([_tokens(side, count) for side in (old, new)] for count in dict.fromkeys(tried[::-1]))
+    has_leads = any(each.lead for each in (*old, *new))
+    found = (list(token_edits(*_as_compared(each, old, new), renumbering)) for each in readings)
+    return min(found, key=len) if has_leads else next(found)
+
+
+def _as_compared(
+    tokens: list[list[WordAt]], old: Sequence[Fragment], new: Sequence[Fragment]
+) -> tuple[list[WordAt], list[WordAt]]:
+    one, other = tokens
+    if any(each.is_contents for each in (*old, *new)):
         one, other = (side[:-1] if side and side[-1].key.isdecimal() else side for side in (one, other))
     if any(map(_is_set_in_capitals, (old, new))):
         one, other = ([each._replace(key=each.key.upper()) for each in side] for side in (one, other))
-    return list(token_edits(one, other, renumbering))
+    return one, other
 
 
 def do_leads_count(fragments: Sequence[Fragment]) -> bool:
@@ -59,15 +67,15 @@ def do_leads_count(fragments: Sequence[Fragment]) -> bool:
 
 def token_edits(old: Sequence[WordAt], new: Sequence[WordAt], renumbering: Renumbering) -> Iterator[Edit]:
     one, other = [each.key for each in old], [each.key for each in new]
-    for a, b in _differing(old, new):
+    for a, b in _differing(old, new) if one != other else ():
         if not (len(a) == len(b) == 1 and renumbering.explains(one, a[0], other[b[0]])):
             yield Edit(_span(old, a), _span(new, b), _touches_figure(one, a) or _touches_figure(other, b))
 
 
-def _tokens(fragments: Sequence[Fragment], with_leads: bool) -> list[WordAt]:
-    """A word may be broken from one to the next, with a running header between its halves."""
+def _tokens(fragments: Sequence[Fragment], skipped_leads: int) -> list[WordAt]:
+    """Without the leads of that many. A word may be broken from one fragment to the next."""
     tokens: list[WordAt] = []
-    for own in (each.tokens if with_leads else each.body for each in fragments):
+    for own in (each.body if at < skipped_leads else each.tokens for at, each in enumerate(fragments)):
         head, hyphen = tokens[-2:] if len(tokens) > 1 and own else (None, None)
         if (
             head

@@ -1,5 +1,6 @@
 """Pairing fragments that have the same words."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -75,10 +76,11 @@ def pair_anywhere(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pai
         if not (among := twins.get(old[at].words)):
             continue
         above = pairing.old[at - 1] if at else None
-        follows = above and above.new.stop in among
-        twin = above.new.stop if above and follows else pairing.nearest(at, among, 1)[0]
+        place = bisect_left(among, above.new.stop) if above else len(among)
+        follows = above is not None and among[place : place + 1] == [above.new.stop]
+        twin = among[place] if follows else pairing.nearest(at, among, 1)[0]
         if not short or follows or old[at].is_heading or abs(twin - pairing.expected(at)) <= _NEAR:
-            among.remove(twin)
+            del among[bisect_left(among, twin)]
             pairing.tie(single(at, twin))
 
 

@@ -61,7 +61,7 @@ class Fragment:
     row: RowAt | None = None
     header_of: DataTable | None = None
     raised_marks: set[str] = field(default_factory=set)
-    """The marks of its document's footnotes."""
+    """The marks of both documents' footnotes."""
 
     @property
     def end(self) -> int:

@@ -55,6 +55,11 @@ class Pairing:
         at = bisect_left(among, place)
         return sorted(among[max(at - most, 0) : at + most], key=lambda each: abs(each - place))[:most]
 
+    def is_enclosed(self, old: range, new: range) -> bool:
+        """Whether both follow the same tie and precede the same."""
+        sides = ((old.start - 1, new.start - 1), (old.stop, new.stop))
+        return all(_tie_at(self.old, a) == _tie_at(self.new, b) for a, b in sides)
+
     def gaps(self) -> list[tuple[range, range]]:
         """Runs of free fragments, one of each side, that follow the same tie or precede the same."""
         after, before = {}, {}

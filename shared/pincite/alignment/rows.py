@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from pincite.alignment.equal import frame_of
 from pincite.alignment.fragments import Fragment
 from pincite.alignment.numbering import lead_of
 from pincite.alignment.pairing import Pairing, single
@@ -107,8 +108,10 @@ def _pair_headers(
 ) -> None:
     a, b = pair.old.first - 1, pair.new.first - 1
     are_headers = min(a, b) >= 0 and old[a].header_of and new[b].header_of
-    # If they are divided differently, one of them may have taken in a row or a caption.
-    if are_headers and len(pair.old.titles) == len(pair.new.titles) and pairing.is_free(a, b):
+    if not (are_headers and len(pair.old.titles) == len(pair.new.titles) and pairing.is_free(a, b)):
+        return
+    # A header of several lines may end on another of them in each reading.
+    if not (old[a].is_running or new[b].is_running) or frame_of(old[a]) == frame_of(new[b]):
         pairing.tie(single(a, b))
 
 

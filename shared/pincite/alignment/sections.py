@@ -67,11 +67,11 @@ class SectionIndex:
 
     def _end_of(self, at: int) -> int:
         """At the next heading of its level. In print, "Item 1A" runs to "Item 1B", whatever lies between."""
-        own, later = self._all[at], self._all[at + 1 :]
+        own, later = self._all[at], range(at + 1, len(self._all))
         if own.is_guessed and (lead := lead_of(own.name)):
             name, depth = rank_of(lead)
-            for each in later:
+            for each in map(self._all.__getitem__, later):
                 other = rank_of(its_lead) if (its_lead := lead_of(each.name)) else None
                 if other and other[0] == name and other[1] <= depth:
                     return each.start
-        return next((each.start for each in later if each.level <= own.level), self._end)
+        return next((self._all[n].start for n in later if self._all[n].level <= own.level), self._end)

@@ -53,12 +53,10 @@ def pair_alone(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairin
     for one, other in pairing.gaps():
         a, b = old[one.start], new[other.start]
         if len(one) == len(other) == 1 and pairing.is_free(one.start, other.start) and _may_pair(a, b):
-            is_enclosed = all(
-                pairing.old[max(one.start + step, 0) :][:1] == pairing.new[max(other.start + step, 0) :][:1]
-                for step in (-1, 1)
-            )
             are_labels = (a.is_heading and b.is_heading) or frame_of(a) == frame_of(b)
-            if is_enclosed and (are_labels or Indel.normalized_similarity(a.words, b.words) >= _LEAST_ALONE):
+            if pairing.is_enclosed(one, other) and (
+                are_labels or Indel.normalized_similarity(a.words, b.words) >= _LEAST_ALONE
+            ):
                 pairing.tie(single(one.start, other.start))
 
 
@@ -101,7 +99,9 @@ def widen(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) ->
 
 
 def _may_pair(one: Fragment, other: Fragment) -> bool:
-    """Two rows are paired by their labels, as a rule."""
+    """Two rows are paired by their labels, as a rule, and a repeated header with its like."""
+    if any(each.is_running and (each.row or each.header_of) for each in (one, other)):
+        return one.words == other.words
     if one.row and other.row:
         return are_nearly_equal(one.words, other.words)
     return bool(one.words and other.words)

@@ -38,13 +38,13 @@ def compare(
 
 
 def _show(comparison: "Comparison") -> None:
-    from pincite.reports.changes import by_column, by_section, place_of
+    from pincite.reports.changes import by_column, by_section, kind_of, place_of
 
     for section, changes in by_section(comparison.changes):
         typer.secho(printable(section), bold=True)
         for change in changes:
             places = " → ".join(place_of(each) for each in (change.before, change.after) if each)
-            typer.secho(printable(f"  {change.kind} · {places}".rstrip(" ·→")), dim=True)
+            typer.secho(printable(f"  {kind_of(change)} · {places}".rstrip(" ·→")), dim=True)
             if change.kind == "moved" and change.before and change.after:
                 _show_moved(change.before, change.after)
                 continue

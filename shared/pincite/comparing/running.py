@@ -76,6 +76,7 @@ class VersionPair:
             after=new and self._citation(self.new, new, difference.contexts[1], number + bool(old)),
             words=[self.words(each) for each in difference.edits],
             is_figure=difference.is_of_figure,
+            is_elsewhere=difference.is_elsewhere,
             opposite_span=difference.opposite,
         )
 

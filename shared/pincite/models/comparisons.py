@@ -29,6 +29,10 @@ class Change(BaseModel):
     after: Citation | None
     words: list[ChangedWords] = Field([], description="Those that differ, if it is `changed`.")
     is_figure: bool = Field(description="A figure or a date was changed, added or removed.")
+    is_elsewhere: bool = Field(
+        False,
+        description="It was added or removed here, but the other side has much the same words elsewhere.",
+    )
     opposite_span: tuple[int, int] | None = Field(
         None, description="On the side that lacks it, the positions of the words beside which it would stand."
     )

@@ -20,6 +20,11 @@ def counted(counts: Mapping[ChangeKind, int]) -> str:
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count) or "No changes"
 
 
+def kind_of(change: Change) -> str:
+    elsewhere = ", but said elsewhere before" if change.after else ", but still said elsewhere"
+    return change.kind + elsewhere * change.is_elsewhere
+
+
 def by_section(changes: Sequence[Change]) -> Iterator[tuple[str, list[Change]]]:
     for section, own in groupby(changes, attrgetter("section")):
         yield section or NO_HEADING, list(own)

@@ -6,7 +6,16 @@ from io import BytesIO
 
 from pincite.models.citations import Citation
 from pincite.models.comparisons import Change, Comparison
-from pincite.reports.changes import by_column, by_section, counted, in_short, marked, place_of, title_of
+from pincite.reports.changes import (
+    by_column,
+    by_section,
+    counted,
+    in_short,
+    kind_of,
+    marked,
+    place_of,
+    title_of,
+)
 from pincite.reports.markdown import escaped, link
 from pincite.reports.spreadsheets import write_text
 from pincite.reports.wording import link_to
@@ -51,7 +60,7 @@ def comparison_html(comparison: Comparison, page_url: str | None) -> bytes:
             yield f'<tr><th colspan="3">{escape(section)}</th></tr>'
             for each in changes:
                 sides = cell(each, each.before, "del") + cell(each, each.after, "ins")
-                yield f"<tr><td>{each.kind.capitalize()}</td>{sides}</tr>"
+                yield f"<tr><td>{kind_of(each).capitalize()}</td>{sides}</tr>"
 
     title, names = escape(title_of(comparison)), (escape(e.name) for e in (comparison.old, comparison.new))
     header = "<thead><tr><th>Kind</th><th>{}</th><th>{}</th></tr></thead>".format(*names)
@@ -76,7 +85,7 @@ def comparison_markdown(comparison: Comparison, page_url: str | None) -> bytes:
 
     def item(change: Change) -> Iterator[str]:
         columns = "; ".join(map(escaped, by_column(change)))
-        yield f"- **{change.kind.capitalize()}** {columns}".rstrip()
+        yield f"- **{kind_of(change).capitalize()}** {columns}".rstrip()
         for citation, name, mark in ((change.before, "Before", "~~"), (change.after, "After", "**")):
             if citation:
                 yield side(change, citation, name, mark)
@@ -120,7 +129,7 @@ WRITERS = {".html": comparison_html, ".md": comparison_markdown, ".xlsx": compar
 
 def _cells(change: Change) -> Iterator[tuple[str, Citation | None]]:
     """Each with the citation that it links to."""
-    texts = change.section, change.kind, "yes" * change.is_figure, "\n".join(map(in_short, change.words))
+    texts = change.section, kind_of(change), "yes" * change.is_figure, "\n".join(map(in_short, change.words))
     yield from ((text, None) for text in texts)
     for citation in (change.before, change.after):
         yield "".join(text for text, _ in marked(change, citation)) if citation else "", None

@@ -78,9 +78,14 @@ def _is_in_scope(difference: Difference, documents: Sequence[OpenDocument]) -> b
 def _passages(desk: Desk, pair: VersionPair, difference: Difference, number: int) -> Iterator[Snippet]:
     edits = (in_short(pair.words(each))[:_LONGEST_EDIT] for each in difference.edits)
     old, new = pair.name_of(pair.old), pair.name_of(pair.new)
+    lacks = (
+        "here, though {} has much the same words elsewhere"
+        if difference.is_elsewhere
+        else "here, and not in {}"
+    )
     remarks = {
-        "added": ("", f"added, and not in {old}"),
-        "removed": (f"removed, and not in {new}", ""),
+        "added": ("", f"added {lacks.format(old)}"),
+        "removed": (f"removed {lacks.format(new)}", ""),
         "moved": ("moved from here", "moved to here, in the same words"),
         "changed": ("as it was", f"as it is now ({first_few(list(edits), _MOST_EDITS)})"),
     }[difference.kind]

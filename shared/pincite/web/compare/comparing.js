@@ -172,11 +172,12 @@ function changeCard(change, open) {
   const sides = SIDES.filter((side) => change[side]);
   const places = sides.map((side) => placeName(change[side])).filter(Boolean);
   const quote = (side) => h(`span.quoted.${side}`, { dir: "auto" }, markedQuote(change, side));
+  const elsewhere = change.after ? ", but said elsewhere before" : ", but still said elsewhere";
   const columns = change.words.filter(({ column }) => column).map(byColumn);
   return h(
     `button.change.${change.kind}`,
     { type: "button", onclick: open },
-    h("small", {}, h("strong", {}, change.kind), places.length > 0 && ` · ${places.join(" → ")}`),
+    h("small", {}, h("strong", {}, change.kind), change.is_elsewhere && elsewhere, places.length > 0 && ` · ${places.join(" → ")}`),
     (change.kind === "moved" ? ["after"] : sides).map(quote),
     columns.length > 0 && h("small", {}, columns.join("; ")),
   );

@@ -1,0 +1,46 @@
+"""What a page break makes a document say once more."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from itertools import groupby, islice, takewhile
+
+from pincite.alignment.fragments import Fragment
+from pincite.alignment.margins import MarginKey
+from pincite.text.cell_values import is_amount
+from pincite.text.words import YEAR
+
+_MOST_HEADER_LINES = 8
+
+
+def mark_repeats(
+    sides: Sequence[Sequence[Fragment]], sheet_ends: Sequence[Sequence[int]], running: Set[MarginKey]
+) -> None:
+    """A table's header that opens a page again, which a reader may take for rows; and a running header.
+
+    Both documents must have the header, so only how often it is printed goes unreported.
+    """
+    counts = [Counter(each.words for each in side) for side in sides]
+    repeated = {
+        each.words
+        for side, ends, own in zip(sides, sheet_ends, counts, strict=True)
+        for each in _openings(side, ends)
+        if own[each.words] > 1 and all(each.words in other for other in counts)
+    }
+    for each in (fragment for side in sides for fragment in side):
+        if each.row or each.header_of:
+            each.is_running |= each.words in repeated
+        elif not each.is_heading and not each.lead:
+            each.is_running |= each.start == each.paragraph and each.words in running
+
+
+def _openings(side: Sequence[Fragment], sheet_ends: Sequence[int]) -> Iterator[Fragment]:
+    """What stands above the first figures of each sheet."""
+    for _, on_sheet in groupby(side, lambda each: bisect_right(sheet_ends, each.start)):
+        yield from islice(takewhile(_may_head_columns, on_sheet), _MOST_HEADER_LINES)
+
+
+def _may_head_columns(fragment: Fragment) -> bool:
+    cells = fragment.text.split("\t") if fragment.row else ()
+    return not any(is_amount(cell) and not re.fullmatch(YEAR, cell) for cell in cells)
