@@ -28,6 +28,7 @@ _MOST_TRIED = 12
 _MOSTLY = 0.9
 _MOST_WEIGHED = 2_500
 """More pairs of rows than this are not tried one by one."""
+_LEAST_HEADER_LIKENESS = 0.5
 _LEAST_LABEL_LIKENESS, _LEAST_ROW_LIKENESS, _LEAST_WORDS_OF_A_LONG_ROW = 0.7, 0.85, 7
 
 
@@ -111,7 +112,8 @@ def _pair_headers(
     if not (are_headers and len(pair.old.titles) == len(pair.new.titles) and pairing.is_free(a, b)):
         return
     # A header of several lines may end on another of them in each reading.
-    if not (old[a].is_running or new[b].is_running) or frame_of(old[a]) == frame_of(new[b]):
+    least = 1 if old[a].is_running or new[b].is_running else _LEAST_HEADER_LIKENESS
+    if Indel.normalized_similarity(frame_of(old[a]), frame_of(new[b])) >= least:
         pairing.tie(single(a, b))
 
 
