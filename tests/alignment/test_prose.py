@@ -62,6 +62,7 @@ def test_each_kind_is_found_under_its_section():
         ),
         ("12 Engineers are on site.", "13 Engineers are on site.", ("12", "13"), True),
         ("It takes sixty\n\n(60) days.", "It takes sixty\n\n(40) days.", ("60", "40"), True),
+        ("4.50 Soup\n4.51 Salad", "4.50 Soup\n4.52 Salad", ("4.51", "4.52"), True),
         ("1 Apple\n2 Pears", "1 Apple\n3 Pears", ("2", "3"), True),
         ("1. Mai ist der Stichtag.", "2. Mai ist der Stichtag.", ("1", "2"), True),
         ("保修期为二十四个月。", "保修期为十四个月。", ("二", ""), True),

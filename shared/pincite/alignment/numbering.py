@@ -36,6 +36,7 @@ _NEIGHBOURS = 40
 """How many other numbered items may stand between a clause and the next of its rank."""
 _LONGEST_STEP = 2
 """A clause may have been deleted, and its number left unused."""
+_FEWEST_WORDS_OF_A_CLAUSE = 6
 _FIRST_LETTER = 10_000
 """Letters count apart from numbers."""
 _MOST_LISTED = 6
@@ -86,11 +87,17 @@ def mark_numbering(fragments: Sequence[Fragment]) -> None:
         else:
             fragment.is_numbered = True
     for at, (fragment, parts) in enumerate(counting):
-        # A whole number without a stop is most often a quantity, so those must run from 1 without a gap.
-        if fragment.is_numbered or parts == (1,) or not fragment.lead.strip().isdecimal():
+        if fragment.is_numbered or parts[-1] == 1 or not _may_be_an_amount(fragment):
             for later, its_parts in counting[at + 1 : at + 1 + _NEIGHBOURS]:
                 if _follows(parts, its_parts, 1 if later.lead.strip().isdecimal() else _LONGEST_STEP):
                     fragment.is_numbered = later.is_numbered = True
+
+
+def _may_be_an_amount(fragment: Fragment) -> bool:
+    """As in "2 Pears" or "4.50 Soup". Such numbers count only if they run on from a 1."""
+    lead = fragment.lead.strip()
+    is_short = len(fragment.words) < _FEWEST_WORDS_OF_A_CLAUSE and not fragment.is_heading
+    return lead.isdecimal() or (lead[-1].isdecimal() and is_short)
 
 
 class Renumbering:
