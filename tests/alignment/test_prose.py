@@ -154,6 +154,19 @@ def test_a_running_header_is_no_change_even_where_one_page_cannot_show_that_it_r
     assert compared(pdf([DELIVERY, PAYMENT, RISK]), pdf([DELIVERY], [PAYMENT], [RISK])) == []
 
 
+def test_a_figure_at_a_pages_edge_is_not_taken_for_its_number(read):
+    def pdf(*fees):
+        return read(
+            text_pdf(
+                *(f"The fee is {fee} euros.\n\n{text}" for fee, text in zip(fees, (RISK, LAW), strict=True))
+            )
+        )
+
+    assert [(each.after, each.is_figure) for each in compared(pdf(1, 2), pdf(2, 2))] == [
+        ("The fee is 2 euros.", True)
+    ]
+
+
 def test_headers_and_page_numbers_of_plain_text_are_no_change():
     def paged(*pages):
         return "\f".join(f"Harbour terms\n\n{text}\n\n{number}\n" for number, text in enumerate(pages, 1))

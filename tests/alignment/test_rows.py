@@ -1,5 +1,7 @@
 """Rows are matched by their labels, and columns by their headers."""
 
+import pytest
+
 from tests.support.comparing import briefly, compared
 from tests.support.office import docx, paragraph, saved, table, workbook
 
@@ -48,14 +50,15 @@ def test_a_year_that_both_reports_have_is_compared_with_itself():
     ]
 
 
-def test_a_tick_that_goes_to_another_column_is_a_change():
+@pytest.mark.parametrize("tick", ["x", "●", "✓"])
+def test_a_tick_that_goes_to_another_column_is_a_change(tick):
     header, other = ["Feature", "Basic", "Pro"], ["Mail", "x", "x"]
 
     changes = compared(
-        markdown(header, ["Backups", "x", ""], other), markdown(header, ["Backups", "", "x"], other)
+        markdown(header, ["Backups", tick, ""], other), markdown(header, ["Backups", "", tick], other)
     )
 
-    assert briefly(changes) == [[("Basic", "x", ""), ("Pro", "", "x")]]
+    assert briefly(changes) == [[("Basic", tick, ""), ("Pro", "", tick)]]
 
 
 def test_a_column_that_only_counts_is_no_label():

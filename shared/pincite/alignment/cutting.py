@@ -8,13 +8,7 @@ from operator import attrgetter
 
 from pincite.alignment.fragments import Fragment, RowAt, Side
 from pincite.alignment.margins import MarginKey, Margins
-from pincite.alignment.numbering import (
-    DIVISIONS,
-    lead_of,
-    mark_contents,
-    mark_numbering,
-    rank_of,
-)
+from pincite.alignment.numbering import DIVISIONS, lead_of, mark_contents, mark_numbering, rank_of
 from pincite.alignment.tokens import BULLETS, words_of
 from pincite.models.tables import DataTable
 from pincite.text.segments import segments
@@ -42,8 +36,9 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
     left_out, doubtful = margins.spans(running)
     tabled = list(_tables(side, text))
     regions = [each for sheet in side.sheets for each in sheet.regions]
-    headings = {each.start_position for each in regions if each.type == "TITLE"}
-    headings |= {each.start_position for each in side.map.sections}
+    titles = {each.start_position for each in regions if each.type == "TITLE"}
+    typed = {each.start_position for each in side.map.sections if each.name} - titles
+    headings = titles | typed
     notes = {each.start_position for each in regions if each.type == "COMMENT"}
     # A section's heading may be the running header of its pages too.
     doubtful += [each for each in left_out if each[0] in headings]
@@ -51,12 +46,9 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
     fragments = [fragment for _, own in tabled for fragment in own]
     files = {after.start_position for before, after in pairwise(side.sheets) if before.detail != after.detail}
     cuts = sorted({*headings, *notes, *files, *(edge for span in doubtful for edge in span)})
-    titled = {each.start_position for each in side.map.sections if each.name} | {
-        each.start_position for each in regions if each.type == "TITLE"
-    }
     for start, end in _between(skipped, cuts, len(text)):
-        for paragraph in _paragraphs(text, start, end, start in titled and not regions):
-            is_heading = paragraph[0] in titled and paragraph[1] - paragraph[0] <= _LONGEST_SENTENCE
+        for paragraph in _paragraphs(text, start, end, start in typed):
+            is_heading = paragraph[0] in headings and paragraph[1] - paragraph[0] <= _LONGEST_SENTENCE
             fragments += _sentences(text, *paragraph, is_heading, paragraph[0] in notes)
     fragments = sorted((each for each in fragments if each.words or each.row), key=attrgetter("start"))
     maybe_running = {start for start, _ in doubtful}
@@ -64,7 +56,7 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
         each.is_running = each.paragraph in maybe_running
     mark_numbering(fragments)
     mark_contents(fragments, side.sheets)
-    _mark_numbered_headings(fragments, text, has_headings=bool(titled))
+    _mark_numbered_headings(fragments, text, has_headings=bool(headings))
     return fragments
 
 

@@ -17,10 +17,13 @@ from pincite.text.sentences import Span, lines_of
 MarginKey = tuple[str, ...]
 _EDGE_LINES = 2
 _LONGEST = 200
+_PAGE_NUMBER = re.compile(
+    r"\bpage\b(?: ?\d{1,4})?(?: *(?:of|/)(?: ?\d{1,4}|\s*$))?|^\d+ ?(?:of|/) ?\d+$", re.IGNORECASE
+)
+"""A Word file's footer may have lost its numbers."""
 _PAGE_LINE = re.compile(
     r"^[ \t\f]*(?:page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?|- \d{1,4} -)[ \t\f]*$", re.I | re.M
 )
-_OF_PAGE_NUMBERS = frozenset(["page", "of"])
 _IN_WORD_FILES = ("header", "footer")
 
 
@@ -51,8 +54,7 @@ class Margins(NamedTuple):
 def margins_of(sheets: Sequence[Sheet], text: str) -> Margins:
     margins, counts = Margins({}, set(), [], []), Counter[MarginKey]()
     pages = list(_pages(sheets))
-    for at, (page, offset, own_numbers, furniture) in enumerate(pages):
-        numbers = {*own_numbers, str(len(pages))}
+    for at, (page, offset, numbers, furniture) in enumerate(pages):
         edges = list(_edges(page, offset, numbers, at == 0))
         margins.edges.extend(edges)
         margins.running.update({_key(line, numbers): line for line in (" ".join(furniture), *furniture)})
@@ -94,4 +96,9 @@ def _edges(page: str, offset: int, numbers: Set[str], is_first: bool) -> Iterato
 
 
 def _key(line: str, numbers: Set[str]) -> MarginKey:
-    return tuple(word for word in words_of(line) if word not in numbers and word not in _OF_PAGE_NUMBERS)
+    """Without its page's number, where that is written as one. In a sentence, the same number is a figure."""
+    words = words_of(_PAGE_NUMBER.sub(" ", line))
+    if line.rstrip().endswith("."):
+        return words
+    words = words[1:] if words and words[0] in numbers else words
+    return words[:-1] if words and words[-1] in numbers else words

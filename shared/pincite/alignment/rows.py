@@ -25,6 +25,8 @@ _CELLS_WEIGHT, _CAPTION_WEIGHT, _NEARNESS_WEIGHT = 0.5, 0.25, 0.6
 _NEAR = 15
 """At this many fragments from its expected place, a table has half of the weight of nearness."""
 _MOST_TRIED = 12
+_MOST_BETWEEN = 2
+"""Fragments between two parts of one table: a caption and a header."""
 _MOSTLY = 0.9
 _MOST_WEIGHED = 2_500
 """More pairs of rows than this are not tried one by one."""
@@ -111,6 +113,9 @@ def _pair_headers(
     are_headers = min(a, b) >= 0 and old[a].header_of and new[b].header_of
     if not (are_headers and len(pair.old.titles) == len(pair.new.titles) and pairing.is_free(a, b)):
         return
+    # A list without a header has its first row taken for one, and once it is sorted, another.
+    if pair.old.titles[0] in pair.new.values - {()} or pair.new.titles[0] in pair.old.values - {()}:
+        return
     # A header of several lines may end on another of them in each reading.
     least = 1 if old[a].is_running or new[b].is_running else _LEAST_HEADER_LIKENESS
     if Indel.normalized_similarity(frame_of(old[a]), frame_of(new[b])) >= least:
@@ -182,9 +187,8 @@ def _overlap(one: set[CellKey], other: set[CellKey]) -> float:
 
 
 def _adjoin(one: RowRun, other: RowRun) -> bool:
-    """With no more than a caption and a header between them."""
     first, second = sorted((one, other), key=lambda each: each.first)
-    return second.first - next(reversed(first.cells)) <= 3
+    return second.first - next(reversed(first.cells)) <= _MOST_BETWEEN + 1
 
 
 def _columns(one: RowRun, other: RowRun) -> list[tuple[int | None, int | None]]:

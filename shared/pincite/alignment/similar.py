@@ -19,7 +19,7 @@ _ROUNDS = 3
 _WIDEST_GAP = 30
 """Of a wider one, only this many fragments at each end are tried against each other."""
 _MOST_HOLDERS, _MOST_TRIED = 12, 4
-"""A pair of words that more fragments have is no lead; and how many leads are followed."""
+"""A pair of words that more fragments have tells nothing; and how many candidates are tried."""
 _LEAST_GAIN = 0.6
 """The share of a neighbour's tokens that must find a match, for it to be part of the same sentence."""
 _FEWEST_IN_A_PIECE = 3
@@ -29,11 +29,11 @@ _MOST_ADDED, _MOST_TOKENS = 3, 1_500
 
 def pair_similar(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
     """The most alike first."""
-    leads = set(_leads(old, new, pairing))
+    candidates = set(_candidates(old, new, pairing))
     for _ in range(_ROUNDS):
         nearby = {pair for one, other in pairing.gaps() for pair in product(_ends(one), _ends(other))}
         scored = []
-        for a, b in nearby | leads:
+        for a, b in nearby | candidates:
             if pairing.is_free(a, b) and _may_pair(old[a], new[b]):
                 score = _likeness(old[a], new[b], is_nearby=(a, b) in nearby)
                 if score >= (_LEAST_NEARBY if (a, b) in nearby else _LEAST_ELSEWHERE):
@@ -43,7 +43,7 @@ def pair_similar(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pair
         for _, _, a, b in sorted(scored):
             if pairing.is_free(a, b):
                 pairing.tie(single(a, b))
-        leads = set()
+        candidates = set()
         if not scored:
             break
 
@@ -123,7 +123,9 @@ def _ends(run: range) -> Sequence[int]:
     return run if len(run) <= 2 * _WIDEST_GAP else [*run[:_WIDEST_GAP], *run[-_WIDEST_GAP:]]
 
 
-def _leads(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> Iterator[tuple[int, int]]:
+def _candidates(
+    old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing
+) -> Iterator[tuple[int, int]]:
     """For each free old fragment, the new ones that share most of its rare pairs of words."""
     holders = defaultdict(list)
     for at in chain.from_iterable(free_runs(pairing.new)):

@@ -19,7 +19,8 @@ _WORD = rf"{_LETTERS}(?:(?:{_JOINT.pattern}|['’]){_LETTERS})*"
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _TICKS = "☐-☒✓-✘"
 _LAYOUT = (
-    rf"[*_`|{BULLETS}{_INVISIBLE}]|\\(?=\W)|(?:\. ?){{4,}}|:?[-=]{{3,}}:?|(?<!\S)>+(?=\s+\D|$)"
+    rf"^[{BULLETS}](?=\t)|[{BULLETS}](?=[ \n]*[^\s|])|"  # alone in a later cell, it is that cell's value
+    rf"[*_`|{_INVISIBLE}]|\\(?=\W)|(?:\. ?){{4,}}|:?[-=]{{3,}}:?|(?<!\S)>+(?=\s+\D|$)"
     r"|(?<![^ \n])[-–](?=[ \n]+[^\W\d])|(?<!\t)—(?=[ \n]*[^\W\d])"  # a dash before a word may be a bullet
     r"|</?(?i:table|t[dhr]|tbody|thead|br|p|b|i|em|strong)\b[^<>]{0,200}>"
 )

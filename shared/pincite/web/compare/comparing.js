@@ -36,7 +36,7 @@ export class Comparing {
       this.more,
     );
     this.element = h("section.view.comparing", { "aria-label": "Compare" }, overview, this.buildDetail(app));
-    addEventListener("popstate", () => this.asked.view === "compare" && this.follow());
+    addEventListener("popstate", () => !this.element.hidden && this.asked.view === "compare" && this.follow());
   }
 
   buildDetail(app) {
@@ -70,8 +70,9 @@ export class Comparing {
     return this.follow();
   }
 
-  /** When the view is entered. */
+  /** When the view is entered, it asks again: a document may have been removed or closed since. */
   async refresh() {
+    this.request = null;
     const following = this.follow();
     try {
       const documents = (await this.api.all("documents")).sort(byName);
