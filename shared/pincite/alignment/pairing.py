@@ -55,6 +55,12 @@ class Pairing:
         at = bisect_left(among, place)
         return sorted(among[max(at - most, 0) : at + most], key=lambda each: abs(each - place))[:most]
 
+    def adjoining(self, tie: Tie) -> Iterator[Tie]:
+        """The ties that follow it or precede it on both sides."""
+        for a, b in ((tie.old.stop, tie.new.stop), (tie.old.start - 1, tie.new.start - 1)):
+            if (found := _tie_at(self.old, a)) and found == _tie_at(self.new, b):
+                yield found
+
     def is_enclosed(self, old: range, new: range) -> bool:
         """Whether both follow the same tie and precede the same."""
         sides = ((old.start - 1, new.start - 1), (old.stop, new.stop))

@@ -84,11 +84,10 @@ def widen(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) ->
             added = sum(map(len, more)) - len(one) - len(other)
             if added and LCSseq.similarity(*more) - shared >= _LEAST_GAIN * added:
                 return wider
-        following = pairing.old[tie.old.stop] if tie.old.stop < len(old) else None
-        if following and following.new.start == tie.new.stop and not is_settled(following):
-            both = tie.through(following)
+        for neighbour in (each for each in pairing.adjoining(tie) if not is_settled(each)):
+            both = tie.through(neighbour) if neighbour.old.start > tie.old.start else neighbour.through(tie)
             whole = keys(both)
-            gain = LCSseq.similarity(*whole) - shared - LCSseq.similarity(*keys(following))
+            gain = LCSseq.similarity(*whole) - shared - LCSseq.similarity(*keys(neighbour))
             if gain >= FEWEST_TELLING_WORDS or whole[0] == whole[1]:
                 return both
         return None
