@@ -6,7 +6,7 @@ from decimal import Decimal
 from pincite.alignment.edits import Edit, do_leads_count, token_edits, word_edits
 from pincite.alignment.fragments import Fragment
 from pincite.alignment.numbering import Renumbering
-from pincite.alignment.rows import TablePair
+from pincite.alignment.row_runs import TablePair
 from pincite.alignment.tokens import WordAt, tokens_of
 from pincite.models.tables import Cell
 from pincite.text.sentences import Span

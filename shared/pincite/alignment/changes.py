@@ -10,8 +10,8 @@ from pincite.alignment.margins import margins_of
 from pincite.alignment.numbering import mark_footnotes
 from pincite.alignment.pairing import Pairing
 from pincite.alignment.repeats import mark_repeats
-from pincite.alignment.rows import pair_rows
 from pincite.alignment.sections import SectionIndex
+from pincite.alignment.tables import pair_tables
 from pincite.text.sentences import Span
 
 
@@ -35,7 +35,7 @@ def find_changes(old: Side, new: Side) -> Alignment:
     mark_repeats((olds, news), (old.map.sheet_ends, new.map.sheet_ends), known)
     pairing = Pairing([None] * len(olds), [None] * len(news))
     equal.pair_in_order(olds, news, pairing)
-    tables = pair_rows(olds, news, pairing)
+    tables = pair_tables(olds, news, pairing)
     equal.pair_in_place(olds, news, pairing)
     equal.pair_anywhere(olds, news, pairing, short=False)
     equal.pair_recut(olds, news, pairing)

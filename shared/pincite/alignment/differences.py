@@ -1,5 +1,6 @@
 """From paired fragments to changes: which pairs differ or have moved, and what is left without a pair."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from pincite.alignment.edits import Edit, word_edits
 from pincite.alignment.fragments import Fragment
 from pincite.alignment.numbering import Renumbering
 from pincite.alignment.pairing import Pairing, Tie, free_runs, heaviest_in_order
-from pincite.alignment.rows import TablePair
+from pincite.alignment.row_runs import TablePair
 from pincite.alignment.sections import SectionIndex
 from pincite.models.comparisons import ChangeKind
 from pincite.text.sentences import Span
@@ -122,16 +123,19 @@ class Lister:
         return follows and is_short and not self.new[tie.new.start].is_heading
 
     def _moved(self, ties: Sequence[Tie]) -> set[Tie]:
-        """The fewest words that, put elsewhere, would leave all the others in order. A table moves whole."""
-        rows: dict[int, list[Tie]] = {}
+        """The fewest words that, put elsewhere, leave all others in order. Sorted rows count as one."""
+        rows: dict[int, list[Tie]] = defaultdict(list)
         ordered: list[list[Tie]] = []
         for tie in ties:
-            fragments = (self.old[tie.old.start], self.new[tie.new.start])
-            if tie.table in rows:
+            if tie.table is not None:
                 rows[tie.table].append(tie)
-            elif tie.table is not None:
-                ordered.append(rows.setdefault(tie.table, [tie]))
-            elif not any(each.is_note or each.is_running for each in fragments):
+        resorted = {n for n, own in rows.items() if any(a.new.start > b.new.start for a, b in pairwise(own))}
+        for tie in ties:
+            if tie.table is not None and tie.table in resorted:
+                ordered += [rows[tie.table]] * (tie is rows[tie.table][0])
+            elif not any(
+                e.is_note or e.is_running for e in (self.old[tie.old.start], self.new[tie.new.start])
+            ):
                 ordered.append([tie])
         weights = [sum(len(self.old[at].text) for tie in own for at in tie.old) for own in ordered]
         stayed = set(heaviest_in_order([own[0].new.start for own in ordered], weights))

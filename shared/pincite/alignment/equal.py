@@ -2,21 +2,22 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
 from pincite.alignment.fragments import Fragment
 from pincite.alignment.pairing import Pairing, Tie, free_runs, heaviest_in_order, single
-from pincite.alignment.tokens import is_figure
+from pincite.alignment.tokens import is_figure, words_of
 from pincite.text.vocabulary import NEGATIONS
 
 FEWEST_TELLING_WORDS = 4
 """Fewer, such as "None.", may be alike by chance."""
 _ANCHOR = 4
 """This many equal fragments in a row, once in each document, divide the work."""
-_MOST_TRIED = 8
+_OPENING, _MOST_TRIED = 16, 8
+"""The letters by which a passage that is cut differently is looked up, and how many finds are tried."""
 _NEAR = 40
 
 
@@ -85,15 +86,23 @@ def pair_anywhere(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pai
 
 
 def pair_recut(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
-    """The same words, cut in other places: by a page break, or as a table on only one side."""
-    openings = defaultdict(list)
-    for at, opening in _openings(new, pairing.new):
-        openings[opening].append(at)
-    for at, opening in list(_openings(old, pairing.old)):
-        for twin in pairing.nearest(at, openings.get(opening, ()), _MOST_TRIED):
-            if tie := _until_both_end(old, new, pairing, at, twin):
-                pairing.tie(tie)
-                break
+    """The same letters, cut in other places: by a page break, or as a table on only one side."""
+    # What looks like a clause's number at the start of a fragment may be within one on the other side.
+    for with_leads in (False, True):
+        sides = [
+            {at: _letters(side[at], with_leads) for run in free_runs(ties) for at in run}
+            for side, ties in ((old, pairing.old), (new, pairing.new))
+        ]
+        openings = defaultdict(list)
+        for at, opening in _openings(sides[1]):
+            openings[opening].append(at)
+        for at, opening in list(_openings(sides[0])):
+            for twin in pairing.nearest(at, openings.get(opening, ()), _MOST_TRIED):
+                if tie := _until_both_end(sides, at, twin):
+                    pairing.tie(tie)
+                    for side, own in zip(sides, (tie.old, tie.new), strict=True):
+                        side.update(dict.fromkeys(own, ""))
+                    break
 
 
 def _anchors(old: Sequence[int], new: Sequence[int]) -> list[tuple[int, int]]:
@@ -105,30 +114,29 @@ def _anchors(old: Sequence[int], new: Sequence[int]) -> list[tuple[int, int]]:
     return [(0, 0), *(shared[at] for at in kept), (len(old), len(new))]
 
 
-def _openings(side: Sequence[Fragment], ties: Sequence[Tie | None]) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """The first words from each free fragment on, which may reach into those after it."""
-    for run in free_runs(ties):
-        words = [word for at in run for word in side[at].words]
-        for at, start in zip(run, accumulate((len(side[at].words) for at in run), initial=0), strict=False):
-            if side[at].words and start + FEWEST_TELLING_WORDS <= len(words):
-                yield at, tuple(words[start : start + FEWEST_TELLING_WORDS])
+def _letters(fragment: Fragment, with_lead: bool) -> str:
+    return "".join((*words_of(fragment.lead * with_lead), *fragment.words))
 
 
-def _until_both_end(
-    old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing, old_start: int, new_start: int
-) -> Tie | None:
-    sides, ties, stops = (old, new), (pairing.old, pairing.new), [old_start, new_start]
-    ahead: tuple[str, ...] = ()
-    """The words that one side has and the other has yet to match."""
-    behind = 0
-    while stops[behind] < len(sides[behind]) and ties[behind][stops[behind]] is None:
-        words = sides[behind][stops[behind]].words
+def _openings(free: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+    """The first letters from each free fragment on, which may reach into those after it."""
+    for at in free:
+        opening, last = free[at], at
+        while opening and len(opening) < _OPENING and free.get(last := last + 1):
+            opening += free[last]
+        if len(opening) >= _OPENING:
+            yield at, opening[:_OPENING]
+
+
+def _until_both_end(sides: Sequence[Mapping[int, str]], old_start: int, new_start: int) -> Tie | None:
+    stops, behind = [old_start, new_start], 0
+    ahead = ""
+    """The letters that one side has and the other has yet to match."""
+    while (own := sides[behind].get(stops[behind])) and own[: len(ahead)] == ahead[: len(own)]:
         stops[behind] += 1
-        if words[: len(ahead)] != ahead[: len(words)]:
-            break
-        if len(words) == len(ahead):
+        if len(own) == len(ahead):
             return Tie(range(old_start, stops[0]), range(new_start, stops[1]))
         ahead, behind = (
-            (words[len(ahead) :], 1 - behind) if len(words) > len(ahead) else (ahead[len(words) :], behind)
+            (own[len(ahead) :], 1 - behind) if len(own) > len(ahead) else (ahead[len(own) :], behind)
         )
     return None

@@ -1,8 +1,10 @@
 """What is aligned: a document's sentences, headings and table rows."""
 
+import sys
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 from pincite.alignment.tokens import WordAt, is_figure, tokens_of, words_of
 from pincite.models.pages import DocumentMap, Sheet
@@ -73,6 +75,11 @@ class Fragment:
         return words[:-1] if self.is_contents else words
 
     @cached_property
+    def code(self) -> str:
+        """A character for each of its words, since strings are compared many times faster than lists."""
+        return "".join(map(_character_of, self.words))
+
+    @cached_property
     def tokens(self) -> list[WordAt]:
         """With its lead, and without the marks of footnotes. In m² or 10³, such a mark is a power."""
         tokens = tokens_of(self.text, self.start)
@@ -95,3 +102,8 @@ class Fragment:
         if any(map(is_figure, self.words)) or (self.lead[:1].isdecimal() and not self.is_numbered):
             return True
         return not MONTHS.keys().isdisjoint(self.words) and any(is_figure(each.key) for each in self.body)
+
+
+@lru_cache(maxsize=50_000)
+def _character_of(word: str) -> str:
+    return chr(crc32(word.encode(errors="replace")) % sys.maxunicode)

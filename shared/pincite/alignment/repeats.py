@@ -8,6 +8,7 @@ from itertools import groupby, islice, takewhile
 
 from pincite.alignment.fragments import Fragment
 from pincite.alignment.margins import MarginKey
+from pincite.alignment.tokens import words_of
 from pincite.text.cell_values import is_amount
 from pincite.text.words import YEAR
 
@@ -31,8 +32,8 @@ def mark_repeats(
     for each in (fragment for side in sides for fragment in side):
         if each.row or each.header_of:
             each.is_running |= each.words in repeated
-        elif not each.is_heading and not each.lead:
-            each.is_running |= each.start == each.paragraph and each.words in running
+        elif each.start == each.paragraph and (*words_of(each.lead), *each.words) in running:
+            each.is_running |= not each.is_heading or any(own[each.words] > 1 for own in counts)
 
 
 def _openings(side: Sequence[Fragment], sheet_ends: Sequence[int]) -> Iterator[Fragment]:

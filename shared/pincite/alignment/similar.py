@@ -30,8 +30,10 @@ _MOST_ADDED, _MOST_TOKENS = 3, 1_500
 def pair_similar(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
     """The most alike first."""
     candidates = set(_candidates(old, new, pairing))
+    tried: set[tuple[int, int]] = set()
     for _ in range(_ROUNDS):
-        nearby = {pair for one, other in pairing.gaps() for pair in product(_ends(one), _ends(other))}
+        nearby = {pair for one, other in pairing.gaps() for pair in product(_ends(one), _ends(other))} - tried
+        tried |= nearby
         scored = []
         for a, b in nearby | candidates:
             if pairing.is_free(a, b) and _may_pair(old[a], new[b]):
@@ -99,7 +101,7 @@ def widen(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) ->
 
 def _may_pair(one: Fragment, other: Fragment) -> bool:
     """Two rows are paired by their labels, as a rule, and a repeated header with its like."""
-    if any(each.is_running and (each.row or each.header_of) for each in (one, other)):
+    if (one.is_running or other.is_running) and any(each.row or each.header_of for each in (one, other)):
         return one.words == other.words
     if one.row and other.row:
         return are_nearly_equal(one.words, other.words)
@@ -107,12 +109,14 @@ def _may_pair(one: Fragment, other: Fragment) -> bool:
 
 
 def _likeness(one: Fragment, other: Fragment, *, is_nearby: bool) -> float:
-    score = Indel.normalized_similarity(one.words, other.words)
+    score = Indel.normalized_similarity(one.code, other.code)
     if not is_nearby:
         return score * (min(len(one.words), len(other.words)) >= FEWEST_TELLING_WORDS)
     if score < _LEAST_NEARBY:
-        shorter, longer = sorted((one.words, other.words), key=len)
-        is_piece = len(shorter) >= _FEWEST_IN_A_PIECE and " ".join(shorter) in " ".join(longer)
+        shorter, longer = (
+            (one.code, other.code) if len(one.code) < len(other.code) else (other.code, one.code)
+        )
+        is_piece = len(shorter) >= _FEWEST_IN_A_PIECE and shorter in longer
         if is_piece or (len(shorter) == len(longer) and () != frame_of(one) == frame_of(other)):
             return _LEAST_NEARBY
     return score

@@ -18,14 +18,18 @@ _JOINT = re.compile(rf"[-‐‑{_INVISIBLE}]\s*")
 _WORD = rf"{_LETTERS}(?:(?:{_JOINT.pattern}|['’]){_LETTERS})*"
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _TICKS = "☐-☒✓-✘"
-_LAYOUT = (
-    rf"^[{BULLETS}](?=\t)|[{BULLETS}](?=[ \n]*[^\s|])|"  # alone in a later cell, it is that cell's value
-    rf"[*_`|{_INVISIBLE}]|\\(?=\W)|(?:\. ?){{4,}}|:?[-=]{{3,}}:?|(?<!\S)>+(?=\s+\D|$)"
-    r"|(?<![^ \n])[-–](?=[ \n]+[^\W\d])|(?<!\t)—(?=[ \n]*[^\W\d])"  # a dash before a word may be a bullet
-    r"|</?(?i:table|t[dhr]|tbody|thead|br|p|b|i|em|strong)\b[^<>]{0,200}>"
+_LAYOUT = "|".join(
+    [
+        rf"^[{BULLETS}](?=\t)|[{BULLETS}](?=[ \n]*[^\s|])",  # alone in a later cell, it is that cell's value
+        r"(?<![^ \n])[-–](?=[ \n]+[^\W\d])|(?<=[^\W\d] )[-–]\Z|(?<!\t)—(?=[ \n]*[^\W\d])",  # may be a bullet
+        rf"[*_`|{_INVISIBLE}]|\\(?=\W)|:?[-=]{{3,}}:?|(?<!\S)>+(?=\s+\D|$)",  # Markdown
+        r"</?(?i:table|t[dhr]|tbody|thead|br|p|b|i|em|strong)\b[^<>]{0,200}>",
+        r"(?:\. ?){4,}",
+    ]
 )
-_TOKEN = re.compile(rf"({_LAYOUT})|{_WORD}|{_NUMBER}|[{_RAISED}]+|--|\.\.\.|\S", re.MULTILINE)
-_WORDS = re.compile(rf"{_LAYOUT}|({_WORD}|{_NUMBER}|[{UNSPACED}{_TICKS}])", re.MULTILINE)
+_SPELLED = rf"{_WORD}|{_NUMBER}|[{UNSPACED}{_TICKS}]"
+_TOKEN = re.compile(rf"(?=\S)(?:{_SPELLED}|({_LAYOUT})|[{_RAISED}]+|--|\.\.\.|\S)", re.MULTILINE)
+_WORDS = re.compile(rf"(?=\S)(?:({_SPELLED})|{_LAYOUT})", re.MULTILINE)
 _PLAIN_SIGNS = str.maketrans(dict.fromkeys('‘’‚‛′“”„‟″"«»', "'") | dict.fromkeys("‐‑‒–—―−", "-"))
 _WRITTEN_NUMBER = re.compile(
     rf"(?:{'|'.join([*NUMBER_WORDS, *SCALES])}|hundred|half|twice|dozen)+|[〇零一二三四五六七八九十百两]"
@@ -51,7 +55,7 @@ def tokens_of(text: str, offset: int = 0) -> list[WordAt]:
 
 def words_of(text: str) -> tuple[str, ...]:
     """Without case and punctuation: enough to tell which sentence is which."""
-    return tuple([_key(each).casefold() for each in _WORDS.findall(text) if each])
+    return tuple(map(_folded, filter(None, _WORDS.findall(text))))
 
 
 @lru_cache(maxsize=50_000)
@@ -69,3 +73,8 @@ def _key(token: str) -> str:
         return token
     joined = _JOINT.sub("", token) if token[0].isalpha() else token
     return unicodedata.normalize("NFKC", joined.translate(_PLAIN_SIGNS)).replace("--", "-")
+
+
+@lru_cache(maxsize=50_000)
+def _folded(word: str) -> str:
+    return _key(word).casefold()

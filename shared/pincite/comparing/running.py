@@ -136,7 +136,7 @@ class VersionPair:
         location = locate(*span, version.files.map(), version.files.sheets_between(*span))
         quote, boxes = _printed(version.files, span)
         return Citation(
-            **dict(location),
+            **vars(location),
             number=number,
             document_id=version.record.id,
             version=version.number,

@@ -1,0 +1,126 @@
+"""A table as it is compared: what names its rows, and which of its columns are those of another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from pincite.alignment.fragments import Fragment
+from pincite.alignment.numbering import lead_of
+from pincite.alignment.tokens import words_of
+from pincite.models.tables import DataTable
+
+CellKey = tuple[str, ...]
+MOSTLY = 0.9
+_NOTE_MARKS = re.compile(r"(?<=[^\W\d]{2})(?: ?\(\w\),?)+$")
+
+
+@dataclass(eq=False)
+class RowRun:
+    """A table, with those right after it that have the same header."""
+
+    table: DataTable
+    caption: CellKey
+    """Its own, with its section's heading."""
+    cells: dict[int, list[CellKey]] = field(default_factory=dict)
+    """By the index of each row's fragment."""
+    under: dict[int, CellKey] = field(default_factory=dict)
+    """The nearest row above that is a heading."""
+
+    @cached_property
+    def first(self) -> int:
+        return next(iter(self.cells))
+
+    @cached_property
+    def titles(self) -> list[CellKey]:
+        return [_cell_words(each.title) for each in self.table.columns]
+
+    @cached_property
+    def naming(self) -> list[int]:
+        """The columns that may name a row, likeliest first. A number that only counts the rows is last."""
+        others = [at for at, each in enumerate(self.table.columns) if at and each.type != "number"]
+        firsts = [row[0] for row in self.cells.values()]
+        counting = (each == (str(at),) or _is_dotted(each) for at, each in enumerate(firsts, 1))
+        counts = sum(counting) >= MOSTLY * len(firsts)
+        repeats = self.table.columns[0].type == "number" and len(set(firsts)) < MOSTLY * len(firsts)
+        return [*others, 0] if counts or repeats or not any(firsts) else [0, *others]
+
+    @cached_property
+    def names(self) -> set[CellKey]:
+        """Its labels and headers, by which it is known."""
+        return {*self.titles, *(row[at] for row in self.cells.values() for at in self.naming[:2])} - {()}
+
+    @cached_property
+    def values(self) -> set[CellKey]:
+        return {cell for row in self.cells.values() for cell in row}
+
+
+class TablePair(NamedTuple):
+    old: RowRun
+    new: RowRun
+    columns: list[tuple[int | None, int | None]]
+    """Each with its place on both sides. Empty if the two are not divided alike."""
+
+    @property
+    def is_headed_alike(self) -> bool:
+        return self.old.titles == self.new.titles
+
+
+def rows_in(side: Sequence[Fragment]) -> Iterator[tuple[int, CellKey, Fragment]]:
+    """Each with its index and its section's heading."""
+    section: CellKey = ()
+    for at, fragment in enumerate(side):
+        section = fragment.words if fragment.is_heading else section
+        if fragment.row:
+            yield at, section, fragment
+
+
+def runs_of(side: Sequence[Fragment]) -> list[RowRun]:
+    runs: list[RowRun] = []
+    under: CellKey = ()
+    for at, section, fragment in rows_in(side):
+        row = fragment.row
+        assert row
+        last = runs[-1] if runs else None
+        goes_on = last and at - 1 in last.cells and len(last.table.columns) == len(row.table.columns)
+        if not (last and (last.table is row.table or goes_on)):
+            runs.append(RowRun(row.table, (*section, *words_of(row.table.title))))
+            under = ()
+        texts = row.texts
+        texts[0] = row.part.label(row.at)
+        if fragment.is_numbered:
+            texts[0] = texts[0][len(lead_of(texts[0])) :]
+        cells = runs[-1].cells[at] = list(map(_cell_words, texts))
+        runs[-1].under[at] = () if row.is_heading else under
+        under = cells[0] if row.is_heading else under
+    return runs
+
+
+def pair_columns(one: RowRun, other: RowRun) -> list[tuple[int | None, int | None]]:
+    """By their headers, and the rest by their places between those: "Price 2024" is now "Price 2025"."""
+    places = defaultdict(list)
+    for at, title in enumerate(other.titles):
+        places[title].append(at)
+    twins = {at: places[title].pop(0) for at, title in enumerate(one.titles) if places[title]}
+    is_as_wide = len(one.titles) == len(other.titles)
+    if not any(one.titles[at] for at in twins):
+        return [(at, at) for at in range(len(one.titles))] if is_as_wide else []
+    for at in range(len(one.titles)):
+        place = twins.get(at - 1, -2) + 1 if at else 0
+        if at not in twins and 0 <= place < len(other.titles) and place not in twins.values():
+            twins[at] = place
+    olds = {place: at for at, place in twins.items()}
+    removed = [(at, None) for at in range(len(one.titles)) if at not in twins]
+    return [*((olds.get(place), place) for place in range(len(other.titles))), *removed]
+
+
+@lru_cache(maxsize=100_000)
+def _cell_words(text: str) -> CellKey:
+    return words_of(_NOTE_MARKS.sub("", text))
+
+
+def _is_dotted(cell: CellKey) -> bool:
+    """Like a clause's number."""
+    return len(cell) == 1 and bool(re.fullmatch(r"\d\d?(?:\.\d\d?)+", cell[0]))

@@ -1,0 +1,95 @@
+"""Pairing the tables of two documents."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+
+from rapidfuzz.distance import Indel
+
+from pincite.alignment.equal import frame_of
+from pincite.alignment.fragments import Fragment
+from pincite.alignment.pairing import Pairing, single
+from pincite.alignment.row_runs import CellKey, RowRun, TablePair, pair_columns, runs_of
+from pincite.alignment.rows import row_pairs, unchanged_rows
+
+_LEAST_SHARED = 0.3
+"""Of the smaller table's labels and headers."""
+_CELLS_WEIGHT, _CAPTION_WEIGHT, _NEARNESS_WEIGHT = 0.5, 0.25, 0.6
+_NEAR = 15
+"""At this many fragments from its expected place, a table has half of the weight of nearness."""
+_MOST_TRIED = 12
+_MOST_BETWEEN = 2
+"""Fragments between two parts of one table: a caption and a header."""
+_LEAST_HEADER_LIKENESS = 0.5
+
+
+def pair_tables(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> list[TablePair]:
+    """A tie of two rows has its tables' place in the result."""
+    pairs: list[TablePair] = []
+    partners: dict[RowRun, RowRun] = {}
+    unchanged = unchanged_rows(old, new)
+    for one, other in _likeliest(runs_of(old), runs_of(new), pairing):
+        # One side may have as two tables what the other has as one.
+        if (one in partners and not _adjoin(partners[one], other)) or (
+            other in partners and not _adjoin(partners[other], one)
+        ):
+            continue
+        pair = TablePair(one, other, pair_columns(one, other))
+        if found := list(row_pairs(pair, pairing, unchanged)):
+            for a, b in found:
+                pairing.tie(single(a, b, len(pairs)))
+            _pair_headers(old, new, pair, pairing)
+            pairs.append(pair)
+            partners[one], partners[other] = other, one
+    return pairs
+
+
+def _likeliest(old: Sequence[RowRun], new: Sequence[RowRun], pairing: Pairing) -> list[tuple[RowRun, RowRun]]:
+    """A report repeats one set of labels in many tables, so their figures and places count too."""
+    holders, by_first = defaultdict(list), {each.first: each for each in new}
+    for each in new:
+        for name in each.names:
+            holders[name].append(each.first)
+    scored = []
+    for one in old:
+        near = (
+            pairing.nearest(one.first, own, _MOST_TRIED)
+            if len(own := holders.get(n, [])) > _MOST_TRIED
+            else own
+            for n in one.names
+        )
+        for other in map(by_first.__getitem__, set(chain.from_iterable(near))):
+            if len(one.names & other.names) >= _LEAST_SHARED * min(len(one.names), len(other.names)):
+                score = (
+                    _overlap(one.names, other.names)
+                    + _CELLS_WEIGHT * _overlap(one.values, other.values)
+                    + _CAPTION_WEIGHT * Indel.normalized_similarity(one.caption, other.caption)
+                    + _NEARNESS_WEIGHT / (1 + abs(other.first - pairing.expected(one.first)) / _NEAR)
+                )
+                scored.append((-score, one.first, other.first, one, other))
+    return [(one, other) for *_, one, other in sorted(scored)]
+
+
+def _overlap(one: set[CellKey], other: set[CellKey]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other))
+
+
+def _adjoin(one: RowRun, other: RowRun) -> bool:
+    first, second = sorted((one, other), key=lambda each: each.first)
+    return second.first - next(reversed(first.cells)) <= _MOST_BETWEEN + 1
+
+
+def _pair_headers(
+    old: Sequence[Fragment], new: Sequence[Fragment], pair: TablePair, pairing: Pairing
+) -> None:
+    a, b = pair.old.first - 1, pair.new.first - 1
+    are_headers = min(a, b) >= 0 and old[a].header_of and new[b].header_of
+    if not (are_headers and len(pair.old.titles) == len(pair.new.titles) and pairing.is_free(a, b)):
+        return
+    # A list without a header has its first row taken for one, and once it is sorted, another.
+    if pair.old.titles[0] in pair.new.values - {()} or pair.new.titles[0] in pair.old.values - {()}:
+        return
+    # A header of several lines may end on another of them in each reading.
+    least = 1 if old[a].is_running or new[b].is_running else _LEAST_HEADER_LIKENESS
+    if Indel.normalized_similarity(frame_of(old[a]), frame_of(new[b])) >= least:
+        pairing.tie(single(a, b))
