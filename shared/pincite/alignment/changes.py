@@ -55,7 +55,7 @@ def find_changes(old: Side, new: Side) -> Alignment:
 
 def _links(side: Side, other: Side) -> list[Span]:
     """The notes that give its links' addresses, if the other is all print, of which none is read."""
-    if not all(sheet.runs or not sheet.text for sheet in other.sheets):
+    if not all(sheet.page_number and not sheet.is_slide for sheet in other.sheets):
         return []
     regions = (each for sheet in side.sheets for each in sheet.regions)
     return [(each.start_position, each.end_position) for each in regions if each.detail == "link"]

@@ -27,7 +27,8 @@ class SectionIndex:
         ends = side.map.sheet_ends
 
         def is_printed(position: int) -> bool:
-            return bool(side.sheets[min(bisect_right(ends, position), len(ends) - 1)].runs)
+            sheet = side.sheets[min(bisect_right(ends, position), len(ends) - 1)]
+            return bool(sheet.page_number) and not sheet.is_slide
 
         found = {
             each.paragraph: Headed(

@@ -15,7 +15,7 @@ from pincite.alignment.edits import Edit
 from pincite.alignment.fragments import Side
 from pincite.comparing.versions import ChosenVersion, choose_versions
 from pincite.errors import InvalidRequestError, NotFoundError, TooLargeError
-from pincite.locations.boxes import boxes_for
+from pincite.locations.boxes import boxes_for, picture_boxes_for
 from pincite.locations.locate import format_reference, locate
 from pincite.locations.spans import common
 from pincite.models.citations import Citation
@@ -133,7 +133,8 @@ class VersionPair:
         raise NotFoundError(f'Neither document has a section called "{name[:200]}".{hint}')
 
     def _citation(self, version: ChosenVersion, span: Span, context: str, number: int) -> Citation:
-        location = locate(*span, version.files.map(), version.files.sheets_between(*span))
+        sheets = version.files.sheets_between(*span)
+        location = locate(*span, version.files.map(), sheets)
         quote, boxes = _printed(version.files, span)
         return Citation(
             **vars(location),
@@ -145,6 +146,7 @@ class VersionPair:
             quote=quote,
             context=context,
             boxes=boxes,
+            picture_boxes=picture_boxes_for(*span, sheets),
             relevance=1,
         )
 
