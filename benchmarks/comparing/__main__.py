@@ -20,7 +20,7 @@ from benchmarks.comparing.scoring import score
 from benchmarks.comparing.writers import WRITERS, printable
 from pincite import Pincite
 
-_PAGES, _EACH_KIND, _EVERY = 25, 4, 6
+_PAGES, _EACH_KIND = 25, 4
 _AS_PUBLISHED = "published PDF"
 _FORMATS = (("pdf", "pdf"), ("docx", "docx"), ("md", "md"), ("docx", "pdf"), (_AS_PUBLISHED, "docx"))
 _REAL_PAIRS = (
@@ -49,11 +49,10 @@ def written(draft: Draft, path: Path, is_new: bool, has_clauses: bool = False) -
 
 
 def prose_cases(library: Pincite, data: Path, folder: Path, seed: int) -> Iterator[Case]:
-    """The seed also chooses the documents: every sixth, from that one on."""
     sources = sorted([*data.glob("financebench/pdfs/*.pdf"), *data.glob("mmlongbench/pdfs/*.pdf")])
     parts = [
         some_pages(each, folder / f"{seed}-{at}-{each.stem[:20]}.pdf", random.Random(f"{seed} {each.name}"))
-        for at, each in enumerate(sources[seed % _EVERY :: _EVERY])
+        for at, each in enumerate(sources)
     ]
     parts = [each for each in parts if library.add(each)[0].status == "ready"]
     drafts = [draft_of(library.pages(each.name)) for each in parts]
@@ -151,7 +150,7 @@ def main() -> None:
         "--data", type=Path, required=True, help="It holds financebench, mmlongbench and wtq."
     )
     parser.add_argument("--only", choices=("edits", "speed"))
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--keep", type=Path, help="A folder in which the files and the home outlast the run.")
     parser.add_argument("--show", action="store_true", help="Print every miss and every false change.")
     asked = parser.parse_args()

@@ -15,7 +15,7 @@ _KINDS = {
     "move": "moved",
 }
 _CLAUSE = re.compile(r"^(?:\d+\.\d+|\(?\w{1,4}[.)]) ")
-_LEAST_PIECE = 12
+_LEAST_PIECE, _LONG_PIECE = 12, 40
 """Letters. A shorter quote could be part of an edited sentence by chance."""
 
 
@@ -53,7 +53,10 @@ def _is_of(quotes: Sequence[str], texts: Sequence[str]) -> bool:
         quote in text and quote not in other
         for quote, text, other in zip(quotes, texts, texts[::-1], strict=True)
     )
-    return is_within or any(map(_overlap, quotes, texts))
+    # The two may end their sentences in other places.
+    pieces = (texts[1][at : at + _LONG_PIECE] for at in range(len(texts[1]) - _LONG_PIECE + 1))
+    is_shared = all(quotes) and any(each in quotes[1] and each not in texts[0] for each in pieces)
+    return is_within or is_shared or any(map(_overlap, quotes, texts))
 
 
 def _overlap(quote: str, text: str) -> bool:

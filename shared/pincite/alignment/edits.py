@@ -13,7 +13,7 @@ from pincite.text.sentences import Span
 from pincite.text.values import MONEY
 from pincite.text.vocabulary import SMALL_WORDS, UNITS
 
-_SIGNS = frozenset("-+()<>≤≥±~/:")
+_SIGNS = frozenset("-+()<>≤≥±~/:'")
 """Beside a figure, they are part of it."""
 _WITHIN_A_FIGURE = frozenset("-/:%") | MONEY
 _FEWEST_CAPITALS = 6
@@ -68,8 +68,13 @@ def do_leads_count(fragments: Sequence[Fragment]) -> bool:
 def token_edits(old: Sequence[WordAt], new: Sequence[WordAt], renumbering: Renumbering) -> Iterator[Edit]:
     one, other = [each.key for each in old], [each.key for each in new]
     for a, b in _differing(old, new) if one != other else ():
-        if not (len(a) == len(b) == 1 and renumbering.explains(one, a[0], other[b[0]])):
-            yield Edit(_span(old, a), _span(new, b), _touches_figure(one, a) or _touches_figure(other, b))
+        is_renumbered = len(a) == len(b) == 1 and renumbering.explains(one, a[0], other[b[0]])
+        is_of_figure = _touches_figure(one, a) or _touches_figure(other, b)
+        # A quotation mark between two sentences may be cut off with either.
+        is_at_edge = a.start == b.start == 0 or (a.stop == len(one) and b.stop == len(other))
+        is_cut_off = is_at_edge and {*one[a.start : a.stop], *other[b.start : b.stop]} <= {"'"}
+        if not is_renumbered and (is_of_figure or not is_cut_off):
+            yield Edit(_span(old, a), _span(new, b), is_of_figure)
 
 
 def _tokens(fragments: Sequence[Fragment], skipped_leads: int) -> list[WordAt]:
