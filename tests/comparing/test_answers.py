@@ -124,4 +124,4 @@ def test_without_a_model_it_points_to_compare(home):
     answer = library.ask("What changed?", documents="terms.pdf")
 
     assert (answer.confidence, "`pincite compare terms.pdf`" in answer.warnings[0]) == ("low", True)
-    assert not library.ask("How long does the warranty last?", documents="terms.pdf").warnings
+    assert not library.ask("What is the new warranty?", documents="terms.pdf").warnings

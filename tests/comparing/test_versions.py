@@ -7,7 +7,7 @@ import pytest
 
 from pincite import Pincite, RemotePincite
 from pincite.api.app import create_app
-from pincite.errors import ConflictError, GoneError, NotFoundError, TooLargeError
+from pincite.errors import ConflictError, GoneError, InvalidRequestError, NotFoundError, TooLargeError
 from tests.api.serving import served, variant
 from tests.support.drawing import Drawing, scan
 from tests.support.office import docx, paragraph
@@ -195,3 +195,5 @@ def test_a_mails_attachment_is_cited_by_its_own_page(library, write):
 
     assert change.before.reference == 'terms.eml@1 (attachment "terms.pdf", page 2)'
     assert change.words[0].after_boxes
+    with pytest.raises(InvalidRequestError, match="cannot be compared alone"):
+        library.use_tool("compare", {"old": "terms.eml/terms.pdf"})

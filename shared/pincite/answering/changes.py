@@ -7,8 +7,8 @@ from pincite.answering.answerer import Retrieval
 from pincite.models.answers import Answer
 
 _ASKS_FOR_CHANGES = re.compile(
-    r"\b(?:what|which|anything|how)\b.*\b(?:changed|changes|new|different|differs?|removed|added|updated)\b"
-    r"|\b(?:differences|(?:previous|last|earlier|old) version)\b",
+    r"\b(?:what|which|anything|how)\b.*(?:\b(?:changed|changes|differs?)|(?:\bis|\bare|['’]s) (?:new|different)"
+    r"|\b(?:was|were|been) (?:added|removed))\b|\b(?:differences|(?:previous|last|earlier|old) version)\b",
     re.IGNORECASE,
 )
 _ASKS_NOTHING_ELSE = re.compile(
@@ -36,7 +36,7 @@ def point_to_compare(answer: Answer, retrieval: Retrieval) -> None:
         how = "`pincite compare OLD NEW`"
     else:
         return
-    answer.confidence = "low"
+    answer.confidence = "low" if is_bare else answer.confidence
     answer.warnings.insert(
         0, f"Without a model, only today's text is quoted. To see what changed, use {how}."
     )

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from pincite.alignment.differences import Difference
 from pincite.citations.evidence.snippets import Snippet
 from pincite.comparing.running import VersionPair, counts_of
 from pincite.comparing.versions import choose_versions
+from pincite.errors import InvalidRequestError
+from pincite.models.versions import DocumentRecord
 from pincite.reports.changes import NO_HEADING, counted, in_short
 from pincite.text.listing import first_few
 from pincite.text.tokens import estimated_tokens
@@ -22,12 +25,9 @@ _SHARE_OF_PASSAGES = 0.9
 
 
 def compare(desk: Desk, asked: Compare, room: Room) -> Output:
-    scope = desk.scope
+    services = desk.scope.services
     old, new = (asked.old, asked.new) if asked.old else (asked.new or "", None)
-    pair = VersionPair(
-        scope.services,
-        *choose_versions(scope.services, lambda name: scope.pinned[desk.document(name).id], old, new),
-    )
+    pair = VersionPair(services, *choose_versions(services, partial(_record, desk), old, new))
     documents = [desk.version(each.record.id, each.number) for each in (pair.old, pair.new)]
     found = [
         each
@@ -57,6 +57,13 @@ def compare(desk: Desk, asked: Compare, room: Room) -> Output:
     compared = frozenset(each.id for each in documents)
     stretch = Stretch(documents[1], what, compared=compared, is_given=len(given) == len(found))
     return Output(f"Comparing {names}", notes, passages, stretch=stretch)
+
+
+def _record(desk: Desk, name: str) -> DocumentRecord:
+    document = desk.document(name)
+    if document.attachment:
+        raise InvalidRequestError(f"A file within {document.name} cannot be compared alone: read it.")
+    return desk.scope.pinned[document.id]
 
 
 def _in_words(pair: VersionPair, asked: Compare) -> str:
