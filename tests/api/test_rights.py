@@ -31,6 +31,7 @@ WHO_MAY_CALL = {
     "GET /v1/doctor": WRITE,
     "POST /v1/doctor/repair": WRITE,
     "POST /v1/query": READ,
+    "POST /v1/compare": READ,
     "POST /v1/tools/{name}": READ,
     "GET /v1/documents/{id}/tables": READ,
     "GET /v1/documents/{id}/tables/{table}/rows": READ,
