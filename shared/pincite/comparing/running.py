@@ -114,7 +114,9 @@ class VersionPair:
 
     def warnings_of(self, version: ChosenVersion) -> Iterator[str]:
         name, (pages, warnings), record = self.name_of(version), version.unread, version.record
-        if omissions := about_omissions(record.name, pages, warnings):
+        # An attachment's are in the warnings, by its own numbers.
+        own = [each for each in pages if not version.files.map().attachment_at(each.page_number)]
+        if omissions := about_omissions(record.name, own, warnings):
             yield " ".join([f"Not all of {name} was read, so a change may be missed or false.", *omissions])
         yield from (f"{name}: {each}" for each in about_recognition(warnings))
         if version.is_live and record.pending:
