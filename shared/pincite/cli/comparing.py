@@ -43,8 +43,9 @@ def _show(comparison: "Comparison") -> None:
     for section, changes in by_section(comparison.changes):
         typer.secho(printable(section), bold=True)
         for change in changes:
-            places = " → ".join(place_of(each) for each in (change.before, change.after) if each)
-            typer.secho(printable(f"  {kind_of(change)} · {places}".rstrip(" ·→")), dim=True)
+            places = [place_of(each) for each in (change.before, change.after) if each]
+            where = f" · {' → '.join(each or 'this section' for each in places)}" if any(places) else ""
+            typer.secho(printable(f"  {kind_of(change)}{where}"), dim=True)
             if change.kind == "moved" and change.before and change.after:
                 _show_moved(change.before, change.after)
                 continue
