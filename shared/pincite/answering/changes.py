@@ -7,8 +7,10 @@ from pincite.answering.answerer import Retrieval
 from pincite.models.answers import Answer
 
 _ASKS_FOR_CHANGES = re.compile(
-    r"\b(?:what|which|anything|how)\b.*(?:\b(?:changed|changes|differs?)|(?:\bis|\bare|['’]s) (?:new|different)"
-    r"|\b(?:was|were|been) (?:added|removed))\b|\b(?:differences|(?:previous|last|earlier|old) version)\b",
+    r"\b(?:what|which|anything|how)\b.*"
+    r"(?:\b(?:changed|changes|differs?|(?:was|were|been) (?:added|removed))"
+    r"|(?:\bis|\bare|['’]s) (?:new|different))\b"
+    r"|\b(?:differences|(?:previous|last|earlier|old) version)\b",
     re.IGNORECASE,
 )
 _ASKS_NOTHING_ELSE = re.compile(
