@@ -52,7 +52,7 @@ def comparison_html(comparison: Comparison, page_url: str | None) -> bytes:
         words = "".join(f"<{tag}>{text}</{tag}>" if differs else text for text, differs in pieces)
         place, url = escape(place_of(citation)), link_to(citation, page_url)
         where = f'<a href="{escape(url)}">{place or "Open"}</a>' if url else place
-        columns = "".join(f"<br><b>{escape(each)}</b>" for each in by_column(change) if tag == "ins")
+        columns = "".join(f"<small>{escape(each)}</small>" for each in by_column(change) if tag == "ins")
         return f'<td dir="auto"><small>{where}</small>{words}{columns}</td>'
 
     def rows() -> Iterator[str]:
