@@ -93,7 +93,7 @@ def requests_about(name, operation, earlier):
     queries = [given | {"product": "Brindle plan"}, given | {"product": "plan", "document": name}]
     queries += [{"folder": "hr/"}, {"where": "tessal=1"}, {"status": "failed"}]
     ids = {"conversations": earlier["conversation_id"], "chunks": f"{id}-1-0", "products": "Brindle plan"}
-    url = path.format(id=ids.get(path.split("/")[2], id), n=1, table="pay", name="find")
+    url = path.format(id=ids.get(path.split("/")[2], id), n=1, picture="0" * 16, table="pay", name="find")
     if earlier["paths"][path][method].get("requestBody"):
         return [{"method": method, "url": url, "json": body} for body in bodies[path]]
     return [{"method": method, "url": url, "params": query} for query in queries]
