@@ -16,7 +16,7 @@ demo: .venv/.product ## Answer a question about the sample catalogue
 install: .venv/.development ## Everything that development and deployment need
 
 test: install ## Every test
-	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 quick: install ## The tests that start no server, browser or CDK
 	$(BIN)/pytest -q -n 2 -m "not slow"
