@@ -40,4 +40,5 @@ class Citation(Location):
     @property
     def region(self) -> Box | PictureBox:
         """Of one of kind `picture`."""
-        return self.boxes[0] if self.boxes else self.picture_boxes[0]
+        whole = Box(page_number=self.page_number or 1, left=0, top=0, right=1, bottom=1)
+        return self.picture_boxes[0] if self.picture_boxes else [*self.boxes, whole][0]
