@@ -50,7 +50,7 @@ def red_ink_on_screen(page):
     page.locator(".highlights").evaluate("layer => layer.hidden = true")
     red, green, _ = Image.open(io.BytesIO(page.screenshot())).convert("RGB").split()
     page.locator(".highlights").evaluate("layer => layer.hidden = false")
-    left = int(page.locator(".stage").bounding_box()["x"])
+    left = int(page.locator(".viewer .stage").bounding_box()["x"])
     mask = ImageChops.subtract(red, green).point(lambda redness: 255 * (redness > 130))
     mask.paste(0, (0, 0, left, mask.height))
     return mask.getbbox()

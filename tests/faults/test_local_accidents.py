@@ -69,7 +69,7 @@ def test_an_add_that_is_killed_twice_resumes_and_leaves_no_process(library, writ
 
     assert (document["status"], document["version"]) == ("ready", 1)
     assert library.services.index("wordllama").count(document["id"], 1) == document["chunk_count"]
-    assert library.ask("What colour does the beacon flash?").cited_pages[0].pages == [1200]
+    assert library.ask("What colour does the beacon flash?").citations[0].page_number == 1200
     assert not list(library.services.settings.home.glob("*/.tmp/*"))
 
 
