@@ -5,7 +5,7 @@ from pathlib import Path
 from pincite.adapters.pdfium import engine
 from pincite.adapters.readers import whole_files
 from pincite.adapters.readers.process import ReadingProcess
-from pincite.models.unpacking import UnpackedFile
+from pincite.models.packed_files import UnpackedFile
 from pincite.reading.file_formats import require_format
 from pincite.settings.limits import Limits
 
@@ -13,10 +13,7 @@ from pincite.settings.limits import Limits
 def unpack(
     path: Path, name: str, password: str | None, limits: Limits, folder: Path, most_bytes: int
 ) -> list[UnpackedFile]:
-    file_format = require_format(name)
-    if not (file_format.unpacker or file_format.kind == "pdf"):
-        return []
-    opener = whole_files.OPENER if file_format.unpacker else engine.OPENER
+    opener = whole_files.OPENER if require_format(name).unpacker else engine.OPENER
     with ReadingProcess(opener, path, name, password, limits) as process:
         found: list[UnpackedFile] = process.call_on_whole("unpack", folder, most_bytes)
     return found

@@ -28,14 +28,14 @@ def pin_original(
 ) -> list[Job]:
     """Keeps the bytes and options that intake saw, for every later step and citation."""
     files = VersionFiles(services.files, job.document_id, job.version)
-    total_pages = None
+    facts = total_pages = None
     if require_format(name).reader is None:
         with services.open_pdf(path, name, password, services.settings) as pdf:
             facts = pdf.facts()
         total_pages = facts.page_count
         _check_supplied_pages(name, options, total_pages)
         Scratch(files).save_start(facts, options)
-    unpacking = unpack_all(services, files, path, name, password, total_pages or 0)
+    unpacking = unpack_all(services, files, path, name, password, facts)
     if has_files := unpacking != Unpacking():
         Scratch(files).save_unpacking(unpacking)
     services.files.write(files.original, path)

@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 
 from pincite.errors import DocumentError, PasswordError
 from pincite.ingest.upload_files import file_digest
+from pincite.models.packed_files import UnpackedFile
 from pincite.models.pages import PdfFacts
-from pincite.models.unpacking import StoredAttachment, UnpackedFile, Unpacking
+from pincite.models.unpacking import StoredAttachment, Unpacking
 from pincite.ports.services import Services
 from pincite.reading.characters import clean_line
 from pincite.reading.file_formats import require_format
@@ -19,11 +20,16 @@ _LONGEST_NAME = 160
 
 
 def unpack_all(
-    services: Services, files: VersionFiles, path: Path, name: str, password: str | None, own_pages: int
+    services: Services,
+    files: VersionFiles,
+    path: Path,
+    name: str,
+    password: str | None,
+    facts: PdfFacts | None,
 ) -> Unpacking:
     """What passes a limit is left out with a warning. An archive, which has nothing else, is refused."""
-    walk = _Walk(services, files, password, services.settings.max_pages - own_pages)
-    walk.enter(path, name, ())
+    walk = _Walk(services, files, password, services.settings.max_pages - (facts.page_count if facts else 0))
+    walk.enter(path, name, facts, ())
     return walk.found
 
 
@@ -39,9 +45,11 @@ class _Walk:
     """Of each stored attachment, by its name."""
     _started: float = field(default_factory=time.monotonic)
 
-    def enter(self, path: Path, name: str, within: tuple[str, ...]) -> None:
+    def enter(self, path: Path, name: str, facts: PdfFacts | None, within: tuple[str, ...]) -> None:
         """`within` names the attachments that lead down to this file, itself included."""
         limits, file_format = self.services.settings, require_format(name)
+        if not (facts.has_files if facts else file_format.unpacker):
+            return
         noun = {"zip": "file", "eml": "attachment", "pdf": "attachment"}.get(
             file_format.kind, "embedded file"
         )
@@ -92,7 +100,7 @@ class _Walk:
         number = len(self.found.attachments) + 1
         self.found.attachments.append(StoredAttachment(number=number, name=unique, noun=noun, facts=facts))
         self.services.files.write(self.files.attachment(number), path)
-        self.enter(path, name, (*within, unique))
+        self.enter(path, name, facts, (*within, unique))
 
     def _unique(self, name: str, digest: str) -> str | None:
         """A name that no other has, or None if this very file is there already under it."""

@@ -155,6 +155,8 @@ class PdfFacts(BaseModel):
     """As declared, or empty."""
     bookmarks: list[Bookmark] = []
     has_xfa_form: bool = False
+    has_files: bool = False
+    """Or may have, attached to it or pinned to a page."""
 
 
 class Section(BaseModel):

@@ -1,26 +1,8 @@
-"""The files within a file, on their way from it to the store."""
-
-from collections.abc import Callable
-from typing import NamedTuple
+"""The files within a document's file, once they are stored."""
 
 from pydantic import BaseModel
 
 from pincite.models.pages import PdfFacts
-
-
-class PackedFile(NamedTuple):
-    name: str
-    read: Callable[[], bytes]
-    """Called only for a kind of file that is read. It may raise DocumentError."""
-
-
-class UnpackedFile(NamedTuple):
-    name: str
-    """Only ever shown. On disk it is called by its place in the list."""
-    size: int | None = None
-    """None if it was not written out."""
-    problem: str = ""
-    """Why not, unless it is only of a kind that is not read."""
 
 
 class StoredAttachment(BaseModel):

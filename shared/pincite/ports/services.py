@@ -3,9 +3,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from pincite.models.packed_files import UnpackedFile
 from pincite.models.pages import DocumentText
 from pincite.models.pictures import DrawnPicture, PictureSource
-from pincite.models.unpacking import UnpackedFile
 from pincite.ports.index import Index
 from pincite.ports.models import Embedder, LanguageModel, Reranker
 from pincite.ports.pdfs import PdfOpener

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
 from pincite.errors import DocumentError
+from pincite.models.packed_files import PackedFile
 from pincite.models.pages import DocumentText, FileKind
-from pincite.models.unpacking import PackedFile
 from pincite.settings.limits import Limits
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"

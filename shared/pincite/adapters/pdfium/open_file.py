@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from pincite.adapters.pdfium.attachments import attached_files, attached_pdfs
+from pincite.adapters.pdfium.attachments import attached_files, attached_pdfs, may_have_files
 from pincite.adapters.pdfium.page import TooMuchTextError, read_page
 from pincite.adapters.pdfium.structure import read_structure
 from pincite.adapters.readers.worker import LockedError, UnreadableError
-from pincite.adapters.readers.writing_out import write_out
+from pincite.models.packed_files import UnpackedFile
 from pincite.models.printed import Print
-from pincite.models.unpacking import UnpackedFile
-from pincite.settings.limits import Limits
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
+
+    from pincite.settings.limits import Limits
 
 
 class OpenFile:
@@ -28,10 +28,14 @@ class OpenFile:
         self.file = (path, password)
 
     def structure(self, max_pages: int) -> dict[str, Any]:
-        return read_structure(self._document, max_pages)
+        return read_structure(self._document, max_pages) | {
+            "has_files": may_have_files(self._document, self.file[0])
+        }
 
-    def unpack(self, name: str, limits: Limits, folder: Path, most_bytes: int) -> list[UnpackedFile]:
-        return write_out(attached_files(self._document, self.file[0]), name, limits, folder, most_bytes)
+    def unpack(self, name: str, limits: "Limits", folder: Path, most_bytes: int) -> list[UnpackedFile]:
+        from pincite.adapters.readers.writing_out import write_out
+
+        return write_out(attached_files(self._document), name, limits, folder, most_bytes)
 
     def page(self, number: int, max_characters: int) -> tuple[Print, bool]:
         with closing(self._page(number)) as page:

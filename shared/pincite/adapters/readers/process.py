@@ -129,6 +129,7 @@ class ReadingProcess:
         """Run a method of the opener, for at most `patience` times the time allowed to a page."""
         if self._child is None or not self._child.alive:
             self._child = _take_child(self._limits.max_reader_bytes)
+            self._child.exchange((self._file, None, ()), _START_SECONDS)  # imports are not the page's fault
         seconds = self._limits.max_page_seconds * patience
         outcome, value = self._child.exchange((self._file, task, arguments), seconds)
         if outcome == "locked":

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pincite.adapters.readers.process import ReadingProcess
 from pincite.adapters.readers.writing_out import write_out
+from pincite.models.packed_files import UnpackedFile
 from pincite.models.pages import DocumentText
-from pincite.models.unpacking import UnpackedFile
 from pincite.reading.file_formats import files_within, read_whole, require_format
 from pincite.settings.limits import Limits
 

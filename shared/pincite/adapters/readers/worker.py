@@ -25,7 +25,7 @@ class UnreadableError(Exception):
 
 
 def serve() -> None:
-    """A request of None closes the open file."""
+    """A request of None closes the open file, and one without a task only loads its opener."""
     parent, memory = int(sys.argv[1]), int(sys.argv[2])
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # nothing that a library prints may reach the pipe
@@ -46,7 +46,7 @@ def serve() -> None:
         if request:
             opened = request[0]
             current = current or resolve_name(opened[0])(*opened[1:])
-            reply = _answer(current, *request[1:])
+            reply = _answer(current, *request[1:]) if request[1] else None
         replies.write(pickle.dumps(reply))
         replies.flush()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pincite.errors import DocumentError
-from pincite.models.unpacking import PackedFile, UnpackedFile
+from pincite.models.packed_files import PackedFile, UnpackedFile
 from pincite.reading.file_formats import failing_clearly, format_of
 from pincite.settings.limits import Limits
 

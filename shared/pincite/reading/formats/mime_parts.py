@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import cast
 from urllib.parse import unquote
 
-from pincite.models.unpacking import PackedFile
+from pincite.models.packed_files import PackedFile
 from pincite.reading.characters import clean_typed
 from pincite.reading.file_formats import FORMATS, format_of
 from pincite.reading.formats.blocks import Block, without_pictures

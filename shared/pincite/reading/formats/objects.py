@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from olefile import OleFileIO
 
 from pincite.errors import DocumentError
-from pincite.models.unpacking import PackedFile
+from pincite.models.packed_files import PackedFile
 from pincite.reading.file_formats import failing_clearly, read_whole
 from pincite.reading.formats.office.archives import COMPOUND_FILE, ZIP_FILE, open_archive
 from pincite.reading.formats.office.ole_objects import object_file, object_in

@@ -6,8 +6,8 @@ from functools import partial
 from zipfile import ZipFile, ZipInfo
 
 from pincite.errors import DocumentError
+from pincite.models.packed_files import PackedFile
 from pincite.models.pages import DocumentMap, DocumentText
-from pincite.models.unpacking import PackedFile
 from pincite.reading.formats.office.archives import open_archive
 from pincite.settings.limits import Limits
 

@@ -7,8 +7,8 @@ from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 
 from pincite.errors import DocumentError
+from pincite.models.packed_files import PackedFile
 from pincite.models.pages import DocumentMap, DocumentText, Sheet
-from pincite.models.unpacking import PackedFile
 from pincite.reading.characters import UNKNOWN
 from pincite.reading.concatenation import concatenated
 from pincite.reading.formats.left_out import LeftOut, Unread

@@ -15,8 +15,8 @@ from oxmsg.recipient import Recipient
 from oxmsg.storage import Storage, Stream
 
 from pincite.errors import DocumentError
+from pincite.models.packed_files import PackedFile
 from pincite.models.pages import DocumentText
-from pincite.models.unpacking import PackedFile
 from pincite.reading.formats.mail.eml import attached_files, read_mail
 from pincite.reading.formats.office.archives import COMPOUND_FILE, damaged
 from pincite.settings.limits import Limits

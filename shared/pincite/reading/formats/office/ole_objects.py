@@ -7,7 +7,7 @@ from struct import pack_into
 
 from olefile import OleFileIO
 
-from pincite.models.unpacking import PackedFile
+from pincite.models.packed_files import PackedFile
 from pincite.reading.formats.office.archives import COMPOUND_FILE
 from pincite.reading.formats.office.contents import STREAMS, office_suffix
 from pincite.settings.limits import Limits
