@@ -22,6 +22,7 @@ os.environ.update(
     HF_HUB_DISABLE_TELEMETRY="1",
     JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION="1",
     JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION="1",
+    OPENBLAS_NUM_THREADS="1",  # its idle threads spin, on cores that the other workers need
     ORT_DISABLE_TELEMETRY="1",
     PINCITE_CROSS_ENCODER="off",
 )
