@@ -16,7 +16,7 @@ from pincite.alignment.fragments import Side
 from pincite.comparing.versions import ChosenVersion, choose_versions
 from pincite.errors import InvalidRequestError, NotFoundError, TooLargeError
 from pincite.locations.boxes import boxes_for, picture_boxes_for
-from pincite.locations.locate import format_reference, locate
+from pincite.locations.locate import format_reference, locate, text_between
 from pincite.locations.spans import common
 from pincite.models.citations import Citation
 from pincite.models.comparisons import Change, ChangedWords, ChangeKind, ComparedVersion, Comparison
@@ -204,7 +204,4 @@ def _side(files: VersionFiles) -> Side:
 def _printed(files: VersionFiles, span: Span | None) -> tuple[str, list[Box]]:
     if span is None or not (sheets := files.sheets_between(*span)):
         return "", []
-    offset = sheets[0].start_position
-    return "".join(each.text for each in sheets)[span[0] - offset : span[1] - offset], boxes_for(
-        *span, sheets
-    )
+    return text_between(*span, sheets), boxes_for(*span, sheets)

@@ -65,7 +65,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
         total_pages=len(paged) or None,
         own_pages=sum(not sheet.attachment for sheet in paged) if document_map.attachments else None,
         unread_pages=dict(unread),
-        warnings=_fewest(document.warnings),
+        warnings=document_map.warnings,
         reuses=_plan_reuse(files, digests, record.searchable(version.recipe.embedder)),
     )
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pincite.errors import ConflictError, GoneError, InvalidRequestError, NotFoundError
 from pincite.locations.boxes import boxes_for, picture_boxes_for
-from pincite.locations.locate import format_reference, locate
+from pincite.locations.locate import format_reference, locate, text_between
 from pincite.models.chunks import Chunk
 from pincite.models.cursors import read_cursor
 from pincite.models.documents import Listing
@@ -154,7 +154,7 @@ class StoredVersion:
         return Excerpt(
             **dict(location),
             reference=format_reference(self.name, location),
-            quote="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
+            quote=text_between(start, end, sheets),
             boxes=boxes_for(start, end, sheets),
             picture_boxes=picture_boxes_for(start, end, sheets),
             leading_boxes=boxes_for(line_start, start, sheets) if line_start < start else [],

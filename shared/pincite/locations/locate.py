@@ -42,6 +42,12 @@ def locate(start: int, end: int, document_map: DocumentMap, sheets: Sequence[She
     )
 
 
+def text_between(start: int, end: int, sheets: Sequence[Sheet]) -> str:
+    """`sheets` follow each other, and hold the span."""
+    offset = sheets[0].start_position
+    return "".join(sheet.text for sheet in sheets)[start - offset : end - offset]
+
+
 def section_at(position: int, document_map: DocumentMap) -> Section | None:
     after = bisect_right(document_map.sections, position, key=attrgetter("start_position"))
     return document_map.sections[after - 1] if after and document_map.sections[after - 1].name else None

@@ -5,7 +5,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from pincite.locations.boxes import boxes_for, picture_boxes_for
-from pincite.locations.locate import format_reference
+from pincite.locations.locate import format_reference, text_between
 from pincite.models.citations import Citation, QueryCoverage
 from pincite.querying.reading_log import TableRead
 from pincite.querying.stored_tables import StoredTable
@@ -65,8 +65,7 @@ def _of_cells(read: TableRead, rowid: int) -> Citation:
     header = "\t".join(each.title for each in stored.table.columns[used[0] : used[-1] + 1]) if used else ""
     context = [stored.table.title, *row.headings, row.label if used and used[0] else "", header]
     sheets = stored.files.sheets_between(start, max(end, start + 1))
-    offset = sheets[0].start_position
-    quote = "".join(sheet.text for sheet in sheets)[start - offset : end - offset]
+    quote = text_between(start, end, sheets)
     boxes, pictured = boxes_for(start, end, sheets), picture_boxes_for(start, end, sheets)
     return _citation(stored, start, end, context, quote=quote, boxes=boxes, picture_boxes=pictured)
 

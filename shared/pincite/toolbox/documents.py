@@ -9,7 +9,7 @@ from itertools import groupby
 
 from pincite.citations.evidence.snippets import Snippet
 from pincite.errors import InvalidRequestError
-from pincite.locations.locate import format_reference, locate
+from pincite.locations.locate import format_reference, locate, text_between
 from pincite.locations.page_ranges import format_page_ranges, pages_in, parse_page_ranges
 from pincite.locations.spans import joined
 from pincite.models.chunks import Source
@@ -158,13 +158,13 @@ class OpenDocument:
 
     def passage(self, start: int, end: int) -> Snippet:
         sheets = self.files.sheets_between(start, end)
-        location, offset = locate(start, end, self.map, sheets), sheets[0].start_position
+        location = locate(start, end, self.map, sheets)
         table = self.table_at(start)
         source = Source(
             **dict(location),
             id=f"{self.id}-{self.files.version}-{start}:{end}",
             chunk_index=-1,
-            content="".join(sheet.text for sheet in sheets)[start - offset : end - offset],
+            content=text_between(start, end, sheets),
             context=f"{table.title}\n{table.header}".strip()
             if table and table.start_position < start
             else "",
