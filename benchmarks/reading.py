@@ -25,7 +25,7 @@ from pincite.adapters.pdfium.engine import open_pdf
 from pincite.errors import DocumentError
 from pincite.ingest.progress import PAGES_PER_PART
 from pincite.models.pages import PdfFacts
-from pincite.ports.pdfs import PdfError
+from pincite.ports.pdfs import ReaderError
 from pincite.reading.assembly import assemble
 from pincite.reading.extraction import RawPage, extract_pages
 from pincite.reading.pictures.on_pages import PagePictures
@@ -57,7 +57,7 @@ def word_order(data: Path) -> None:
     for reference in sorted((data / "awkward" / "reference_text").glob("*.txt")):
         path = data / "awkward" / "pdfs" / f"{reference.stem}.pdf"
         texts = (
-            "".join(sheet.text for sheet in assemble(*read(path)).sheets),
+            "".join(stored_page.text for stored_page in assemble(*read(path)).pages),
             "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages),
             "\n".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)),
         )
@@ -143,7 +143,7 @@ def pictures(data: Path) -> None:
     for folder in sorted(data.glob("*/pdfs")):
         counts = Counter[str]()
         for path in sorted(folder.glob("*.pdf")):
-            with suppress(DocumentError, PdfError):
+            with suppress(DocumentError, ReaderError):
                 counts += _pictures_of(path)
         cells = [f"{counts[each]:,}" for each in ("pages", "large", "lettered", "calls")]
         print(f"| {folder.parent.name} | {' | '.join(cells)} | {counts['glance'] / counts['all']:.1%} |")

@@ -12,7 +12,7 @@ from pincite import Answer, Pincite
 from pincite.answering.writing.answerer import cited_reply
 from pincite.models.answers import Claim
 from pincite.models.chunks import Source
-from pincite.toolbox.snippets import load_snippets
+from pincite.toolbox.loading import load_passages
 
 AMOUNT = re.compile(r"(?<![\w.,\[-])(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*(?![\w\]])")
 _MARKERS = re.compile(r" ?\[\d+\]")
@@ -49,13 +49,13 @@ def measure(bench: Bench) -> Results:
 
 
 def _replayed(bench: Bench, library: Pincite, record: dict[str, Any]) -> Callable[[str], Answer]:
-    snippets = load_snippets(
+    passages = load_passages(
         library.services.files, [_source(library, record, each) for each in record["passages"]]
     )
     judge = bench.judge(library)
     return lambda reply: (
         cited_reply(
-            reply, snippets, "replay", "cited", library.settings, question=record["question"], judge=judge
+            reply, passages, "replay", "cited", library.settings, question=record["question"], judge=judge
         ).answer
     )
 

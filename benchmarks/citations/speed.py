@@ -10,7 +10,7 @@ from benchmarks.citations.bench import Bench, Results
 from pincite import Pincite
 from pincite.citations.assembly import cite
 from pincite.text.sentences import sentence_spans
-from pincite.toolbox.snippets import load_snippets
+from pincite.toolbox.loading import load_passages
 
 _QUESTIONS = 30
 _LONG_TEXT = 20_000
@@ -25,7 +25,7 @@ def measure(bench: Bench) -> Results:
                 f"{_reworded(source.content)} [{at}]." for at, source in enumerate(sources[:5], 1)
             )
             started = process_time()
-            cite(reply, load_snippets(library.services.files, sources))
+            cite(reply, load_passages(library.services.files, sources))
             citing.append(process_time() - started)
 
             pages = PdfReader(bench.data / "financebench/pdfs" / question["document"]).pages

@@ -21,10 +21,10 @@ from pincite.answering.quoting.planner import WordPlanner
 from pincite.answering.quoting.ranking import Ranking
 from pincite.answering.quoting.signs import Signs
 from pincite.answering.quoting.subjects import Subjects, subjects_of
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.search.scope import Scope
 from pincite.settings.search import CROSS_ENCODER
-from pincite.toolbox.snippets import load_snippets
+from pincite.toolbox.loading import load_passages
 
 _UNRELATED_COUNT = 60
 _SECONDS = 600
@@ -39,7 +39,7 @@ class Example:
     right: frozenset[Lead]
 
     def outcome(self, ranking: Ranking) -> Outcome:
-        quotes = best_quotes(ranking, Subjects(), lambda snippet, _: snippet) if ranking.is_near else []
+        quotes = best_quotes(ranking, Subjects(), lambda passage, _: passage) if ranking.is_near else []
         are_right = [each.lead in self.right for each in quotes]
         is_high = any(each.is_sure for each in quotes)
         return Outcome(self.asked, any(are_right[:1]), any(are_right), is_high, is_declined=not quotes)
@@ -80,11 +80,11 @@ def example_for(asked: Asked, library: Pincite) -> Example:
             next(finding)
     except StopIteration as end:
         sources = end.value.sources
-    snippets = load_snippets(library.services.files, sources)
+    passages = load_passages(library.services.files, sources)
     subjects = subjects_of(library.services.catalog, scope.products_for(query), sources)
-    (_, leads), *_ = leads_by_part(query, snippets, {}, subjects)
-    holding = {each for each in snippets if asked.is_answered_by(each.text)}
-    near = (each for each in leads if each.quotable.snippet in holding)
+    (_, leads), *_ = leads_by_part(query, passages, {}, subjects)
+    holding = {each for each in passages if asked.is_answered_by(each.text)}
+    near = (each for each in leads if each.sentence.passage in holding)
     return Example(asked, leads, frozenset(e for e in near if asked.is_answered_by(_text(quote_at(e)))))
 
 
@@ -99,7 +99,7 @@ def _unrelated(questions: Sequence[Asked], chance: random.Random) -> list[Asked]
     return found
 
 
-def _text(quote: Sequence[Quotable]) -> str:
+def _text(quote: Sequence[SourceSentence]) -> str:
     """Of its first line: each row has its own."""
     line = quote[:1] if quote[0].row else quote
-    return " ".join(each.snippet.slice(each.start, each.end) for each in line)
+    return " ".join(each.passage.slice(each.start, each.end) for each in line)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pincite.answering.writing.answerer import cited_reply
 from pincite.settings.chat import ChatSettings
-from tests.support.snippets import Paper
+from tests.support.papers import Paper
 
 _GUIDE = {
     2: "An adult ticket costs 12 euros. Children under 6 travel free.",

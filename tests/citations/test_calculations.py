@@ -3,7 +3,7 @@
 import pytest
 
 from pincite.citations.assembly import cite
-from tests.support.snippets import Paper
+from tests.support.papers import Paper
 
 PAPER = Paper(("Income (dollars in millions)", "\t2018\t2017\nSales\t32,765\t31,657\nOther\t42\t9"))
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pincite.answering.writing.deltas import DeltaFilter
 from pincite.citations.assembly import cite
 from pincite.locations.mentions import extract_page_numbers
-from tests.support.snippets import Paper, quoted
+from tests.support.papers import Paper, quoted
 
 PIECES = [
     *"[]【】()`|*_#-–,.:;\n\t 0129²%$/。第页十",

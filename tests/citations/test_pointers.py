@@ -8,7 +8,7 @@ from pincite.citations.assembly import cite
 from pincite.locations.mentions import extract_page_numbers
 from pincite.settings.chat import ChatSettings
 from tests.citations.replies import pages_shown_for, samples
-from tests.support.snippets import Paper
+from tests.support.papers import Paper
 
 FERRY = Paper(
     "The ferry leaves at 06:40.",

@@ -1,7 +1,7 @@
 """Which words are quoted."""
 
 from pincite.citations.assembly import cite
-from tests.support.snippets import Paper
+from tests.support.papers import Paper
 
 
 def test_a_pointer_is_narrowed_to_the_sentence_that_supports_it():

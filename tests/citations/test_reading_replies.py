@@ -4,7 +4,7 @@ import pytest
 
 from pincite.answering.writing.answerer import cited_reply
 from pincite.settings.chat import ChatSettings
-from tests.support.snippets import Paper
+from tests.support.papers import Paper
 
 PAPER = Paper(
     ("($ in thousands)", "\t2019\t2018\nInventory\t1,618,389\t1,493,602\nPayables\t880,115\t790,004"),

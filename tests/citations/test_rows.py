@@ -4,7 +4,7 @@ import pytest
 
 from pincite.citations.assembly import cite
 from tests.support.drawing import PROSE, Drawing
-from tests.support.snippets import Paper
+from tests.support.papers import Paper
 
 SEGMENTS = (
     "Results ($ in millions)",

@@ -3,7 +3,7 @@
 import pytest
 
 from pincite.citations.assembly import cite
-from tests.support.snippets import Paper
+from tests.support.papers import Paper
 
 ROWS = (
     "\t2018\t2017\t% change\n"

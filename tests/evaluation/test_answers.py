@@ -4,7 +4,7 @@ import pytest
 from pincite import Pincite
 from pincite.api.app import create_app
 from pincite.evaluation.questions import LabelledQuestion
-from pincite.evaluation.summary import Outcome, summarise
+from pincite.evaluation.summary import QuestionOutcome, summarise
 from pincite.models.answers import Answer, Usage
 from tests.api.serving import served
 from tests.cli.conftest import pincite  # noqa: F401
@@ -89,7 +89,7 @@ def test_usage_is_that_of_the_median_and_the_mean_question():
             calls=calls, input_tokens=100 * calls, cached_tokens=10 * calls, output_tokens=2 * calls
         )
         answer = Answer(id="", answer="", status="answered", citation_method="none", model="m", usage=usage)
-        return Outcome(LabelledQuestion(**FERRY), "guide.pdf", answer=answer)
+        return QuestionOutcome(LabelledQuestion(**FERRY), "guide.pdf", answer=answer)
 
     assert summarise([outcome(1), outcome(9), outcome(2)], False, None).usage.model_dump() == {
         "median_calls": 2,

@@ -182,7 +182,7 @@ def read(path, limits=Settings()):
             facts, pages = pdf.facts(), extract_pages(pdf, range(1, 2), limits=limits)
     except PasswordError as error:
         return error.code
-    return [assemble(facts, pages, parts=()).sheets[0].text, pypdf.PdfReader(path).pages[0].extract_text()]
+    return [assemble(facts, pages, parts=()).pages[0].text, pypdf.PdfReader(path).pages[0].extract_text()]
 
 print(json.dumps([read(path) for path in sorted(Path({str(tmp_path)!r}).iterdir())]))
 """
@@ -202,7 +202,7 @@ from pathlib import Path
 from pincite.adapters.readers.whole_files import Limits, read_file
 
 paths = Path({str(tmp_path)!r}).iterdir()
-print(json.dumps([read_file(path, path.name, Limits()).sheets[0].text.strip() for path in paths]))
+print(json.dumps([read_file(path, path.name, Limits()).pages[0].text.strip() for path in paths]))
 """
     assert run_in_bundle(script) == ["Ferry"] * 4
 
@@ -216,6 +216,6 @@ from pathlib import Path
 from pincite.adapters.readers.whole_files import Limits, read_file
 
 paths = Path({str(tmp_path)!r}).iterdir()
-print(json.dumps([p.name for p in paths if "Heron" in read_file(p, p.name, Limits()).sheets[0].text]))
+print(json.dumps([p.name for p in paths if "Heron" in read_file(p, p.name, Limits()).pages[0].text]))
 """
     assert sorted(run_in_bundle(script)) == sorted(files)

@@ -145,7 +145,7 @@ def test_a_pasted_table_is_read_in_its_place_as_it_is_cropped_or_else_is_listed(
         [],
     )
     assert [each.width / each.height for each in ocr.seen] == [pytest.approx(3, abs=0.02)]
-    assert document.map.sheet_ends[-1] == len(whole_text(document))
+    assert document.map.page_ends[-1] == len(whole_text(document))
     (omission,) = omissions(without)
     assert "Words in pictures were not read" in omission
     assert "install the ocr extra" in omission
@@ -158,7 +158,7 @@ def test_what_follows_keeps_its_sections_and_lines(read):
     assert whole_text(document) == f"Emissions\n\n{BEFORE}\n\n{TABLE}\n\nFleet\n\n{AFTER}\n\n"
     assert [each.start_position for each in document.map.sections] == [0, whole_text(document).index("Fleet")]
     assert tables(document)[0].caption == f"Emissions {BEFORE}"
-    assert reply.sheets[1].line_number == reply.sheets[0].text.count("\n") + 1
+    assert reply.pages[1].line_number == reply.pages[0].text.count("\n") + 1
 
 
 def test_logos_photographs_small_pictures_and_repeats_are_kept_and_cost_no_ocr(read):
@@ -167,7 +167,7 @@ def test_logos_photographs_small_pictures_and_repeats_are_kept_and_cost_no_ocr(r
     passed = [read("a.docx", each, ocr) for each in (report(logo(), photograph()), report(PNG, inches=1.5))]
     repeated = read("a.docx", report(*[PNG] * 4), ocr)
 
-    assert [[region.type for region in each.sheets[0].regions if region.picture] for each in passed] == [
+    assert [[region.type for region in each.pages[0].regions if region.picture] for each in passed] == [
         ["IMAGE", "IMAGE"],
         ["IMAGE"],
     ]
@@ -177,7 +177,7 @@ def test_logos_photographs_small_pictures_and_repeats_are_kept_and_cost_no_ocr(r
 def test_a_slide_of_pictures_is_unread_unless_they_have_words(read):
     document = read("a.pptx", deck(photograph(), pasted_table()), TableOcr())
 
-    assert ([each.page_number for each in document.unread], document.sheets[2].text) == ([2], f"{TABLE}\n\n")
+    assert ([each.page_number for each in document.unread], document.pages[2].text) == ([2], f"{TABLE}\n\n")
 
 
 def test_white_words_on_nothing_are_read(read):

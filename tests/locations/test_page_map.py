@@ -2,18 +2,18 @@ import pytest
 
 from pincite import build_page_mapping, format_page_reference, page_for_position
 from pincite.locations.locate import format_reference, locate
-from pincite.models.pages import DocumentMap, Part, Sheet
+from pincite.models.pages import DocumentMap, Part, StoredPage
 
 TEXTS = ["a" * 5000, "b" * 7000, "c" * 3000]
 
 
 def place(start, end, labels=(None, None, None), parts=()):
-    sheets = [
-        Sheet(page_number=number, page_label=label, start_position=first, end_position=last, text=text)
+    pages = [
+        StoredPage(page_number=number, page_label=label, start_position=first, end_position=last, text=text)
         for (number, first, last), text, label in zip(build_page_mapping(TEXTS), TEXTS, labels, strict=True)
     ]
-    document_map = DocumentMap(kind="pdf", sheet_ends=[s.end_position for s in sheets], parts=list(parts))
-    return locate(start, end, document_map, sheets)
+    document_map = DocumentMap(kind="pdf", page_ends=[s.end_position for s in pages], parts=list(parts))
+    return locate(start, end, document_map, pages)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from pypdf import PdfWriter
 from pincite.adapters.pdfium.engine import OPENER
 from pincite.adapters.readers.process import ReadingProcess
 from pincite.errors import DocumentError, NotFoundError, PasswordError
-from pincite.ports.pdfs import PdfError
+from pincite.ports.pdfs import ReaderError
 from pincite.reading.extraction import RawPage
 from pincite.settings.limits import Limits
 from tests.support.drawing import line, picture_of, raw_pages, read_file, written_pdf
@@ -53,12 +53,12 @@ def test_a_file_that_cannot_work_is_named_with_a_plain_reason(read, content, mes
         read(content, "bad.pdf")
 
     assert str(raised.value) == message
-    assert read(text_pdf("Still working.")).sheets[0].text == "Still working.\n"
+    assert read(text_pdf("Still working.")).pages[0].text == "Still working.\n"
 
 
 @pytest.mark.parametrize(("locked_with", "given"), [("", None), ("", "for another file"), ("teal", "teal")])
 def test_an_encrypted_file_is_read_if_it_opens(read, locked_with, given):
-    assert read(encrypted(locked_with), password=given).sheets[0].text == "The safe is behind the map.\n"
+    assert read(encrypted(locked_with), password=given).pages[0].text == "The safe is behind the map.\n"
 
 
 @pytest.mark.parametrize(("given", "message"), [(None, "is password protected"), ("red", "does not open")])
@@ -75,7 +75,7 @@ def test_too_many_pages_are_refused_before_any_is_read(read):
 def test_a_page_with_too_much_text_is_listed_and_the_rest_is_read(read):
     document = read(text_pdf("Short.", "word " * 100), max_page_characters=200)
 
-    assert [sheet.text for sheet in document.sheets] == ["Short.\n", ""]
+    assert [stored.text for stored in document.pages] == ["Short.\n", ""]
     assert [page.page_number for page in document.unread] == [2]
     assert "200 characters" in document.unread[0].reason
 
@@ -112,14 +112,14 @@ def test_pypdf_reads_a_page_on_which_pdfium_crashes(read, monkeypatch):
     before = {child.pid for child in readers()}
     document = read(text_pdf("One fish.", "Two fish.", "Red fish."))
 
-    assert [sheet.text for sheet in document.sheets] == ["One fish.\n", "Two fish.\n", "Red fish.\n"]
+    assert [page.text for page in document.pages] == ["One fish.\n", "Two fish.\n", "Red fish.\n"]
     assert document.unread == []
     assert not before & {child.pid for child in readers()}
 
 
 def test_a_failed_request_leaves_the_file_usable(write):
     with ReadingProcess(OPENER, write("a.pdf", text_pdf("One.")), "a.pdf", None, Limits()) as reader:
-        with pytest.raises(PdfError):
+        with pytest.raises(ReaderError):
             reader.call("page", 9, 100)
         assert reader.call("structure", 9)["page_count"] == 1
 
@@ -128,7 +128,7 @@ def test_threads_read_different_files_at_once(write):
     paths = [write(f"{number}.pdf", text_pdf(f"File {number} is here.")) for number in range(12)]
 
     with ThreadPoolExecutor(3) as pool:
-        texts = [document.sheets[0].text for document in pool.map(read_file, paths)]
+        texts = [document.pages[0].text for document in pool.map(read_file, paths)]
 
     assert texts == [f"File {number} is here.\n" for number in range(12)]
 

@@ -10,8 +10,8 @@ from tests.support.drawing import HEIGHT, WIDTH, Drawing, line, picture_of, read
 
 
 def boxes_of(document, quote):
-    start = "".join(sheet.text for sheet in document.sheets).index(quote)
-    return boxes_for(start, start + len(quote), document.sheets)
+    start = "".join(page.text for page in document.pages).index(quote)
+    return boxes_for(start, start + len(quote), document.pages)
 
 
 @pytest.mark.parametrize("cropped", [False, True])

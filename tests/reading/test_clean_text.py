@@ -9,15 +9,15 @@ from tests.support.pdfs import text_pdf
 def test_blank_pages_keep_their_numbers_and_are_no_error(read):
     document = read(text_pdf("Clay is dug.", "", "", "The kiln fires at 1,240 C.", "It cools."))
 
-    assert [(sheet.page_number, bool(sheet.text)) for sheet in document.sheets] == [
+    assert [(page.page_number, bool(page.text)) for page in document.pages] == [
         (1, True),
         (2, False),
         (3, False),
         (4, True),
         (5, True),
     ]
-    assert document.sheets[3].text == "The kiln fires at 1,240 C.\n"
-    assert document.map.sheet_ends == [sheet.end_position for sheet in document.sheets]
+    assert document.pages[3].text == "The kiln fires at 1,240 C.\n"
+    assert document.map.page_ends == [page.end_position for page in document.pages]
     assert document.unread == []
 
 
@@ -125,10 +125,10 @@ def test_running_headers_and_footers_go_to_furniture_and_headings_stay(read):
         drawing.text(60, 30, "Harbour handbook").text(60, 70, f"Berth {number}", 16).paragraph(60, 100)
         drawing.text(60, 770, f"Second edition | {number + 10}").page()
 
-    sheet = read(drawing).sheets[2]
+    page = read(drawing).pages[2]
 
-    assert regions(sheet) == [("TITLE", "Berth 3"), ("TEXT", PROSE)]
-    assert sorted(sheet.furniture) == ["Harbour handbook", "Second edition | 13"]
+    assert regions(page) == [("TITLE", "Berth 3"), ("TEXT", PROSE)]
+    assert sorted(page.furniture) == ["Harbour handbook", "Second edition | 13"]
 
 
 def test_a_thumb_index_is_furniture(read):
@@ -136,9 +136,9 @@ def test_a_thumb_index_is_furniture(read):
     for _ in range(3):
         drawing.paragraph(60, 300).text(570, 304, "AB").text(570, 420, "CD").page()
 
-    sheet = read(drawing).sheets[1]
+    page = read(drawing).pages[1]
 
-    assert (sheet.text, sheet.furniture) == (PROSE + "\n", ["AB", "CD"])
+    assert (page.text, page.furniture) == (PROSE + "\n", ["AB", "CD"])
 
 
 @pytest.mark.parametrize("text", [PROSE, "The same short line.", "Item {} is in stock."])
@@ -147,7 +147,7 @@ def test_what_repeats_is_kept_when_it_is_all_that_the_pages_say(read, text):
     for number in range(1, 7):
         drawing.paragraph(60, 50, text.format(number)).page()
 
-    assert [sheet.text for sheet in read(drawing).sheets] == [
+    assert [page.text for page in read(drawing).pages] == [
         text.format(number) + "\n" for number in range(1, 7)
     ]
 

@@ -31,13 +31,13 @@ def test_columns_are_read_one_after_another_however_they_were_drawn(read, count,
         page.text(x, y, line)
     page.paragraph(60, 520)
 
-    assert [text for _, text in regions(read(page).sheets[0])][1:] == [*texts, PROSE]
+    assert [text for _, text in regions(read(page).pages[0])][1:] == [*texts, PROSE]
 
 
 def test_a_sentence_runs_on_into_the_next_column(read):
     page = Drawing().paragraph(60, 200, PROSE[:-1] + " and", 220).paragraph(320, 200, "then " + PROSE, 220)
 
-    assert "come ashore and then The harbour" in read(page).sheets[0].text
+    assert "come ashore and then The harbour" in read(page).pages[0].text
 
 
 def test_each_kind_of_region_is_found_in_order(read):
@@ -46,9 +46,9 @@ def test_each_kind_of_region_is_found_in_order(read):
     page.image(Image.effect_noise((40, 40), 90), 60, 270, 200, 120).text(60, 410, "Figure 1. The gauge.")
     page.text(60, 450, "•").text(80, 450, "Read it daily").text(60, 462, "•").text(80, 462, "Write it down")
 
-    sheet = read(page).sheets[0]
+    stored = read(page).pages[0]
 
-    assert regions(sheet) == [
+    assert regions(stored) == [
         ("TITLE", "Tides"),
         ("TITLE", "Spring tides"),
         ("TEXT", PROSE),
@@ -58,8 +58,8 @@ def test_each_kind_of_region_is_found_in_order(read):
         ("TEXT", "• Read it daily"),
         ("TEXT", "• Write it down"),
     ]
-    assert [region.level for region in sheet.regions[:3]] == [1, 2, None]
-    box = sheet.regions[4].box
+    assert [region.level for region in stored.regions[:3]] == [1, 2, None]
+    box = stored.regions[4].box
     assert (box.left, box.top, box.right, box.bottom) == pytest.approx(
         (0.1, 0.3375, 0.4333, 0.4875), abs=0.002
     )
@@ -74,7 +74,7 @@ def test_supplied_regions_are_obeyed_and_text_outside_them_is_kept(read):
         for kind, top in (("TEXT", 0.12), ("TITLE", 0.22))
     ]
 
-    assert regions(read(page, supplied=supplied).sheets[0]) == [
+    assert regions(read(page, supplied=supplied).pages[0]) == [
         ("TEXT", "Looks like a title"),
         ("TITLE", "looks like text"),
         ("TEXT", PROSE),
@@ -93,7 +93,7 @@ def test_a_detector_adds_to_what_fonts_show(read):
 
     page = Drawing().text(60, 130, "Tides", 20).text(60, 200, "the gauge").paragraph(60, 300)
 
-    assert regions(read(page, layout=Detector()).sheets[0]) == [
+    assert regions(read(page, layout=Detector()).pages[0]) == [
         ("TITLE", "Tides"),
         ("CAPTION", "the gauge"),
         ("TEXT", PROSE),
@@ -157,13 +157,13 @@ def test_any_page_keeps_every_span_once_and_its_positions_in_order(pages):
         PdfFacts(page_count=len(pages)), [RawPage(number, page) for number, page in enumerate(pages, 1)]
     )
 
-    text = "".join(sheet.text for sheet in document.sheets)
-    for page, sheet in zip(pages, document.sheets, strict=True):
-        kept = [text[run.start : run.end] for run in sheet.runs] + sheet.furniture
+    text = "".join(stored.text for stored in document.pages)
+    for page, stored in zip(pages, document.pages, strict=True):
+        kept = [text[run.start : run.end] for run in stored.runs] + stored.furniture
         # A small, raised span is written in superscripts.
         assert Counter(normalize("NFKC", each) for each in kept) == Counter(span.text for span in page.spans)
-        assert all(one.end_position <= other.start_position for one, other in pairwise(sheet.regions))
-        for region in sheet.regions:
+        assert all(one.end_position <= other.start_position for one, other in pairwise(stored.regions))
+        for region in stored.regions:
             assert 0 <= region.box.left <= region.box.right <= 1
             if region.table:
                 rows = text[region.start_position : region.end_position].split("\n")

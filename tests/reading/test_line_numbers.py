@@ -47,11 +47,11 @@ def story(width=200):
     ids=str,
 )
 def test_margin_numbers_leave_the_sentences(read, style):
-    (sheet,) = read(numbered(Drawing(), story(), **style)).sheets
+    (page,) = read(numbered(Drawing(), story(), **style)).pages
 
-    assert sheet.text.split() == STORY.split()
-    assert sheet.page_label is None
-    assert [number for _, number in sheet.margin_lines] == [
+    assert page.text.split() == STORY.split()
+    assert page.page_label is None
+    assert [number for _, number in page.margin_lines] == [
         style.get("first", 1) + at for at in range(len(story()))
     ]
 
@@ -60,7 +60,7 @@ def test_two_numbers_are_enough_on_a_manuscripts_short_page(read):
     drawing = numbered(Drawing(), story(), every=5).page()
     last = numbered(drawing, story()[:7], first=19, every=5)
 
-    assert read(last).sheets[1].text.split() == " ".join(story()[:7]).split()
+    assert read(last).pages[1].text.split() == " ".join(story()[:7]).split()
 
 
 def test_a_citation_names_the_lines_of_its_quote(library, write):
@@ -99,7 +99,7 @@ def test_a_transcript_keeps_its_speakers_and_its_own_page_numbers(read):
     document = read(drawing)
 
     assert document.map.labels == ["41", "42", "43"]
-    assert document.sheets[1].text.split() == " ".join(TESTIMONY).replace("night", "night of day 42").split()
+    assert document.pages[1].text.split() == " ".join(TESTIMONY).replace("night", "night of day 42").split()
 
 
 def test_pleading_paper_numbers_its_blank_lines_and_not_its_close_set_ones(read):
@@ -107,20 +107,20 @@ def test_pleading_paper_numbers_its_blank_lines_and_not_its_close_set_ones(read)
     drawing.canvas.line(70, 0, 70, 800)
     drawing.text(90, 60, "Ada Okafor").text(90, 72, "12 Quay Street").paragraph(90, 252)
 
-    (sheet,) = read(drawing).sheets
+    (page,) = read(drawing).pages
 
-    assert sheet.text.split() == f"Ada Okafor 12 Quay Street {PROSE}".split()
-    assert (sheet.margin_lines[0][1], sheet.margin_lines[-1][1]) == (1, 10)
+    assert page.text.split() == f"Ada Okafor 12 Quay Street {PROSE}".split()
+    assert (page.margin_lines[0][1], page.margin_lines[-1][1]) == (1, 10)
 
 
 def test_each_column_has_its_own_numbers(read):
     lines = story(150)
     half = len(lines) // 2
     drawing = numbered(Drawing(), lines[:half], pitch=12, left=110)
-    (sheet,) = read(numbered(drawing, lines[half:], first=half + 1, pitch=12, x=520, left=300)).sheets
+    (page,) = read(numbered(drawing, lines[half:], first=half + 1, pitch=12, x=520, left=300)).pages
 
-    assert sheet.text.split() == STORY.split()
-    assert [number for _, number in sheet.margin_lines] == list(range(1, len(lines) + 1))
+    assert page.text.split() == STORY.split()
+    assert [number for _, number in page.margin_lines] == list(range(1, len(lines) + 1))
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_the_numbers_of_rows_and_of_paragraphs_stay(read):
     drawing.page()
     for at in range(1, 6):
         drawing.text(40, 60 * at, str(at)).paragraph(70, 60 * at)
-    table, paragraphs = read(drawing).sheets
+    table, paragraphs = read(drawing).pages
 
     assert "7\tRope, by the metre.\t407" in table.text
     assert [word for word in paragraphs.text.split() if word.isdigit()] == list("12345")

@@ -40,7 +40,7 @@ def test_a_claim_on_such_a_sentence_cites_both_pages(library, write):
 def test_a_footnote_stays_last_where_no_sentence_runs_on(read):
     drawing = Drawing().paragraph(60, 600).text(60, 720, "1 The board meets monthly.", 8).page()
 
-    assert read(drawing.paragraph(60, 100)).sheets[0].text == f"{PROSE}\n\n1 The board meets monthly.\n"
+    assert read(drawing.paragraph(60, 100)).pages[0].text == f"{PROSE}\n\n1 The board meets monthly.\n"
 
 
 @pytest.mark.parametrize(
@@ -71,9 +71,9 @@ def test_a_raised_mark_never_joins_a_figure(read, mark, written, drawn_last):
     ],
 )
 def test_a_comment_is_read_and_marked_as_one(read, annotation, comment):
-    (sheet,) = read(written_pdf(GREASE, page=f"/Annots[<<{SPOT}{annotation}>>]")).sheets
+    (page,) = read(written_pdf(GREASE, page=f"/Annots[<<{SPOT}{annotation}>>]")).pages
 
-    assert regions(sheet)[1:] == ([("COMMENT", comment)] if comment else [])
+    assert regions(page)[1:] == ([("COMMENT", comment)] if comment else [])
 
 
 def test_a_quote_from_a_comment_says_that_it_is_one(library, write):

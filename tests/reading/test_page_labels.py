@@ -16,8 +16,8 @@ def numbered(*footers, bookmarks=()):
 
 
 def reference(document, page):
-    start = document.sheets[page - 1].start_position
-    return format_reference("a.pdf", locate(start, start + 1, document.map, document.sheets))
+    start = document.pages[page - 1].start_position
+    return format_reference("a.pdf", locate(start, start + 1, document.map, document.pages))
 
 
 def test_declared_labels_stand_beside_physical_numbers(read):
@@ -34,7 +34,7 @@ def test_a_broken_label_tree_costs_only_the_labels(read, tree):
     document = read(written_pdf(line("A fact."), line("Another."), catalog=f"/PageLabels {tree}"))
 
     assert document.map.labels == [None, None]
-    assert document.sheets[1].text == "Another.\n"
+    assert document.pages[1].text == "Another.\n"
 
 
 @pytest.mark.parametrize(

@@ -32,15 +32,15 @@ def chart():
 def test_a_pasted_table_takes_its_place_with_its_caption_and_boxes(read):
     document = read(page_with(pasted_table()), ocr=TableOcr())
 
-    (sheet,) = document.sheets
-    assert regions(sheet)[1:] == [
+    (page,) = document.pages
+    assert regions(page)[1:] == [
         ("TEXT", "Emissions in tonnes:"),
         ("IMAGE", ""),
         ("TABLE", TABLE),
         ("TEXT", "They fell a little, as the auditors confirm."),
     ]
-    assert tables(sheet)[0][0].context == "Emissions in tonnes:\nSource\t2022\t2023"
-    (box,) = boxes_for(at := sheet.text.index("1,405,640"), at + 9, document.sheets)
+    assert tables(page)[0][0].context == "Emissions in tonnes:\nSource\t2022\t2023"
+    (box,) = boxes_for(at := page.text.index("1,405,640"), at + 9, document.pages)
     assert (box.left * WIDTH, box.top * HEIGHT) == pytest.approx((261, 250), abs=1)
     assert document.warnings == ["Words in pictures were read by OCR and may hold mistakes: page 1."]
     assert about_omissions("a.pdf", document.unread, document.warnings) == []
@@ -56,7 +56,7 @@ def test_one_that_is_not_read_is_listed_and_the_page_keeps_its_text(read, ocr, r
     (omission,) = about_omissions("a.pdf", document.unread, document.warnings)
     assert omission.startswith("Words in pictures were not read: page 1.")
     assert reason in omission
-    assert "They fell" in document.sheets[0].text
+    assert "They fell" in document.pages[0].text
 
 
 def test_logos_photographs_small_pictures_and_scans_with_their_text_cost_no_ocr(read):
@@ -75,7 +75,7 @@ def test_a_letterhead_is_read_twice_and_then_passed_over(read):
 
     document = read(drawing, ocr=ocr)
 
-    assert (["Cranes" in sheet.text for sheet in document.sheets], len(ocr.seen)) == ([1, 1, 0, 0, 0], 2)
+    assert (["Cranes" in page.text for page in document.pages], len(ocr.seen)) == ([1, 1, 0, 0, 0], 2)
 
 
 def test_strips_on_a_background_are_one_picture(read):
@@ -83,7 +83,7 @@ def test_strips_on_a_background_are_one_picture(read):
     for at in range(50):
         drawing.image(pasted_table().crop((0, 6 * at, 900, 6 * at + 6)), 60, 200 + 3 * at, 450, 3)
 
-    assert [rows for _, rows in tables(read(drawing, ocr=TableOcr()).sheets[0])] == [ROWS]
+    assert [rows for _, rows in tables(read(drawing, ocr=TableOcr()).pages[0])] == [ROWS]
 
 
 def test_a_table_on_a_slides_background_follows_its_title(read):
@@ -96,9 +96,9 @@ def test_a_table_on_a_slides_background_follows_its_title(read):
     for at in range(6):
         slide.text(60, 80 + 14 * at, "A line of its own.")
 
-    (sheet,) = read(slide.text(60, 600, "The end."), ocr=BelowTheTitle()).sheets
+    (page,) = read(slide.text(60, 600, "The end."), ocr=BelowTheTitle()).pages
 
-    assert sheet.text.endswith(f"A line of its own.\n\n{TABLE}\n\nThe end.\n")
+    assert page.text.endswith(f"A line of its own.\n\n{TABLE}\n\nThe end.\n")
 
 
 def test_one_in_which_ocr_makes_out_nothing_is_listed(read):
@@ -185,7 +185,7 @@ def test_close_columns_of_figures_stay_apart(read, is_scan):
     ocr = CrowdedTable(900 * HEIGHT // WIDTH if is_scan else 300)
     drawing = Drawing().image(ocr.picture, 0, 0, WIDTH, HEIGHT) if is_scan else page_with(ocr.picture)
 
-    ((_, rows),) = tables(read(drawing, ocr=ocr).sheets[0])
+    ((_, rows),) = tables(read(drawing, ocr=ocr).pages[0])
 
     assert [[cell.replace(" ", "") for cell in row] for row in rows] == [
         [item, first + old, second + new] for item, first, old, second, new in ocr.rows
@@ -202,6 +202,6 @@ def test_real_ocr_reads_a_ruled_table_whose_cell_wraps(read):
     for x in (10, 380, 640, 890):
         draw.line((x, 16, x, 295), "gray", 2)
 
-    ((_, rows),) = tables(read(page_with(picture), ocr=RapidOcr()).sheets[0])
+    ((_, rows),) = tables(read(page_with(picture), ocr=RapidOcr()).pages[0])
 
     assert rows == [*ROWS[:3], ["Offices and yards", *ROWS[3][1:]]]

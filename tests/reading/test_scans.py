@@ -36,7 +36,7 @@ def test_scans_without_ocr_are_unread_and_their_stamps_are_no_text(read, stamp):
 
     document = read(drawing)
 
-    assert [sheet.text for sheet in document.sheets] == ["", ""]
+    assert [stored.text for stored in document.pages] == ["", ""]
     assert [page.page_number for page in document.unread] == [1, 2]
     assert all("no usable text" in page.reason and "the ocr extra" in page.reason for page in document.unread)
 
@@ -48,7 +48,7 @@ def test_only_the_scans_of_a_mixed_file_go_to_ocr(read):
 
     document = read(drawing, ocr=ocr)
 
-    assert [sheet.text for sheet in document.sheets[1:]] == [
+    assert [page.text for page in document.pages[1:]] == [
         "Seen by OCR on the page.\n",
         "",
         "A headline over a photograph\n",
@@ -62,7 +62,7 @@ def test_a_page_whose_font_shows_nothing_is_listed_with_the_scans(read):
 
     document = read(hidden)
 
-    assert [sheet.text for sheet in document.sheets] == ["One.\n", "", "Three.\n"]
+    assert [stored.text for stored in document.pages] == ["One.\n", "", "Three.\n"]
     assert [page.page_number for page in document.unread] == [2]
 
 
@@ -87,9 +87,9 @@ def test_a_page_whose_font_shows_nothing_is_listed_with_the_scans(read):
 def test_a_garbled_text_layer_is_never_quoted(read, pdf):
     document = read(pdf)
 
-    assert document.sheets[0].text == ""
+    assert document.pages[0].text == ""
     assert "garbled" in document.unread[0].reason
-    assert read(pdf, ocr=ScriptedOcr()).sheets[0].text == "Seen by OCR on the page.\n"
+    assert read(pdf, ocr=ScriptedOcr()).pages[0].text == "Seen by OCR on the page.\n"
 
 
 def test_thai_and_numbers_are_not_garbled(read):
@@ -100,7 +100,7 @@ def test_thai_and_numbers_are_not_garbled(read):
     )
 
     assert document.unread == []
-    assert document.sheets[0].text == "สวัสดี สวัสดี\n"
+    assert document.pages[0].text == "สวัสดี สวัสดี\n"
 
 
 def test_a_page_that_ocr_refuses_is_unread_but_a_busy_service_is_tried_again(read):
@@ -121,8 +121,8 @@ def test_a_turned_scan_is_read_in_order_with_boxes_on_its_words(read, quarter_tu
 
     document = read(Drawing().image(picture, 0, 0, side, side), ocr=RapidOcr())
 
-    text = document.sheets[0].text
+    text = document.pages[0].text
     assert " ".join(text.split()) == "The ferry leaves at dawn. Bicycles cost four euros."
-    (box,) = boxes_for(text.index("Bicycles"), text.index(" cost"), document.sheets)
+    (box,) = boxes_for(text.index("Bicycles"), text.index(" cost"), document.pages)
     middle = ((box.left + box.right) / 2 * WIDTH, (box.top + box.bottom) / 2 * HEIGHT)
     assert middle == pytest.approx({1: (222, 493), 2: (493, 378)}[quarter_turns], abs=8)

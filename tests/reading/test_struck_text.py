@@ -66,7 +66,7 @@ def test_a_struck_row_leaves_its_table_and_a_struck_cell_keeps_its_column(read):
     drawing.canvas.line(58, HEIGHT - 229, 452, HEIGHT - 229)
     drawing.canvas.line(343, HEIGHT - 245, 360, HEIGHT - 245)
 
-    ((_, rows),) = tables(read(drawing).sheets[0])
+    ((_, rows),) = tables(read(drawing).pages[0])
 
     assert rows[1:] == [["Hemp", "410", "21"], ["Nylon", "", "27"], ["Coir", "150", "12"]]
 

@@ -74,9 +74,9 @@ def test_a_watermark_stays_out_of_the_cells(read, size, grey, angle, ruled):
     drawing.canvas.setFillGray(grey)
     drawing.text(0, HEIGHT, "PROOF 2031", size, align="centre").canvas.restoreState()
 
-    (sheet,) = read(paint_table(drawing, ruled)).sheets
+    (page,) = read(paint_table(drawing, ruled)).pages
 
-    assert (tables(sheet)[0][1], sheet.furniture) == (PAINTS, ["PROOF 2031"])
+    assert (tables(page)[0][1], page.furniture) == (PAINTS, ["PROOF 2031"])
 
 
 def test_a_large_pale_heading_is_no_watermark(read):
@@ -99,7 +99,7 @@ def test_words_that_overflow_a_cell_stay_out_of_the_next(read, clipped):
             drawing.text(x, 300 + 20 * at, text.replace("Gloss", "Gloss for decks and for the hull, 750 ml"))
             drawing.canvas.restoreState()
 
-    ((_, rows),) = tables(read(drawing).sheets[0])
+    ((_, rows),) = tables(read(drawing).pages[0])
 
     assert rows[3][0].startswith("Gloss for decks")
     assert rows[3][1:] == ["2", "39"]

@@ -26,9 +26,9 @@ def compared(old, new, name="a.md", new_name=None):
         each if isinstance(each, DocumentText) else read(its_name, each)
         for each, its_name in ((old, name), (new, new_name or name))
     ]
-    maps = [with_headings(each.map, each.sheets) for each in documents]
+    maps = [with_headings(each.map, each.pages) for each in documents]
     sides = [
-        Side(m, each.sheets, build_tables(m, each.sheets)) for m, each in zip(maps, documents, strict=True)
+        Side(m, each.pages, build_tables(m, each.pages)) for m, each in zip(maps, documents, strict=True)
     ]
     texts = list(map(whole_text, documents))
 

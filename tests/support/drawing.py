@@ -149,26 +149,26 @@ def picture_of(path, number, width, **limits):
 
 
 def text_of(document):
-    return "".join(sheet.text for sheet in document.sheets)
+    return "".join(page.text for page in document.pages)
 
 
-def regions(sheet):
+def regions(page):
     """Each region's type and text."""
     return [
         (
             region.type,
-            sheet.text[
-                region.start_position - sheet.start_position : region.end_position - sheet.start_position
+            page.text[
+                region.start_position - page.start_position : region.end_position - page.start_position
             ],
         )
-        for region in sheet.regions
+        for region in page.regions
     ]
 
 
-def tables(sheet):
+def tables(page):
     """Each table's description and rows of fields."""
     return [
         (region.table, [row.split("\t") for row in text.split("\n")])
-        for region, (_, text) in zip(sheet.regions, regions(sheet), strict=True)
+        for region, (_, text) in zip(page.regions, regions(page), strict=True)
         if region.table
     ]

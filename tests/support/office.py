@@ -133,15 +133,15 @@ def read(name, content, **limits):
 
 def texts(document):
     return [
-        sheet.text[region.start_position - sheet.start_position : region.end_position - sheet.start_position]
-        for sheet in document.sheets
-        for region in sheet.regions
+        page.text[region.start_position - page.start_position : region.end_position - page.start_position]
+        for page in document.pages
+        for region in page.regions
     ]
 
 
 def whole_text(document):
-    return "".join(sheet.text for sheet in document.sheets)
+    return "".join(page.text for page in document.pages)
 
 
 def tables(document):
-    return [region.table for sheet in document.sheets for region in sheet.regions if region.table]
+    return [region.table for page in document.pages for region in page.regions if region.table]

@@ -75,11 +75,11 @@ def test_a_grid_holds_each_cell_once_at_its_own_address(rows, marked):
 
 @seeded
 @given(scattered_rows())
-def test_no_cell_of_a_sheet_is_lost_and_each_typed_one_is_a_slice_of_the_text(rows):
+def test_no_cell_of_a_page_is_lost_and_each_typed_one_is_a_slice_of_the_text(rows):
     document = written(sheet_blocks(rows))
     text, typed = (
-        "".join(sheet.text for sheet in document.sheets),
-        build_tables(document.map, document.sheets),
+        "".join(page.text for page in document.pages),
+        build_tables(document.map, document.pages),
     )
 
     given_texts = [cell.text for row in rows for cell in row]
@@ -107,7 +107,7 @@ def test_a_workbooks_own_values_come_back_whatever_their_text_rounds_to(entries)
         rows.append([FileCell(at, 1, f"Route {at}"), shown, since])
     document = written([Block("TABLE", grid=make_grid(rows, 1))])
 
-    (table,), (part,) = build_tables(document.map, document.sheets)
+    (table,), (part,) = build_tables(document.map, document.pages)
 
     values = [tuple(cell.value for cell in part.row(at, table).cells[1:]) for at in range(table.row_count)]
     assert values == entries

@@ -22,7 +22,7 @@ HTML = "<table>" + "".join(f"<tr>{''.join(f'<td>{c}</td>' for c in row)}</tr>" f
 def typed(name, content):
     """Each table, with its rows."""
     document = read(name, content)
-    tables, parts = build_tables(document.map, document.sheets)
+    tables, parts = build_tables(document.map, document.pages)
     return [
         (table, [part.row(at, table) for part in parts if part.table == n for at in range(len(part.starts))])
         for n, table in enumerate(tables)
@@ -181,7 +181,7 @@ def test_a_csv_file_has_the_header_that_a_reader_sees(content, titles, count):
 def test_a_csv_file_of_sentences_is_not_split_at_a_figures_comma():
     document = read("a.csv", "Rules\nThe bond is 2,400 euros.\nDoors close at ten.\nBins go on Monday.\n")
 
-    assert "The bond is 2,400 euros." in document.sheets[0].text
+    assert "The bond is 2,400 euros." in document.pages[0].text
 
 
 def test_two_tables_of_plain_text_on_a_sheet_are_two():

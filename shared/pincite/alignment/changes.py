@@ -25,14 +25,14 @@ class Alignment(NamedTuple):
 
 def find_changes(old: Side, new: Side) -> Alignment:
     """Each pass pairs what those before it left, from the surest kind of match to the least sure."""
-    texts = ["".join(sheet.text for sheet in side.sheets) for side in (old, new)]
-    first, second = margins_of(old.sheets, texts[0]), margins_of(new.sheets, texts[1])
+    texts = ["".join(page.text for page in side.pages) for side in (old, new)]
+    first, second = margins_of(old.pages, texts[0]), margins_of(new.pages, texts[1])
     known = first.running.keys() | second.running.keys()
     first.certain.extend(_links(old, new))
     second.certain.extend(_links(new, old))
     olds, news = cut(old, texts[0], first, known), cut(new, texts[1], second, known)
     mark_footnotes([*olds, *news])
-    mark_repeats((olds, news), (old.map.sheet_ends, new.map.sheet_ends), known)
+    mark_repeats((olds, news), (old.map.page_ends, new.map.page_ends), known)
     pairing = Pairing([None] * len(olds), [None] * len(news))
     equal.pair_in_order(olds, news, pairing)
     tables = pair_tables(olds, news, pairing)
@@ -55,7 +55,7 @@ def find_changes(old: Side, new: Side) -> Alignment:
 
 def _links(side: Side, other: Side) -> list[Span]:
     """The notes that give its links' addresses, if the other is all print, of which none is read."""
-    if not all(sheet.page_number and not sheet.is_slide for sheet in other.sheets):
+    if not all(page.page_number and not page.is_slide for page in other.pages):
         return []
-    regions = (each for sheet in side.sheets for each in sheet.regions)
+    regions = (each for page in side.pages for each in page.regions)
     return [(each.start_position, each.end_position) for each in regions if each.detail == "link"]

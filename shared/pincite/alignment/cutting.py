@@ -35,7 +35,7 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
     """In order. `running` are the headers and footers of both documents."""
     left_out, doubtful = margins.spans(running)
     tabled = list(_tables(side, text))
-    regions = [each for sheet in side.sheets for each in sheet.regions]
+    regions = [each for page in side.pages for each in page.regions]
     titles = {each.start_position for each in regions if each.type == "TITLE"}
     typed = {each.start_position for each in side.map.sections if each.name} - titles
     headings = titles | typed
@@ -44,7 +44,7 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
     doubtful += [each for each in left_out if each[0] in headings]
     skipped = sorted([*(each for each in left_out if each[0] not in headings), *(s for s, _ in tabled)])
     fragments = [fragment for _, own in tabled for fragment in own]
-    files = {after.start_position for before, after in pairwise(side.sheets) if before.detail != after.detail}
+    files = {after.start_position for before, after in pairwise(side.pages) if before.detail != after.detail}
     cuts = sorted({*headings, *notes, *files, *(edge for span in doubtful for edge in span)})
     for start, end in _between(skipped, cuts, len(text)):
         for paragraph in _paragraphs(text, start, end, start in typed):
@@ -55,7 +55,7 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
     for each in fragments:
         each.is_running = each.paragraph in maybe_running
     mark_numbering(fragments)
-    mark_contents(fragments, side.sheets)
+    mark_contents(fragments, side.pages)
     _mark_numbered_headings(fragments, text, has_headings=bool(headings))
     return fragments
 
@@ -63,21 +63,19 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
 def _tables(side: Side, text: str) -> Iterator[tuple[Span, list[Fragment]]]:
     """Each part of a table. A header that only repeats the one above is left out."""
     last: DataTable | None = None
-    last_end, ends = 0, side.map.sheet_ends
+    last_end, ends = 0, side.map.page_ends
     for part in side.tables.parts:
         table, fragments = side.tables.tables[part.table], []
         is_repeated = last is not None and last.header == table.header
         is_repeated &= last is table or not text[last_end : part.start].strip()
         for (start, end), _ in () if is_repeated else lines_of(text[part.start : part.starts[0]], part.start):
             fragments.append(Fragment(start, text[start:end], start, header_of=table))
-        sheet = side.sheets[bisect_right(ends, part.starts[0])]
+        page = side.pages[bisect_right(ends, part.starts[0])]
         may_count = bool(_COUNTING_COLUMN.fullmatch(table.columns[0].title))
         for at, (start, end) in enumerate(zip(part.starts, part.ends, strict=True)):
             line = text[start:end]
             lead = lead_of(line) if may_count else ""
-            fragments.append(
-                Fragment(start, line, start, lead, row=RowAt(table, part, at, bool(sheet.sheet)))
-            )
+            fragments.append(Fragment(start, line, start, lead, row=RowAt(table, part, at, bool(page.sheet))))
         # What stands between two rows is as a rule only a line drawn in dashes.
         for before, after in pairwise(list(fragments)):
             if after.start - before.end > 1 and (span := trimmed(text, before.end, after.start)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from pincite.alignment.tokens import WordAt, is_figure, tokens_of, words_of
-from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.pages import DocumentMap, StoredPage
 from pincite.models.tables import DataTable, Row, TablePart, Tables
 from pincite.text.vocabulary import MONTHS, UNITS
 
@@ -16,7 +16,7 @@ class Side(NamedTuple):
     """One of the two documents, whole."""
 
     map: DocumentMap
-    sheets: list[Sheet]
+    pages: list[StoredPage]
     tables: Tables
 
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pincite.alignment.tokens import words_of
-from pincite.models.pages import Sheet
+from pincite.models.pages import StoredPage
 from pincite.text.sentences import Span, lines_of
 
 MarginKey = tuple[str, ...]
@@ -51,9 +51,9 @@ class Margins(NamedTuple):
         return [*self.certain, *left_out], [each.span for each in found if each.key and each.is_on_first_page]
 
 
-def margins_of(sheets: Sequence[Sheet], text: str) -> Margins:
+def margins_of(stored_pages: Sequence[StoredPage], text: str) -> Margins:
     margins, counts = Margins({}, set(), [], []), Counter[MarginKey]()
-    pages = list(_pages(sheets))
+    pages = list(_pages(stored_pages))
     for at, (page, offset, numbers, furniture) in enumerate(pages):
         edges = list(_edges(page, offset, numbers, at == 0))
         margins.edges.extend(edges)
@@ -62,7 +62,7 @@ def margins_of(sheets: Sequence[Sheet], text: str) -> Margins:
     margins.usual.update(key for key, count in counts.items() if key and count > max(len(pages) / 2, 1))
     for edge in (each for each in margins.edges if each.key in margins.usual):
         margins.running.setdefault(edge.key, text[slice(*edge.span)])
-    for region in (each for sheet in sheets for each in sheet.regions):
+    for region in (each for stored_page in stored_pages for each in stored_page.regions):
         if (region.detail or "").endswith(_IN_WORD_FILES):
             margins.certain.append((region.start_position, region.end_position))
             line = text[region.start_position : region.end_position]
@@ -72,18 +72,18 @@ def margins_of(sheets: Sequence[Sheet], text: str) -> Margins:
     return margins
 
 
-def _pages(sheets: Sequence[Sheet]) -> Iterator[tuple[str, int, set[str], list[str]]]:
+def _pages(pages: Sequence[StoredPage]) -> Iterator[tuple[str, int, set[str], list[str]]]:
     """Each one's text, its position, the numbers that it may print, and what was taken out of it."""
-    for is_plain, group in groupby(sheets, attrgetter("is_plain")):
+    for is_plain, group in groupby(pages, attrgetter("is_plain")):
         own = list(group)
         if is_plain and "\f" in (text := "".join(each.text for each in own)):
             typed = (found for found in re.finditer("[^\f]+", text) if found[0].strip())
             for number, found in enumerate(typed, 1):
                 yield found[0], own[0].start_position + found.start(), {str(number)}, []
         # A slide's title or last line is its text, however often it comes.
-        for sheet in (each for each in own if each.page_number and not each.is_slide):
-            numbers = {str(sheet.attachment_page or sheet.page_number), (sheet.page_label or "").casefold()}
-            yield sheet.text, sheet.start_position, numbers, sheet.furniture
+        for page in (each for each in own if each.page_number and not each.is_slide):
+            numbers = {str(page.attachment_page or page.page_number), (page.page_label or "").casefold()}
+            yield page.text, page.start_position, numbers, page.furniture
 
 
 def _edges(page: str, offset: int, numbers: Set[str], is_first: bool) -> Iterator[EdgeText]:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pincite.alignment.fragments import Fragment
 from pincite.alignment.tokens import words_of
-from pincite.models.pages import Sheet
+from pincite.models.pages import StoredPage
 from pincite.text.vocabulary import MONTHS, SCALES, UNITS
 from pincite.text.words import SUPERSCRIPTS
 
@@ -135,14 +135,14 @@ def mark_footnotes(fragments: Sequence[Fragment]) -> None:
         fragment.raised_marks = marks
 
 
-def mark_contents(fragments: Sequence[Fragment], sheets: Sequence[Sheet]) -> None:
+def mark_contents(fragments: Sequence[Fragment], stored_pages: Sequence[StoredPage]) -> None:
     """Finds the lines that name a heading and end in the number of its page, and those between them."""
-    ends = [sheet.end_position for sheet in sheets]
+    ends = [page.end_position for page in stored_pages]
     pages: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for each in fragments:
-        sheet = sheets[bisect_right(ends, each.start)]
-        if sheet.page_number and not each.row and len(each.text) <= _LONGEST_ENTRY:
-            pages[each.words] |= {str(sheet.page_number), sheet.page_label or ""}
+        page = stored_pages[bisect_right(ends, each.start)]
+        if page.page_number and not each.row and len(each.text) <= _LONGEST_ENTRY:
+            pages[each.words] |= {str(page.page_number), page.page_label or ""}
 
     def page_named(fragment: Fragment) -> str:
         found = pages and len(fragment.text) <= _LONGEST_ENTRY and _PAGE_AT_END.search(fragment.text)

@@ -16,7 +16,7 @@ _MOST_HEADER_LINES = 8
 
 
 def mark_repeats(
-    sides: Sequence[Sequence[Fragment]], sheet_ends: Sequence[Sequence[int]], running: Set[MarginKey]
+    sides: Sequence[Sequence[Fragment]], page_ends: Sequence[Sequence[int]], running: Set[MarginKey]
 ) -> None:
     """A table's header that opens a page again, which a reader may take for rows; and a running header.
 
@@ -25,7 +25,7 @@ def mark_repeats(
     counts = [Counter(each.words for each in side) for side in sides]
     repeated = {
         each.words
-        for side, ends, own in zip(sides, sheet_ends, counts, strict=True)
+        for side, ends, own in zip(sides, page_ends, counts, strict=True)
         for each in _openings(side, ends)
         if own[each.words] > 1 and all(each.words in other for other in counts)
     }
@@ -36,10 +36,10 @@ def mark_repeats(
             each.is_running |= not each.is_heading or any(own[each.words] > 1 for own in counts)
 
 
-def _openings(side: Sequence[Fragment], sheet_ends: Sequence[int]) -> Iterator[Fragment]:
-    """What stands above the first figures of each sheet."""
-    for _, on_sheet in groupby(side, lambda each: bisect_right(sheet_ends, each.start)):
-        yield from islice(takewhile(_may_head_columns, on_sheet), _MOST_HEADER_LINES)
+def _openings(side: Sequence[Fragment], page_ends: Sequence[int]) -> Iterator[Fragment]:
+    """What stands above the first figures of each page."""
+    for _, on_page in groupby(side, lambda each: bisect_right(page_ends, each.start)):
+        yield from islice(takewhile(_may_head_columns, on_page), _MOST_HEADER_LINES)
 
 
 def _may_head_columns(fragment: Fragment) -> bool:

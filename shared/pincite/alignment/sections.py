@@ -24,11 +24,11 @@ class Headed(NamedTuple):
 
 class SectionIndex:
     def __init__(self, side: Side, fragments: Sequence[Fragment]) -> None:
-        ends = side.map.sheet_ends
+        ends = side.map.page_ends
 
         def is_printed(position: int) -> bool:
-            sheet = side.sheets[min(bisect_right(ends, position), len(ends) - 1)]
-            return bool(sheet.page_number) and not sheet.is_slide
+            page = side.pages[min(bisect_right(ends, position), len(ends) - 1)]
+            return bool(page.page_number) and not page.is_slide
 
         found = {
             each.paragraph: Headed(

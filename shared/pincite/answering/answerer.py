@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Protocol
 
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Source
 from pincite.models.conversations import Turn
@@ -24,7 +24,7 @@ class Retrieval:
     """The question, made to stand alone."""
     history: Sequence[Turn]
     sources: list[Source]
-    snippets: Future[list[Snippet]]
+    passages: Future[list[LoadedPassage]]
     """The sources with their pages."""
     documents: Sequence[DocumentRecord]
     """Those in scope: all of them, unless they are hundreds."""

@@ -27,7 +27,7 @@ from pincite.settings.chat import EXTRACTIVE
 from pincite.settings.patience import patience_for
 from pincite.text.listing import first_few
 from pincite.toolbox.desk import Desk
-from pincite.toolbox.snippets import load_snippets
+from pincite.toolbox.loading import load_passages
 
 _MOST_NAMED = 3
 _NONE_READY = "No document is ready to be searched."
@@ -69,7 +69,7 @@ def ask(
     found = yield from find_passages(scope, question, history, planner, passages, deadline)
     query, sources = found.plan.query, found.sources
     products = scope.products_for(query)
-    loading = in_background(lambda: load_snippets(services.files, sources, products))
+    loading = in_background(lambda: load_passages(services.files, sources, products))
     yield StatusEvent(stage="answering")
     readiness, desk = result_by(deadline, readying), Desk(scope)
     documents = readiness.searched

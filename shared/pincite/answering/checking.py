@@ -12,7 +12,7 @@ from pincite.answering.waiting import result_by
 from pincite.citations.assembly import assemble
 from pincite.citations.attribution import attribute_foreign
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.replies.reply import Sentence, read_reply
+from pincite.citations.replies.reply import ReplySentence, read_reply
 from pincite.models.answers import Answer
 from pincite.models.chunks import Source
 from pincite.search.evidence import find_evidence
@@ -23,7 +23,7 @@ from pincite.settings.patience import patience_for
 from pincite.text.figures import blanked
 from pincite.toolbox.coverage import coverage_of
 from pincite.toolbox.desk import Desk
-from pincite.toolbox.snippets import load_snippets
+from pincite.toolbox.loading import load_passages
 
 _PARALLEL_SEARCHES = 4
 _LONG_FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+")
@@ -46,17 +46,17 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     readiness = readiness_of(scope, whole=True)
     if claims and not sources:
         readiness.require_index()
-    loaded = load_snippets(services.files, sources, scope.products_for(text))
-    snippets = {snippet.source.id: snippet for snippet in loaded}
+    loaded = load_passages(services.files, sources, scope.products_for(text))
+    passages = {passage.source.id: passage for passage in loaded}
 
     # Read again, now that the passages can tell a document's own brackets and pages from the writer's.
     reply = read_reply(text, sources)
     evidence = []
     for sentence in reply.sentences:
         index = max(bisect_right(claims, sentence.end - 1, key=lambda claim: claim.start) - 1, 0)
-        evidence.append([snippets[source.id] for source in found[queries[index]]] if claims else [])
+        evidence.append([passages[source.id] for source in found[queries[index]]] if claims else [])
     findings, dropped = attribute_foreign(reply, evidence)
-    review = judge.review(findings, list(snippets.values())) if judge else Review()
+    review = judge.review(findings, list(passages.values())) if judge else Review()
     cited = assemble(reply.text, findings, dropped)
     if not cited.citations:  # no model was shown these pages, so the text cannot rest on them
         cited = cited._replace(method="none")
@@ -67,7 +67,7 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     return answer
 
 
-def _query(sentence: Sentence, text: str) -> str:
+def _query(sentence: ReplySentence, text: str) -> str:
     """With what "it" is, but not with the earlier sentence's figures, which would find that one's page."""
     subject = Statement(sentence.subject)
     rest = blanked(subject.text, [(figure.start, figure.end) for figure in subject.figures])
@@ -76,7 +76,7 @@ def _query(sentence: Sentence, text: str) -> str:
 
 
 def _add_figures(
-    scope: Scope, claims: dict[str, Sentence], found: dict[str, list[Source]], deadline: float
+    scope: Scope, claims: dict[str, ReplySentence], found: dict[str, list[Source]], deadline: float
 ) -> None:
     """Searches for the long figures that a claim's own search missed: a table has few of its words."""
     lacking = {}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pincite.answering.prompt_size import MOST_PICTURES, reply_tokens
 from pincite.answering.waiting import seconds_until, whole_reply, why_not
-from pincite.citations.evidence.exhibits import Result, View
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.findings import Finding
 from pincite.citations.judging.brief import Brief, Case, Writing, write_brief
 from pincite.citations.judging.rulings import apply_rulings, needs_more, queries_asked
@@ -67,9 +67,9 @@ class Judge:
         claims = [each for each in findings if each.verdict]
         if not claims or not evidence:
             return Review()
-        snippets = [each for each in evidence if isinstance(each, Snippet)]
+        passages = [each for each in evidence if isinstance(each, LoadedPassage)]
         results = [each for each in evidence if isinstance(each, Result)]
-        case = Case(snippets, self._table_of, question, results, _views_for(claims, evidence), writing)
+        case = Case(passages, self._table_of, question, results, _views_for(claims, evidence), writing)
         try:
             return self._review(claims, case, "the text is too long for one call.")
         except NoSightError:
@@ -144,22 +144,24 @@ class Judge:
             fault = str(error)
         return Result(sql, QueryResult(columns=[], rows=[], citations=[], warnings=[fault]), is_whole=False)
 
-    def _table_of(self, line: Quotable) -> DataTable:
+    def _table_of(self, line: SourceSentence) -> DataTable:
         assert line.row
-        return self.desk.holder_of(line.snippet.source).table_at(line.start) or line.row.grid.table
+        return self.desk.holder_of(line.passage.source).table_at(line.start) or line.row.grid.table
 
 
-def _views_for(claims: Sequence[Finding], evidence: Sequence[Item]) -> list[View]:
+def _views_for(claims: Sequence[Finding], evidence: Sequence[Item]) -> list[ShownImage]:
     """Those that are cited and, where a writer may have left a marker out, some of the others."""
     views = [view for each in claims for view in _views_of(each)]
     if not all(each.quoted or each.unquoted for each in claims):
-        views += [each for each in evidence if isinstance(each, View) and not each.is_glance][:_MOST_SHARP]
+        views += [each for each in evidence if isinstance(each, ShownImage) and not each.is_glance][
+            :_MOST_SHARP
+        ]
     return list(dict.fromkeys(views))[:MOST_PICTURES]
 
 
-def _views_of(finding: Finding) -> list[View]:
+def _views_of(finding: Finding) -> list[ShownImage]:
     operands = (place.line for each in finding.exhibits if isinstance(each, Sum) for place in each.places)
-    return [each for each in (*finding.exhibits, *operands) if isinstance(each, View)]
+    return [each for each in (*finding.exhibits, *operands) if isinstance(each, ShownImage)]
 
 
 def judge_named(desk: Desk, name: str | None, deadline: float) -> Judge | None:

@@ -14,7 +14,7 @@ from pincite.chunking.prose import fixed_spans, hybrid_spans, semantic_spans
 from pincite.errors import InvalidRequestError
 from pincite.locations.locate import locate, section_at
 from pincite.models.chunks import Chunk, Strategy
-from pincite.models.pages import DocumentMap, Page, Region, Section, Sheet
+from pincite.models.pages import DocumentMap, Page, Region, Section, StoredPage
 from pincite.models.problems import first_problem
 from pincite.models.versions import Recipe
 from pincite.settings.ingest import DEFAULT_TABLE_SIZE, ChunkSettings
@@ -47,22 +47,25 @@ def chunk_pages(
         )
     except ValidationError as error:
         raise InvalidRequestError(": ".join(filter(None, first_problem(error))) + ".") from error
-    sheets = _as_sheets(pages)
-    document_map = DocumentMap(kind="pdf", sheet_ends=[sheet.end_position for sheet in sheets])
-    return list(chunk_document(with_headings(document_map, sheets), sheets, settings, datetime.now(UTC)))
+    stored_pages = _as_pages(pages)
+    document_map = DocumentMap(kind="pdf", page_ends=[page.end_position for page in stored_pages])
+    return list(
+        chunk_document(with_headings(document_map, stored_pages), stored_pages, settings, datetime.now(UTC))
+    )
 
 
 def chunk_document(
-    document_map: DocumentMap, sheets: Sequence[Sheet], settings: ChunkSettings | Recipe, created_at: datetime
+    document_map: DocumentMap,
+    pages: Sequence[StoredPage],
+    settings: ChunkSettings | Recipe,
+    created_at: datetime,
 ) -> Iterator[Chunk]:
-    text = "".join(sheet.text for sheet in sheets)
-    tables = [region for sheet in sheets for region in sheet.regions if region.table]
-    markdown = {
-        sheet.attachment for at, sheet in enumerate(sheets, 1) if document_map.kind_at(at) == "markdown"
-    }
+    text = "".join(page.text for page in pages)
+    tables = [region for page in pages for region in page.regions if region.table]
+    markdown = {page.attachment for at, page in enumerate(pages, 1) if document_map.kind_at(at) == "markdown"}
     text_tables = find_tables(text) if markdown and "|" in text else []
-    for index, (start, end) in enumerate(_spans(text, document_map, sheets, settings)):
-        location = locate(start, end, document_map, sheets)
+    for index, (start, end) in enumerate(_spans(text, document_map, pages, settings)):
+        location = locate(start, end, document_map, pages)
         if location.attachment in markdown and (section := section_at(end - 1, document_map)):
             # It may open with headings that have no text of their own.
             location.section_name, location.section_level = section.name, section.level
@@ -78,15 +81,15 @@ def chunk_document(
         )
 
 
-def with_headings(document_map: DocumentMap, sheets: Sequence[Sheet]) -> DocumentMap:
+def with_headings(document_map: DocumentMap, pages: Sequence[StoredPage]) -> DocumentMap:
     """The map, with a section for each TITLE region unless it has its sections already."""
     if document_map.sections:
         return document_map
     sections = [
         Section(name=name[:_HEADING_LENGTH], level=region.level or 1, start_position=region.start_position)
-        for sheet in sheets
-        for region in sheet.regions
-        if region.type == "TITLE" and (name := " ".join(_text_of(sheet, region).split()))
+        for page in pages
+        for region in page.regions
+        if region.type == "TITLE" and (name := " ".join(_text_of(page, region).split()))
     ]
     return document_map.model_copy(update={"sections": sections}) if sections else document_map
 
@@ -100,18 +103,16 @@ def _header_above(position: int, text: str, tables: Sequence[FoundTable]) -> str
     return line if "|" in line else ""
 
 
-def _text_of(sheet: Sheet, region: Region) -> str:
-    return sheet.text[
-        region.start_position - sheet.start_position : region.end_position - sheet.start_position
-    ]
+def _text_of(page: StoredPage, region: Region) -> str:
+    return page.text[region.start_position - page.start_position : region.end_position - page.start_position]
 
 
 def _spans(
-    text: str, document_map: DocumentMap, sheets: Sequence[Sheet], settings: ChunkSettings | Recipe
+    text: str, document_map: DocumentMap, pages: Sequence[StoredPage], settings: ChunkSettings | Recipe
 ) -> Iterator[Span]:
     size, overlap = settings.chunk_size, settings.chunk_overlap
     cut = _PROSE[settings.strategy]
-    for run in _page_runs(text, document_map, sheets, settings.cross_pages):
+    for run in _page_runs(text, document_map, pages, settings.cross_pages):
         if run[0].is_plain:
             for start, end in _section_ranges(
                 text, document_map, run[0].start_position, run[-1].end_position
@@ -124,28 +125,28 @@ def _spans(
 
 
 def _page_runs(
-    text: str, document_map: DocumentMap, sheets: Sequence[Sheet], cross_pages: bool
-) -> Iterator[Sequence[Sheet]]:
+    text: str, document_map: DocumentMap, pages: Sequence[StoredPage], cross_pages: bool
+) -> Iterator[Sequence[StoredPage]]:
     """The runs of pages that a chunk may cross: never into another part, slide, worksheet or attachment."""
     part_starts = {part.first_page for part in document_map.parts}
     cuts = {
         at
-        for at, sheet in enumerate(sheets)
+        for at, page in enumerate(pages)
         if at == 0
-        or (sheet.page_number and (not cross_pages or sheet.is_slide or sheet.page_number in part_starts))
-        or _origin(sheet) != _origin(sheets[at - 1])
+        or (page.page_number and (not cross_pages or page.is_slide or page.page_number in part_starts))
+        or _origin(page) != _origin(pages[at - 1])
     }
-    for at, sheet in enumerate(sheets[:-1]):
+    for at, page in enumerate(pages[:-1]):
         # A sparse page ends its chunk. It may finish or begin a sentence of a neighbour's, but not both.
-        if sheet.regions and 0 < len(sheet.text) < _SPARSE_PAGE:
-            is_prose = len(sheet.text.rstrip().rpartition("\n")[2].split()) >= _FEWEST_WORDS_OF_PROSE
-            if not (at in cuts and is_prose and runs_over(text, sheet.start_position, sheet.end_position)):
+        if page.regions and 0 < len(page.text) < _SPARSE_PAGE:
+            is_prose = len(page.text.rstrip().rpartition("\n")[2].split()) >= _FEWEST_WORDS_OF_PROSE
+            if not (at in cuts and is_prose and runs_over(text, page.start_position, page.end_position)):
                 cuts.add(at + 1)
-    return (sheets[first:stop] for first, stop in pairwise([*sorted(cuts), len(sheets)]))
+    return (pages[first:stop] for first, stop in pairwise([*sorted(cuts), len(pages)]))
 
 
-def _origin(sheet: Sheet) -> tuple[object, ...]:
-    return sheet.sheet, sheet.detail, sheet.is_plain
+def _origin(page: StoredPage) -> tuple[object, ...]:
+    return page.sheet, page.detail, page.is_plain
 
 
 def _section_ranges(text: str, document_map: DocumentMap, start: int, end: int) -> Iterator[Span]:
@@ -159,10 +160,10 @@ def _section_ranges(text: str, document_map: DocumentMap, start: int, end: int) 
     yield start, end
 
 
-def _as_sheets(pages: Sequence[str | Page | Mapping[str, Any]]) -> list[Sheet]:
-    sheets: list[Sheet] = []
+def _as_pages(pages: Sequence[str | Page | Mapping[str, Any]]) -> list[StoredPage]:
+    stored_pages: list[StoredPage] = []
     for at, page in enumerate(pages):
-        start = sheets[-1].end_position if sheets else 0
+        start = stored_pages[-1].end_position if stored_pages else 0
         if isinstance(page, Page):
             shift = start - page.start_position
             regions = [
@@ -177,11 +178,11 @@ def _as_sheets(pages: Sequence[str | Page | Mapping[str, Any]]) -> list[Sheet]:
             number, text, label = page.page_number or at + 1, page.text, page.page_label
         else:
             (number, text), regions, label = _number_and_text(page, at), [], None
-        if sheets and number <= (sheets[-1].page_number or 0):
+        if stored_pages and number <= (stored_pages[-1].page_number or 0):
             raise InvalidRequestError(f"Item {at} is out of order: give each page once, in page order.")
         end = start + len(text)
-        sheets.append(
-            Sheet(
+        stored_pages.append(
+            StoredPage(
                 page_number=number,
                 page_label=label,
                 start_position=start,
@@ -190,7 +191,7 @@ def _as_sheets(pages: Sequence[str | Page | Mapping[str, Any]]) -> list[Sheet]:
                 regions=regions,
             )
         )
-    return sheets
+    return stored_pages
 
 
 def _number_and_text(page: object, at: int) -> tuple[int, str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pincite.chunking.packing import Break, Piece, pack
 from pincite.chunking.prose import fixed_spans, prose_pieces
-from pincite.models.pages import Region, RegionType, Sheet, Table
+from pincite.models.pages import Region, RegionType, StoredPage, Table
 from pincite.text.sentences import Span, trimmed
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]」⁰¹²³⁴-⁹]*$")
@@ -24,12 +24,12 @@ class _Block(NamedTuple):
 
 
 def layout_spans(
-    text: str, sheets: Sequence[Sheet], size: int, overlap: int, table_size: int
+    text: str, pages: Sequence[StoredPage], size: int, overlap: int, table_size: int
 ) -> Iterator[Span]:
     table_size = max(size, table_size)
     pieces: list[Piece] = []
     section_start: int | None = None
-    for lead, body, trail in _groups(list(_blocks(text, sheets))):
+    for lead, body, trail in _groups(list(_blocks(text, pages))):
         limit = table_size if body.type == "TABLE" else size
         group = [piece for block in lead for piece in prose_pieces(text, block.start, block.end, size)]
         group = _join_ends(group, list(_body_pieces(text, body, size, table_size)), limit)
@@ -43,9 +43,9 @@ def layout_spans(
             section_start = opening.start
         pieces += group
     # Only a sentence that runs over, or a title at the foot, takes a chunk across a page break.
-    for sheet in sheets:
-        first = bisect_left(pieces, sheet.start_position, key=attrgetter("start"))
-        if sheet.regions and first < len(pieces):
+    for page in pages:
+        first = bisect_left(pieces, page.start_position, key=attrgetter("start"))
+        if page.regions and first < len(pieces):
             pieces[first] = pieces[first]._replace(before=Break.ALWAYS)
     return pack(pieces, size, overlap)
 
@@ -74,25 +74,25 @@ def _context_of_cells(text: str, table: Table, top: int, start: int, end: int) -
     return "\n".join(filter(None, (table.caption, label, header)))
 
 
-def _blocks(text: str, sheets: Sequence[Sheet]) -> Iterator[_Block]:
+def _blocks(text: str, pages: Sequence[StoredPage]) -> Iterator[_Block]:
     """The regions in order, with text outside any region as TEXT, and running text as one block."""
-    prose_start = position = sheets[0].start_position
-    for sheet in sheets:
-        if sheet.regions and not runs_over(text, prose_start, sheet.start_position):
-            if prose := trimmed(text, prose_start, sheet.start_position):
+    prose_start = position = pages[0].start_position
+    for page in pages:
+        if page.regions and not runs_over(text, prose_start, page.start_position):
+            if prose := trimmed(text, prose_start, page.start_position):
                 yield _Block("TEXT", *prose)
-            prose_start = position = sheet.start_position
-        for region in sorted(sheet.regions, key=attrgetter("start_position")):
-            start, end = max(region.start_position, position), min(region.end_position, sheet.end_position)
+            prose_start = position = page.start_position
+        for region in sorted(page.regions, key=attrgetter("start_position")):
+            start, end = max(region.start_position, position), min(region.end_position, page.end_position)
             span = trimmed(text, start, end)
             if region.type == "TEXT" or (span is None and region.type != "IMAGE"):
                 continue
             if prose := trimmed(text, prose_start, start):
                 yield _Block("TEXT", *prose)
-            opens_page = trimmed(text, sheet.start_position, start) is None
+            opens_page = trimmed(text, page.start_position, start) is None
             yield _Block(region.type, *(span or (start, start)), opens_page)
             prose_start = position = max(start, end)
-    if prose := trimmed(text, prose_start, sheets[-1].end_position):
+    if prose := trimmed(text, prose_start, pages[-1].end_position):
         yield _Block("TEXT", *prose)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from pincite.citations.attribution import attribute
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.findings import Finding, Quoted
 from pincite.citations.replies.reply import read_reply
 from pincite.citations.support.verdicts import Working
@@ -32,21 +32,21 @@ class CitedText(NamedTuple):
     dropped_pointers: int
 
 
-def cite(text: str, snippets: Sequence[Snippet], *, match: bool = True) -> CitedText:
+def cite(text: str, passages: Sequence[LoadedPassage], *, match: bool = True) -> CitedText:
     """Reads a reply's pointers, narrows each to the words that it rests on, and checks every claim."""
-    reply = read_reply(text, [snippet.source for snippet in snippets])
-    return assemble(reply.text, *attribute(reply, snippets, match=match))
+    reply = read_reply(text, [passage.source for passage in passages])
+    return assemble(reply.text, *attribute(reply, passages, match=match))
 
 
 def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) -> CitedText:
-    writer = _Writer(text)
+    writer = _MarkerWriter(text)
     for finding in findings:
         writer.write(finding)
     quoted = [each for finding in findings for each in finding.quoted]
     methods = {each.method for each in quoted}
     methods |= {"markers" if each.exhibits else "matched" for each in findings if each.unquoted}
     method = next(each for each in get_args(CitationMethod) if each in (methods or ["retrieved"]))
-    sources = {each.quotable.snippet.source.id for each in quoted}
+    sources = {each.sentence.passage.source.id for each in quoted}
     return CitedText(
         writer.finish(),
         list(writer.citations.values()),
@@ -96,7 +96,7 @@ def _file_of(place: Source | Citation) -> tuple[str, str, int, str | None, int]:
     return place.document_id, place.filename, place.version, place.attachment, before
 
 
-class _Writer:
+class _MarkerWriter:
     """Copies the text, numbering citations in the order in which their markers appear."""
 
     def __init__(self, text: str) -> None:
@@ -118,7 +118,7 @@ class _Writer:
         for index, place in enumerate(places):
             for at, quote in enumerate(quotes):
                 if index == (len(places) - 1 if quote[0].marker is None else quote[0].marker):
-                    numbers[at] = self._number([each.quotable for each in quote])
+                    numbers[at] = self._number([each.sentence for each in quote])
             for at, citation in enumerate(finding.unquoted if index == len(places) - 1 else (), len(quotes)):
                 numbers[at] = self._keep(citation)
             placed = {
@@ -137,7 +137,7 @@ class _Writer:
             text = self._written[start:].strip()
             start = self._written.index(text, start)
             cited: dict[object, int] = {
-                e.quotable.key: numbers[at] for at, own in enumerate(quotes) for e in own
+                e.sentence.key: numbers[at] for at, own in enumerate(quotes) for e in own
             }
             cited |= {_identity(each): numbers[at] for at, each in enumerate(finding.unquoted, len(quotes))}
             self.claims.append(
@@ -177,13 +177,13 @@ class _Writer:
             self._written += f"[{number}]"
             self.markers.append(Marker(number=number, answer_start=at, answer_end=len(self._written)))
 
-    def _number(self, quotables: list[Quotable]) -> int:
+    def _number(self, sentences: list[SourceSentence]) -> int:
         start, end = (
-            min(quotable.start for quotable in quotables),
-            max(quotable.end for quotable in quotables),
+            min(sentence.start for sentence in sentences),
+            max(sentence.end for sentence in sentences),
         )
-        first = quotables[0]
-        return self._keep(span_citation(first.snippet, start, end, first.row.context if first.row else ""))
+        first = sentences[0]
+        return self._keep(span_citation(first.passage, start, end, first.row.context if first.row else ""))
 
     def _keep(self, citation: Citation) -> int:
         sql = citation.query.sql if citation.query else ""
@@ -200,7 +200,7 @@ def _quotes(quoted: list[Quoted]) -> list[list[Quoted]]:
     quotes: list[list[Quoted]] = []
     for each in quoted:
         touched = [
-            quote for quote in quotes if any(_run_on(each.quotable, other.quotable) for other in quote)
+            quote for quote in quotes if any(_run_on(each.sentence, other.sentence) for other in quote)
         ]
         if not touched:
             quotes.append([each])
@@ -212,32 +212,32 @@ def _quotes(quoted: list[Quoted]) -> list[list[Quoted]]:
     return quotes
 
 
-def _run_on(quotable: Quotable, other: Quotable) -> bool:
-    if quotable.row or other.row or quotable.snippet is not other.snippet or not quotable.adjoins(other):
+def _run_on(sentence: SourceSentence, other: SourceSentence) -> bool:
+    if sentence.row or other.row or sentence.passage is not other.passage or not sentence.adjoins(other):
         return False
-    return quotable.location.pages == other.location.pages and quotable.is_note == other.is_note
+    return sentence.location.pages == other.location.pages and sentence.is_note == other.is_note
 
 
-def span_citation(snippet: Snippet, start: int, end: int, context: str = "") -> Citation:
-    source, location = snippet.source, snippet.locate(start, end)
+def span_citation(passage: LoadedPassage, start: int, end: int, context: str = "") -> Citation:
+    source, location = passage.source, passage.locate(start, end)
     return Citation(
         **dict(location),
         number=0,
         document_id=source.document_id,
         version=source.version,
         filename=source.filename,
-        reference=format_reference(snippet.name, location),
-        quote=snippet.slice(start, end),
+        reference=format_reference(passage.name, location),
+        quote=passage.slice(start, end),
         context=context,
-        boxes=boxes_for(start, end, snippet.sheets),
-        picture_boxes=picture_boxes_for(start, end, snippet.sheets),
+        boxes=boxes_for(start, end, passage.pages),
+        picture_boxes=picture_boxes_for(start, end, passage.pages),
         relevance=source.relevance,
     )
 
 
-def _identity(source: Quotable | Citation) -> object:
+def _identity(source: SourceSentence | Citation) -> object:
     """A picture stays the same one when the judge narrows it to a region."""
-    if isinstance(source, Quotable):
+    if isinstance(source, SourceSentence):
         return source.key
     pictures = (each.picture for each in source.picture_boxes)
     return (source.document_id, source.pages, *pictures) if source.kind == "picture" else id(source)

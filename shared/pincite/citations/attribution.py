@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.tables import TableRow
 from pincite.citations.exhibiting import cite_exhibits, holders_of
 from pincite.citations.findings import Finding, Quoted
 from pincite.citations.pointers import Pointer, Resolver
-from pincite.citations.replies.reply import Reply, Sentence
+from pincite.citations.replies.reply import Reply, ReplySentence
 from pincite.citations.support.matching import Matcher, Rarity
 from pincite.citations.support.proving import ON_THE_SUBJECT, Prover
 from pincite.citations.support.sums import Item
@@ -26,7 +26,7 @@ def attribute(
 ) -> tuple[list[Finding], int]:
     """A finding for each sentence of a reply to this evidence, and how many pointers were made up."""
     resolver = Resolver(evidence)
-    snippets, rarity = resolver.snippets, Rarity(resolver.snippets)
+    loaded_passages, rarity = resolver.passages, Rarity(resolver.passages)
     used = {number for each in reply.sentences for marker in each.markers for number in marker.numbers}
     references = resolver.references(reply.references, used)
     listed = [each for each in references if each.choices]
@@ -34,9 +34,9 @@ def attribute(
         [
             p
             for at, marker in enumerate(each.markers)
-            for p in resolver.passages(marker.numbers, "markers", at)
+            for p in resolver.pointing_at(marker.numbers, "markers", at)
         ]
-        + resolver.passages(each.named, "markers")
+        + resolver.pointing_at(each.named, "markers")
         + _mentioned(each, reply, resolver)
         if not each.is_gap
         else []
@@ -44,7 +44,7 @@ def attribute(
     ]
     _hand_over(reply.sentences, pointers)
     # Only a pointer leads to a replaced version, whose words would else bear out what no longer holds.
-    passages = [snippet.quotables for snippet in snippets if not snippet.is_earlier]
+    passages = [passage.sentences for passage in loaded_passages if not passage.is_earlier]
     findings: list[Finding] = []
     matchers = [Matcher(Prover(each.claim, each.subject, question), rarity) for each in reply.sentences]
     for sentence, own, matcher in zip(reply.sentences, pointers, matchers, strict=True):
@@ -68,48 +68,51 @@ def attribute(
     return findings, resolver.dropped
 
 
-def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[Snippet]]) -> tuple[list[Finding], int]:
+def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[LoadedPassage]]) -> tuple[list[Finding], int]:
     """The same for a text written elsewhere, given what a search found for each sentence.
 
     Its markers number someone else's passages, so they are ignored. A claim that is not supported is
     still cited to the nearest words, which may be the ones that contradict it.
     """
-    resolver = Resolver(list(dict.fromkeys(snippet for found in evidence for snippet in found)))
+    resolver = Resolver(list(dict.fromkeys(passage for found in evidence for passage in found)))
     entries = [entry for entry in reply.references if find_mentions(entry)]
     listed = {
-        quotable.key for each in resolver.references(entries, set()) for c in each.choices for quotable in c
+        source_sentence.key
+        for each in resolver.references(entries, set())
+        for c in each.choices
+        for source_sentence in c
     }
     pointers = [_mentioned(sentence, reply, resolver) for sentence in reply.sentences]
     _hand_over(reply.sentences, pointers)
     findings: list[Finding] = []
     for sentence, own, found in zip(reply.sentences, pointers, evidence, strict=True):
         matcher = Matcher(Prover(sentence.claim, sentence.subject), Rarity(found))
-        documents: dict[str, list[Quotable]] = {}
+        documents: dict[str, list[SourceSentence]] = {}
         # A text tends to stay with its source for a while.
-        earlier = [each.quotable.snippet for finding in findings[-_CLAIMS_BACK:] for each in finding.quoted]
-        for snippet in dict.fromkeys((*found, *earlier)):
-            documents.setdefault(snippet.source.document_id, []).extend(snippet.quotables)
+        earlier = [each.sentence.passage for finding in findings[-_CLAIMS_BACK:] for each in finding.quoted]
+        for passage in dict.fromkeys((*found, *earlier)):
+            documents.setdefault(passage.source.document_id, []).extend(passage.sentences)
         finding = _follow(sentence, matcher, own, []) if own else Finding(sentence)
         if finding.verdict:
-            finding.quoted = [each for each in finding.quoted if each.quotable in finding.verdict.quotables]
+            finding.quoted = [each for each in finding.quoted if each.sentence in finding.verdict.sentences]
         if sentence.is_claim and not (finding.verdict and _is_plain(finding.verdict, matcher)):
             verdict = _closest(matcher, list(documents.values()))
-            is_listed = any(quotable.key in listed for quotable in verdict.quotables)
-            quotables = verdict.quotables if verdict.coverage >= ON_THE_SUBJECT or verdict.refutation else []
+            is_listed = any(source_sentence.key in listed for source_sentence in verdict.sentences)
+            sentences = verdict.sentences if verdict.coverage >= ON_THE_SUBJECT or verdict.refutation else []
             finding = Finding(
-                sentence, verdict, [Quoted(u, "references" if is_listed else "matched") for u in quotables]
+                sentence, verdict, [Quoted(u, "references" if is_listed else "matched") for u in sentences]
             )
         findings.append(finding)
     return findings, resolver.dropped
 
 
-def _mentioned(sentence: Sentence, reply: Reply, resolver: Resolver) -> list[Pointer]:
+def _mentioned(sentence: ReplySentence, reply: Reply, resolver: Resolver) -> list[Pointer]:
     start = sentence.start
     mentions = [each._replace(start=each.start - start, end=each.end - start) for each in sentence.mentions]
     return resolver.pages(mentions, reply.text[start : sentence.end], "mentions")
 
 
-def _hand_over(sentences: list[Sentence], pointers: list[list[Pointer]]) -> None:
+def _hand_over(sentences: list[ReplySentence], pointers: list[list[Pointer]]) -> None:
     """ "See page 4." claims nothing itself: it points for the claim before it, or else the one after."""
     claims = [at for at, sentence in enumerate(sentences) if sentence.is_claim]
     for at, sentence in enumerate(sentences):
@@ -121,37 +124,40 @@ def _hand_over(sentences: list[Sentence], pointers: list[list[Pointer]]) -> None
 
 
 def _follow(
-    sentence: Sentence, matcher: Matcher, pointers: list[Pointer], passages: list[list[Quotable]]
+    sentence: ReplySentence, matcher: Matcher, pointers: list[Pointer], passages: list[list[SourceSentence]]
 ) -> Finding:
     """Cites every pointer, unless they fail the claim and one of the other passages plainly supports it."""
     scopes = [_meant(pointer, matcher) for pointer in pointers]
     verdict = matcher.best(_distinct(scopes))
     if verdict.support != "supported" and not _is_plain(verdict, matcher):
         others = [
-            quotables
-            for quotables in passages
-            if quotables not in scopes and matcher.reach(quotables) >= _CLEAR
+            sentences
+            for sentences in passages
+            if sentences not in scopes and matcher.reach(sentences) >= _CLEAR
         ]
         other = _closest(matcher, others)
         if others and _is_plain(other, matcher) and other.coverage >= verdict.coverage:
             quoted = [
-                Quoted(quotable, pointers[0].method, pointers[-1].marker) for quotable in other.quotables
+                Quoted(source_sentence, pointers[0].method, pointers[-1].marker)
+                for source_sentence in other.sentences
             ]
             return Finding(sentence, other, quoted)
-    keys = [{quotable.key for quotable in scope} for scope in scopes]
+    keys = [{source_sentence.key for source_sentence in scope} for scope in scopes]
     quoted = []
-    for quotable in verdict.quotables:
+    for source_sentence in verdict.sentences:
         # A table's row may lie just outside the passage.
-        pointer = next((p for p, own in zip(pointers, keys, strict=True) if quotable.key in own), pointers[0])
-        quoted.append(Quoted(quotable, pointer.method, pointer.marker))
+        pointer = next(
+            (p for p, own in zip(pointers, keys, strict=True) if source_sentence.key in own), pointers[0]
+        )
+        quoted.append(Quoted(source_sentence, pointer.method, pointer.marker))
     for pointer, scope, own in zip(pointers, scopes, keys, strict=True):
-        if not any(each.quotable.key in own or each.quotable.row in _rows_beside(scope) for each in quoted):
+        if not any(each.sentence.key in own or each.sentence.row in _rows_beside(scope) for each in quoted):
             quoted.append(Quoted(max(scope, key=matcher.closeness), pointer.method, pointer.marker))
     return Finding(sentence, verdict if sentence.is_claim else None, quoted)
 
 
 def _look_for(
-    sentence: Sentence, matcher: Matcher, listed: list[Pointer], passages: list[list[Quotable]]
+    sentence: ReplySentence, matcher: Matcher, listed: list[Pointer], passages: list[list[SourceSentence]]
 ) -> Finding:
     """Cites a claim that has no pointer of its own: to the listed references, or else by matching."""
     if not sentence.is_claim:
@@ -162,40 +168,44 @@ def _look_for(
         other = _closest(matcher, passages)
         is_clear = other.coverage >= _CLEAR and not other.missing and other.support != "unsupported"
         if _is_plain(other, matcher) or (is_clear and not is_listed and len(matcher.claim.term_set) > 1):
-            return Finding(sentence, other, [Quoted(quotable, "matched") for quotable in other.quotables])
+            return Finding(
+                sentence, other, [Quoted(source_sentence, "matched") for source_sentence in other.sentences]
+            )
         verdict = verdict if is_listed else other
     return Finding(
-        sentence, verdict, [Quoted(quotable, "references") for quotable in verdict.quotables if is_listed]
+        sentence,
+        verdict,
+        [Quoted(source_sentence, "references") for source_sentence in verdict.sentences if is_listed],
     )
 
 
 def _honour(pointer: Pointer, findings: list[Finding], matchers: list[Matcher]) -> None:
     """Gives a listed reference that no claim has needed to the claim that it comes closest to."""
-    keys = {quotable.key for choice in pointer.choices for quotable in choice}
-    if any(quoted.quotable.key in keys for finding in findings for quoted in finding.quoted):
+    keys = {sentence.key for choice in pointer.choices for sentence in choice}
+    if any(quoted.sentence.key in keys for finding in findings for quoted in finding.quoted):
         return
     candidates = [
         (finding, matcher, max(_meant(pointer, matcher), key=matcher.closeness))
         for finding, matcher in zip(findings, matchers, strict=True)
     ]
-    finding, _, quotable = max(
+    finding, _, sentence = max(
         candidates, key=lambda each: (each[0].sentence.is_claim, each[1].closeness(each[2]))
     )
-    finding.quoted.append(Quoted(quotable, "references"))
+    finding.quoted.append(Quoted(sentence, "references"))
 
 
-def _meant(pointer: Pointer, matcher: Matcher) -> list[Quotable]:
-    return max(pointer.choices, key=lambda quotables: round(max(map(matcher.closeness, quotables)), 1))
+def _meant(pointer: Pointer, matcher: Matcher) -> list[SourceSentence]:
+    return max(pointer.choices, key=lambda sentences: round(max(map(matcher.closeness, sentences)), 1))
 
 
-def _closest(matcher: Matcher, scopes: list[list[Quotable]]) -> Verdict:
+def _closest(matcher: Matcher, scopes: list[list[SourceSentence]]) -> Verdict:
     """The best verdict that any one of them gives."""
-    promising = sorted(scopes, key=lambda quotables: max(map(matcher.promise, quotables)), reverse=True)
+    promising = sorted(scopes, key=lambda sentences: max(map(matcher.promise, sentences)), reverse=True)
     verdicts: list[Verdict] = []
-    for quotables in promising[:_PASSAGES_TRIED] or [[]]:
+    for sentences in promising[:_PASSAGES_TRIED] or [[]]:
         best = max((each.coverage for each in verdicts if each.support == "supported"), default=-1)
-        if matcher.reach(quotables) > best:
-            verdicts.append(matcher.best(quotables))
+        if matcher.reach(sentences) > best:
+            verdicts.append(matcher.best(sentences))
     return max(verdicts, key=lambda verdict: (verdict.support == "supported", round(verdict.coverage, 2)))
 
 
@@ -205,10 +215,10 @@ def _is_plain(verdict: Verdict, matcher: Matcher) -> bool:
     return is_complete and len(matcher.claim.term_set) > 1
 
 
-def _rows_beside(scope: list[Quotable]) -> list[TableRow]:
+def _rows_beside(scope: list[SourceSentence]) -> list[TableRow]:
     """Of its tables, outside it too."""
     return [row for grid in dict.fromkeys(each.row.grid for each in scope if each.row) for row in grid.rows]
 
 
-def _distinct(scopes: list[list[Quotable]]) -> list[Quotable]:
-    return list(dict.fromkeys(quotable for scope in scopes for quotable in scope))
+def _distinct(scopes: list[list[SourceSentence]]) -> list[SourceSentence]:
+    return list(dict.fromkeys(sentence for scope in scopes for sentence in scope))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, View
+from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
 from pincite.citations.support.comparing import could_be
@@ -17,7 +17,7 @@ def cite_exhibits(finding: Finding, exhibits: Sequence[Exhibit], question: str) 
     claim, verdict = finding.sentence.claim, finding.verdict
     finding.exhibits, figures = list(dict.fromkeys(exhibits)), []
     for exhibit in finding.exhibits:
-        if isinstance(exhibit, View):
+        if isinstance(exhibit, ShownImage):
             finding.rest_on([exhibit])
         elif isinstance(exhibit, Result):
             finding.rest_on(rows := _rows_named(claim, exhibit))
@@ -29,7 +29,7 @@ def cite_exhibits(finding: Finding, exhibits: Sequence[Exhibit], question: str) 
             figures += [figure for place in exhibit.places for figure in place.figures]
     if verdict is None or verdict.support == "supported":
         return
-    is_seen = any(isinstance(each, View) for each in exhibits)
+    is_seen = any(isinstance(each, ShownImage) for each in exhibits)
     found = {
         f.text
         for f in claim.amounts

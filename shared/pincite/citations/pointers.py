@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence.exhibits import Result, View
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.replies.markers import find_markers
 from pincite.citations.replies.reply import names_of
 from pincite.citations.support.sums import Exhibit, Item
@@ -16,7 +16,7 @@ from pincite.text.figures import blanked
 @dataclass(eq=False)
 class Pointer:
     method: CitationMethod
-    choices: list[list[Quotable]]
+    choices: list[list[SourceSentence]]
     """What it may mean, likeliest first: "page 2" is a page of each document."""
     marker: int | None = None
     """Which of its sentence's markers it came from."""
@@ -31,17 +31,17 @@ class Resolver:
     dropped: int = field(default=0, init=False)
 
     @property
-    def snippets(self) -> list[Snippet]:
-        return [each for each in self.evidence if isinstance(each, Snippet)]
+    def passages(self) -> list[LoadedPassage]:
+        return [each for each in self.evidence if isinstance(each, LoadedPassage)]
 
-    def passages(
+    def pointing_at(
         self, numbers: Sequence[int], method: CitationMethod, marker: int | None = None
     ) -> list[Pointer]:
         real = [own for n in numbers if 1 <= n <= len(self.evidence) and (own := self.evidence[n - 1])]
         self.dropped += len(numbers) - len(real)
         return [
-            Pointer(method, [each.quotables], marker)
-            if isinstance(each, Snippet)
+            Pointer(method, [each.sentences], marker)
+            if isinstance(each, LoadedPassage)
             else Pointer(method, [], marker, each)
             for each in real
         ]
@@ -51,16 +51,18 @@ class Resolver:
         pointers = []
         for mention in mentions:
             near = self._files_near(mention, text)
-            snippets = [each for each in self.snippets if each.source.filename in near]
+            passages = [each for each in self.passages if each.source.filename in near]
             views = [
-                each for each in self.evidence if isinstance(each, View) and each.citation.filename in near
+                each
+                for each in self.evidence
+                if isinstance(each, ShownImage) and each.citation.filename in near
             ]
-            shown = {page for snippet in snippets for page in snippet.source.file_pages}
-            labels = {sheet.page_label or "" for snippet in snippets for sheet in snippet.sheets}
+            shown = {page for passage in passages for page in passage.source.file_pages}
+            labels = {stored_page.page_label or "" for passage in passages for stored_page in passage.pages}
             shown |= {int(label) for label in labels if label.isdecimal() and len(label) < 7}
             for pages in mention.ranges:
                 known = [page for page in sorted(shown) if page in pages]
-                found = [choices for page in known if (choices := _quotables_on(page, snippets))]
+                found = [choices for page in known if (choices := _sentences_on(page, passages))]
                 seen = list(
                     {v.citation.reference: v for v in views if v.citation.file_pages[0] in pages}.values()
                 )
@@ -82,17 +84,17 @@ class Resolver:
             ):
                 pointers += self.pages(mentions, entry, "references")
             elif named := [
-                each.quotables for each in self.snippets if names_of(each.source.filename).search(entry)
+                each.sentences for each in self.passages if names_of(each.source.filename).search(entry)
             ]:
                 by_number = [
                     n
                     for n, each in enumerate(self.evidence, 1)
-                    if n in numbers and (not isinstance(each, Snippet) or each.quotables in named)
+                    if n in numbers and (not isinstance(each, LoadedPassage) or each.sentences in named)
                 ]
-                pointers += self.passages(by_number, "references") or [Pointer("references", named)]
+                pointers += self.pointing_at(by_number, "references") or [Pointer("references", named)]
             else:
                 self.dropped += bool(entry and not numbers and "." in entry.rstrip("."))
-                pointers += self.passages(numbers, "references")
+                pointers += self.pointing_at(numbers, "references")
         return pointers
 
     def _files_near(self, mention: Mention, text: str) -> set[str]:
@@ -108,25 +110,27 @@ class Resolver:
 
 
 def filenames_in(evidence: Sequence[Item | None]) -> set[str]:
-    names = {each.source.filename for each in evidence if isinstance(each, Snippet)}
-    names |= {each.citation.filename for each in evidence if isinstance(each, View)}
+    names = {each.source.filename for each in evidence if isinstance(each, LoadedPassage)}
+    names |= {each.citation.filename for each in evidence if isinstance(each, ShownImage)}
     return names | {c.filename for each in evidence if isinstance(each, Result) for c in each.table.citations}
 
 
-def _quotables_on(page: int, snippets: Sequence[Snippet]) -> list[list[Quotable]]:
+def _sentences_on(page: int, passages: Sequence[LoadedPassage]) -> list[list[SourceSentence]]:
     """For each document its physical page of that number, and then the page that is printed with it."""
-    choices: dict[tuple[bool, str, int], list[Quotable]] = {}
-    for snippet in snippets:
-        for sheet in snippet.sheets:
-            number = sheet.attachment_page or sheet.page_number
-            if sheet.page_number is not None and (number == page or sheet.page_label == str(page)):
-                key = number != page, snippet.holder, sheet.page_number
+    choices: dict[tuple[bool, str, int], list[SourceSentence]] = {}
+    for passage in passages:
+        for stored_page in passage.pages:
+            number = stored_page.attachment_page or stored_page.page_number
+            if stored_page.page_number is not None and (
+                number == page or stored_page.page_label == str(page)
+            ):
+                key = number != page, passage.holder, stored_page.page_number
                 on_page = [
                     u
-                    for u in snippet.quotables
-                    if u.start < sheet.end_position and u.end > sheet.start_position
+                    for u in passage.sentences
+                    if u.start < stored_page.end_position and u.end > stored_page.start_position
                 ]
                 choices.setdefault(key, []).extend(on_page)
     return [
-        quotables for _, quotables in sorted(choices.items(), key=lambda choice: choice[0][0]) if quotables
+        sentences for _, sentences in sorted(choices.items(), key=lambda choice: choice[0][0]) if sentences
     ]

@@ -44,7 +44,7 @@ class VersionPair:
     def alignment(self) -> Alignment:
         limit = self.services.settings.max_compare_characters
         for each in (self.old, self.new):
-            if each.files.map().sheet_ends[-1] > limit:
+            if each.files.map().page_ends[-1] > limit:
                 raise TooLargeError(
                     f"{each.record.name} has more text than the {limit:,} characters that can be compared "
                     "(PINCITE_MAX_COMPARE_CHARACTERS)."
@@ -135,8 +135,8 @@ class VersionPair:
         raise NotFoundError(f'Neither document has a section called "{name[:200]}".{hint}')
 
     def _citation(self, version: ChosenVersion, span: Span, context: str, number: int) -> Citation:
-        sheets = version.files.sheets_between(*span)
-        location = locate(*span, version.files.map(), sheets)
+        pages = version.files.pages_between(*span)
+        location = locate(*span, version.files.map(), pages)
         quote, boxes = _printed(version.files, span)
         return Citation(
             **vars(location),
@@ -148,7 +148,7 @@ class VersionPair:
             quote=quote,
             context=context,
             boxes=boxes,
-            picture_boxes=picture_boxes_for(*span, sheets),
+            picture_boxes=picture_boxes_for(*span, pages),
             relevance=1,
         )
 
@@ -197,11 +197,11 @@ def _aligned(old: VersionFiles, new: VersionFiles) -> Alignment:
 
 
 def _side(files: VersionFiles) -> Side:
-    sheets = files.sheets()
-    return Side(files.map(), sheets, tables_on(files, sheets))
+    pages = files.pages()
+    return Side(files.map(), pages, tables_on(files, pages))
 
 
 def _printed(files: VersionFiles, span: Span | None) -> tuple[str, list[Box]]:
-    if span is None or not (sheets := files.sheets_between(*span)):
+    if span is None or not (pages := files.pages_between(*span)):
         return "", []
-    return text_between(*span, sheets), boxes_for(*span, sheets)
+    return text_between(*span, pages), boxes_for(*span, pages)

@@ -39,7 +39,7 @@ class ChosenVersion:
             return document_map.unread_pages, document_map.warnings
         if live and live.digest == self.record.kept[self.number]:
             return live.unread, live.warnings
-        ends = [0, *document_map.sheet_ends]
+        ends = [0, *document_map.page_ends]
         empty = (number for number in range(1, len(ends)) if ends[number - 1] == ends[number])
         return [
             UnreadPage(page_number=each, reason="It is blank or could not be read.") for each in empty

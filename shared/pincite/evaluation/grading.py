@@ -41,7 +41,7 @@ class Grade(NamedTuple):
     """Why the model did not grade it, so that words were compared instead."""
 
 
-class _Reply(BaseModel):
+class _GraderReply(BaseModel):
     right: bool
 
 
@@ -58,7 +58,7 @@ class Grader:
         reply, finish = whole_reply(
             self.model, Prompt(_INSTRUCTION, [Message("user", case)], tokens, seconds)
         )
-        said = {each.right for each in objects_in(reply, _Reply)}
+        said = {each.right for each in objects_in(reply, _GraderReply)}
         return said.pop() if finish.complete and len(said) == 1 else None
 
 

@@ -10,7 +10,7 @@ from pincite.evaluation.grading import Grader, grade
 from pincite.evaluation.measures import top_pages
 from pincite.evaluation.questions import LabelledQuestion, read_questions
 from pincite.evaluation.results import Evaluation
-from pincite.evaluation.summary import Outcome, summarise
+from pincite.evaluation.summary import QuestionOutcome, summarise
 from pincite.models.answers import Answer, References
 from pincite.models.chunks import Source
 from pincite.models.documents import Document
@@ -57,11 +57,11 @@ def evaluate(
         _require_measurable(question, documents[question.document])
     # In a file without answers, the unanswerable questions alone would pass for the share that is right.
     is_graded = any(question.answer for question in asked)
-    outcomes: list[Outcome] = []
+    outcomes: list[QuestionOutcome] = []
     for question in asked:
         document, text = documents[question.document], question.question
         scope = [] if whole_library else [document.id]
-        outcome = Outcome(question, document.name)
+        outcome = QuestionOutcome(question, document.name)
         try:
             if outcome.right:
                 # Not the answer's own searches again: those do not say which documents each kept to.

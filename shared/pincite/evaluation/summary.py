@@ -15,7 +15,7 @@ _WORST_MISSES = 10
 
 
 @dataclass
-class Outcome:
+class QuestionOutcome:
     """A step that was not asked for, or failed, leaves its None."""
 
     question: LabelledQuestion
@@ -40,7 +40,7 @@ class Outcome:
         return share_in(self.right, self.found or [])
 
 
-def summarise(outcomes: Sequence[Outcome], whole_library: bool, grader: str | None) -> Evaluation:
+def summarise(outcomes: Sequence[QuestionOutcome], whole_library: bool, grader: str | None) -> Evaluation:
     searched = [each for each in outcomes if each.found is not None]
     misses = sorted((each for each in searched if each.recall < 1), key=_badness)
     answers = [(each.question.answerable, each.answer) for each in outcomes if each.answer]
@@ -87,7 +87,7 @@ def _usage(usages: Sequence[Usage]) -> UsagePerQuestion | None:
     )
 
 
-def _warnings(outcomes: Sequence[Outcome], grader: str | None) -> list[str]:
+def _warnings(outcomes: Sequence[QuestionOutcome], grader: str | None) -> list[str]:
     warnings = []
     if faults := [each.grade.fault for each in outcomes if each.grade and each.grade.fault]:
         warnings.append(
@@ -99,14 +99,14 @@ def _warnings(outcomes: Sequence[Outcome], grader: str | None) -> list[str]:
     return warnings
 
 
-def _badness(outcome: Outcome) -> tuple[float, float]:
+def _badness(outcome: QuestionOutcome) -> tuple[float, float]:
     """Worst first: the lowest recall, then the furthest from a right page."""
     found = outcome.found or []
     gaps = (abs(a.page - b.page) for a in outcome.right for b in found if a.document == b.document)
     return outcome.recall, -min(gaps, default=float("inf"))
 
 
-def _miss(outcome: Outcome) -> Miss:
+def _miss(outcome: QuestionOutcome) -> Miss:
     return Miss(
         document=outcome.document,
         question=outcome.question.question,
@@ -116,7 +116,7 @@ def _miss(outcome: Outcome) -> Miss:
     )
 
 
-def _wrong(outcome: Outcome, answer: Answer) -> WrongAnswer:
+def _wrong(outcome: QuestionOutcome, answer: Answer) -> WrongAnswer:
     return WrongAnswer(
         document=outcome.document,
         question=outcome.question.question,

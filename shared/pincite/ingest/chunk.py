@@ -29,19 +29,19 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     files = VersionFiles(services.files, record.id, version.number)
     document = whole_text(services, files, record.name, version)
     document_map = document.map
-    tables = build_tables(document_map, document.sheets)
+    tables = build_tables(document_map, document.pages)
     document_map.table_count, table_files = len(tables.tables), save_tables(files, document_map, tables)
     del tables
     document_map.unread_pages, document_map.warnings = document.unread, _fewest(document.warnings)
-    files.save_text(document_map, document.sheets)
-    for sheet in document.sheets:
-        sheet.runs = []  # the chunks need their room
+    files.save_text(document_map, document.pages)
+    for stored_page in document.pages:
+        stored_page.runs = []  # the chunks need their room
     created_at = datetime.fromtimestamp(version.started_at, UTC)
     owner = {"document_id": record.id, "version": version.number, "filename": record.name}
     digests: list[str] = []
 
     def passages() -> Iterator[Passage]:
-        for piece in chunk_document(document_map, document.sheets, version.recipe, created_at):
+        for piece in chunk_document(document_map, document.pages, version.recipe, created_at):
             own = {"id": chunk_id(record.id, version.number, piece.chunk_index), "title": document_map.title}
             passage = Passage.model_validate(vars(piece) | owner | own)
             digests.append(hashlib.sha256(embedding_text(passage).encode()).hexdigest()[:24])
@@ -51,7 +51,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     unread: dict[str, list[int]] = defaultdict(list)
     for page in document.unread:
         unread[page.reason].append(page.page_number)
-    paged = [sheet for sheet in document.sheets if sheet.page_number]
+    paged = [stored_page for stored_page in document.pages if stored_page.page_number]
     if not digests:
         advance(services, job, unread_pages=dict(unread))
         raise DocumentError(_why_empty(record.name, document))
@@ -60,10 +60,14 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
         job,
         chunk_count=len(digests),
         table_files=table_files,
-        picture_count=len({r.picture.id for sheet in document.sheets for r in sheet.regions if r.picture}),
+        picture_count=len(
+            {r.picture.id for stored_page in document.pages for r in stored_page.regions if r.picture}
+        ),
         title=document_map.title,
         total_pages=len(paged) or None,
-        own_pages=sum(not sheet.attachment for sheet in paged) if document_map.attachments else None,
+        own_pages=sum(not stored_page.attachment for stored_page in paged)
+        if document_map.attachments
+        else None,
         unread_pages=dict(unread),
         warnings=document_map.warnings,
         reuses=_plan_reuse(files, digests, record.searchable(version.recipe.embedder)),

@@ -14,7 +14,7 @@ from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
 from pincite.ports.stores import FileInfo, Files
 from pincite.records.documents import get_records
-from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles, batch_count
+from pincite.records.version_files import PAGES_PER_BLOCK, VersionFiles, batch_count
 from pincite.records.version_tables import FOLDER as TABLES
 
 _VERSION_DEPTH = 3
@@ -69,9 +69,9 @@ def _is_whole(files: VersionFiles, version: Version, stored: Mapping[str, set[st
     own = stored.get(files.key(""), set())
     tables = [name for name in own if name.startswith(f"{TABLES}/")]
     try:
-        sheets = len(files.load("map", _MAP).sheet_ends) if read else version.total_pages or 1
+        pages = len(files.load("map", _MAP).page_ends) if read else version.total_pages or 1
         names = [
-            *(f"pages/{block}" for block in range(-(-sheets // SHEETS_PER_BLOCK))),
+            *(f"pages/{block}" for block in range(-(-pages // PAGES_PER_BLOCK))),
             *(f"chunks/{batch}" for batch in range(batch_count(version.chunk_count or 0))),
             *tables,
         ]

@@ -11,9 +11,9 @@ from pydantic import TypeAdapter
 
 from pincite.errors import DocumentError
 from pincite.ingest.page_looks import PageLooks
-from pincite.models.pages import DocumentText, Region, Sheet
+from pincite.models.pages import DocumentText, Region, StoredPage
 from pincite.models.pictures import Crop, PictureSource, StoredPicture
-from pincite.ports.pdfs import PdfError
+from pincite.ports.pdfs import ReaderError
 from pincite.ports.services import Services
 from pincite.reading.extraction import NEEDS_OCR, NO_WORDS
 from pincite.reading.pictures.in_files import KeptPicture, fill_in_pictures
@@ -52,27 +52,27 @@ def read_with_pictures(
 ) -> DocumentText:
     """Stores its pictures, and puts their words in their places. `looks` may put the job off."""
     document = services.read_file(path, name, services.settings)
-    marks = [(sheet, region) for sheet in document.sheets for region in sheet.regions if region.source]
+    marks = [(page, region) for page in document.pages for region in page.regions if region.source]
     if not marks:
         return document
-    has_words = any(sheet.text.strip() for sheet in document.sheets)
+    has_words = any(page.text.strip() for page in document.pages)
     pictures, kept = _Pictures(services, files, looks, has_words), dict[int, KeptPicture]()
     places: dict[str, list[str]] = defaultdict(list)
     # If there are too many, the small ones are left over.
-    for sheet, mark in sorted(marks, key=lambda each: not may_hold_text(_source(each[1]).size)):
+    for page, mark in sorted(marks, key=lambda each: not may_hold_text(_source(each[1]).size)):
         picture, problem = pictures.take(_source(mark))
         if picture:
             kept[mark.start_position] = picture
         if problem:
-            places[problem].append(_place(sheet, mark))
+            places[problem].append(_place(page, mark))
         elif picture and picture.text:
-            places[""].append(_place(sheet, mark))
+            places[""].append(_place(page, mark))
     fill_in_pictures(document, kept)
     for problem, own in places.items():
         named = first_few(list(dict.fromkeys(own)), _MOST_PLACES)
         warning = f"{PICTURES_UNREAD.format(named)} {problem}" if problem else PICTURES_READ.format(named)
         document.warnings.append(warning)
-    read = {sheet.page_number for sheet in document.sheets if sheet.runs}
+    read = {page.page_number for page in document.pages if page.runs}
     return document._replace(unread=[each for each in document.unread if each.page_number not in read])
 
 
@@ -117,7 +117,7 @@ class _Pictures:
         def draw() -> _Drawn | None:
             try:
                 drawn = self.services.draw_picture(source, self.services.settings)
-            except PdfError:
+            except ReaderError:
                 return None
             id = hashlib.sha256(drawn.data).hexdigest()[:32]
             self.files.files.write(self.files.picture(id), drawn.data)
@@ -144,11 +144,11 @@ def _source(mark: Region) -> PictureSource:
     return mark.source
 
 
-def _place(sheet: Sheet, mark: Region) -> str:
+def _place(page: StoredPage, mark: Region) -> str:
     """Without pages or worksheets, a place is named by words that can be searched for."""
-    if sheet.page_number or sheet.sheet:
-        return f'on sheet "{sheet.sheet}"' if sheet.sheet else f"on slide {sheet.page_number}"
-    before, after = sheet.text[: (at := mark.start_position - sheet.start_position)], sheet.text[at:]
+    if page.page_number or page.sheet:
+        return f'on sheet "{page.sheet}"' if page.sheet else f"on slide {page.page_number}"
+    before, after = page.text[: (at := mark.start_position - page.start_position)], page.text[at:]
     side, line = (
         ("after", before.strip().rpartition("\n")[2]) if before.strip() else ("before", after.strip())
     )

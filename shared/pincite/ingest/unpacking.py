@@ -28,13 +28,15 @@ def unpack_all(
     facts: PdfFacts | None,
 ) -> Unpacking:
     """What passes a limit is left out with a warning. An archive, which has nothing else, is refused."""
-    walk = _Walk(services, files, password, services.settings.max_pages - (facts.page_count if facts else 0))
+    walk = _FileWalk(
+        services, files, password, services.settings.max_pages - (facts.page_count if facts else 0)
+    )
     walk.enter(path, name, facts, ())
     return walk.found
 
 
 @dataclass
-class _Walk:
+class _FileWalk:
     services: Services
     files: VersionFiles
     password: str | None

@@ -33,9 +33,9 @@ def whole_text(services: Services, files: VersionFiles, name: str, version: Vers
                 raise
             warnings.append(not_read(file.attachment.noun, file.attachment.name, error))
             continue
-        if (own_length := sum(len(sheet.text) for sheet in text.sheets)) <= limit - length:
+        if (own_length := sum(len(page.text) for page in text.pages)) <= limit - length:
             length += own_length
-            read.append(ReadFile(text._replace(map=with_headings(text.map, text.sheets)), file.attachment))
+            read.append(ReadFile(text._replace(map=with_headings(text.map, text.pages)), file.attachment))
         elif file.attachment and require_format(name).kind != "zip":
             reason = f"It passes the limit of {limit:,} characters in all."
             warnings.append(not_read(file.attachment.noun, file.attachment.name, reason))

@@ -78,12 +78,12 @@ class StoredVersion:
 
     def pages(self, cursor: str | None = None, limit: int | None = None) -> Listing[Page]:
         """A cursor is the number of items to skip, so page 40 alone is `pages("39", 1)`."""
-        first, stop, next_cursor = _window(cursor, limit, len(self.files.map().sheet_ends))
-        return Listing(items=[s.to_page() for s in self.files.sheets(first, stop)], next_cursor=next_cursor)
+        first, stop, next_cursor = _window(cursor, limit, len(self.files.map().page_ends))
+        return Listing(items=[s.to_page() for s in self.files.pages(first, stop)], next_cursor=next_cursor)
 
     def page(self, number: int) -> Page:
-        for sheet in self.files.sheets(number - 1, number) if number > 0 else ():
-            return sheet.to_page()
+        for page in self.files.pages(number - 1, number) if number > 0 else ():
+            return page.to_page()
         raise NotFoundError(f"{self.name} has no page {number}.")
 
     def chunks(self, cursor: str | None = None, limit: int | None = None) -> Listing[Chunk]:
@@ -113,7 +113,7 @@ class StoredVersion:
         """The page as a PNG."""
         document_map = self.files.map()
         is_drawn = not FORMATS[document_map.kind_at(page_number)].reader
-        if not is_drawn or not 1 <= page_number <= len(document_map.sheet_ends):
+        if not is_drawn or not 1 <= page_number <= len(document_map.page_ends):
             raise NotFoundError(f"{self.name} has no page {page_number} that can be drawn.")
         return page_image(Original(self.services, self.name, self.files, password), page_number, width)
 
@@ -134,7 +134,7 @@ class StoredVersion:
             same_file=self.is_same_file,
             kind=document_map.kind,
             **_how_shown(document_map.kind),
-            page_ends=document_map.sheet_ends,
+            page_ends=document_map.page_ends,
             labels=document_map.labels,
             attachments=[
                 ShownAttachment(**dict(each), **_how_shown(each.kind)) for each in document_map.attachments
@@ -144,20 +144,20 @@ class StoredVersion:
     def excerpt(self, start: int, end: int) -> Excerpt:
         """The words between two positions, and their place."""
         document_map = self.files.map()
-        if not 0 <= start < end <= min(document_map.sheet_ends[-1], start + _LONGEST_EXCERPT):
+        if not 0 <= start < end <= min(document_map.page_ends[-1], start + _LONGEST_EXCERPT):
             raise InvalidRequestError(
                 f"An excerpt must lie inside {self.name} and hold 1 to {_LONGEST_EXCERPT:,} characters."
             )
-        sheets = self.files.sheets_between(start, end)
-        location, offset = locate(start, end, document_map, sheets), sheets[0].start_position
-        line_start = offset + sheets[0].text.rfind("\n", 0, start - offset) + 1
+        pages = self.files.pages_between(start, end)
+        location, offset = locate(start, end, document_map, pages), pages[0].start_position
+        line_start = offset + pages[0].text.rfind("\n", 0, start - offset) + 1
         return Excerpt(
             **dict(location),
             reference=format_reference(self.name, location),
-            quote=text_between(start, end, sheets),
-            boxes=boxes_for(start, end, sheets),
-            picture_boxes=picture_boxes_for(start, end, sheets),
-            leading_boxes=boxes_for(line_start, start, sheets) if line_start < start else [],
+            quote=text_between(start, end, pages),
+            boxes=boxes_for(start, end, pages),
+            picture_boxes=picture_boxes_for(start, end, pages),
+            leading_boxes=boxes_for(line_start, start, pages) if line_start < start else [],
         )
 
 

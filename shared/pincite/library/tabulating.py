@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pincite.errors import ConfigurationError, InvalidRequestError, NotFoundError
 from pincite.models.documents import Document
-from pincite.models.tabulations import Cell, Row, Tabulation
+from pincite.models.tabulations import TabulatedCell, TabulatedRow, Tabulation
 from pincite.reports.wording import FAILED, NO_ANSWER, verdict_on
 from pincite.search.retrieval import checked_text
 from pincite.settings.chat import EXTRACTIVE
@@ -49,16 +49,19 @@ def tabulate(
     tasks = [partial(_cell, library, each, question, model) for each in subjects for question in asked]
     ready = (at * len(asked) for at, each in enumerate(subjects) if each.document.status == "ready")
     cells = iter(_run(tasks, next(ready, 0), concurrency, on_progress))
-    rows = [Row(name=s.name, document_id=s.document.id, cells=[next(cells) for _ in asked]) for s in subjects]
+    rows = [
+        TabulatedRow(name=s.name, document_id=s.document.id, cells=[next(cells) for _ in asked])
+        for s in subjects
+    ]
     return Tabulation(questions=asked, rows=rows)
 
 
 def _run(
-    tasks: Sequence[Callable[[], Cell]],
+    tasks: Sequence[Callable[[], TabulatedCell]],
     first: int,
     concurrency: int | None,
     on_progress: Callable[[int, int], None],
-) -> list[Cell]:
+) -> list[TabulatedCell]:
     """One goes ahead alone: a wrong key would fail them all, and its answer tells who is answering."""
     on_progress(0, len(tasks))
     cells = {first: _outcome(tasks[first], fatal=ConfigurationError)}
@@ -76,13 +79,15 @@ def _run(
     return [cells[at] for at in range(len(tasks))]
 
 
-def _outcome(task: Callable[[], Cell], fatal: type[BaseException] = KeyboardInterrupt) -> Cell:
+def _outcome(
+    task: Callable[[], TabulatedCell], fatal: type[BaseException] = KeyboardInterrupt
+) -> TabulatedCell:
     try:
         return task()
     except fatal:
         raise
     except Exception as error:  # even a fault of ours must not lose the cells that are paid for
-        return Cell(verdict=FAILED, error=str(error) or type(error).__name__)
+        return TabulatedCell(verdict=FAILED, error=str(error) or type(error).__name__)
 
 
 def _products(library: "Library", documents: Sequence[Document]) -> list[_Subject]:
@@ -96,12 +101,16 @@ def _products(library: "Library", documents: Sequence[Document]) -> list[_Subjec
     ]
 
 
-def _cell(library: "Library", subject: _Subject, question: str, model: str | None) -> Cell:
+def _cell(library: "Library", subject: _Subject, question: str, model: str | None) -> TabulatedCell:
     document = subject.document
     if document.status != "ready":
-        return Cell(verdict=FAILED, error=document.failure or f"{document.name} is still being processed.")
+        return TabulatedCell(
+            verdict=FAILED, error=document.failure or f"{document.name} is still being processed."
+        )
     question = f"{subject.name}: {question}" if subject.is_named else question
     answer = library.ask(
         question, documents=document.id, product=subject.product_id, model=model, brief=True, keep=False
     )
-    return Cell(value=answer.value, verdict=verdict_on(answer) if answer.value else NO_ANSWER, answer=answer)
+    return TabulatedCell(
+        value=answer.value, verdict=verdict_on(answer) if answer.value else NO_ANSWER, answer=answer
+    )

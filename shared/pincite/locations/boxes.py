@@ -5,40 +5,40 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
-from pincite.models.pages import Box, Run, Sheet
+from pincite.models.pages import Box, Run, StoredPage
 from pincite.models.pictures import PictureBox
 from pincite.models.word_edges import unpack_edges
 
 _WORD = re.compile(r"\S+")
 
 
-def boxes_for(start: int, end: int, sheets: Sequence[Sheet]) -> list[Box]:
+def boxes_for(start: int, end: int, pages: Sequence[StoredPage]) -> list[Box]:
     """One box for each printed line of the span, in reading order. A file without page images has none."""
     return [
-        Box(page_number=sheet.page_number, left=run.left, top=run.top, right=run.right, bottom=run.bottom)
-        for sheet in sheets
-        if sheet.page_number and not sheet.is_slide
-        for run in _lines(start, end, sheet)
+        Box(page_number=page.page_number, left=run.left, top=run.top, right=run.right, bottom=run.bottom)
+        for page in pages
+        if page.page_number and not page.is_slide
+        for run in _lines(start, end, page)
     ]
 
 
-def picture_boxes_for(start: int, end: int, sheets: Sequence[Sheet]) -> list[PictureBox]:
+def picture_boxes_for(start: int, end: int, pages: Sequence[StoredPage]) -> list[PictureBox]:
     """The same, for what was read in the pictures of such a file."""
     return [
         PictureBox(picture=region.picture.id, left=run.left, top=run.top, right=run.right, bottom=run.bottom)
-        for sheet in sheets
-        for region in sheet.regions
+        for page in pages
+        for region in page.regions
         if region.picture
-        for run in _lines(max(start, region.start_position), min(end, region.end_position), sheet)
+        for run in _lines(max(start, region.start_position), min(end, region.end_position), page)
     ]
 
 
-def _lines(start: int, end: int, sheet: Sheet) -> list[Run]:
+def _lines(start: int, end: int, page: StoredPage) -> list[Run]:
     lines: list[Run] = []
-    for run in sheet.runs[bisect_right(sheet.runs, start, key=attrgetter("end")) :] if start < end else ():
+    for run in page.runs[bisect_right(page.runs, start, key=attrgetter("end")) :] if start < end else ():
         if run.start >= end:
             break
-        text = sheet.text[run.start - sheet.start_position : run.end - sheet.start_position]
+        text = page.text[run.start - page.start_position : run.end - page.start_position]
         if part := _narrow(run, text, start - run.start, end - run.start):
             _add_to_line(lines, part)
     return lines

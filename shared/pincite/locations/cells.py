@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pincite.models.pages import Sheet
+from pincite.models.pages import StoredPage
 
 _PLAIN_NAME = re.compile(r"(?![A-Za-z]{1,3}\d+$)[^\W\d][\w.]*")
 
@@ -32,17 +32,17 @@ def sheet_reference(sheet: str, cells: str | None) -> str:
     return f"{name}!{cells}" if cells else f"sheet {name}"
 
 
-def cells_of(start: int, end: int, sheets: Sequence[Sheet]) -> CellRange | None:
+def cells_of(start: int, end: int, pages: Sequence[StoredPage]) -> CellRange | None:
     """The least range that holds every filled cell that the span touches."""
-    if not (touched := [cell for sheet in sheets for cell in _touched(start, end, sheet)]):
+    if not (touched := [cell for page in pages for cell in _touched(start, end, page)]):
         return None
     rows, columns = zip(*touched, strict=True)
     return CellRange(min(rows), max(rows), min(columns), max(columns))
 
 
-def _touched(start: int, end: int, sheet: Sheet) -> Iterator[tuple[int, int]]:
-    text, offset = sheet.text, sheet.start_position
-    for region in sheet.regions:
+def _touched(start: int, end: int, page: StoredPage) -> Iterator[tuple[int, int]]:
+    text, offset = page.text, page.start_position
+    for region in page.regions:
         if region.rows and region.start_position < end and start < region.end_position:
             top = region.start_position - offset
             first, stop = max(start - offset, top), min(end, region.end_position) - offset

@@ -7,12 +7,12 @@ from operator import attrgetter, itemgetter
 from pincite.locations.cells import cells_of, sheet_reference
 from pincite.locations.page_map import format_range
 from pincite.models.chunks import Location
-from pincite.models.pages import DocumentMap, Section, Sheet
+from pincite.models.pages import DocumentMap, Section, StoredPage
 
 
-def locate(start: int, end: int, document_map: DocumentMap, sheets: Sequence[Sheet]) -> Location:
-    """Where the non-empty span lies. `sheets` are in order and include those that it touches."""
-    touched = sheets[_index_at(start, sheets) : _index_at(end - 1, sheets) + 1]
+def locate(start: int, end: int, document_map: DocumentMap, pages: Sequence[StoredPage]) -> Location:
+    """Where the non-empty span lies. `pages` are in order and include those that it touches."""
+    touched = pages[_index_at(start, pages) : _index_at(end - 1, pages) + 1]
     first, last = touched[0], touched[-1]
     if first.page_number is None:
         return _locate_without_pages(start, end, document_map, touched)
@@ -42,10 +42,10 @@ def locate(start: int, end: int, document_map: DocumentMap, sheets: Sequence[She
     )
 
 
-def text_between(start: int, end: int, sheets: Sequence[Sheet]) -> str:
-    """`sheets` follow each other, and hold the span."""
-    offset = sheets[0].start_position
-    return "".join(sheet.text for sheet in sheets)[start - offset : end - offset]
+def text_between(start: int, end: int, pages: Sequence[StoredPage]) -> str:
+    """`pages` follow each other, and hold the span."""
+    offset = pages[0].start_position
+    return "".join(page.text for page in pages)[start - offset : end - offset]
 
 
 def section_at(position: int, document_map: DocumentMap) -> Section | None:
@@ -65,23 +65,23 @@ def place_in_words(location: Location) -> str:
     )
 
 
-def _index_at(position: int, sheets: Sequence[Sheet]) -> int:
-    return bisect_right(sheets, position, key=attrgetter("end_position"))
+def _index_at(position: int, pages: Sequence[StoredPage]) -> int:
+    return bisect_right(pages, position, key=attrgetter("end_position"))
 
 
-def _detail(start: int, end: int, sheet: Sheet) -> str | None:
-    """The sheet's, and that of the regions at both ends of the span: "clauses 4.2 to 4.4"."""
-    ends = (bisect_right(sheet.regions, at, key=attrgetter("end_position")) for at in (start, end - 1))
-    first, last = (sheet.regions[at].detail or "" if at < len(sheet.regions) else "" for at in ends)
+def _detail(start: int, end: int, page: StoredPage) -> str | None:
+    """The page's, and that of the regions at both ends of the span: "clauses 4.2 to 4.4"."""
+    ends = (bisect_right(page.regions, at, key=attrgetter("end_position")) for at in (start, end - 1))
+    first, last = (page.regions[at].detail or "" if at < len(page.regions) else "" for at in ends)
     (noun, _, number), (last_noun, _, last_number) = first.rpartition(" "), last.rpartition(" ")
     last = first if last.startswith(f"{first}(") else last  # a clause holds its own items
     own = (
         first if first == last else f"{noun}s {number} to {last_number}" if noun and noun == last_noun else ""
     )
-    return ", ".join(filter(None, (sheet.detail, own))) or None
+    return ", ".join(filter(None, (page.detail, own))) or None
 
 
-def _margin_lines(start: int, end: int, first: Sheet, last: Sheet) -> tuple[int | None, int | None]:
+def _margin_lines(start: int, end: int, first: StoredPage, last: StoredPage) -> tuple[int | None, int | None]:
     """The first and last of the numbers printed beside the span, on its first and last page."""
     opening, closing = _numbers_beside(start, end, first), _numbers_beside(start, end, last)
     if not (opening and closing):
@@ -89,17 +89,17 @@ def _margin_lines(start: int, end: int, first: Sheet, last: Sheet) -> tuple[int 
     return opening[0], None if first is last and opening[0] == closing[-1] else closing[-1]
 
 
-def _numbers_beside(start: int, end: int, sheet: Sheet) -> list[int]:
-    low, high = (bisect_right(sheet.margin_lines, at, key=itemgetter(0)) for at in (start, end - 1))
-    return sorted(number for _, number in sheet.margin_lines[max(low - 1, 0) : high] if number)
+def _numbers_beside(start: int, end: int, page: StoredPage) -> list[int]:
+    low, high = (bisect_right(page.margin_lines, at, key=itemgetter(0)) for at in (start, end - 1))
+    return sorted(number for _, number in page.margin_lines[max(low - 1, 0) : high] if number)
 
 
 def _locate_without_pages(
-    start: int, end: int, document_map: DocumentMap, sheets: Sequence[Sheet]
+    start: int, end: int, document_map: DocumentMap, pages: Sequence[StoredPage]
 ) -> Location:
-    # Rows only rise and a table keeps its columns, so the sheets between the ends add nothing.
-    first, cells = sheets[0], cells_of(start, end, [*sheets[:1], *sheets[1:][-1:]])
-    first_line, last_line = _line_at(start, first), _line_at(end - 1, sheets[-1])
+    # Rows only rise and a table keeps its columns, so the pages between the ends add nothing.
+    first, cells = pages[0], cells_of(start, end, [*pages[:1], *pages[1:][-1:]])
+    first_line, last_line = _line_at(start, first), _line_at(end - 1, pages[-1])
     if cells and not first.sheet:
         first_line, last_line = cells.first_row, cells.last_row
     section = section_at(start, document_map)
@@ -118,10 +118,8 @@ def _locate_without_pages(
     )
 
 
-def _line_at(position: int, sheet: Sheet) -> int | None:
-    return sheet.line_number and sheet.line_number + sheet.text.count(
-        "\n", 0, position - sheet.start_position
-    )
+def _line_at(position: int, page: StoredPage) -> int | None:
+    return page.line_number and page.line_number + page.text.count("\n", 0, position - page.start_position)
 
 
 def _split_detail(location: Location) -> tuple[str, str]:

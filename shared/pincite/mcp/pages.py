@@ -7,7 +7,7 @@ from pincite.library.protocol import Library
 from pincite.locations.locate import format_reference, locate
 from pincite.locations.page_ranges import format_page_ranges, pages_in, parse_page_ranges
 from pincite.mcp.results import Pages, PageText
-from pincite.models.pages import DocumentMap, Page, Sheet
+from pincite.models.pages import DocumentMap, Page, StoredPage
 from pincite.models.views import Outline
 
 _MOST_CHARACTERS = 40_000
@@ -37,8 +37,8 @@ def read_pages(library: Library, document: str, pages: str | int | None, positio
 def _text(outline: Outline, number: int, page: Page) -> PageText:
     # A page without text is located by the character that it would begin with.
     start, length = page.start_position, max(len(page.text.rstrip()), 1)
-    sheet = Sheet(**dict(page) | {"end_position": max(page.end_position, start + 1)})
-    place = locate(start, start + length, DocumentMap(kind=outline.kind, sheet_ends=[]), [sheet])
+    stored_page = StoredPage(**dict(page) | {"end_position": max(page.end_position, start + 1)})
+    place = locate(start, start + length, DocumentMap(kind=outline.kind, page_ends=[]), [stored_page])
     reference = format_reference(outline.name, place)
     carried = (each.table.context for each in page.regions[:1] if each.table and not each.table.header_rows)
     return PageText(number=number, reference=reference, text=page.text.rstrip(), context=next(carried, ""))

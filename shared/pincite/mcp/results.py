@@ -28,7 +28,7 @@ class Compact(BaseModel):
         return {name: value for name, value in serialize(self).items() if value != fields[name].default}
 
 
-class Passage(Compact):
+class NumberedPassage(Compact):
     number: int = Field(description="For calculate.")
     reference: str = Field(description="Cite it in these words.")
     document: str
@@ -57,11 +57,11 @@ class Passage(Compact):
 
 
 class Passages(Compact):
-    passages: list[Passage]
+    passages: list[NumberedPassage]
     notes: list[str] = []
 
 
-class Found(Passages):
+class FindResult(Passages):
     counts: list[dict[str, ResultValue]]
 
 
@@ -69,7 +69,7 @@ class Notes(BaseModel):
     text: str
 
 
-class Quote(Compact):
+class NumberedQuote(Compact):
     number: int
     reference: str
     document: str
@@ -100,7 +100,7 @@ class Quote(Compact):
         )
 
 
-class Verdict(Compact):
+class CheckedClaim(Compact):
     text: str
     support: Support
     citations: list[int]
@@ -113,16 +113,16 @@ class Verdict(Compact):
 
 
 class Checked(Compact):
-    claims: list[Verdict]
-    citations: list[Quote]
+    claims: list[CheckedClaim]
+    citations: list[NumberedQuote]
     warnings: list[str] = []
 
     @classmethod
     def of(cls, answer: Answer, page_url: str | None) -> Self:
         remark = wording.method_of(answer) if answer.claims else wording.NO_CLAIMS
         return cls(
-            claims=[Verdict.on(each) for each in answer.claims],
-            citations=[Quote.cited(each, page_url) for each in answer.citations],
+            claims=[CheckedClaim.on(each) for each in answer.claims],
+            citations=[NumberedQuote.cited(each, page_url) for each in answer.citations],
             warnings=[*wording.warnings_of(answer), *filter(None, [remark])],
         )
 
@@ -131,8 +131,8 @@ class Answered(Compact):
     answer: str
     status: str
     confidence: Confidence
-    citations: list[Quote]
-    claims: list[Verdict] = Field(
+    citations: list[NumberedQuote]
+    claims: list[CheckedClaim] = Field(
         [], description="Those that are in doubt, that calculate, or that rest on a picture."
     )
     results: list[list[list[str]]] = Field([], description="Of its queries: the header, and then the rows.")
@@ -145,8 +145,8 @@ class Answered(Compact):
             answer=answer.answer,
             status=answer.status,
             confidence=answer.confidence,
-            citations=[Quote.cited(each, page_url) for each in answer.citations],
-            claims=[Verdict.on(c) for c in wording.noted_claims(answer)],
+            citations=[NumberedQuote.cited(each, page_url) for each in answer.citations],
+            claims=[CheckedClaim.on(c) for c in wording.noted_claims(answer)],
             results=[[each.columns, *(row.cells for row in each.rows)] for each in results_of(answer)],
             read=wording.coverage_in_words(answer),
             warnings=wording.warnings_of(answer),
@@ -159,7 +159,7 @@ class Answered(Compact):
             answer="No answer was ready in time. The citations are the closest passages: answer from them.",
             status="incomplete",
             confidence="low",
-            citations=[Quote.whole(number, each, page_url) for number, each in enumerate(sources, 1)],
+            citations=[NumberedQuote.whole(number, each, page_url) for number, each in enumerate(sources, 1)],
             warnings=[TOO_SLOW],
         )
 
@@ -180,7 +180,7 @@ class Pages(Compact):
 class Queried(Compact):
     columns: list[str]
     rows: list[list[ResultValue]]
-    citations: list[Quote]
+    citations: list[NumberedQuote]
     warnings: list[str] = []
 
     @classmethod
@@ -188,7 +188,7 @@ class Queried(Compact):
         return cls(
             columns=result.columns,
             rows=result.rows,
-            citations=[Quote.cited(each, page_url) for each in result.citations[:_MOST_CITED]],
+            citations=[NumberedQuote.cited(each, page_url) for each in result.citations[:_MOST_CITED]],
             warnings=result.warnings,
         )
 

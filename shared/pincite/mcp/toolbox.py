@@ -11,7 +11,7 @@ from pydantic import Field
 from pincite.citations.support.places import REFERENCE
 from pincite.library.protocol import Library
 from pincite.mcp.calling import Conditions, Name, Names, run
-from pincite.mcp.results import Found, Notes, Passage, Passages, Queried
+from pincite.mcp.results import FindResult, Notes, NumberedPassage, Passages, Queried
 from pincite.models.comparisons import ChangeKind
 from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.toolbox import arguments
@@ -63,12 +63,12 @@ class Toolbox:
         reply = await self._use(context, "search", documents, where, queries=[query, *(queries or ())], k=k)
         return Passages(passages=self._passages(reply), notes=reply.notes)
 
-    @_described_as(arguments.Outline)
+    @_described_as(arguments.OutlineArguments)
     async def outline(self, context: Context, document: str | None = None, pages: Pages = None) -> Notes:
         reply = await self._use(context, "outline", document=document, pages=pages)
         return Notes(text="\n\n".join(reply.notes))
 
-    @_described_as(arguments.Read)
+    @_described_as(arguments.ReadArguments)
     async def read(
         self,
         context: Context,
@@ -83,7 +83,7 @@ class Toolbox:
         )
         return Passages(passages=self._passages(reply), notes=reply.notes)
 
-    @_described_as(arguments.Find)
+    @_described_as(arguments.FindArguments)
     async def find(
         self,
         context: Context,
@@ -91,15 +91,15 @@ class Toolbox:
         documents: Names = None,
         where: Conditions = None,
         pages: Pages = None,
-    ) -> Found:
+    ) -> FindResult:
         reply = await self._use(context, "find", documents, where, words=words, pages=pages)
         assert reply.result
         counts = [dict(zip(reply.result.columns, row, strict=True)) for row in reply.result.rows]
-        return Found(
+        return FindResult(
             counts=counts, passages=self._passages(reply), notes=[*reply.result.warnings, *reply.notes]
         )
 
-    @_described_as(arguments.Look)
+    @_described_as(arguments.LookArguments)
     async def look(
         self,
         context: Context,
@@ -119,7 +119,7 @@ class Toolbox:
         text = "\n".join([*(each.reference for each in reply.views), *reply.notes])
         return [text, *(Image(data=b64decode(each), format="png") for each in reply.pictures)]
 
-    @_described_as(arguments.Query)
+    @_described_as(arguments.QueryArguments)
     async def query(
         self, context: Context, sql: str, documents: Names = None, where: Conditions = None
     ) -> Queried:
@@ -167,9 +167,10 @@ class Toolbox:
         use = partial(self._library.use_tool, name, given, documents=documents, where=where)
         return await run(self._library, context, use)
 
-    def _passages(self, reply: ToolReply) -> list[Passage]:
+    def _passages(self, reply: ToolReply) -> list[NumberedPassage]:
         first = len(self._evidence) + 1
         self._evidence += (PassagePlace.model_validate(vars(each)) for each in reply.passages)
         return [
-            Passage.found(n, each, self._library.page_url) for n, each in enumerate(reply.passages, first)
+            NumberedPassage.found(n, each, self._library.page_url)
+            for n, each in enumerate(reply.passages, first)
         ]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from pincite.models.pictures import PictureSource, StoredPicture
@@ -105,8 +105,8 @@ class Run(NamedTuple):
     """Where each word starts and ends along its direction, from `pack_edges`. Empty: evenly spread."""
 
 
-class Sheet(Page):
-    """A page as stored. A file without pages is stored in sheets of whole lines."""
+class StoredPage(Page):
+    """A file that has no pages of its own is stored in blocks of whole lines, which count as its pages."""
 
     runs: list[Run] = []
     margin_lines: list[tuple[int, int]] = []
@@ -197,11 +197,12 @@ class Attachment(BaseModel):
 
 
 class DocumentMap(BaseModel):
-    """What holds for a whole version: enough to locate any position without loading other sheets."""
+    """What holds for a whole version: enough to locate any position without loading other pages."""
 
     kind: FileKind
     title: str = ""
-    sheet_ends: list[int] = Field(description="The end position of each sheet. In a PDF, sheet 0 is page 1.")
+    page_ends: list[int] = Field(validation_alias=AliasChoices("page_ends", "sheet_ends"))
+    """The end position of each page. Formats 1 and 2 store it as `sheet_ends`."""
     labels: list[str | None] = Field([], description="Each page's printed number.")
     parts: list[Part] = []
     bookmarks: list[Bookmark] = []
@@ -211,10 +212,10 @@ class DocumentMap(BaseModel):
     unread_pages: list[UnreadPage] | None = Field(None, description="Nor did they store these here.")
     warnings: list[str] = Field([], description="The record forgets both once the version is replaced.")
     attachments: list[Attachment] = []
-    """In the order of their sheets. Files that have pages come first, so that page 5 is always sheet 5."""
+    """In page order. Files that are cited by page come first, so that page 5 is the fifth one stored."""
 
     def attachment_at(self, page: int) -> Attachment | None:
-        """The one that holds that sheet, counted from 1."""
+        """The one that holds that page, counted from 1."""
         after = bisect_right(self.attachments, page, key=attrgetter("first_page"))
         return self.attachments[after - 1] if after and page in self.attachments[after - 1].pages else None
 
@@ -226,7 +227,7 @@ class DocumentText(NamedTuple):
     """A whole document, read."""
 
     map: DocumentMap
-    sheets: list[Sheet]
+    pages: list[StoredPage]
     unread: list[UnreadPage]
     warnings: list[str]
     objects: Sequence[tuple[str, str]] = ()

@@ -107,12 +107,12 @@ class StoredCells(BaseModel):
 
 
 class TablePart(BaseModel):
-    """The rows of one table that lie on one sheet."""
+    """The rows of one table that lie on one page."""
 
     table: int
     """Its place among the version's tables, from 0."""
     start: int
-    """Of its header, if this sheet prints one, and else of its first row."""
+    """Of its header, if this page prints one, and else of its first row."""
     has_plain_header: bool
     """The header stands right here, on one line."""
     starts: list[int]

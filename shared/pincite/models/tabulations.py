@@ -3,22 +3,22 @@ from pydantic import BaseModel, Field
 from pincite.models.answers import Answer
 
 
-class Cell(BaseModel):
+class TabulatedCell(BaseModel):
     value: str | None = Field(None, description="Null where there is no answer.")
     verdict: str = Field(description="Quoted, Supported, Doubtful, Partly supported, Not supported...")
     answer: Answer | None = Field(None, description="Null only with an `error`.")
     error: str | None = None
 
 
-class Row(BaseModel):
+class TabulatedRow(BaseModel):
     name: str
     document_id: str
-    cells: list[Cell] = Field(description="One for each question.")
+    cells: list[TabulatedCell] = Field(description="One for each question.")
 
 
 class Tabulation(BaseModel):
     questions: list[str]
-    rows: list[Row]
+    rows: list[TabulatedRow]
 
     @property
     def errors(self) -> list[str]:

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-class PdfError(Exception):
+class ReaderError(Exception):
     """One request failed, and others may not. The message finishes a sentence that begins "Reading it"."""
 
 
 class Pdf(Protocol):
-    """An open file. Any call may raise PdfError or PasswordError."""
+    """An open file. Any call may raise ReaderError or PasswordError."""
 
     def facts(self) -> PdfFacts:
         """Raises DocumentError for a file that is no PDF, has no pages or has too many."""

@@ -31,7 +31,7 @@ class Services:
     read_file: Callable[[Path, str, Limits], DocumentText]
     """Any other format, given its name."""
     draw_picture: Callable[[PictureSource, Limits], DrawnPicture]
-    """One that such a file holds. Raises PdfError."""
+    """One that such a file holds. Raises ReaderError."""
     unpack: Callable[[Path, str, str | None, Limits, Path, int], list[UnpackedFile]]
     """Given a file, its name and password, writes the files in it to a folder, up to so many bytes."""
     default_embedder: str

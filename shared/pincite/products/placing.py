@@ -56,14 +56,14 @@ def all_text(page: Page) -> str:
 def _place(
     id: str, rows: Sequence[ProductRow], document_map: DocumentMap, printed: PrintedPages, strict: bool
 ) -> PlacedProduct:
-    page_count = len(document_map.sheet_ends)
+    page_count = len(document_map.page_ends)
     ranges: list[PageRange] = []
     fits = True
-    if FORMATS[document_map.kind].has_pages:
+    if FORMATS[document_map.kind].is_cited_by_page:
         paged = rows
     else:  # a row may still name pages of its attachments
-        has_pages = FORMATS[document_map.kind_at(1)].has_pages
-        paged = [row for row in rows if has_pages and (row.pages or row.printed_pages)]
+        is_cited_by_page = FORMATS[document_map.kind_at(1)].is_cited_by_page
+        paged = [row for row in rows if is_cited_by_page and (row.pages or row.printed_pages)]
     for row in paged:
         try:
             ranges += _pages(row, page_count, printed)

@@ -64,9 +64,9 @@ def _of_cells(read: TableRead, rowid: int) -> Citation:
     end = max((row.cells[at].end for at in used), default=row.end)
     header = "\t".join(each.title for each in stored.table.columns[used[0] : used[-1] + 1]) if used else ""
     context = [stored.table.title, *row.headings, row.label if used and used[0] else "", header]
-    sheets = stored.files.sheets_between(start, max(end, start + 1))
-    quote = text_between(start, end, sheets)
-    boxes, pictured = boxes_for(start, end, sheets), picture_boxes_for(start, end, sheets)
+    pages = stored.files.pages_between(start, max(end, start + 1))
+    quote = text_between(start, end, pages)
+    boxes, pictured = boxes_for(start, end, pages), picture_boxes_for(start, end, pages)
     return _citation(stored, start, end, context, quote=quote, boxes=boxes, picture_boxes=pictured)
 
 

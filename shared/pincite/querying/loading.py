@@ -8,7 +8,7 @@ from pincite.errors import TooLargeError
 from pincite.models.tables import AMBIGUOUS_NUMBER, BOOLEAN, DATE, NUMBER, Column, ColumnType
 from pincite.querying.names import quoted
 from pincite.querying.sandbox import Sandbox
-from pincite.querying.statement import Statement
+from pincite.querying.statement import SqlStatement
 from pincite.querying.stored_tables import StoredTable
 
 HOLDS: dict[ColumnType, str] = {"number": NUMBER + AMBIGUOUS_NUMBER, "date": DATE, "boolean": BOOLEAN}
@@ -20,7 +20,7 @@ _MOST_COLUMNS = 1990
 class LoadedTable:
     """With only the columns that a statement may read."""
 
-    def __init__(self, sandbox: Sandbox, stored: StoredTable, statement: Statement) -> None:
+    def __init__(self, sandbox: Sandbox, stored: StoredTable, statement: SqlStatement) -> None:
         self._sandbox, self.stored, self.name = sandbox, stored, stored.table.name
         columns = stored.table.columns
         self.columns = {
@@ -62,7 +62,7 @@ class LoadedTable:
         ]
 
 
-def _sql_type(column: Column, statement: Statement) -> str:
+def _sql_type(column: Column, statement: SqlStatement) -> str:
     """Whole numbers would divide without a remainder, and as REAL would be written as 2019.0."""
     if column.type == "number":
         return "REAL" if column.name.lower() in statement.divided else "NUMERIC"
@@ -77,7 +77,7 @@ def _labels(table: StoredTable) -> Iterator[str]:
 
 
 def _pages(table: StoredTable) -> Iterator[int | None]:
-    ends = table.files.map().sheet_ends
+    ends = table.files.map().page_ends
     for part in table.parts:
         yield from (bisect_right(ends, at) + 1 if table.table.pages else None for at in part.starts)
 
@@ -110,7 +110,7 @@ FUNCTIONS: dict[str, Callable[[LoadedTable], dict[tuple[str, ...], list[Any]]]] 
 """Each gives a value for every row, by the arguments that follow the rowid."""
 
 
-def define_functions(sandbox: Sandbox, tables: Sequence[LoadedTable], statement: Statement) -> None:
+def define_functions(sandbox: Sandbox, tables: Sequence[LoadedTable], statement: SqlStatement) -> None:
     """Of several tables, the last argument names one."""
     for name in FUNCTIONS.keys() & statement.functions:
         own = {table.name: FUNCTIONS[name](table) for table in tables}

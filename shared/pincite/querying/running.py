@@ -15,7 +15,7 @@ from pincite.querying.citing import citations_for
 from pincite.querying.loading import LoadedTable, define_functions
 from pincite.querying.reading_log import TableRead
 from pincite.querying.sandbox import ONLY_READS, Sandbox, Selected, SqlError, open_sandbox
-from pincite.querying.statement import Edit, Statement, Use
+from pincite.querying.statement import Edit, SqlStatement, Use
 from pincite.querying.stored_tables import StoredTable, stems_in, tables_named, tables_of
 from pincite.querying.warnings import warnings_for
 from pincite.search.scope import Scope
@@ -31,7 +31,7 @@ def run_query(scope: Scope, sql: str) -> QueryResult:
     limits = scope.services.settings
     if len(sql) > limits.max_question_characters:
         raise TooLargeError(f"A query may have {limits.max_question_characters:,} characters.")
-    statement = Statement(sql)
+    statement = SqlStatement(sql)
     named = tables_named(scope, statement.words)
     with open_sandbox(limits) as sandbox:
         try:
@@ -41,7 +41,7 @@ def run_query(scope: Scope, sql: str) -> QueryResult:
 
 
 class _Run:
-    def __init__(self, sandbox: Sandbox, statement: Statement, named: Mapping[str, StoredTable]) -> None:
+    def __init__(self, sandbox: Sandbox, statement: SqlStatement, named: Mapping[str, StoredTable]) -> None:
         self._sandbox, self._statement = sandbox, statement
         self._chooses_kinds = "kind" in statement.functions
         self._tables = {name: LoadedTable(sandbox, stored, statement) for name, stored in named.items()}

@@ -114,7 +114,7 @@ class Use:
         return place["start"], place["end"] + 1, quoted(table) + alias
 
 
-class Statement:
+class SqlStatement:
     def __init__(self, sql: str) -> None:
         try:
             self._tokens = tokens = sqlglot.tokenize(sql, "sqlite")

@@ -9,7 +9,7 @@ from itertools import accumulate
 from pincite.errors import InvalidRequestError
 from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Location
-from pincite.models.pages import Sheet
+from pincite.models.pages import StoredPage
 from pincite.models.tables import DataTable, Row, RowKind, TablePart
 from pincite.models.versions import Version
 from pincite.querying.names import stem_of, table_names
@@ -53,14 +53,14 @@ class StoredTable:
         """Each with the number of its first row."""
         return zip(self._firsts, self.parts, strict=False)
 
-    def sheets_at(self, start: int, end: int) -> list[Sheet]:
+    def pages_at(self, start: int, end: int) -> list[StoredPage]:
         """Those at the span's two ends, which are enough to place it."""
-        ends = (self.files.sheets_between(at, at + 1)[0] for at in (start, end - 1))
-        return list({sheet.start_position: sheet for sheet in ends}.values())
+        ends = (self.files.pages_between(at, at + 1)[0] for at in (start, end - 1))
+        return list({page.start_position: page for page in ends}.values())
 
     def locate(self, start: int, end: int) -> Location:
         end = max(end, start + 1)
-        return locate(start, end, self.files.map(), self.sheets_at(start, end))
+        return locate(start, end, self.files.map(), self.pages_at(start, end))
 
 
 def stored_tables(filename: str, files: VersionFiles, version: Version | None) -> list[StoredTable]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pincite.models.pages import DocumentMap, DocumentText, Part, PdfFacts, Sheet, UnreadPage
+from pincite.models.pages import DocumentMap, DocumentText, Part, PdfFacts, StoredPage, UnreadPage
 from pincite.models.printed import PrintedSpan
 from pincite.reading.extraction import RawPage
 from pincite.reading.furniture import find_furniture, find_side_tabs
@@ -16,7 +16,7 @@ from pincite.reading.layout.continuation import link_sections, link_tables
 from pincite.reading.layout.footnotes import comment_blocks, lift_notes
 from pincite.reading.layout.kinds import BodyType, body_type, name_kinds, title_levels
 from pincite.reading.layout.page import lay_out
-from pincite.reading.layout.pieces import Block
+from pincite.reading.layout.pieces import PrintedBlock
 from pincite.reading.line_numbers import take_line_numbers
 from pincite.reading.margins import edges_of
 from pincite.reading.parts import find_parts
@@ -37,7 +37,7 @@ def assemble(
     unpacked: Collection[str] = (),
 ) -> DocumentText:
     """`raw_pages` are all of the document's, in order. `unpacked` names the files that were found in it."""
-    # In a long document the sheets take the spans' place in memory, so only `pages` may hold those.
+    # In a long document the pages take the spans' place in memory, so only `pages` may hold those.
     pages = [
         replace(page, printed=printed)
         for page, printed in zip(raw_pages, take_line_numbers([p.printed for p in raw_pages]), strict=True)
@@ -47,25 +47,25 @@ def assemble(
     warnings = about_pdf(facts, pages, unpacked)
     body = body_type([span for page in pages for span in page.printed.spans])
     furniture, labels = _furniture_and_labels(facts, pages, body)
-    sheets = _write(pages, _blocks(facts, pages, furniture, body), furniture, labels)
+    stored_pages = _write(pages, _blocks(facts, pages, furniture, body), furniture, labels)
     given_parts = sorted(
-        (part for part in parts if part.first_page <= len(sheets)), key=lambda part: part.first_page
+        (part for part in parts if part.first_page <= len(stored_pages)), key=lambda part: part.first_page
     )
     document_map = DocumentMap(
         kind="pdf",
         title=facts.title,
-        sheet_ends=[sheet.end_position for sheet in sheets],
+        page_ends=[stored_page.end_position for stored_page in stored_pages],
         labels=labels,
         parts=given_parts or find_parts(facts.bookmarks, labels),
         bookmarks=facts.bookmarks,
-        table_scale=_usual_scale(sheets),
+        table_scale=_usual_scale(stored_pages),
     )
     warnings[:0] = [
         f'The part "{part.title}" starts on page {part.first_page}, after the last page, and was left out.'
         for part in parts
-        if part.first_page > len(sheets)
+        if part.first_page > len(stored_pages)
     ]
-    return DocumentText(document_map, sheets, unread, warnings)
+    return DocumentText(document_map, stored_pages, unread, warnings)
 
 
 def _furniture_and_labels(
@@ -81,9 +81,9 @@ def _furniture_and_labels(
     return furniture, choose_labels(facts.labels, folios)
 
 
-def _usual_scale(sheets: Sequence[Sheet]) -> int:
+def _usual_scale(pages: Sequence[StoredPage]) -> int:
     """A report may say "in millions" over its statements, and take it as read in its notes."""
-    tables = (region.table for sheet in sheets for region in sheet.regions if region.table)
+    tables = (region.table for page in pages for region in page.regions if region.table)
     declared = Counter(scales for table in tables if len(scales := scales_in(table.context)) == 1)
     for scales, count in declared.most_common(1):
         if count >= max(_FEWEST_DECLARING, _USUAL_SHARE * declared.total()):
@@ -107,7 +107,7 @@ def _only_stamped(pages: Sequence[RawPage]) -> list[int]:
 
 def _blocks(
     facts: PdfFacts, pages: Sequence[RawPage], furniture: Sequence[list[PrintedSpan]], body: BodyType
-) -> list[list[Block]]:
+) -> list[list[PrintedBlock]]:
     bookmarks: dict[int, list[str]] = defaultdict(list)
     for bookmark in facts.bookmarks:
         bookmarks[bookmark.page_number].append(bookmark.title)
@@ -132,20 +132,20 @@ def _blocks(
 
 def _write(
     pages: list[RawPage],
-    blocks: list[list[Block]],
+    blocks: list[list[PrintedBlock]],
     furniture: Sequence[list[PrintedSpan]],
     labels: Sequence[str | None],
-) -> list[Sheet]:
+) -> list[StoredPage]:
     """Empties `pages` and `blocks` as it goes."""
     joiner = SpanJoiner(span for page in pages for span in page.printed.spans)
     levels = iter(title_levels([block for page in blocks for block in page if block.type == "TITLE"]))
-    sheets, start = [], 0
+    stored_pages, start = [], 0
     for at, page in enumerate(pages):
         writer = PageWriter(page.page_number, page.printed, start, joiner)
         text = writer.write(blocks[at], levels)
         pages[at], blocks[at] = RawPage(page.page_number), []
-        sheets.append(
-            Sheet.model_construct(  # checking every run again would take as long as making it
+        stored_pages.append(
+            StoredPage.model_construct(  # checking every run again would take as long as making it
                 page_number=page.page_number,
                 page_label=labels[at],
                 start_position=start,
@@ -158,4 +158,4 @@ def _write(
             )
         )
         start += len(text)
-    return sheets
+    return stored_pages

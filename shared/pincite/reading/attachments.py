@@ -20,57 +20,57 @@ class ReadFile(NamedTuple):
 def as_one_document(files: Sequence[ReadFile]) -> DocumentText:
     """The first is the document's own file. Their texts are used up."""
     own, pages = files[0].text.map, 0
-    whole = DocumentMap(kind=own.kind, title=own.title, table_scale=own.table_scale, sheet_ends=[])
+    whole = DocumentMap(kind=own.kind, title=own.title, table_scale=own.table_scale, page_ends=[])
     warnings, unread = _warnings(files), list[UnreadPage]()
-    ordered = sorted((each for each in files if each.text.sheets), key=_rank)
+    ordered = sorted((each for each in files if each.text.pages), key=_rank)
     for text, stored in ordered:
         if stored:
             whole.attachments.append(_named(text, stored, pages + 1))
-        if _has_pages(text):
+        if _is_cited_by_page(text):
             _number_on(text, stored, pages, whole)
             unread += text.unread
-        pages += len(text.sheets)
-    sheets, whole.sections = concatenated(each.text for each in ordered)
-    whole.sheet_ends = [sheet.end_position for sheet in sheets]
-    return DocumentText(whole, sheets, unread, warnings)
+        pages += len(text.pages)
+    stored_pages, whole.sections = concatenated(each.text for each in ordered)
+    whole.page_ends = [page.end_position for page in stored_pages]
+    return DocumentText(whole, stored_pages, unread, warnings)
 
 
-def _has_pages(text: DocumentText) -> bool:
-    return FORMATS[text.map.kind].has_pages
+def _is_cited_by_page(text: DocumentText) -> bool:
+    return FORMATS[text.map.kind].is_cited_by_page
 
 
 def _rank(file: ReadFile) -> tuple[bool, bool]:
     """Files with pages come first. PDFs lead, so that a mail's logo does not move its PDF's page numbers."""
-    return not _has_pages(file.text), file.attachment is not None and file.text.map.kind != "pdf"
+    return not _is_cited_by_page(file.text), file.attachment is not None and file.text.map.kind != "pdf"
 
 
 def _named(text: DocumentText, stored: StoredAttachment, first_page: int) -> Attachment:
-    for sheet in text.sheets:
-        sheet.attachment, sheet.attachment_page = stored.name, sheet.page_number
-        sheet.detail = ", ".join(filter(None, (f'{stored.noun} "{stored.name}"', sheet.detail)))
+    for page in text.pages:
+        page.attachment, page.attachment_page = stored.name, page.page_number
+        page.detail = ", ".join(filter(None, (f'{stored.noun} "{stored.name}"', page.detail)))
     return Attachment(
         number=stored.number,
         name=stored.name,
         kind=text.map.kind,
         first_page=first_page,
-        page_count=len(text.sheets),
+        page_count=len(text.pages),
         table_scale=text.map.table_scale,
     )
 
 
 def _number_on(text: DocumentText, stored: StoredAttachment | None, before: int, whole: DocumentMap) -> None:
     """From the pages that come `before` it. What its map says of pages goes into the `whole`."""
-    for sheet in text.sheets:
-        sheet.page_number = (sheet.page_number or 0) + before
-        for box in filter(None, (region.box for region in sheet.regions)):
-            box.page_number = sheet.page_number
+    for stored_page in text.pages:
+        stored_page.page_number = (stored_page.page_number or 0) + before
+        for box in filter(None, (region.box for region in stored_page.regions)):
+            box.page_number = stored_page.page_number
     numbered: list[UnreadPage | Bookmark] = [*text.unread, *text.map.bookmarks]
     for each in numbered:
         each.page_number += before
     parts = {part.first_page: part.title for part in text.map.parts} | ({1: stored.name} if stored else {})
     whole.parts += [Part(title=parts[page], first_page=page + before) for page in sorted(parts)]
     whole.bookmarks += text.map.bookmarks
-    whole.labels += [sheet.page_label for sheet in text.sheets]
+    whole.labels += [stored_page.page_label for stored_page in text.pages]
 
 
 def _warnings(files: Sequence[ReadFile]) -> list[str]:
@@ -81,6 +81,6 @@ def _warnings(files: Sequence[ReadFile]) -> list[str]:
         noun = "slide" if text.map.kind == "pptx" else "page"
         for reason in dict.fromkeys(each.reason for each in text.unread):
             pages = [each.page_number for each in text.unread if each.reason == reason]
-            places = about_places("{} of ", noun, pages) if len(text.sheets) > 1 else [""]
+            places = about_places("{} of ", noun, pages) if len(text.pages) > 1 else [""]
             unread[reason].append(f'{places[0]}"{stored.name}"')
     return [f"Of {listed(names)}, nothing was read. {reason}" for reason, names in unread.items()] + warnings

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pincite.errors import DocumentError
 from pincite.models.pages import RegionType, SuppliedRegion
 from pincite.models.printed import PictureText, Print, Rect
-from pincite.ports.pdfs import Pdf, PdfError
+from pincite.ports.pdfs import Pdf, ReaderError
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.reading.characters import is_garbled
 from pincite.reading.ink import fitted_to_ink
@@ -62,7 +62,7 @@ def wordless_pages(pdf: Pdf, pages: range) -> set[int]:
     """Of a picture that came within another file, and so may be nothing that anyone wants read."""
     try:
         return {n for n in pages if is_logo_or_photograph(pdf.image(n, _GLANCE_PIXELS, dpi=GLANCE_DPI))}
-    except PdfError:
+    except ReaderError:
         return set()  # reading it says what is wrong
 
 
@@ -77,7 +77,7 @@ class _Extractor:
     def read(self, number: int) -> RawPage:
         try:
             printed, drawn = self.pdf.page(number)
-        except PdfError as error:
+        except ReaderError as error:
             return self._read_again(number) or RawPage(number, unread=f"Reading the page {error}.")
         if is_garbled(" ".join([span.text for span in printed.spans])):
             page = RawPage(number, printed._replace(spans=[]))
@@ -96,7 +96,7 @@ class _Extractor:
             try:
                 image = self.pdf.image(page.page_number, self.limits.max_page_pixels, dpi=_LAYOUT_DPI)
                 detected = sorted(self.layout.detect(image), key=lambda region: -region.confidence)
-            except (PdfError, DocumentError):
+            except (ReaderError, DocumentError):
                 return page  # fonts and geometry still find its regions
             found = [
                 (region.type, region.left, region.top, region.right, region.bottom) for region in detected
@@ -111,7 +111,7 @@ class _Extractor:
     def _read_again(self, number: int) -> RawPage | None:
         try:
             printed = self.pdf.salvage(number)
-        except PdfError:
+        except ReaderError:
             return None
         text = " ".join(span.text for span in printed.spans)
         return RawPage(number, printed) if text and not is_garbled(text) else None
@@ -120,7 +120,7 @@ class _Extractor:
         """A page with little or no text is blank, a scan, or a photograph with a headline."""
         try:
             image = self.pdf.image(page.page_number, 1_000_000, dpi=_INK_DPI)
-        except PdfError as error:
+        except ReaderError as error:
             return replace(page, unread=f"Reading the page {error}.")
         ink, on_paper = ink_share(image, page.printed)
         if ink < _LEAST_INK:
@@ -141,7 +141,7 @@ class _Extractor:
                 return replace(page, unread_pictures=NEEDS_OCR)
             pictured = self.pictures.read(page.page_number, page.printed, images, self.ocr)
             return replace(page, pictured=pictured, unread_pictures=None if pictured else NO_WORDS)
-        except PdfError as error:
+        except ReaderError as error:
             return replace(page, unread_pictures=f"Drawing them {error}.")
         except DocumentError as error:
             return replace(page, unread_pictures=f"OCR refused them: {error}")
@@ -153,7 +153,7 @@ class _Extractor:
         try:
             image = self.pdf.image(page.page_number, self.limits.max_page_pixels, dpi=OCR_DPI)
             spans = recognized_spans(self.ocr.recognize(image), printed.width, printed.height)
-        except PdfError as error:
+        except ReaderError as error:
             return replace(page, unread=f"{problem}, and reading it for OCR {error}.")
         except DocumentError as error:
             return replace(page, unread=f"{problem}, and OCR refused it: {error}")

@@ -34,7 +34,7 @@ class FileFormat:
     """A function in `reading`, imported on first use. None if it is read page by page, and drawn."""
     version: int = 1
     """Raise it when such a file would now be read or cut differently: stored ones then show as outdated."""
-    has_pages: bool = False
+    is_cited_by_page: bool = False
     """It is cited by page or slide."""
     unpacker: str | None = None
     """A function in `reading` that lists the files within it. PDFium lists a PDF's."""
@@ -64,7 +64,7 @@ class FileFormat:
 FORMATS: dict[FileKind, FileFormat] = {
     each.kind: each
     for each in (
-        FileFormat("pdf", (".pdf",), "application/pdf", version=3, has_pages=True),
+        FileFormat("pdf", (".pdf",), "application/pdf", version=3, is_cited_by_page=True),
         FileFormat("text", (".txt",), "text/plain", "text_files:read_plain_text", version=2),
         FileFormat("markdown", (".md", ".markdown"), "text/plain", "text_files:read_markdown", version=2),
         FileFormat(
@@ -81,7 +81,7 @@ FORMATS: dict[FileKind, FileFormat] = {
             f"{_OFFICE}.presentationml.presentation",
             "formats.slides.pptx:read_slides",
             version=2,
-            has_pages=True,
+            is_cited_by_page=True,
             unpacker=_OBJECTS,
         ),
         FileFormat(
@@ -107,9 +107,9 @@ FORMATS: dict[FileKind, FileFormat] = {
         FileFormat(
             "zip", (".zip",), "application/zip", "formats.zips:read_zip", unpacker="formats.zips:zipped_files"
         ),
-        FileFormat("png", (".png",), "image/png", has_pages=True),
-        FileFormat("jpeg", (".jpg", ".jpeg"), "image/jpeg", has_pages=True),
-        FileFormat("tiff", (".tif", ".tiff"), "image/tiff", has_pages=True),
+        FileFormat("png", (".png",), "image/png", is_cited_by_page=True),
+        FileFormat("jpeg", (".jpg", ".jpeg"), "image/jpeg", is_cited_by_page=True),
+        FileFormat("tiff", (".tif", ".tiff"), "image/tiff", is_cited_by_page=True),
     )
 }
 

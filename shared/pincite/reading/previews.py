@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pincite.errors import DocumentError
-from pincite.ports.pdfs import Pdf, PdfError
+from pincite.ports.pdfs import Pdf, ReaderError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,13 +45,15 @@ def side_by_side(pages: Mapping[int, "Image"], side: int) -> "Image":
     width = max(each.width for each in pages.values()) + _GUTTER
     height = max(each.height for each in pages.values()) + _CAPTION_HEIGHT
     columns = min(3 if height > width else 2, len(pages))
-    sheet = Image.new("RGB", (columns * width, -(-len(pages) // columns) * height), "gray")
+    stored_page = Image.new("RGB", (columns * width, -(-len(pages) // columns) * height), "gray")
     for at, (number, page) in enumerate(pages.items()):
         x, y = at % columns * width, at // columns * height
-        sheet.paste(page, (x, y + _CAPTION_HEIGHT))
-        ImageDraw.Draw(sheet).text((x + _GUTTER, y), f"page {number}", "white", font_size=_CAPTION_HEIGHT - 6)
-    sheet.thumbnail((side, side))
-    return sheet
+        stored_page.paste(page, (x, y + _CAPTION_HEIGHT))
+        ImageDraw.Draw(stored_page).text(
+            (x + _GUTTER, y), f"page {number}", "white", font_size=_CAPTION_HEIGHT - 6
+        )
+    stored_page.thumbnail((side, side))
+    return stored_page
 
 
 def within_pixels(image: "Image", most: int) -> "Image":
@@ -72,7 +74,7 @@ def small_png(image: "Image") -> bytes:
 def _drawn(pdf: Pdf, name: str, page_number: int, width: int, max_pixels: int) -> "Image":
     try:
         return pdf.image(page_number, max_pixels, width=max(width, 1))
-    except PdfError as error:
+    except ReaderError as error:
         raise DocumentError(f"Page {page_number} of {name} cannot be shown: reading it {error}.") from error
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from pincite.errors import DocumentError
-from pincite.models.pages import DocumentMap, DocumentText, Section, Sheet
+from pincite.models.pages import DocumentMap, DocumentText, Section, StoredPage
 from pincite.reading import markup
 from pincite.reading.warnings import HIDDEN, STRUCK, about_places
 from pincite.settings.limits import Limits
@@ -17,7 +17,7 @@ from pincite.text.sentences import Span
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-SHEET_CHARACTERS = 20_000
+PAGE_CHARACTERS = 20_000
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 # YAML or TOML, whose first key may follow comments. Without a key, the dashes are rules.
 _FRONT_MATTER = re.compile(
@@ -35,22 +35,22 @@ def read_markdown(data: bytes, name: str, limits: Limits) -> DocumentText:
     if omissions:
         text, left_out = _without(text, omissions)
         blocks, warnings = _blocks(text), warnings + left_out
-    sheets, sections = list(sheets_of(text)), list(_sections(text, blocks))
+    pages, sections = list(pages_of(text)), list(_sections(text, blocks))
     document_map = DocumentMap(
         kind="markdown",
         title=sections[0].name if sections and sections[0].level == 1 else "",
-        sheet_ends=[sheet.end_position for sheet in sheets],
+        page_ends=[page.end_position for page in pages],
         sections=sections,
     )
-    return DocumentText(document_map, sheets, unread=[], warnings=warnings)
+    return DocumentText(document_map, pages, unread=[], warnings=warnings)
 
 
 def read_plain_text(data: bytes, name: str, limits: Limits) -> DocumentText:
     text, warnings = decoded(data, name, limits.max_document_characters)
     text, left_out = visible(text)
-    sheets = list(sheets_of(text))
-    document_map = DocumentMap(kind="text", sheet_ends=[sheet.end_position for sheet in sheets])
-    return DocumentText(document_map, sheets, unread=[], warnings=warnings + left_out)
+    pages = list(pages_of(text))
+    document_map = DocumentMap(kind="text", page_ends=[page.end_position for page in pages])
+    return DocumentText(document_map, pages, unread=[], warnings=warnings + left_out)
 
 
 def too_much_text(name: str, max_characters: int) -> str:
@@ -98,12 +98,12 @@ def _line_starts(text: str) -> list[int]:
     return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
 
 
-def sheets_of(text: str) -> Iterator[Sheet]:
+def pages_of(text: str) -> Iterator[StoredPage]:
     start, line = 0, 1
     while start < len(text):
-        limit = min(start + SHEET_CHARACTERS, len(text))
+        limit = min(start + PAGE_CHARACTERS, len(text))
         end = text.rfind("\n", start, limit) + 1 or limit
-        yield Sheet(
+        yield StoredPage(
             page_number=None, line_number=line, start_position=start, end_position=end, text=text[start:end]
         )
         start, line = end, line + text.count("\n", start, end)

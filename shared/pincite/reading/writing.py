@@ -9,7 +9,7 @@ from pincite.models.printed import Print, PrintedSpan, Rect
 from pincite.reading.geometry import holds
 from pincite.reading.joining import SpanJoiner, as_mark_of
 from pincite.reading.layout.page import displayed
-from pincite.reading.layout.pieces import Block, Field, PrintedGrid
+from pincite.reading.layout.pieces import Field, PrintedBlock, PrintedGrid
 from pincite.reading.layout.wording import CAPTION, SCALE_NOTE, SENTENCE_END
 
 _DIRECTIONS: tuple[Direction, ...] = ("right", "down", "left", "up")
@@ -28,9 +28,9 @@ class PageWriter:
         self._pieces: list[str] = []
         self._position = start
 
-    def write(self, blocks: Sequence[Block], levels: Iterator[int]) -> str:
+    def write(self, blocks: Sequence[PrintedBlock], levels: Iterator[int]) -> str:
         """`levels` gives the level of each title in turn."""
-        previous: Block | None = None
+        previous: PrintedBlock | None = None
         for at, block in enumerate(blocks):
             if block.spans:
                 if previous:
@@ -59,13 +59,13 @@ class PageWriter:
         self._pieces.append(text)
         self._position += len(text)
 
-    def _write_rows(self, grid: PrintedGrid, block: Block) -> None:
+    def _write_rows(self, grid: PrintedGrid, block: PrintedBlock) -> None:
         for number, row in enumerate(grid.rows):
             for column, field in enumerate(row):
                 self._put("\t" if column else "\n" if number else "")
                 self._write_field(field, block)
 
-    def _write_field(self, field: Field, block: Block) -> None:
+    def _write_field(self, field: Field, block: PrintedBlock) -> None:
         for span, text, joint in self._joined(field):
             direction = _DIRECTIONS[(span.turn + 2 * span.backwards) % 4]
             end = self._position + len(text)
@@ -87,7 +87,7 @@ class PageWriter:
     def _text(self, field: Field) -> str:
         return "".join([text + joint for _, text, joint in self._joined(field)])
 
-    def _fractions(self, box: Rect | PrintedSpan, block: Block) -> tuple[float, float, float, float]:
+    def _fractions(self, box: Rect | PrintedSpan, block: PrintedBlock) -> tuple[float, float, float, float]:
         width, height = self._printed.width, self._printed.height
         place = displayed(box, block, self._printed) if block.turn or block.mirrored else box
         left, top, right, bottom = place.left, place.top, place.right, place.bottom
@@ -102,7 +102,7 @@ class PageWriter:
             _SHARES[int(bottom * down)],
         )
 
-    def _describe(self, grid: PrintedGrid, blocks: Sequence[Block], at: int) -> Table:
+    def _describe(self, grid: PrintedGrid, blocks: Sequence[PrintedBlock], at: int) -> Table:
         captions = [self._text(block.spans) for block in _captions(blocks, at)]
         grid.caption = " ".join(captions)[-_LONGEST_CAPTION:]
         if grid.carried and grid.carried.caption and not (grid.header_rows and captions):
@@ -115,7 +115,7 @@ class PageWriter:
         )
 
 
-def _runs_on(before: Block, after: Block) -> bool:
+def _runs_on(before: PrintedBlock, after: PrintedBlock) -> bool:
     """Whether a sentence goes on at the top of the next column."""
     return (
         before.type == after.type == "TEXT"
@@ -127,9 +127,9 @@ def _runs_on(before: Block, after: Block) -> bool:
     )
 
 
-def _captions(blocks: Sequence[Block], at: int) -> list[Block]:
+def _captions(blocks: Sequence[PrintedBlock], at: int) -> list[PrintedBlock]:
     """The titles, units and introduction right above a table, or else the caption under it."""
-    found: list[Block] = []
+    found: list[PrintedBlock] = []
     below = blocks[at]
     for block in reversed(blocks[max(at - 4, 0) : at]):
         if block.type == "IMAGE" and not block.spans and holds(block.box, blocks[at].box):
@@ -154,13 +154,13 @@ def _captions(blocks: Sequence[Block], at: int) -> list[Block]:
     return [block for block in blocks[at + 1 : at + 2] if _is_caption_under(block, blocks[at])] or found
 
 
-def _is_heading_line(block: Block, text: str) -> bool:
+def _is_heading_line(block: PrintedBlock, text: str) -> bool:
     if block.line_count == 1:
         return len(text) < 90 and text[-1] != "."
     return block.line_count <= 5 and len(text) < 250 and (text[-1] == ")" or text.isupper())
 
 
-def _is_caption_under(block: Block, table: Block) -> bool:
+def _is_caption_under(block: PrintedBlock, table: PrintedBlock) -> bool:
     return (
         block.type == "CAPTION"
         and block.box.top - table.box.bottom < 3 * block.size
@@ -168,7 +168,7 @@ def _is_caption_under(block: Block, table: Block) -> bool:
     )
 
 
-def _is_nearer_above(blocks: Sequence[Block], caption: Block, table: Block) -> bool:
+def _is_nearer_above(blocks: Sequence[PrintedBlock], caption: PrintedBlock, table: PrintedBlock) -> bool:
     """Whether a caption is that of the table or picture over it."""
     gap = table.box.top - caption.box.bottom
     return any(

@@ -26,7 +26,7 @@ _LARGEST_SHELF = 300_000
 """In bytes. A larger one is made by each process for itself."""
 
 
-class Entry(NamedTuple):
+class DirectoryEntry(NamedTuple):
     id: str
     name: str
     metadata: Metadata
@@ -34,20 +34,20 @@ class Entry(NamedTuple):
     """Those that a search may read until another begins."""
 
     @classmethod
-    def of(cls, record: DocumentRecord) -> "Entry":
+    def of(cls, record: DocumentRecord) -> "DirectoryEntry":
         numbers = [each.number for each in (record.live, record.standby, record.pending) if each]
         return cls(record.id, record.name, record.metadata, numbers)
 
 
 class _Shelf(NamedTuple):
     mark: str
-    entries: list[Entry]
+    entries: list[DirectoryEntry]
 
 
 _loaded: WeakKeyDictionary[Catalog, dict[str, _Shelf]] = WeakKeyDictionary()
 
 
-def read_directory(catalog: Catalog) -> list[Entry]:
+def read_directory(catalog: Catalog) -> list[DirectoryEntry]:
     """Of the documents that this catalog shows. One small query, if none has changed since the last call."""
     viewer, whole = viewer_of(catalog), unrestricted(catalog)
     if _COMPLETE not in (marks := read_marks(whole)):
@@ -79,17 +79,17 @@ def mend_directory(catalog: Catalog, records: Sequence[DocumentRecord]) -> None:
         read_directory(catalog)
 
 
-def _shelved(records: Iterable[DocumentRecord]) -> dict[str, list[Entry]]:
+def _shelved(records: Iterable[DocumentRecord]) -> dict[str, list[DirectoryEntry]]:
     entries = defaultdict(list)
     for record in (each for each in records if not each.deleted):
-        entries[shelf_of(record.id)].append(Entry.of(record))
+        entries[shelf_of(record.id)].append(DirectoryEntry.of(record))
     return entries
 
 
 def _stored(catalog: Catalog, marks: dict[str, str]) -> dict[str, _Shelf]:
     items = catalog.get_many(PARTITION, [_SHELF + name for name in marks]) if marks else []
     return {
-        name: _Shelf(marks[name], [Entry(*each) for each in item.value["entries"]])
+        name: _Shelf(marks[name], [DirectoryEntry(*each) for each in item.value["entries"]])
         for item in items
         if item.value["mark"] == marks[name := item.key.removeprefix(_SHELF)]
     }

@@ -13,17 +13,17 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from pincite.models.chunks import Passage
-from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.pages import DocumentMap, StoredPage
 from pincite.ports.models import Vector
 from pincite.ports.stores import Files
 from pincite.records.intact import expecting_intact
 
-SHEETS_PER_BLOCK = 8
+PAGES_PER_BLOCK = 8
 CHUNKS_PER_BATCH = 128
 _PARALLEL_TRANSFERS = 8
 _WORTH_THREADS = 2
 _MAP = TypeAdapter(DocumentMap)
-_SHEETS = TypeAdapter(list[Sheet])
+_PAGES = TypeAdapter(list[StoredPage])
 _PASSAGES = TypeAdapter(list[Passage])
 _DIGESTS = TypeAdapter(list[str])
 _INDEXES = TypeAdapter(list[int | None])
@@ -83,30 +83,30 @@ class VersionFiles:
     def load_all(self, folder: str, shape: TypeAdapter[list[T]], numbers: range) -> list[T]:
         return list(chain.from_iterable(in_parallel(lambda n: self.load(f"{folder}/{n}", shape), numbers)))
 
-    def save_text(self, document_map: DocumentMap, sheets: Sequence[Sheet]) -> None:
+    def save_text(self, document_map: DocumentMap, pages: Sequence[StoredPage]) -> None:
         """After its tables, which the map counts."""
-        self.save_all("pages", _SHEETS, sheets, SHEETS_PER_BLOCK)
+        self.save_all("pages", _PAGES, pages, PAGES_PER_BLOCK)
         self.save("map", _MAP, document_map)
 
     def map(self) -> DocumentMap:
         return _cached_map(self)
 
-    def sheets(self, first: int = 0, stop: int | None = None) -> list[Sheet]:
+    def pages(self, first: int = 0, stop: int | None = None) -> list[StoredPage]:
         """Sheets `first` up to `stop`, counted from 0. Shared with other readers: do not change them."""
-        total = len(self.map().sheet_ends)
+        total = len(self.map().page_ends)
         stop = total if stop is None else min(stop, total)
         if first >= stop:
             return []
-        blocks = range(first // SHEETS_PER_BLOCK, (stop - 1) // SHEETS_PER_BLOCK + 1)
+        blocks = range(first // PAGES_PER_BLOCK, (stop - 1) // PAGES_PER_BLOCK + 1)
         if len(blocks) > 2:
-            loaded = self.load_all("pages", _SHEETS, blocks)
+            loaded = self.load_all("pages", _PAGES, blocks)
         else:
-            loaded = [sheet for block in blocks for sheet in _cached_block(self, block)]
-        return loaded[first % SHEETS_PER_BLOCK :][: stop - first]
+            loaded = [page for block in blocks for page in _cached_block(self, block)]
+        return loaded[first % PAGES_PER_BLOCK :][: stop - first]
 
-    def sheets_between(self, start_position: int, end_position: int) -> list[Sheet]:
-        ends = self.map().sheet_ends
-        return self.sheets(bisect_right(ends, start_position), bisect_right(ends, end_position - 1) + 1)
+    def pages_between(self, start_position: int, end_position: int) -> list[StoredPage]:
+        ends = self.map().page_ends
+        return self.pages(bisect_right(ends, start_position), bisect_right(ends, end_position - 1) + 1)
 
     def save_passages(self, passages: Iterable[Passage]) -> None:
         self.save_all("chunks", _PASSAGES, passages, CHUNKS_PER_BATCH)
@@ -161,5 +161,5 @@ def _cached_map(version: VersionFiles) -> DocumentMap:
 
 
 @lru_cache(maxsize=64)
-def _cached_block(version: VersionFiles, block: int) -> list[Sheet]:
-    return version.load(f"pages/{block}", _SHEETS)
+def _cached_block(version: VersionFiles, block: int) -> list[StoredPage]:
+    return version.load(f"pages/{block}", _PAGES)

@@ -1,4 +1,4 @@
-"""A version's typed tables: a list of them all, and their rows in one file for each block of sheets."""
+"""A version's typed tables: a list of them all, and their rows in one file for each block of pages."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from itertools import groupby
 
 from pydantic import TypeAdapter
 
-from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.pages import DocumentMap, StoredPage
 from pincite.models.tables import DataTable, TablePart, Tables
-from pincite.records.version_files import SHEETS_PER_BLOCK, VersionFiles, in_parallel
+from pincite.records.version_files import PAGES_PER_BLOCK, VersionFiles, in_parallel
 
 FOLDER = "tables"
 _TABLES = TypeAdapter(list[DataTable])
@@ -21,7 +21,7 @@ def save_tables(files: VersionFiles, document_map: DocumentMap, built: Tables) -
     if not built.tables:
         return 0
     by_block = groupby(built.parts, lambda part: _block_at(part.starts[0], document_map))
-    # A table's header or last row may stand on a sheet that has none of its rows' starts.
+    # A table's header or last row may stand on a page that has none of its rows' starts.
     blocks: dict[int, list[TablePart]] = {n: [] for t in built.tables for n in _blocks_of(t, document_map)}
     blocks |= {n: list(own) for n, own in by_block}
     in_parallel(lambda n: files.save(f"{FOLDER}/{n}", _PARTS, blocks[n]), list(blocks))
@@ -45,13 +45,13 @@ def parts_of(files: VersionFiles, number: int) -> list[TablePart]:
     return [part for part in parts if part.table == number]
 
 
-def tables_on(files: VersionFiles, sheets: Sequence[Sheet]) -> Tables:
-    """With at least the parts that lie on those sheets."""
+def tables_on(files: VersionFiles, pages: Sequence[StoredPage]) -> Tables:
+    """With at least the parts that lie on those pages."""
     document_map = files.map()
     if document_map.table_count is None:
-        # A line of text may be a row under a header many sheets back, where a region carries its own.
-        return _built_whole(files) if sheets[0].is_plain else _built(document_map, sheets)
-    tables, start, end = list_tables(files), sheets[0].start_position, sheets[-1].end_position
+        # A line of text may be a row under a header many pages back, where a region carries its own.
+        return _built_whole(files) if pages[0].is_plain else _built(document_map, pages)
+    tables, start, end = list_tables(files), pages[0].start_position, pages[-1].end_position
     touched = [each for each in tables if each.start_position < end and start < each.end_position]
     own = range(_block_at(start, document_map), _block_at(end - 1, document_map) + 1)
     blocks = [n for n in own if any(n in _blocks_of(each, document_map) for each in touched)]
@@ -59,7 +59,7 @@ def tables_on(files: VersionFiles, sheets: Sequence[Sheet]) -> Tables:
 
 
 def _block_at(position: int, document_map: DocumentMap) -> int:
-    return bisect_right(document_map.sheet_ends, position) // SHEETS_PER_BLOCK
+    return bisect_right(document_map.page_ends, position) // PAGES_PER_BLOCK
 
 
 def _blocks_of(table: DataTable, document_map: DocumentMap) -> range:
@@ -68,16 +68,16 @@ def _blocks_of(table: DataTable, document_map: DocumentMap) -> range:
     )
 
 
-def _built(document_map: DocumentMap, sheets: Sequence[Sheet]) -> Tables:
+def _built(document_map: DocumentMap, pages: Sequence[StoredPage]) -> Tables:
     """Formats 1 and 2 stored a table only as lines."""
     from pincite.tables.building import build_tables
 
-    return build_tables(document_map, sheets)
+    return build_tables(document_map, pages)
 
 
 @lru_cache(maxsize=8)
 def _built_whole(files: VersionFiles) -> Tables:
-    return _built(files.map(), files.sheets())
+    return _built(files.map(), files.pages())
 
 
 @lru_cache(maxsize=64)

@@ -40,7 +40,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def made_safe(source: str, heading_level: int) -> str:
     """Someone else's Markdown, with its structure and emphasis, to stand under a heading of that level."""
-    return _Writer(is_plain=False, heading_level=heading_level).blocks(_tree(source, has_links=False))
+    return _MarkdownWriter(is_plain=False, heading_level=heading_level).blocks(_tree(source, has_links=False))
 
 
 def as_html(source: str) -> str:
@@ -48,7 +48,7 @@ def as_html(source: str) -> str:
 
 
 def as_plain_text(source: str) -> str:
-    return _Writer(is_plain=True).blocks(_tree(source, has_links=True)) + "\n"
+    return _MarkdownWriter(is_plain=True).blocks(_tree(source, has_links=True)) + "\n"
 
 
 def _inline(text: str) -> str:
@@ -76,7 +76,7 @@ def _tree(source: str, *, has_links: bool) -> SyntaxTreeNode:
 
 
 @dataclass(frozen=True)
-class _Writer:
+class _MarkdownWriter:
     is_plain: bool
     heading_level: int = 0
 

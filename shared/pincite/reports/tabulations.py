@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pincite.models.answers import Answer
 from pincite.models.citations import Citation
-from pincite.models.tabulations import Cell, Tabulation
+from pincite.models.tabulations import TabulatedCell, Tabulation
 from pincite.reports import wording
 from pincite.reports.markdown import escaped, link, table
 from pincite.reports.results import NO_ROWS, results_of
@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
     link: str
 
 
-def citations_of(cell: Cell) -> list[Citation]:
+def citations_of(cell: TabulatedCell) -> list[Citation]:
     """Those of the value, best first. Of the closest passages, only the first gave it."""
     answer = cell.answer
     if answer is None or cell.value is None:
@@ -34,7 +34,7 @@ def citations_of(cell: Cell) -> list[Citation]:
     return answer.citations[:1] if answer.model == EXTRACTIVE else answer.citations
 
 
-def marked_value(cell: Cell) -> str:
+def marked_value(cell: TabulatedCell) -> str:
     """With its verdict, unless that is good, and whether it is from a picture. No answer is empty."""
     answer, marks = cell.answer, [cell.verdict] * (cell.verdict not in (*wording.SOUND, wording.NO_ANSWER))
     if answer and any(wording.rests_on_a_picture(each, answer) for each in answer.claims):
@@ -42,7 +42,7 @@ def marked_value(cell: Cell) -> str:
     return f"{cell.value or ''} [{'; '.join(marks)}]".lstrip() if marks else cell.value or ""
 
 
-def evidence(cell: Cell, page_url: str | None) -> Evidence:
+def evidence(cell: TabulatedCell, page_url: str | None) -> Evidence:
     cited, answer = citations_of(cell), cell.answer
     notes = [cell.error or "", *(_notes(answer, cell.verdict) if answer else ())]
     quotes = [*map(wording.quote_on_one_line, cited), *(_result_lines(answer) if answer else ())]

@@ -17,7 +17,7 @@ _MOST_QUERIES = 8
 """That a caller may add."""
 
 
-class Search(NamedTuple):
+class PlannedSearch(NamedTuple):
     text: str
     versions: frozenset[VersionKey] = frozenset()
     """The documents that it keeps to. Empty for the whole scope."""

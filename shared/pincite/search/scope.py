@@ -15,7 +15,7 @@ from pincite.ports.index import Filter, Places, VersionKey
 from pincite.ports.services import Services
 from pincite.ports.stores import Catalog
 from pincite.records.access import unrestricted, viewer_of
-from pincite.records.directory import Entry, read_directory
+from pincite.records.directory import DirectoryEntry, read_directory
 from pincite.records.documents import get_records, possible_ids
 from pincite.records.embedders import search_embedder
 from pincite.search.product_focus import ProductFocus, focus_on, products_named_in
@@ -179,7 +179,7 @@ def _folders_among(names: Sequence[str]) -> list[str]:
     return [name for name in names if name.endswith("/")]
 
 
-def _filter_for(entries: Sequence[Entry], catalog: Catalog) -> Filter:
+def _filter_for(entries: Sequence[DirectoryEntry], catalog: Catalog) -> Filter:
     """Names them or all the others, whichever are fewer."""
     inside = {each.id for each in entries}
     others = [each for each in read_directory(unrestricted(catalog)) if each.id not in inside]

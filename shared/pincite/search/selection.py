@@ -7,7 +7,7 @@ from pincite.errors import NotFoundError
 from pincite.models.metadata import conditions_of
 from pincite.models.versions import DocumentRecord
 from pincite.ports.stores import Catalog
-from pincite.records.directory import Entry, read_directory
+from pincite.records.directory import DirectoryEntry, read_directory
 from pincite.records.documents import spellings
 
 
@@ -26,13 +26,13 @@ class Selection:
         self._conditions = conditions_of(where, [each.metadata for each in self._directory]) if where else []
         self.narrows = bool(folders or ids or where)
 
-    def admits(self, document: DocumentRecord | Entry) -> bool:
+    def admits(self, document: DocumentRecord | DirectoryEntry) -> bool:
         is_named = document.name.startswith(self._prefixes) or document.id in self._ids
         return (is_named or not (self._folders or self._ids)) and all(
             condition.holds(document.metadata) for condition in self._conditions
         )
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[DirectoryEntry]:
         """Raises NotFoundError for a folder with no documents."""
         for folder in self._folders:
             prefixes = tuple(spellings(folder))
@@ -41,5 +41,5 @@ class Selection:
         return list(filter(self.admits, self._directory)) if self.narrows else self._directory
 
     @cached_property
-    def _directory(self) -> list[Entry]:
+    def _directory(self) -> list[DirectoryEntry]:
         return read_directory(self._catalog)

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import accumulate, compress, groupby, pairwise
 
 from pincite.locations.locate import locate
-from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.pages import DocumentMap, StoredPage
 from pincite.models.tables import (
     AMBIGUOUS_NUMBER,
     NUMBER,
@@ -23,7 +23,7 @@ from pincite.models.tables import (
 )
 from pincite.tables import measures
 from pincite.tables.found import FoundRow
-from pincite.tables.joining import Piece, tables_in
+from pincite.tables.joining import TablePiece, tables_in
 from pincite.tables.labels import heading_rows, row_headings, row_labels
 from pincite.tables.measures import Declared
 from pincite.tables.totals import Totals
@@ -42,25 +42,25 @@ _A_YEAR = re.compile(YEAR)
 Measure = tuple[str, int]
 
 
-def build_tables(document_map: DocumentMap, sheets: Sequence[Sheet]) -> Tables:
-    """Of those sheets, which follow each other."""
+def build_tables(document_map: DocumentMap, pages: Sequence[StoredPage]) -> Tables:
+    """Of those pages, which follow each other."""
     built = Tables([], [])
     scales = {each.name: each.table_scale for each in document_map.attachments}
-    for attachment, group in groupby(sheets, lambda sheet: sheet.attachment):
+    for attachment, group in groupby(pages, lambda page: page.attachment):
         builders, conventions = [_Builder(pieces) for pieces in tables_in(list(group))], Conventions()
         for builder in builders:
             conventions.count(builder.conventions)
         builders.reverse()
         scale = scales.get(attachment or "", document_map.table_scale)
         while builders:  # each is let go of once it is built
-            table, parts = builders.pop().build(len(built.tables), document_map, sheets, conventions, scale)
+            table, parts = builders.pop().build(len(built.tables), document_map, pages, conventions, scale)
             built.tables.append(table)
             built.parts.extend(parts)
     return built
 
 
 class _Builder:
-    def __init__(self, pieces: Sequence[Piece]) -> None:
+    def __init__(self, pieces: Sequence[TablePiece]) -> None:
         self._pieces, self._first = pieces, pieces[0].found
         width = max(len(self._first.columns), *(len(row.texts) for each in pieces for row in each.found.rows))
         self._titles = self._first.columns + [""] * (width - len(self._first.columns))
@@ -68,7 +68,7 @@ class _Builder:
         self._texts = list(zip(*(row.texts for row in self._rows), strict=True))
         own = list(zip(*(row.values for row in self._rows), strict=True)) or [()] * width
         # A workbook's text is written by us, with a decimal point.
-        is_workbook = pieces[0].sheet.sheet is not None
+        is_workbook = pieces[0].page.sheet is not None
         self._readers = [
             ColumnReader(*each, has_points=is_workbook) for each in zip(self._texts, own, strict=True)
         ]
@@ -78,7 +78,12 @@ class _Builder:
             self.conventions.count(reader.conventions)
 
     def build(
-        self, number: int, document_map: DocumentMap, sheets: Sequence[Sheet], around: Conventions, scale: int
+        self,
+        number: int,
+        document_map: DocumentMap,
+        pages: Sequence[StoredPage],
+        around: Conventions,
+        scale: int,
     ) -> tuple[DataTable, list[TablePart]]:
         rows, is_spreadsheet = self._rows, self._first.is_spreadsheet
         values = [reader.values(around) for reader in self._readers]
@@ -105,7 +110,7 @@ class _Builder:
         measured = [dict.fromkeys(own, ("", 0)) if at in years else own for at, own in enumerate(measured)]
         usual = [Counter(each.values()).most_common(1)[0][0] if each else ("", 0) for each in measured]
         table = DataTable(
-            **vars(locate(self._first.start, rows[-1].end, document_map, sheets)),
+            **vars(locate(self._first.start, rows[-1].end, document_map, pages)),
             title=self._first.caption,
             unit=declared.unit,
             scale=declared.scale or 0,
@@ -169,11 +174,11 @@ class _Builder:
         """By its title, a note in its header, one on its page, or most of its document's other tables."""
         own = measures.in_title(f"{self._first.caption} {self._titles[0]}")
         # In print, a note over all the columns ends up in some one's header. A typed header is its own.
-        is_typed = self._first.is_spreadsheet or self._pieces[0].sheet.is_plain
+        is_typed = self._first.is_spreadsheet or self._pieces[0].page.is_plain
         has_own_headers = is_typed and len(self._first.header_lines) == 1 and all(self._titles[1:])
         header, page = (
             " ".join(self._titles),
-            "" if self._first.is_spreadsheet else self._pieces[0].sheet.text,
+            "" if self._first.is_spreadsheet else self._pieces[0].page.text,
         )
         if has_own_headers:
             named = [title for title in self._titles[1:] if measures.names_figures(title)]

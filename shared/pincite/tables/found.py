@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from pincite.models.pages import MergedCell, Region, Sheet, Table
+from pincite.models.pages import MergedCell, Region, StoredPage, Table
 from pincite.text.sentences import Span
 
 
@@ -25,7 +25,7 @@ class FoundRow(NamedTuple):
 
 @dataclass
 class FoundTable:
-    """Or as much of one as a sheet has."""
+    """Or as much of one as a page has."""
 
     start: int
     columns: list[str]
@@ -39,10 +39,10 @@ class FoundTable:
         return self.rows[-1].end
 
 
-def in_region(sheet: Sheet, region: Region, table: Table) -> FoundTable:
-    offset = sheet.start_position
-    lines = sheet.text[region.start_position - offset : region.end_position - offset].split("\n")
-    lefts = {run.start: run.left for run in sheet.runs}
+def in_region(page: StoredPage, region: Region, table: Table) -> FoundTable:
+    offset = page.start_position
+    lines = page.text[region.start_position - offset : region.end_position - offset].split("\n")
+    lefts = {run.start: run.left for run in page.runs}
     rows, start, bold, groups = [], region.start_position, set(table.bold_lines), set(table.groups)
     for at, line in enumerate(lines):
         texts = line.split("\t")

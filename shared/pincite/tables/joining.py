@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from pincite.models.pages import Sheet
+from pincite.models.pages import StoredPage
 from pincite.reading.layout.wording import CONTINUED
 from pincite.tables.found import FoundTable, in_region
 from pincite.tables.plain import find_tables
@@ -18,52 +18,50 @@ _MOST_BETWEEN = 300
 """Characters of text, other than notes, between the two parts of a table."""
 
 
-class Piece(NamedTuple):
+class TablePiece(NamedTuple):
     found: FoundTable
-    sheet: Sheet
+    page: StoredPage
 
 
-def tables_in(sheets: Sequence[Sheet]) -> Iterator[list[Piece]]:
-    """Each table, as one piece for each sheet or region that it lies in."""
-    for (is_plain, *_), group in groupby(sheets, lambda sheet: (sheet.is_plain, sheet.sheet, sheet.detail)):
+def tables_in(pages: Sequence[StoredPage]) -> Iterator[list[TablePiece]]:
+    """Each table, as one piece for each page or region that it lies in."""
+    for (is_plain, *_), group in groupby(pages, lambda page: (page.is_plain, page.sheet, page.detail)):
         yield from (_in_lines if is_plain else _in_regions)(list(group))
 
 
-def _in_lines(sheets: Sequence[Sheet]) -> Iterator[list[Piece]]:
-    ends = [sheet.end_position for sheet in sheets]
-    for table in find_tables("".join(sheet.text for sheet in sheets), sheets[0].start_position):
-        pieces: list[Piece] = []
+def _in_lines(pages: Sequence[StoredPage]) -> Iterator[list[TablePiece]]:
+    ends = [page.end_position for page in pages]
+    for table in find_tables("".join(page.text for page in pages), pages[0].start_position):
+        pieces: list[TablePiece] = []
         for at, group in groupby(table.rows, lambda row: bisect_right(ends, row.start)):
             rows = list(group)
             later = replace(table, start=rows[0].start, header_lines=[]) if pieces else table
-            pieces.append(Piece(replace(later, rows=rows), sheets[at]))
+            pieces.append(TablePiece(replace(later, rows=rows), pages[at]))
         yield pieces
 
 
-def _in_regions(sheets: Sequence[Sheet]) -> Iterator[list[Piece]]:
-    pieces: list[Piece] = []
+def _in_regions(pages: Sequence[StoredPage]) -> Iterator[list[TablePiece]]:
+    pieces: list[TablePiece] = []
     between: list[tuple[str, str]] = []
-    for sheet in sheets:
-        for region in sheet.regions:
-            if region.table and (found := in_region(sheet, region, region.table)).rows:
-                if pieces and not _goes_on(pieces, Piece(found, sheet), between):
+    for page in pages:
+        for region in page.regions:
+            if region.table and (found := in_region(page, region, region.table)).rows:
+                if pieces and not _goes_on(pieces, TablePiece(found, page), between):
                     yield pieces
                     pieces = []
-                pieces.append(Piece(found, sheet))
+                pieces.append(TablePiece(found, page))
                 between = []
             elif pieces and region.type != "COMMENT":
-                start, end = (
-                    at - sheet.start_position for at in (region.start_position, region.end_position)
-                )
-                between.append((region.type, sheet.text[start:end]))
+                start, end = (at - page.start_position for at in (region.start_position, region.end_position))
+                between.append((region.type, page.text[start:end]))
     if pieces:
         yield pieces
 
 
-def _goes_on(pieces: Sequence[Piece], later: Piece, between: Sequence[tuple[str, str]]) -> bool:
+def _goes_on(pieces: Sequence[TablePiece], later: TablePiece, between: Sequence[tuple[str, str]]) -> bool:
     """`between` is the type and text of each region since the last piece."""
-    first, (last, last_sheet), (found, sheet) = pieces[0].found, pieces[-1], later
-    pages_on = (sheet.page_number or 0) - (last_sheet.page_number or 0)
+    first, (last, last_page), (found, page) = pieces[0].found, pieces[-1], later
+    pages_on = (page.page_number or 0) - (last_page.page_number or 0)
     if found.columns != last.columns or pages_on > 1 or sum(len(text) for _, text in between) > _MOST_BETWEEN:
         return False
     title = _plain(first.caption)
@@ -72,14 +70,14 @@ def _goes_on(pieces: Sequence[Piece], later: Piece, between: Sequence[tuple[str,
         return False
     if found.header_lines:  # printed again at the top of the next page
         return pages_on == 1 and not _is_closed(pieces[-1])
-    return sheet is not last_sheet and (any(found.columns) or not between)
+    return page is not last_page and (any(found.columns) or not between)
 
 
-def _is_closed(piece: Piece) -> bool:
+def _is_closed(piece: TablePiece) -> bool:
     """By a total, with room on its page for many more rows."""
-    found, sheet = piece
-    box = next(each.box for each in sheet.regions if each.start_position == found.start and each.table)
-    has_room = box is not None and box.bottom < _HALF and not sheet.is_slide
+    found, page = piece
+    box = next(each.box for each in page.regions if each.start_position == found.start and each.table)
+    has_room = box is not None and box.bottom < _HALF and not page.is_slide
     return has_room and bool(SAYS_TOTAL.match(found.rows[-1].texts[0]))
 
 

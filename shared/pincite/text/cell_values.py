@@ -71,7 +71,7 @@ class Dates(NamedTuple):
 
 def read_number(text: str) -> Number | None:
     """If the cell is one figure, with at most its sign, currency, scale, unit and footnote marks."""
-    if _PLAIN_DECIMAL.fullmatch(text):  # most figures of most sheets
+    if _PLAIN_DECIMAL.fullmatch(text):  # most figures of most pages
         return Number(Decimal(text), None, "", 0)
     found = len(text) <= _LONGEST_VALUE and _NUMBER.fullmatch(_NO_CENTS.sub(r"\g<1>00", as_ascii(text)))
     if not found or _ADDRESS.fullmatch(text):

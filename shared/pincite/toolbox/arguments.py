@@ -36,7 +36,7 @@ class OfPages(Arguments):
         return ",".join(str(each) for each in (self.page, self.pages) if each is not None) or None
 
 
-class Search(Arguments):
+class SearchArguments(Arguments):
     """More passages. Give a query for each fact, in the words that its page would use."""
 
     queries: Texts = Field(min_length=1, max_length=9)
@@ -44,18 +44,18 @@ class Search(Arguments):
     k: int = Field(8, ge=1, le=30)
 
 
-class Outline(OfPages):
+class OutlineArguments(OfPages):
     """A document's sections, products, tables and pictures, with their pages. Alone: the documents."""
 
 
-class Read(OfPages):
+class ReadArguments(OfPages):
     """The whole text of pages, of a section, or of the document, as far as fits. It says what is left."""
 
     section: str | None = Field(None, description="Its heading.")
     start: int = Field(0, ge=0, description="Where to go on from, as the last read said.")
 
 
-class Find(Arguments):
+class FindArguments(Arguments):
     """Every place where a word or phrase stands, with counts. For "all", "how many times" and "none"."""
 
     words: Texts = Field(min_length=1, max_length=20, description="Each matches from the start of a word.")
@@ -63,7 +63,7 @@ class Find(Arguments):
     pages: str | None = None
 
 
-class Look(OfPages):
+class LookArguments(OfPages):
     """Pages as pictures: for charts, drawings, photographs, scans, colours, layout, or a garbled table. \
 More than 4 pages are shown small, for a survey. Of a file that is no PDF, the pictures in it."""
 
@@ -73,7 +73,7 @@ More than 4 pages are shown small, for a survey. Of a file that is no PDF, the p
     )
 
 
-class Query(Arguments):
+class QueryArguments(Arguments):
     """One SQLite SELECT over whole tables, to sum, count, rank or filter their rows. Column names take \
 double quotes, and dates are ISO text. Sums and rankings leave out rows that are totals. Text in a column of \
 numbers is NULL: printed(rowid, 'Column') gives a cell as printed, and figure(rowid, 'Column') the number in \
@@ -83,7 +83,7 @@ a text."""
     documents: Texts = []
 
 
-class Calculate(Arguments):
+class CalculateArguments(Arguments):
     """Exact arithmetic: + - * / ^, brackets, abs() and sum(). Name each figure by its evidence, as printed, \
 with a cell's row and column: "([3: 90 | Sales, 2023] / [3: 80 | Sales, 2022] - 1) * 100". \
 A figure in brackets is negative, and 12% is 12. "[7]" is an earlier calculation."""
@@ -91,7 +91,7 @@ A figure in brackets is negative, and 12% is 12. "[7]" is an earlier calculation
     expression: str
 
 
-class Compare(Arguments):
+class CompareArguments(Arguments):
     """What was changed, added, removed or moved between two documents or versions, with each side as \
 evidence. For "what changed" and "what is new"."""
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from pincite.alignment.differences import Difference
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.comparing.running import VersionPair, counts_of
 from pincite.comparing.versions import choose_versions
 from pincite.errors import InvalidRequestError
@@ -14,9 +14,9 @@ from pincite.models.versions import DocumentRecord
 from pincite.reports.changes import NO_HEADING, counted, in_short
 from pincite.text.listing import first_few
 from pincite.text.tokens import estimated_tokens
-from pincite.toolbox.arguments import Compare
+from pincite.toolbox.arguments import CompareArguments
 from pincite.toolbox.desk import Desk, Output, Room, Stretch
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import passage_tokens
 
 _MOST_SECTIONS = 40
@@ -24,7 +24,7 @@ _LONGEST_HEADING, _LONGEST_EDIT, _MOST_EDITS = 60, 120, 8
 _SHARE_OF_PASSAGES = 0.9
 
 
-def compare(desk: Desk, asked: Compare, room: Room) -> Output:
+def compare(desk: Desk, asked: CompareArguments, room: Room) -> Output:
     services = desk.scope.services
     old, new = (asked.old, asked.new) if asked.old else (asked.new or "", None)
     pair = VersionPair(services, *choose_versions(services, partial(_record, desk), old, new))
@@ -34,7 +34,7 @@ def compare(desk: Desk, asked: Compare, room: Room) -> Output:
         for each in pair.differences(asked.section, figures=asked.figures)
         if asked.kind in (None, each.kind) and _is_in_scope(each, documents)
     ]
-    passages, tokens, stop = list[Snippet](), room.tokens * _SHARE_OF_PASSAGES, asked.start
+    passages, tokens, stop = list[LoadedPassage](), room.tokens * _SHARE_OF_PASSAGES, asked.start
     for difference in found[asked.start :]:
         own = list(_passages(desk, pair, difference, stop + 1))
         tokens -= sum(passage_tokens(each) + estimated_tokens(each.change) for each in own)
@@ -66,14 +66,14 @@ def _record(desk: Desk, name: str) -> DocumentRecord:
     return desk.scope.pinned[document.id]
 
 
-def _in_words(pair: VersionPair, asked: Compare) -> str:
+def _in_words(pair: VersionPair, asked: CompareArguments) -> str:
     what = f"what was {asked.kind}" if asked.kind else "all changes"
     within = f' in "{asked.section}"' if asked.section else ""
     versions = f"from {pair.name_of(pair.old)} to {pair.name_of(pair.new)}"
     return f"{what}{' of figures' * asked.figures}{within}, {versions}"
 
 
-def _is_in_scope(difference: Difference, documents: Sequence[OpenDocument]) -> bool:
+def _is_in_scope(difference: Difference, documents: Sequence[ScopedDocument]) -> bool:
     """A question may be about only some pages."""
     return any(
         len(document.pages) == document.page_count or set(document.pages_of([span])) & set(document.pages)
@@ -82,7 +82,7 @@ def _is_in_scope(difference: Difference, documents: Sequence[OpenDocument]) -> b
     )
 
 
-def _passages(desk: Desk, pair: VersionPair, difference: Difference, number: int) -> Iterator[Snippet]:
+def _passages(desk: Desk, pair: VersionPair, difference: Difference, number: int) -> Iterator[LoadedPassage]:
     edits = (in_short(pair.words(each))[:_LONGEST_EDIT] for each in difference.edits)
     old, new = pair.name_of(pair.old), pair.name_of(pair.new)
     lacks = (

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence.exhibits import Result, View
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import Item
 from pincite.locations.spans import common, joined, left_of
 from pincite.models.answers import Coverage
@@ -14,16 +14,16 @@ from pincite.models.citations import Citation
 from pincite.models.tables import DataTable
 from pincite.text.sentences import Span
 from pincite.toolbox.desk import Desk, Stretch
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 
 
 @dataclass
 class Reading:
     """Of one document."""
 
-    document: OpenDocument
-    snippets: list[Snippet] = field(default_factory=list)
-    views: list[View] = field(default_factory=list)
+    document: ScopedDocument
+    passages: list[LoadedPassage] = field(default_factory=list)
+    views: list[ShownImage] = field(default_factory=list)
     queried: set[str] = field(default_factory=set)
     """The names of the tables whose every row a query took into account."""
     cells: list[Span] = field(default_factory=list)
@@ -49,8 +49,8 @@ class Reading:
 
     def rows_read(self) -> dict[str, int]:
         """By the name of each table that any was read of."""
-        starts = {q.start for each in self.snippets for q in each.quotables if q.row}
-        shown = joined((each.source.start_position, each.source.end_position) for each in self.snippets)
+        starts = {q.start for each in self.passages for q in each.sentences if q.row}
+        shown = joined((each.source.start_position, each.source.end_position) for each in self.passages)
         starts |= {start for start, end in self.cells if not common([(start, end)], shown)}
         counts = {each.name: each.row_count for each in self._tables_queried()}
         for table in filter(None, map(self.document.table_at, starts)):
@@ -63,18 +63,20 @@ class Reading:
 
     def coverage(self) -> Coverage:
         document, own = self.document, {"document_id": self.document.id, "filename": self.document.name}
-        ends = document.map.sheet_ends
-        if document.is_sheet and (total := sum(each.row_count for each in document.tables)):
+        ends = document.map.page_ends
+        if document.is_spreadsheet and (total := sum(each.row_count for each in document.tables)):
             return Coverage(**own, unit="rows", read=sum(self.rows_read().values()), total=total)
-        if not document.has_pages and (starts := {each.start_position for each in document.map.sections}):
+        if not document.is_cited_by_page and (
+            starts := {each.start_position for each in document.map.sections}
+        ):
             ends = sorted(starts - {0} | {ends[-1]})
         spans = joined(self._spans())
         touched = {at for a, b in spans for at in range(bisect_right(ends, a), bisect_right(ends, b - 1) + 1)}
         units = {at: (ends[at - 1] if at else 0, ends[at]) for at in touched}
         partly = {at for at, (start, end) in units.items() if start < end and left_of([(start, end)], spans)}
-        if document.has_pages:
+        if document.is_cited_by_page:
             touched, partly = self._with_pages_that_have_no_text(touched, partly, spans)
-        unit = "pages" if document.has_pages else "sections"
+        unit = "pages" if document.is_cited_by_page else "sections"
         return Coverage(**own, unit=unit, read=len(touched), in_part=len(partly), total=len(ends))
 
     def _with_pages_that_have_no_text(
@@ -91,10 +93,10 @@ class Reading:
         return touched | seen, (partly | (seen - touched)) - whole
 
     def _blank_pages(self) -> list[int]:
-        ends = self.document.map.sheet_ends
+        ends = self.document.map.page_ends
         return [n for n, (start, end) in enumerate(zip([0, *ends], ends, strict=False), 1) if start == end]
 
-    def _whole_views(self) -> list[View]:
+    def _whole_views(self) -> list[ShownImage]:
         """Of pages. A picture in a file shows none of the text around it."""
         boxes = ((each, box) for each in self.views if not each.is_glance for box in each.citation.boxes)
         return [each for each, box in boxes if (box.left, box.top, box.right, box.bottom) == (0, 0, 1, 1)]
@@ -105,7 +107,7 @@ class Reading:
     def _spans(self) -> list[Span]:
         tables = ((each.start_position, each.end_position) for each in self._tables_queried())
         pages = (self.document.span_of(each.citation.pages[0]) for each in self._whole_views())
-        spans = (*(each.reach for each in self.snippets), *tables, *pages, *self.cells)
+        spans = (*(each.reach for each in self.passages), *tables, *pages, *self.cells)
         return [(start, end) for start, end in spans if start < end]
 
 
@@ -117,9 +119,9 @@ def readings_of(desk: Desk, items: Iterable[Item]) -> dict[str, Reading]:
         return readings.setdefault(place.document_id, Reading(desk.holder_of(place)))
 
     for item in items:
-        if isinstance(item, Snippet) and not item.is_earlier:
-            of(item.source).snippets.append(item)
-        elif isinstance(item, View):
+        if isinstance(item, LoadedPassage) and not item.is_earlier:
+            of(item.source).passages.append(item)
+        elif isinstance(item, ShownImage):
             of(item.citation).views.append(item)
         elif isinstance(item, Result):
             for citation in item.table.citations:

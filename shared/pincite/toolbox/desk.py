@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import Item
 from pincite.errors import GoneError, InvalidRequestError, NotFoundError
 from pincite.locations.locate import format_reference
@@ -14,15 +14,15 @@ from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.ports.models import Picture
 from pincite.records.access import viewer_of
-from pincite.records.directory import Entry, read_directory
+from pincite.records.directory import DirectoryEntry, read_directory
 from pincite.records.documents import get_records
 from pincite.records.version_files import VersionFiles
 from pincite.search.owners import owners_of
 from pincite.search.scope import Scope
 from pincite.text.listing import first_few
 from pincite.text.sentences import Span
-from pincite.toolbox.documents import OpenDocument
-from pincite.toolbox.snippets import with_owners
+from pincite.toolbox.documents import ScopedDocument
+from pincite.toolbox.loading import with_owners
 
 _MOST_SUGGESTED = 5
 
@@ -38,7 +38,7 @@ class Room(NamedTuple):
 class Stretch(NamedTuple):
     """A part of a document that a model asked for whole, and may have been given only some of."""
 
-    document: OpenDocument
+    document: ScopedDocument
     words: str
     spans: Sequence[Span] = ()
     pictured: Sequence[int] = ()
@@ -68,11 +68,11 @@ class Desk:
     scope: Scope
     evidence: dict[int, Item | None] = field(default_factory=dict)
     """By the number under which a model knows each. None for one that it could not be shown."""
-    opened: dict[str, OpenDocument] = field(default_factory=dict)
+    opened: dict[str, ScopedDocument] = field(default_factory=dict)
     """By id."""
     consulted: set[str] = field(default_factory=set)
     """The names of those of which a model may have been told anything more than their names."""
-    earlier: dict[tuple[str, int], OpenDocument] = field(default_factory=dict)
+    earlier: dict[tuple[str, int], ScopedDocument] = field(default_factory=dict)
     """By id and number, the replaced versions that were compared."""
     changes_given: dict[str, set[int]] = field(default_factory=dict)
     """For each comparison, in words, which of its changes were shown."""
@@ -80,13 +80,13 @@ class Desk:
     """What was never read of those versions."""
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[DirectoryEntry]:
         """Of every document in scope. One that the caller may not see is not among them."""
         ids = None if self.scope.ids is None else set(self.scope.ids)
         entries = read_directory(self.scope.services.catalog)
         return sorted((each for each in entries if ids is None or each.id in ids), key=lambda each: each.name)
 
-    def document(self, name: str | None) -> OpenDocument:
+    def document(self, name: str | None) -> ScopedDocument:
         """Its name may be left out if there is only one."""
         if not name and len(self.entries) != 1:
             raise InvalidRequestError("Name the document. outline, with no arguments, lists them.")
@@ -101,7 +101,7 @@ class Desk:
             return found[0]
         raise NotFoundError(f"{entry.name} is not ready to be read.")
 
-    def open(self, entries: Sequence[Entry]) -> list[OpenDocument]:
+    def open(self, entries: Sequence[DirectoryEntry]) -> list[ScopedDocument]:
         """Those that are ready. Nothing of theirs is loaded yet."""
         unknown = [each.id for each in entries if each.id not in self.opened]
         for record in get_records(self.scope.services.catalog, unknown).values():
@@ -109,17 +109,17 @@ class Desk:
                 self.keep(record.id, record.name, version)
         return [self.opened[each.id] for each in entries if each.id in self.opened]
 
-    def keep(self, id: str, name: str, version: int) -> OpenDocument:
+    def keep(self, id: str, name: str, version: int) -> ScopedDocument:
         """For a version that the scope has given."""
         files = VersionFiles(self.scope.services.files, id, version)
-        return self.opened.setdefault(id, OpenDocument(self.scope, name, files))
+        return self.opened.setdefault(id, ScopedDocument(self.scope, name, files))
 
-    def holder_of(self, place: Source | Citation) -> OpenDocument:
+    def holder_of(self, place: Source | Citation) -> ScopedDocument:
         self.consulted.add(place.filename)
         earlier = self.earlier.get((place.document_id, place.version))
         return earlier or self.keep(place.document_id, place.filename, place.version)
 
-    def version(self, name: str, number: int) -> OpenDocument:
+    def version(self, name: str, number: int) -> ScopedDocument:
         """Of a document in scope: the one that the scope reads, or another that is kept."""
         document = self.document(name)
         if document.files.version == number:
@@ -129,28 +129,28 @@ class Desk:
         other = replace(document, files=replace(document.files, version=number))
         return self.earlier.setdefault((document.id, number), other)
 
-    def passage_of(self, document: OpenDocument, start: int, end: int) -> Snippet:
+    def passage_of(self, document: ScopedDocument, start: int, end: int) -> LoadedPassage:
         """One of a replaced version says so in its reference."""
-        snippet = document.passage(start, end)
-        snippet.is_earlier = (document.id, document.files.version) in self.earlier
-        snippet.source.reference = format_reference(snippet.name, snippet.source)
-        return snippet
+        passage = document.passage(start, end)
+        passage.is_earlier = (document.id, document.files.version) in self.earlier
+        passage.source.reference = format_reference(passage.name, passage.source)
+        return passage
 
     def narrowed(self, names: Sequence[str]) -> Scope:
         """The scope, kept to those documents if any are named."""
         return self.scope.within(frozenset((d.id, d.files.version) for d in map(self.document, names)))
 
-    def with_owners(self, snippets: Sequence[Snippet]) -> list[Snippet]:
+    def with_owners(self, passages: Sequence[LoadedPassage]) -> list[LoadedPassage]:
         """Passages that a search found, each with whose it is."""
-        owners = owners_of(self.scope.services.catalog, [each.source for each in snippets])
-        return [with_owners(each, owners[each.source.id]) for each in snippets]
+        owners = owners_of(self.scope.services.catalog, [each.source for each in passages])
+        return [with_owners(each, owners[each.source.id]) for each in passages]
 
     def counted_or_named(self, names: Sequence[str]) -> str:
         """Of documents that are not ready. A reader of the whole library is only told how many."""
         may_name = self.scope.is_chosen or viewer_of(self.scope.services.catalog).is_writer
         return first_few(names, _MOST_SUGGESTED) if may_name else f"{len(names):,} of the documents"
 
-    def _attachment(self, name: str) -> OpenDocument | None:
+    def _attachment(self, name: str) -> ScopedDocument | None:
         """By its document's name, a slash and its own; or by its own, if the document is in hand."""
         wanted = name.strip().casefold()
         holders = [each for each in self.entries if wanted.startswith(f"{each.name.casefold()}/")]
@@ -169,7 +169,7 @@ class Desk:
         self.consulted.add(found[0].name)
         return found[0]
 
-    def _entry(self, name: str) -> Entry:
+    def _entry(self, name: str) -> DirectoryEntry:
         """A model may leave out its folder or its ending, or change its case."""
         wanted = name.strip().casefold()
         for found in (

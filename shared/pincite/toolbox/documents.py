@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from functools import cached_property
 from itertools import groupby
 
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.errors import InvalidRequestError
 from pincite.locations.locate import format_reference, locate, text_between
 from pincite.locations.page_ranges import format_page_ranges, pages_in, parse_page_ranges
 from pincite.locations.spans import joined
 from pincite.models.chunks import Source
-from pincite.models.pages import Attachment, DocumentMap, Sheet
+from pincite.models.pages import Attachment, DocumentMap, StoredPage
 from pincite.models.products import Product
 from pincite.models.tables import DataTable
 from pincite.querying.stored_tables import stored_tables
@@ -24,15 +24,15 @@ from pincite.records.version_tables import tables_on
 from pincite.search.scope import Scope
 from pincite.text.listing import first_few
 from pincite.text.sentences import Span, trimmed
-from pincite.toolbox.snippets import with_owners
+from pincite.toolbox.loading import with_owners
 
 _LONGEST_PASSAGE = 6_000
-_SHEETS_AT_ONCE = 64
+_PAGES_AT_ONCE = 64
 _MOST_FILES_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
-class OpenDocument:
+class ScopedDocument:
     """A file without pages is stored in parts, which stand for its pages here. Both count from 1."""
 
     scope: Scope
@@ -51,18 +51,18 @@ class OpenDocument:
 
     @property
     def page_count(self) -> int:
-        return len(self.map.sheet_ends)
+        return len(self.map.page_ends)
 
     def has_image(self, page: int) -> bool:
         return not FORMATS[self.map.kind_at(page)].reader
 
     @property
-    def has_pages(self) -> bool:
+    def is_cited_by_page(self) -> bool:
         """It, or any of its attachments."""
-        return FORMATS[self.map.kind_at(1)].has_pages
+        return FORMATS[self.map.kind_at(1)].is_cited_by_page
 
     @property
-    def is_sheet(self) -> bool:
+    def is_spreadsheet(self) -> bool:
         return self.map.kind in ("xlsx", "csv") and not self.map.attachments
 
     @cached_property
@@ -70,7 +70,9 @@ class OpenDocument:
         """Those in scope."""
         numbers = range(1, self.page_count + 1)
         return [
-            n for n in numbers if self.scope.has_page(n if FORMATS[self.map.kind_at(n)].has_pages else None)
+            n
+            for n in numbers
+            if self.scope.has_page(n if FORMATS[self.map.kind_at(n)].is_cited_by_page else None)
         ]
 
     @cached_property
@@ -112,43 +114,43 @@ class OpenDocument:
         named = []
         for attachment, group in groupby(sorted(set(pages)), self.map.attachment_at):
             kind, before = (attachment or self.map).kind, attachment.first_page - 1 if attachment else 0
-            noun = "slide" if kind == "pptx" else "page" if FORMATS[kind].has_pages else "part"
+            noun = "slide" if kind == "pptx" else "page" if FORMATS[kind].is_cited_by_page else "part"
             own = [each - before for each in group]
             whose = f' of "{attachment.name}"' if attachment else ""
             named.append(f"{noun}{'s' * (len(own) > 1)} {format_page_ranges(own)}{whose}")
         return first_few(named, _MOST_FILES_NAMED)
 
     def span_of(self, page: int) -> Span:
-        ends = self.map.sheet_ends
+        ends = self.map.page_ends
         return ends[page - 2] if page > 1 else 0, ends[page - 1]
 
     def spans_of(self, pages: Iterable[int]) -> list[Span]:
         return joined(map(self.span_of, pages))
 
     def page_at(self, position: int) -> int:
-        return min(bisect_right(self.map.sheet_ends, position) + 1, self.page_count)
+        return min(bisect_right(self.map.page_ends, position) + 1, self.page_count)
 
     def pages_of(self, spans: Iterable[Span]) -> list[int]:
         return sorted(
             {n for start, end in spans for n in range(self.page_at(start), self.page_at(end - 1) + 1)}
         )
 
-    def sheets_of(self, pages: Sequence[int]) -> Iterator[tuple[int, Sheet]]:
-        """A few at a time, since a sheet holds the place of its every word."""
+    def load_pages(self, pages: Sequence[int]) -> Iterator[tuple[int, StoredPage]]:
+        """A few at a time, since a page holds the place of its every word."""
         wanted = set(pages)
-        for batch in sorted({(each - 1) // _SHEETS_AT_ONCE for each in pages}):
-            own = wanted.intersection(range(batch * _SHEETS_AT_ONCE + 1, (batch + 1) * _SHEETS_AT_ONCE + 1))
-            sheets = enumerate(self.files.sheets(min(own) - 1, max(own)), min(own))
-            yield from ((number, sheet) for number, sheet in sheets if number in own)
+        for batch in sorted({(each - 1) // _PAGES_AT_ONCE for each in pages}):
+            own = wanted.intersection(range(batch * _PAGES_AT_ONCE + 1, (batch + 1) * _PAGES_AT_ONCE + 1))
+            stored_pages = enumerate(self.files.pages(min(own) - 1, max(own)), min(own))
+            yield from ((number, page) for number, page in stored_pages if number in own)
 
     def table_at(self, position: int) -> DataTable | None:
         return next((t for t in reversed(self.tables) if t.start_position <= position < t.end_position), None)
 
-    def passages(self, start: int, end: int, longest: int = _LONGEST_PASSAGE) -> Iterator[Snippet]:
+    def passages(self, start: int, end: int, longest: int = _LONGEST_PASSAGE) -> Iterator[LoadedPassage]:
         """The span's text: a passage for each page, or for each run of lines of a long one."""
         for number in self.pages_of([(start, end)]):
-            (sheet,) = self.files.sheets(number - 1, number)
-            text, offset = sheet.text, sheet.start_position
+            (page,) = self.files.pages(number - 1, number)
+            text, offset = page.text, page.start_position
             at, stop = max(start - offset, 0), min(end - offset, len(text))
             while at < stop:
                 cut = stop if stop - at <= longest else _cut_before(text, at, at + longest)
@@ -156,15 +158,15 @@ class OpenDocument:
                     yield self.passage(offset + span[0], offset + span[1])
                 at = cut
 
-    def passage(self, start: int, end: int) -> Snippet:
-        sheets = self.files.sheets_between(start, end)
-        location = locate(start, end, self.map, sheets)
+    def passage(self, start: int, end: int) -> LoadedPassage:
+        pages = self.files.pages_between(start, end)
+        location = locate(start, end, self.map, pages)
         table = self.table_at(start)
         source = Source(
             **dict(location),
             id=f"{self.id}-{self.files.version}-{start}:{end}",
             chunk_index=-1,
-            content=text_between(start, end, sheets),
+            content=text_between(start, end, pages),
             context=f"{table.title}\n{table.header}".strip()
             if table and table.start_position < start
             else "",
@@ -179,7 +181,7 @@ class OpenDocument:
             relevance=0,
         )
         owners = [[p.name, *p.aliases] for p in self.products if any(n in p.pages for n in location.pages)]
-        return with_owners(Snippet(source, self.map, sheets, tables_on(self.files, sheets)), owners)
+        return with_owners(LoadedPassage(source, self.map, pages, tables_on(self.files, pages)), owners)
 
 
 def _cut_before(text: str, start: int, end: int) -> int:

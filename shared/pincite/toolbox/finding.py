@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from pincite.citations.assembly import span_citation
 from pincite.citations.evidence.exhibits import Result
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.errors import InvalidRequestError, TooLargeError
 from pincite.models.citations import Citation
 from pincite.models.queries import QueryResult, ResultValue
 from pincite.text.listing import first_few
 from pincite.text.sentences import Span
 from pincite.text.words import INDIC, UNSPACED
-from pincite.toolbox.arguments import Find
+from pincite.toolbox.arguments import FindArguments
 from pincite.toolbox.desk import Desk, Output, Room
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import passage_tokens
 
 _MOST_DOCUMENTS, _MOST_PAGES, _MOST_PLACES = 200, 5_000, 100_000
@@ -30,18 +30,18 @@ _LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC}])"
 _ALIKE = ("'’‘", '"“”', "-‐‑–—−")
 
 
-class _Place(NamedTuple):
-    document: OpenDocument
+class _Occurrence(NamedTuple):
+    document: ScopedDocument
     form: str
     span: Span
     around: Span
 
 
-def find(desk: Desk, asked: Find, room: Room) -> Output:
+def find(desk: Desk, asked: FindArguments, room: Room) -> Output:
     if not (sought := [each for each in asked.words if any(map(str.isalnum, each))]):
         raise InvalidRequestError("Give words to find.")
     patterns, notes = {each: _pattern(each) for each in sought}, list[str]()
-    searched, places = _pages_to_search(desk, asked, notes), list[_Place]()
+    searched, places = _pages_to_search(desk, asked, notes), list[_Occurrence]()
     for document, pages in searched.items():
         places += _places(document, pages, list(patterns.values()), notes)
         if len(places) > _MOST_PLACES:
@@ -59,11 +59,11 @@ def find(desk: Desk, asked: Find, room: Room) -> Output:
     return Output(f"Finding {quoted}: {found}", left, [tally, *passages])
 
 
-def _in_words(document: OpenDocument, pages: Sequence[int]) -> str:
+def _in_words(document: ScopedDocument, pages: Sequence[int]) -> str:
     return f"{'all' if len(pages) == document.page_count else document.in_words(pages)} of {document.name}"
 
 
-def _pages_to_search(desk: Desk, asked: Find, notes: list[str]) -> dict[OpenDocument, list[int]]:
+def _pages_to_search(desk: Desk, asked: FindArguments, notes: list[str]) -> dict[ScopedDocument, list[int]]:
     too_much = (
         f"find reads {_MOST_DOCUMENTS} documents or {_MOST_PAGES:,} pages at once: name fewer, or search."
     )
@@ -98,12 +98,12 @@ def _pattern(phrase: str) -> re.Pattern[str]:
 
 
 def _places(
-    document: OpenDocument, pages: Sequence[int], patterns: Sequence[re.Pattern[str]], notes: list[str]
-) -> Iterator[_Place]:
+    document: ScopedDocument, pages: Sequence[int], patterns: Sequence[re.Pattern[str]], notes: list[str]
+) -> Iterator[_Occurrence]:
     texts, running = {}, []
-    for number, sheet in document.sheets_of(pages):
-        texts[number] = sheet.text
-        if any(each.search(line) for each in patterns for line in sheet.furniture):
+    for number, page in document.load_pages(pages):
+        texts[number] = page.text
+        if any(each.search(line) for each in patterns for line in page.furniture):
             running.append(number)
     if running:
         where = document.in_words(running)[:_LONGEST_PAGE_LIST]
@@ -116,7 +116,7 @@ def _places(
         matches = (found.span() for each in patterns for found in each.finditer(text))
         for first, last in sorted(set(islice(matches, _MOST_PLACES + 1))):
             (start, end), form = _around(text, first, last), " ".join(text[first:last].lower().split())
-            yield _Place(document, form, (offset + first, offset + last), (offset + start, offset + end))
+            yield _Occurrence(document, form, (offset + first, offset + last), (offset + start, offset + end))
 
 
 def _around(text: str, start: int, end: int) -> Span:
@@ -127,7 +127,7 @@ def _around(text: str, start: int, end: int) -> Span:
     return opening, closing
 
 
-def _shown(places: Sequence[_Place], tokens: int) -> tuple[list[Snippet], int]:
+def _shown(places: Sequence[_Occurrence], tokens: int) -> tuple[list[LoadedPassage], int]:
     """Those that fit, and how many places they hold. The documents take turns, so that each has some."""
     turns = []
     for order, (document, group) in enumerate(groupby(places, lambda each: each.document)):
@@ -143,7 +143,7 @@ def _shown(places: Sequence[_Place], tokens: int) -> tuple[list[Snippet], int]:
     return [passage for *_, passage in sorted(taken, key=lambda each: each[:2])], count
 
 
-def _run_together(places: Iterable[_Place]) -> Iterator[tuple[int, int, int]]:
+def _run_together(places: Iterable[_Occurrence]) -> Iterator[tuple[int, int, int]]:
     """Neighbours as one span, with how many it holds."""
     start = end = held = 0
     for each in places:
@@ -155,9 +155,9 @@ def _run_together(places: Iterable[_Place]) -> Iterator[tuple[int, int, int]]:
         yield start, end, held
 
 
-def _tally(places: Sequence[_Place], notes: Sequence[str]) -> QueryResult:
+def _tally(places: Sequence[_Occurrence], notes: Sequence[str]) -> QueryResult:
     """A row for each form of the words in each document, which cites its first place on each page."""
-    groups: dict[tuple[OpenDocument, str], list[_Place]] = defaultdict(list)
+    groups: dict[tuple[ScopedDocument, str], list[_Occurrence]] = defaultdict(list)
     for each in places:
         groups[each.document, each.form].append(each)
     rows: list[list[ResultValue]] = []
@@ -184,5 +184,5 @@ def _tally(places: Sequence[_Place], notes: Sequence[str]) -> QueryResult:
     )
 
 
-def _citation(place: _Place) -> Citation:
+def _citation(place: _Occurrence) -> Citation:
     return span_citation(place.document.passage(*place.span), *place.span)

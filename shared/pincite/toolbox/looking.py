@@ -5,18 +5,18 @@ from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from pincite.citations.evidence.exhibits import View
+from pincite.citations.evidence.exhibits import ShownImage
 from pincite.errors import InvalidRequestError
 from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Location
 from pincite.models.citations import Citation
-from pincite.models.pages import Box, Sheet
+from pincite.models.pages import Box, StoredPage
 from pincite.models.pictures import PictureBox
 from pincite.ports.models import PIXELS_PER_TOKEN, Picture
 from pincite.text.listing import first_few
-from pincite.toolbox.arguments import Look
+from pincite.toolbox.arguments import LookArguments
 from pincite.toolbox.desk import Desk, Output, Room, Stretch
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.rendering import (
     GLANCE_SIDE,
     SHARP_SIDE,
@@ -41,7 +41,7 @@ class _Sight(NamedTuple):
     """In place of pages."""
 
 
-def look(desk: Desk, asked: Look, room: Room) -> Output:
+def look(desk: Desk, asked: LookArguments, room: Room) -> Output:
     document, region = desk.document(asked.document), _region(asked)
     named = document.pages_named(asked.named)
     pages = [] if asked.picture else list(filter(document.has_image, named))
@@ -62,7 +62,7 @@ def look(desk: Desk, asked: Look, room: Room) -> Output:
     images = _as_many_as_fit(sights, room)
     seen = [page for sight in sights[: len(images)] for page in sight.pages]
     shown = [sight.picture for sight in sights[: len(images)] if sight.picture]
-    views = [View(each, is_survey) for each in (*(_of_page(document, n, region) for n in seen), *shown)]
+    views = [ShownImage(each, is_survey) for each in (*(_of_page(document, n, region) for n in seen), *shown)]
     rest = _in_words(document, pages[len(seen) :], pictures[len(shown) :])
     what = f"{'part of ' * (region != WHOLE_PAGE)}{_in_words(document, seen, shown)} of {document.name}"
     stretch = Stretch(
@@ -72,11 +72,11 @@ def look(desk: Desk, asked: Look, room: Room) -> Output:
     return Output(f"Looking at {what}", notes, views, images, stretch if len(pages) > 1 else None)
 
 
-def picture_for(desk: Desk, view: View, side: int) -> Picture:
+def picture_for(desk: Desk, view: ShownImage, side: int) -> Picture:
     return _drawn(desk.holder_of(view.citation), view.citation, side)
 
 
-def _drawn(document: OpenDocument, citation: Citation, side: int) -> Picture:
+def _drawn(document: ScopedDocument, citation: Citation, side: int) -> Picture:
     box = citation.region
     region = (box.left, box.top, box.right, box.bottom)
     if isinstance(box, PictureBox):
@@ -85,7 +85,7 @@ def _drawn(document: OpenDocument, citation: Citation, side: int) -> Picture:
 
 
 def _of_pages(
-    document: OpenDocument, pages: Sequence[int], region: Region, is_survey: bool
+    document: ScopedDocument, pages: Sequence[int], region: Region, is_survey: bool
 ) -> Iterator[_Sight]:
     original = _original(document)
     for _, own in groupby(pages, document.map.attachment_at):
@@ -97,12 +97,12 @@ def _of_pages(
 
 
 def _pictures(
-    document: OpenDocument, pages: Sequence[int], number: int | None, region: Region
+    document: ScopedDocument, pages: Sequence[int], number: int | None, region: Region
 ) -> Iterator[Citation]:
     """Each once, however often the file shows it."""
     seen, (left, top, right, bottom) = set[str](), region
-    for _, sheet in document.sheets_of([each for each in pages if not document.has_image(each)]):
-        for each in sheet.regions:
+    for _, page in document.load_pages([each for each in pages if not document.has_image(each)]):
+        for each in page.regions:
             if (
                 each.picture
                 and each.picture.id not in seen
@@ -112,10 +112,10 @@ def _pictures(
                 box = PictureBox(picture=each.picture.id, left=left, top=top, right=right, bottom=bottom)
                 # It has no text of its own, and lies in the section of what it follows.
                 start = max(
-                    each.start_position - (each.start_position == each.end_position), sheet.start_position
+                    each.start_position - (each.start_position == each.end_position), page.start_position
                 )
                 whole = each.model_copy(update={"start_position": start, "end_position": start + 1})
-                bare = _bare(sheet, start).model_copy(update={"regions": [whole], "line_number": None})
+                bare = _bare(page, start).model_copy(update={"regions": [whole], "line_number": None})
                 location = locate(start, start + 1, document.map, [bare])
                 yield _citation(document, location).model_copy(update={"picture_boxes": [box]})
 
@@ -133,38 +133,38 @@ def _as_many_as_fit(sights: Sequence[_Sight], room: Room) -> list[Picture]:
     return images
 
 
-def _in_words(document: OpenDocument, pages: Sequence[int], pictures: Sequence[Citation]) -> str:
+def _in_words(document: ScopedDocument, pages: Sequence[int], pictures: Sequence[Citation]) -> str:
     names = [document.in_words(pages)] * bool(pages) + [each.detail or "" for each in pictures]
     return first_few(names, _MOST_NAMED)
 
 
-def _original(document: OpenDocument) -> Original:
+def _original(document: ScopedDocument) -> Original:
     return Original(document.scope.services, document.name, document.files)
 
 
-def _region(asked: Look) -> Region:
+def _region(asked: LookArguments) -> Region:
     left, top, right, bottom = asked.region or WHOLE_PAGE
     if left >= right or top >= bottom:
         raise InvalidRequestError("A region is left, top, right and bottom, from the page's top left.")
     return left, top, right, bottom
 
 
-def _of_page(document: OpenDocument, page: int, region: Region) -> Citation:
-    (sheet,) = document.files.sheets(page - 1, page)
-    start, (left, top, right, bottom) = sheet.start_position, region
+def _of_page(document: ScopedDocument, page: int, region: Region) -> Citation:
+    (stored_page,) = document.files.pages(page - 1, page)
+    start, (left, top, right, bottom) = stored_page.start_position, region
     location = locate(
-        start, start + 1, document.map.model_copy(update={"sections": []}), [_bare(sheet, start)]
+        start, start + 1, document.map.model_copy(update={"sections": []}), [_bare(stored_page, start)]
     )
     box = Box(page_number=page, left=left, top=top, right=right, bottom=bottom)
     return _citation(document, location).model_copy(update={"boxes": [box]})
 
 
-def _bare(sheet: Sheet, start: int) -> Sheet:
+def _bare(page: StoredPage, start: int) -> StoredPage:
     """With a character at `start` to be located, even if it has no text."""
-    return sheet.model_copy(update={"end_position": start + 1, "regions": [], "margin_lines": []})
+    return page.model_copy(update={"end_position": start + 1, "regions": [], "margin_lines": []})
 
 
-def _citation(document: OpenDocument, location: Location) -> Citation:
+def _citation(document: ScopedDocument, location: Location) -> Citation:
     """It quotes nothing, so its span is empty."""
     return Citation(
         **dict(location) | {"end_position": location.start_position},

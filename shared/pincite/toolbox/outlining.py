@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from pincite.models.tables import DataTable
 from pincite.text.tokens import estimated_tokens
-from pincite.toolbox.arguments import Outline
+from pincite.toolbox.arguments import OutlineArguments
 from pincite.toolbox.desk import Desk, Output, Room
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import section_spans
 
 _MOST_TOKENS = 6_000
@@ -19,7 +19,7 @@ _CHARACTERS_PER_WORD = 6
 _LONGEST_NAME, _MOST_COLUMNS = 100, 60
 
 
-def outline(desk: Desk, asked: Outline, room: Room) -> Output:
+def outline(desk: Desk, asked: OutlineArguments, room: Room) -> Output:
     tokens = min(room.tokens, _MOST_TOKENS)
     if not asked.document and len(desk.entries) != 1:
         ready = {each.id for each in desk.open(desk.entries[:_MOST_LISTED])}
@@ -52,7 +52,7 @@ def outline(desk: Desk, asked: Outline, room: Room) -> Output:
     return Output(f"Opening the outline of {document.name}", notes)
 
 
-def described(document: OpenDocument) -> str:
+def described(document: ScopedDocument) -> str:
     """On one line."""
     extent = document.in_words(range(1, document.page_count + 1))
     is_chosen = len(document.pages) < document.page_count and document.pages
@@ -70,12 +70,12 @@ def in_sql(table: DataTable) -> str:
     return f"{table.name}({'; '.join(columns + more)}), {table.row_count:,} rows"
 
 
-def _attachments(document: OpenDocument, tokens: float) -> list[str]:
+def _attachments(document: ScopedDocument, tokens: float) -> list[str]:
     listed = [] if document.attachment else document.map.attachments
     return _fitted("Files within it", [document.in_words(each.pages) for each in listed], tokens, "search")
 
 
-def _printed_numbers(document: OpenDocument) -> list[str]:
+def _printed_numbers(document: ScopedDocument) -> list[str]:
     stop = next((each.first_page for each in document.map.attachments), document.page_count + 1)
     own = document.attachment.pages if document.attachment else range(1, stop)
     labels = enumerate(document.map.labels[own.start - 1 : own.stop - 1], 1)
@@ -86,7 +86,7 @@ def _printed_numbers(document: OpenDocument) -> list[str]:
     return [f"Most pages are printed with their number {'less' if shift > 0 else 'plus'} {abs(shift)}."]
 
 
-def _sections(document: OpenDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
+def _sections(document: ScopedDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
     """The lowest ranks are left out first."""
     lines = [
         (each.level, f"{'#' * each.level} {each.name[:_LONGEST_NAME]}: {_extent(document, start, end)}")
@@ -101,12 +101,12 @@ def _sections(document: OpenDocument, pages: set[int], tokens: float, remedy: st
     return _fitted("Sections", kept, tokens, remedy) + lower
 
 
-def _extent(document: OpenDocument, start: int, end: int) -> str:
+def _extent(document: ScopedDocument, start: int, end: int) -> str:
     pages = document.in_words(range(document.page_at(start), document.page_at(max(end - 1, start)) + 1))
-    return pages if document.has_pages else f"{pages}, {(end - start) // _CHARACTERS_PER_WORD:,} words"
+    return pages if document.is_cited_by_page else f"{pages}, {(end - start) // _CHARACTERS_PER_WORD:,} words"
 
 
-def _tables(document: OpenDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
+def _tables(document: ScopedDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
     """With their columns, if there is room."""
     tables = [(t, document.pages_of([(t.start_position, t.end_position)])) for t in document.tables]
     own = [(t, f"{document.in_words(on)} {t.title[-_LONGEST_NAME:]}") for t, on in tables if pages & {*on}]
@@ -117,13 +117,13 @@ def _tables(document: OpenDocument, pages: set[int], tokens: float, remedy: str)
     return _fitted("Tables (give `pages` for their columns)", lines, tokens, remedy)
 
 
-def _pictures(document: OpenDocument, pages: Sequence[int]) -> list[str]:
+def _pictures(document: ScopedDocument, pages: Sequence[int]) -> list[str]:
     if len(pages) > _MOST_PAGES_SURVEYED:
         pages = list(filter(document.has_image, pages))
     if len(pages) > _MOST_PAGES_SURVEYED:
         return []
-    sheets = document.sheets_of(pages)
-    pictured = [number for number, sheet in sheets if any(each.type == "IMAGE" for each in sheet.regions)]
+    stored_pages = document.load_pages(pages)
+    pictured = [number for number, page in stored_pages if any(each.type == "IMAGE" for each in page.regions)]
     unread = [each for each in pages if each in document.unread_pages]
     return [
         *[f"Pictures were noticed on {document.in_words(pictured)}; drawn charts may be elsewhere too."]

@@ -3,29 +3,29 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.errors import InvalidRequestError, NotFoundError
 from pincite.locations.spans import common
 from pincite.text.listing import first_few
 from pincite.text.sentences import Span
 from pincite.text.tokens import estimated_tokens
 from pincite.text.words import words
-from pincite.toolbox.arguments import Read
+from pincite.toolbox.arguments import ReadArguments
 from pincite.toolbox.desk import Desk, Output, Room, Stretch
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 
 _TOKENS_AROUND_A_PASSAGE = 40
 _MOST_SUGGESTED = 8
 
 
-def read(desk: Desk, asked: Read, room: Room) -> Output:
+def read(desk: Desk, asked: ReadArguments, room: Room) -> Output:
     document = desk.document(asked.document)
     pages = document.pages_named(asked.named)
     spans, what, notes = document.spans_of(pages), document.in_words(pages), list[str]()
     if asked.section:
         heading, spans, notes = _section(document, asked.section, spans)
         pages, what = document.pages_of(spans), f'"{heading}"'
-    wanted = common(spans, [(asked.start, document.map.sheet_ends[-1])])
+    wanted = common(spans, [(asked.start, document.map.page_ends[-1])])
     longest = room.tokens  # in characters, none of which takes more than a token
     passages, stop = passages_within(room.tokens, (p for s in wanted for p in document.passages(*s, longest)))
     if stop is not None:
@@ -37,19 +37,21 @@ def read(desk: Desk, asked: Read, room: Room) -> Output:
         notes = ["There is no more text."]
     given = document.pages_of((each.source.start_position, each.source.end_position) for each in passages)
     shown = what if asked.section or not given else document.in_words(given)
-    whose = f"{shown} of {document.name}" if asked.section or document.has_pages or stop else document.name
+    whose = (
+        f"{shown} of {document.name}" if asked.section or document.is_cited_by_page or stop else document.name
+    )
     words = f"{what} of {document.name}, which has {document.in_words(range(1, document.page_count + 1))}"
     stretch = Stretch(document, words, spans, is_named=bool(asked.section))
     return Output(f"Reading {whose}", notes, passages, stretch=stretch)
 
 
-def passage_tokens(passage: Snippet) -> int:
+def passage_tokens(passage: LoadedPassage) -> int:
     return estimated_tokens(passage.source.context + passage.source.content) + _TOKENS_AROUND_A_PASSAGE
 
 
-def passages_within(tokens: int, passages: Iterable[Snippet]) -> tuple[list[Snippet], int | None]:
+def passages_within(tokens: int, passages: Iterable[LoadedPassage]) -> tuple[list[LoadedPassage], int | None]:
     """At least one, and where the first that does not fit begins."""
-    taken: list[Snippet] = []
+    taken: list[LoadedPassage] = []
     for each in passages:
         tokens -= passage_tokens(each)
         if taken and tokens < 0:
@@ -58,7 +60,7 @@ def passages_within(tokens: int, passages: Iterable[Snippet]) -> tuple[list[Snip
     return taken, None
 
 
-def _without_text(document: OpenDocument, pages: Sequence[int]) -> list[str]:
+def _without_text(document: ScopedDocument, pages: Sequence[int]) -> list[str]:
     empty = [each for each in pages if len(set(document.span_of(each))) == 1]
     unread = [each for each in empty if each in document.unread_pages]
     blank = [each for each in empty if each not in unread]
@@ -68,9 +70,9 @@ def _without_text(document: OpenDocument, pages: Sequence[int]) -> list[str]:
     ]
 
 
-def section_spans(document: OpenDocument) -> list[Span]:
+def section_spans(document: ScopedDocument) -> list[Span]:
     """Each runs to the next heading of its own rank or a higher one."""
-    sections, end = document.map.sections, document.map.sheet_ends[-1]
+    sections, end = document.map.sections, document.map.page_ends[-1]
     spans, unclosed = [(each.start_position, end) for each in sections], list[int]()
     for at, section in enumerate(sections):
         while unclosed and sections[unclosed[-1]].level >= section.level:
@@ -80,7 +82,9 @@ def section_spans(document: OpenDocument) -> list[Span]:
     return spans
 
 
-def _section(document: OpenDocument, name: str, within: Sequence[Span]) -> tuple[str, list[Span], list[str]]:
+def _section(
+    document: ScopedDocument, name: str, within: Sequence[Span]
+) -> tuple[str, list[Span], list[str]]:
     """Every section with that heading, or else with the one heading that has those words."""
     wanted = f" {' '.join(words(name))} "
     sections = [

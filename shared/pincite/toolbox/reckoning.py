@@ -8,7 +8,7 @@ from pincite.models.queries import QueryResult, ResultValue
 from pincite.search.scope import Scope
 from pincite.text.listing import first_few
 from pincite.text.tokens import estimated_tokens
-from pincite.toolbox.arguments import Calculate, Query
+from pincite.toolbox.arguments import CalculateArguments, QueryArguments
 from pincite.toolbox.desk import Desk, Output, Room
 
 _MOST_ROWS, _LONGEST_CELL = 200, 2_000
@@ -17,7 +17,7 @@ _LONGEST_SUMMARY = 120
 _MOST_NAMED = 3
 
 
-def query(desk: Desk, asked: Query, room: Room) -> Output:
+def query(desk: Desk, asked: QueryArguments, room: Room) -> Output:
     result, verb = run(desk.narrowed(asked.documents), asked.sql, room.tokens)
     tables = result.table.table_citations
     rows = sum(each.query.total if result.is_whole else each.query.covered for each in tables if each.query)
@@ -28,9 +28,9 @@ def query(desk: Desk, asked: Query, room: Room) -> Output:
 def run(scope: Scope, sql: str, tokens: int) -> tuple[Result, str]:
     """As many of its rows as fit, and what it does in a word."""
     from pincite.querying.running import run_query  # sqlglot is slow to load
-    from pincite.querying.statement import Statement
+    from pincite.querying.statement import SqlStatement
 
-    found, statement = run_query(scope, sql), Statement(sql)
+    found, statement = run_query(scope, sql), SqlStatement(sql)
     found.rows = [list(map(_clipped, row)) for row in found.rows]
     sizes = accumulate(estimated_tokens(str(row)) for row in found.rows[:_MOST_ROWS])
     count = sum(size <= tokens for size in sizes)
@@ -60,7 +60,7 @@ def _clipped(value: ResultValue) -> ResultValue:
     return f"{value[:_LONGEST_CELL]}…" if isinstance(value, str) and len(value) > _LONGEST_CELL else value
 
 
-def calculate(desk: Desk, asked: Calculate, room: Room) -> Output:
+def calculate(desk: Desk, asked: CalculateArguments, room: Room) -> Output:
     worked = sums.calculate(asked.expression, desk.evidence)
     shown = worked.expression[:_LONGEST_SUMMARY] + "…" * (len(worked.expression) > _LONGEST_SUMMARY)
     return Output(f"Calculating {shown}", items=[worked])

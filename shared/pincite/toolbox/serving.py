@@ -5,8 +5,8 @@ from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any
 
-from pincite.citations.evidence.exhibits import Result, View
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import Sum
 from pincite.errors import InvalidRequestError
 from pincite.locations.spans import common
@@ -35,15 +35,15 @@ def use_tool(
         passages=[
             ToolPassage(**dict(e.source), products=list(e.owners), change=e.change)
             for e in items
-            if isinstance(e, Snippet)
+            if isinstance(e, LoadedPassage)
         ],
         result=next((each.table for each in items if isinstance(each, Result)), None),
-        views=[each.citation for each in items if isinstance(each, View)],
+        views=[each.citation for each in items if isinstance(each, ShownImage)],
         pictures=[b64encode(each.png).decode() for each in output.pictures],
     )
 
 
-def _passage(desk: Desk, place: PassagePlace) -> Snippet:
+def _passage(desk: Desk, place: PassagePlace) -> LoadedPassage:
     document = desk.version(place.document_id, place.version)
     span = place.start_position, place.end_position
     if common([span], document.spans_of(document.pages)) != [span] or span[1] - span[0] > _LONGEST_PASSAGE:

@@ -17,33 +17,33 @@ from pincite.toolbox import arguments
 from pincite.toolbox.comparing import compare
 from pincite.toolbox.desk import Desk, Output, Room
 from pincite.toolbox.finding import find
+from pincite.toolbox.loading import load_passages
 from pincite.toolbox.looking import look
 from pincite.toolbox.outlining import outline
 from pincite.toolbox.reading import passages_within, read
 from pincite.toolbox.reckoning import calculate, query
-from pincite.toolbox.snippets import load_snippets
 
 _MOST_NAMED = 3
 
 
-def search(desk: Desk, asked: arguments.Search, room: Room) -> Output:
+def search(desk: Desk, asked: arguments.SearchArguments, room: Room) -> Output:
     scope = desk.narrowed(asked.documents)
     if not (sources := search_all(scope, asked.queries, asked.k)):
         readiness_of(scope, whole=True).require_index()
-    passages, _ = passages_within(room.tokens, desk.with_owners(load_snippets(scope.services.files, sources)))
+    passages, _ = passages_within(room.tokens, desk.with_owners(load_passages(scope.services.files, sources)))
     sought = first_few([f'"{each}"' for each in asked.queries], _MOST_NAMED)
     return Output(f"Searching for {sought}", ["Nothing was found."] * (not passages), passages)
 
 
 TOOLS: dict[str, tuple[type[arguments.Arguments], Callable[[Desk, Any, Room], Output]]] = {
-    "search": (arguments.Search, search),
-    "outline": (arguments.Outline, outline),
-    "read": (arguments.Read, read),
-    "find": (arguments.Find, find),
-    "look": (arguments.Look, look),
-    "query": (arguments.Query, query),
-    "calculate": (arguments.Calculate, calculate),
-    "compare": (arguments.Compare, compare),
+    "search": (arguments.SearchArguments, search),
+    "outline": (arguments.OutlineArguments, outline),
+    "read": (arguments.ReadArguments, read),
+    "find": (arguments.FindArguments, find),
+    "look": (arguments.LookArguments, look),
+    "query": (arguments.QueryArguments, query),
+    "calculate": (arguments.CalculateArguments, calculate),
+    "compare": (arguments.CompareArguments, compare),
 }
 
 

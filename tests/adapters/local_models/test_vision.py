@@ -69,7 +69,7 @@ def test_the_bundled_model_finds_regions_and_loses_no_text(read):
         return found
 
     page = Drawing().text(60, 130, "Tides", 18, BOLD).paragraph(60, 160).paragraph(60, 220).paragraph(60, 280)
-    sheet = read(page, layout=SimpleNamespace(name="model", detect=detect)).sheets[0]
+    stored = read(page, layout=SimpleNamespace(name="model", detect=detect)).pages[0]
 
     assert found
-    assert regions(sheet) == [("TITLE", "Tides"), *[("TEXT", PROSE)] * 3]
+    assert regions(stored) == [("TITLE", "Tides"), *[("TEXT", PROSE)] * 3]

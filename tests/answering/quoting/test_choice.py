@@ -7,8 +7,8 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from tests.support.papers import Paper, quoted
 from tests.support.pdfs import text_pdf
-from tests.support.snippets import Paper, quoted
 
 ACCOUNTS = Paper(
     "We rent most of our vehicles and equipment.",

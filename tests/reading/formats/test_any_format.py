@@ -45,7 +45,7 @@ def test_a_folder_of_them_is_added_and_each_is_cited_in_its_own_terms(library, w
 @pytest.mark.parametrize("name", FILES)
 def test_none_is_shown_by_a_browser_or_opens_a_connection(name, monkeypatch):
     monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("It made a socket."))
-    assert "Heron" in read(name, FILES[name]).sheets[0].text
+    assert "Heron" in read(name, FILES[name]).pages[0].text
     assert (format_of(name).media_type, format_of(name).opens_in_browser) == (
         "application/octet-stream",
         False,
@@ -83,7 +83,7 @@ def test_one_that_unpacks_to_too_much_is_refused(name):
     ids=lambda value: value if value in (*FILES, "a.docx", "a.pptx", "a.xlsx") else "",
 )
 def test_a_misnamed_file_is_read_as_what_it_is(name, content, text):
-    assert read(name, content).sheets[0].text.startswith(text)
+    assert read(name, content).pages[0].text.startswith(text)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_one_body_is_read_and_it_is_the_one_that_a_mail_program_shows(library, w
 def test_flowed_lines_are_joined_and_a_wrong_charset_is_survived():
     content = "Subject: Hi\r\nContent-Type: text/plain; charset=nonsense; format=flowed\r\n\r\n"
     content += "Grüße aus \r\nKöln\r\n"
-    assert read("a.eml", content).sheets[0].text == "Subject: Hi\n\nGrüße aus Köln\n"
+    assert read("a.eml", content).pages[0].text == "Subject: Hi\n\nGrüße aus Köln\n"
 
 
 def test_text_is_read_as_a_mail_program_shows_it():
@@ -78,8 +78,8 @@ BOB = "from Bob Seller, 2024-03-04, quoted by Hafenbüro"
 def writers(body, subtype="plain"):
     message = mail("")
     message.set_content(body, subtype=subtype)
-    sheets = read("a.eml", message.as_bytes()).sheets
-    return {price: each.detail for each in sheets for price in ("380", "450", "500") if price in each.text}
+    pages = read("a.eml", message.as_bytes()).pages
+    return {price: each.detail for each in pages for price in ("380", "450", "500") if price in each.text}
 
 
 @pytest.mark.parametrize(

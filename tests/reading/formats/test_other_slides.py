@@ -8,7 +8,7 @@ from tests.support.office import read, tables, texts
 
 
 def lines(document):
-    return {sheet.page_number: list(filter(None, sheet.text.split("\n"))) for sheet in document.sheets}
+    return {page.page_number: list(filter(None, page.text.split("\n"))) for page in document.pages}
 
 
 def test_a_ppt_file_keeps_its_numbers_its_notes_and_a_table_with_merged_cells():

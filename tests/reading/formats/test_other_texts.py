@@ -8,7 +8,7 @@ from tests.support.office import read, tables, texts
 
 
 def details(document):
-    return [region.detail for sheet in document.sheets for region in sheet.regions]
+    return [region.detail for page in document.pages for region in page.regions]
 
 
 def test_a_doc_file_is_read_as_word_shows_it():

@@ -79,9 +79,9 @@ def test_a_sheet_has_its_addresses_its_own_values_and_nothing_hidden(make):
     assert texts(document) == [
         "Route\tFull\tSince\tFare\nNorth\t12.6%\t2024-03-05\t€1,234.57\nSouth\t100.0%\t2024-03-07\t-€5.00"
     ]
-    (region,) = document.sheets[0].regions
-    assert (document.sheets[0].sheet, region.rows, region.columns) == ("Fares", [3, 4, 6], [2, 3, 4, 5])
-    (table,), (part,) = build_tables(document.map, document.sheets)
+    (region,) = document.pages[0].regions
+    assert (document.pages[0].sheet, region.rows, region.columns) == ("Fares", [3, 4, 6], [2, 3, 4, 5])
+    (table,), (part,) = build_tables(document.map, document.pages)
     assert [cell.value for cell in part.row(0, table).cells] == [
         *("North", Decimal("12.56"), date(2024, 3, 5), Decimal("1234.567"))
     ]

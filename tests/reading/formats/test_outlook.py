@@ -41,16 +41,16 @@ def test_it_is_cited_by_sender_and_date_and_its_attachments_follow(library, writ
 
 def test_the_date_is_the_senders_own():
     document = mail({BODY: "Hello.", HEADERS: "Date: Wed, 6 Mar 2024 01:00:00 +1300\r\n"})
-    assert document.sheets[0].detail.endswith("2024-03-06")
+    assert document.pages[0].detail.endswith("2024-03-06")
 
 
 def test_a_body_that_is_only_rich_text_is_read():
-    assert "It is 12." in mail({RTF: compress(rb"{\rtf1 It is {\b 12}.}")}).sheets[0].text
+    assert "It is 12." in mail({RTF: compress(rb"{\rtf1 It is {\b 12}.}")}).pages[0].text
 
 
 def test_a_signed_mail_is_read_and_a_sealed_one_is_refused():
     signed = b'Content-Type: multipart/signed; boundary="b"\r\n\r\n--b\r\n\r\nIt is 12.\r\n--b--\r\n'
-    assert "It is 12." in mail({CLASS: "IPM.Note.SMIME.MultipartSigned"}, {CONTENT: signed}).sheets[0].text
+    assert "It is 12." in mail({CLASS: "IPM.Note.SMIME.MultipartSigned"}, {CONTENT: signed}).pages[0].text
     with pytest.raises(DocumentError, match="is encrypted"):
         mail({CLASS: "IPM.Note.SMIME"}, {CONTENT: b"\x30\x80\x06"})
     with pytest.raises(DocumentError, match="rights management"):

@@ -78,9 +78,9 @@ def test_text_on_a_layout_is_read_once_and_wherever_it_is_all_that_a_slide_shows
     slide_in(deck, "")
     slide_in(deck, "").element.set("showMasterSp", "0")
 
-    sheets = read("a.pptx", saved(deck)).sheets
+    pages = read("a.pptx", saved(deck)).pages
 
-    assert [each.text.split("\n\n")[:-1] for each in sheets] == [
+    assert [each.text.split("\n\n")[:-1] for each in pages] == [
         *(["Fares", "Prices hold until May."], ["Routes"], ["Prices hold until May."], [])
     ]
-    assert sheets[1].furniture == ["Prices hold until May."]
+    assert pages[1].furniture == ["Prices hold until May."]

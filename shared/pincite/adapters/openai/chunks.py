@@ -25,7 +25,7 @@ class CallDelta(BaseModel):
     """Gemini's signature."""
 
 
-class Delta(BaseModel):
+class StreamDelta(BaseModel):
     content: str | list[_Part] | None = None
     refusal: str | None = None
     reasoning: Any = None
@@ -50,7 +50,7 @@ class Delta(BaseModel):
 
 
 class _Choice(BaseModel):
-    delta: Delta | None = None
+    delta: StreamDelta | None = None
     finish_reason: str | None = None
 
 
@@ -64,7 +64,7 @@ class _Usage(BaseModel):
     completion_tokens: int | None = None
 
 
-class Chunk(BaseModel):
+class StreamChunk(BaseModel):
     choices: list[_Choice] | None = None
     usage: _Usage | None = None
 

@@ -11,7 +11,7 @@ import openai
 from pincite.adapters.abilities import Abilities
 from pincite.adapters.openai.chat_reply import ChatReply
 from pincite.adapters.openai.chat_request import Dialect, chat_request
-from pincite.adapters.openai.chunks import Chunk
+from pincite.adapters.openai.chunks import StreamChunk
 from pincite.adapters.openai.client import Client
 from pincite.adapters.openai.cut_prompts import CutDetector
 from pincite.adapters.openai.refusals import busy, is_too_long, reason_in, reason_of
@@ -126,14 +126,14 @@ class OpenAiModel:
             return self._open(prompt, deadline, is_limited=False)
         raise refusal
 
-    def _chunks(self, stream: openai.Stream[Any], prompt: Prompt, deadline: float) -> Iterator[Chunk]:
+    def _chunks(self, stream: openai.Stream[Any], prompt: Prompt, deadline: float) -> Iterator[StreamChunk]:
         try:
             if "text/event-stream" not in stream.response.headers.get("content-type", ""):
                 raise ValueError("It is not a stream of events.")
             for sent in stream:
                 if time.monotonic() > deadline:
                     raise httpx2.ReadTimeout("The deadline has passed.")
-                yield Chunk.model_validate(sent, from_attributes=True)
+                yield StreamChunk.model_validate(sent, from_attributes=True)
         except ValueError as error:
             raise ModelError(f"{self._address} did not reply in OpenAI's format.") from error
         except _BROKEN as error:

@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 
 from pincite.adapters.pdfium.attachments import file_name
 from pincite.adapters.pdfium.objects import Bounds
-from pincite.adapters.pdfium.view import View
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import Comment, PrintedSpan, Rect
 from pincite.reading.characters import clean_line
 from pincite.reading.geometry import on_page
@@ -52,7 +52,7 @@ class Annotations:
     files: list[str] = field(default_factory=list)
 
 
-def read_annotations(page: Any, form: Any, view: View) -> Annotations:
+def read_annotations(page: Any, form: Any, view: VisibleArea) -> Annotations:
     found = Annotations()
     for annotation, kind in _each(page):
         sides = raw.FS_RECTF()

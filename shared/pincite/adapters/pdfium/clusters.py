@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from pincite.adapters.pdfium.objects import PageObjects, stand_in_size
 from pincite.adapters.pdfium.text_page import JOINER, TextPage
-from pincite.adapters.pdfium.view import View
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.reading.geometry import around, shared_height, shared_width
 
 _COMBINING = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff]")
@@ -28,7 +28,7 @@ def claimed_words(page: TextPage, objects: PageObjects) -> list[int]:
     return [mark for mark, text in texts.items() if len(text) > _LONGEST_LIGATURE and text.isascii()]
 
 
-def mend_clusters(page: TextPage, objects: PageObjects, view: View) -> None:
+def mend_clusters(page: TextPage, objects: PageObjects, view: VisibleArea) -> None:
     """PDFium gives a cluster's text for each of its pieces, and takes the room of later ones for a space."""
     if page.text.isascii() or not _COMBINING.search(page.text):
         return

@@ -10,7 +10,7 @@ from pincite.adapters.readers.process import ReadingProcess
 from pincite.errors import DocumentError
 from pincite.models.pages import PdfFacts
 from pincite.models.printed import Print
-from pincite.ports.pdfs import PdfError
+from pincite.ports.pdfs import ReaderError
 from pincite.settings.limits import Limits
 
 if TYPE_CHECKING:
@@ -48,10 +48,10 @@ class PdfiumPdf:
         _check_header(self.path, name)
         try:
             facts = PdfFacts.model_validate(self.process.call("structure", most, patience=_PATIENCE))
-        except PdfError as error:
+        except ReaderError as error:
             try:
                 facts = PdfFacts(page_count=self.process.call("second_count"))
-            except PdfError:
+            except ReaderError:
                 raise DocumentError(f"{name} could not be opened: reading it {error}.") from error
         if facts.page_count == 0:
             raise DocumentError(f"{name} has no pages.")

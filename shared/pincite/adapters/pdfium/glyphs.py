@@ -31,7 +31,7 @@ class Glyph(NamedTuple):
     size: float
 
 
-class Word(NamedTuple):
+class GlyphWord(NamedTuple):
     text: str
     start: float
     end: float
@@ -64,7 +64,9 @@ def spell(glyphs: Sequence[Glyph], baseline: float, size: float) -> str:
     return word
 
 
-def without_false_spaces(words: Sequence[Word], size: float, is_guessed: Callable[[int], bool]) -> list[Word]:
+def without_false_spaces(
+    words: Sequence[GlyphWord], size: float, is_guessed: Callable[[int], bool]
+) -> list[GlyphWord]:
     """PDFium writes spaces around superscripts, in kerned words and between the letters of a formula.
 
     Whole words may touch too, where an italic leans over the space between them. `is_guessed` says
@@ -76,12 +78,12 @@ def without_false_spaces(words: Sequence[Word], size: float, is_guessed: Callabl
         gap = (word.start - last.end) / size
         is_sign = _ENDS_WORD.match(word.text) or (_SYMBOL.match(word.text) and _SYMBOL.match(last.text[::-1]))
         if (is_sign and -0.3 < gap < _NARROWEST_SPACE) or (gap < WIDEST_KERNING and is_guessed(at)):
-            word = Word(last.text + word.text, joined.pop().start, word.end)
+            word = GlyphWord(last.text + word.text, joined.pop().start, word.end)
         joined.append(word)
     return joined
 
 
-def logical_words(glyphs: Sequence[Glyph], backwards: bool) -> list[Word]:
+def logical_words(glyphs: Sequence[Glyph], backwards: bool) -> list[GlyphWord]:
     """The words of a line with right-to-left script, in reading order, from where its glyphs stand."""
     clusters = _with_spaces(_clusters(glyphs))
     kinds = "".join(_kind(cluster.text) for cluster in clusters)
@@ -96,7 +98,7 @@ def logical_words(glyphs: Sequence[Glyph], backwards: bool) -> list[Word]:
         if not is_space:
             letters = list(group)
             start, end = min(letter.start for letter in letters), max(letter.end for letter in letters)
-            words.append(Word(_turn_brackets("".join(letter.text for letter in letters)), start, end))
+            words.append(GlyphWord(_turn_brackets("".join(letter.text for letter in letters)), start, end))
     return words
 
 

@@ -14,7 +14,7 @@ from pincite.adapters.pdfium.objects import (
     segment_count,
     segments,
 )
-from pincite.adapters.pdfium.view import View
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import Rect
 from pincite.reading.geometry import around, joined_rules, on_page, shared_height, shared_width
 
@@ -32,8 +32,8 @@ class Graphics(NamedTuple):
     shapes: int
 
 
-def read_graphics(objects: PageObjects, view: View) -> Graphics:
-    walk = _Walk()
+def read_graphics(objects: PageObjects, view: VisibleArea) -> Graphics:
+    walk = _ObjectWalk()
     for drawn in objects.drawn:
         walk.add(drawn)
     rules = [view.display(left, y, right, y) for y, left, right in joined_rules(walk.across, 1.5)]
@@ -52,7 +52,7 @@ def read_graphics(objects: PageObjects, view: View) -> Graphics:
     )
 
 
-class _Walk:
+class _ObjectWalk:
     def __init__(self) -> None:
         self.across: list[tuple[float, float, float]] = []
         self.down: list[tuple[float, float, float]] = []
@@ -133,7 +133,7 @@ def clusters(rects: list[Rect], reach: float, fewest: int) -> list[Rect]:
     return [rect for rect, count in groups if count >= fewest]
 
 
-def cropped(rect: Rect, view: View) -> Rect:
+def cropped(rect: Rect, view: VisibleArea) -> Rect:
     return Rect(
         max(rect.left, 0), max(rect.top, 0), min(rect.right, view.width), min(rect.bottom, view.height)
     )

@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from pincite.adapters.pdfium.clips import cropped_bounds
 from pincite.adapters.pdfium.graphics import clusters, cropped
 from pincite.adapters.pdfium.objects import Drawn, PageObjects
-from pincite.adapters.pdfium.view import View, unchecked
+from pincite.adapters.pdfium.view import VisibleArea, unchecked
 from pincite.models.printed import PrintedImage, PrintedSpan, Rect
 from pincite.reading.geometry import area, holds, to_display
 from pincite.reading.pictures.sizes import may_hold_text
@@ -22,7 +22,9 @@ _pixel_size = unchecked(raw.FPDFImageObj_GetImagePixelSize)
 _stored_bytes = unchecked(raw.FPDFImageObj_GetImageDataRaw, ctypes.c_ulong)
 
 
-def bare_images(objects: PageObjects, view: View, spans: Sequence[PrintedSpan]) -> tuple[PrintedImage, ...]:
+def bare_images(
+    objects: PageObjects, view: VisibleArea, spans: Sequence[PrintedSpan]
+) -> tuple[PrintedImage, ...]:
     """Strips and tiles that touch are one image."""
     images = [each for each in objects.drawn if each.kind == raw.FPDF_PAGEOBJ_IMAGE][:_MOST_IMAGES]
     placed = [(box, each) for each in images if (box := _shown(each, view))]
@@ -39,7 +41,7 @@ def bare_images(objects: PageObjects, view: View, spans: Sequence[PrintedSpan]) 
     return tuple(found)
 
 
-def _shown(image: Drawn, view: View) -> Rect | None:
+def _shown(image: Drawn, view: VisibleArea) -> Rect | None:
     box = cropped(view.display(*cropped_bounds(image)), view)
     return box if box.left < box.right and box.top < box.bottom else None
 

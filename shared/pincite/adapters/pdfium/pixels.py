@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from pincite.adapters.pdfium.objects import PageObjects
-from pincite.adapters.pdfium.view import View
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import Rect
 from pincite.reading.geometry import around
 
@@ -27,7 +27,12 @@ class Pixels:
     """Rectangles are in points on the page as displayed. Shades run from 0, black, to 255."""
 
     def __init__(
-        self, page: Any, view: View, objects: PageObjects, places: Sequence[Rect], with_annotations: bool
+        self,
+        page: Any,
+        view: VisibleArea,
+        objects: PageObjects,
+        places: Sequence[Rect],
+        with_annotations: bool,
     ) -> None:
         self._page, self._view, self._objects = page, view, objects
         self._flags = raw.FPDF_ANNOT if with_annotations else 0

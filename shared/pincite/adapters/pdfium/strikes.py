@@ -8,7 +8,7 @@ from operator import attrgetter
 from pincite.adapters.pdfium.sight import Painter
 from pincite.adapters.pdfium.text import ReadSpan
 from pincite.adapters.pdfium.text_page import Setting, TextPage
-from pincite.adapters.pdfium.view import View
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import Rect
 from pincite.reading.geometry import around, holds, to_display, to_frame
 
@@ -33,7 +33,7 @@ def struck_by_annotations(page: TextPage, marked: Sequence[Rect]) -> Iterator[in
 
 
 def struck_by_rules(
-    page: TextPage, spans: Sequence[ReadSpan], rules: Sequence[Rect], view: View, paint: Painter
+    page: TextPage, spans: Sequence[ReadSpan], rules: Sequence[Rect], view: VisibleArea, paint: Painter
 ) -> Iterator[int]:
     for turn in {each.span.turn for each in spans} if rules else ():
         placed = [to_frame(rule, turn, view.width, view.height) for rule in rules] if turn else rules
@@ -107,7 +107,9 @@ def _are_words(indexes: Sequence[int], text: str) -> bool:
     return count > 1 or any(text[index].isdigit() or text[index] in "aAI" for index in indexes)
 
 
-def _is_drawn(rule: Rect, words: Sequence[Rect], size: float, turn: int, view: View, paint: Painter) -> bool:
+def _is_drawn(
+    rule: Rect, words: Sequence[Rect], size: float, turn: int, view: VisibleArea, paint: Painter
+) -> bool:
     """A rule may be the colour of the page, or pass behind a label's own background."""
     widest = max(words, key=lambda word: word.right - word.left)
     middle, reach = (widest.left + widest.right) / 2, max(0.2 * size, _TOUCH)

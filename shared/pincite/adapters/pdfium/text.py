@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pincite.adapters.pdfium.glyphs import (
     WIDEST_KERNING,
-    Word,
+    GlyphWord,
     logical_words,
     spell,
     without_doubles,
@@ -221,20 +221,20 @@ class _SpanReader:
 
     def _careful_words(
         self, ranges: list[_Range], setting: Setting, frame: Frame, backwards: bool
-    ) -> list[Word]:
+    ) -> list[GlyphWord]:
         if self._has_right_to_left and any(RIGHT_TO_LEFT.search(self._text, *word) for word in ranges):
             glyphs = [self._page.glyph(index, frame) for word in ranges for index in range(*word)]
             words = without_false_spaces(logical_words(glyphs, backwards), setting.size, lambda _: False)
         else:
             words = [
-                Word(self._spelled(start, end, setting, frame), frame.starts[start], frame.ends[end - 1])
+                GlyphWord(self._spelled(start, end, setting, frame), frame.starts[start], frame.ends[end - 1])
                 for start, end in ranges
             ]
             line, is_guessed = range(ranges[0][0], ranges[-1][1]), self._page.is_guessed_gap
             words = without_false_spaces(
                 words, setting.size, lambda at: is_guessed(ranges[at - 1][1], ranges[at][0], line)
             )
-        cleaned = [Word(clean(text.replace("\ufffe", "-")), start, end) for text, start, end in words]
+        cleaned = [GlyphWord(clean(text.replace("\ufffe", "-")), start, end) for text, start, end in words]
         if self._text[ranges[-1][1] - 1] == "\u00ad":
             cleaned[-1] = cleaned[-1]._replace(text=cleaned[-1].text + "-")
         return [word for word in cleaned if word.text]

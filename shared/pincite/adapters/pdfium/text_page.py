@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as raw
 
 from pincite.adapters.pdfium.glyphs import WIDEST_KERNING, Glyph
-from pincite.adapters.pdfium.view import RectBuffer, View, as_argument, unchecked
+from pincite.adapters.pdfium.view import RectBuffer, VisibleArea, as_argument, unchecked
 from pincite.models.printed import BOLD, ITALIC, PLAIN, Rect
 from pincite.reading.characters import UNMAPPED_SIGN
 from pincite.reading.geometry import frame_size, on_page, to_frame
@@ -79,7 +79,7 @@ class Setting(NamedTuple):
 class TextPage:
     """`text[index]` is PDFium's character `index`."""
 
-    def __init__(self, text_page: Any, view: View) -> None:
+    def __init__(self, text_page: Any, view: VisibleArea) -> None:
         self._page = text_page
         self._handle = as_argument(text_page.raw)
         self._view = view

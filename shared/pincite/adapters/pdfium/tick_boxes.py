@@ -14,7 +14,7 @@ from pincite.adapters.pdfium.objects import (
     segments,
     stroke_colour,
 )
-from pincite.adapters.pdfium.view import View
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import PrintedSpan, Rect
 from pincite.reading.geometry import area, holds, shared_height, shared_width, to_frame
 
@@ -46,7 +46,7 @@ class _Box(NamedTuple):
 
 
 def add_tick_boxes(
-    spans: list[PrintedSpan], drawn: Sequence[Drawn], rules: Sequence[Rect], view: View
+    spans: list[PrintedSpan], drawn: Sequence[Drawn], rules: Sequence[Rect], view: VisibleArea
 ) -> None:
     """Each goes beside its label as ☒ or ☐, in place of any character that ticks it."""
     small = [
@@ -176,7 +176,7 @@ def _is_pale(colour: Sequence[int] | None) -> bool:
     return colour is None or sum(colour[:3]) > _PALE
 
 
-def _in_frame(box: _Box, span: PrintedSpan, view: View) -> Rect:
+def _in_frame(box: _Box, span: PrintedSpan, view: VisibleArea) -> Rect:
     return to_frame(box.place, span.turn, view.width, view.height) if span.turn else box.place
 
 
@@ -190,7 +190,7 @@ def _insert(
     ticks: Sequence[PrintedSpan],
     spans: list[PrintedSpan],
     is_in_column: bool,
-    view: View,
+    view: VisibleArea,
 ) -> None:
     """Beside the nearest words on its line. Only a box in a column of them may stand far from those."""
     labels = []

@@ -11,7 +11,7 @@ from pincite.models.printed import Rect
 from pincite.reading.geometry import frame_size, to_display
 
 
-class View(NamedTuple):
+class VisibleArea(NamedTuple):
     """The visible part of a page: its crop box, turned by /Rotate."""
 
     left: float

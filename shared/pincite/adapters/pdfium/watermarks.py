@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pincite.adapters.pdfium.text import ReadSpan
 from pincite.adapters.pdfium.text_page import TextPage
-from pincite.adapters.pdfium.view import View
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import Rect
 from pincite.reading.geometry import holds, shared_height, shared_width, to_display
 
@@ -20,7 +20,7 @@ _SHORTEST = 3
 
 
 def find_watermarks(
-    page: TextPage, spans: Sequence[ReadSpan], rules: Sequence[Rect], view: View
+    page: TextPage, spans: Sequence[ReadSpan], rules: Sequence[Rect], view: VisibleArea
 ) -> list[ReadSpan]:
     return [
         each
@@ -31,7 +31,7 @@ def find_watermarks(
 
 
 def _is_watermark(
-    mark: ReadSpan, page: TextPage, spans: Sequence[ReadSpan], rules: Sequence[Rect], view: View
+    mark: ReadSpan, page: TextPage, spans: Sequence[ReadSpan], rules: Sequence[Rect], view: VisibleArea
 ) -> bool:
     span = mark.span
     is_faint = _WHITE_INK < page.ink(mark.ranges[0][0]) < _MOST_INK

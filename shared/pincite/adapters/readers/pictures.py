@@ -11,7 +11,7 @@ from pincite.adapters.readers.process import ReadingProcess
 from pincite.errors import DocumentError
 from pincite.models.pages import PdfFacts
 from pincite.models.printed import Print, Rect
-from pincite.ports.pdfs import PdfError
+from pincite.ports.pdfs import ReaderError
 from pincite.reading.pictures.sizes import RASTER_FORMATS
 from pincite.reading.scans import OCR_DPI
 from pincite.settings.limits import Limits
@@ -26,13 +26,13 @@ _PATIENCE = 4
 
 
 @contextmanager
-def open_picture(path: Path, name: str, limits: Limits) -> Iterator["Picture"]:
+def open_picture(path: Path, name: str, limits: Limits) -> Iterator["PictureFile"]:
     with ReadingProcess(f"{__name__}:OpenPicture", path, name, None, limits) as process:
-        yield Picture(process, name, limits)
+        yield PictureFile(process, name, limits)
 
 
 @dataclass(frozen=True)
-class Picture:
+class PictureFile:
     process: ReadingProcess
     name: str
     limits: Limits
@@ -40,7 +40,7 @@ class Picture:
     def facts(self) -> PdfFacts:
         try:
             count, most = self.process.call("count", patience=_PATIENCE), self.limits.max_pages
-        except PdfError as error:
+        except ReaderError as error:
             raise DocumentError(
                 f"{self.name} could not be opened as a picture: reading it {error}."
             ) from error

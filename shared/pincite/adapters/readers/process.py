@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from pincite.errors import DocumentError, PasswordError, UnavailableError
-from pincite.ports.pdfs import PdfError
+from pincite.ports.pdfs import ReaderError
 from pincite.settings.limits import Limits
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class _Child:
         )
         try:
             self.exchange(None, _START_SECONDS)
-        except PdfError as error:
+        except ReaderError as error:
             raise UnavailableError("The process that reads files could not start.") from error
 
     @property
@@ -65,8 +65,8 @@ class _Child:
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             self.end()
             if late.is_set():
-                raise PdfError(f"took more than {seconds:g} seconds") from error
-            raise PdfError(f"crashed or needed more than {self.memory // 10**6:,} MB of memory") from error
+                raise ReaderError(f"took more than {seconds:g} seconds") from error
+            raise ReaderError(f"crashed or needed more than {self.memory // 10**6:,} MB of memory") from error
         except BaseException:
             self.end()  # its reply would be taken for the next request's
             raise
@@ -118,7 +118,7 @@ class ReadingProcess:
         child, self._child = self._child, None
         if child is None or not child.alive:
             return
-        with suppress(PdfError):
+        with suppress(ReaderError):
             if len(_idle) < _MOST_IDLE:
                 child.exchange(None, _START_SECONDS)
                 _idle.append(child)
@@ -139,7 +139,7 @@ class ReadingProcess:
         if outcome == "refused":
             raise DocumentError(value)
         if outcome == "failed":
-            raise PdfError(value)
+            raise ReaderError(value)
         return value
 
     def call_on_whole(self, task: str, *arguments: object) -> Any:
@@ -148,7 +148,7 @@ class ReadingProcess:
         patience = limits.max_file_seconds / limits.max_page_seconds
         try:
             return self.call(task, self._name, limits, *arguments, patience=patience)
-        except PdfError as error:
+        except ReaderError as error:
             raise DocumentError(f"Reading {self._name} {error}: split it, or save it as a PDF.") from error
 
     def render(self, number: int, width: int | None, dpi: float, max_pixels: int) -> "Image":

@@ -22,7 +22,7 @@ _WAKING_SECONDS = 4
 
 
 @dataclass(frozen=True)
-class Found:
+class PlannedSources:
     plan: Plan
     sources: list[Source]
 
@@ -33,7 +33,7 @@ class Found:
 
 def find_passages(
     scope: Scope, question: str, history: Sequence[Turn], planner: Planner | None, k: int, deadline: float
-) -> Generator[StatusEvent, None, Found]:
+) -> Generator[StatusEvent, None, PlannedSources]:
     query = (carry_over(history[-1], question, partial(_titles, scope)) if history else None) or question
     query = query[-scope.services.settings.max_question_characters :]
     plain = in_background(partial(search, scope, query, k))
@@ -50,7 +50,7 @@ def find_passages(
     ]
     if planned:
         yield StatusEvent(stage="searching", searches=_texts(plan))
-    return Found(plan, merged([result_by(deadline, each) for each in (*planned, plain)], k))
+    return PlannedSources(plan, merged([result_by(deadline, each) for each in (*planned, plain)], k))
 
 
 def _texts(plan: Plan) -> list[str]:

@@ -14,7 +14,7 @@ from pincite.models.chunks import Source
 from pincite.models.conversations import Turn
 from pincite.ports.models import LanguageModel, Message, Prompt
 from pincite.search.likely_documents import likely_documents
-from pincite.search.merging import Search
+from pincite.search.merging import PlannedSearch
 from pincite.search.scope import Scope
 from pincite.settings.chat import names_a_model
 from pincite.settings.patience import patience_for
@@ -29,7 +29,7 @@ _THINKING_SHARE = 0.4
 class Plan:
     query: str
     """The question, made to stand alone."""
-    searches: Sequence[Search] = ()
+    searches: Sequence[PlannedSearch] = ()
     usage: Usage = field(default_factory=Usage)
     warnings: Sequence[str] = ()
 

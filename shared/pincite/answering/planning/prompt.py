@@ -9,7 +9,7 @@ from pincite.citations.assembly import unmarked
 from pincite.models.chunks import Passage
 from pincite.models.conversations import Turn
 from pincite.models.metadata import Metadata
-from pincite.search.merging import MOST_SEARCHES, Search
+from pincite.search.merging import MOST_SEARCHES, PlannedSearch
 from pincite.text.json_objects import objects_in
 from pincite.text.vocabulary import language_of
 
@@ -70,7 +70,7 @@ def planning_message(
     return "\n".join(json.dumps(line, ensure_ascii=False) for line in (*lines, {"question": question}))
 
 
-def read_plan(reply: str, documents: Sequence[Passage]) -> tuple[str, list[Search]] | None:
+def read_plan(reply: str, documents: Sequence[Passage]) -> tuple[str, list[PlannedSearch]] | None:
     """The question made whole, if it is given, and the searches. A document that was not shown is ignored."""
     plan = next(objects_in(reply, _Plan), None)
     if plan is None:
@@ -79,7 +79,7 @@ def read_plan(reply: str, documents: Sequence[Passage]) -> tuple[str, list[Searc
     for each in (_Search(text=each) if isinstance(each, str) else each for each in plan.searches):
         tied = [documents[number - 1] for number in each.documents or () if 1 <= number <= len(documents)]
         if any(map(str.isalnum, text := _short(each.text, _LONGEST_SEARCH))):
-            searches.append(Search(text, frozenset((doc.document_id, doc.version) for doc in tied)))
+            searches.append(PlannedSearch(text, frozenset((doc.document_id, doc.version) for doc in tied)))
     return _short(plan.question or "", None), list(dict.fromkeys(searches))[:MOST_SEARCHES]
 
 

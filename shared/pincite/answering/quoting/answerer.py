@@ -10,7 +10,7 @@ from pincite.answering.quoting.subjects import subjects_of
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
 from pincite.citations.assembly import unmarked
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.models.answers import Answer, ChatEvent, Delta
 from pincite.models.chunks import Source
 from pincite.ports.services import Services
@@ -32,13 +32,13 @@ class QuotingAnswerer:
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
         services, settings = self._services, self._services.settings
         subjects = subjects_of(services.catalog, retrieval.products, retrieval.sources)
-        snippets, reader = result_by(retrieval.deadline, retrieval.snippets), Reader(services.cross_encoder())
+        passages, reader = result_by(retrieval.deadline, retrieval.passages), Reader(services.cross_encoder())
         widen = partial(widened, retrieval.desk)
-        quoted = quote_answer(retrieval.query, snippets, settings.glossary, reader, subjects, widen)
+        quoted = quote_answer(retrieval.query, passages, settings.glossary, reader, subjects, widen)
         cited, confidence, value = quoted or (None, "low", None)
-        referred = referral(retrieval.desk, retrieval.query, snippets, cited, is_sure=confidence == "high")
+        referred = referral(retrieval.desk, retrieval.query, passages, cited, is_sure=confidence == "high")
         if referred:
-            cited, snippets = referred.cited, list(referred.shown)
+            cited, passages = referred.cited, list(referred.shown)
         if cited:
             sources = _best(retrieval.sources, cited.cited_sources, settings.passages)
             answer = answered(cited, sources, self.name, retrieval.references, settings.top_pages)
@@ -49,16 +49,16 @@ class QuotingAnswerer:
         else:
             answer = declined(retrieval.sources[: settings.passages], self.name)
         listed = {each.document_id for part in (answer.sources, answer.citations) for each in part}
-        answer.coverage = coverage_of(retrieval.desk, (s for s in snippets if s.source.document_id in listed))
+        answer.coverage = coverage_of(retrieval.desk, (s for s in passages if s.source.document_id in listed))
         answer.warnings += reader.warnings
         return answer
 
 
-def widened(desk: Desk, snippet: Snippet, reach: int) -> Snippet:
+def widened(desk: Desk, passage: LoadedPassage, reach: int) -> LoadedPassage:
     """The same source, read on as far as the pages in scope go. A slide or a worksheet stands alone."""
-    source, document = snippet.source, desk.holder_of(snippet.source)
+    source, document = passage.source, desk.holder_of(passage.source)
     own = document.pages_of([(source.start_position, source.end_position)])
-    spans = document.spans_of(own if source.is_slide or document.is_sheet else {*own, *document.pages})
+    spans = document.spans_of(own if source.is_slide or document.is_spreadsheet else {*own, *document.pages})
     first, last = next(each for each in spans if each[0] <= source.start_position < each[1])
     start, end = max(source.start_position - reach, first), min(source.end_position + reach, last)
     source = source.model_copy(update={"start_position": start, "end_position": end})

@@ -8,7 +8,7 @@ from pincite.answering.quoting.abbreviations import spelled_out
 from pincite.answering.quoting.extent import Widen, quote_at
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.lines import quote_line
-from pincite.answering.quoting.parts import Part, parts_of
+from pincite.answering.quoting.parts import QuestionPart, parts_of
 from pincite.answering.quoting.question import Glossary, Question
 from pincite.answering.quoting.ranking import Ranking, ranked
 from pincite.answering.quoting.reading import Reader
@@ -16,10 +16,10 @@ from pincite.answering.quoting.signs import Signs, leads_in
 from pincite.answering.quoting.subjects import Subjects
 from pincite.answering.quoting.values import quoted_value
 from pincite.citations.assembly import CitedText, assemble
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding, Quoted
-from pincite.citations.replies.reply import Sentence
+from pincite.citations.replies.reply import ReplySentence
 from pincite.citations.support.verdicts import Verdict
 from pincite.models.answers import Confidence
 
@@ -38,21 +38,21 @@ _FAR_BEHIND = 6
 @dataclass(frozen=True)
 class Quote:
     lead: Lead
-    quotables: list[Quotable]
+    sentences: list[SourceSentence]
     whose: str = ""
     is_sure: bool = False
 
 
 def quote_answer(
     question: str,
-    snippets: Sequence[Snippet],
+    passages: Sequence[LoadedPassage],
     glossary: Glossary,
     reader: Reader,
     subjects: Subjects,
     widen: Widen,
 ) -> tuple[CitedText, Confidence, str | None] | None:
     """With the first quote in a few words. None if nothing that was retrieved is to the point."""
-    parts = leads_by_part(question, snippets, glossary, subjects)
+    parts = leads_by_part(question, passages, glossary, subjects)
     quotes: list[Quote] = []
     is_whole = True
     for part, leads in parts:
@@ -67,47 +67,47 @@ def quote_answer(
         return None
     confidence: Confidence = "high" if is_whole and all(each.is_sure for each in quotes) else "low"
     first = quotes[0]
-    value = quoted_value(first.lead, first.quotables) if first.is_sure or not first.lead.is_amiss else None
+    value = quoted_value(first.lead, first.sentences) if first.is_sure or not first.lead.is_amiss else None
     return _written(OPENINGS[confidence], quotes), confidence, value
 
 
 def leads_by_part(
-    question: str, snippets: Sequence[Snippet], glossary: Glossary, subjects: Subjects
-) -> list[tuple[Part, dict[Lead, Signs]]]:
-    glossary = {**spelled_out(question, (each.passage.text for each in snippets)), **glossary}
+    question: str, passages: Sequence[LoadedPassage], glossary: Glossary, subjects: Subjects
+) -> list[tuple[QuestionPart, dict[Lead, Signs]]]:
+    glossary = {**spelled_out(question, (each.statement.text for each in passages)), **glossary}
     found = []
-    for part in parts_of(question, [each.source for each in snippets]):
+    for part in parts_of(question, [each.source for each in passages]):
         own = subjects.of(part)
         asked = Question(own.unnamed(part.text), glossary)
-        found.append((part, leads_in(asked, own.among(part, snippets), own)))
+        found.append((part, leads_in(asked, own.among(part, passages), own)))
     return found
 
 
 def best_quotes(ranking: Ranking, subjects: Subjects, widen: Widen) -> list[Quote]:
     """The one that plainly answers. Failing that, the closest few that each say something new."""
     if named := [each for each in ranking.scores if each.is_the_place_asked]:
-        is_alone = len({each.quotable.snippet.source.document_id for each in named}) == 1
+        is_alone = len({each.sentence.passage.source.document_id for each in named}) == 1
         return [Quote(named[0], quote_at(named[0], widen), is_sure=is_alone)]
     quotes: list[Quote] = []
     least = ranking.scores[ranking.best] - _FAR_BEHIND
     for lead, score in ranking.scores.items():
-        taken = {each.key: each.end - each.start for quote in quotes for each in quote.quotables}
+        taken = {each.key: each.end - each.start for quote in quotes for each in quote.sentences}
         is_full = len(quotes) == (1 if ranking.is_sure else _MOST_IN_DOUBT)
         if is_full or sum(taken.values()) >= _LONGEST_ANSWER or score < least:
             break
         new = [] if _repeats(lead, quotes) else quote_at(lead, widen)
         if new and taken.keys().isdisjoint(each.key for each in new):
-            quotes.append(Quote(lead, new, subjects.owner_of(lead.quotable.snippet), ranking.is_sure))
+            quotes.append(Quote(lead, new, subjects.owner_of(lead.sentence.passage), ranking.is_sure))
     return quotes
 
 
-def _whose(part: Part, lead: Lead, subjects: Subjects) -> str:
+def _whose(part: QuestionPart, lead: Lead, subjects: Subjects) -> str:
     """A thing is named only over words that are about it."""
-    snippet = lead.quotable.snippet
+    passage = lead.sentence.passage
     if not part.thing:
-        return snippet.source.filename
-    is_about = Statement(part.thing).term_set <= lead.quotable.terms | snippet.passage.term_set
-    return subjects.owner_of(snippet) or (part.thing if is_about else "")
+        return passage.source.filename
+    is_about = Statement(part.thing).term_set <= lead.sentence.terms | passage.statement.term_set
+    return subjects.owner_of(passage) or (part.thing if is_about else "")
 
 
 def _each_owner(ranking: Ranking, subjects: Subjects) -> list[Quote]:
@@ -115,7 +115,7 @@ def _each_owner(ranking: Ranking, subjects: Subjects) -> list[Quote]:
     question = ranking.best.question
     best: dict[str, Lead] = {}
     for lead in ranking.scores if _WHICH_ONES.search(question.text) else ():
-        owner = subjects.owner_of(lead.quotable.snippet)
+        owner = subjects.owner_of(lead.sentence.passage)
         if owner and question.exacts <= question.found_in(*lead.own):
             best.setdefault(owner, lead)
     least = next((ranking.signs[each].words for each in best.values()), 0)
@@ -124,32 +124,32 @@ def _each_owner(ranking: Ranking, subjects: Subjects) -> list[Quote]:
 
 
 def _repeats(lead: Lead, quotes: Sequence[Quote]) -> bool:
-    words = set(lead.quotable.statement.words)
+    words = set(lead.sentence.statement.words)
     return any(
-        quote.lead.agrees_with(lead) or any(words <= set(each.statement.words) for each in quote.quotables)
+        quote.lead.agrees_with(lead) or any(words <= set(each.statement.words) for each in quote.sentences)
         for quote in quotes
     )
 
 
 def _written(opening: str, quotes: Sequence[Quote]) -> CitedText:
     text, findings = opening, []
-    for line, quotables in (each for quote in quotes for each in _lines(quote)):
+    for line, sentences in (each for quote in quotes for each in _lines(quote)):
         text += f"\n\n{line}"
-        sentence = Sentence(len(text) - len(line), len(text), Statement(line), is_claim=True)
+        sentence = ReplySentence(len(text) - len(line), len(text), Statement(line), is_claim=True)
         findings.append(
-            Finding(sentence, Verdict(quotables, 1, "supported"), [Quoted(q, "markers") for q in quotables])
+            Finding(sentence, Verdict(sentences, 1, "supported"), [Quoted(q, "markers") for q in sentences])
         )
     return assemble(text, findings)
 
 
-def _lines(quote: Quote) -> Iterator[tuple[str, list[Quotable]]]:
+def _lines(quote: Quote) -> Iterator[tuple[str, list[SourceSentence]]]:
     """Sentences that follow each other share a line, and a row has its own."""
-    runs: list[list[Quotable]] = []
-    for quotable in quote.quotables:
-        if runs and not quotable.row and not runs[-1][-1].row:
-            runs[-1].append(quotable)
+    runs: list[list[SourceSentence]] = []
+    for sentence in quote.sentences:
+        if runs and not sentence.row and not runs[-1][-1].row:
+            runs[-1].append(sentence)
         else:
-            runs.append([quotable])
+            runs.append([sentence])
     is_a_value = quote.is_sure and quote.lead.question.kind == "figure"
     for at, run in enumerate(runs):
         columns = Lead(run[0], quote.lead.question).columns

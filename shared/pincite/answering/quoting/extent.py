@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import takewhile
 
 from pincite.answering.quoting.leads import Lead
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.text.vocabulary import WHOLE_TERMS
 
-Widen = Callable[[Snippet, int], Snippet]
+Widen = Callable[[LoadedPassage, int], LoadedPassage]
 """Gives a passage with up to that many more characters on each side."""
 
 _REFERS_BACK = ("it", "its", "this", "they", "these", "he", "she", "otherwise", "however")
@@ -23,23 +23,23 @@ _LONGEST_SECTION = 1_300
 _MOST_ROWS = 6
 
 
-def quote_at(lead: Lead, widen: Widen = lambda snippet, _: snippet) -> list[Quotable]:
-    quotable = lead.quotable
+def quote_at(lead: Lead, widen: Widen = lambda passage, _: passage) -> list[SourceSentence]:
+    sentence = lead.sentence
     if lead.is_the_place_asked:
-        return _place_at(quotable, widen(quotable.snippet, _LONGEST_SECTION))
-    if quotable.row:
+        return _place_at(sentence, widen(sentence.passage, _LONGEST_SECTION))
+    if sentence.row:
         return _rows_with(lead)
     if lead.question.kind == "steps":
-        return _section_at(quotable, widen(quotable.snippet, _LONGEST_SECTION))
-    return _statement_at(quotable)
+        return _section_at(sentence, widen(sentence.passage, _LONGEST_SECTION))
+    return _statement_at(sentence)
 
 
-def _statement_at(lead: Quotable) -> list[Quotable]:
+def _statement_at(lead: SourceSentence) -> list[SourceSentence]:
     """A sentence with what it needs to be read alone. A lead-in brings what follows."""
     if lead.is_note or (_LABELLED.match(lead.statement.text) and not _leads_in(lead)):
         return [lead]
     before, after = (
-        list(takewhile(lambda each: not each.is_note, side)) for side in _around(lead, lead.snippet.quotables)
+        list(takewhile(lambda each: not each.is_note, side)) for side in _around(lead, lead.passage.sentences)
     )
     quote = [lead]
     if before and not before[0].row and not before[0].is_heading and lead.statement.words[0] in _REFERS_BACK:
@@ -55,10 +55,10 @@ def _statement_at(lead: Quotable) -> list[Quotable]:
     return _tidied(quote)
 
 
-def _section_at(lead: Quotable, wide: Snippet) -> list[Quotable]:
+def _section_at(lead: SourceSentence, wide: LoadedPassage) -> list[SourceSentence]:
     """The steps that it is among, from heading to heading, also where a passage or page ends between them."""
-    lead = next((each for each in wide.quotables if each.start <= lead.start < each.end), lead)
-    before, after = _around(lead, lead.snippet.quotables)
+    lead = next((each for each in wide.sentences if each.start <= lead.start < each.end), lead)
+    before, after = _around(lead, lead.passage.sentences)
     quote = [lead]
     for earlier in before:
         if _opens(quote[0]) or earlier.row or lead.start - earlier.start > _LONGEST_SECTION / 2:
@@ -71,12 +71,12 @@ def _section_at(lead: Quotable, wide: Snippet) -> list[Quotable]:
     return _tidied(quote)
 
 
-def _place_at(lead: Quotable, wide: Snippet) -> list[Quotable]:
+def _place_at(lead: SourceSentence, wide: LoadedPassage) -> list[SourceSentence]:
     """The whole slide or clause, for a question that asks no more than what it says."""
     own = lead.location
     within = [
         each
-        for each in wide.quotables
+        for each in wide.sentences
         if each.location.page_number == own.page_number
         and (each.location.detail or "").startswith(own.detail or "")
     ]
@@ -84,17 +84,19 @@ def _place_at(lead: Quotable, wide: Snippet) -> list[Quotable]:
     return _tidied(quote) if any(each.key == lead.key for each in quote) else [lead]
 
 
-def _around(lead: Quotable, quotables: Sequence[Quotable]) -> tuple[list[Quotable], list[Quotable]]:
+def _around(
+    lead: SourceSentence, sentences: Sequence[SourceSentence]
+) -> tuple[list[SourceSentence], list[SourceSentence]]:
     """Those before it and those after it, nearest first."""
-    at = quotables.index(lead)
-    return list(quotables[:at])[::-1], list(quotables[at + 1 :])
+    at = sentences.index(lead)
+    return list(sentences[:at])[::-1], list(sentences[at + 1 :])
 
 
-def _rows_with(lead: Lead) -> list[Quotable]:
+def _rows_with(lead: Lead) -> list[SourceSentence]:
     """The rows that it heads, or those that the question does not tell from it."""
-    own, question = lead.quotable, lead.question
+    own, question = lead.sentence, lead.question
     assert own.row
-    rows = {each: each.row for each in own.snippet.quotables if each.row and each.row.grid is own.row.grid}
+    rows = {each: each.row for each in own.passage.sentences if each.row and each.row.grid is own.row.grid}
     if _heads_rows(own):
         below = takewhile(lambda each: not _heads_rows(each), _around(own, list(rows))[1])
         return list(below)[:_MOST_ROWS] or [own]
@@ -107,32 +109,32 @@ def _rows_with(lead: Lead) -> list[Quotable]:
         return [own]
     named = question.found_in(own.statement, own.row.group)
     alike = [each for each, row in rows.items() if question.found_in(each.statement, row.group) == named]
-    alike = [each for each in alike if replace(lead, quotable=each).is_elsewhere == lead.is_elsewhere]
+    alike = [each for each in alike if replace(lead, sentence=each).is_elsewhere == lead.is_elsewhere]
     return alike if len(alike) <= _MOST_ROWS else [own]
 
 
-def _heads_rows(quotable: Quotable) -> bool:
-    return quotable.row is not None and not any(cell.text for cell in quotable.row.cells[1:])
+def _heads_rows(sentence: SourceSentence) -> bool:
+    return sentence.row is not None and not any(cell.text for cell in sentence.row.cells[1:])
 
 
-def _leads_in(quotable: Quotable) -> bool:
-    return _heads_rows(quotable) or quotable.is_heading or bool(_LEADS_IN.search(quotable.statement.text))
+def _leads_in(sentence: SourceSentence) -> bool:
+    return _heads_rows(sentence) or sentence.is_heading or bool(_LEADS_IN.search(sentence.statement.text))
 
 
-def _opens(quotable: Quotable) -> bool:
+def _opens(sentence: SourceSentence) -> bool:
     """A sentence's last word in bold looks like a heading, but for its full stop."""
-    return quotable.is_heading and not _ends(quotable)
+    return sentence.is_heading and not _ends(sentence)
 
 
-def _is_short(quote: Sequence[Quotable]) -> bool:
+def _is_short(quote: Sequence[SourceSentence]) -> bool:
     return quote[-1].end - quote[0].start < _SHORTEST_FRAGMENT
 
 
-def _ends(quotable: Quotable) -> bool:
-    return bool(_ENDS.search(quotable.statement.text))
+def _ends(sentence: SourceSentence) -> bool:
+    return bool(_ENDS.search(sentence.statement.text))
 
 
-def _tidied(quote: list[Quotable]) -> list[Quotable]:
+def _tidied(quote: list[SourceSentence]) -> list[SourceSentence]:
     """Of headings in a row only the last, and a few rows at most."""
     while quote[1:] and quote[0].is_heading and quote[1].is_heading:
         del quote[0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from textwrap import shorten
 
-from pincite.citations.evidence.snippets import FENCE, Quotable
+from pincite.citations.evidence.passages import FENCE, SourceSentence
 from pincite.citations.evidence.statements import shared_start
 from pincite.citations.evidence.tables import TableRow
 from pincite.text.units import scales_in
@@ -18,25 +18,25 @@ _MOST_COLUMNS = 6
 
 
 def quote_line(
-    quotables: list[Quotable], columns: Sequence[int], whose: str = "", *, is_sure: bool = False
+    sentences: list[SourceSentence], columns: Sequence[int], whose: str = "", *, is_sure: bool = False
 ) -> str:
-    """`quotables` are one row, whose asked `columns` are given, or sentences that follow each other."""
-    row = quotables[0].row
+    """`sentences` are one row, whose asked `columns` are given, or sentences that follow each other."""
+    row = sentences[0].row
     if row and not row.headings and row.title.term_set <= WHOLE_TERMS and row.title.words:
-        whose = " › ".join(filter(None, (whose, quotables[0].heading.text)))  # a bare "Total" says too little
+        whose = " › ".join(filter(None, (whose, sentences[0].heading.text)))  # a bare "Total" says too little
     if row and is_sure and len(columns) == 1 and columns[0] in row.value_columns:
         line = _value_line(row, columns[0])
     else:
-        line = _row_line(row, columns) if row else _prose_line(quotables)
+        line = _row_line(row, columns) if row else _prose_line(sentences)
     line = " ".join(line.split())
-    line = line if quotables[0].snippet.map.kind == "markdown" else _as_markdown(line)
+    line = line if sentences[0].passage.map.kind == "markdown" else _as_markdown(line)
     return f"{_as_markdown(whose)}: {line}" if whose else line
 
 
-def _prose_line(quotables: list[Quotable]) -> str:
-    text = quotables[0].snippet.slice(quotables[0].start, quotables[-1].end)
-    if len(quotables) > 1 and quotables[0].is_heading and quotables[0].statement.text[-1].isalnum():
-        text = f"{quotables[0].statement.text}: {text[quotables[1].start - quotables[0].start :]}"
+def _prose_line(sentences: list[SourceSentence]) -> str:
+    text = sentences[0].passage.slice(sentences[0].start, sentences[-1].end)
+    if len(sentences) > 1 and sentences[0].is_heading and sentences[0].statement.text[-1].isalnum():
+        text = f"{sentences[0].statement.text}: {text[sentences[1].start - sentences[0].start :]}"
     return _in_quotes(FENCE.sub("", text))
 
 

@@ -33,7 +33,7 @@ _LONGEST_COMPARISON = 200
 
 
 @dataclass(frozen=True)
-class Part:
+class QuestionPart:
     text: str
     """Without the names of documents, and without the other things."""
     thing: str = ""
@@ -42,7 +42,7 @@ class Part:
     """The documents that it names. Empty if none."""
 
 
-def parts_of(question: str, passages: Sequence[Passage]) -> list[Part]:
+def parts_of(question: str, passages: Sequence[Passage]) -> list[QuestionPart]:
     """`passages` stand for the documents that the question may name."""
     titles = {version_of(each): titles_of(each) for each in passages}
     spans = {version: name_spans(question, own) for version, own in titles.items()}
@@ -59,15 +59,15 @@ def parts_of(question: str, passages: Sequence[Passage]) -> list[Part]:
     is_listed = all(_AND.search(question, *gap) or _COMMA.fullmatch(question, *gap) for gap in _gaps(names))
     if len(named) > 1 and not set.intersection(*named) and is_listed:
         text = without(question, [*names, *_joints(question, names), *_comparing(question)])
-        return [Part(text, versions=timely(each)) for each in named[:MOST_SEARCHES]]
+        return [QuestionPart(text, versions=timely(each)) for each in named[:MOST_SEARCHES]]
     text = without(question, names)
     versions = timely(set.intersection(*named) or set.union(*named)) if named else frozenset()
     things = _things(text)
     framing = [*_joints(text, things), *_comparing(text)]
     return [
-        Part(without(text, [*framing, *(set(things) - {span})]), text[slice(*span)], versions)
+        QuestionPart(without(text, [*framing, *(set(things) - {span})]), text[slice(*span)], versions)
         for span in things[:MOST_SEARCHES]
-    ] or [Part(text, versions=versions)]
+    ] or [QuestionPart(text, versions=versions)]
 
 
 def _things(question: str) -> list[Span]:

@@ -11,7 +11,7 @@ from pincite.answering.waiting import result_by
 from pincite.models.chunks import Source
 from pincite.models.conversations import Turn
 from pincite.search.likely_documents import likely_documents
-from pincite.search.merging import Search
+from pincite.search.merging import PlannedSearch
 from pincite.search.scope import Scope
 
 
@@ -28,5 +28,5 @@ class WordPlanner:
         for part in parts_of(query, documents):
             meanings = [each for wordings in spelled_out(part.text, found).values() for each in wordings]
             text = " ".join((part.text, *meanings))[: self.scope.services.settings.max_question_characters]
-            searches += [Search(text, part.versions)] if text != query else []
+            searches += [PlannedSearch(text, part.versions)] if text != query else []
         return Plan(query, searches)

@@ -68,14 +68,14 @@ class Ranking:
         best, signs = self.best, self.signs[self.best]
         quoted = {each.key for each in quote_at(best)}
         odds = {lead: math.exp(score - self.scores[best]) for lead, score in self.scores.items()}
-        same = sum(odds[each] for each in odds if each.quotable.key in quoted or best.agrees_with(each))
+        same = sum(odds[each] for each in odds if each.sentence.key in quoted or best.agrees_with(each))
         clear = signs.words * same / sum(odds.values())
         return Grounds(
             bias=1,
             clear=math.log((clear + _DOUBT) / (1 - clear + _DOUBT)),
-            in_prose=best.question.kind == "figure" and not best.quotable.row,
+            in_prose=best.question.kind == "figure" and not best.sentence.row,
             lead_read=signs.lead_read,
-            relevance=max(each.quotable.snippet.source.relevance for each in self.signs),
+            relevance=max(each.sentence.passage.source.relevance for each in self.signs),
             most_words=max(each.words_around for each in self.signs.values()),
         )
 
@@ -108,14 +108,14 @@ def read_again(ranking: Ranking, reader: Reader) -> dict[Lead, Signs] | None:
     if ranking.best.question.is_long:  # it takes longer, and does worse than the words
         return None
     leads = list(ranking.scores)[:_LEADS_READ]
-    passages = list(dict.fromkeys(each.quotable.snippet for each in leads))[:_PASSAGES_READ]
-    leads = [each for each in leads if each.quotable.snippet in passages]
-    texts = [*(each.passage.text for each in passages), *(each.as_sentence for each in leads)]
+    passages = list(dict.fromkeys(each.sentence.passage for each in leads))[:_PASSAGES_READ]
+    leads = [each for each in leads if each.sentence.passage in passages]
+    texts = [*(each.statement.text for each in passages), *(each.as_sentence for each in leads)]
     if not (odds := reader.read(ranking.best.question.text, texts)):
         return None
     of_passage = dict(zip(passages, odds, strict=False))
     return {
-        lead: ranking.signs[lead]._replace(lead_read=own, passage_read=of_passage[lead.quotable.snippet])
+        lead: ranking.signs[lead]._replace(lead_read=own, passage_read=of_passage[lead.sentence.passage])
         for lead, own in zip(leads, odds[len(passages) :], strict=True)
     }
 

@@ -12,17 +12,17 @@ from pincite.answering.wholes import (
     asks_over_rows,
 )
 from pincite.citations.assembly import CitedText, assemble, span_citation
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
-from pincite.citations.replies.reply import Sentence
+from pincite.citations.replies.reply import ReplySentence
 from pincite.models.citations import Citation
 from pincite.models.tables import DataTable
 from pincite.text.sentences import Span
 from pincite.text.vocabulary import SMALL_WORDS
 from pincite.text.words import terms
 from pincite.toolbox.desk import Desk
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import section_spans
 
 _LONG_TABLE = 60
@@ -34,22 +34,22 @@ _NEEDS_A_MODEL = "This needs a language model, since quoting cannot {}: give --m
 
 class Referral(NamedTuple):
     cited: CitedText
-    shown: Sequence[Snippet]
+    shown: Sequence[LoadedPassage]
 
 
 class _Place(NamedTuple):
-    document: OpenDocument
+    document: ScopedDocument
     span: Span
     words: str
 
 
 class _Table(NamedTuple):
-    document: OpenDocument
+    document: ScopedDocument
     table: DataTable
 
     @property
     def is_of_records(self) -> bool:
-        return self.document.is_sheet or self.table.row_count >= _LONG_TABLE
+        return self.document.is_spreadsheet or self.table.row_count >= _LONG_TABLE
 
     @property
     def place(self) -> _Place:
@@ -58,14 +58,14 @@ class _Table(NamedTuple):
 
 
 def referral(
-    desk: Desk, question: str, snippets: Sequence[Snippet], quoted: CitedText | None, *, is_sure: bool
+    desk: Desk, question: str, passages: Sequence[LoadedPassage], quoted: CitedText | None, *, is_sure: bool
 ) -> Referral | None:
     """None if the question is of another kind, or what was quoted may well answer it."""
     is_list = asks_for_a_list_or_summary(question)
-    tables = _tables_about(desk, question, snippets) if is_list or asks_over_rows(question) else []
+    tables = _tables_about(desk, question, passages) if is_list or asks_over_rows(question) else []
     if is_list:
-        is_tabled = tables and tables[0].document.is_sheet
-        place = tables[0].place if is_tabled else _section(desk, question, snippets)
+        is_tabled = tables and tables[0].document.is_spreadsheet
+        place = tables[0].place if is_tabled else _section(desk, question, passages)
         return _written([place], "list or sum up all that a document says")
     if not (tables and _takes_every_row(question, tables[0], quoted, is_sure=is_sure)):
         return None
@@ -74,12 +74,12 @@ def referral(
     return _written([each.place for each in alike], "sum, count, rank or filter a table's rows")
 
 
-def _tables_about(desk: Desk, question: str, snippets: Sequence[Snippet]) -> list[_Table]:
-    """Those with a word of the question, best first. Of a sheet that was chosen, any will do."""
+def _tables_about(desk: Desk, question: str, passages: Sequence[LoadedPassage]) -> list[_Table]:
+    """Those with a word of the question, best first. Of a page that was chosen, any will do."""
     asked, found = Question(question, {}).spoken - set(terms(" ".join(SMALL_WORDS))), {}
-    for row in (each for snippet in snippets for each in snippet.quotables if each.row):
-        document = desk.holder_of(row.snippet.source)
-        is_chosen = document.is_sheet and len(desk.scope.ids or desk.entries) == 1
+    for row in (each for passage in passages for each in passage.sentences if each.row):
+        document = desk.holder_of(row.passage.source)
+        is_chosen = document.is_spreadsheet and len(desk.scope.ids or desk.entries) == 1
         if (is_chosen or asked & row.terms) and (table := document.table_at(row.start)):
             found[document.id, table.name] = _Table(document, table)
     return list(found.values())
@@ -91,7 +91,7 @@ def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, i
     if not best.is_of_records or quoted is None:
         return best.is_of_records
     first, asked = quoted.citations[0], Statement(question)
-    if not best.document.is_sheet and best.document.table_at(first.start_position) is not best.table:
+    if not best.document.is_spreadsheet and best.document.table_at(first.start_position) is not best.table:
         return False
     if first.quote.startswith(tuple(asked.codes)):  # it names one row
         return False
@@ -101,10 +101,10 @@ def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, i
     return bool(COUNTING.search(question)) and not is_sure and not figures & asked.wording
 
 
-def _section(desk: Desk, question: str, snippets: Sequence[Snippet]) -> _Place:
+def _section(desk: Desk, question: str, passages: Sequence[LoadedPassage]) -> _Place:
     """The one whose heading has most of the question's words, or else the whole document."""
-    document, asked = desk.holder_of(snippets[0].source), Statement(question).wording
-    found = [each.source.start_position for each in snippets if each.source.document_id == document.id]
+    document, asked = desk.holder_of(passages[0].source), Statement(question).wording
+    found = [each.source.start_position for each in passages if each.source.document_id == document.id]
     inside, ranked = set(document.pages), []
     for section, span in zip(document.map.sections, section_spans(document), strict=True):
         own = Statement(section.name).wording
@@ -117,7 +117,7 @@ def _section(desk: Desk, question: str, snippets: Sequence[Snippet]) -> _Place:
         first = document.spans_of(document.pages)[0]
         return _Place(document, first, document.name)
     _, name, span = max(ranked)
-    page = f", from {document.in_words([document.page_at(span[0])])}" if document.has_pages else ""
+    page = f", from {document.in_words([document.page_at(span[0])])}" if document.is_cited_by_page else ""
     return _Place(document, span, f'the section "{name}" of {document.name}{page}')
 
 
@@ -127,15 +127,15 @@ def _written(places: Sequence[_Place], cannot: str) -> Referral:
         longest = _LONGEST_QUOTE if end - start <= _LONGEST_QUOTE else _LONGEST_OPENING
         shown.append(next(document.passages(start, end, longest)))
         text += f"\n\n{(line := f'Open {words}.')}"
-        sentence = Sentence(len(text) - len(line), len(text), Statement(""), is_claim=False)
+        sentence = ReplySentence(len(text) - len(line), len(text), Statement(""), is_claim=False)
         findings.append(Finding(sentence, unquoted=[_citation(shown[-1])]))
     return Referral(assemble(text, findings), shown)
 
 
-def _citation(passage: Snippet) -> Citation:
+def _citation(passage: LoadedPassage) -> Citation:
     """Of a table, its rows, with the header beside them."""
-    source, (first, *_), last = passage.source, passage.quotables, passage.quotables[-1]
-    rows = [each for each in passage.quotables if each.row]
+    source, (first, *_), last = passage.source, passage.sentences, passage.sentences[-1]
+    rows = [each for each in passage.sentences if each.row]
     if rows and rows[0].row and last.row and rows[0].row.grid.table.start_position <= first.start:
         return span_citation(passage, rows[0].start, last.end, rows[0].row.context)
     return span_citation(passage, source.start_position, source.end_position)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.question import Question
 from pincite.answering.quoting.subjects import Subjects
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.matching import Rarity
 from pincite.text.units import units_in
@@ -49,20 +49,20 @@ class Signs(NamedTuple):
     """The same for its whole passage."""
 
 
-def leads_in(question: Question, snippets: Sequence[Snippet], subjects: Subjects) -> dict[Lead, Signs]:
+def leads_in(question: Question, passages: Sequence[LoadedPassage], subjects: Subjects) -> dict[Lead, Signs]:
     """Every sentence and row, once, with the signs that need no cross-encoder."""
-    rarity = Rarity(snippets)
+    rarity = Rarity(passages)
     rarities = {term: rarity(term) for term in question.terms}
     found: dict[tuple[str, int], tuple[Lead, Signs]] = {}
-    for at, snippet in enumerate(snippets):
-        for lead in (Lead(each, question, subjects) for each in snippet.quotables if each.key not in found):
-            found[lead.quotable.key] = lead, _signs(lead, at, rarities)
+    for at, passage in enumerate(passages):
+        for lead in (Lead(each, question, subjects) for each in passage.sentences if each.key not in found):
+            found[lead.sentence.key] = lead, _signs(lead, at, rarities)
     leads = dict(found.values())
     return leads | _main_figures(leads) if question.kind == "figure" else leads
 
 
 def _signs(lead: Lead, rank: int, rarities: dict[str, float]) -> Signs:
-    question, quotable = lead.question, lead.quotable
+    question, sentence = lead.question, lead.sentence
     own, around = question.found_in(*lead.own), question.found_in(*lead.around)
     # What is elsewhere lacks one word more: its subject.
     whole_question = (
@@ -75,9 +75,9 @@ def _signs(lead: Lead, rank: int, rarities: dict[str, float]) -> Signs:
         words=math.fsum(rarities[each] for each in own) / whole_question,
         words_around=math.fsum(rarities[each] for each in around) / whole_question,
         phrases=len(phrases) / (len(question.phrases) or 1),
-        unasked=math.log1p(unasked) if quotable.row else 0,
+        unasked=math.log1p(unasked) if sentence.row else 0,
         exact=asked == 1 and around == question.terms and not lead.is_elsewhere,
-        whole=bool(quotable.row) and any(each.term_set & WHOLE_TERMS for each in lead.around),
+        whole=bool(sentence.row) and any(each.term_set & WHOLE_TERMS for each in lead.around),
         period={True: 1, None: 0, False: -1}[lead.is_in_period],
         value=bool(lead.values) and question.needs_figure,
         unit=_has_the_unit(lead),
@@ -93,10 +93,10 @@ def _naming(question: Question, label: Statement) -> tuple[float, int]:
 
 
 def _has_the_unit(lead: Lead) -> bool:
-    question, statement = lead.question, lead.quotable.statement
+    question, statement = lead.question, lead.sentence.statement
     if question.needs_date:
         return bool(statement.years or statement.days)
-    if lead.quotable.row:
+    if lead.sentence.row:
         return bool(question.units and question.units & units_in(lead.as_sentence))
     return any(
         each.unit in question.units
@@ -107,11 +107,11 @@ def _has_the_unit(lead: Lead) -> bool:
 
 def _main_figures(leads: dict[Lead, Signs]) -> dict[Lead, Signs]:
     near = [lead for lead, signs in leads.items() if lead.values and signs.words_around]
-    names = {lead: lead.question.found_in(lead.label) for lead in near if lead.quotable.row}
+    names = {lead: lead.question.found_in(lead.label) for lead in near if lead.sentence.row}
     pages: dict[Decimal, set[int | None]] = defaultdict(set)
     largest: dict[frozenset[str], Decimal] = defaultdict(Decimal)
     for lead in near:
-        pages[lead.amount].add(lead.quotable.location.page_number)
+        pages[lead.amount].add(lead.sentence.location.page_number)
     for lead, name in names.items():
         largest[name] = max(largest[name], lead.amount)
     return {

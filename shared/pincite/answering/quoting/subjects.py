@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pincite.answering.naming import is_vague, without
-from pincite.answering.quoting.parts import Part
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.answering.quoting.parts import QuestionPart
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.models.chunks import Source
 from pincite.ports.stores import Catalog
 from pincite.search.candidates import version_of
@@ -25,20 +25,20 @@ class Subjects:
     owners: Mapping[str, Sequence[Names]] = field(default_factory=dict)
     """By a passage's id, the products that have its page."""
 
-    def of(self, part: Part) -> "Subjects":
+    def of(self, part: QuestionPart) -> "Subjects":
         """Where products are compared, each part is about its own."""
         return replace(
             self, asked=[each for each in self.asked if not part.thing or _has_any(part.thing, each)]
         )
 
-    def among(self, part: Part, snippets: Sequence[Snippet]) -> list[Snippet]:
+    def among(self, part: QuestionPart, passages: Sequence[LoadedPassage]) -> list[LoadedPassage]:
         """Another product's page is kept only if it names this one."""
         return [
             each
-            for each in snippets
+            for each in passages
             if not part.versions or version_of(each.source) in part.versions
             if not (self.asked and (owners := self.owners.get(each.source.id)))
-            or any(names in owners or _has_any(each.passage.text, names) for names in self.asked)
+            or any(names in owners or _has_any(each.statement.text, names) for names in self.asked)
         ]
 
     def unnamed(self, question: str) -> str:
@@ -48,16 +48,16 @@ class Subjects:
         rest = without(question, [match.span() for each in found for match in each])
         return question if is_vague(rest) else rest
 
-    def leave_out(self, quotable: Quotable) -> bool:
+    def leave_out(self, sentence: SourceSentence) -> bool:
         """On a page that several products share, only what names one is about it."""
-        owners = self.owners.get(quotable.snippet.source.id, ())
+        owners = self.owners.get(sentence.passage.source.id, ())
         if not self.asked or (owners and all(each in self.asked for each in owners)):
             return False
-        text = " ".join(each.text for each in (quotable.statement, *quotable.context))
+        text = " ".join(each.text for each in (sentence.statement, *sentence.context))
         return not any(_has_any(text, names) for names in self.asked)
 
-    def owner_of(self, snippet: Snippet) -> str:
-        return ", ".join(names[0] for names in self.owners.get(snippet.source.id, ()))
+    def owner_of(self, passage: LoadedPassage) -> str:
+        return ", ".join(names[0] for names in self.owners.get(passage.source.id, ()))
 
 
 def subjects_of(catalog: Catalog, products: Sequence[ProductFocus], sources: Sequence[Source]) -> Subjects:

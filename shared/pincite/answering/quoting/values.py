@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pincite.answering.quoting.leads import Lead
 from pincite.answering.quoting.lines import with_scale
 from pincite.answering.results import as_value
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.tables import TableRow
 from pincite.text.figures import with_whole_unit
 from pincite.text.units import scales_in, units_in
@@ -15,9 +15,9 @@ _EXCEPTIONS = re.compile(r",? except [^()]*")
 _ASIDE = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]")
 
 
-def quoted_value(lead: Lead, quote: Sequence[Quotable]) -> str:
+def quoted_value(lead: Lead, quote: Sequence[SourceSentence]) -> str:
     """A cell or a figure where just one fits, or the cell of each row; else the quote's own words."""
-    statement, question = lead.quotable.statement, lead.question
+    statement, question = lead.sentence.statement, lead.question
     if lead.columns:
         rows = [(each.row, Lead(each, question).columns) for each in quote if each.row]
         values = {row.title.text: _cells(row, columns) for row, columns in rows}

@@ -11,7 +11,7 @@ from pincite.answering.writing.instruction import opens_with_signal, signal_span
 from pincite.answering.writing.values import written_value
 from pincite.citations.assembly import assemble, unmarked
 from pincite.citations.attribution import attribute
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.findings import Finding
 from pincite.citations.judging.brief import Writing
 from pincite.citations.pointers import filenames_in
@@ -41,7 +41,7 @@ class WritingAnswerer:
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
         desk = retrieval.desk
         judge = judge_named(desk, self._judge, retrieval.deadline)
-        found = desk.with_owners(result_by(retrieval.deadline, retrieval.snippets))
+        found = desk.with_owners(result_by(retrieval.deadline, retrieval.passages))
         draft = yield from Drafter(retrieval, self._model).write(found)
         yield StatusEvent(stage="checking")
         evidence, writing = list(desk.evidence.values()), writing_of(retrieval, draft.tools.stretches)
@@ -100,7 +100,7 @@ def cited_reply(
     writing: Writing | None = None,
 ) -> Cited:
     """`evidence` is in the order of its numbers."""
-    shown = [each.source for each in evidence if isinstance(each, Snippet)]
+    shown = [each.source for each in evidence if isinstance(each, LoadedPassage)]
     read = read_reply(without_signal(reply), shown, filenames_in(evidence))
     findings, dropped = attribute(read, evidence, match=settings.match_sentences, question=question)
     is_cited = any(each.quoted or each.unquoted for each in findings)

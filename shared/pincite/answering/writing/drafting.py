@@ -12,8 +12,8 @@ from pincite.answering.writing.prompt import opening
 from pincite.answering.writing.showing import Showing
 from pincite.answering.writing.small_scopes import rest_of_scope
 from pincite.answering.writing.tool_use import ToolUse
-from pincite.citations.evidence.exhibits import View
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.exhibits import ShownImage
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import Item
 from pincite.errors import UnavailableError
 from pincite.models.answers import Delta, Step, Usage
@@ -63,7 +63,7 @@ class Drafter:
         self._shortened: int | None = None
         """The most tokens that the server is thought to take, once it has refused or cut a prompt."""
 
-    def write(self, found: Sequence[Snippet]) -> Generator[Delta | Step, None, Draft]:
+    def write(self, found: Sequence[LoadedPassage]) -> Generator[Delta | Step, None, Draft]:
         draft, name, context = self._draft, self._model.name, self._patience.reading_tokens
         whole_tokens = min(self._settings.whole_scope_tokens, self._patience.prompt_tokens // 2)
         items: list[Item] = [*found, *rest_of_scope(self._retrieval, found, whole_tokens)]
@@ -123,8 +123,10 @@ class Drafter:
         """From all the evidence, less what does not fit. What tools gave is shed last."""
         evidence, tools = list(self._desk.evidence.values()), self._draft.tools
         own = evidence[found:] + evidence[:found] if tools.steps else evidence
-        views = [each for each in own if isinstance(each, View)][MOST_PICTURES:]
-        items = sorted((e for e in own if e and e not in views), key=lambda each: isinstance(each, Snippet))
+        views = [each for each in own if isinstance(each, ShownImage)][MOST_PICTURES:]
+        items = sorted(
+            (e for e in own if e and e not in views), key=lambda each: isinstance(each, LoadedPassage)
+        )
         most_tokens = self._patience.reading_tokens if tools.steps else self._patience.prompt_tokens
         while True:
             last = opening(self._retrieval, items, self._shortened or most_tokens, has_tools=False)
@@ -157,7 +159,9 @@ class Drafter:
         # Once there is something to lose, time is kept back for a last pass.
         spare = _SPARE_SHARE * self._patience.answer_seconds if prompt.has_called else 0
         prompt = replace(prompt, timeout=seconds_until(self._retrieval.deadline - spare))
-        passages = [each.source.content for each in self._desk.evidence.values() if isinstance(each, Snippet)]
+        passages = [
+            each.source.content for each in self._desk.evidence.values() if isinstance(each, LoadedPassage)
+        ]
         deltas, finish = DeltaFilter(passages), Finish(complete=False)
         with closing(stream_in_time(self._model, prompt, self._patience.first_word_seconds)) as pieces:
             for piece in pieces:

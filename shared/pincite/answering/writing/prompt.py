@@ -9,8 +9,8 @@ from pincite.answering.waiting import seconds_until
 from pincite.answering.writing.instruction import NO_ANSWER, instruction
 from pincite.answering.writing.showing import Showing, as_data
 from pincite.citations.assembly import unmarked
-from pincite.citations.evidence.exhibits import View
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.exhibits import ShownImage
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import Item
 from pincite.models.answers import Answer
 from pincite.ports.models import Message, Part, Prompt
@@ -59,21 +59,21 @@ def _message(retrieval: Retrieval, items: Sequence[Item], showing: Showing, ques
     readings = readings_of(retrieval.desk, items)
     whole = {id for id, each in readings.items() if each.is_whole}
     parts = list[Part]()
-    for number, view in ((n, each) for n, each in enumerate(items, 1) if isinstance(each, View)):
+    for number, view in ((n, each) for n, each in enumerate(items, 1) if isinstance(each, ShownImage)):
         side = GLANCE_SIDE if view.is_glance else SHARP_SIDE
         parts += (showing.written(number, view), picture_for(retrieval.desk, view, side))
 
     def order(numbered: tuple[int, Item]) -> tuple[str, int]:
         """A document that is shown whole is shown in its own order."""
         _, item = numbered
-        if isinstance(item, Snippet) and item.source.document_id in whole:
+        if isinstance(item, LoadedPassage) and item.source.document_id in whole:
             return item.source.filename, item.source.start_position
         return "", 0
 
     written = [
         showing.written(*each)
         for each in sorted(enumerate(items, 1), key=order)
-        if not isinstance(each[1], View)
+        if not isinstance(each[1], ShownImage)
     ]
     if showing.has_tools:
         written.append(f"<documents>\n{as_data(_documents(retrieval, whole))}\n</documents>")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence.exhibits import Result, View
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.support.sums import Item
 from pincite.text.listing import first_few
 from pincite.toolbox.desk import Desk
@@ -26,34 +26,34 @@ class Showing:
     _introduced: set[tuple[str, str]] = field(default_factory=set)
 
     def written(self, number: int, item: Item) -> str:
-        if isinstance(item, Snippet):
+        if isinstance(item, LoadedPassage):
             return self._passage(number, item)
-        if isinstance(item, View):
+        if isinstance(item, ShownImage):
             return f"[{number}] A picture of {as_data(item.citation.reference)}"
         text = "\n".join(_result(item) if isinstance(item, Result) else item.lines())
         return f"<result>\n[{number}] {as_data(text)}\n</result>"
 
-    def _passage(self, number: int, snippet: Snippet) -> str:
-        source = snippet.source
-        rows = [each for each in snippet.quotables if each.row]
-        about = [snippet.change, _whose(snippet), source.section_name, source.context]
+    def _passage(self, number: int, passage: LoadedPassage) -> str:
+        source = passage.source
+        rows = [each for each in passage.sentences if each.row]
+        about = [passage.change, _whose(passage), source.section_name, source.context]
         # A header of several lines is given again with each column's whole name.
         tables = dict.fromkeys(each.row.grid for each in rows if each.row)
         headers = (each.table.header for each in tables if not each.part.has_plain_header)
         about += [f"Columns: {header}" for header in headers if header and header not in f"{source.context}"]
-        about += self._for_tools(snippet, rows) if self.has_tools and not snippet.change else ()
+        about += self._for_tools(passage, rows) if self.has_tools and not passage.change else ()
         context = (
             f"<context>{as_data(lines)}</context>\n" if (lines := "\n".join(filter(None, about))) else ""
         )
-        text = as_data(_with_rows_in_place(snippet, rows))
+        text = as_data(_with_rows_in_place(passage, rows))
         return f"<passage>\n[{number}] {as_data(source.reference)}\n{context}{text}\n</passage>"
 
-    def _for_tools(self, snippet: Snippet, rows: Sequence[Quotable]) -> Iterator[str]:
-        document = self.desk.holder_of(snippet.source)
-        drawn = (sheet for sheet in snippet.sheets if sheet.page_number and not sheet.is_slide)
-        if any(region.type == "IMAGE" for sheet in drawn for region in sheet.regions):
+    def _for_tools(self, passage: LoadedPassage, rows: Sequence[SourceSentence]) -> Iterator[str]:
+        document = self.desk.holder_of(passage.source)
+        drawn = (page for page in passage.pages if page.page_number and not page.is_slide)
+        if any(region.type == "IMAGE" for page in drawn for region in page.regions):
             yield "Its page has a picture."
-        shown_in_file = (each for sheet in snippet.sheets for each in sheet.regions if each.picture)
+        shown_in_file = (each for page in passage.pages for each in page.regions if each.picture)
         if names := list(dict.fromkeys(each.detail or "" for each in shown_in_file)):
             yield f"Near it: {first_few(names, _MOST_PICTURES)}."
         tables = [table for each in rows if (table := document.table_at(each.start))]
@@ -70,18 +70,18 @@ def as_data(text: str) -> str:
     return _OUR_TAGS.sub("&lt;", text)
 
 
-def _whose(snippet: Snippet) -> str:
-    if len(snippet.owners) > 1:
-        return f"Products on its page: {first_few(snippet.owners, _MOST_OWNERS)}"
-    return snippet.product and f"Product: {snippet.product}"
+def _whose(passage: LoadedPassage) -> str:
+    if len(passage.owners) > 1:
+        return f"Products on its page: {first_few(passage.owners, _MOST_OWNERS)}"
+    return passage.product and f"Product: {passage.product}"
 
 
-def _with_rows_in_place(snippet: Snippet, rows: Sequence[Quotable]) -> str:
+def _with_rows_in_place(passage: LoadedPassage, rows: Sequence[SourceSentence]) -> str:
     """A row whose printed cells do not say where it stands is given its headings and its label."""
-    content, offset = snippet.source.content, snippet.source.start_position
+    content, offset = passage.source.content, passage.source.start_position
     text = content
-    for quotable in reversed(rows):
-        row, start, end = quotable.row, quotable.start - offset, quotable.end - offset
+    for sentence in reversed(rows):
+        row, start, end = sentence.row, sentence.start - offset, sentence.end - offset
         if row and row.place_name and row.value_columns and start >= 0 and end <= len(content):
             text = text[:start] + row.in_place + text[end:]
     return text

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from pincite.answering.answerer import Retrieval
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.locations.spans import left_of
 from pincite.text.sentences import Span
 from pincite.text.tokens import estimated_tokens
-from pincite.toolbox.documents import OpenDocument
+from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import passage_tokens
 
 _MOST_DOCUMENTS = 20
@@ -16,7 +16,9 @@ _LEAST_TOKENS_PER_CHUNK = 20
 """With these two, a scope that is far too large is known without loading its text."""
 
 
-def rest_of_scope(retrieval: Retrieval, found: Sequence[Snippet], most_tokens: int) -> list[Snippet]:
+def rest_of_scope(
+    retrieval: Retrieval, found: Sequence[LoadedPassage], most_tokens: int
+) -> list[LoadedPassage]:
     """All that the search did not find, if the whole scope takes no more tokens than that."""
     desk, records = retrieval.desk, retrieval.documents
     chunks = 0 if desk.scope.filter.places else sum(r.live.chunk_count or 0 for r in records if r.live)
@@ -31,14 +33,14 @@ def rest_of_scope(retrieval: Retrieval, found: Sequence[Snippet], most_tokens: i
     return rest if tokens <= most_tokens else []
 
 
-def _spans_of(document: OpenDocument) -> list[Span]:
+def _spans_of(document: ScopedDocument) -> list[Span]:
     """A product's scope reaches into its neighbours' pages, which are left out."""
     product = document.scope.product
     pages = (n for n in document.pages if not product or any(a <= n <= b for a, b in product.own_pages))
     return document.spans_of(pages)
 
 
-def _not_among(found: Sequence[Snippet], document: OpenDocument) -> Iterator[Snippet]:
+def _not_among(found: Sequence[LoadedPassage], document: ScopedDocument) -> Iterator[LoadedPassage]:
     own = (each.source for each in found if each.source.document_id == document.id)
     for span in left_of(_spans_of(document), ((each.start_position, each.end_position) for each in own)):
         yield from document.passages(*span)

@@ -8,8 +8,8 @@ from pincite.answering.departure import require_client
 from pincite.answering.prompt_size import MOST_PICTURE_BYTES, MOST_PICTURES, tokens_in, tokens_of
 from pincite.answering.waiting import in_background, seconds_until
 from pincite.answering.writing.showing import Showing, as_data
-from pincite.citations.evidence.exhibits import Result, View
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import Item
 from pincite.errors import InvalidRequestError, PinciteError, UnavailableError
 from pincite.models.answers import Step
@@ -63,7 +63,7 @@ class ToolUse:
     def without_pictures(self, reply: Message) -> Message:
         """For a model that has refused them: as if it had never looked."""
         evidence, self.is_blind = self.showing.desk.evidence, True
-        for number in [number for number, each in evidence.items() if isinstance(each, View)]:
+        for number in [number for number, each in evidence.items() if isinstance(each, ShownImage)]:
             evidence[number] = None
         self.steps = [each for each in self.steps if each.tool != "look"]
         self.stretches = [each for each in self.stretches if not each.pictured]
@@ -111,7 +111,7 @@ class ToolUse:
     def _written(self, output: Output) -> str:
         evidence, parts = self.showing.desk.evidence, []
         for item in output.items:
-            if isinstance(item, Snippet) and (
+            if isinstance(item, LoadedPassage) and (
                 known := [n for n, each in evidence.items() if _holds(each, item)]
             ):
                 parts.append(f"[{known[0]}], above, has {as_data(item.source.reference)}.")
@@ -128,8 +128,8 @@ class ToolUse:
         return step.model_copy()
 
 
-def _holds(known: Item | None, item: Snippet) -> bool:
-    if not isinstance(known, Snippet) or item.change:
+def _holds(known: Item | None, item: LoadedPassage) -> bool:
+    if not isinstance(known, LoadedPassage) or item.change:
         return False
     old, new = known.source, item.source
     is_within = old.start_position <= new.start_position and new.end_position <= old.end_position

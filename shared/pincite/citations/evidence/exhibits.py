@@ -14,14 +14,14 @@ _FEW_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class ShownImage:
     """A page, a picture in a file, or a region of either, that a model was shown."""
 
     citation: Citation
     is_glance: bool = False
     """It was shown small, beside other pages."""
 
-    def narrowed(self, region: Sequence[float]) -> "View":
+    def narrowed(self, region: Sequence[float]) -> "ShownImage":
         """`region` is left, top, right and bottom, in fractions of this view."""
         box = self.citation.region
         width, height = box.right - box.left, box.bottom - box.top

@@ -16,7 +16,7 @@ _NO_HEADER = Statement("")
 
 @dataclass(eq=False)
 class TableEvidence:
-    """As much of a table as one sheet has."""
+    """As much of a table as one page has."""
 
     table: DataTable
     part: TablePart

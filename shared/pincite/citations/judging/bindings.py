@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pincite.citations.evidence.exhibits import ResultRow, View
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.exhibits import ResultRow, ShownImage
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.comparing import could_be, may_be_rounded, signs_differ, units_differ
 from pincite.citations.support.places import REFERENCE, Line, Place, place_named
@@ -18,7 +18,7 @@ _LONGEST_PLACE = 60
 _MOST_DIGITS_OF_A_NAME = 3
 _SHORTEST_CODE = 3
 """A shorter one, such as Q2, stands for words."""
-_SOURCES: dict[type, str] = {ResultRow: "query's result", View: "picture"}
+_SOURCES: dict[type, str] = {ResultRow: "query's result", ShownImage: "picture"}
 _CALL = re.compile(r"(count|over|under)\((.*)\)", re.IGNORECASE | re.DOTALL)
 
 
@@ -26,7 +26,7 @@ def check_binding(figure: Figure, binding: str, lines: Sequence[Line], question:
     binding = binding.partition(" = ")[0].strip()
     if binding.lower() == "none":
         is_printed = any(
-            _is_printed(figure, each.statement.text) for each in lines if isinstance(each, Quotable)
+            _is_printed(figure, each.statement.text) for each in lines if isinstance(each, SourceSentence)
         )
         is_a_name = is_printed and figure.text.isdecimal()  # such as section 1302
         return Binding("supported") if is_a_name or _may_be_no_quantity(figure, question) else UNBOUND
@@ -87,7 +87,7 @@ def _is_printed(figure: Figure, text: str) -> bool:
 def _at_its_place(figure: Figure, place: Place) -> Binding:
     """Its sign is a matter of wording, as in "fell 16%" for −16%, unless it is a temperature's."""
     text = place.operand.text
-    if isinstance(place.line, View) and not text:
+    if isinstance(place.line, ShownImage) and not text:
         return Binding("supported", places=[place])
     found = [converted(each, figure.unit) for each in place.figures if not (each.is_year and figure.scale)]
     if figure.unit in MONEY and place.currency:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, View
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.tables import TableRow
 from pincite.citations.findings import Finding
 from pincite.citations.judging.choosing import choose, line_tokens
@@ -46,12 +46,12 @@ class Writing:
 class Case:
     """All that a brief is chosen from."""
 
-    snippets: Sequence[Snippet]
-    table_of: Callable[[Quotable], DataTable]
+    passages: Sequence[LoadedPassage]
+    table_of: Callable[[SourceSentence], DataTable]
     """A row's whole table, under its name in SQL."""
     question: str = ""
     results: Sequence[Result] = ()
-    views: Sequence[View] = ()
+    views: Sequence[ShownImage] = ()
     writing: Writing | None = None
     may_query: bool = True
 
@@ -81,7 +81,10 @@ class Brief:
 
     def figures_of(self, finding: Finding) -> dict[str, Figure | None]:
         """What needs a binding: each amount, and the years, dates and codes that no line has."""
-        claim, quotables = finding.sentence.claim, [each for each in self.lines if isinstance(each, Quotable)]
+        claim, sentences = (
+            finding.sentence.claim,
+            [each for each in self.lines if isinstance(each, SourceSentence)],
+        )
         figures: dict[str, Figure | None] = {}
         seen: Counter[str] = Counter()
         for each in claim.amounts:
@@ -91,19 +94,19 @@ class Brief:
         known = [self.case.question, *(c.filename for c in finding.unquoted)]
         known += (text for each in self.lines if isinstance(each, ResultRow) for text in each.texts)
         return figures | {
-            name: None for name in lacking_names(claim, quotables) if name not in "\n".join(known)
+            name: None for name in lacking_names(claim, sentences) if name not in "\n".join(known)
         }
 
 
 def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Brief:
-    """The snippets are shown too, as far as there is room. A claim whose quotes do not fit is left out."""
+    """The passages are shown too, as far as there is room. A claim whose quotes do not fit is left out."""
     rows, room = _rows_within(case.results, int(most_tokens * _RESULTS_SHARE))
     taken = estimated_tokens(INSTRUCTION + QUERYING + ANSWERS * bool(case.writing) + case.question) + room
-    claims, quotables = choose(findings, case.snippets, most_tokens - taken)
-    brief = Brief(claims, [*quotables, *rows, *case.views], case)
-    numbers: dict[object, int] = {each.key: number for number, each in enumerate(quotables, 1)}
+    claims, sentences = choose(findings, case.passages, most_tokens - taken)
+    brief = Brief(claims, [*sentences, *rows, *case.views], case)
+    numbers: dict[object, int] = {each.key: number for number, each in enumerate(sentences, 1)}
     numbers |= {id(each.citation): brief.lines.index(each) + 1 for each in case.views}
-    parts = list(_documents(brief, quotables))
+    parts = list(_documents(brief, sentences))
     if case.writing:
         brief.unread[EVERYTHING] = "" if case.writing.has_all else "Not all of the documents were read."
     else:
@@ -113,7 +116,7 @@ def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Br
     parts += [f"<question>{_as_line(case.question)}</question>"] if case.question else []
     listed = []
     for number, each in enumerate(claims, 1):
-        keys = [*(q.quotable.key for q in each.quoted), *map(id, each.unquoted)]
+        keys = [*(q.sentence.key for q in each.quoted), *map(id, each.unquoted)]
         entry: dict[str, object] = {
             "claim": number,
             "text": _as_line(each.sentence.with_names or each.sentence.claim.text),
@@ -133,34 +136,34 @@ def _new_words(finding: Finding) -> str:
     if finding.exhibits:
         return ""
     claim = finding.sentence.claim
-    known = frozenset().union(*(each.quotable.terms for each in finding.quoted))
+    known = frozenset().union(*(each.sentence.terms for each in finding.quoted))
     words = (
         word for word, term in zip(claim.words, claim.stems, strict=True) if term in claim.wording - known
     )
     return " ".join(list(dict.fromkeys(words))[:_MOST_NEW_WORDS])
 
 
-def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
+def _documents(brief: Brief, lines: Sequence[SourceSentence]) -> Iterator[str]:
     case = brief.case
     writing = case.writing or Writing(set(), set(), {}, has_all=False)
     tables = {line: case.table_of(line) for line in lines if line.row}
     counts = Counter((line.key[0], table.name) for line, table in tables.items())
     names = {key: f"T{number}" for number, key in enumerate(counts, 1)}
     brief.tables = {line: names[line.key[0], table.name] for line, table in tables.items()}
-    changes = {q.key: each.change for each in case.snippets if each.change for q in each.quotables}
+    changes = {q.key: each.change for each in case.passages if each.change for q in each.sentences}
     groups = groupby(enumerate(lines, 1), key=lambda each: each[1].key[0])
     for at, numbered in enumerate((list(group) for _, group in groups), 1):
-        snippet, last = numbered[0][1].snippet, None
-        is_whole = _is_whole([line for _, line in numbered], case.snippets)
-        is_read = is_whole or snippet.holder in writing.documents
-        brief.unread[f"D{at}"] = "" if is_read else f"Only parts of {snippet.name} were read."
-        whose = snippet.name, "an earlier version" * snippet.is_earlier, snippet.source.title
+        passage, last = numbered[0][1].passage, None
+        is_whole = _is_whole([line for _, line in numbered], case.passages)
+        is_read = is_whole or passage.holder in writing.documents
+        brief.unread[f"D{at}"] = "" if is_read else f"Only parts of {passage.name} were read."
+        whose = passage.name, "an earlier version" * passage.is_earlier, passage.source.title
         title = _as_line(" - ".join(filter(None, whose)))
         written = [f"D{at}: {title} ({'all of it is' if is_whole else 'only these parts are'} shown)"]
         for number, line in numbered:
             follows = last is not None and line.adjoins(last)
             if not follows:
-                about = filter(None, (line.snippet.product, line.heading.text))
+                about = filter(None, (line.passage.product, line.heading.text))
                 written.append(f"… {_as_line(': '.join(about))}".rstrip())
             if line.row and not (last and last.row and tables[last].name == tables[line].name):
                 key, table = (line.key[0], tables[line].name), tables[line]
@@ -176,10 +179,10 @@ def _documents(brief: Brief, lines: Sequence[Quotable]) -> Iterator[str]:
         yield "<document>\n" + "\n".join(written) + "\n</document>"
 
 
-def _is_whole(lines: Sequence[Quotable], snippets: Sequence[Snippet]) -> bool:
-    keys, own = {each.key for each in lines}, lines[0].snippet
-    shown = (each.reach for each in snippets if all(quotable.key in keys for quotable in each.quotables))
-    return not left_of([(0, own.map.sheet_ends[-1])], shown)
+def _is_whole(lines: Sequence[SourceSentence], passages: Sequence[LoadedPassage]) -> bool:
+    keys, own = {each.key for each in lines}, lines[0].passage
+    shown = (each.reach for each in passages if all(sentence.key in keys for sentence in each.sentences))
+    return not left_of([(0, own.map.page_ends[-1])], shown)
 
 
 def _table_head(opening: str, row: TableRow, table: DataTable, is_part: bool) -> Iterator[str]:
@@ -229,9 +232,9 @@ def _read(brief: Brief, writing: Writing) -> str:
     return "<read>\n" + "\n".join(written) + "\n</read>"
 
 
-def _line(quotable: Quotable) -> str:
-    row = quotable.row
-    return _lettered(row.in_place.split("\t")) if row else _as_line(quotable.statement.text)
+def _line(sentence: SourceSentence) -> str:
+    row = sentence.row
+    return _lettered(row.in_place.split("\t")) if row else _as_line(sentence.statement.text)
 
 
 def _lettered(cells: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.findings import Finding
 from pincite.text.tokens import estimated_tokens
 
@@ -20,14 +20,14 @@ def line_tokens(text: str) -> int:
 
 
 def choose(
-    findings: Sequence[Finding], snippets: Sequence[Snippet], most: int
-) -> tuple[list[Finding], list[Quotable]]:
-    shown: dict[tuple[str, int], Quotable] = {}
+    findings: Sequence[Finding], passages: Sequence[LoadedPassage], most: int
+) -> tuple[list[Finding], list[SourceSentence]]:
+    shown: dict[tuple[str, int], SourceSentence] = {}
     room = most
 
-    def show(quotables: Sequence[Quotable], more: int = 0) -> bool:
+    def show(sentences: Sequence[SourceSentence], more: int = 0) -> bool:
         nonlocal room
-        fresh = {each.key: each for each in quotables if each.key not in shown}
+        fresh = {each.key: each for each in sentences if each.key not in shown}
         size = more + sum(line_tokens(q.row.in_place if q.row else q.statement.text) for q in fresh.values())
         if fits := size <= room:
             shown.update(fresh)
@@ -39,30 +39,32 @@ def choose(
         return estimated_tokens(claim.text) + _TOKENS_PER_CLAIM + _TOKENS_PER_FIGURE * len(claim.figures)
 
     claims = [
-        each for each in findings if each.verdict and show([q.quotable for q in each.quoted], size_of(each))
+        each for each in findings if each.verdict and show([q.sentence for q in each.quoted], size_of(each))
     ]
     doubted = [f for f in claims if f.verdict and f.verdict.support != "supported" and not f.exhibits]
-    for quotables in (*_surroundings(claims), *_searched(doubted, snippets if doubted else ())):
-        show(quotables)
+    for sentences in (*_surroundings(claims), *_searched(doubted, passages if doubted else ())):
+        show(sentences)
     room = min(room, _ALWAYS_SHOWN - (most - room))
-    for quotables in _searched(claims, () if all(each.exhibits for each in claims) else snippets):
-        show(quotables)
-    return claims, sorted(shown.values(), key=lambda each: (each.snippet.name, each.start))
+    for sentences in _searched(claims, () if all(each.exhibits for each in claims) else passages):
+        show(sentences)
+    return claims, sorted(shown.values(), key=lambda each: (each.passage.name, each.start))
 
 
-def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[Quotable]]:
+def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[SourceSentence]]:
     """From the nearest outwards, so that every claim has its share of the room."""
-    quoted = [each.quotable for finding in claims for each in finding.quoted]
-    yield from (quotable.with_neighbours(_NEIGHBOURS) for quotable in quoted)
-    yield from (quotable.snippet.quotables for quotable in quoted)
+    quoted = [each.sentence for finding in claims for each in finding.quoted]
+    yield from (sentence.with_neighbours(_NEIGHBOURS) for sentence in quoted)
+    yield from (sentence.passage.sentences for sentence in quoted)
     yield from (
         each.whole_table() for each in quoted if each.row and each.row.grid.table.row_count <= _SMALL_TABLE
     )
 
 
-def _searched(claims: Sequence[Finding], snippets: Sequence[Snippet]) -> Iterator[Sequence[Quotable]]:
+def _searched(
+    claims: Sequence[Finding], passages: Sequence[LoadedPassage]
+) -> Iterator[Sequence[SourceSentence]]:
     """The passages that their quotes were chosen from, each claim's best first; then those others."""
-    searched = [list(dict.fromkeys(q.snippet for q in each.verdict.scope)) for each in claims if each.verdict]
+    searched = [list(dict.fromkeys(q.passage for q in each.verdict.scope)) for each in claims if each.verdict]
     for rank in range(max(map(len, searched), default=0)):
-        yield from (each[rank].quotables for each in searched if rank < len(each))
-    yield from (snippet.quotables for snippet in snippets)
+        yield from (each[rank].sentences for each in searched if rank < len(each))
+    yield from (passage.sentences for passage in passages)

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, View
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
 from pincite.citations.judging.bindings import check_binding, check_name
@@ -142,10 +142,10 @@ def _unlifted(verdict: Verdict, bindings: dict[str, Binding], lines: Sequence[Li
     """Code's refutation stands unless the judge points to another place, or works the figure out."""
     if not (proof := verdict.refutation):
         return []
-    refuting, standing = {each.key for each in proof.quotables}, [Binding("unsupported", proof.note)]
+    refuting, standing = {each.key for each in proof.sentences}, [Binding("unsupported", proof.note)]
 
     def is_there(line: Line) -> bool:
-        return isinstance(line, Quotable) and line.key in refuting
+        return isinstance(line, SourceSentence) and line.key in refuting
 
     if not (wrong := proof.wrong):
         return standing if all(map(is_there, lines)) else []
@@ -175,7 +175,7 @@ def _unread(entry: _Entry, bindings: dict[str, Binding], brief: Brief) -> list[B
 
 def _narrowed(line: Line, entry: _Entry, brief: Brief) -> Line:
     """A picture, kept to the region that the judge names, if that is one."""
-    if isinstance(line, View):
+    if isinstance(line, ShownImage):
         with suppress(TypeError, ValueError):
             left, top, right, bottom = map(float, entry.regions.get(str(brief.lines.index(line) + 1), ()))
             if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:

@@ -46,7 +46,7 @@ _RUN_IN_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:Answer|Note|Summ
 
 
 @dataclass
-class Sentence:
+class ReplySentence:
     start: int
     end: int
     claim: Statement
@@ -69,7 +69,7 @@ class Sentence:
 class Reply:
     text: str
     """Without its lists of references."""
-    sentences: list[Sentence]
+    sentences: list[ReplySentence]
     references: list[str]
 
 
@@ -92,7 +92,7 @@ def read_reply(text: str, sources: Sequence[Source], filenames: Iterable[str] = 
     fenced = [span for span in code if "\n" in text[span[0] : span[1]]]
     sentences = list(_sentences(blanked(unmarked, fenced), pointers, passages))
     if not sentences and markers:
-        sentences = [Sentence(0, len(text), Statement(""), is_claim=False)]
+        sentences = [ReplySentence(0, len(text), Statement(""), is_claim=False)]
     _give_subjects(sentences, text)
     for marker in markers:
         sentence = _owner(marker.start, sentences, text)
@@ -138,7 +138,7 @@ def _without_references(text: str) -> tuple[str, list[str]]:
     return (kept + text[at:]).strip(), entries
 
 
-def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iterator[Sentence]:
+def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iterator[ReplySentence]:
     # "S. 6" and "guide.pdf" must not end a sentence.
     words = blanked(text, pointers + [found.span() for found in _LINK_TARGET.finditer(text)])
     plain = "".join(
@@ -154,7 +154,7 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
         if start in headers or ("|" in line and _TABLE_RULE.fullmatch(line)):
             continue
         if start in rows and len(line) <= _LONGEST_CLAIM:
-            yield Sentence(start, start + len(line), rows[start], is_claim=True)
+            yield ReplySentence(start, start + len(line), rows[start], is_claim=True)
             continue
         for first, last in segments(plain, start, end, _LONGEST_CLAIM):
             gaps = list(
@@ -167,10 +167,12 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
             )
             is_claim = _says_something(claim) and not is_heading and not is_aside
             named = text[first:last] if words[first:last] != text[first:last] and not gaps else ""
-            yield Sentence(first, last, claim, is_claim, is_gap=bool(gaps) and not is_claim, with_names=named)
+            yield ReplySentence(
+                first, last, claim, is_claim, is_gap=bool(gaps) and not is_claim, with_names=named
+            )
 
 
-def _give_subjects(sentences: list[Sentence], text: str) -> None:
+def _give_subjects(sentences: list[ReplySentence], text: str) -> None:
     lead_in = previous = ""
     for sentence in sentences:
         own = sentence.claim.text
@@ -216,7 +218,7 @@ def _says_something(claim: Statement) -> bool:
     )
 
 
-def _owner(position: int, sentences: list[Sentence], text: str) -> Sentence:
+def _owner(position: int, sentences: list[ReplySentence], text: str) -> ReplySentence:
     """The sentence that a pointer stands in or after; or before, where it opens a line."""
     index = max(bisect_right(sentences, position, key=lambda sentence: sentence.start) - 1, 0)
     if position >= sentences[index].end and index + 1 < len(sentences):

@@ -26,7 +26,7 @@ class Term(NamedTuple):
     """Its own, or the one that its table declares."""
 
 
-class Outcome(NamedTuple):
+class CheckedSum(NamedTuple):
     value: Decimal
     """In the scale and unit of the figure that it was to give."""
     is_right: bool
@@ -35,10 +35,10 @@ class Outcome(NamedTuple):
     is_signed: bool
 
 
-def work_out(formula: str, terms: Sequence[Term], result: Figure) -> Outcome | None:
+def work_out(formula: str, terms: Sequence[Term], result: Figure) -> CheckedSum | None:
     """The reading that gives the result, or else the nearest. None if it has no value."""
     outcomes = [
-        Outcome(value, rounds_to(value, result), rounds_to(value, result, steps=Decimal(1)), is_signed)
+        CheckedSum(value, rounds_to(value, result), rounds_to(value, result, steps=Decimal(1)), is_signed)
         for value, is_signed in _readings(formula, terms, result)
     ]
     target = result.values[0]
@@ -82,7 +82,7 @@ def _is_of_one_unit(formula: str, figures: Sequence[Figure], result: Figure) -> 
     return len({*units, result.unit} - {"", "%"}) < 2
 
 
-def _within_rounding(formula: str, figures: Sequence[Figure], outcome: Outcome, result: Figure) -> bool:
+def _within_rounding(formula: str, figures: Sequence[Figure], outcome: CheckedSum, result: Figure) -> bool:
     """Operands with decimals may be rounded, and the result be that of their whole values."""
     values = [each.values[0] for each in figures]
     exact, error = evaluate(formula, values) or Decimal(), Decimal()

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement, Token
 from pincite.citations.evidence.tables import TableRow
 from pincite.citations.support.comparing import units_differ
@@ -35,7 +35,7 @@ class Fit(NamedTuple):
     has_unit: bool
 
 
-class Cell(NamedTuple):
+class NamedCell(NamedTuple):
     row: TableRow
     column: int
     fit: Fit
@@ -64,13 +64,13 @@ def keys_in(text: str) -> Keys:
     return keys | {key.partition("/")[0] + "/" for key in keys if re.fullmatch(r"\d+/\d+", key)}
 
 
-def cells_named(words: Sequence[str], quotable: Quotable, value: Figure | None) -> list[Cell]:
+def cells_named(words: Sequence[str], sentence: SourceSentence, value: Figure | None) -> list[NamedCell]:
     """Those of its table that account for every word, and are named best."""
-    assert quotable.row
-    said, header = frozenset(words), keys_in(quotable.row.grid.table.header)
+    assert sentence.row
+    said, header = frozenset(words), keys_in(sentence.row.grid.table.header)
     measures = frozenset().union(*(each for each in _MEASURES if each & said and each & header))
-    needed, said, cells = said - around(quotable) - (measures - header), said | measures, []
-    for row, naming in _rows_named(words, quotable):
+    needed, said, cells = said - around(sentence) - (measures - header), said | measures, []
+    for row, naming in _rows_named(words, sentence):
         own = keys_in(row.group.text).union(
             *(keys_in(f"{row.texts[at]}\t{row.header(at).text}") for at in naming)
         )
@@ -91,24 +91,24 @@ def cells_named(words: Sequence[str], quotable: Quotable, value: Figure | None) 
                     keys_in(row.texts[naming[0]]) - LINKING <= said,
                     value is not None and any(each.unit == value.unit != "" for each in figures),
                 )
-                cells.append(Cell(row, at, fit))
+                cells.append(NamedCell(row, at, fit))
     best = max((each.fit for each in cells), default=None)
     return [each for each in cells if each.fit == best]
 
 
-def around(quotable: Quotable) -> Keys:
+def around(sentence: SourceSentence) -> Keys:
     """The words that need no cell: its caption's, heading's and document's, unless a column has them."""
-    assert quotable.row
-    grid = quotable.row.grid
-    texts = _ASIDE.sub(" ", grid.caption.text), quotable.heading.text, quotable.snippet.document.text
+    assert sentence.row
+    grid = sentence.row.grid
+    texts = _ASIDE.sub(" ", grid.caption.text), sentence.heading.text, sentence.passage.document.text
     return LINKING | frozenset().union(*map(keys_in, texts)) - keys_in(grid.table.header.partition("\t")[2])
 
 
-def _rows_named(words: Sequence[str], quotable: Quotable) -> Iterator[tuple[TableRow, list[int]]]:
+def _rows_named(words: Sequence[str], sentence: SourceSentence) -> Iterator[tuple[TableRow, list[int]]]:
     """Each with the cells that name it. Two that could change places must keep their roles."""
-    assert quotable.row
+    assert sentence.row
     said = frozenset(words)
-    for row in (each for each in quotable.row.grid.rows if not each.terms.isdisjoint(said)):
+    for row in (each for each in sentence.row.grid.rows if not each.terms.isdisjoint(said)):
         if not any(_is_named(text, said) for text in row.texts):
             continue
         # A figure is a name only where rows share their label: a rope's diameter.

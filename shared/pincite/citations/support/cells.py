@@ -7,13 +7,13 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement, Token
 from pincite.citations.evidence.tick_boxes import answer_in
 from pincite.citations.support.cell_names import (
     LINKING,
-    Cell,
     Keys,
+    NamedCell,
     around,
     cells_named,
     in_order,
@@ -37,13 +37,13 @@ class Named(NamedTuple):
     proof: Proof | None
 
 
-def cell_proof(claim: Statement, background: Keys, tables: Sequence[Quotable]) -> Proof | None:
+def cell_proof(claim: Statement, background: Keys, tables: Sequence[SourceSentence]) -> Proof | None:
     """`tables` has a row of each. `background` counts as the claim's words if it names no cell itself."""
     whole = _one_cell(claim.tokens, frozenset(), tables) or _several_cells(claim, tables)
     return whole or (_one_cell(claim.tokens, background, tables) if background and claim.amounts else None)
 
 
-def _several_cells(claim: Statement, tables: Sequence[Quotable]) -> Proof | None:
+def _several_cells(claim: Statement, tables: Sequence[SourceSentence]) -> Proof | None:
     """ "Sales; 2018 5; 2017 4". A part that names no row has that of the first."""
     first, *others = map(Statement, _BETWEEN_CELLS.split(claim.text))
     if not 0 < len(others) < _MOST_CELLS or not all(each.amounts for each in others):
@@ -56,11 +56,11 @@ def _several_cells(claim: Statement, tables: Sequence[Quotable]) -> Proof | None
         if not (proof := own or _one_cell(part.tokens, opening | period, tables)):
             return None
         proofs.append(proof)
-    rows = list({each.key: each for proof in proofs for each in proof.quotables}.values())
+    rows = list({each.key: each for proof in proofs for each in proof.sentences}.values())
     return next((each for each in proofs if each.note), Proof(rows))
 
 
-def _one_cell(tokens: Sequence[Token], more: Keys, tables: Sequence[Quotable]) -> Proof | None:
+def _one_cell(tokens: Sequence[Token], more: Keys, tables: Sequence[SourceSentence]) -> Proof | None:
     """Any figure or date may be the value, and the others part of a name."""
     words = [*in_order(tokens), *sorted(more)]
     figures = [(at, each.key) for at, each in enumerate(tokens) if isinstance(each.key, Figure)]
@@ -82,10 +82,10 @@ def _one_cell(tokens: Sequence[Token], more: Keys, tables: Sequence[Quotable]) -
     return next((each for each in proofs if each and not each.note), proofs[0] if len(proofs) == 1 else None)
 
 
-def _rank(cell: Cell, words: Sequence[str], quotable: Quotable) -> tuple[int, ...]:
+def _rank(cell: NamedCell, words: Sequence[str], sentence: SourceSentence) -> tuple[int, ...]:
     """A table is also named by its caption and its heading: "in Europe"."""
-    assert quotable.row
-    above = keys_in(f"{quotable.row.grid.caption.text}\t{quotable.heading.text}") - LINKING
+    assert sentence.row
+    above = keys_in(f"{sentence.row.grid.caption.text}\t{sentence.heading.text}") - LINKING
     own = keys_in(f"{cell.row.name}\t{cell.header}")
     return cell.fit.words + len(above.intersection(words) - own), cell.fit.has_header
 
@@ -96,9 +96,9 @@ def _of_best(found: Sequence[Named]) -> Proof | None:
     return proofs[0] if len({bool(each.note) for each in proofs}) == 1 else None
 
 
-def _compared(value: Figure, cells: Sequence[Cell], quotable: Quotable) -> Proof | None:
-    given = [(cell, _figures(cell, quotable), _scales(cell)) for cell in cells]
-    rows = [quotable.beside(cells[0].row)]
+def _compared(value: Figure, cells: Sequence[NamedCell], sentence: SourceSentence) -> Proof | None:
+    given = [(cell, _figures(cell, sentence), _scales(cell)) for cell in cells]
+    rows = [sentence.beside(cells[0].row)]
     # No claim could tell apart the columns of one row that have the same header.
     names = {cell: (cell.row, cell.header or cell.column) for cell in cells}
     holding = {
@@ -116,22 +116,24 @@ def _compared(value: Figure, cells: Sequence[Cell], quotable: Quotable) -> Proof
     )
 
 
-def _scales(cell: Cell) -> Set[int]:
+def _scales(cell: NamedCell) -> Set[int]:
     scale = cell.row.scale(cell.column)
     return {scale} if scale or cell.row.grid.table.scale else frozenset()
 
 
-def _figures(cell: Cell, quotable: Quotable) -> list[Figure]:
+def _figures(cell: NamedCell, sentence: SourceSentence) -> list[Figure]:
     """None for "up to 5", which is not 5. A table with a scale and no currency has its page's."""
     typed, statement = cell.row.typed.cells[cell.column], cell.row.cells[cell.column]
     is_one = isinstance(typed.value, Decimal) or len(statement.tokens) == 1
-    currency = quotable.snippet.currency if typed.scale else ""
+    currency = sentence.passage.currency if typed.scale else ""
     return [replace(each, unit=each.unit or currency) for each in cell.row.figures(cell.column) if is_one]
 
 
-def _dated(day: Day, year: Sequence[Figure], words: Sequence[str], quotable: Quotable) -> Iterator[Named]:
+def _dated(
+    day: Day, year: Sequence[Figure], words: Sequence[str], sentence: SourceSentence
+) -> Iterator[Named]:
     named = (
-        each for each in cells_named(words, quotable, None) if not keys_in(each.header).isdisjoint(words)
+        each for each in cells_named(words, sentence, None) if not keys_in(each.header).isdisjoint(words)
     )
     values = ((cell, cell.row.typed.cells[cell.column].value) for cell in named)
     dates = [(cell, value) for cell, value in values if isinstance(value, date)]
@@ -139,13 +141,13 @@ def _dated(day: Day, year: Sequence[Figure], words: Sequence[str], quotable: Quo
         is_that_day = day.readings & {(value.month, value.day), (value.month, None)}
         agrees = is_that_day and all(value.year in each.values for each in year)
         note = "" if agrees else f"The table has {value.day} {value:%B %Y} in {cell.place}."
-        yield Named(cell.fit[:3], Proof([quotable.beside(cell.row)], note))
+        yield Named(cell.fit[:3], Proof([sentence.beside(cell.row)], note))
 
 
-def _worded(words: Sequence[str], quotable: Quotable) -> Iterator[Named]:
+def _worded(words: Sequence[str], sentence: SourceSentence) -> Iterator[Named]:
     """ "[The status of] A-1 is overdue": a column, a row and a text, whose order fixes their roles."""
-    assert quotable.row
-    grid, spare = quotable.row.grid, around(quotable)
+    assert sentence.row
+    grid, spare = sentence.row.grid, around(sentence)
     for row in (each for each in grid.rows if not each.terms.isdisjoint(words) and not each.typed.is_ragged):
         name = in_order(row.cells[0].tokens)
         at = next((at for at in range(len(words)) if name and words[at : at + len(name)] == name), None)
@@ -156,16 +158,16 @@ def _worded(words: Sequence[str], quotable: Quotable) -> Iterator[Named]:
             own = in_order(row.cells[column].tokens)
             is_given = own and rest[-len(own) :] == own and LINKING.issuperset(rest[: -len(own)])
             if is_given and opening <= keys_in(row.header(column).text):
-                yield Named((len(name) + len(own) + len(opening),), Proof([quotable.beside(row)]))
+                yield Named((len(name) + len(own) + len(opening),), Proof([sentence.beside(row)]))
 
 
-def _ticked(words: Sequence[str], quotable: Quotable) -> Iterator[Named]:
-    assert quotable.row
-    if all(answer_in(text) is None for column in quotable.row.grid.part.columns for text in column.texts):
+def _ticked(words: Sequence[str], sentence: SourceSentence) -> Iterator[Named]:
+    assert sentence.row
+    if all(answer_in(text) is None for column in sentence.row.grid.part.columns for text in column.texts):
         return
-    for cell in cells_named([each for each in words if each not in _DENIALS], quotable, None):
+    for cell in cells_named([each for each in words if each not in _DENIALS], sentence, None):
         text = cell.row.texts[cell.column]
         if cell.fit.has_header and (answer := answer_in(text)) is not None:
             agrees = answer == all(each not in words for each in _DENIALS)
             note = "" if agrees else f"The table has {text} in {cell.place}."
-            yield Named((cell.fit.words,), Proof([quotable.beside(cell.row)], note))
+            yield Named((cell.fit.words,), Proof([sentence.beside(cell.row)], note))

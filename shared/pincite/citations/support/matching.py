@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.proving import Prover, has_figure
 from pincite.citations.support.verdicts import Verdict
@@ -18,7 +18,7 @@ Feature = str | Figure | Day
 Credits = dict[Feature, float]
 
 _LIGHT_TERMS = frozenset(map(stem, LIGHT_WORDS))
-_MOST_QUOTABLES = 5
+_MOST_SENTENCES = 5
 _MOST_READ, _MOST_HOLDERS = 16, 4
 _WORTH_QUOTING = 0.08
 """The share of a claim that one more sentence must add."""
@@ -39,9 +39,9 @@ _TELLING_FIGURE = 3
 class Rarity:
     """Weighs a term by how few of the retrieved sentences have it."""
 
-    def __init__(self, snippets: Iterable[Snippet]) -> None:
-        distinct = {quotable.key: quotable for snippet in snippets for quotable in snippet.quotables}.values()
-        self._counts = Counter(term for quotable in distinct for term in quotable.statement.term_set)
+    def __init__(self, passages: Iterable[LoadedPassage]) -> None:
+        distinct = {sentence.key: sentence for passage in passages for sentence in passage.sentences}.values()
+        self._counts = Counter(term for sentence in distinct for term in sentence.statement.term_set)
         self._total = len(distinct) + 10
 
     def __call__(self, term: str) -> float:
@@ -49,7 +49,7 @@ class Rarity:
 
 
 class Matcher:
-    """One claim, to be tried against different sets of quotables."""
+    """One claim, to be tried against different sets of sentences."""
 
     def __init__(self, prover: Prover, rarity: Rarity) -> None:
         self.prover, self.claim = prover, prover.claim
@@ -62,106 +62,106 @@ class Matcher:
         self._weights |= {day: rarity(day.text) for day in claim.days}
         self._total = sum(self._weights.values()) or 1
         self._telling = {each for each in claim.amounts if digit_count(each) >= _TELLING_FIGURE}
-        self._credits: dict[Quotable, Credits] = {}
+        self._credits: dict[SourceSentence, Credits] = {}
         self._context_credits: dict[tuple[Statement, ...], Credits] = {}
         self._signs: list[tuple[Feature, str]] = [
             (code_key(each), Statement(each).compact) for each in claim.codes
         ]
         self._signs += [(each, sign) for each in claim.figures for sign in _signs_of(each)]
-        self._glimpses: dict[Quotable, set[Feature]] = {}
-        self._closeness: dict[Quotable, float] = {}
+        self._glimpses: dict[SourceSentence, set[Feature]] = {}
+        self._closeness: dict[SourceSentence, float] = {}
 
-    def best(self, quotables: Sequence[Quotable]) -> Verdict:
-        """The verdict on the fewest of these quotables that cover the claim."""
-        likely = self.likeliest(quotables)
-        proof = self.prover.proof(likely, quotables)
-        chosen = proof.quotables if proof else self._grown(sorted(likely, key=self.closeness, reverse=True))
+    def best(self, sentences: Sequence[SourceSentence]) -> Verdict:
+        """The verdict on the fewest of these sentences that cover the claim."""
+        likely = self.likeliest(sentences)
+        proof = self.prover.proof(likely, sentences)
+        chosen = proof.sentences if proof else self._grown(sorted(likely, key=self.closeness, reverse=True))
         verdict = self.prover.verdict(chosen, self._coverage(chosen), proof)
-        verdict.scope = quotables
+        verdict.scope = sentences
         return verdict
 
-    def likeliest(self, quotables: Sequence[Quotable]) -> list[Quotable]:
+    def likeliest(self, sentences: Sequence[SourceSentence]) -> list[SourceSentence]:
         """Those that are worth parsing, in their order: the best by words, and the best for each feature."""
-        if len(quotables) <= _MOST_READ:
-            return list(quotables)
+        if len(sentences) <= _MOST_READ:
+            return list(sentences)
         known = self.prover.background
         ranked = sorted(
-            quotables, key=lambda q: (self.promise(q), len(known & q.statement.term_set)), reverse=True
+            sentences, key=lambda q: (self.promise(q), len(known & q.statement.term_set)), reverse=True
         )
         kept = set(ranked[:_MOST_READ])
         for feature in self._weights:
             holders = (each for each in ranked if feature in self._glimpsed(each))
             kept.update(islice(holders, 1 if isinstance(feature, str) else _MOST_HOLDERS))
-        return [each for each in quotables if each in kept]
+        return [each for each in sentences if each in kept]
 
-    def promise(self, quotable: Quotable) -> float:
+    def promise(self, sentence: SourceSentence) -> float:
         """The most of the claim's weight that it can have."""
-        return sum(map(self._weights.__getitem__, self._glimpsed(quotable)))
+        return sum(map(self._weights.__getitem__, self._glimpsed(sentence)))
 
-    def _glimpsed(self, quotable: Quotable) -> set[Feature]:
+    def _glimpsed(self, sentence: SourceSentence) -> set[Feature]:
         """What of the claim it may have, found without parsing it."""
-        if quotable not in self._glimpses:
-            text = quotable.statement.compact
-            found: set[Feature] = {*(self._terms & quotable.terms)}
+        if sentence not in self._glimpses:
+            text = sentence.statement.compact
+            found: set[Feature] = {*(self._terms & sentence.terms)}
             found.update(each for each, sign in self._signs if sign in text)
-            self._glimpses[quotable] = found
-        return self._glimpses[quotable]
+            self._glimpses[sentence] = found
+        return self._glimpses[sentence]
 
-    def closeness(self, quotable: Quotable) -> float:
-        if quotable not in self._closeness:
-            statement = quotable.statement
+    def closeness(self, sentence: SourceSentence) -> float:
+        if sentence not in self._closeness:
+            statement = sentence.statement
             pairs = len(self.claim.pairs & statement.pairs) / (len(self.claim.pairs) or 1)
             focus = len(self.claim.term_set & statement.term_set) / (len(statement.term_set) or 1)
-            bonus = _PAIR_BONUS * pairs + _FOCUS_BONUS * focus - _HEADING_PENALTY * quotable.is_heading
+            bonus = _PAIR_BONUS * pairs + _FOCUS_BONUS * focus - _HEADING_PENALTY * sentence.is_heading
             known = self.prover.background
             bonus += _BACKGROUND_BONUS * len(known & statement.term_set) / (len(known) or 1)
-            self._closeness[quotable] = self._gain(quotable, {}) + bonus
-        return self._closeness[quotable]
+            self._closeness[sentence] = self._gain(sentence, {}) + bonus
+        return self._closeness[sentence]
 
-    def reach(self, quotables: Sequence[Quotable]) -> float:
-        """The most of the claim that these quotables could cover between them, found without parsing them."""
+    def reach(self, sentences: Sequence[SourceSentence]) -> float:
+        """The most of the claim that these sentences could cover between them, found without parsing them."""
         found: set[Feature] = {*self._codes, *self.claim.days}
-        found.update(*map(self._glimpsed, quotables))
+        found.update(*map(self._glimpsed, sentences))
         found.update(each for each in self.claim.figures if each.is_year)
         return sum(self._weights[feature] for feature in found) / self._total
 
-    def _grown(self, ranked: Sequence[Quotable]) -> list[Quotable]:
+    def _grown(self, ranked: Sequence[SourceSentence]) -> list[SourceSentence]:
         """The closest, and then whichever adds most, while that is worth quoting."""
         if not ranked:
             return []
         # What names the document needs no quote.
-        named = ranked[0].snippet.document.spellings & self._weights.keys()
+        named = ranked[0].passage.document.spellings & self._weights.keys()
         chosen, covered = [ranked[0]], self._credit(ranked[0]) | dict.fromkeys(named, 1)
-        while len(chosen) < _MOST_QUOTABLES + len(self.claim.amounts):
-            worth, quotable = max(
+        while len(chosen) < _MOST_SENTENCES + len(self.claim.amounts):
+            worth, sentence = max(
                 ((self._worth(u, chosen, covered), u) for u in ranked), key=lambda pair: pair[0]
             )
             if worth < _WORTH_QUOTING:
                 break
-            chosen.append(quotable)
+            chosen.append(sentence)
             covered |= {
-                key: value for key, value in self._credit(quotable).items() if value > covered.get(key, 0)
+                key: value for key, value in self._credit(sentence).items() if value > covered.get(key, 0)
             }
         return chosen
 
-    def _coverage(self, quotables: Sequence[Quotable]) -> float:
-        """The share of the claim's weight that the quotables have, or less surely their passages."""
-        credits, snippets = [self._credit(each) for each in quotables], {each.snippet for each in quotables}
+    def _coverage(self, sentences: Sequence[SourceSentence]) -> float:
+        """The share of the claim's weight that the sentences have, or less surely their passages."""
+        credits, passages = [self._credit(each) for each in sentences], {each.passage for each in sentences}
         covered = 0.0
         for feature, weight in self._weights.items():
             credit = max((each.get(feature, 0) for each in credits), default=0)
-            if any(feature in snippet.document.spellings for snippet in snippets):
+            if any(feature in passage.document.spellings for passage in passages):
                 credit = 1
-            elif any(feature in snippet.passage.term_set for snippet in snippets):
+            elif any(feature in passage.statement.term_set for passage in passages):
                 credit = max(credit, _PASSAGE_CREDIT)
             covered += weight * credit
         return min(covered / self._total, 1)
 
-    def _worth(self, quotable: Quotable, chosen: list[Quotable], covered: Credits) -> float:
-        gain = self._gain(quotable, covered)
+    def _worth(self, sentence: SourceSentence, chosen: list[SourceSentence], covered: Credits) -> float:
+        gain = self._gain(sentence, covered)
         if not gain:
             return 0
-        credits, adjoins = self._credit(quotable), any(quotable.adjoins(other) for other in chosen)
+        credits, adjoins = self._credit(sentence), any(sentence.adjoins(other) for other in chosen)
         brings_a_figure = any(
             not isinstance(key, str) and credit > covered.get(key, 0) and (credit == 1 or key not in covered)
             for key, credit in credits.items()
@@ -169,42 +169,42 @@ class Matcher:
         is_related = adjoins or any(isinstance(key, str) or key in self._telling for key in credits)
         if brings_a_figure:
             return gain + _WORTH_QUOTING if is_related else 0
-        if quotable.row and self.claim.figures and (self.claim.amounts or any(other.row for other in chosen)):
+        if sentence.row and self.claim.figures and (self.claim.amounts or any(other.row for other in chosen)):
             return 0  # its words belong to its own figures
-        is_linked = any(key in covered for key in credits) or any(quotable.is_near(each) for each in chosen)
+        is_linked = any(key in covered for key in credits) or any(sentence.is_near(each) for each in chosen)
         if not is_linked:
             return 0  # some of the claim's words, in a place about something else
-        if all(quotable.location.pages != other.location.pages for other in chosen):
+        if all(sentence.location.pages != other.location.pages for other in chosen):
             return gain * _NEW_PAGE_FACTOR
         return gain * (_NEIGHBOUR_FACTOR if adjoins else 1)
 
-    def _gain(self, quotable: Quotable, covered: Credits) -> float:
-        credits = self._credit(quotable).items()
+    def _gain(self, sentence: SourceSentence, covered: Credits) -> float:
+        credits = self._credit(sentence).items()
         return (
             sum(self._weights[key] * max(value - covered.get(key, 0), 0) for key, value in credits)
             / self._total
         )
 
-    def _credit(self, quotable: Quotable) -> Credits:
-        """How far the quotable, read with its context, covers each feature of the claim."""
-        if quotable not in self._credits:
-            found = self._features_in(quotable.statement)
-            found += [each for each in self.claim.figures if has_figure(quotable, each)]
-            self._credits[quotable] = self._context_credit(quotable) | dict.fromkeys(found, 1)
-        return self._credits[quotable]
+    def _credit(self, sentence: SourceSentence) -> Credits:
+        """How far the sentence, read with its context, covers each feature of the claim."""
+        if sentence not in self._credits:
+            found = self._features_in(sentence.statement)
+            found += [each for each in self.claim.figures if has_figure(sentence, each)]
+            self._credits[sentence] = self._context_credit(sentence) | dict.fromkeys(found, 1)
+        return self._credits[sentence]
 
-    def _context_credit(self, quotable: Quotable) -> Credits:
-        if quotable.context not in self._context_credits:
+    def _context_credit(self, sentence: SourceSentence) -> Credits:
+        if sentence.context not in self._context_credits:
             credits: Credits = {}
-            for statement in quotable.context:
+            for statement in sentence.context:
                 found = self._features_in(statement)
                 maybe = self._figures_maybe_in(statement)
                 found += [f for f in maybe if any(same_value(f, own) for own in statement.figures)]
                 credits = (
-                    dict.fromkeys(found, _HEADING_CREDIT if statement is quotable.heading else 1) | credits
+                    dict.fromkeys(found, _HEADING_CREDIT if statement is sentence.heading else 1) | credits
                 )
-            self._context_credits[quotable.context] = credits
-        return self._context_credits[quotable.context]
+            self._context_credits[sentence.context] = credits
+        return self._context_credits[sentence.context]
 
     def _figures_maybe_in(self, statement: Statement) -> list[Figure]:
         return [

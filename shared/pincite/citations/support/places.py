@@ -7,22 +7,22 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from pincite.citations.evidence.exhibits import ResultRow, View
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.exhibits import ResultRow, ShownImage
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.verdicts import Operand
+from pincite.citations.support.verdicts import FoundOperand
 from pincite.text.figures import Figure
 from pincite.text.units import scales_in
 from pincite.text.values import MONEY
 
 REFERENCE = re.compile(r"\[(?P<line>\d{1,5}) ?(?P<column>[a-zA-Z]{0,3})(?:: ?(?P<words>[^\[\]]+))?\]")
 _WORDS_AROUND = 6
-Line = Quotable | ResultRow | View
+Line = SourceSentence | ResultRow | ShownImage
 
 
 class Place(NamedTuple):
     line: Line
-    operand: Operand
+    operand: FoundOperand
     figures: Sequence[Figure]
     scale: int = 0
     """The one that its table gives it."""
@@ -36,19 +36,19 @@ class Place(NamedTuple):
     @property
     def may_be_aside(self) -> bool:
         """In a sentence, brackets are as often an aside as a minus: "a similar share (42%)"."""
-        is_prose = isinstance(self.line, Quotable) and not self.line.row
+        is_prose = isinstance(self.line, SourceSentence) and not self.line.row
         is_bracketed = self.operand.text.startswith("(") and self.operand.text.endswith(")")
         return is_prose and self.is_single and is_bracketed
 
     def as_aside(self) -> "Place":
         text, source, start, end = self.operand
-        inner = Operand(text[1:-1], source, start + 1, end - 1)
+        inner = FoundOperand(text[1:-1], source, start + 1, end - 1)
         return self._replace(operand=inner, figures=[replace(self.figures[0], sign="")])
 
     @property
     def day(self) -> date | None:
         """If it is one whole date."""
-        if isinstance(self.line, Quotable) and self.line.row:
+        if isinstance(self.line, SourceSentence) and self.line.row:
             cells = self.line.row.typed.cells
             return next(
                 (c.value for c in cells if c.start == self.operand.start and isinstance(c.value, date)), None
@@ -75,7 +75,7 @@ def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None
     return _place_in(lines[number - 1], column, words)
 
 
-def figure_places(line: Quotable | ResultRow) -> Iterator[tuple[Place, str]]:
+def figure_places(line: SourceSentence | ResultRow) -> Iterator[tuple[Place, str]]:
     """Of each of its figures, with its row and column or else the words around it."""
     if isinstance(line, ResultRow):
         label = " ".join(each for each in line.texts if not Statement(each).amounts)
@@ -95,16 +95,16 @@ def figure_places(line: Quotable | ResultRow) -> Iterator[tuple[Place, str]]:
         yield from ((each, name) for each in places if each)
 
 
-def seen_in(view: View, words: str) -> Place:
+def seen_in(view: ShownImage, words: str) -> Place:
     source, figures = view.citation, Statement(words).figures
-    operand = Operand(words, source, source.start_position, source.end_position)
+    operand = FoundOperand(words, source, source.start_position, source.end_position)
     return Place(view, operand, figures, is_single=len(figures) == 1)
 
 
 def _place_in(line: Line, column: int, words: str) -> Place | None:
     if isinstance(line, ResultRow):
         return _in_result(line, column, words)
-    if isinstance(line, View):
+    if isinstance(line, ShownImage):
         return seen_in(line, words)
     if line.row and (column >= 0 or words):
         return _in_row(line, column, words)
@@ -121,11 +121,11 @@ def _in_result(line: ResultRow, column: int, words: str) -> Place | None:
     source, text = line.citations[0], (holder if is_one else words) if words else "\t".join(texts)
     # SQLite writes a decimal point.
     figures = [replace(each, values=each.values[:1]) for each in Statement(text).figures]
-    operand = Operand(text, source, source.start_position, source.end_position)
+    operand = FoundOperand(text, source, source.start_position, source.end_position)
     return Place(line, operand, figures, scales=scales_in(source.context), is_single=len(figures) == 1)
 
 
-def _in_row(line: Quotable, column: int, words: str) -> Place | None:
+def _in_row(line: SourceSentence, column: int, words: str) -> Place | None:
     row = line.row
     assert row
     columns = [at for at, text in enumerate(row.texts) if column in (at, -1) and _found(words, text)]
@@ -139,11 +139,11 @@ def _in_row(line: Quotable, column: int, words: str) -> Place | None:
     figures = [replace(f, unit="") if f.unit in (MONEY | {"%"}) - printed else f for f in figures]
     span = (cell.start, cell.end) if line.start <= cell.start < cell.end else (line.start, line.end)
     others = " ".join(row.header(at).text for at in range(1, len(row.texts)) if at != columns[0])
-    scales = (scales_in(line.snippet.text) - scales_in(others)) | ({cell.scale} - {0})
+    scales = (scales_in(line.passage.text) - scales_in(others)) | ({cell.scale} - {0})
     is_single = len(figures if is_part else statement.figures) == 1
     return Place(
         line,
-        Operand(words if is_part else statement.text, line, *span),
+        FoundOperand(words if is_part else statement.text, line, *span),
         figures,
         cell.scale,
         scales,
@@ -152,27 +152,29 @@ def _in_row(line: Quotable, column: int, words: str) -> Place | None:
     )
 
 
-def _in_text(line: Quotable, words: str) -> Place | None:
-    statement, scales = line.statement, scales_in(line.snippet.text) | (set() if line.row else {0})
+def _in_text(line: SourceSentence, words: str) -> Place | None:
+    statement, scales = line.statement, scales_in(line.passage.text) | (set() if line.row else {0})
     if not words:
         figures = [figure for each in (statement, *line.context) for figure in each.figures]
         own = statement.amounts if not line.row else []
         if len(own) != 1:
             scales |= {cell.scale for cell in line.row.typed.cells} - {0} if line.row else set()
-            return Place(line, Operand(statement.text, line, line.start, line.end), figures, scales=scales)
-        operand = Operand(own[0].text, line, line.start + own[0].start, line.start + own[0].end)
+            return Place(
+                line, FoundOperand(statement.text, line, line.start, line.end), figures, scales=scales
+            )
+        operand = FoundOperand(own[0].text, line, line.start + own[0].start, line.start + own[0].end)
         return Place(line, operand, [own[0], *figures], scales=scales, is_single=True)
     found = _found(words, statement.text)
     return _in_span(line, *found.span()) if found else None
 
 
-def _in_span(line: Quotable, start: int, end: int) -> Place:
-    statement, scales = line.statement, scales_in(line.snippet.text) | (set() if line.row else {0})
+def _in_span(line: SourceSentence, start: int, end: int) -> Place:
+    statement, scales = line.statement, scales_in(line.passage.text) | (set() if line.row else {0})
     figures = [each for each in statement.figures if each.start < end and start < each.end]
     figures = [each for each in figures if not each.is_year] or figures
     is_amount = len(figures) == 1 and not figures[0].is_year
     start, end = (figures[0].start, figures[0].end) if is_amount else (start, end)
-    operand = Operand(statement.text[start:end], line, line.start + start, line.start + end)
+    operand = FoundOperand(statement.text[start:end], line, line.start + start, line.start + end)
     return Place(line, operand, figures, scales=scales, is_single=len(figures) == 1)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.cell_names import keys_of
@@ -42,7 +42,7 @@ class Prover:
     def sums(self) -> list[tuple[Figure, str]]:
         return list(stated_sums(self.claim))
 
-    def proof(self, likely: Sequence[Quotable], scope: Sequence[Quotable]) -> Proof | None:
+    def proof(self, likely: Sequence[SourceSentence], scope: Sequence[SourceSentence]) -> Proof | None:
         """Among the `likely` sentences and their tables. A figure that another place has is not refuted."""
         tables = {each.row.grid: each for each in likely if each.row}
         proofs = [*restatements(self.claim, self.background, likely)]
@@ -53,19 +53,19 @@ class Prover:
             return min(agreeing, key=self._distance)
         return next((each for each in proofs if not self._is_elsewhere(each, scope)), None)
 
-    def verdict(self, quotables: list[Quotable], coverage: float, proof: Proof | None) -> Verdict:
-        verdict = Verdict(quotables, coverage, "unjudged")
+    def verdict(self, sentences: list[SourceSentence], coverage: float, proof: Proof | None) -> Verdict:
+        verdict = Verdict(sentences, coverage, "unjudged")
         if wrong := next(((result, note) for result, note in self.sums if note), None):
-            proof = Proof(quotables, wrong[1], wrong[0], is_arithmetic=True)
+            proof = Proof(sentences, wrong[1], wrong[0], is_arithmetic=True)
         elif proof and not proof.note:
-            return Verdict(quotables, 1, "supported")
-        places = {each: place_of(each, quotables) for each in self.claim.amounts}
+            return Verdict(sentences, 1, "supported")
+        places = {each: place_of(each, sentences) for each in self.claim.amounts}
         worked_out = {result for result, _ in self.sums}
         lacking = [each.text for each, place in places.items() if not place and each not in worked_out]
-        verdict.missing = list(dict.fromkeys([*lacking, *lacking_names(self.claim, quotables)]))
+        verdict.missing = list(dict.fromkeys([*lacking, *lacking_names(self.claim, sentences)]))
         if proof:
             verdict.support, verdict.note, verdict.refutation = "unsupported", proof.note, proof
-        elif coverage < ON_THE_SUBJECT and not self._subject.text and not self._shares_words(quotables):
+        elif coverage < ON_THE_SUBJECT and not self._subject.text and not self._shares_words(sentences):
             verdict.support, verdict.note = "unsupported", "Nothing on its subject was found."
         else:
             found = list(dict.fromkeys(filter(None, places.values())))
@@ -73,19 +73,19 @@ class Prover:
             verdict.note = " ".join(notes + ["Its arithmetic holds."] * bool(self.sums))
         return verdict
 
-    def _shares_words(self, quotables: Sequence[Quotable]) -> bool:
+    def _shares_words(self, sentences: Sequence[SourceSentence]) -> bool:
         """Figures that they lack must not make them seem to be about something else."""
         words = self.claim.wording - _ASKING
-        return any(len(words & each.terms) > ON_THE_SUBJECT * len(words) for each in quotables) or not words
+        return any(len(words & each.terms) > ON_THE_SUBJECT * len(words) for each in sentences) or not words
 
     def _distance(self, proof: Proof) -> int:
         return len(
-            set(self.claim.words) ^ {word for each in proof.quotables for word in each.statement.words}
+            set(self.claim.words) ^ {word for each in proof.sentences for word in each.statement.words}
         )
 
-    def _is_elsewhere(self, refutation: Proof, scope: Sequence[Quotable]) -> bool:
+    def _is_elsewhere(self, refutation: Proof, scope: Sequence[SourceSentence]) -> bool:
         """Other words, or another table, may then be the ones that the claim means."""
-        wrong, own = refutation.wrong, refutation.quotables[0]
+        wrong, own = refutation.wrong, refutation.sentences[0]
         if wrong is None:
             return False
         table = own.row and own.row.grid.table.start_position
@@ -99,23 +99,23 @@ class Prover:
         )
 
 
-def has_figure(quotable: Quotable, claimed: Figure, years: frozenset[int] = frozenset()) -> bool:
+def has_figure(sentence: SourceSentence, claimed: Figure, years: frozenset[int] = frozenset()) -> bool:
     """With `years`, not in another year's column."""
-    return any(_places(claimed, quotable, years))
+    return any(_places(claimed, sentence, years))
 
 
-def place_of(claimed: Figure, quotables: Sequence[Quotable]) -> str:
+def place_of(claimed: Figure, sentences: Sequence[SourceSentence]) -> str:
     """Where the quotes have it, in words. Empty if they do not."""
-    own = (place for each in quotables for place in _places(claimed, each))
-    above = (f for each in quotables for statement in each.context for f in statement.figures)
+    own = (place for each in sentences for place in _places(claimed, each))
+    above = (f for each in sentences for statement in each.context for f in statement.figures)
     return next(own, next((f"{each.text} in a heading" for each in above if same_value(claimed, each)), ""))
 
 
-def lacking_names(claim: Statement, quotables: Sequence[Quotable]) -> Iterator[str]:
+def lacking_names(claim: Statement, sentences: Sequence[SourceSentence]) -> Iterator[str]:
     """Its years, dates and codes that are not in the quotes, nor around them."""
-    snippets = dict.fromkeys(each.snippet for each in quotables)
-    around = [s for each in quotables for s in (each.statement, *each.context)]
-    around += [statement for each in snippets for statement in (each.document, each.passage)]
+    passages = dict.fromkeys(each.passage for each in sentences)
+    around = [s for each in sentences for s in (each.statement, *each.context)]
+    around += [statement for each in passages for statement in (each.document, each.statement)]
     yield from (
         f.text for f in claim.figures if f.is_year and not any(f.values[0] in s.years for s in around)
     )
@@ -123,12 +123,12 @@ def lacking_names(claim: Statement, quotables: Sequence[Quotable]) -> Iterator[s
     yield from (code for code in claim.codes if not any(code_key(code) in each.spellings for each in around))
 
 
-def _places(claimed: Figure, quotable: Quotable, years: frozenset[int] = frozenset()) -> Iterator[str]:
-    if not any(run in quotable.statement.digits for run in digit_runs(claimed)):
+def _places(claimed: Figure, sentence: SourceSentence, years: frozenset[int] = frozenset()) -> Iterator[str]:
+    if not any(run in sentence.statement.digits for run in digit_runs(claimed)):
         return
-    if not (row := quotable.row):
+    if not (row := sentence.row):
         yield from (
-            f"{each.text} in the quote" for each in quotable.statement.figures if same_value(claimed, each)
+            f"{each.text} in the quote" for each in sentence.statement.figures if same_value(claimed, each)
         )
         return
     for at in range(len(row.cells)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence, Set
 from itertools import groupby, pairwise
 
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import NO_PAUSE, STOP, Statement, Token
 from pincite.citations.evidence.tick_boxes import Option, options_in
 from pincite.citations.support.comparing import digits_of, is_other, is_same
@@ -28,53 +28,55 @@ _PRONOUN = re.compile(r"(?:Its?|They|Their)\b")
 Tokens = Sequence[Token]
 
 
-def restatements(claim: Statement, background: Set[str], quotables: Sequence[Quotable]) -> Iterator[Proof]:
-    """`quotables` are in their order. `background` are the terms that "it" may stand for."""
-    for snippet, group in groupby(quotables, key=lambda each: each.snippet):
-        forms, run = list(_forms(claim.tokens, snippet.document.spellings)), list(group)
-        product = Statement(snippet.product).term_set
+def restatements(
+    claim: Statement, background: Set[str], sentences: Sequence[SourceSentence]
+) -> Iterator[Proof]:
+    """`sentences` are in their order. `background` are the terms that "it" may stand for."""
+    for passage, group in groupby(sentences, key=lambda each: each.passage):
+        forms, run = list(_forms(claim.tokens, passage.document.spellings)), list(group)
+        product = Statement(passage.product).term_set
         forms += [[each for each in form if each.key not in product] for form in forms if product]
-        words = claim.wording - snippet.document.spellings
-        for at, quotable in enumerate(run):
+        words = claim.wording - passage.document.spellings
+        for at, source_sentence in enumerate(run):
             # Most have too few of its words to be worth parsing, unless it runs on from them.
-            is_far = 2 * len(words & quotable.statement.term_set) < len(words)
-            if is_far and quotable.statement.words[:1] != claim.words[:1]:
+            is_far = 2 * len(words & source_sentence.statement.term_set) < len(words)
+            if is_far and source_sentence.statement.words[:1] != claim.words[:1]:
                 continue
-            if options := _options(quotable):
-                yield from _ticked(claim.tokens, options, quotable)
+            if options := _options(source_sentence):
+                yield from _ticked(claim.tokens, options, source_sentence)
                 continue
-            if _is_limited(quotable) or _is_about_another(claim, background, quotable):
+            if _is_limited(source_sentence) or _is_about_another(claim, background, source_sentence):
                 continue
-            own = _without_opening(quotable.statement.tokens)
+            own = _without_opening(source_sentence.statement.tokens)
             for form in filter(None, forms):
                 for sentence in _rotations(own):
-                    yield from _aligned(form, sentence, background, [quotable])
+                    yield from _aligned(form, sentence, background, [source_sentence])
                 yield from _run_on(form, run[at:])
 
 
-def _is_limited(quotable: Quotable) -> bool:
+def _is_limited(sentence: SourceSentence) -> bool:
     """A list's item, by its heading or its introduction: "Do not:", "If the light is red:"."""
-    snippet, start = quotable.snippet, quotable.start
+    passage, start = sentence.passage, sentence.start
     if not _ITEM.search(
-        snippet.slice(max(start - _BULLET_LENGTH, snippet.sheets[0].start_position), start + _BULLET_LENGTH)
+        passage.slice(max(start - _BULLET_LENGTH, passage.pages[0].start_position), start + _BULLET_LENGTH)
     ):
         return False
     earlier = (
         q.statement
-        for q in quotable.with_neighbours(_LONGEST_LIST)
-        if q.start < start and q.heading is quotable.heading
+        for q in sentence.with_neighbours(_LONGEST_LIST)
+        if q.start < start and q.heading is sentence.heading
     )
     introductions = [each for each in earlier if each.text.endswith((":", "："))]
-    return any(not LIMITING_TERMS.isdisjoint(each.stems) for each in (quotable.heading, *introductions[-1:]))
+    return any(not LIMITING_TERMS.isdisjoint(each.stems) for each in (sentence.heading, *introductions[-1:]))
 
 
-def _is_about_another(claim: Statement, background: Set[str], quotable: Quotable) -> bool:
+def _is_about_another(claim: Statement, background: Set[str], sentence: SourceSentence) -> bool:
     """Where both say "it", what stands before the quote must name what the claim's "it" is."""
-    if not all(_PRONOUN.match(each.text) for each in (claim, quotable.statement)):
+    if not all(_PRONOUN.match(each.text) for each in (claim, sentence.statement)):
         return False
-    before = [each.statement for each in quotable.with_neighbours(1) if each.start <= quotable.start]
+    before = [each.statement for each in sentence.with_neighbours(1) if each.start <= sentence.start]
     return not background <= {
-        t.key for each in (quotable.heading, quotable.snippet.document, *before) for t in each.tokens
+        t.key for each in (sentence.heading, sentence.passage.document, *before) for t in each.tokens
     }
 
 
@@ -104,22 +106,22 @@ def _first_pause(tokens: Tokens) -> int:
     return next((at for at, each in enumerate(tokens) if at and each.pause), 0)
 
 
-def _run_on(claim: Tokens, run: Sequence[Quotable]) -> Iterator[Proof]:
-    """A sentence that the page's lines or bullets have cut into several quotables."""
-    tokens, quotables = list(run[0].statement.tokens), [run[0]]
-    for quotable in run[1:] if tokens and tokens[0].key == claim[0].key else ():
-        if len(tokens) >= len(claim) or quotable.row or not quotable.adjoins(quotables[-1]):
+def _run_on(claim: Tokens, run: Sequence[SourceSentence]) -> Iterator[Proof]:
+    """A sentence that the page's lines or bullets have cut into several sentences."""
+    tokens, sentences = list(run[0].statement.tokens), [run[0]]
+    for sentence in run[1:] if tokens and tokens[0].key == claim[0].key else ():
+        if len(tokens) >= len(claim) or sentence.row or not sentence.adjoins(sentences[-1]):
             break
-        tokens, quotables = tokens + quotable.statement.tokens, [*quotables, quotable]
-    if len(quotables) > 1 and len(tokens) == len(claim):
-        yield from _aligned(claim, tokens, frozenset(), quotables)
+        tokens, sentences = tokens + sentence.statement.tokens, [*sentences, sentence]
+    if len(sentences) > 1 and len(tokens) == len(claim):
+        yield from _aligned(claim, tokens, frozenset(), sentences)
 
 
 def _aligned(
-    claim: Tokens, sentence: Tokens, background: Set[str], quotables: list[Quotable]
+    claim: Tokens, sentence: Tokens, background: Set[str], sentences: list[SourceSentence]
 ) -> Iterator[Proof]:
     words = sum(isinstance(each.key, str) for each in claim)
-    if quotables[0].row and words < _LEAST_IN_A_CELL:
+    if sentences[0].row and words < _LEAST_IN_A_CELL:
         return
     for start in range(len(sentence) - len(claim) + 1):
         pairs = [(own.key, other.key) for own, other in zip(claim, sentence[start:], strict=False)]
@@ -132,24 +134,24 @@ def _aligned(
         ]
         before, after = sentence[:start], sentence[start + len(claim) :]
         stops = zip(claim[1:], sentence[start + 1 :], strict=False)
-        if len(quotables) == 1 and any(other.pause == STOP and not own.pause for own, other in stops):
+        if len(sentences) == 1 and any(other.pause == STOP and not own.pause for own, other in stops):
             continue
         is_whole = _stands_alone(before, sentence[start], after, background)
         has_no_other_value = all(isinstance(each.key, str) for each in (*before, *after))
         if not differing and is_whole:
-            yield Proof(quotables)
-        elif not differing and _ends_in_a_plain_phrase(claim, sentence[start + len(claim) - 1], quotables):
+            yield Proof(sentences)
+        elif not differing and _ends_in_a_plain_phrase(claim, sentence[start + len(claim) - 1], sentences):
             if _stands_alone(before, sentence[start], (), background):
-                yield Proof(quotables, is_shortened=True)
+                yield Proof(sentences, is_shortened=True)
         elif differing and words and (is_whole or has_no_other_value):
-            yield from _refuted(claim, differing, quotables)
+            yield from _refuted(claim, differing, sentences)
 
 
-def _ends_in_a_plain_phrase(claim: Tokens, last: Token, quotables: Sequence[Quotable]) -> bool:
+def _ends_in_a_plain_phrase(claim: Tokens, last: Token, sentences: Sequence[SourceSentence]) -> bool:
     """After the figure that ends the claim, with no name, figure or condition in it: "on every crossing"."""
-    if not isinstance(last.key, Figure) or len(quotables) > 1 or len(claim) < _LEAST_SHORTENED:
+    if not isinstance(last.key, Figure) or len(sentences) > 1 or len(claim) < _LEAST_SHORTENED:
         return False
-    phrase = _PLAIN_PHRASE.fullmatch(quotables[0].statement.text, last.key.end)
+    phrase = _PLAIN_PHRASE.fullmatch(sentences[0].statement.text, last.key.end)
     rest = Statement(phrase[0] if phrase else "")
     return (
         bool(phrase)
@@ -181,7 +183,7 @@ def _stands_alone(before: Tokens, first: Token, after: Tokens, background: Set[s
 
 
 def _refuted(
-    claim: Tokens, differing: Sequence[tuple[Figure | Day, Figure | Day]], quotables: list[Quotable]
+    claim: Tokens, differing: Sequence[tuple[Figure | Day, Figure | Day]], sentences: list[SourceSentence]
 ) -> Iterator[Proof]:
     """Beside an amount, another date makes it another fact, and not a wrong one."""
     has_amount = any(isinstance(each.key, Figure) and not each.key.is_year for each in claim)
@@ -191,24 +193,24 @@ def _refuted(
             is_open = own in bounds or bool(own.unit) != bool(other.unit) or not is_other(own, other, {0})
             if is_open or (has_amount and own.is_year and other.is_year):
                 return
-        elif has_amount or (isinstance(own, Day) and quotables[0].statement.has_day(own)):
+        elif has_amount or (isinstance(own, Day) and sentences[0].statement.has_day(own)):
             return
     own, other = differing[0]
     note = f"The document has {other.text}, not {own.text}."
-    yield Proof(quotables, note, own if isinstance(own, Figure) else None)
+    yield Proof(sentences, note, own if isinstance(own, Figure) else None)
 
 
-def _options(quotable: Quotable) -> list[Option]:
+def _options(sentence: SourceSentence) -> list[Option]:
     """Its tick boxes, or itself with the bare yes or no that follows. A question alone says nothing."""
-    neighbours = quotable.with_neighbours(1)
-    at, text = neighbours.index(quotable), quotable.statement.text
+    neighbours = sentence.with_neighbours(1)
+    at, text = neighbours.index(sentence), sentence.statement.text
     own = options_in(text, neighbours[at - 1].statement.text if at else "")
     following = (option for each in neighbours[at + 1 :] for option in options_in(each.statement.text, text))
     answered = own or [option for option in following if option.text == text]
     return answered or [Option("", False)] * text.endswith(("?", "？"))
 
 
-def _ticked(claim: Tokens, options: Sequence[Option], quotable: Quotable) -> Iterator[Proof]:
+def _ticked(claim: Tokens, options: Sequence[Option], sentence: SourceSentence) -> Iterator[Proof]:
     def read(tokens: Tokens) -> tuple[list[object], bool]:
         keys = [each.key if isinstance(each.key, str) else each.key.text for each in tokens]
         return [key for key in keys if key not in _NEGATIONS], not _NEGATIONS.isdisjoint(keys)
@@ -219,4 +221,4 @@ def _ticked(claim: Tokens, options: Sequence[Option], quotable: Quotable) -> Ite
         if own and own == words:
             state = "yes" if option.is_ticked else "no"
             note = f'The document says {state} to "{option.text[:_LONGEST_OPTION]}".'
-            yield Proof([quotable], "" if (denies == is_denial) == option.is_ticked else note)
+            yield Proof([sentence], "" if (denies == is_denial) == option.is_ticked else note)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from itertools import count
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, View
-from pincite.citations.evidence.snippets import Quotable, Snippet
+from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
+from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.arithmetic import Term, written
 from pincite.citations.support.places import REFERENCE, Place, figure_places, seen_in
@@ -50,8 +50,8 @@ class Sum:
         return [f"{self.expression} = {value:f}{scale}", *dict.fromkeys(operands)]
 
 
-Exhibit = View | Result | Sum
-Item = Snippet | Exhibit
+Exhibit = ShownImage | Result | Sum
+Item = LoadedPassage | Exhibit
 """One numbered piece of a question's evidence."""
 
 
@@ -100,14 +100,16 @@ def _term(text: str, place: Place | None) -> Term:
     return term
 
 
-def _named(reference: re.Match[str], item: Snippet | View | Result) -> tuple[Place, str]:
+def _named(reference: re.Match[str], item: LoadedPassage | ShownImage | Result) -> tuple[Place, str]:
     """Of the places that have the figure, the one that the words after it describe best."""
     printed, _, labels = (each.strip() for each in (reference["words"] or "").partition("|"))
     if len(figures := Statement(printed).figures) != 1:
         raise InvalidRequestError(f"{reference[0]} names no figure: write [{reference['line']}: 1,234].")
-    if isinstance(item, View):
+    if isinstance(item, ShownImage):
         return seen_in(item, printed), "read from the picture"
-    lines: Sequence[Quotable | ResultRow] = item.quotables if isinstance(item, Snippet) else item.rows
+    lines: Sequence[SourceSentence | ResultRow] = (
+        item.sentences if isinstance(item, LoadedPassage) else item.rows
+    )
     places = [each for line in lines for each in figure_places(line)]
     (wanted,), words = figures, set(Statement(labels).words)
     found = [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pincite.citations.evidence.snippets import Quotable
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.models.answers import Support
 from pincite.models.citations import Citation
 from pincite.text.figures import Figure
@@ -17,7 +17,7 @@ _JUDGES_SHARE = 2 / 3
 class Proof(NamedTuple):
     """A place that says just what a claim does or, with a `note`, the same with another value."""
 
-    quotables: list[Quotable]
+    sentences: list[SourceSentence]
     note: str = ""
     wrong: Figure | None = None
     is_arithmetic: bool = False
@@ -25,9 +25,9 @@ class Proof(NamedTuple):
     """The claim leaves off its closing phrase, so no like sentence may have another value."""
 
 
-class Operand(NamedTuple):
+class FoundOperand(NamedTuple):
     text: str
-    source: Quotable | Citation
+    source: SourceSentence | Citation
     """A picture or a result is no part of any document's text, and comes with its own citation."""
     start: int
     end: int
@@ -37,17 +37,17 @@ class Working(NamedTuple):
     expression: str
     value: float
     result: str
-    operands: Sequence[Operand]
+    operands: Sequence[FoundOperand]
 
 
 @dataclass
 class Verdict:
-    quotables: list[Quotable]
+    sentences: list[SourceSentence]
     coverage: float
     """The share of the claim's words that they have, with rare ones weighing more."""
     support: Support
-    scope: Sequence[Quotable] = ()
-    """All that the quotables were chosen from."""
+    scope: Sequence[SourceSentence] = ()
+    """All that the sentences were chosen from."""
     missing: list[str] = field(default_factory=list)
     note: str = ""
     refutation: Proof | None = None

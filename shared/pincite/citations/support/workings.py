@@ -6,9 +6,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from pincite.citations.evidence.exhibits import View
+from pincite.citations.evidence.exhibits import ShownImage
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.arithmetic import Outcome, Term, as_result, work_out, written
+from pincite.citations.support.arithmetic import CheckedSum, Term, as_result, work_out, written
 from pincite.citations.support.comparing import could_be, units_differ
 from pincite.citations.support.places import REFERENCE, Place
 from pincite.citations.support.verdicts import Working
@@ -116,7 +116,7 @@ def term_at(place: Place, unit: str = "") -> Term | None:
     if (time := _TIME.fullmatch(text)) and unit:
         return Term(converted(_number(int(time[1]) * 60 + int(time[2]), "minute"), unit))
     if not any(map(str.isalnum, text)):
-        return None if isinstance(place.line, View) else Term(_number(0))
+        return None if isinstance(place.line, ShownImage) else Term(_number(0))
     figures = place.figures[:1] if place.is_single else Statement(text).figures
     return Term(converted(figures[0], unit), figures[0].scale or place.scale) if len(figures) == 1 else None
 
@@ -133,7 +133,7 @@ def _constant(text: str, result: Figure, places: Sequence[Place], question: Stat
     return Term(figure) if is_plain or converts else None
 
 
-def _lies_beyond(outcome: Outcome, figure: Figure, bound: str) -> bool:
+def _lies_beyond(outcome: CheckedSum, figure: Figure, bound: str) -> bool:
     value = outcome.value if figure.is_negative else abs(outcome.value)
     return value >= figure.signed if bound == "over" else value <= figure.signed
 

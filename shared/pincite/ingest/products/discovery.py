@@ -31,8 +31,8 @@ def discover_rows(services: Services, document_id: str, version: int) -> tuple[l
     files, settings = VersionFiles(services.files, document_id, version), services.settings
     if FORMATS[files.map().kind_at(1)].reader:  # discovery looks at where words are printed
         return [], None
-    printed = takewhile(lambda sheet: sheet.page_number and not sheet.is_slide, files.sheets())
-    pages = [PageView(number, sheet) for number, sheet in enumerate(printed, 1)]
+    printed = takewhile(lambda page: page.page_number and not page.is_slide, files.pages())
+    pages = [PageView(number, page) for number, page in enumerate(printed, 1)]
     entries, warning = discover(files.map(), pages), None
     if settings.model != EXTRACTIVE and settings.discovery_seconds:
         messages = digests(pages, patience_for(settings, settings.model).prompt_tokens)

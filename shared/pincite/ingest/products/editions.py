@@ -19,11 +19,11 @@ from pincite.records.documents import update_record
 from pincite.records.products.items import ProductItems, stored_numbers
 from pincite.records.version_files import VersionFiles
 
-_SHEETS_AT_ONCE = 256
+_PAGES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftEdition:
     version: Version
     products: list[PlacedProduct] = field(default_factory=list)
     links: list[list[LinkRun]] = field(default_factory=list)
@@ -37,20 +37,22 @@ def draft_edition(
     rows: Sequence[ProductRow],
     *,
     new: bool,
-) -> Draft:
+) -> DraftEdition:
     """Reads the stored pages and chunks, and writes nothing. Only a `new` list has to fit the version."""
     files = VersionFiles(services.files, record.id, version.number)
     products = place_products(rows, record.id, files.map(), strict=new)
     if not products:
-        return Draft(version)
-    starts = range(0, len(files.map().sheet_ends), _SHEETS_AT_ONCE)
-    sheets = (sheet for start in starts for sheet in files.sheets(start, start + _SHEETS_AT_ONCE))
-    products = review(products, sheets, set() if new else _stood_before(services.catalog, record))
+        return DraftEdition(version)
+    starts = range(0, len(files.map().page_ends), _PAGES_AT_ONCE)
+    pages = (page for start in starts for page in files.pages(start, start + _PAGES_AT_ONCE))
+    products = review(products, pages, set() if new else _stood_before(services.catalog, record))
     links = link_products(products, files.passages(0, version.chunk_count or 0), services.settings.max_links)
-    return Draft(version, products, links, _review_warning(products))
+    return DraftEdition(version, products, links, _review_warning(products))
 
 
-def store_edition(services: Services, record: DocumentRecord, draft: Draft, given: int | None) -> Edition:
+def store_edition(
+    services: Services, record: DocumentRecord, draft: DraftEdition, given: int | None
+) -> Edition:
     items = claim_items(services, record.id)
     items.save_edition(draft.products, draft.links, draft.version.chunk_count or 0)
     return Edition(

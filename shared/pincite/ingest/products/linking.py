@@ -9,7 +9,7 @@ from dataclasses import replace
 from pincite.errors import BusyError, ConflictError, InvalidRequestError, NotFoundError, TooLargeError
 from pincite.ingest.products.discovery import discover_rows
 from pincite.ingest.products.editions import (
-    Draft,
+    DraftEdition,
     claim_items,
     commit,
     draft_edition,
@@ -164,12 +164,12 @@ def _link_again(services: Services, record: DocumentRecord, version: Version) ->
         else:
             draft = _draft_discovered(services, record, version)
     except TooLargeError as error:
-        draft = Draft(version, warning=f"The products are not linked. {error}")
+        draft = DraftEdition(version, warning=f"The products are not linked. {error}")
     edition = store_edition(services, record, draft, state.given.number if state.given else None)
     commit(services, record, version, {}, edition)
 
 
-def _draft_discovered(services: Services, record: DocumentRecord, version: Version) -> Draft:
+def _draft_discovered(services: Services, record: DocumentRecord, version: Version) -> DraftEdition:
     rows, warning = discover_rows(services, record.id, version.number)
     return replace(draft_edition(services, record, version, rows, new=True), warning=warning)
 

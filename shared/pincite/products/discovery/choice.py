@@ -8,7 +8,7 @@ from pincite.models.pages import DocumentMap
 from pincite.products.discovery.contents import printed_outline
 from pincite.products.discovery.genre import reads_as_catalogue
 from pincite.products.discovery.headings import heading_outlines
-from pincite.products.discovery.outline import Entry, opening_pages, products_in
+from pincite.products.discovery.outline import OutlineEntry, opening_pages, products_in
 from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import clean_title
 from pincite.products.names import is_named
@@ -19,11 +19,11 @@ _NEARLY_ALL = 0.75
 _PAGES_OF_A_GROUP = 4
 
 
-def discover(document_map: DocumentMap, pages: Sequence[PageView]) -> list[Entry]:
+def discover(document_map: DocumentMap, pages: Sequence[PageView]) -> list[OutlineEntry]:
     """Bookmarks, then the printed contents, then headings. A later one wins only by being much finer."""
     marks = [mark for mark in document_map.bookmarks if 1 <= mark.page_number <= len(pages)]
     best = _products(
-        [Entry(clean_title(mark.title), mark.page_number, level=mark.level) for mark in marks], pages
+        [OutlineEntry(clean_title(mark.title), mark.page_number, level=mark.level) for mark in marks], pages
     )
     listed = _products(printed_outline(pages, document_map.labels), pages)
     if len(listed) > _FINER * len(best) and (_misses_much(best, listed) or _are_long(best)):
@@ -34,9 +34,9 @@ def discover(document_map: DocumentMap, pages: Sequence[PageView]) -> list[Entry
     return best
 
 
-def _by_headings(pages: Sequence[PageView]) -> list[Entry]:
+def _by_headings(pages: Sequence[PageView]) -> list[OutlineEntry]:
     """A product's name is usually the largest thing on its first page."""
-    best: list[Entry] = []
+    best: list[OutlineEntry] = []
     most = 0
     for outline, overshadowed in heading_outlines(pages):
         found = _products(outline, pages)
@@ -50,28 +50,32 @@ def _by_headings(pages: Sequence[PageView]) -> list[Entry]:
     return best
 
 
-def _products(outline: Sequence[Entry], pages: Sequence[PageView]) -> list[Entry]:
+def _products(outline: Sequence[OutlineEntry], pages: Sequence[PageView]) -> list[OutlineEntry]:
     found = products_in(outline, pages)
     return found if len(found) >= _LEAST_PRODUCTS and reads_as_catalogue(found, pages) else []
 
 
-def _misses_much(coarse: Sequence[Entry], fine: Sequence[Entry]) -> bool:
+def _misses_much(coarse: Sequence[OutlineEntry], fine: Sequence[OutlineEntry]) -> bool:
     covered = {page for entry in coarse for page in range(entry.first, entry.last + 1)}
     return 3 * sum(entry.first in covered for entry in fine) < len(fine)
 
 
-def _are_long(entries: Sequence[Entry]) -> bool:
+def _are_long(entries: Sequence[OutlineEntry]) -> bool:
     return bool(entries) and median(entry.page_count for entry in entries) >= _PAGES_OF_A_GROUP
 
 
-def _are_groups(coarse: Sequence[Entry], fine: Sequence[Entry], pages: Sequence[PageView]) -> bool:
+def _are_groups(
+    coarse: Sequence[OutlineEntry], fine: Sequence[OutlineEntry], pages: Sequence[PageView]
+) -> bool:
     """A product may be long and have titles of its own, so each finer entry must bring its own measures."""
     measured = sum(any(page.has_measures for page in opening_pages(entry, pages)) for entry in fine)
     complete = measured >= _NEARLY_ALL * len(fine) or _are_listings(fine, pages)
     return complete and _are_long(coarse) and not _are_parts(fine, coarse, pages)
 
 
-def _are_parts(fine: Sequence[Entry], coarse: Sequence[Entry], pages: Sequence[PageView]) -> bool:
+def _are_parts(
+    fine: Sequence[OutlineEntry], coarse: Sequence[OutlineEntry], pages: Sequence[PageView]
+) -> bool:
     """True for "Made to last" under "Luna", whose name goes on; false for "Luna" under "Chairs"."""
     if not coarse or _misses_much(coarse, fine) or _are_listings(fine, pages):
         return False
@@ -80,11 +84,11 @@ def _are_parts(fine: Sequence[Entry], coarse: Sequence[Entry], pages: Sequence[P
     return 3 * sum(is_named(parents[page].name, pages[page - 1].text) for page in inside) > len(inside)
 
 
-def _share_pages(entries: Sequence[Entry]) -> bool:
+def _share_pages(entries: Sequence[OutlineEntry]) -> bool:
     return len(entries) >= 2 * len({entry.first for entry in entries})
 
 
-def _are_listings(entries: Sequence[Entry], pages: Sequence[PageView]) -> bool:
+def _are_listings(entries: Sequence[OutlineEntry], pages: Sequence[PageView]) -> bool:
     """Several to a page, each a picture's caption or with the same labels under it as the others."""
     if not _share_pages(entries):
         return False

@@ -10,7 +10,7 @@ from itertools import count, pairwise, takewhile
 from pincite.locations.page_ranges import PageRange, range_pieces
 from pincite.locations.printed_pages import PrintedPages
 from pincite.products.discovery.contents_layouts import Pair, readings
-from pincite.products.discovery.outline import Entry, stands
+from pincite.products.discovery.outline import OutlineEntry, stands
 from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import could_be_name, is_other_matter
 from pincite.products.names import NameFinder, is_named, name_key
@@ -21,7 +21,7 @@ _LEAST_SHARE_CONFIRMED = 0.4
 _PAGES_TO_A_SECTION = 6
 
 
-def printed_outline(pages: Sequence[PageView], labels: Sequence[str | None]) -> list[Entry]:
+def printed_outline(pages: Sequence[PageView], labels: Sequence[str | None]) -> list[OutlineEntry]:
     """Each way of reading a page as contents is tried, and the pages that it points at decide."""
     tried = [
         (page, pairs)
@@ -30,7 +30,7 @@ def printed_outline(pages: Sequence[PageView], labels: Sequence[str | None]) -> 
         if _could_be_contents(pairs, page)
     ]
     locator = _Locator(pages, labels, {pair.title.text for _, pairs in tried for pair in pairs})
-    lists: dict[int, list[Entry]] = {}
+    lists: dict[int, list[OutlineEntry]] = {}
     most: Counter[int] = Counter()
     for page, pairs in tried:
         entries, confirmed = locator.locate(pairs, page)
@@ -57,11 +57,11 @@ def _is_title(text: str) -> bool:
     return could_be_name(text) or is_other_matter(text)
 
 
-def _is_in_page_order(entries: Sequence[Entry]) -> bool:
+def _is_in_page_order(entries: Sequence[OutlineEntry]) -> bool:
     return sum(later.first < earlier.first for earlier, later in pairwise(entries)) <= len(entries) / 5
 
 
-def _joined(lists: dict[int, list[Entry]], main: int) -> list[Entry]:
+def _joined(lists: dict[int, list[OutlineEntry]], main: int) -> list[OutlineEntry]:
     """The main list with the pages that continue it, and each list that opens a section of its own."""
     sources = {main}
     for step in (-1, 1):
@@ -94,7 +94,7 @@ class _Locator:
             for place in finder.find(page.text):
                 self._found_on[names[place]].append(page.number)
 
-    def locate(self, pairs: Sequence[Pair], source: PageView) -> tuple[list[Entry], int]:
+    def locate(self, pairs: Sequence[Pair], source: PageView) -> tuple[list[OutlineEntry], int]:
         """The entries, and how many of them their pages bear out."""
         ways = [[self._printed.candidates(pair.reference) for pair in pairs]]
         for per_page in (1, 2):  # a spread holds two printed pages
@@ -105,7 +105,7 @@ class _Locator:
 
     def _entries(
         self, pairs: Sequence[Pair], ranges: Sequence[list[PageRange]], source: PageView
-    ) -> tuple[list[Entry], int]:
+    ) -> tuple[list[OutlineEntry], int]:
         entries, proven = [], []
         for pair, candidates in zip(pairs, ranges, strict=True):
             options = [
@@ -116,19 +116,19 @@ class _Locator:
             borne_out = [entry for entry in options if self._is_proven(entry)]
             for entry in (borne_out or options)[:1]:
                 if pair.indented and entry.name == pair.title.text:
-                    entries.append(Entry(pair.above, entry.first, level=entry.level - 1))
+                    entries.append(OutlineEntry(pair.above, entry.first, level=entry.level - 1))
                 entries.append(entry)
             proven += borne_out[:1]
         if len({entry.first for entry in proven}) < _LEAST_ENTRIES:
             return [], 0
         return entries, len({name_key(entry.name) for entry in proven})
 
-    def _entry(self, pair: Pair, first: int, last: int) -> Entry:
+    def _entry(self, pair: Pair, first: int, last: int) -> OutlineEntry:
         whole = f"{pair.above} {pair.title.text}"
         name = whole if pair.above and is_named(whole, self._pages[first - 1].text) else pair.title.text
-        return Entry(name, first, last if last > first else 0, pair.level)
+        return OutlineEntry(name, first, last if last > first else 0, pair.level)
 
-    def _is_proven(self, entry: Entry) -> bool:
+    def _is_proven(self, entry: OutlineEntry) -> bool:
         """Its words are on the very page, and are not found just anywhere."""
         common = len(self._found_on.get(entry.name, ())) > max(len(self._pages) / 2, 8)
         pictured = self._pages[entry.first - 1].word_count < 5

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pincite.products.discovery.outline import Entry, opening_pages
+from pincite.products.discovery.outline import OutlineEntry, opening_pages
 from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import reads_as_topic
 from pincite.products.names import name_key
@@ -10,7 +10,7 @@ from pincite.products.names import name_key
 _WORDS_OF_A_SHORT_PAGE = 150
 
 
-def reads_as_catalogue(entries: Sequence[Entry], pages: Sequence[PageView]) -> bool:
+def reads_as_catalogue(entries: Sequence[OutlineEntry], pages: Sequence[PageView]) -> bool:
     """Most entries open with measures; or they are named like things, and are brands or have few words."""
 
     def most(holds: Callable[[str, PageView], bool]) -> bool:
@@ -36,4 +36,4 @@ def _is_brand(name: str, page: PageView) -> bool:
 
 
 def _is_repeated(name: str, page: PageView) -> bool:
-    return f" {name_key(page.sheet.text)} ".count(f" {name_key(name)} ") > 1
+    return f" {name_key(page.stored.text)} ".count(f" {name_key(name)} ") > 1

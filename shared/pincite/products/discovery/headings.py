@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pincite.products.discovery.outline import Entry
+from pincite.products.discovery.outline import OutlineEntry
 from pincite.products.discovery.pages import PageView, TextLine, stacked
 from pincite.products.discovery.wording import clean_title, is_other_matter
 from pincite.products.names import is_named, name_key
@@ -18,7 +18,7 @@ _MOST_APPEARANCES = 2
 
 
 class Headings(NamedTuple):
-    outline: list[Entry]
+    outline: list[OutlineEntry]
     overshadowed: set[int]
     """The pages on which a larger title starts, other than a recurring one."""
 
@@ -34,34 +34,34 @@ def heading_outlines(pages: Sequence[PageView]) -> Iterator[Headings]:
     body = _body_size(pages)
     titles = [title for page in pages for title in _titles(page, body)]
     recurring = _recurring(_appearances(titles))
-    by_page = {page.number: list(page.sheet.furniture) for page in pages}
+    by_page = {page.number: list(page.stored.furniture) for page in pages}
     for title in titles:
         by_page[title.page].append(title.text)
-    larger: list[Entry] = []
+    larger: list[OutlineEntry] = []
     for own in [*_by_size(titles)[:_MOST_SIZES], _running_headers(pages)]:
         appearances = _appearances(own)
         named = _names_among(appearances)
         led = {entry.first for entry in larger if name_key(entry.name) not in recurring}
         named = _from_first_mention(named, {title.page for title in own}, by_page)
         # Larger titles only mark where a product ends, so they go in without a name.
-        ends = [Entry("", page) for page in led - {entry.first for entry in named}]
+        ends = [OutlineEntry("", page) for page in led - {entry.first for entry in named}]
         yield Headings(sorted(named + ends, key=lambda entry: entry.first), led)
         larger += appearances
 
 
-def _names_among(appearances: Sequence[Entry]) -> list[Entry]:
+def _names_among(appearances: Sequence[OutlineEntry]) -> list[OutlineEntry]:
     """A title that keeps coming back is a subheading, and a size used mostly for those names no products."""
     recurring = _recurring(appearances)
     named = [entry for entry in appearances if name_key(entry.name) not in recurring]
     return named if 2 * sum(not is_other_matter(entry.name) for entry in named) >= len(appearances) else []
 
 
-def _recurring(appearances: Iterable[Entry]) -> set[str]:
+def _recurring(appearances: Iterable[OutlineEntry]) -> set[str]:
     counts = Counter(name_key(entry.name) for entry in appearances)
     return {key for key, count in counts.items() if count > _MOST_APPEARANCES}
 
 
-def _appearances(titles: Iterable[_Title]) -> list[Entry]:
+def _appearances(titles: Iterable[_Title]) -> list[OutlineEntry]:
     """A title repeated on the next page, or on the next but one, is the same appearance."""
     last_seen: dict[str, int] = {}
     found = []
@@ -69,14 +69,14 @@ def _appearances(titles: Iterable[_Title]) -> list[Entry]:
         name = clean_title(title.text)
         key = name_key(name)
         if any(map(str.isalpha, key)) and title.page - last_seen.get(key, -2) > 2:
-            found.append(Entry(name, title.page))
+            found.append(OutlineEntry(name, title.page))
         last_seen[key] = title.page
     return found
 
 
 def _from_first_mention(
-    entries: Sequence[Entry], taken: set[int], titles: dict[int, list[str]]
-) -> list[Entry]:
+    entries: Sequence[OutlineEntry], taken: set[int], titles: dict[int, list[str]]
+) -> list[OutlineEntry]:
     """On a spread, the largest print of a name may be on the second page."""
     return [
         replace(entry, first=before)
@@ -88,11 +88,11 @@ def _from_first_mention(
 
 
 def _running_headers(pages: Sequence[PageView]) -> list[_Title]:
-    counts = Counter(line for page in pages for line in set(page.sheet.furniture))
+    counts = Counter(line for page in pages for line in set(page.stored.furniture))
     return [
         _Title(page.number, line)
         for page in pages
-        for line in page.sheet.furniture
+        for line in page.stored.furniture
         if 1 < counts[line] <= len(pages) / 2
     ]
 

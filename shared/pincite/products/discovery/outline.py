@@ -16,7 +16,7 @@ _SHARE_OF_NAME_ON_PAGE = 0.6
 
 
 @dataclass(frozen=True)
-class Entry:
+class OutlineEntry:
     name: str
     first: int
     last: int = 0
@@ -30,11 +30,11 @@ class Entry:
 
 @dataclass
 class _Branch:
-    entry: Entry
+    entry: OutlineEntry
     children: list["_Branch"] = field(default_factory=list)
 
 
-def products_in(outline: Sequence[Entry], pages: Sequence[PageView]) -> list[Entry]:
+def products_in(outline: Sequence[OutlineEntry], pages: Sequence[PageView]) -> list[OutlineEntry]:
     """The outline's deepest entries that have names of their own, each with its last page."""
     names = without_section_numbers([entry.name for entry in outline])
     roots = _tree([replace(entry, name=name) for entry, name in zip(outline, names, strict=True)])
@@ -46,19 +46,19 @@ def products_in(outline: Sequence[Entry], pages: Sequence[PageView]) -> list[Ent
     return _without_odd_ends(standing, _grouped_pages(roots, groups) or range(len(pages) + 1), pages)
 
 
-def stands(entry: Entry, pages: Sequence[PageView]) -> bool:
+def stands(entry: OutlineEntry, pages: Sequence[PageView]) -> bool:
     """Most of its words are on its first pages: outlines shorten and misspell what the page prints."""
     wanted = set(terms(entry.name))
     printed = frozenset().union(*(page.terms for page in opening_pages(entry, pages)))
     return bool(wanted) and len(wanted & printed) >= _SHARE_OF_NAME_ON_PAGE * len(wanted)
 
 
-def opening_pages(entry: Entry, pages: Sequence[PageView]) -> Sequence[PageView]:
+def opening_pages(entry: OutlineEntry, pages: Sequence[PageView]) -> Sequence[PageView]:
     """Two, since a product often opens with a full-page picture."""
     return pages[entry.first - 1 : min(entry.first + 1, entry.last or len(pages))]
 
 
-def _tree(outline: Sequence[Entry]) -> list[_Branch]:
+def _tree(outline: Sequence[OutlineEntry]) -> list[_Branch]:
     roots: list[_Branch] = []
     path: list[_Branch] = []
     for entry in outline:
@@ -96,16 +96,16 @@ def _is_divided(branch: _Branch, repeated: set[str]) -> bool:
     return len(named) >= 3 or 2 * len(named) >= len(branch.children) > 0
 
 
-def _is_own_name(entry: Entry, repeated: set[str]) -> bool:
+def _is_own_name(entry: OutlineEntry, repeated: set[str]) -> bool:
     return could_be_name(entry.name) and name_key(entry.name) not in repeated
 
 
-def _is_part_of(parent_key: str, entry: Entry) -> bool:
+def _is_part_of(parent_key: str, entry: OutlineEntry) -> bool:
     """True for "Luna dimensions" under "Luna"."""
     return is_other_matter(name_key(entry.name).replace(parent_key, ""))
 
 
-def _leaves(branch: _Branch, repeated: set[str]) -> list[Entry]:
+def _leaves(branch: _Branch, repeated: set[str]) -> list[OutlineEntry]:
     name = branch.entry.name
     if _is_divided(branch, repeated):
         leaves = [entry for child in branch.children for entry in _leaves(child, repeated)]
@@ -118,13 +118,13 @@ def _is_container(name: str, leaf_count: int) -> bool:
     return leaf_count > 10 or "prod" in name_key(name)
 
 
-def _sections(branch: _Branch, repeated: set[str]) -> list[Entry]:
+def _sections(branch: _Branch, repeated: set[str]) -> list[OutlineEntry]:
     """Every entry at which the product before it ends."""
     children = branch.children if _is_divided(branch, repeated) else []
     return [branch.entry, *(entry for child in children for entry in _sections(child, repeated))]
 
 
-def _grouped_pages(roots: Sequence[_Branch], groups: Sequence[list[Entry]]) -> range | None:
+def _grouped_pages(roots: Sequence[_Branch], groups: Sequence[list[OutlineEntry]]) -> range | None:
     """Where the products start, if most of them come in groups with no single ones in between."""
     grouped = [group for root, group in zip(roots, groups, strict=True) if group and group != [root.entry]]
     firsts = [entry.first for group in grouped for entry in group]
@@ -134,7 +134,9 @@ def _grouped_pages(roots: Sequence[_Branch], groups: Sequence[list[Entry]]) -> r
     return span if sum(entry.first in span for group in groups for entry in group) == len(firsts) else None
 
 
-def _with_ends(entries: Sequence[Entry], starts: Sequence[int], pages: Sequence[PageView]) -> list[Entry]:
+def _with_ends(
+    entries: Sequence[OutlineEntry], starts: Sequence[int], pages: Sequence[PageView]
+) -> list[OutlineEntry]:
     ended = []
     for entry in entries:
         following = bisect_right(starts, entry.first)
@@ -145,7 +147,7 @@ def _with_ends(entries: Sequence[Entry], starts: Sequence[int], pages: Sequence[
     return [entry if entry.last else replace(entry, last=_last_page(entry, usual, pages)) for entry in ended]
 
 
-def _last_page(entry: Entry, usual_length: int, pages: Sequence[PageView]) -> int:
+def _last_page(entry: OutlineEntry, usual_length: int, pages: Sequence[PageView]) -> int:
     """Nothing says where the last product ends: it is as long as the others, or as its name goes on."""
     last = min(entry.first + usual_length - 1, len(pages))
     while last < len(pages) and is_named(entry.name, pages[last].text):
@@ -153,7 +155,9 @@ def _last_page(entry: Entry, usual_length: int, pages: Sequence[PageView]) -> in
     return last
 
 
-def _without_odd_ends(entries: list[Entry], grouped: range, pages: Sequence[PageView]) -> list[Entry]:
+def _without_odd_ends(
+    entries: list[OutlineEntry], grouped: range, pages: Sequence[PageView]
+) -> list[OutlineEntry]:
     """Drops front and back matter, which lacks the labels that product pages share, or stands in no group."""
     labels = [frozenset().union(*(page.labels for page in opening_pages(entry, pages))) for entry in entries]
     counts = Counter(label for own in labels for label in own)
@@ -163,7 +167,7 @@ def _without_odd_ends(entries: list[Entry], grouped: range, pages: Sequence[Page
     if usual < 2:
         return [entry for entry in entries if entry.first in grouped]
 
-    def fits(entry: Entry, count: int) -> bool:
+    def fits(entry: OutlineEntry, count: int) -> bool:
         if entry.first not in grouped:
             return count > 0.75 * usual
         return count > 0.25 * usual or any(page.has_measures for page in opening_pages(entry, pages))

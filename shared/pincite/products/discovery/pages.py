@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pincite.models.pages import Sheet
+from pincite.models.pages import StoredPage
 from pincite.products.names import name_key
 from pincite.products.placing import all_text
 from pincite.text.words import terms, words
@@ -61,24 +61,24 @@ def stacked(lines: Iterable[TextLine]) -> Iterator[tuple[TextLine, TextLine]]:
 @dataclass(frozen=True)
 class PageView:
     number: int
-    sheet: Sheet
+    stored: StoredPage
 
     @cached_property
     def lines(self) -> list[TextLine]:
         """The level ones, in reading order."""
-        text, offset = self.sheet.text, self.sheet.start_position
-        titles = (region for region in self.sheet.regions if region.type == "TITLE")
+        text, offset = self.stored.text, self.stored.start_position
+        titles = (region for region in self.stored.regions if region.type == "TITLE")
         in_titles = {at for title in titles for at in range(title.start_position, title.end_position)}
         return [
             TextLine(printed, run.left, run.top, run.right, run.bottom, run.start in in_titles)
-            for run in self.sheet.runs
+            for run in self.stored.runs
             if run.direction in ("right", "left")
             and (printed := text[run.start - offset : run.end - offset].strip())
         ]
 
     @cached_property
     def text(self) -> str:
-        return all_text(self.sheet)
+        return all_text(self.stored)
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -92,12 +92,12 @@ class PageView:
 
     @cached_property
     def word_count(self) -> int:
-        return sum(word.isalpha() for word in words(self.sheet.text))
+        return sum(word.isalpha() for word in words(self.stored.text))
 
     @cached_property
     def is_pictures(self) -> bool:
         """Few words, and either a picture or nothing to say that it is a page of data."""
-        pictured = any(region.type == "IMAGE" for region in self.sheet.regions)
+        pictured = any(region.type == "IMAGE" for region in self.stored.regions)
         few = (
             self.word_count <= _WORDS_ON_A_PAGE_OF_PICTURES
             and len(self.lines) <= _LINES_ON_A_PAGE_OF_PICTURES
@@ -107,5 +107,5 @@ class PageView:
     @cached_property
     def has_measures(self) -> bool:
         """Sizes, ratings, prices or part numbers, and more than prose has in passing."""
-        count = len(_MEASURE.findall(self.sheet.text)) + len(set(_PART_NUMBER.findall(self.sheet.text)))
+        count = len(_MEASURE.findall(self.stored.text)) + len(set(_PART_NUMBER.findall(self.stored.text)))
         return count >= max(self.word_count / _WORDS_PER_MEASURE, 1)

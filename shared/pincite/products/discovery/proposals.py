@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from pincite.errors import InvalidRequestError
-from pincite.products.discovery.outline import Entry
+from pincite.products.discovery.outline import OutlineEntry
 from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import could_be_name
 from pincite.products.list_files import parse_entries
@@ -40,17 +40,17 @@ def digests(pages: Sequence[PageView], most_tokens: int) -> list[str]:
     return ["\n".join(run) for run in runs]
 
 
-def believed(reply: str, pages: Sequence[PageView]) -> Iterator[Entry]:
+def believed(reply: str, pages: Sequence[PageView]) -> Iterator[OutlineEntry]:
     """The proposals whose names stand on the pages given for them."""
     for found in _OBJECT.finditer(reply):
         with suppress(ValueError, RecursionError, InvalidRequestError):
             (row,) = parse_entries([json.loads(found[0])], 1)
             for first, last in row.pages if could_be_name(row.name) else ():
                 if last <= len(pages) and any(is_named(row.name, p.text) for p in pages[first - 1 : last]):
-                    yield Entry(row.name, first, last)
+                    yield OutlineEntry(row.name, first, last)
 
 
-def with_proposals(found: Sequence[Entry], proposed: Sequence[Entry]) -> list[Entry]:
+def with_proposals(found: Sequence[OutlineEntry], proposed: Sequence[OutlineEntry]) -> list[OutlineEntry]:
     """A proposal adds nothing if a longer or shorter form of its name was found on the same pages."""
     known, offered = (NameFinder([entry.name] for entry in entries) for entries in (found, proposed))
     pairs = [(old, new) for old, entry in enumerate(found) for new in offered.find(entry.name)]
@@ -66,6 +66,6 @@ def with_proposals(found: Sequence[Entry], proposed: Sequence[Entry]) -> list[En
 
 def _digest(page: PageView) -> str:
     largest = sorted(page.lines, key=lambda line: -line.size)[:4]
-    titles = [text[:80] for text in (*(line.text for line in largest), *page.sheet.furniture[:3])]
-    opening = " ".join(page.sheet.text[:_CHARACTERS_PER_PAGE].split())
+    titles = [text[:80] for text in (*(line.text for line in largest), *page.stored.furniture[:3])]
+    opening = " ".join(page.stored.text[:_CHARACTERS_PER_PAGE].split())
     return json.dumps({"page": page.number, "titles": titles, "text": opening}, ensure_ascii=False)

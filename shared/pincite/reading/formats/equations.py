@@ -10,13 +10,13 @@ _ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
 _BEFORE_AN_OPERAND, _AFTER_AN_OPERAND = "=≈≠<>≤≥+-−±([{,;", "=≈≠<>≤≥+-−±)]},;."
 
 
-class Term(NamedTuple):
+class EquationTerm(NamedTuple):
     text: str
     shape: Literal["plain", "closed", "fraction", "scripted", "several"] = "plain"
     """What is closed has brackets of its own."""
 
 
-def row(terms: Iterable[Term]) -> Term:
+def row(terms: Iterable[EquationTerm]) -> EquationTerm:
     """Side by side."""
     found = [each for each in terms if each.text]
     if len(found) == 1:
@@ -36,33 +36,33 @@ def row(terms: Iterable[Term]) -> Term:
             would_join = at and "scripted" in (found[at - 1].shape, term.shape) and text[-1].isalnum()
             is_factor = at and found[at - 1].shape == "plain" and not term.text[0].isdecimal()
             text += f" {term.text}" if would_join and term.text[0].isalnum() and not is_factor else term.text
-    return Term(text, "plain" if all(each.shape == "plain" for each in found) else "several")
+    return EquationTerm(text, "plain" if all(each.shape == "plain" for each in found) else "several")
 
 
-def fraction(above: Term, below: Term) -> Term:
+def fraction(above: EquationTerm, below: EquationTerm) -> EquationTerm:
     parts = (each.text if each.shape == "scripted" else _as_one(each) for each in (above, below))
-    return Term("/".join(parts), "fraction")
+    return EquationTerm("/".join(parts), "fraction")
 
 
-def root(base: Term, degree: Term) -> Term:
+def root(base: EquationTerm, degree: EquationTerm) -> EquationTerm:
     if sign := _ROOTS.get(degree.text.strip()):
-        return Term(f"{sign}({base.text})", "scripted")
-    return Term(f"{_as_one(base)}^(1/{_as_one(degree)})", "scripted")
+        return EquationTerm(f"{sign}({base.text})", "scripted")
+    return EquationTerm(f"{_as_one(base)}^(1/{_as_one(degree)})", "scripted")
 
 
-def scripted(base: Term, below: Term, above: Term) -> Term:
+def scripted(base: EquationTerm, below: EquationTerm, above: EquationTerm) -> EquationTerm:
     is_name = base.shape == "plain" and base.text.isalpha()
     text = base.text if is_name else _as_one(base)
     if below.text:
         text += f"_{below.text if below.text.isalnum() else _as_one(below)}"
-    return Term(text + (f"^{_as_one(above)}" if above.text else ""), "scripted")
+    return EquationTerm(text + (f"^{_as_one(above)}" if above.text else ""), "scripted")
 
 
-def bracketed(opening: str, terms: Sequence[Term], closing: str, between: str = ", ") -> Term:
+def bracketed(opening: str, terms: Sequence[EquationTerm], closing: str, between: str = ", ") -> EquationTerm:
     text = opening + between.join(each.text for each in terms) + closing
-    return Term(text, "closed" if opening and closing else "several")
+    return EquationTerm(text, "closed" if opening and closing else "several")
 
 
-def _as_one(term: Term) -> str:
+def _as_one(term: EquationTerm) -> str:
     text = term.text.strip()
     return text if not text or term.shape == "closed" or _ONE_THING.fullmatch(text) else f"({text})"

@@ -85,9 +85,9 @@ def _in_rich_text(data: bytes) -> _Objects:
         return content[at + 4 :][: unpack_from("<I", content, at)[0]]
 
     if _RTF_OBJECT.search(data):
-        from pincite.reading.formats.word.rtf_text import ShownText
+        from pincite.reading.formats.word.rtf_text import RtfText
 
-        yield from (("", partial(read, each)) for each in _RTF_OBJECT.findall(ShownText(data).data))
+        yield from (("", partial(read, each)) for each in _RTF_OBJECT.findall(RtfText(data).data))
 
 
 def _in_old_slides(file: OleFileIO, limits: Limits) -> _Objects:

@@ -1,4 +1,4 @@
-"""Blocks, written out as a document's text with its sheets, regions and sections."""
+"""Blocks, written out as a document's text with its pages, regions and sections."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from pincite.models.pages import (
     MergedCell,
     Region,
     Section,
-    Sheet,
+    StoredPage,
     Table,
     UnreadPage,
 )
@@ -21,11 +21,11 @@ from pincite.reading.formats.blocks import Block, without_pictures
 from pincite.reading.formats.grids import Grid
 from pincite.reading.formats.pictures import PictureLoader, ShownPicture
 from pincite.reading.layout.wording import SCALE_NOTE
-from pincite.reading.text_files import SHEET_CHARACTERS, too_much_text
+from pincite.reading.text_files import PAGE_CHARACTERS, too_much_text
 
 _GAP = "\n\n"
-_PICTURE_CHARACTERS = SHEET_CHARACTERS // 10
-"""The room that a picture takes on a sheet, before its words are known."""
+_PICTURE_CHARACTERS = PAGE_CHARACTERS // 10
+"""The room that a picture takes on a page, before its words are known."""
 _CHARACTERS_PER_COLUMN = 200
 _LONGEST_CAPTION = 400
 _LONGEST_CAPTION_LINE = 90
@@ -47,12 +47,12 @@ class Division:
 class DocumentWriter:
     name: str
     max_characters: int
-    _sheets: list[Sheet] = field(default_factory=list)
+    _pages: list[StoredPage] = field(default_factory=list)
     _sections: list[Section] = field(default_factory=list)
     _texts: list[str] = field(default_factory=list)
     _regions: list[Region] = field(default_factory=list)
     _pictures: PictureLoader = field(default_factory=PictureLoader)
-    _pictures_on_sheet: int = 0
+    _pictures_on_page: int = 0
     _start: int = 0
     _position: int = 0
 
@@ -66,7 +66,7 @@ class DocumentWriter:
                 continue
             at += 1
             if block.type == "TITLE":
-                self._make_room(division, SHEET_CHARACTERS // 2)
+                self._make_room(division, PAGE_CHARACTERS // 2)
                 self._sections.append(
                     Section(name=block.text, level=block.level or 1, start_position=self._position)
                 )
@@ -77,12 +77,12 @@ class DocumentWriter:
                 rows, columns = ([number] for number in block.cell) if block.cell else ([], [])
                 self._put(block, block.text, None, rows, columns)
         if self._regions or division.page_number:
-            self._end_sheet(division)
+            self._end_page(division)
 
     def finish(
         self, kind: FileKind, title: str, warnings: list[str], unread: Sequence[UnreadPage] = ()
     ) -> DocumentText:
-        starts = (each.start_position for sheet in self._sheets for each in sheet.regions if not each.source)
+        starts = (each.start_position for page in self._pages for each in page.regions if not each.source)
         first = next(starts, 0)
         opening = [
             each.name for each in self._sections[:1] if each.start_position == first and kind != "xlsx"
@@ -90,20 +90,20 @@ class DocumentWriter:
         document_map = DocumentMap(
             kind=kind,
             title=(" ".join(title.split()) or "".join(opening))[:_LONGEST_CAPTION],
-            sheet_ends=[sheet.end_position for sheet in self._sheets],
+            page_ends=[page.end_position for page in self._pages],
             sections=self._sections,
         )
-        return DocumentText(document_map, self._sheets, list(unread), warnings)
+        return DocumentText(document_map, self._pages, list(unread), warnings)
 
     def _write_picture(self, division: Division, block: Block, picture: ShownPicture, caption: str) -> None:
         """Only its mark: the gap that follows every block."""
         self._make_room(division, _PICTURE_CHARACTERS)
         self._put(block, "", None, [], [])
         self._regions[-1].source = self._pictures.source(picture, caption)
-        self._pictures_on_sheet += 1
+        self._pictures_on_page += 1
 
     def _write_table(self, division: Division, block: Block, grid: Grid, caption: str) -> None:
-        """A long one goes on over several sheets, as it would over the pages of a PDF."""
+        """A long one goes on over several pages, as it would over the pages of a PDF."""
         starts = [0] if division.page_number else list(_part_starts(grid))
         merged = _merged_by_part(grid, starts)
         for at, (first, stop) in enumerate(pairwise([*starts, len(grid.rows)])):
@@ -143,16 +143,16 @@ class DocumentWriter:
         self._position = end + len(_GAP)
 
     def _make_room(self, division: Division, length: int) -> None:
-        length += _PICTURE_CHARACTERS * self._pictures_on_sheet
-        is_full = self._position - self._start + length > SHEET_CHARACTERS
+        length += _PICTURE_CHARACTERS * self._pictures_on_page
+        is_full = self._position - self._start + length > PAGE_CHARACTERS
         if is_full and self._regions and not division.page_number:
             is_introduced = self._regions[-1].type in ("TITLE", "CAPTION")
-            if not is_introduced or self._position - self._start > 2 * SHEET_CHARACTERS:
-                self._end_sheet(division)
+            if not is_introduced or self._position - self._start > 2 * PAGE_CHARACTERS:
+                self._end_page(division)
 
-    def _end_sheet(self, division: Division) -> None:
-        self._sheets.append(
-            Sheet(
+    def _end_page(self, division: Division) -> None:
+        self._pages.append(
+            StoredPage(
                 page_number=division.page_number,
                 is_slide=division.page_number is not None,
                 sheet=division.sheet,
@@ -164,7 +164,7 @@ class DocumentWriter:
             )
         )
         self._texts, self._regions, self._start = [], [], self._position
-        self._pictures_on_sheet = 0
+        self._pictures_on_page = 0
 
 
 def _within(rows: Sequence[int], first: int, stop: int) -> list[int]:
@@ -174,7 +174,7 @@ def _within(rows: Sequence[int], first: int, stop: int) -> list[int]:
 def _part_starts(grid: Grid) -> Iterator[int]:
     yield 0
     # Each part repeats the header, which must stay a small share of it.
-    length, most = 0, max(SHEET_CHARACTERS, _CHARACTERS_PER_COLUMN * len(grid.headers))
+    length, most = 0, max(PAGE_CHARACTERS, _CHARACTERS_PER_COLUMN * len(grid.headers))
     for at, row in enumerate(grid.rows):
         size = sum(map(len, row)) + len(row)
         if length + size > most and at > grid.header_rows:

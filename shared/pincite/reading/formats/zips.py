@@ -17,7 +17,7 @@ _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
 
 
 def read_zip(data: bytes, name: str, limits: Limits) -> DocumentText:
-    return DocumentText(DocumentMap(kind="zip", sheet_ends=[]), [], [], [])
+    return DocumentText(DocumentMap(kind="zip", page_ends=[]), [], [], [])
 
 
 def zipped_files(data: bytes, name: str, limits: Limits) -> Iterator[PackedFile]:

@@ -3,13 +3,13 @@
 import re
 
 from pincite.models.printed import BLACKED_OUT, STRUCK, PrintedSpan
-from pincite.reading.layout.pieces import Block, Field, PrintedGrid
+from pincite.reading.layout.pieces import Field, PrintedBlock, PrintedGrid
 from pincite.reading.span_words import Word, span_of, words_of
 
 _BAR = re.compile(f"{BLACKED_OUT}+")
 
 
-def without_cancelled(blocks: list[Block]) -> list[Block]:
+def without_cancelled(blocks: list[PrintedBlock]) -> list[PrintedBlock]:
     for block in blocks:
         block.spans = standing(block.spans)
         if block.grid:

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from pincite.reading.layout.pieces import Block, Extent, Field, PrintedGrid
+from pincite.reading.layout.pieces import Extent, Field, PrintedBlock, PrintedGrid
 from pincite.reading.layout.wording import CONTINUED
 
 
-def link_tables(before: Sequence[Block], after: Sequence[Block]) -> None:
+def link_tables(before: Sequence[PrintedBlock], after: Sequence[PrintedBlock]) -> None:
     """If a table ends one page and its rows open the next, give them its columns."""
     earlier, later = _closing_table(before), _opening_table(after)
     if earlier and earlier.grid and later and later.grid:
         _carry_over(earlier.grid, later.grid)
 
 
-def link_sections(blocks: Sequence[Block]) -> None:
+def link_sections(blocks: Sequence[PrintedBlock]) -> None:
     """A heading or a wide gap may cut a table in two, and leave its second part without a header."""
     earlier: PrintedGrid | None = None
     for block in blocks:
@@ -40,7 +40,7 @@ def _carry_over(old: PrintedGrid, new: PrintedGrid) -> None:
     new.extents, new.headers, new.header_rows, new.carried = old.extents, old.headers, 0, old
 
 
-def _closing_table(blocks: Sequence[Block]) -> Block | None:
+def _closing_table(blocks: Sequence[PrintedBlock]) -> PrintedBlock | None:
     for block in reversed(blocks):
         if block.type == "TABLE":
             return block
@@ -49,7 +49,7 @@ def _closing_table(blocks: Sequence[Block]) -> Block | None:
     return None
 
 
-def _opening_table(blocks: Sequence[Block]) -> Block | None:
+def _opening_table(blocks: Sequence[PrintedBlock]) -> PrintedBlock | None:
     """A label or two may stand above the first full row."""
     for block in blocks[:4]:
         if block.type == "TABLE":

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pincite.models.printed import Comment, PrintedSpan
 from pincite.reading.comments import comment_lead, with_lead
 from pincite.reading.geometry import around
-from pincite.reading.layout.pieces import Block
+from pincite.reading.layout.pieces import PrintedBlock
 from pincite.reading.layout.wording import SENTENCE_END
 from pincite.reading.span_words import span_of, words_of
 from pincite.text.sentences import sentence_spans
@@ -20,13 +20,13 @@ _SMALLER = 0.93
 """The most that a footnote's type measures, as a share of its paragraph's."""
 
 
-def comment_blocks(comments: Sequence[Comment]) -> Iterator[Block]:
+def comment_blocks(comments: Sequence[Comment]) -> Iterator[PrintedBlock]:
     for text, author, box in comments:
         for part in with_lead(comment_lead(author), text):
-            yield Block("COMMENT", box, [PrintedSpan(part, *box, size=0)], settled=True)
+            yield PrintedBlock("COMMENT", box, [PrintedSpan(part, *box, size=0)], settled=True)
 
 
-def lift_notes(page: list[Block], following: Sequence[Block]) -> None:
+def lift_notes(page: list[PrintedBlock], following: Sequence[PrintedBlock]) -> None:
     """Moves notes above the paragraph before them, if that goes on after them."""
     opening = [block for block in following if block.spans][:1]
     at = 0
@@ -43,7 +43,7 @@ def lift_notes(page: list[Block], following: Sequence[Block]) -> None:
         at = end
 
 
-def _is_note(block: Block, paragraph: Block) -> bool:
+def _is_note(block: PrintedBlock, paragraph: PrintedBlock) -> bool:
     if block.type == "COMMENT":
         return True
     return (
@@ -56,7 +56,9 @@ def _is_note(block: Block, paragraph: Block) -> bool:
     )
 
 
-def _runs_past(paragraph: Block, notes: Sequence[Block], sequel: Block, is_last: bool) -> bool:
+def _runs_past(
+    paragraph: PrintedBlock, notes: Sequence[PrintedBlock], sequel: PrintedBlock, is_last: bool
+) -> bool:
     if sequel.type != "TEXT" or SENTENCE_END.search(paragraph.text[-6:].rstrip("⁾")):
         return False
     if not (is_last or sequel.box.left > paragraph.box.right) or sequel.size < _SMALLER * paragraph.size:
@@ -68,7 +70,7 @@ def _runs_past(paragraph: Block, notes: Sequence[Block], sequel: Block, is_last:
     return (is_marked or is_running_text) if goes_on else (is_marked and is_running_text)
 
 
-def _at_last_sentence(paragraph: Block) -> tuple[list[Block], Block]:
+def _at_last_sentence(paragraph: PrintedBlock) -> tuple[list[PrintedBlock], PrintedBlock]:
     """What comes before its last sentence, if anything does, and that sentence."""
     offset = sentence_spans(paragraph.text)[-1][0]
     head: list[PrintedSpan] = []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pincite.models.printed import BOLD, ITALIC, PrintedSpan
 from pincite.reading.geometry import holds
-from pincite.reading.layout.pieces import Block
+from pincite.reading.layout.pieces import PrintedBlock
 from pincite.reading.layout.wording import BULLET, CAPTION, SCALE_NOTE, is_formula
 from pincite.text.words import fold
 
@@ -36,7 +36,7 @@ def body_type(spans: Iterable[PrintedSpan]) -> BodyType:
     return BodyType(*max(weights, key=weights.__getitem__, default=(10, 0)))
 
 
-def name_kinds(blocks: Sequence[Block], body: BodyType, bookmarks: Iterable[str]) -> None:
+def name_kinds(blocks: Sequence[PrintedBlock], body: BodyType, bookmarks: Iterable[str]) -> None:
     """`bookmarks` are the titles of those that lead to this page."""
     marked = {_bare(title) for title in bookmarks} - {""}
     pictures = [block.box for block in blocks if block.type == "IMAGE"]
@@ -64,7 +64,7 @@ def name_kinds(blocks: Sequence[Block], body: BodyType, bookmarks: Iterable[str]
                 block.type = "CAPTION"
 
 
-def title_levels(titles: Sequence[Block]) -> list[int]:
+def title_levels(titles: Sequence[PrintedBlock]) -> list[int]:
     """Larger, bolder and capital titles rank higher. A rare look shares the rank of the next common one."""
     looks = [_look(title) for title in titles]
     counts = Counter(looks)
@@ -75,14 +75,14 @@ def title_levels(titles: Sequence[Block]) -> list[int]:
     return [levels[look] for look in looks]
 
 
-def _look(title: Block) -> tuple[int, int, int, bool, bool]:
+def _look(title: PrintedBlock) -> tuple[int, int, int, bool, bool]:
     text = title.text
     numbered = _NUMBERED.match(text)
     depth = numbered[1].count(".") if numbered else 0
     return round(title.size), title.style & BOLD, -depth, text.isupper(), not title.style & ITALIC
 
 
-def _is_title(block: Block, text: str, body: BodyType, following: Block | None) -> bool:
+def _is_title(block: PrintedBlock, text: str, body: BodyType, following: PrintedBlock | None) -> bool:
     scale = block.size / body.size
     if block.line_count > 3 or _is_aside(text) or BULLET.fullmatch(text[0]) or text[-1] in ",;，；":
         return False

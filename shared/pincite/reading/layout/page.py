@@ -12,7 +12,7 @@ from pincite.reading.layout.columns import drawn_together, in_reading_order
 from pincite.reading.layout.formulas import with_whole_formulas
 from pincite.reading.layout.paragraphs import close_stretched_lines, paragraphs
 from pincite.reading.layout.pictures import add_pictures, with_axes
-from pincite.reading.layout.pieces import Block, Line, PrintedCell, lines_of, text_block
+from pincite.reading.layout.pieces import Line, PrintedBlock, PrintedCell, lines_of, text_block
 from pincite.reading.layout.ruled_tables import cells_in, is_chart, lattices, ruled_table
 from pincite.reading.layout.table_finding import has_amounts, table_ranges
 from pincite.reading.layout.tables import open_table
@@ -24,13 +24,13 @@ _MOST_SPANS = 8_000
 """Past this a page is a map or a plot, and is read line by line."""
 
 
-def lay_out(printed: Print, regions: Sequence[Given] = (), *, trusted: bool = False) -> list[Block]:
+def lay_out(printed: Print, regions: Sequence[Given] = (), *, trusted: bool = False) -> list[PrintedBlock]:
     """`regions` are from elsewhere. Unless they are `trusted`, fonts and geometry may overrule them."""
     frames: dict[int, list[PrintedSpan]] = defaultdict(list)
     for span in printed.spans:
         frames[span.turn].append(span)
     turns = sorted(frames, key=lambda turn: -sum([len(span.text) for span in frames[turn]])) or [0]
-    blocks: list[Block] = []
+    blocks: list[PrintedBlock] = []
     for turn in turns:
         frame = _Frame(printed, turn, frames[turn])
         found = frame.blocks([(kind, frame.place(box)) for kind, box in regions], trusted)
@@ -46,7 +46,7 @@ def lay_out(printed: Print, regions: Sequence[Given] = (), *, trusted: bool = Fa
     return blocks
 
 
-def displayed(box: Rect | PrintedSpan, block: Block, printed: Print) -> Rect:
+def displayed(box: Rect | PrintedSpan, block: PrintedBlock, printed: Print) -> Rect:
     """From a block's frame to the page."""
     return to_display(mirror(box) if block.mirrored else box, block.turn, printed.width, printed.height)
 
@@ -70,7 +70,7 @@ class _Frame:
         box = to_frame(box, self._turn, self._printed.width, self._printed.height)
         return mirror(box) if self.mirrored else box
 
-    def blocks(self, regions: Sequence[Given], trusted: bool) -> list[Block]:
+    def blocks(self, regions: Sequence[Given], trusted: bool) -> list[PrintedBlock]:
         if len(self._cells) > _MOST_SPANS:
             return [text_block([line]) for line in lines_of(self._cells)]
         if trusted:
@@ -105,7 +105,7 @@ class _Frame:
                     blocks[0].box = box
                 self._set_aside(inside, blocks)
 
-    def _as_given(self, kind: RegionType, cells: list[PrintedCell], trusted: bool) -> list[Block]:
+    def _as_given(self, kind: RegionType, cells: list[PrintedCell], trusted: bool) -> list[PrintedBlock]:
         lines = lines_of(cells)
         if kind == "TABLE" and (table := open_table(lines, self._across)):
             return [table]
@@ -118,7 +118,7 @@ class _Frame:
         block.settled = True
         return [block]
 
-    def _set_aside(self, cells: list[PrintedCell], blocks: list[Block]) -> None:
+    def _set_aside(self, cells: list[PrintedCell], blocks: list[PrintedBlock]) -> None:
         """Finished blocks take the place of their cells."""
         taken = set(cells)
         order = cells[len(cells) // 2].order
@@ -129,12 +129,12 @@ class _Frame:
             [cell for cell in self._cells if cell not in taken] + stand_ins, key=attrgetter("order")
         )
 
-    def _flow(self, cells: list[PrintedCell]) -> list[Block]:
+    def _flow(self, cells: list[PrintedCell]) -> list[PrintedBlock]:
         """One column's tables and paragraphs."""
         lines = lines_of(with_whole_formulas(cells))
         right = max([line.right for line in lines])
         close_stretched_lines(lines, right)
-        blocks: list[Block] = []
+        blocks: list[PrintedBlock] = []
         done = 0
         for start, end in table_ranges(lines):
             if _may_be_table(lines[start:end], at_edge=start <= 1 or end == len(lines)):
@@ -147,7 +147,7 @@ class _Frame:
                     done = end
         return blocks + _text(lines[done:], right)
 
-    def _are_labels(self, lines: list[Line], table: Block) -> bool:
+    def _are_labels(self, lines: list[Line], table: PrintedBlock) -> bool:
         """Captions under a row of pictures, names under a title, or the two ends of a page's head."""
         if len(lines) > 5 or any(map(has_amounts, lines)):
             return False
@@ -172,7 +172,7 @@ class _Frame:
         )
 
 
-def _apart(lines: list[Line]) -> list[Block]:
+def _apart(lines: list[Line]) -> list[PrintedBlock]:
     """Each column as a paragraph of its own."""
     columns: dict[int, list[Line]] = defaultdict(list)
     for cell in (cell for line in lines for cell in line.cells):
@@ -190,8 +190,8 @@ def _may_be_table(lines: list[Line], at_edge: bool) -> bool:
     return not is_formula(" ".join([row.text for row in rows[:6]]))
 
 
-def _text(lines: list[Line], right: float) -> list[Block]:
-    blocks: list[Block] = []
+def _text(lines: list[Line], right: float) -> list[PrintedBlock]:
+    blocks: list[PrintedBlock] = []
     start = 0
     for at, line in enumerate(lines):
         if block := line.cells[0].block:

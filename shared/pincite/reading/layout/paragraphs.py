@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 
 from pincite.models.printed import BOLD
-from pincite.reading.layout.pieces import Block, Line, PrintedCell, text_block
+from pincite.reading.layout.pieces import Line, PrintedBlock, PrintedCell, text_block
 from pincite.reading.layout.wording import ITEM_START, SENTENCE_END, is_amount
 
 # Distances between baselines, in ems.
@@ -13,7 +13,7 @@ _TIGHTEST_LEADING = 1.2
 _LOOSEST_LEADING = 2.5
 
 
-def paragraphs(lines: Sequence[Line], right: float) -> list[Block]:
+def paragraphs(lines: Sequence[Line], right: float) -> list[PrintedBlock]:
     """`right` is the column's margin."""
     if not lines:
         return []

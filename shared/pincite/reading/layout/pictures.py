@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from pincite.models.printed import Rect
 from pincite.reading.geometry import area, around, holds, shared_width
-from pincite.reading.layout.pieces import Block
+from pincite.reading.layout.pieces import PrintedBlock
 from pincite.reading.layout.wording import CAPTION, is_amount
 
 _AXIS_REACH = 36
 """How far, in points, the numbers on a chart's axes may stand from its grid."""
 
 
-def add_pictures(blocks: list[Block], pictures: Sequence[Rect], page_area: float) -> None:
+def add_pictures(blocks: list[PrintedBlock], pictures: Sequence[Rect], page_area: float) -> None:
     """Each goes before the first block under it. One that lies behind the text is a background."""
     for picture in sorted(pictures, key=area, reverse=True):
         over = [block for block in blocks if holds(picture, block.box)]
@@ -30,7 +30,8 @@ def add_pictures(blocks: list[Block], pictures: Sequence[Rect], page_area: float
         box = around([picture, *(label.box for label in labels)])
         spans = [span for label in labels for span in label.spans]
         blocks.insert(
-            place_among([block.box for block in blocks], picture), Block("IMAGE", box, spans, settled=True)
+            place_among([block.box for block in blocks], picture),
+            PrintedBlock("IMAGE", box, spans, settled=True),
         )
 
 
@@ -45,7 +46,7 @@ def with_axes(grid: Rect) -> Rect:
     )
 
 
-def _is_label(block: Block) -> bool:
+def _is_label(block: PrintedBlock) -> bool:
     """A few words, or scattered ones that only looked like a table."""
     if block.settled or block.size > 13:
         return False

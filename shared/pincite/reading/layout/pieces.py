@@ -44,7 +44,7 @@ class PrintedGrid:
 
 
 @dataclass(slots=True)
-class Block:
+class PrintedBlock:
     """A region to be, in the frame of its text."""
 
     type: RegionType
@@ -82,7 +82,7 @@ class PrintedCell:
         "top",
     )
 
-    def __init__(self, span: PrintedSpan, order: int, block: Block | None = None) -> None:
+    def __init__(self, span: PrintedSpan, order: int, block: PrintedBlock | None = None) -> None:
         self.text, self.left, self.top, self.right, self.bottom, self.size, self.style = span[:7]
         self.spans = [span]
         self.order = order
@@ -200,10 +200,10 @@ def spans_of(lines: Iterable[Line]) -> Field:
     return [span for line in lines for cell in line.cells for span in cell.spans]
 
 
-def text_block(lines: Sequence[Line], kind: RegionType = "TEXT") -> Block:
+def text_block(lines: Sequence[Line], kind: RegionType = "TEXT") -> PrintedBlock:
     spans = spans_of(lines)
     style = lines[0].style & lines[-1].style
-    return Block(kind, around(spans), spans, lines[len(lines) // 2].size, style, len(lines))
+    return PrintedBlock(kind, around(spans), spans, lines[len(lines) // 2].size, style, len(lines))
 
 
 def _figures_apart(cell: PrintedCell) -> list[PrintedCell]:

@@ -10,7 +10,7 @@ from operator import attrgetter
 from pincite.models.printed import BOLD, Rect
 from pincite.reading.geometry import around, holds
 from pincite.reading.layout.merged_cells import merged_cells
-from pincite.reading.layout.pieces import Block, Extent, Line, PrintedCell, glued, side_by_side
+from pincite.reading.layout.pieces import Extent, Line, PrintedBlock, PrintedCell, glued, side_by_side
 from pincite.reading.layout.table_finding import has_amounts
 from pincite.reading.layout.tables import (
     MOST_COLUMNS,
@@ -73,7 +73,7 @@ def _is_walled(lattice: Lattice) -> bool:
     return max(rule.bottom - rule.top for rule in lattice.down) > 0.7 * (lattice.box.bottom - lattice.box.top)
 
 
-def ruled_table(lattice: Lattice, cells: Sequence[PrintedCell]) -> Block | None:
+def ruled_table(lattice: Lattice, cells: Sequence[PrintedCell]) -> PrintedBlock | None:
     """None if the rules are a frame, a chart or a page's decoration rather than a table."""
     pieces = [piece for cell in cells for piece in _cut_at_rules(cell, lattice.down)]
     walls = {piece: _walls(piece, lattice) for piece in pieces}

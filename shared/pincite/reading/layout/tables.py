@@ -9,7 +9,15 @@ from pincite.models.printed import BOLD, Rect
 from pincite.reading.geometry import around
 from pincite.reading.layout.columns import drawn_together
 from pincite.reading.layout.paragraphs import would_have_fitted
-from pincite.reading.layout.pieces import Block, Extent, Field, Line, PrintedCell, PrintedGrid, spans_of
+from pincite.reading.layout.pieces import (
+    Extent,
+    Field,
+    Line,
+    PrintedBlock,
+    PrintedCell,
+    PrintedGrid,
+    spans_of,
+)
 from pincite.reading.layout.table_columns import find_columns, place, spread_headers
 from pincite.reading.layout.table_finding import has_amounts
 from pincite.reading.layout.wording import ITEM_START, SCALE_NOTE, is_amount, is_figure, is_period
@@ -20,7 +28,7 @@ _MOST_HEADER_LINES = 9
 PrintedRow = list[PrintedCell]
 
 
-def open_table(lines: Sequence[Line], rules: Sequence[Rect]) -> Block | None:
+def open_table(lines: Sequence[Line], rules: Sequence[Rect]) -> PrintedBlock | None:
     """A table whose columns are told by white space. None if the lines do not keep to any."""
     header_count = count_header_lines(lines) or _count_marked_lines(lines)
     header, body = lines[:header_count], lines[header_count:]
@@ -122,7 +130,7 @@ def join_lines(lines: Sequence[Line], columns: Sequence[Extent], rules: Sequence
 
 def table_block(
     header: list[PrintedRow], rows: list[PrintedRow], columns: Sequence[Extent], lines: Sequence[Line]
-) -> Block:
+) -> PrintedBlock:
     guess = False
     if not header and rows and (sure := _heads_table(rows)) is not None:
         header, rows, guess = rows[:1], rows[1:], not sure
@@ -140,7 +148,7 @@ def table_block(
         [_fields(row, count) for row in header + rows], list(columns), names, len(header), guess
     )
     spans = spans_of(lines)
-    return Block("TABLE", around(spans), spans, lines[-1].size, line_count=len(lines), grid=grid)
+    return PrintedBlock("TABLE", around(spans), spans, lines[-1].size, line_count=len(lines), grid=grid)
 
 
 def _heads_table(rows: list[PrintedRow]) -> bool | None:

@@ -26,11 +26,11 @@ def fill_in_pictures(document: DocumentText, kept: Mapping[int, KeptPicture]) ->
     numbers = dict(zip(sorted(kept), count(1)))
     places, growths = list[int](), [0]
     shift = added_lines = 0
-    for sheet in document.sheets:
-        old, offset, done = sheet.text, sheet.start_position, 0
+    for page in document.pages:
+        old, offset, done = page.text, page.start_position, 0
         pieces, regions = list[str](), list[Region]()
-        sheet.start_position += shift
-        for region in sheet.regions:
+        page.start_position += shift
+        for region in page.regions:
             place = region.start_position
             region.start_position, region.end_position = place + shift, region.end_position + shift
             if not region.source:
@@ -40,23 +40,23 @@ def fill_in_pictures(document: DocumentText, kept: Mapping[int, KeptPicture]) ->
             if picture := kept.get(place):
                 text, own, runs = _written(picture, region, f"picture {numbers[place]}")
                 regions += own
-                sheet.runs += runs
-            if not (text or sheet.page_number) and old[done:] == _MARK and not any(pieces):
+                page.runs += runs
+            if not (text or page.page_number) and old[done:] == _MARK and not any(pieces):
                 text = _MARK  # only a page may be empty
             pieces += old[done : place - offset], text
             done = place - offset + len(_MARK)
             places.append(place)
             growths.append(len(text) - len(_MARK))
             shift += growths[-1]
-        sheet.text, sheet.regions = "".join([*pieces, old[done:]]), regions
-        sheet.end_position += shift
-        if sheet.line_number:
-            sheet.line_number += added_lines
-            added_lines += sheet.text.count("\n") - old.count("\n")
+        page.text, page.regions = "".join([*pieces, old[done:]]), regions
+        page.end_position += shift
+        if page.line_number:
+            page.line_number += added_lines
+            added_lines += page.text.count("\n") - old.count("\n")
     shifts = list(accumulate(growths))
     for section in document.map.sections:
         section.start_position += shifts[bisect_left(places, section.start_position)]
-    document.map.sheet_ends = [sheet.end_position for sheet in document.sheets]
+    document.map.page_ends = [page.end_position for page in document.pages]
 
 
 def _written(picture: KeptPicture, mark: Region, detail: str) -> tuple[str, list[Region], list[Run]]:

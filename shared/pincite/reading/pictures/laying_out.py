@@ -7,7 +7,7 @@ from pincite.models.printed import PictureText, Print, Rect
 from pincite.reading.geometry import around, holds, mirror, to_display, to_frame
 from pincite.reading.layout.page import displayed, lay_out
 from pincite.reading.layout.pictures import place_among
-from pincite.reading.layout.pieces import Block
+from pincite.reading.layout.pieces import PrintedBlock
 from pincite.reading.layout.wording import CAPTION
 from pincite.reading.pictures.sizes import MOST_REPEATS
 
@@ -18,7 +18,7 @@ _FEWEST_LABELS = 3
 
 
 def add_picture_texts(
-    pages: Sequence[list[Block]], prints: Sequence[Print], texts: Sequence[Sequence[PictureText]]
+    pages: Sequence[list[PrintedBlock]], prints: Sequence[Print], texts: Sequence[Sequence[PictureText]]
 ) -> None:
     """Each goes where its picture stands among the blocks of its page."""
     shown = Counter[tuple[str, ...]]()
@@ -29,7 +29,7 @@ def add_picture_texts(
                 _add(blocks, printed, picture)
 
 
-def picture_blocks(picture: PictureText, width: float, height: float) -> list[Block]:
+def picture_blocks(picture: PictureText, width: float, height: float) -> list[PrintedBlock]:
     """First the picture itself, which holds its labels if it is a chart or a drawing."""
     blocks = lay_out(Print(width, height, picture.spans, picture.rules, [], []))
     labels = [block for block in blocks if _is_label(block)]
@@ -38,7 +38,9 @@ def picture_blocks(picture: PictureText, width: float, height: float) -> list[Bl
     turn, is_mirrored = blocks[0].turn, blocks[0].mirrored
     labels = [each for each in labels if is_drawing and (each.turn, each.mirrored) == (turn, is_mirrored)]
     box = to_frame(picture.box, turn, width, height)
-    whole = Block("IMAGE", mirror(box) if is_mirrored else box, settled=True, turn=turn, mirrored=is_mirrored)
+    whole = PrintedBlock(
+        "IMAGE", mirror(box) if is_mirrored else box, settled=True, turn=turn, mirrored=is_mirrored
+    )
     whole.spans = [span for label in labels for span in label.spans]
     others = [block for block in blocks if not any(block is label for label in labels)]
     for block in others:
@@ -47,7 +49,7 @@ def picture_blocks(picture: PictureText, width: float, height: float) -> list[Bl
     return [whole, *others]
 
 
-def _is_label(block: Block) -> bool:
+def _is_label(block: PrintedBlock) -> bool:
     if block.grid:
         cells = [cell for row in block.grid.rows for cell in row]
         return len(block.grid.rows) < 2 or sum(map(bool, cells)) < _LEAST_FILLED * len(cells)
@@ -55,8 +57,8 @@ def _is_label(block: Block) -> bool:
     return block.type == "IMAGE" or (is_short and not CAPTION.match(block.text))
 
 
-def _add(blocks: list[Block], printed: Print, picture: PictureText) -> None:
-    def place(block: Block) -> Rect:
+def _add(blocks: list[PrintedBlock], printed: Print, picture: PictureText) -> None:
+    def place(block: PrintedBlock) -> Rect:
         return displayed(block.box, block, printed)
 
     if any(each.type != "IMAGE" and holds(picture.box, place(each)) for each in blocks):

@@ -25,7 +25,7 @@ _LONGEST_OCR_SIDE = 2_200
 
 @dataclass
 class PagePictures:
-    """Of a range of pages. Either method may raise PdfError."""
+    """Of a range of pages. Either method may raise ReaderError."""
 
     pdf: Pdf
     max_pixels: int

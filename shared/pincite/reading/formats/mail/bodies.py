@@ -10,10 +10,10 @@ from pincite.errors import DocumentError
 from pincite.models.pages import DocumentMap, DocumentText
 from pincite.reading.formats.blocks import Block
 from pincite.reading.formats.left_out import LeftOut
-from pincite.reading.formats.mail.quotes import Line, Writer, writers_of
+from pincite.reading.formats.mail.quotes import MailLine, Writer, writers_of
 from pincite.reading.formats.mime_parts import body_blocks, header, unflowed
 from pincite.reading.formats.writing import Division, DocumentWriter
-from pincite.reading.text_files import sheets_of, too_much_text, visible
+from pincite.reading.text_files import pages_of, too_much_text, visible
 
 HEADERS = ("From", "To", "Cc", "Date", "Subject")
 
@@ -32,12 +32,12 @@ def plain_turns(
         raise DocumentError(too_much_text(name, max_characters))
     text, warnings = visible("\n\n".join(texts).replace("\0", " ").removesuffix("\n"))
     lines = text.split("\n")
-    writers = writers_of([Line(each if at >= len(headers) else "") for at, each in enumerate(lines)])
+    writers = writers_of([MailLine(each if at >= len(headers) else "") for at, each in enumerate(lines)])
     turns: list[Turn] = []
     for writer, own in groupby(zip(writers, lines, strict=True), itemgetter(0)):
-        sheets = list(sheets_of("".join(f"{line}\n" for _, line in own)))
-        document_map = DocumentMap(kind="eml", sheet_ends=[sheet.end_position for sheet in sheets])
-        turns.append((writer, DocumentText(document_map, sheets, [], [])))
+        pages = list(pages_of("".join(f"{line}\n" for _, line in own)))
+        document_map = DocumentMap(kind="eml", page_ends=[page.end_position for page in pages])
+        turns.append((writer, DocumentText(document_map, pages, [], [])))
     return turns, warnings
 
 
@@ -70,13 +70,15 @@ def _with_writers(blocks: Sequence[Block]) -> Iterator[tuple[Writer | None, Bloc
     """A paragraph is parted where its writer changes. A table may be the header of an earlier message."""
     texts = [[" ".join(row) for row in b.grid.rows] if b.grid else b.text.split("\n") for b in blocks]
     lines = [
-        Line("" if block.detail == "link" else text, block.quote_depth)  # a note goes with what it follows
+        MailLine(
+            "" if block.detail == "link" else text, block.quote_depth
+        )  # a note goes with what it follows
         for block, own in zip(blocks, texts, strict=True)
         for text in own
     ]
     writers = iter(writers_of(lines))
     for block, own in zip(blocks, texts, strict=True):
-        block = replace(block, detail=None) if block.detail == "quoted" else block  # its sheet says so
+        block = replace(block, detail=None) if block.detail == "quoted" else block  # its page says so
         written = [(next(writers), text) for text in own]
         if block.grid:
             yield written[-1][0], block

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 
 from pincite.errors import DocumentError
 from pincite.models.packed_files import PackedFile
-from pincite.models.pages import DocumentMap, DocumentText, Sheet
+from pincite.models.pages import DocumentMap, DocumentText, StoredPage
 from pincite.reading.characters import UNKNOWN
 from pincite.reading.concatenation import concatenated
 from pincite.reading.formats.left_out import LeftOut, Unread
@@ -44,21 +44,21 @@ def read_mail(data: bytes, name: str, limits: Limits) -> DocumentText:
     else:
         turns, warnings = plain_turns(message, bodies, name, most, left_out)
     for writer, document in turns:
-        for sheet in document.sheets:
-            sheet.detail = _origin(message, writer)
-    sheets, sections = concatenated(document for _, document in turns)
-    sheets = [sheet for sheet in sheets if sheet.text]
-    if sheets and sheets[-1].end_position > most:
+        for page in document.pages:
+            page.detail = _origin(message, writer)
+    pages, sections = concatenated(document for _, document in turns)
+    pages = [page for page in pages if page.text]
+    if pages and pages[-1].end_position > most:
         raise DocumentError(too_much_text(name, most))
-    _count_lines(sheets)
-    warnings += [_UNDECODED] * any(UNKNOWN in sheet.text for sheet in sheets) + left_out.about_text()
+    _count_lines(pages)
+    warnings += [_UNDECODED] * any(UNKNOWN in page.text for page in pages) + left_out.about_text()
     document_map = DocumentMap(
         kind="eml",
         title=header(message, "Subject")[: 2 * LONGEST_NAME],
-        sheet_ends=[sheet.end_position for sheet in sheets],
+        page_ends=[page.end_position for page in pages],
         sections=sections,
     )
-    return DocumentText(document_map, sheets, [], warnings + left_out.unread.warnings())
+    return DocumentText(document_map, pages, [], warnings + left_out.unread.warnings())
 
 
 def attached_files(data: bytes, name: str, limits: Limits) -> Iterator[PackedFile]:
@@ -82,8 +82,8 @@ def _origin(message: EmailMessage, quoted: Writer | None) -> str:
     return ", ".join(filter(None, (sender and f"from {sender}", sent))) or "message"
 
 
-def _count_lines(sheets: Sequence[Sheet]) -> None:
+def _count_lines(pages: Sequence[StoredPage]) -> None:
     """From the first header."""
     line = 1
-    for sheet in sheets:
-        sheet.line_number, line = line, line + sheet.text.count("\n")
+    for page in pages:
+        page.line_number, line = line, line + page.text.count("\n")

@@ -122,7 +122,7 @@ def _plain_body(storage: Storage, name: str, limits: Limits) -> str:
 
     from pincite.reading.formats.word.rtf import read_rich_text
 
-    return "".join(sheet.text for sheet in read_rich_text(decompress(rtf), name, limits).sheets)
+    return "".join(page.text for page in read_rich_text(decompress(rtf), name, limits).pages)
 
 
 def _attach(mail: EmailMessage, storage: Storage, name: str, limits: Limits) -> None:

@@ -39,7 +39,7 @@ _OPENING = re.compile(r"(?:on|am|le|el|il|em|op|den)\s", re.IGNORECASE)
 _LONGEST_LINE, _LONGEST_NAME, _MOST_HEADER_LINES = 300, 60, 12
 
 
-class Line(NamedTuple):
+class MailLine(NamedTuple):
     text: str
     depth: int = 0
     """Of the quotations around it, where its text may not show them."""
@@ -59,7 +59,7 @@ class _Opening(NamedTuple):
     lines: int
 
 
-def writers_of(lines: Sequence[Line]) -> list[Writer | None]:
+def writers_of(lines: Sequence[MailLine]) -> list[Writer | None]:
     """None for the sender. A copied header speaks for what follows, and "Ada wrote:" for what is quoted."""
     filled = [(at, bare) for at, line in enumerate(lines) if (bare := _without_marks(line)).text]
     by_depth: dict[int, Writer | None] = {0: None}
@@ -83,21 +83,21 @@ def writers_of(lines: Sequence[Line]) -> list[Writer | None]:
     return writers
 
 
-def _without_marks(line: Line) -> Line:
+def _without_marks(line: MailLine) -> MailLine:
     marks = "".join(_MARKS.findall(line.text[:_LONGEST_LINE])[:1])
-    return Line(line.text[len(marks) :].strip()[: _LONGEST_LINE + 1], max(line.depth, marks.count(">")))
+    return MailLine(line.text[len(marks) :].strip()[: _LONGEST_LINE + 1], max(line.depth, marks.count(">")))
 
 
-def _is_comparison(line: Line, ahead: Sequence[Line], before: Line) -> bool:
+def _is_comparison(line: MailLine, ahead: Sequence[MailLine], before: MailLine) -> bool:
     """One line such as ">5 kg" among the writer's own."""
     is_alone = not (line.depth or before.depth or any(each.depth for each in ahead[1:2]))
     return is_alone and bool(_COMPARISON.match(line.text))
 
 
-def _copied_header(ahead: Sequence[Line]) -> _Opening | None:
+def _copied_header(ahead: Sequence[MailLine]) -> _Opening | None:
     """A sender and a date, with a subject or an address: a journey's "From:" has neither."""
     first, found, count = int(bool(_RULE.fullmatch(ahead[0].text))), dict[str, str](), 0
-    for at, (line, following) in enumerate(pairwise([*ahead[first:], Line("")]), start=first):
+    for at, (line, following) in enumerate(pairwise([*ahead[first:], MailLine("")]), start=first):
         kind, value = _field(line.text)
         # A long list of recipients runs on over a line.
         is_field = _FIELD.fullmatch(line.text) or _FIELD.fullmatch(following.text)
@@ -120,7 +120,7 @@ def _field(text: str) -> tuple[str, str]:
     return next((kind for kind, label in labels.items() if label.fullmatch(field[1])), ""), field[2]
 
 
-def _introduction(ahead: Sequence[Line]) -> _Opening | None:
+def _introduction(ahead: Sequence[MailLine]) -> _Opening | None:
     """ "On 4 March 2024, Ada wrote:", which may be wrapped."""
     is_wrapped = len(ahead) > 1 and _OPENING.match(ahead[0].text) and ahead[0].text[-1] not in ":：.?!"
     count = 2 if is_wrapped and ahead[1].depth == ahead[0].depth and not _OPENING.match(ahead[1].text) else 1

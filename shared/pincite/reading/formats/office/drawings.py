@@ -9,7 +9,7 @@ from pincite.reading.formats.blocks import Block, on_one_line, picture_block
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.charts import chart_blocks
-from pincite.reading.formats.office.package_parts import Part
+from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
 
@@ -30,7 +30,9 @@ _VML_LENGTH = re.compile(r"(?<![\w-])(?:width|height):\s*([\d.]+)(pt|in|px|cm|mm
 _PER_INCH = {"pt": 72, "in": 1, "px": 96, "cm": 2.54, "mm": 25.4}
 
 
-def graphic_blocks(element: Element, part: Part, left_out: LeftOut, size: Size | None = None) -> list[Block]:
+def graphic_blocks(
+    element: Element, part: PackagePart, left_out: LeftOut, size: Size | None = None
+) -> list[Block]:
     """What it has no words for is listed as unread. `size` serves a picture that states none."""
     tag, unread = tag_of(element), left_out.unread
     with unread.if_it_fails(_NOUNS[tag]):
@@ -52,7 +54,7 @@ def graphic_blocks(element: Element, part: Part, left_out: LeftOut, size: Size |
     return []
 
 
-def chart_text(chart: Part, left_out: LeftOut) -> list[Block]:
+def chart_text(chart: PackagePart, left_out: LeftOut) -> list[Block]:
     """With the text boxes that are drawn on it."""
     blocks = chart_blocks(chart.xml())
     for shapes in chart.related("chartUserShapes"):
@@ -61,7 +63,7 @@ def chart_text(chart: Part, left_out: LeftOut) -> list[Block]:
     return blocks
 
 
-def shape_links(shape: Element, shown: list[Block], part: Part, links: Links) -> Iterator[Block]:
+def shape_links(shape: Element, shown: list[Block], part: PackagePart, links: Links) -> Iterator[Block]:
     """Those of the whole shape and of its words, if these are shown."""
     text = on_one_line(shown)
 

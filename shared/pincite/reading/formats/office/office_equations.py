@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from pincite.reading.formats.equations import Term, bracketed, fraction, root, row, scripted
+from pincite.reading.formats.equations import EquationTerm, bracketed, fraction, root, row, scripted
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
 from pincite.reading.symbol_fonts import in_font
 
-_NOTHING = Term("")
+_NOTHING = EquationTerm("")
 _OFF = ("0", "off", "false")
 
 
@@ -14,13 +14,13 @@ def equation_text(element: Element) -> str:
     return _term(element).text
 
 
-def _term(element: Element) -> Term:
+def _term(element: Element) -> EquationTerm:
     tag = "" if element is None else tag_of(element)
     if tag in ("", "del", "moveFrom") or tag.endswith("Pr") or _setting(element, "show") in _OFF:
         return _NOTHING
     if tag == "t":
         fonts = element.getparent().find("{*}rPr/{*}rFonts")
-        return Term(in_font(element.text or "", attribute(fonts, "ascii")))
+        return EquationTerm(in_font(element.text or "", attribute(fonts, "ascii")))
     terms = [(tag_of(child), _term(child)) for child in element]
     lines = [term for name, term in terms if name in ("e", "mr", "oMath")]
     if tag == "d":
@@ -31,7 +31,7 @@ def _term(element: Element) -> Term:
     return _built(element, defaultdict(lambda: _NOTHING, terms)) or row(term for _, term in terms)
 
 
-def _built(element: Element, parts: dict[str, Term]) -> Term | None:
+def _built(element: Element, parts: dict[str, EquationTerm]) -> EquationTerm | None:
     """None if its parts only stand side by side."""
     base, below, above = parts["e"], parts["sub"], parts["sup"]
     match tag := tag_of(element):
@@ -50,12 +50,14 @@ def _built(element: Element, parts: dict[str, Term]) -> Term | None:
         case "limUpp":
             return scripted(base, _NOTHING, parts["lim"])
         case "nary":
-            return bracketed("", [scripted(Term(_setting(element, "chr", "∫")), below, above), base], "", " ")
+            return bracketed(
+                "", [scripted(EquationTerm(_setting(element, "chr", "∫")), below, above), base], "", " "
+            )
         case "func":
             argument = base if base.shape == "closed" else bracketed("(", [base], ")")
-            return Term(parts["fName"].text + argument.text, "scripted")
+            return EquationTerm(parts["fName"].text + argument.text, "scripted")
         case "acc" | "bar":
-            return Term(base.text + _setting(element, "chr", "\u0302" if tag == "acc" else "\u0305"))
+            return EquationTerm(base.text + _setting(element, "chr", "\u0302" if tag == "acc" else "\u0305"))
     return None
 
 

@@ -33,17 +33,17 @@ _POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 
 _SPACES = {"s": " ", "tab": " ", "line-break": " "}
 
 
-def open_document(data: bytes, name: str, limits: Limits) -> "OpenDocument":
+def open_document(data: bytes, name: str, limits: Limits) -> "OdfFile":
     archive = open_archive(data, name, limits)
     members = archive.namelist()
     if _MANIFEST in members and b":encryption-data" in archive.read(_MANIFEST):
         raise encrypted(name)
     styles = archive.read("styles.xml") if "styles.xml" in members else b"<none/>"
-    return OpenDocument(archive, parse(archive.read("content.xml")), parse(styles))
+    return OdfFile(archive, parse(archive.read("content.xml")), parse(styles))
 
 
 @dataclass
-class OpenDocument:
+class OdfFile:
     archive: ZipFile
     content: Element
     styles: Element

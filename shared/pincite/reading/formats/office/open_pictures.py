@@ -7,7 +7,7 @@ import anydoc
 
 from pincite.models.pictures import UNCROPPED, Crop
 from pincite.reading.formats.blocks import Block, picture_block
-from pincite.reading.formats.office.open_documents import DRAW, OpenDocument, in_points, points
+from pincite.reading.formats.office.open_documents import DRAW, OdfFile, in_points, points
 from pincite.reading.formats.office.packages import Element, attribute
 from pincite.reading.formats.pictures import natural_size
 
@@ -17,7 +17,7 @@ def is_picture(frame: Element) -> bool:
     return bool(frame.tag == f"{DRAW}frame" and len(frame) and frame[0].tag == f"{DRAW}image")
 
 
-def frame_picture(file: OpenDocument, frame: Element, data: bytes) -> list[Block]:
+def frame_picture(file: OdfFile, frame: Element, data: bytes) -> list[Block]:
     width, height = (points(frame, side) / 72 for side in ("width", "height"))
     return picture_block(data, (width, height) if width and height else None, _crop(file, frame, data))
 
@@ -26,7 +26,7 @@ def picture_path(frame: Element) -> str:
     return unquote(attribute(frame[0], "href")).removeprefix("./")
 
 
-def missing_pictures(file: OpenDocument, root: Element) -> list[Block]:
+def missing_pictures(file: OdfFile, root: Element) -> list[Block]:
     """Those that are only linked, of which anydoc says nothing."""
     frames = filter(is_picture, root.iter(f"{DRAW}frame"))
     linked = (each for each in frames if picture_path(each) not in file.archive.NameToInfo)
@@ -36,7 +36,7 @@ def missing_pictures(file: OpenDocument, root: Element) -> list[Block]:
 class OpenPictures:
     """Those under an element. Each is given once, in order."""
 
-    def __init__(self, file: OpenDocument, root: Element) -> None:
+    def __init__(self, file: OdfFile, root: Element) -> None:
         self._file = file
         self._frames: dict[str, deque[Element]] = defaultdict(deque)
         for frame in filter(is_picture, root.iter(f"{DRAW}frame")):
@@ -51,7 +51,7 @@ class OpenPictures:
         return frame_picture(self._file, frames.popleft(), asset.data) if frames else []
 
 
-def _crop(file: OpenDocument, frame: Element, data: bytes) -> Crop:
+def _crop(file: OdfFile, frame: Element, data: bytes) -> Crop:
     """The style gives lengths of the picture at its own size."""
     clip = file.look("graphic", attribute(frame, "style-name")).get("clip", "")
     cuts = [in_points(each) / 72 for each in clip.removeprefix("rect(").strip(")").replace(",", " ").split()]

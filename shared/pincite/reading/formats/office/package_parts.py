@@ -22,17 +22,17 @@ class Package:
     def __init__(self, archive: ZipFile, unread: Unread) -> None:
         self.archive, self.unread = archive, unread
         self.members = {_key(each.filename): each for each in self.archive.infolist()}
-        self._parts: dict[str, Part] = {}
+        self._parts: dict[str, PackagePart] = {}
 
-    def main_part(self, usual_path: str) -> "Part":
+    def main_part(self, usual_path: str) -> "PackagePart":
         return self.part("").shared("officeDocument", usual_path)[0]
 
-    def part(self, path: str) -> "Part":
-        return self._parts.setdefault(_key(path), Part(self, _key(path)))
+    def part(self, path: str) -> "PackagePart":
+        return self._parts.setdefault(_key(path), PackagePart(self, _key(path)))
 
 
 @dataclass(eq=False)
-class Part:
+class PackagePart:
     """It may be missing or damaged: reading it then raises."""
 
     package: Package
@@ -48,17 +48,17 @@ class Part:
     def xml(self) -> Element:
         return parse(self.read())
 
-    def related(self, *kinds: str) -> list["Part"]:
+    def related(self, *kinds: str) -> list["PackagePart"]:
         return [
             self[id] for id, each in self._relations.items() if each.kind in kinds and not each.is_external
         ]
 
-    def shared(self, kind: str, usual_path: str) -> list["Part"]:
+    def shared(self, kind: str, usual_path: str) -> list["PackagePart"]:
         """One that the whole file needs, even if a writer forgot to link it."""
         usual = self.package.part(usual_path)
         return self.related(kind) or [usual] * (usual.path in self.package.members)
 
-    def __getitem__(self, id: str) -> "Part":
+    def __getitem__(self, id: str) -> "PackagePart":
         target = self._relations[id].target.replace("\\", "/")
         return self.package.part(posixpath.join(posixpath.dirname(self.path), target))
 

@@ -13,7 +13,7 @@ from pincite.reading.formats.office.open_documents import (
     DRAW,
     PRESENTATION,
     TEXT,
-    OpenDocument,
+    OdfFile,
     comment_of,
     open_document,
     plain_text,
@@ -46,7 +46,7 @@ def read_open_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     return write_deck(name, limits, slides)._replace(objects=file.objects)
 
 
-def _prepare(file: OpenDocument, page: Element, mark: str) -> Slide:
+def _prepare(file: OdfFile, page: Element, mark: str) -> Slide:
     """Leaves on the page the mark, and the shapes that are shown, in the order in which they are read."""
     look = file.look("drawing-page", attribute(page, "style-name"))
     slide = Slide(_frame(file, page), look.get("visibility") == "hidden")
@@ -74,7 +74,7 @@ def _prepare(file: OpenDocument, page: Element, mark: str) -> Slide:
     return slide
 
 
-def _frame(file: OpenDocument, page: Element) -> Rect:
+def _frame(file: OdfFile, page: Element) -> Rect:
     def named(tag: str, name: str) -> Element:
         return next((each for each in file.styles.iter(tag) if attribute(each, "name") == name), None)
 

@@ -9,7 +9,7 @@ from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes, on_one_line
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.office.archives import open_archive
-from pincite.reading.formats.office.package_parts import Package, Part
+from pincite.reading.formats.office.package_parts import Package, PackagePart
 from pincite.reading.formats.office.packages import attribute, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
 from pincite.reading.formats.slides.decks import HIDDEN_SLIDE, ONLY_PICTURES, check_slides
@@ -60,7 +60,7 @@ def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     )
 
 
-def _authors(main: Part, unread: Unread) -> dict[str, str]:
+def _authors(main: PackagePart, unread: Unread) -> dict[str, str]:
     names: dict[str, str] = {}
     for part in main.related("commentAuthors", "authors"):
         with unread.if_it_fails("the names of those who commented"):
@@ -68,7 +68,7 @@ def _authors(main: Part, unread: Unread) -> dict[str, str]:
     return names
 
 
-def _speaker_notes(slide: Part, left_out: LeftOut) -> Iterator[Block]:
+def _speaker_notes(slide: PackagePart, left_out: LeftOut) -> Iterator[Block]:
     for part in slide.related("notesSlide"):
         with left_out.unread.if_it_fails("the speaker notes"):
             for shape in part.xml().iter("{*}sp"):
@@ -78,7 +78,7 @@ def _speaker_notes(slide: Part, left_out: LeftOut) -> Iterator[Block]:
                     )
 
 
-def _comments(slide: Part, authors: dict[str, str], unread: Unread) -> Iterator[Block]:
+def _comments(slide: PackagePart, authors: dict[str, str], unread: Unread) -> Iterator[Block]:
     for part in slide.related("comments"):
         with unread.if_it_fails("the comments"):
             for comment in part.xml().iter("{*}cm", "{*}reply"):

@@ -8,7 +8,7 @@ from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.drawings import GRAPHICS, UNITS_PER_INCH, graphic_blocks, shape_links
-from pincite.reading.formats.office.package_parts import Part
+from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
 from pincite.reading.formats.slides.order import with_pictures_in_order
@@ -25,7 +25,7 @@ Placed = list[tuple[Rect, list[Block]]]
 @dataclass
 class Deck:
     area: Rect
-    templates: dict[Part, Element] = field(default_factory=dict)
+    templates: dict[PackagePart, Element] = field(default_factory=dict)
     """The layouts and masters, parsed once."""
     repeated: set[str] = field(default_factory=set)
     """The texts of templates and footers that an earlier slide has shown."""
@@ -39,7 +39,7 @@ def role_of(shape: Element) -> str:
 
 
 class SlideReader:
-    def __init__(self, deck: Deck, part: Part, slide: Element, left_out: LeftOut) -> None:
+    def __init__(self, deck: Deck, part: PackagePart, slide: Element, left_out: LeftOut) -> None:
         self.furniture: list[str] = []
         self.has_only_pictures = False
         self._deck, self._part, self._slide, self._left_out = deck, part, slide, left_out
@@ -47,7 +47,7 @@ class SlideReader:
         self._links: list[Block] = []
         self._shared: Placed = []
         """Its footer, and the texts of its templates."""
-        self._templates: list[tuple[Part, Element]] = []
+        self._templates: list[tuple[PackagePart, Element]] = []
         if not part.related("slideLayout"):  # every slide has one, so its list of parts is lost
             left_out.unread.part("the layout and any notes")
         for kind, noun in (("slideLayout", "the layout"), ("slideMaster", "the master")):
@@ -90,7 +90,7 @@ class SlideReader:
             self._deck.repeated.add(text)
         return [*self._titles, *_in_order(placed), *grounds, *self._links]
 
-    def _placed(self, shapes: list[Element], part: Part, area: Rect | None) -> Placed:
+    def _placed(self, shapes: list[Element], part: PackagePart, area: Rect | None) -> Placed:
         """Within a group, places count from the group's own corner, and there is no `area`."""
         placed = []
         for shape in shapes:
@@ -131,7 +131,7 @@ class SlideReader:
         width, height = (float(attribute(extent, name, "0")) for name in ("cx", "cy"))
         return Rect(left, top, left + width, top + height)
 
-    def _shape(self, shape: Element, part: Part, box: Rect) -> list[Block]:
+    def _shape(self, shape: Element, part: PackagePart, box: Rect) -> list[Block]:
         if tag_of(shape) == "grpSp":
             return _in_order(self._placed([each for each in shape if tag_of(each) in _SHAPES], part, None))
         graphics = [shape] if tag_of(shape) in GRAPHICS else list(outermost(shape, GRAPHICS))

@@ -16,7 +16,7 @@ from pincite.reading.formats.web.html_cells import placed_rows, whole_number
 from pincite.reading.formats.web.mathml import mathml_text
 from pincite.reading.formats.web.pictures import Files, html_picture
 from pincite.reading.formats.web.prices import is_link, join_cents, may_be_cents, note_marks
-from pincite.reading.formats.web.styles import Look
+from pincite.reading.formats.web.styles import TextStyle
 from pincite.reading.symbol_fonts import in_font
 
 _BLOCKS = frozenset(
@@ -33,12 +33,12 @@ _UNBROKEN = ("table", "ol", "ul", "dl", "figcaption", "h1", "h2", "h3", "h4", "h
 _INDENT_STYLE = re.compile(r"40px;\s*border:\s*none")
 """Gmail indents a writer's own words with a `blockquote`."""
 _LONGEST_MARK = 40
-_PLAIN = Look()
+_PLAIN = TextStyle()
 
 
 @dataclass
 class _Page:
-    looks: dict[int, Look]
+    looks: dict[int, TextStyle]
     note_marks: set[str]
     files: Files | None
     links: Links = field(default_factory=Links)
@@ -52,7 +52,7 @@ class _Setting(NamedTuple):
     takes_notes: bool = True
 
 
-def page_blocks(content: LexborNode, looks: dict[int, Look], files: Files | None) -> list[Block]:
+def page_blocks(content: LexborNode, looks: dict[int, TextStyle], files: Files | None) -> list[Block]:
     return _blocks_in(content, _Page(looks, note_marks(content), files), _Setting())
 
 

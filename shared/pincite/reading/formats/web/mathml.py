@@ -2,9 +2,9 @@
 
 from selectolax.lexbor import LexborNode
 
-from pincite.reading.formats.equations import Term, bracketed, fraction, root, row, scripted
+from pincite.reading.formats.equations import EquationTerm, bracketed, fraction, root, row, scripted
 
-_NOTHING = Term("")
+_NOTHING = EquationTerm("")
 _UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 
 
@@ -12,10 +12,10 @@ def mathml_text(node: LexborNode) -> str:
     return _term(node).text
 
 
-def _term(node: LexborNode) -> Term:
+def _term(node: LexborNode) -> EquationTerm:
     if not (terms := [_term(child) for child in node.iter() if child.is_element_node]):
         text = " ".join(node.text().translate(_UNSEEN_OPERATORS).split())
-        return Term(f" {text} " if node.tag in ("mtext", "mspace") else text)
+        return EquationTerm(f" {text} " if node.tag in ("mtext", "mspace") else text)
     first, second, third, *_ = [*terms, _NOTHING, _NOTHING]
     match node.tag:
         case "mfrac":

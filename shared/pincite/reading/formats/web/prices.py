@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from pincite.reading.formats.web.folds import name_words
-from pincite.reading.formats.web.styles import Look
+from pincite.reading.formats.web.styles import TextStyle
 
 _CURRENCY = r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"
 _WHOLE = r"(?<![\d.,])(?P<whole>\d{1,3}(?:[ ,.'’]\d{3})+|\d+)(?P<point>[.,]?)"
@@ -26,7 +26,7 @@ def join_cents(pieces: list[str], candidates: dict[int, str]) -> None:
             pieces[at] = ("" if price["point"] else "," if "." in price["whole"] else ".") + digits
 
 
-def may_be_cents(node: LexborNode, text: str, look: Look) -> bool:
+def may_be_cents(node: LexborNode, text: str, look: TextStyle) -> bool:
     """Though not plainly raised: the style sheet that raises them may be elsewhere."""
     return bool(_CENTS.fullmatch(text)) and (look.is_at_top or not _CENTS_WORDS.isdisjoint(name_words(node)))
 

@@ -33,7 +33,7 @@ _STATE = re.compile(
 Rule = tuple[str, str]
 
 
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     font: str = ""
     is_raised: bool = False
     is_at_top: bool = False
@@ -79,7 +79,7 @@ def unseen(
     return list(hidden.values()), struck
 
 
-def looks_of(page: LexborHTMLParser, rules: list[Rule]) -> dict[int, Look]:
+def looks_of(page: LexborHTMLParser, rules: list[Rule]) -> dict[int, TextStyle]:
     """By `mem_id`, of the elements whose style changes what their letters mean."""
     declared: dict[int, dict[str, str]] = {
         node.mem_id: {"font-family": node.attrs.sget("face")} for node in page.css("font[face]")
@@ -93,7 +93,7 @@ def looks_of(page: LexborHTMLParser, rules: list[Rule]) -> dict[int, Look]:
     return {id: _look(own) for id, own in declared.items()}
 
 
-def _look(style: dict[str, str]) -> Look:
+def _look(style: dict[str, str]) -> TextStyle:
     alignment, size = style.get("vertical-align", ""), style.get("font-size", "")
     lifts = [alignment]
     if style.get("position") == "relative":
@@ -101,7 +101,7 @@ def _look(style: dict[str, str]) -> Look:
     is_at_top = alignment in ("top", "text-top")
     is_raised = (size and any(map(_LIFT.match, lifts))) or (is_at_top and _SMALLER.match(size))
     font = style.get("font-family", "").partition(",")[0].strip()
-    return Look(font, alignment == "super" or bool(is_raised), is_at_top)
+    return TextStyle(font, alignment == "super" or bool(is_raised), is_at_top)
 
 
 def shown_on_request(page: LexborHTMLParser, rules: list[Rule]) -> Iterator[LexborNode]:

@@ -58,7 +58,7 @@ def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
         paragraphs = list(_numbered(converted.blocks, [each.data for each in converted.assets]))
     numbered = [(each.label, each.text) for each in paragraphs if _letters(each.text)]
     _give_numbers([each for each in _paragraphs(body) if _letters(_text(each))], numbered)
-    reader = _Reader(shown.left_out, shown.stand_ins)
+    reader = _DocReader(shown.left_out, shown.stand_ins)
     blocks = reader.read(body)
     # An embedded object comes with its likeness, which is drawn and never photographed.
     pictures = [data for data, kind in reader.pictures if not (reader.has_objects and kind in ("emf", "wmf"))]
@@ -148,7 +148,7 @@ def _give_numbers(paragraphs: Sequence[Node], numbered: Sequence[tuple[str, str]
 
 
 @dataclass
-class _Reader:
+class _DocReader:
     left_out: LeftOut
     stand_ins: dict[int, str]
     has_objects: bool = False

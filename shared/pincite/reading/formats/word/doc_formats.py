@@ -23,7 +23,7 @@ _AS_STYLE, _AGAINST_STYLE = 0x80, 0x81
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 
 
-class Look(NamedTuple):
+class CharacterFormat(NamedTuple):
     is_deleted: bool = False
     is_inserted: bool = False
     is_struck: bool = False
@@ -38,14 +38,14 @@ class Look(NamedTuple):
     """The font and the code of an inserted symbol, which stands in the text as "("."""
 
 
-class Run(NamedTuple):
+class ByteRun(NamedTuple):
     """Its bytes in the main stream."""
 
     start: int
     end: int
     is_narrow: bool
     """A character takes one byte, not two."""
-    look: Look
+    look: CharacterFormat
 
 
 class Formats:
@@ -55,7 +55,7 @@ class Formats:
         self._look = cache(self._resolve)
         self.fonts: dict[int | None, str] = dict(enumerate(self._read_fonts()))
 
-    def runs(self) -> Iterator[Run]:
+    def runs(self) -> Iterator[ByteRun]:
         """In the order of the text."""
         own, styles = dict(self._own_properties()), dict(self._paragraph_styles())
         cuts, properties, style = sorted({0, *own, *styles}), b"", 0
@@ -66,7 +66,7 @@ class Formats:
             at = bisect_right(cuts, start)
             while start < end:
                 stop = min(cuts[at], end) if at < len(cuts) else end
-                yield Run(start, stop, is_narrow, looks[at - 1])
+                yield ByteRun(start, stop, is_narrow, looks[at - 1])
                 start, at = stop, at + 1
 
     def _table(self, entry: int) -> bytes:
@@ -127,13 +127,13 @@ class Formats:
             yield name.decode("utf-16-le", "ignore").partition("\0")[0]
             at += 1 + table[at]
 
-    def _resolve(self, paragraph_style: int, properties: bytes) -> Look:
-        look = self._in_style(Look(), paragraph_style)
+    def _resolve(self, paragraph_style: int, properties: bytes) -> CharacterFormat:
+        look = self._in_style(CharacterFormat(), paragraph_style)
         if style := dict(_properties(properties)).get(_SET_STYLE):
             look = self._in_style(look, style)
         return _changed(look, properties)
 
-    def _in_style(self, look: Look, style: int) -> Look:
+    def _in_style(self, look: CharacterFormat, style: int) -> CharacterFormat:
         line: dict[int, bytes] = {}
         while style in self._styles and style not in line:
             line[style] = self._styles[style][1]
@@ -143,7 +143,7 @@ class Formats:
         return look
 
 
-def _changed(look: Look, properties: bytes) -> Look:
+def _changed(look: CharacterFormat, properties: bytes) -> CharacterFormat:
     base = look._asdict()
     own = dict(base)
     for kind, value in _properties(properties):
@@ -153,7 +153,7 @@ def _changed(look: Look, properties: bytes) -> Look:
             own[name] = value
         elif kind == _SET_SYMBOL:
             own["symbol"] = value & 0xFFFF, value >> 16
-    return Look(**own)
+    return CharacterFormat(**own)
 
 
 def _properties(listed: bytes) -> Iterator[tuple[int, int]]:

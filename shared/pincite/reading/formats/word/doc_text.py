@@ -14,7 +14,7 @@ from pincite.errors import DocumentError
 from pincite.reading.characters import UNKNOWN, as_raised
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.archives import encrypted
-from pincite.reading.formats.word.doc_formats import Formats, Look, Run
+from pincite.reading.formats.word.doc_formats import ByteRun, CharacterFormat, Formats
 from pincite.reading.symbol_fonts import in_font, is_symbol_font
 
 _MAIN = "WordDocument"
@@ -27,7 +27,7 @@ _VISIBLE = re.compile(r"[^\x00-\x1d\x1f]")
 
 
 @dataclass
-class ShownText:
+class DocText:
     data: bytes = b""
     left_out: LeftOut = field(default_factory=LeftOut)
     is_tracked: bool = False
@@ -35,7 +35,7 @@ class ShownText:
     """Characters that the file does not use, for those that would not fit in the place of another."""
 
 
-def as_shown(data: bytes, name: str) -> ShownText:
+def as_shown(data: bytes, name: str) -> DocText:
     file = OleFileIO(copy := BytesIO(data), write_mode=True)
     main = file.openstream(_MAIN).read()
     if main[_FLAGS_AT] & _ENCRYPTED:
@@ -51,7 +51,7 @@ def as_shown(data: bytes, name: str) -> ShownText:
 
 class _Rewriter:
     def __init__(self, main: bytes, formats: Formats) -> None:
-        self.shown, self._main, self._fonts = ShownText(), main, formats.fonts
+        self.shown, self._main, self._fonts = DocText(), main, formats.fonts
         self._runs = [(run, _text_of(main, run)) for run in formats.runs()]
         used = set().union(*(text for _, text in self._runs))
         self._spare = [chr(code) for code in range(0xC0, 0x100) if chr(code) not in used]
@@ -68,7 +68,7 @@ class _Rewriter:
                 main[run.start : run.start + len(encoded)] = encoded
         return bytes(main)
 
-    def _shown(self, text: str, look: Look, follows_figure: bool) -> str:
+    def _shown(self, text: str, look: CharacterFormat, follows_figure: bool) -> str:
         self.shown.is_tracked |= look.is_deleted or look.is_inserted
         is_struck = look.is_struck or look.is_struck_twice
         if look.is_deleted or look.is_hidden or is_struck:
@@ -86,7 +86,7 @@ class _Rewriter:
             return text.replace(mark, as_raised(mark, follows_figure))
         return text
 
-    def _encoded(self, new: str, old: str, run: Run) -> bytes:
+    def _encoded(self, new: str, old: str, run: ByteRun) -> bytes:
         if new != old and new > ("\x7f" if run.is_narrow else "\uffff"):
             new = self._stand_in(new)
         return new.encode("latin-1" if run.is_narrow else "utf-16-le", "surrogatepass")
@@ -98,7 +98,7 @@ class _Rewriter:
         return self._standing_for.get(character) or self._standing_for.get(UNKNOWN, "?")
 
 
-def _text_of(main: bytes, run: Run) -> str:
+def _text_of(main: bytes, run: ByteRun) -> str:
     """With a character for each of the file's, so a surrogate pair stays two."""
     if run.is_narrow:
         return main[run.start : run.end].decode("latin-1")

@@ -21,7 +21,7 @@ from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.drawings import GRAPHICS, graphic_blocks
-from pincite.reading.formats.office.package_parts import Package, Part
+from pincite.reading.formats.office.package_parts import Package, PackagePart
 from pincite.reading.formats.office.packages import Element, attribute, outermost, parse, tag_of
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.word.prose import with_typed_clause
@@ -44,7 +44,7 @@ _NOTHING = b"<nothing/>"
 
 def read_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     left_out = LeftOut(Unread("at the start"))
-    reader = _Reader(data, name, limits, left_out)
+    reader = _DocxReader(data, name, limits, left_out)
     writer = DocumentWriter(name, limits.max_document_characters)
     writer.write(Division(with_places(reader.body(reader.root))))
     writer.write(Division(reader.margins()))
@@ -54,7 +54,7 @@ def read_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     )._replace(objects=left_out.unread.objects)
 
 
-class _Reader:
+class _DocxReader:
     def __init__(self, data: bytes, name: str, limits: Limits, left_out: LeftOut, depth: int = 0) -> None:
         self._name, self._limits, self._left_out, self._depth = name, limits, left_out, depth
         self._unread = left_out.unread
@@ -90,14 +90,14 @@ class _Reader:
                     found.setdefault(text, Block("TEXT", text, detail=kind))
         return list(found.values())
 
-    def _body_of(self, part: Part, container: Element) -> list[Block]:
+    def _body_of(self, part: PackagePart, container: Element) -> list[Block]:
         outer, self._runs.part = self._runs.part, part
         try:
             return self.body(container)
         finally:
             self._runs.part = outer
 
-    def _parts(self, kind: str) -> list[Part]:
+    def _parts(self, kind: str) -> list[PackagePart]:
         return self._main.shared(kind, f"word/{kind}.xml")
 
     def _related(self, kind: str, read: Callable[[Element], T]) -> T:
@@ -141,7 +141,7 @@ class _Reader:
                 f'after "{words[:_PLACE_LENGTH].rstrip()}{"…" * (len(words) > _PLACE_LENGTH)}"'
             )
 
-    def _imported(self, part: Part) -> list[Block]:
+    def _imported(self, part: PackagePart) -> list[Block]:
         """Another file, which Word shows as part of the text."""
         from pincite.reading.formats.word.imports import imported_blocks
 
@@ -150,7 +150,7 @@ class _Reader:
         if self._depth == _DEEPEST_IMPORT:
             raise ValueError("imports within imports")
         try:
-            inner = _Reader(data, self._name, self._limits, self._left_out, self._depth + 1)
+            inner = _DocxReader(data, self._name, self._limits, self._left_out, self._depth + 1)
         except DocumentError as error:  # it is no reason to refuse the file around it
             raise ValueError(error) from error
         return inner.body(inner.root)

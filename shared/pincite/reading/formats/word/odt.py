@@ -12,7 +12,7 @@ from pincite.reading.formats.office.open_documents import (
     OFFICE,
     TABLE,
     TEXT,
-    OpenDocument,
+    OdfFile,
     comment_of,
     open_document,
     plain_text,
@@ -71,7 +71,7 @@ def _as_text_box(shape: Element) -> None:
     shape.append(box)
 
 
-def _margins(file: OpenDocument, left_out: LeftOut) -> Iterator[tuple[str, str]]:
+def _margins(file: OdfFile, left_out: LeftOut) -> Iterator[tuple[str, str]]:
     for margin in file.styles.iterfind(".//{*}master-page/*"):
         place = tag_of(margin).partition("-")[0]
         if place in ("header", "footer") and attribute(margin, "display") != "false":

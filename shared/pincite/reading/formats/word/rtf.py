@@ -7,7 +7,7 @@ from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.converted import BlockReader, convert
 from pincite.reading.formats.word.prose import write_prose
 from pincite.reading.formats.word.rtf_pictures import RtfPictures
-from pincite.reading.formats.word.rtf_text import ShownText
+from pincite.reading.formats.word.rtf_text import RtfText
 from pincite.reading.warnings import TRACKED
 from pincite.settings.limits import Limits
 
@@ -17,7 +17,7 @@ _CUT_SHORT = "The file breaks off before its end, so some text may be missing."
 
 
 def read_rich_text(data: bytes, name: str, limits: Limits) -> DocumentText:
-    shown = ShownText(data)
+    shown = RtfText(data)
     used = shown.used
     document = convert(shown.data, name, "rtf")
     reader = BlockReader(document, RtfPictures(shown.data).blocks, italic_is_raised=True)

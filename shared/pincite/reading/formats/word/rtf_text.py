@@ -33,7 +33,7 @@ class _State(NamedTuple):
     """Of an embedded object, which is read as a file of its own."""
 
 
-class ShownText:
+class RtfText:
     def __init__(self, data: bytes) -> None:
         self.used: set[str] = set()
         """The control words that it switches on."""

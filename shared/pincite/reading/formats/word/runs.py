@@ -9,7 +9,7 @@ from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.office.office_equations import equation_text
-from pincite.reading.formats.office.package_parts import Part
+from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
 from pincite.reading.formats.word.styles import Properties, Styles, is_on, properties_of, value_at
 from pincite.reading.symbol_fonts import in_font
@@ -44,7 +44,7 @@ class _Field:
 
 @dataclass
 class RunReader:
-    part: Part
+    part: PackagePart
     """The one being read, which holds the addresses of its links."""
     styles: Styles
     left_out: LeftOut

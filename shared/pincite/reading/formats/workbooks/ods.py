@@ -17,7 +17,7 @@ from pincite.reading.formats.office.open_documents import (
     FONT,
     OFFICE,
     TABLE,
-    OpenDocument,
+    OdfFile,
     comment_of,
     is_struck,
     open_document,
@@ -44,7 +44,7 @@ def read_open_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
     return book.write(_sheets(file, book))._replace(objects=file.objects)
 
 
-def _sheets(file: OpenDocument, book: FilledBook) -> Iterator[FilledSheet]:
+def _sheets(file: OdfFile, book: FilledBook) -> Iterator[FilledSheet]:
     for table in file.content.iterfind("{*}body/{*}spreadsheet/{*}table"):
         title = attribute(table, "name")
         if file.look("table", attribute(table, "style-name")).get("display") == "false":
@@ -75,7 +75,7 @@ def _is_hidden(row_or_column: Element) -> bool:
 
 
 class _SheetReader:
-    def __init__(self, file: OpenDocument, sheet: FilledSheet) -> None:
+    def __init__(self, file: OdfFile, sheet: FilledSheet) -> None:
         self.sheet, self.lacks_results = sheet, False
         self._file = file
         self._column_styles: dict[int, str] = {}

@@ -15,9 +15,9 @@ from pincite.reading.formats.blocks import Words
 from pincite.reading.formats.cells import FileCell, FileRow
 from pincite.reading.formats.left_out import Unread
 from pincite.reading.formats.office.number_formats import own_value, shown_number, shown_text
-from pincite.reading.formats.office.package_parts import Part
+from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
-from pincite.reading.formats.workbooks.strings import Run, Text, streamed, text_in
+from pincite.reading.formats.workbooks.strings import StringRun, Text, streamed, text_in
 from pincite.reading.formats.workbooks.styles import DATE, Style
 from pincite.reading.symbol_fonts import in_font
 from pincite.text.cell_values import NOT_CALCULATED
@@ -69,7 +69,7 @@ class SheetCells:
     _rows: dict[int, FileRow] = field(default_factory=dict)
     _number: int = 0
 
-    def rows(self, sheet: Part) -> list[FileRow]:
+    def rows(self, sheet: PackagePart) -> list[FileRow]:
         """Of a sheet that breaks off, those before the break."""
         with sheet.open() as source, self.unread.if_it_fails("some or all of the rows"):
             for element in streamed(source, "row", *_BESIDE_ROWS):
@@ -84,7 +84,7 @@ class SheetCells:
     def shows(self, row: int, column: int) -> bool:
         return self.heights.get(row) != 0 and self.widths.get(column) != 0
 
-    def _note(self, element: Element, tag: str, sheet: Part) -> None:
+    def _note(self, element: Element, tag: str, sheet: PackagePart) -> None:
         if tag == "headerFooter":
             self.margins = {tag_of(each): each.text or "" for each in element}
         elif tag in ("drawing", "legacyDrawing"):
@@ -188,7 +188,7 @@ class SheetCells:
         text = clean_typed(text)
         return FileCell(row, column, text, style.is_bold, value=own) if text else None
 
-    def _rich_text(self, row: int, runs: list[Run], style: Style) -> str:
+    def _rich_text(self, row: int, runs: list[StringRun], style: Style) -> str:
         words = Words()
         for run in (each for each in runs if each.text):
             if style.is_struck if run.is_struck is None else run.is_struck:

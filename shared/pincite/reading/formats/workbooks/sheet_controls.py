@@ -6,7 +6,7 @@ from lxml import etree
 
 from pincite.reading.characters import clean_typed
 from pincite.reading.formats.cells import FileCell, FileRow
-from pincite.reading.formats.office.package_parts import Part
+from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element
 from pincite.reading.formats.workbooks.sheet_cells import SheetCells
 
@@ -19,7 +19,7 @@ _STATES = {"0": "☐", "2": "▣"}
 _ROW_HEIGHT, _COLUMN_WIDTH, _MIDDLE_OF_BOX = 20, 64, 10
 
 
-def with_controls(rows: list[FileRow], sheet: Part, cells: SheetCells) -> list[FileRow]:
+def with_controls(rows: list[FileRow], sheet: PackagePart, cells: SheetCells) -> list[FileRow]:
     controls: list[FileCell] = []
     for part in sheet.related("vmlDrawing"):
         with cells.unread.if_it_fails("the form controls"):
@@ -44,7 +44,7 @@ def with_controls(rows: list[FileRow], sheet: Part, cells: SheetCells) -> list[F
     return [by_number[number] for number in sorted(by_number)]
 
 
-def _copy_states(drawing: Element, sheet: Part, control_ids: list[str]) -> None:
+def _copy_states(drawing: Element, sheet: PackagePart, control_ids: list[str]) -> None:
     """Excel stores each state twice. LibreOffice has it only in a part of its own, in the same order."""
     boxes = [each for each in drawing.iter("{*}ClientData") if each.get("ObjectType") in _BOXES]
     if not boxes or drawing.find(".//{*}Checked") is not None:

@@ -10,7 +10,7 @@ from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, on
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.drawings import GRAPHICS, chart_text, graphic_blocks, shape_links
-from pincite.reading.formats.office.package_parts import Part
+from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
 from pincite.reading.symbol_fonts import in_font
@@ -21,7 +21,7 @@ _USUAL_CELL = {"col": 2 / 3, "row": 0.2}
 """In inches."""
 
 
-def drawn_blocks(sheet: Part, shown_sheets: set[str], left_out: LeftOut) -> Iterator[Block]:
+def drawn_blocks(sheet: PackagePart, shown_sheets: set[str], left_out: LeftOut) -> Iterator[Block]:
     links = Links()
     for part in sheet.related("drawing"):
         with left_out.unread.if_it_fails("the drawings"):
@@ -42,7 +42,7 @@ def _shown_shapes(holder: Element, left_out: LeftOut) -> Iterator[Element]:
             yield shape
 
 
-def _shape(shape: Element, part: Part, shown_sheets: set[str], left_out: LeftOut) -> Iterator[Block]:
+def _shape(shape: Element, part: PackagePart, shown_sheets: set[str], left_out: LeftOut) -> Iterator[Block]:
     if (body := shape.find("{*}txBody")) is not None and (text := on_one_line(shape_text(body, left_out))):
         yield Block("TEXT", text, detail="text box")
     for each in [shape] if tag_of(shape) in GRAPHICS else outermost(shape, GRAPHICS):
@@ -54,7 +54,7 @@ def _shape(shape: Element, part: Part, shown_sheets: set[str], left_out: LeftOut
         yield from (replace(block, detail="chart") if tag_of(each) == "chart" else block for block in blocks)
 
 
-def _plots_cells(chart: Part, sheets: set[str]) -> bool:
+def _plots_cells(chart: PackagePart, sheets: set[str]) -> bool:
     sources = [each.text or "" for each in chart.xml().iter("{*}f")]
     names = {each.rpartition("!")[0].strip("('").replace("''", "'") for each in sources}
     return bool(names) and names <= sheets

@@ -6,12 +6,12 @@ from typing import IO, NamedTuple
 from lxml import etree
 from openpyxl.utils.escape import unescape
 
-from pincite.reading.formats.office.package_parts import Part
+from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element, attribute
 from pincite.reading.formats.workbooks.styles import has_feature
 
 
-class Run(NamedTuple):
+class StringRun(NamedTuple):
     """None stands for what the cell's style says."""
 
     text: str
@@ -20,7 +20,7 @@ class Run(NamedTuple):
     is_raised: bool = False
 
 
-Text = str | list[Run]
+Text = str | list[StringRun]
 
 
 def streamed(source: IO[bytes], *tags: str) -> Iterator[Element]:
@@ -32,7 +32,7 @@ def streamed(source: IO[bytes], *tags: str) -> Iterator[Element]:
             del element.getparent()[0]
 
 
-def shared_strings(part: Part) -> Iterator[Text]:
+def shared_strings(part: PackagePart) -> Iterator[Text]:
     with part.open() as source:
         yield from map(text_in, streamed(source, "si"))
 
@@ -43,9 +43,11 @@ def text_in(item: Element) -> Text:
     return [_run(each) for each in (item, *item.iterfind("{*}r"))]
 
 
-def _run(run: Element) -> Run:
+def _run(run: Element) -> StringRun:
     text = unescape(run.findtext("{*}t") or "")
     if (font := run.find("{*}rPr")) is None:
-        return Run(text)
+        return StringRun(text)
     is_raised = attribute(font.find("{*}vertAlign"), "val") == "superscript"
-    return Run(text, attribute(font.find("{*}rFont"), "val") or None, has_feature(font, "strike"), is_raised)
+    return StringRun(
+        text, attribute(font.find("{*}rFont"), "val") or None, has_feature(font, "strike"), is_raised
+    )

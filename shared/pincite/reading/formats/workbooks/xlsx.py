@@ -13,7 +13,7 @@ from pincite.reading.formats.cells import FileRow
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.archives import open_archive
-from pincite.reading.formats.office.package_parts import Package, Part
+from pincite.reading.formats.office.package_parts import Package, PackagePart
 from pincite.reading.formats.office.packages import attribute, tag_of
 from pincite.reading.formats.workbooks.sheet_cells import Book, SheetCells
 from pincite.reading.formats.workbooks.sheet_controls import with_controls
@@ -70,7 +70,7 @@ def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
     return writer.finish("xlsx", "", warnings + unread.warnings())._replace(objects=unread.objects)
 
 
-def _filled_cells(sheet: Part) -> int:
+def _filled_cells(sheet: PackagePart) -> int:
     """By their values' tags, which takes a second where parsing them would take minutes."""
     tags = 0
     with Unread().if_it_fails("a sheet that is listed when it is read"), sheet.open() as source:
@@ -79,7 +79,7 @@ def _filled_cells(sheet: Part) -> int:
     return tags // 2
 
 
-def _links(rows: list[FileRow], sheet: Part, cells: SheetCells) -> Iterator[Block]:
+def _links(rows: list[FileRow], sheet: PackagePart, cells: SheetCells) -> Iterator[Block]:
     links, addresses = Links(), cells.addresses | {at: sheet.address(id) for at, id in cells.link_ids.items()}
     for cell in (cell for row in rows for cell in row) if addresses else ():
         if address := addresses.get((cell.row, cell.column)):
@@ -87,7 +87,7 @@ def _links(rows: list[FileRow], sheet: Part, cells: SheetCells) -> Iterator[Bloc
             yield from links.notes((cell.row, cell.column))
 
 
-def _comments(sheet: Part, cells: SheetCells) -> Iterator[Block]:
+def _comments(sheet: PackagePart, cells: SheetCells) -> Iterator[Block]:
     for part in sheet.related("comments"):
         with cells.unread.if_it_fails("the comments"):
             root = part.xml()

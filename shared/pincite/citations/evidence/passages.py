@@ -10,7 +10,7 @@ from pincite.citations.evidence.statements import Statement
 from pincite.citations.evidence.tables import TableEvidence, TableRow
 from pincite.locations.locate import locate
 from pincite.models.chunks import Location, Source
-from pincite.models.pages import DocumentMap, Sheet
+from pincite.models.pages import DocumentMap, StoredPage
 from pincite.models.tables import Tables
 from pincite.tables.plain import FENCED
 from pincite.text.figures import blanked
@@ -20,7 +20,7 @@ from pincite.text.units import units_in
 from pincite.text.values import MONEY
 from pincite.text.vocabulary import SMALL_WORDS
 
-_LONGEST_QUOTABLE = 600
+_LONGEST_SENTENCE = 600
 _REACH = 600
 """How far beyond a passage its first and last sentences are followed."""
 _NEAR = 800
@@ -37,10 +37,10 @@ _WHOLE = {"TITLE": "heading", "COMMENT": "comment"}
 
 
 @dataclass(eq=False)
-class Quotable:
+class SourceSentence:
     """The least that is quoted: one sentence, heading or table row."""
 
-    snippet: "Snippet"
+    passage: "LoadedPassage"
     start: int
     end: int
     heading: Statement
@@ -51,7 +51,7 @@ class Quotable:
 
     @cached_property
     def statement(self) -> Statement:
-        return self.row.statement if self.row else Statement(self.snippet.slice(self.start, self.end))
+        return self.row.statement if self.row else Statement(self.passage.slice(self.start, self.end))
 
     @cached_property
     def context(self) -> tuple[Statement, ...]:
@@ -65,46 +65,46 @@ class Quotable:
 
     @cached_property
     def location(self) -> Location:
-        return self.snippet.locate(self.start, self.end)
+        return self.passage.locate(self.start, self.end)
 
     @property
     def key(self) -> tuple[str, int]:
         """The same for one sentence in two overlapping passages."""
-        return self.snippet.holder, self.start
+        return self.passage.holder, self.start
 
-    def with_neighbours(self, count: int) -> list["Quotable"]:
+    def with_neighbours(self, count: int) -> list["SourceSentence"]:
         """Itself, and up to that many on each side in its passage."""
-        quotables = self.snippet.quotables
-        at = quotables.index(self) if self in quotables else None
-        return [self] if at is None else quotables[max(at - count, 0) : at + count + 1]
+        sentences = self.passage.sentences
+        at = sentences.index(self) if self in sentences else None
+        return [self] if at is None else sentences[max(at - count, 0) : at + count + 1]
 
-    def whole_table(self) -> list["Quotable"]:
-        """Every row that its sheet has of its table, those outside its passage too."""
+    def whole_table(self) -> list["SourceSentence"]:
+        """Every row that its page has of its table, those outside its passage too."""
         return [self.beside(row) for row in self.row.grid.rows] if self.row else []
 
-    def beside(self, row: TableRow) -> "Quotable":
+    def beside(self, row: TableRow) -> "SourceSentence":
         """Another row of its table."""
-        known = next((each for each in self.snippet.quotables if each.row is row), None)
-        return known or Quotable(self.snippet, *row.span, self.heading, row)
+        known = next((each for each in self.passage.sentences if each.row is row), None)
+        return known or SourceSentence(self.passage, *row.span, self.heading, row)
 
-    def is_near(self, other: "Quotable") -> bool:
+    def is_near(self, other: "SourceSentence") -> bool:
         return self.key[0] == other.key[0] and max(self.start - other.end, other.start - self.end) <= _NEAR
 
-    def adjoins(self, other: "Quotable") -> bool:
+    def adjoins(self, other: "SourceSentence") -> bool:
         first, second = (self, other) if self.start < other.start else (other, self)
         if first.key[0] != second.key[0] or not 0 <= second.start - first.end <= 12:
             return False
-        holders = (each for each in (first.snippet, second.snippet) if each.holds(first.start, second.end))
+        holders = (each for each in (first.passage, second.passage) if each.holds(first.start, second.end))
         return any(not FENCE.search(each.slice(first.end, second.start)) for each in holders)
 
 
 @dataclass(eq=False)
-class Snippet:
-    """A retrieved passage with the sheets that it touches."""
+class LoadedPassage:
+    """A retrieved passage with the pages that it touches."""
 
     source: Source
     map: DocumentMap
-    sheets: Sequence[Sheet]
+    pages: Sequence[StoredPage]
     tables: Tables
     product: str = ""
     """The names of the product that it is surely about."""
@@ -127,39 +127,41 @@ class Snippet:
 
     @cached_property
     def text(self) -> str:
-        return "".join(sheet.text for sheet in self.sheets)
+        return "".join(page.text for page in self.pages)
 
     @cached_property
     def document(self) -> Statement:
         """What the whole document is about, which its sentences need not repeat."""
         name = self.source.filename.rsplit(".", 1)[0].replace("_", " ")
-        furniture = [line for line in self.sheets[0].furniture if len(line) > 8]
+        furniture = [line for line in self.pages[0].furniture if len(line) > 8]
         return Statement(
-            "\n".join((name, self.source.title, self.product, self.sheets[0].detail or "", *furniture))
+            "\n".join((name, self.source.title, self.product, self.pages[0].detail or "", *furniture))
         )
 
     @cached_property
     def currency(self) -> str:
-        """The only one on its sheets, if there is one."""
+        """The only one on its pages, if there is one."""
         found = units_in(self.text) & MONEY
         return found.pop() if len(found) == 1 else ""
 
     @cached_property
-    def passage(self) -> Statement:
+    def statement(self) -> Statement:
         return Statement(f"{self.source.context}\n{self.source.content}")
 
     @cached_property
-    def quotables(self) -> list[Quotable]:
+    def sentences(self) -> list[SourceSentence]:
         """In order. A sentence that the passage cuts is completed, but never onto a page not shown."""
         first, last = self.source.start_position, self.source.end_position
         heading = Statement(self.source.section_name or "")
-        quotables: list[Quotable] = []
+        sentences: list[SourceSentence] = []
         for (start, end), kind in self._blocks():
             if end <= first or start >= last:
                 continue
             if isinstance(kind, TableEvidence):
-                quotables += [
-                    Quotable(self, *row.span, heading, row) for row in kind.rows if self.holds(*row.span)
+                sentences += [
+                    SourceSentence(self, *row.span, heading, row)
+                    for row in kind.rows
+                    if self.holds(*row.span)
                 ]
                 continue
             for span in self._sentences(max(start, first - _REACH), min(end, last + _REACH), kind):
@@ -170,61 +172,63 @@ class Snippet:
                 start = span[0] + (lead.end() if lead and lead.end() < span[1] - span[0] else 0)
                 if is_heading and span[1] > first:
                     heading = Statement(self.slice(start, span[1]))
-                quotables.append(
-                    Quotable(self, start, span[1], heading, is_heading=is_heading, is_note=kind == "comment")
+                sentences.append(
+                    SourceSentence(
+                        self, start, span[1], heading, is_heading=is_heading, is_note=kind == "comment"
+                    )
                 )
         shown = [
-            quotable
-            for quotable in quotables
-            if quotable.start < last and quotable.end > first and quotable.statement.words
+            sentence
+            for sentence in sentences
+            if sentence.start < last and sentence.end > first and sentence.statement.words
         ]
-        return shown or [Quotable(self, first, last, heading)]
+        return shown or [SourceSentence(self, first, last, heading)]
 
     @property
     def reach(self) -> Span:
-        """Its span with the white space after it, such as empty cells, and any that opens its sheet."""
+        """Its span with the white space after it, such as empty cells, and any that opens its page."""
         start, end, first = (
             self.source.start_position,
             self.source.end_position,
-            self.sheets[0].start_position,
+            self.pages[0].start_position,
         )
-        after = self.slice(end, self.sheets[-1].end_position)
+        after = self.slice(end, self.pages[-1].end_position)
         return start if self.slice(first, start).strip() else first, end + len(after) - len(after.lstrip())
 
     def slice(self, start: int, end: int) -> str:
-        offset = self.sheets[0].start_position
+        offset = self.pages[0].start_position
         return self.text[start - offset : end - offset]
 
     def holds(self, start: int, end: int) -> bool:
-        return self.sheets[0].start_position <= start and end <= self.sheets[-1].end_position
+        return self.pages[0].start_position <= start and end <= self.pages[-1].end_position
 
     def locate(self, start: int, end: int) -> Location:
-        return locate(start, end, self.map, self.sheets)
+        return locate(start, end, self.map, self.pages)
 
     def _blocks(self) -> Iterator[tuple[Span, TableEvidence | str]]:
         """Tables and headings, and the prose between them, which may cross a page break."""
-        at = self.sheets[0].start_position
+        at = self.pages[0].start_position
         for span, kind in sorted([*self._tables(), *self._other_blocks()], key=lambda block: block[0]):
             if span[0] >= at:
                 yield (at, span[0]), "prose"
                 yield span, kind
                 at = span[1]
-        yield (at, self.sheets[-1].end_position), "prose"
+        yield (at, self.pages[-1].end_position), "prose"
 
     def _tables(self) -> Iterator[tuple[Span, TableEvidence | str]]:
-        first = self.sheets[0].start_position
+        first = self.pages[0].start_position
         for part in (each for each in self.tables.parts if self.holds(each.starts[0], each.starts[0] + 1)):
             start = max(part.start, first)
-            if not self.sheets[0].is_plain and start < part.starts[0]:
+            if not self.pages[0].is_plain and start < part.starts[0]:
                 yield (start, part.starts[0]), "header"
                 start = part.starts[0]
             yield (start, part.ends[-1]), TableEvidence(self.tables.tables[part.table], part)
 
     def _other_blocks(self) -> Iterator[tuple[Span, str]]:
-        offset = self.sheets[0].start_position
-        for found in FENCED.finditer(self.text) if self.sheets[0].is_plain else ():
+        offset = self.pages[0].start_position
+        for found in FENCED.finditer(self.text) if self.pages[0].is_plain else ():
             yield (offset + found.start(), offset + found.end()), "code"
-        for region in (each for sheet in self.sheets for each in sheet.regions if each.type in _WHOLE):
+        for region in (each for page in self.pages for each in page.regions if each.type in _WHOLE):
             yield (region.start_position, region.end_position), _WHOLE[region.type]
 
     def _sentences(self, start: int, end: int, kind: str) -> Iterator[Span]:
@@ -239,7 +243,7 @@ class Snippet:
             spans = [
                 piece
                 for first, last in zip([0, *cuts], [*cuts, len(text)], strict=True)
-                for piece in segments(text, first, last, _LONGEST_QUOTABLE)
+                for piece in segments(text, first, last, _LONGEST_SENTENCE)
             ]
         return ((start + first, start + last) for first, last in spans)
 
@@ -253,7 +257,7 @@ class Snippet:
                 following.lstrip()[:1].islower()
                 or last_word in SMALL_WORDS
                 or last_word.endswith(",")
-                or (len(line) in _WRAPPED if self.sheets[0].is_plain else len(line) > 40)
+                or (len(line) in _WRAPPED if self.pages[0].is_plain else len(line) > 40)
             )
             if not goes_on or _ITEM.match(following) or _MARKDOWN_HEADING.match(line):
                 yield at

@@ -1,14 +1,14 @@
-"""Retrieved passages with their sheets, made without a PDF or an index."""
+"""Retrieved passages with their pages, made without a PDF or an index."""
 
 from datetime import UTC, datetime
 
 from pincite.answering.quoting.choice import quote_answer
 from pincite.answering.quoting.reading import Reader
 from pincite.answering.quoting.subjects import Subjects
-from pincite.citations.evidence.snippets import Snippet
+from pincite.citations.evidence.passages import LoadedPassage
 from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Source
-from pincite.models.pages import Box, DocumentMap, Region, Sheet, Table
+from pincite.models.pages import Box, DocumentMap, Region, StoredPage, Table
 from pincite.tables.building import build_tables
 
 
@@ -16,13 +16,13 @@ class Paper:
     """A document. A page is a text, or a (caption, "header\\nrow\\nrow") table with tabs between cells."""
 
     def __init__(self, *pages, name="guide.pdf", labels=()):
-        self.name, self.sheets, self.text = name, [], ""
+        self.name, self.pages, self.text = name, [], ""
         is_pdf = name.endswith(".pdf")
         for number, page in enumerate(pages, start=1):
             start = len(self.text)
             text, regions = (f"{page}\n", []) if isinstance(page, str) else _table(*page, number, start)
-            self.sheets.append(
-                Sheet(
+            self.pages.append(
+                StoredPage(
                     page_number=number if is_pdf else None,
                     page_label=labels[number - 1] if labels else None,
                     line_number=None if is_pdf else self.text.count("\n") + 1,
@@ -33,14 +33,14 @@ class Paper:
                 )
             )
             self.text += text
-        ends = [sheet.end_position for sheet in self.sheets]
-        self.map = DocumentMap(kind="pdf" if is_pdf else "text", sheet_ends=ends)
+        ends = [stored.end_position for stored in self.pages]
+        self.map = DocumentMap(kind="pdf" if is_pdf else "text", page_ends=ends)
 
     def passage(self, first=1, last=None, relevance=0.5):
         """The passage that holds those pages."""
-        sheets = self.sheets[first - 1 : last or first]
-        start, end = sheets[0].start_position, sheets[-1].end_position - 1
-        location = locate(start, end, self.map, sheets)
+        pages = self.pages[first - 1 : last or first]
+        start, end = pages[0].start_position, pages[-1].end_position - 1
+        location = locate(start, end, self.map, pages)
         source = Source(
             **dict(location),
             id=f"{self.name}-{start}-{end}",
@@ -55,11 +55,11 @@ class Paper:
             reference=format_reference(self.name, location),
             relevance=relevance,
         )
-        return Snippet(source, self.map, sheets, build_tables(self.map, self.sheets))
+        return LoadedPassage(source, self.map, pages, build_tables(self.map, self.pages))
 
     def passages(self):
         """One for each page."""
-        return [self.passage(number) for number in range(1, len(self.sheets) + 1)]
+        return [self.passage(number) for number in range(1, len(self.pages) + 1)]
 
 
 def _table(caption, rows, number, start):
