@@ -5,7 +5,7 @@ its `turn` counts the quarter turns, clockwise, from there to the page as displa
 from the top left.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 PLAIN, BOLD, ITALIC = 0, 1, 2
 STRUCK = "␡"
@@ -77,3 +77,16 @@ class Print(NamedTuple):
     has_struck_text: bool = False
     images: tuple[PrintedImage, ...] = ()
     """Those that are large enough to hold words, and have few or none laid over them."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain tuples are pickled several times as fast as named ones."""
+        return _unpickled_print, (
+            *self[:2],
+            list(map(tuple, self.spans)),
+            list(map(tuple, self.rules)),
+            *self[4:],
+        )
+
+
+def _unpickled_print(width: float, height: float, spans: list[Any], rules: list[Any], *rest: Any) -> Print:
+    return Print(width, height, list(map(PrintedSpan._make, spans)), list(map(Rect._make, rules)), *rest)

@@ -62,11 +62,13 @@ def area(rect: Placed) -> float:
 
 def shared_width(one: Placed, other: Placed) -> float:
     """Negative when there is a gap between them."""
-    return min(one.right, other.right) - max(one.left, other.left)
+    right, left, other_right, other_left = one.right, one.left, other.right, other.left
+    return (right if right < other_right else other_right) - (left if left > other_left else other_left)
 
 
 def shared_height(one: Placed, other: Placed) -> float:
-    return min(one.bottom, other.bottom) - max(one.top, other.top)
+    bottom, top, other_bottom, other_top = one.bottom, one.top, other.bottom, other.top
+    return (bottom if bottom < other_bottom else other_bottom) - (top if top > other_top else other_top)
 
 
 def on_page(rect: Rect, width: float, height: float) -> bool:

@@ -5,8 +5,8 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
+from pincite.adapters.pdfium.calls import unchecked
 from pincite.adapters.pdfium.objects import Bounds, Drawn, segment_at
-from pincite.adapters.pdfium.view import unchecked
 
 _MOST_SEGMENTS = 8
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 OPENER = "pincite.adapters.pdfium.open_file:OpenFile"
 _HEADER_REACH = 4096
-_PATIENCE = 4
+_OPENING_TIME_FACTOR = 4
 _OTHER_KINDS = (
     (b"<!doctype html", "a web page"),
     (b"<html", "a web page"),
@@ -47,7 +47,9 @@ class PdfiumPdf:
         name, most = self.name, self.limits.max_pages
         _check_header(self.path, name)
         try:
-            facts = PdfFacts.model_validate(self.process.call("structure", most, patience=_PATIENCE))
+            facts = PdfFacts.model_validate(
+                self.process.call("structure", most, time_factor=_OPENING_TIME_FACTOR)
+            )
         except ReaderError as error:
             try:
                 facts = PdfFacts(page_count=self.process.call("second_count"))
@@ -65,7 +67,7 @@ class PdfiumPdf:
 
     def salvage(self, number: int) -> Print:
         printed: Print = self.process.call(
-            "second_page", number, self.limits.max_page_characters, patience=0.5
+            "second_page", number, self.limits.max_page_characters, time_factor=0.5
         )
         return printed
 

@@ -6,10 +6,11 @@ from zlib import crc32
 
 import pypdfium2.raw as raw
 
+from pincite.adapters.pdfium.calls import unchecked
 from pincite.adapters.pdfium.clips import cropped_bounds
 from pincite.adapters.pdfium.graphics import clusters, cropped
 from pincite.adapters.pdfium.objects import Drawn, PageObjects
-from pincite.adapters.pdfium.view import VisibleArea, unchecked
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import PrintedImage, PrintedSpan, Rect
 from pincite.reading.geometry import area, holds, to_display
 from pincite.reading.pictures.sizes import may_hold_text

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import pypdfium2.raw as raw
 
+from pincite.adapters.pdfium.calls import call_each, unchecked
 from pincite.adapters.pdfium.objects import PageObjects
 from pincite.adapters.pdfium.text_page import TextPage
-from pincite.adapters.pdfium.view import unchecked
 from pincite.reading.symbol_fonts import is_symbol_font, printed_in_font
 
 _AROUND_FAMILY = re.compile(r"^[A-Z]{6}\+|[,-](?:Bold|Italic|Identity).*")
@@ -20,7 +20,7 @@ _name = ctypes.create_string_buffer(128)
 
 def mend_symbols(page: TextPage, objects: PageObjects) -> None:
     """A page without such a font costs one call for each text object."""
-    fonts = list(map(_font, objects.texts))
+    fonts = call_each(_font, objects.texts)
     families = {font: family for font in set(fonts) if font and (family := _symbol_family(font))}
     if not families:
         return

@@ -11,6 +11,7 @@ from itertools import pairwise
 from operator import sub
 from typing import NamedTuple
 
+from pincite.adapters.pdfium.frames import Frame
 from pincite.adapters.pdfium.glyphs import (
     WIDEST_KERNING,
     GlyphWord,
@@ -19,7 +20,7 @@ from pincite.adapters.pdfium.glyphs import (
     without_doubles,
     without_false_spaces,
 )
-from pincite.adapters.pdfium.text_page import Frame, Setting, TextPage
+from pincite.adapters.pdfium.text_page import Setting, TextPage
 from pincite.models.printed import PrintedSpan
 from pincite.models.word_edges import pack_edges
 from pincite.reading.characters import RIGHT_TO_LEFT, UNCLEAN, UNKNOWN, clean, dingbat, reads_backwards
@@ -27,7 +28,7 @@ from pincite.reading.characters import RIGHT_TO_LEFT, UNCLEAN, UNKNOWN, clean, d
 # PDFium writes U+FFFE for a hyphen that ends a line.
 _WORD = re.compile(r"[^\s\ufffe]+\ufffe?")
 _PHRASE = re.compile(r"[^\s\ufffe]+(?: [^\s\ufffe]+)*\ufffe?")
-_LEADER = re.compile(r"(?:[.·…_] ?){5,}|…{2,}")
+_LEADER = re.compile(r"[.·…_](?: ?(?:[.·…_] ?){4,}|(?<=…)…+)")
 _DOUBLED = re.compile(r"(\S)\1(\S)\2")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _LOWER_CASE = re.compile(r"[a-z]{4}")
@@ -92,7 +93,7 @@ class _SpanReader:
         backwards = False
         edges = self._edges(ranges, frame)
         touching = len(edges) > 2 and min(map(sub, edges[2::2], edges[1::2])) < WIDEST_KERNING * size
-        if touching or self._is_odd(text, min(frame.bottoms[first : last + 1], default=baseline), setting):
+        if touching or self._is_odd(text, frame.highest_bottom(first, last + 1), setting):
             backwards = bool(RIGHT_TO_LEFT.search(text)) and (self._backwards or reads_backwards(text))
             words = self._careful_words(self._words(ranges), setting, frame, backwards)
             text = " ".join(word.text for word in words)
@@ -130,7 +131,7 @@ class _SpanReader:
             return opening, first
         middle = _LOWER_CASE.search(self._text, (first + last) // 2, last + 1) if last - first > 24 else None
         at = (middle or letters).start()
-        shift = abs(frame.bottoms[at] - frame.bottoms[first]) + abs(frame.tops[at] - frame.tops[first])
+        shift = abs(frame.bottom(at) - frame.bottom(first)) + abs(frame.top(at) - frame.top(first))
         if shift > 0.1 * opening.size:
             other = self._page.setting(at)
             if other.turn == opening.turn and (
@@ -140,7 +141,7 @@ class _SpanReader:
         return opening, letters.start()
 
     def _take_words(self, waiting: list[_Range], setting: Setting, frame: Frame) -> list[_Range]:
-        starts, ends, tops, bottoms, jumps = frame[:5]
+        starts, ends = frame.starts, frame.ends
         size = setting.size
         waist = setting.baseline - _WAIST * size
         narrow, widest_gap = _WIDEST_SPACE_IN_FIGURES * size, _WIDEST_GAP_IN_WORD * size
@@ -150,12 +151,12 @@ class _SpanReader:
             start, end = waiting[-1]
             if words:
                 gap = starts[start] - reached
-                if setting.slanted or not (tops[start] < waist < bottoms[start] and gap > -narrow):
+                if setting.slanted or not (gap > -narrow and frame.is_level(start, waist)):
                     break
                 if gap > narrow and not self._is_space(gap, words, waiting, frame, size):
                     break
             waiting.pop()
-            if end - start > 1 and max(jumps[start : end - 1]) > widest_gap and not setting.slanted:
+            if end - start > 1 and not setting.slanted and frame.has_jump(start, end, widest_gap):
                 if " " in self._text[start:end]:
                     waiting += self._words([(start, end)])[::-1]
                     continue
@@ -205,7 +206,7 @@ class _SpanReader:
         count = 1
         while count < len(waiting):
             start, end = waiting[-count - 1]
-            if not min(frame.tops[start:end]) < waist < max(frame.bottoms[start:end]):
+            if not min(map(frame.top, range(start, end))) < waist < max(map(frame.bottom, range(start, end))):
                 break
             count += 1
         if not RIGHT_TO_LEFT.search(self._text, waiting[-1][0], waiting[-count][1]):
@@ -241,7 +242,7 @@ class _SpanReader:
 
     def _spelled(self, start: int, end: int, setting: Setting, frame: Frame) -> str:
         text = self._text[start:end]
-        raised = min(frame.bottoms[start:end]) < setting.baseline - 0.05 * setting.size and _DIGIT.search(
+        raised = frame.highest_bottom(start, end) < setting.baseline - 0.05 * setting.size and _DIGIT.search(
             text
         )
         if setting.slanted or not (raised or _DOUBLED.search(text)):

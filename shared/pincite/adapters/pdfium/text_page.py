@@ -3,16 +3,18 @@
 import ctypes
 import math
 import re
+from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import repeat
-from operator import sub
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
+from pincite.adapters.pdfium.calls import Records, as_argument, call_each, unchecked
+from pincite.adapters.pdfium.frames import Frame
 from pincite.adapters.pdfium.glyphs import WIDEST_KERNING, Glyph
-from pincite.adapters.pdfium.view import RectBuffer, VisibleArea, as_argument, unchecked
+from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import BOLD, ITALIC, PLAIN, Rect
 from pincite.reading.characters import UNMAPPED_SIGN
 from pincite.reading.geometry import frame_size, on_page, to_frame
@@ -31,7 +33,7 @@ _TOUCHING = 0.05
 _DASH_HEIGHTS = 0.15, 0.5
 _SHORTEST_DASH, _THICKEST_DASH = 0.2, 0.14
 
-_loose_box = unchecked(raw.FPDFText_GetLooseCharBox)
+_loose_box = unchecked(raw.FPDFText_GetLooseCharBox, None)
 _tight_box = unchecked(raw.FPDFText_GetCharBox)
 _owner = unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 _is_generated = unchecked(raw.FPDFText_IsGenerated)
@@ -43,7 +45,7 @@ _font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 _font_info = unchecked(raw.FPDFText_GetFontInfo, ctypes.c_ulong)
 _font_weight = unchecked(raw.FPDFText_GetFontWeight)
 
-_boxes = RectBuffer()
+_records = Records(pointers=1)
 _sides, _channels = (ctypes.c_double * 4)(), (ctypes.c_uint * 4)()
 _side_slots = [ctypes.byref(_sides, 8 * index) for index in range(4)]
 _channel_slots = [ctypes.byref(_channels, 4 * index) for index in range(4)]
@@ -52,19 +54,6 @@ _x, _y, _flags = ctypes.c_double(), ctypes.c_double(), ctypes.c_int()
 _x_slot, _y_slot, _flags_slot = ctypes.byref(_x), ctypes.byref(_y), ctypes.byref(_flags)
 _name = ctypes.create_string_buffer(128)
 _name_size = ctypes.c_ulong(len(_name))
-
-
-class Frame(NamedTuple):
-    """Every character's box, in the frame of one direction of the unrotated page."""
-
-    starts: list[float]
-    ends: list[float]
-    tops: list[float]
-    bottoms: list[float]
-    jumps: list[float]
-    """How far, forwards or back, the next character starts from the end of this one."""
-    width: float
-    height: float
 
 
 class Setting(NamedTuple):
@@ -88,7 +77,7 @@ class TextPage:
         count = max(text_page.count_chars(), 0)
         self.text = self._read_text(count)
         self.symbols: Mapping[int, str] = {}
-        self._boxes = _boxes.fill(_loose_box, self._handle, count)
+        self._boxes = array("f", _records.of_characters(_loose_box, self._handle, count))
         self.overwrite(
             [at.start() for at in UNMAPPED_SIGN.finditer(self.text) if self._is_dash(at.start())], "-"
         )
@@ -109,13 +98,8 @@ class TextPage:
 
     def join(self, before: int, after: int, turn: int) -> None:
         """Makes two characters of a line neighbours in one word."""
-        frame, between = self.frame(turn), range(before + 1, after)
-        self.text = self.text[: before + 1] + JOINER * len(between) + self.text[after:]
-        for index in between:
-            frame.starts[index] = frame.starts[after]
-            frame.tops[index], frame.bottoms[index] = frame.tops[before], frame.bottoms[before]
-        for index in range(before, after):
-            frame.ends[index], frame.jumps[index] = frame.starts[after], 0
+        self.text = self.text[: before + 1] + JOINER * (after - before - 1) + self.text[after:]
+        self.frame(turn).join(before, after)
 
     def widen(self, index: int, by: float, turn: int) -> None:
         """Narrows the gap after a character."""
@@ -128,7 +112,7 @@ class TextPage:
     @cached_property
     def owners(self) -> list[int | None]:
         """The address of the text object that draws each character."""
-        return list(map(_owner, repeat(self._handle), range(len(self.text))))
+        return call_each(_owner, repeat(self._handle), range(len(self.text)))
 
     def line_box(self, index: int) -> Rect:
         """As high as its font's letters can be, on the page as displayed."""
@@ -179,7 +163,7 @@ class TextPage:
 
     def frame(self, turn: int) -> Frame:
         if turn not in self._frames:
-            self._frames[turn] = self._make_frame(turn)
+            self._frames[turn] = Frame(self._boxes, turn, self._view.left, self._view.top, self._size)
         return self._frames[turn]
 
     def setting(self, index: int) -> Setting:
@@ -193,10 +177,10 @@ class TextPage:
         turn = (0 if a > 0 else 2) if abs(a) >= abs(b) else (3 if b > 0 else 1)
         if not 1.5 < size < 2000:  # a Type 3 font keeps its scale to itself
             frame = self.frame(turn)
-            size = min(2000.0, max(1.5, frame.bottoms[index] - frame.tops[index]))
+            size = min(2000.0, max(1.5, frame.bottom(index) - frame.top(index)))
         if self.text[index] >= _FIRST_CJK and self._is_stacked(index, turn, size):
             turn = (turn + 1) % 4
-            return Setting(turn, size, self.frame(turn).bottoms[index] - 0.2 * size, False)
+            return Setting(turn, size, self.frame(turn).bottom(index) - 0.2 * size, False)
         _origin(self._handle, index, _x_slot, _y_slot)
         x, y = _x.value - self._view.left, self._view.top - _y.value
         baseline = y if turn == 0 else (self._size[0] - x, self._size[1] - y, x)[turn - 1]
@@ -249,43 +233,17 @@ class TextPage:
             for index, code in enumerate(codes)
         )
 
-    def _make_frame(self, turn: int) -> Frame:
-        left, top = self._view.left, self._view.top
-        right, bottom = left + self._size[0], top - self._size[1]
-        lefts, tops, rights, bottoms = (self._boxes[side::4] for side in range(4))
-        # Each direction: the near and far sides of a box along it, where it begins, and whether it counts up.
-        axes = (
-            (lefts, rights, left, True),
-            (tops, bottoms, top, False),
-            (rights, lefts, right, False),
-            (bottoms, tops, bottom, True),
-        )
-        starts, ends, uppers, lowers = (
-            _measured(side, zero, rising)
-            for near, far, zero, rising in (axes[turn], axes[(turn + 1) % 4])
-            for side in (near, far)
-        )
-        jumps = list(map(abs, map(sub, starts[1:], ends)))
-        return Frame(starts, ends, uppers, lowers, jumps, *frame_size(turn, *self._size))
-
     def _is_stacked(self, index: int, turn: int, size: float) -> bool:
         """Vertical writing: upright characters, each below the last."""
         frame = self.frame(turn)
         for first in (index, index - 1):
             if 0 <= first < len(self.text) - 1 and min(self.text[first : first + 2]) >= _FIRST_CJK:
-                drop = frame.tops[first + 1] - frame.tops[first]
+                drop = frame.top(first + 1) - frame.top(first)
                 return (
                     0.5 * size < drop < 1.5 * size
                     and abs(frame.ends[first + 1] - frame.ends[first]) < size / 2
                 )
         return False
-
-
-def _measured(values: Any, zero: float, rising: bool) -> list[float]:
-    listed: list[float] = values.tolist()
-    if not rising:
-        return [zero - value for value in listed]
-    return [value - zero for value in listed] if zero else listed
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """Tick boxes that are drawn with lines, rather than set as characters or form fields."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -61,23 +62,35 @@ def add_tick_boxes(
     outlines = {path.handle: box for path, place in small if (box := _as_box(path, place))}
     boxes = _distinct([*outlines.values(), *_of_four_rules(rules)])
     marks = [(path, place) for path, place in small if path.handle not in outlines] if boxes else []
+    tick_spans = [span for span in spans if span.text in _TICKS] if boxes else []
     for box in boxes:
-        inside = [span for span in spans if _meets(_in_frame(box, span, view), span)]
-        touching = [
-            mark
-            for mark in marks
-            if min(shared_width(box.place, mark[1]), shared_height(box.place, mark[1])) > 0
-        ]
-        strokes = [mark for mark in touching if not _is_ground(box, *mark)]
+        strokes = [mark for mark in marks if _overlap(box.place, mark[1], 0) and not _is_ground(box, *mark)]
         if len(strokes) > _MOST_STROKES or not all(_ticks(box, *mark) for mark in strokes):
             continue  # an icon
-        is_ticked = bool(inside or strokes) or box.has_own_mark
-        is_ticked = is_ticked or any(_is_inner(each, box) for each in outlines.values())
-        if all(span.text in _TICKS for span in inside) and (is_ticked or not box.is_coloured):
+        is_ticked = (
+            bool(strokes)
+            or box.has_own_mark
+            or any(_meets(_in_frame(box, span, view), span) for span in tick_spans)
+            or any(_is_inner(each, box) for each in outlines.values())
+        )
+        if box.is_coloured and not is_ticked:
+            continue  # a chart's key, or a shaded cell
+        inside = [span for span in spans if _meets(_in_frame(box, span, view), span)]
+        if all(span.text in _TICKS for span in inside):
             is_in_column = any(
                 other is not box and abs(other.place.left - box.place.left) < 1 for other in boxes
             )
             _insert("☒" if is_ticked else "☐", box, inside, spans, is_in_column, view)
+
+
+def _overlap(one: Rect, other: Rect, least: float) -> bool:
+    """Whether they share more than `least` points, both across and down."""
+    return (
+        one.bottom - other.top > least
+        and other.bottom - one.top > least
+        and one.right - other.left > least
+        and other.right - one.left > least
+    )
 
 
 def _is_square(place: Rect) -> bool:
@@ -130,21 +143,24 @@ def _coincide(one: Rect, other: Rect) -> bool:
 
 def _distinct(boxes: Sequence[_Box]) -> list[_Box]:
     """Once each, and none that touches another: those are the cells of a grid."""
-    kept: list[_Box] = []
+    order = sorted(boxes, key=lambda box: box.place.top)
+    tops = [box.place.top for box in order]
+
+    def neighbours(box: _Box) -> list[_Box]:
+        level = order[
+            bisect_left(tops, box.place.top - _SIDES[1] - 1) : bisect_left(tops, box.place.bottom + 1)
+        ]
+        return [other for other in level if other is not box and _overlap(box.place, other.place, -0.2)]
+
+    kept: dict[int, _Box] = {}
+    near = {id(box): neighbours(box) for box in boxes}
     for box in sorted(boxes, key=lambda box: (not box.is_coloured, -area(box.place))):
-        if not any(holds(other.place, box.place) for other in kept) and not any(
-            _is_inner(box, other) for other in boxes
-        ):
-            kept.append(box)
-    return [
-        box
-        for box in kept
         if not any(
-            other is not box
-            and min(shared_width(box.place, other.place), shared_height(box.place, other.place)) > -0.2
-            for other in kept
-        )
-    ]
+            (id(other) in kept and holds(other.place, box.place)) or _is_inner(box, other)
+            for other in near[id(box)]
+        ):
+            kept[id(box)] = box
+    return [box for key, box in kept.items() if not any(id(other) in kept for other in near[key])]
 
 
 def _is_inner(mark: _Box, box: _Box) -> bool:

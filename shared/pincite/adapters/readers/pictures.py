@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _LEAST_OCR_PIXELS = 2200
 """Along the longer side, as a letter page has. A smaller picture is enlarged."""
 _MOST_ENLARGED = 3
-_PATIENCE = 4
+_OPENING_TIME_FACTOR = 4
 
 
 @contextmanager
@@ -39,7 +39,7 @@ class PictureFile:
 
     def facts(self) -> PdfFacts:
         try:
-            count, most = self.process.call("count", patience=_PATIENCE), self.limits.max_pages
+            count, most = self.process.call("count", time_factor=_OPENING_TIME_FACTOR), self.limits.max_pages
         except ReaderError as error:
             raise DocumentError(
                 f"{self.name} could not be opened as a picture: reading it {error}."

@@ -9,7 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -47,31 +47,22 @@ class _Child:
         return self._process.poll() is None
 
     def exchange(self, request: object, seconds: float) -> Any:
+        """The child ends itself if it has not replied within `seconds`."""
         assert self._process.stdin
         assert self._process.stdout
-        late = threading.Event()
-
-        def give_up() -> None:
-            late.set()
-            self._process.kill()
-
-        timer = threading.Timer(seconds, give_up)
-        timer.daemon = True
-        timer.start()
+        started = time.monotonic()
         try:
-            self._process.stdin.write(pickle.dumps(request))
+            self._process.stdin.write(pickle.dumps((request, seconds)))
             self._process.stdin.flush()
             return pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             self.end()
-            if late.is_set():
+            if time.monotonic() - started >= seconds:
                 raise ReaderError(f"took more than {seconds:g} seconds") from error
             raise ReaderError(f"crashed or needed more than {self.memory // 10**6:,} MB of memory") from error
         except BaseException:
             self.end()  # its reply would be taken for the next request's
             raise
-        finally:
-            timer.cancel()
 
     def end(self) -> None:
         self._process.kill()
@@ -125,12 +116,12 @@ class ReadingProcess:
             else:
                 child.end()
 
-    def call(self, task: str, *arguments: object, patience: float = 1) -> Any:
-        """Run a method of the opener, for at most `patience` times the time allowed to a page."""
+    def call(self, task: str, *arguments: object, time_factor: float = 1) -> Any:
+        """Run a method of the opener, for at most `time_factor` times the time allowed to a page."""
         if self._child is None or not self._child.alive:
             self._child = _take_child(self._limits.max_reader_bytes)
             self._child.exchange((self._file, None, ()), _START_SECONDS)  # imports are not the page's fault
-        seconds = self._limits.max_page_seconds * patience
+        seconds = self._limits.max_page_seconds * time_factor
         outcome, value = self._child.exchange((self._file, task, arguments), seconds)
         if outcome == "locked":
             if self._file[2]:
@@ -145,9 +136,9 @@ class ReadingProcess:
     def call_on_whole(self, task: str, *arguments: object) -> Any:
         """A method that takes the file's name and the limits first, within the time allowed to a file."""
         limits = Limits(**self._limits.model_dump(include=set(Limits.model_fields)))
-        patience = limits.max_file_seconds / limits.max_page_seconds
+        factor = limits.max_file_seconds / limits.max_page_seconds
         try:
-            return self.call(task, self._name, limits, *arguments, patience=patience)
+            return self.call(task, self._name, limits, *arguments, time_factor=factor)
         except ReaderError as error:
             raise DocumentError(f"Reading {self._name} {error}: split it, or save it as a PDF.") from error
 

@@ -1,5 +1,6 @@
 """The child process: it answers one request at a time until its parent goes."""
 
+import faulthandler
 import os
 import pickle
 import sys
@@ -12,6 +13,8 @@ from typing import Any
 from pincite.adapters.memory import collect_garbage_rarely
 from pincite.errors import DocumentError
 
+_LONGEST_WAIT = 10**6
+"""In seconds. A limit may be set to infinity, which the watchdog would refuse."""
 _DEEPEST_CALLS = 30_000
 """Old web pages nest thousands of tags that they never close."""
 
@@ -36,9 +39,11 @@ def serve() -> None:
     current = opened = None
     while True:
         try:
-            request = pickle.load(sys.stdin.buffer)
+            request, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
+        # Its watchdog is a C thread, so it ends the process even while a library holds the interpreter's lock.
+        faulthandler.dump_traceback_later(min(seconds, _LONGEST_WAIT), exit=True)
         if current and (request is None or request[0] != opened):
             current.close()
             current = None
@@ -47,7 +52,9 @@ def serve() -> None:
             opened = request[0]
             current = current or resolve_name(opened[0])(*opened[1:])
             reply = _answer(current, *request[1:]) if request[1] else None
-        replies.write(pickle.dumps(reply))
+        pickled = pickle.dumps(reply)
+        faulthandler.cancel_dump_traceback_later()
+        replies.write(pickled)
         replies.flush()
 
 
