@@ -1,6 +1,7 @@
 """Where the words of a run start and end, stored compactly."""
 
 from collections.abc import Iterable
+from math import floor
 
 _FIRST_EDGE = 0x100
 
@@ -12,7 +13,8 @@ def pack_edges(positions: Iterable[float], start: float, end: float) -> str:
     """
     scale = 1000 / ((end - start) or 1)
     zero = _FIRST_EDGE + 0.5 - start * scale
-    return "".join([chr(int(zero + position * scale)) for position in positions])
+    codes = tuple([floor(zero + position * scale) for position in positions])
+    return "%c" * len(codes) % codes
 
 
 def unpack_edges(edges: str) -> list[float]:

@@ -6,7 +6,7 @@ from typing import Any
 import pypdfium2.raw as raw
 
 from pincite.adapters.pdfium.calls import unchecked
-from pincite.adapters.pdfium.objects import Bounds, Drawn, segment_at
+from pincite.adapters.pdfium.objects import Bounds, Drawn, segments_at
 
 _MOST_SEGMENTS = 8
 
@@ -23,7 +23,7 @@ def clip_rectangle(clip: int, path: int, matrix: Any) -> Bounds | None:
     count = _clip_size(clip, path)
     if not 0 < count <= _MOST_SEGMENTS:
         return None
-    corners = [segment_at(clip_segment(clip, path, at), matrix) for at in range(count)]
+    corners = segments_at([clip_segment(clip, path, at) for at in range(count)], matrix)
     xs, ys = {round(corner.x) for corner in corners}, {round(corner.y) for corner in corners}
     is_rectangle = len(xs) == len(ys) == 2 and len({(round(x), round(y)) for _, x, y in corners}) == 4
     return (min(xs), min(ys), max(xs), max(ys)) if is_rectangle else None

@@ -76,11 +76,17 @@ def without_false_spaces(
     for at, word in enumerate(words[1:], 1):
         last = joined[-1]
         gap = (word.start - last.end) / size
-        is_sign = _ENDS_WORD.match(word.text) or (_SYMBOL.match(word.text) and _SYMBOL.match(last.text[::-1]))
-        if (is_sign and -0.3 < gap < _NARROWEST_SPACE) or (gap < WIDEST_KERNING and is_guessed(at)):
+        if gap < WIDEST_KERNING and (is_sign_of(last.text, word.text, gap) or is_guessed(at)):
             word = GlyphWord(last.text + word.text, joined.pop().start, word.end)
         joined.append(word)
     return joined
+
+
+def is_sign_of(before: str, after: str, gap: float) -> bool:
+    """Whether `after` is punctuation, a superscript or a formula's next symbol that touches `before`."""
+    return -0.3 < gap < _NARROWEST_SPACE and bool(
+        _ENDS_WORD.match(after) or (_SYMBOL.match(after) and _SYMBOL.match(before[::-1]))
+    )
 
 
 def logical_words(glyphs: Sequence[Glyph], backwards: bool) -> list[GlyphWord]:

@@ -15,6 +15,7 @@ from pincite.adapters.pdfium.frames import Frame
 from pincite.adapters.pdfium.glyphs import (
     WIDEST_KERNING,
     GlyphWord,
+    is_sign_of,
     logical_words,
     spell,
     without_doubles,
@@ -64,7 +65,7 @@ class _SpanReader:
     def __init__(self, page: TextPage, page_turn: int) -> None:
         self._page = page
         self._page_turn = page_turn
-        self._text = _LEADER.sub(lambda found: " " * len(found[0]), page.text)
+        self._text = _LEADER.sub(lambda found: " " * len(found[0]), page.text).replace("\xa0", " ")
         self._has_right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
         self._backwards = self._has_right_to_left and reads_backwards(self._text)
 
@@ -92,8 +93,9 @@ class _SpanReader:
         )
         backwards = False
         edges = self._edges(ranges, frame)
-        touching = len(edges) > 2 and min(map(sub, edges[2::2], edges[1::2])) < WIDEST_KERNING * size
-        if touching or self._is_odd(text, frame.highest_bottom(first, last + 1), setting):
+        if self._is_odd(text, frame.highest_bottom(first, last + 1), setting) or (
+            len(edges) > 2 and self._has_false_space(ranges, text, edges, size)
+        ):
             backwards = bool(RIGHT_TO_LEFT.search(text)) and (self._backwards or reads_backwards(text))
             words = self._careful_words(self._words(ranges), setting, frame, backwards)
             text = " ".join(word.text for word in words)
@@ -213,6 +215,19 @@ class _SpanReader:
             return []
         return [waiting.pop() for _ in range(count)]
 
+    def _has_false_space(self, ranges: list[_Range], text: str, edges: list[float], size: float) -> bool:
+        gaps = list(map(sub, edges[2::2], edges[1::2]))
+        if min(gaps) >= WIDEST_KERNING * size:
+            return False
+        words, line = text.split(" "), range(ranges[0][0], ranges[-1][1])
+        for at in [at for at, gap in enumerate(gaps) if gap < WIDEST_KERNING * size]:
+            if is_sign_of(words[at], words[at + 1], gaps[at] / size):
+                return True
+            end, start = _space_after(at, words, ranges)
+            if self._page.is_guessed_gap(end, start, line):
+                return True
+        return False
+
     def _is_odd(self, text: str, highest_bottom: float, setting: Setting) -> bool:
         if highest_bottom < setting.baseline - 0.05 * setting.size or _DOUBLED.search(text):
             return True
@@ -263,6 +278,16 @@ def _tenths(length: float) -> float:
 
 def _has_letters(word: str) -> bool:
     return word.lower() != word.upper() or word.isalpha()
+
+
+def _space_after(word: int, words: list[str], ranges: list[_Range]) -> _Range:
+    """Where that word ends on the page, and where the next starts. `words` are those of `ranges`."""
+    offset = len(" ".join(words[: word + 1]))
+    for (start, end), (following, _) in pairwise(ranges):
+        if offset <= end - start:
+            return start + offset, following if offset == end - start else start + offset + 1
+        offset -= end - start + 1
+    return ranges[-1][0] + offset, ranges[-1][0] + offset + 1
 
 
 def _first_break(start: int, end: int, frame: Frame, size: float) -> int | None:

@@ -102,7 +102,10 @@ def _as_box(path: Drawn, place: Rect) -> _Box | None:
     """A path with four straight sides. Its slanted lines, if it has any, are its tick."""
     if not _is_square(place) or segment_count(path.handle) > _MOST_SEGMENTS:
         return None
-    points = list(segments(path))
+    is_filled, is_stroked = painting(path.handle)
+    if not is_stroked and _is_pale(fill_colour(path.handle)):
+        return None
+    points = segments(path)
     side = place.right - place.left
     steps = [
         (abs(after.x - before.x), abs(after.y - before.y))
@@ -111,7 +114,6 @@ def _as_box(path: Drawn, place: Rect) -> _Box | None:
     ]
     long = [(across, down) for across, down in steps if max(across, down) > _LEAST_STRAIGHT * (side - 2)]
     level, upright = sum(down < 0.3 for _, down in long), sum(across < 0.3 for across, _ in long)
-    is_filled, is_stroked = painting(path.handle)
     if min(level, upright) < 1 + is_stroked or level + upright < 3:
         return None
     is_frame = is_filled and min(level, upright) >= 3  # an outer and an inner square, filled between

@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 _MOST_IDLE = 2
 _START_SECONDS = 120
 _START = "import sys; sys.path[:] = sys.argv[3:]; from pincite.adapters.readers.worker import serve; serve()"
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+"""Each thread's buffers would count against the cap on memory."""
+_FASTER_MALLOC = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4096"}
+"""PDFium frees thousands of small blocks with each page, and asks for the same sizes for the next."""
 
 
 class _Child:
@@ -34,7 +38,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each thread's buffers count against the cap
+            env=_FASTER_MALLOC | os.environ | _ONE_THREAD,
             start_new_session=True,  # Ctrl-C is for the parent, and must not look like a bad page
         )
         try:
