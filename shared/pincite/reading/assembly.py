@@ -1,4 +1,4 @@
-"""From every page's spans to the document's text. It is fixed here, once; everything else points into it."""
+"""From every page's spans to the document's text, which every stored position refers to."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -8,9 +8,8 @@ from itertools import pairwise
 from pincite.models.pages import DocumentMap, DocumentText, Part, PdfFacts, StoredPage, UnreadPage
 from pincite.models.printed import PrintedSpan
 from pincite.reading.extraction import RawPage
-from pincite.reading.furniture import find_furniture, find_side_tabs
 from pincite.reading.joining import SpanJoiner
-from pincite.reading.labels import choose_labels, find_folios
+from pincite.reading.labels import choose_labels, find_page_numbers
 from pincite.reading.layout.cancelled import standing, without_cancelled
 from pincite.reading.layout.continuation import link_sections, link_tables
 from pincite.reading.layout.footnotes import comment_blocks, lift_notes
@@ -21,6 +20,7 @@ from pincite.reading.line_numbers import take_line_numbers
 from pincite.reading.margins import edges_of
 from pincite.reading.parts import find_parts
 from pincite.reading.pictures.laying_out import add_picture_texts
+from pincite.reading.running_lines import find_running_lines, find_side_tabs
 from pincite.reading.scans import has_only_stamp
 from pincite.reading.warnings import about_pdf
 from pincite.reading.writing import PageWriter
@@ -37,7 +37,7 @@ def assemble(
     unpacked: Collection[str] = (),
 ) -> DocumentText:
     """`raw_pages` are all of the document's, in order. `unpacked` names the files that were found in it."""
-    # In a long document the pages take the spans' place in memory, so only `pages` may hold those.
+    # To save memory, each page's spans are freed once it is written, so only `pages` may hold them.
     pages = [
         replace(page, printed=printed)
         for page, printed in zip(raw_pages, take_line_numbers([p.printed for p in raw_pages]), strict=True)
@@ -46,15 +46,15 @@ def assemble(
     unread = [UnreadPage(page_number=page.page_number, reason=page.unread) for page in pages if page.unread]
     warnings = about_pdf(facts, pages, unpacked)
     body = body_type([span for page in pages for span in page.printed.spans])
-    furniture, labels = _furniture_and_labels(facts, pages, body)
-    stored_pages = _write(pages, _blocks(facts, pages, furniture, body), furniture, labels)
+    running, labels = _running_and_labels(facts, pages, body)
+    stored_pages = _write(pages, _blocks(facts, pages, running, body), running, labels)
     given_parts = sorted(
         (part for part in parts if part.first_page <= len(stored_pages)), key=lambda part: part.first_page
     )
     document_map = DocumentMap(
         kind="pdf",
         title=facts.title,
-        page_ends=[stored_page.end_position for stored_page in stored_pages],
+        page_ends=[page.end_position for page in stored_pages],
         labels=labels,
         parts=given_parts or find_parts(facts.bookmarks, labels),
         bookmarks=facts.bookmarks,
@@ -68,21 +68,21 @@ def assemble(
     return DocumentText(document_map, stored_pages, unread, warnings)
 
 
-def _furniture_and_labels(
+def _running_and_labels(
     facts: PdfFacts, pages: Sequence[RawPage], body: BodyType
 ) -> tuple[list[list[PrintedSpan]], list[str | None]]:
     edges = [edges_of(page.printed) for page in pages]
-    folios = find_folios(edges, body.size)
-    furniture = find_furniture(edges, folios, [len(page.printed.spans) for page in pages], body.size)
+    page_numbers = find_page_numbers(edges, body.size)
+    running = find_running_lines(edges, page_numbers, [len(page.printed.spans) for page in pages], body.size)
     for at, tabs in enumerate(find_side_tabs([page.printed for page in pages])):
-        furniture[at] = list(dict.fromkeys(furniture[at] + tabs))
+        running[at] = list(dict.fromkeys(running[at] + tabs))
     for at in _only_stamped(pages):
-        furniture[at] = pages[at].printed.spans
-    return furniture, choose_labels(facts.labels, folios)
+        running[at] = pages[at].printed.spans
+    return running, choose_labels(facts.labels, page_numbers)
 
 
 def _usual_scale(pages: Sequence[StoredPage]) -> int:
-    """A report may say "in millions" over its statements, and take it as read in its notes."""
+    """The scale that most tables declare. A report may print "in millions" over only some of them."""
     tables = (region.table for page in pages for region in page.regions if region.table)
     declared = Counter(scales for table in tables if len(scales := scales_in(table.context)) == 1)
     for scales, count in declared.most_common(1):
@@ -92,7 +92,7 @@ def _usual_scale(pages: Sequence[StoredPage]) -> int:
 
 
 def _only_stamped(pages: Sequence[RawPage]) -> list[int]:
-    """The unread pages whose few words are a stamp or a watermark, and so must not pass for their text."""
+    """The unread pages whose only words are a stamp or a watermark, which is left out of the text."""
     nothing_is_read = all(page.unread or not page.printed.spans for page in pages)
     texts = {
         at: tuple(span.text for span in page.printed.spans) for at, page in enumerate(pages) if page.unread
@@ -106,13 +106,13 @@ def _only_stamped(pages: Sequence[RawPage]) -> list[int]:
 
 
 def _blocks(
-    facts: PdfFacts, pages: Sequence[RawPage], furniture: Sequence[list[PrintedSpan]], body: BodyType
+    facts: PdfFacts, pages: Sequence[RawPage], running: Sequence[list[PrintedSpan]], body: BodyType
 ) -> list[list[PrintedBlock]]:
     bookmarks: dict[int, list[str]] = defaultdict(list)
     for bookmark in facts.bookmarks:
         bookmarks[bookmark.page_number].append(bookmark.title)
     laid_out = []
-    for page, removed in zip(pages, furniture, strict=True):
+    for page, removed in zip(pages, running, strict=True):
         gone = set(map(id, removed))
         printed = page.printed._replace(spans=[span for span in page.printed.spans if id(span) not in gone])
         blocks = lay_out(printed, page.regions, trusted=page.regions_are_supplied)
@@ -133,7 +133,7 @@ def _blocks(
 def _write(
     pages: list[RawPage],
     blocks: list[list[PrintedBlock]],
-    furniture: Sequence[list[PrintedSpan]],
+    running: Sequence[list[PrintedSpan]],
     labels: Sequence[str | None],
 ) -> list[StoredPage]:
     """Empties `pages` and `blocks` as it goes."""
@@ -151,7 +151,7 @@ def _write(
                 start_position=start,
                 end_position=start + len(text),
                 text=text,
-                furniture=[span.text for span in standing(furniture[at])] + page.printed.watermarks,
+                furniture=[span.text for span in standing(running[at])] + page.printed.watermarks,
                 regions=writer.regions,
                 runs=writer.runs,
                 margin_lines=writer.margin_lines,

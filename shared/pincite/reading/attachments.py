@@ -1,4 +1,4 @@
-"""A file and the files within it as one document, in which each is still cited in its own terms."""
+"""Joins a file and its attachments into one document. Each is still cited by its own pages or lines."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ class ReadFile(NamedTuple):
 
 
 def as_one_document(files: Sequence[ReadFile]) -> DocumentText:
-    """The first is the document's own file. Their texts are used up."""
+    """`files` starts with the document's own file. Their pages are changed in place."""
     own, pages = files[0].text.map, 0
     whole = DocumentMap(kind=own.kind, title=own.title, table_scale=own.table_scale, page_ends=[])
     warnings, unread = _warnings(files), list[UnreadPage]()
@@ -59,22 +59,22 @@ def _named(text: DocumentText, stored: StoredAttachment, first_page: int) -> Att
 
 
 def _number_on(text: DocumentText, stored: StoredAttachment | None, before: int, whole: DocumentMap) -> None:
-    """From the pages that come `before` it. What its map says of pages goes into the `whole`."""
-    for stored_page in text.pages:
-        stored_page.page_number = (stored_page.page_number or 0) + before
-        for box in filter(None, (region.box for region in stored_page.regions)):
-            box.page_number = stored_page.page_number
+    """Numbers a file's pages on from `before`, and adds its parts, bookmarks and labels to `whole`."""
+    for each in text.pages:
+        each.page_number = (each.page_number or 0) + before
+        for box in filter(None, (region.box for region in each.regions)):
+            box.page_number = each.page_number
     numbered: list[UnreadPage | Bookmark] = [*text.unread, *text.map.bookmarks]
-    for each in numbered:
-        each.page_number += before
+    for item in numbered:
+        item.page_number += before
     parts = {part.first_page: part.title for part in text.map.parts} | ({1: stored.name} if stored else {})
     whole.parts += [Part(title=parts[page], first_page=page + before) for page in sorted(parts)]
     whole.bookmarks += text.map.bookmarks
-    whole.labels += [stored_page.page_label for stored_page in text.pages]
+    whole.labels += [each.page_label for each in text.pages]
 
 
 def _warnings(files: Sequence[ReadFile]) -> list[str]:
-    """With the attachments' unread pages, by their own numbers."""
+    """Every file's warnings, and the attachments' unread pages by their own page numbers."""
     warnings, unread = list(files[0].text.warnings), defaultdict[str, list[str]](list)
     for text, stored in ((text, stored) for text, stored in files if stored):
         warnings += [f'{stored.noun.capitalize()} "{stored.name}": {each}' for each in text.warnings]

@@ -67,7 +67,7 @@ def as_raised(text: str, after_figure: bool) -> str:
 
 def dingbat(sign: str) -> str:
     """A dingbat that opens a line: a tick, a box or a trend, or else some kind of bullet."""
-    if sign < "\u0100":  # of a font that is not known, and may be laid out as Wingdings is
+    if sign < "\u0100":  # an unknown font, which may be laid out like Wingdings
         sign = chr(0xF000 + ord(sign)).translate(_SYMBOLS)
     return sign if sign in "☐☒✓✗↑↓" else "•"
 
@@ -77,7 +77,7 @@ def clean_line(text: str) -> str:
 
 
 def clean_typed(text: str) -> str:
-    """On one line, for a format that stores characters and not glyphs. An icon font's have no meaning."""
+    """Cleans text that was typed rather than printed, and puts it on one line. Icons are dropped."""
     if UNCLEAN.search(text):
         text = unicodedata.normalize("NFC", _UNMAPPED.sub("", _DROPPED.sub("", text).translate(_SYMBOLS)))
     return " ".join(text.split())

@@ -1,4 +1,4 @@
-"""Comments and notes as text that says what it is."""
+"""Comments and notes as text, each with a prefix such as "Comment by Ann" that shows in its quote."""
 
 import textwrap
 
@@ -10,5 +10,5 @@ def comment_lead(author: str | None) -> str:
 
 
 def with_lead(lead: str, text: str) -> list[str]:
-    """In parts that are short enough to be quoted whole."""
+    """The text in parts that are short enough to be quoted whole, each with the prefix."""
     return [f"{lead}: {part}" for part in textwrap.wrap(text, _LONGEST)]

@@ -6,7 +6,7 @@ from pincite.models.pages import DocumentText, Region, Section, StoredPage
 
 
 def concatenated(documents: Iterable[DocumentText]) -> tuple[list[StoredPage], list[Section]]:
-    """Takes their own pages and sections, and changes them. No section runs on into the next text."""
+    """Changes the documents' pages and sections in place. No section runs on into the next text."""
     pages: list[StoredPage] = []
     sections: list[Section] = []
     for document in documents:

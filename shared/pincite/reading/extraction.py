@@ -29,7 +29,7 @@ class RawPage:
     page_number: int
     printed: Print = _NOTHING
     regions: list[tuple[RegionType, Rect]] = field(default_factory=list)
-    """From a model or the caller, in points on the displayed page."""
+    """Regions from a layout model or the caller, in points on the displayed page."""
     regions_are_supplied: bool = False
     recognized: bool = False
     """The text is from OCR."""
@@ -59,7 +59,7 @@ def extract_pages(
 
 
 def wordless_pages(pdf: Pdf, pages: range) -> set[int]:
-    """Of a picture that came within another file, and so may be nothing that anyone wants read."""
+    """The pages of an attached picture that are logos or photographs, and so need no OCR or warning."""
     try:
         return {n for n in pages if is_logo_or_photograph(pdf.image(n, _GLANCE_PIXELS, dpi=GLANCE_DPI))}
     except ReaderError:

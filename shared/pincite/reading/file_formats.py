@@ -12,7 +12,7 @@ from pincite.settings.limits import Limits
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _BYTES = "application/octet-stream"
-"""For a file that a browser would run as a page of ours."""
+"""The media type for files, such as HTML, that a browser would otherwise run as a page of ours."""
 _OBJECTS = "formats.objects:embedded_files"
 _LOCK_PREFIX = "~$"
 _SAVE_AS = {
@@ -49,7 +49,7 @@ class FileFormat:
 
     @property
     def has_pictures(self) -> bool:
-        """Or may have, so that OCR bears on its text."""
+        """Whether such a file can hold pictures, so that OCR may change its text."""
         return self.kind not in ("text", "markdown", "csv")
 
     @property
@@ -115,7 +115,7 @@ FORMATS: dict[FileKind, FileFormat] = {
 
 
 def _like(kind: FileKind, suffixes: tuple[str, ...], reader: str, revision: int = 0) -> FileFormat:
-    """It shares the kind's code, and so its version. Raise `revision` when only its own reader changes."""
+    """A format that is cited as `kind` is, and shares its version. Raise `revision` if its reader changes."""
     usual = FORMATS[kind]
     return replace(
         usual, suffixes=suffixes, media_type=_BYTES, reader=reader, version=usual.version + revision

@@ -61,7 +61,7 @@ def area(rect: Placed) -> float:
 
 
 def shared_width(one: Placed, other: Placed) -> float:
-    """Negative when there is a gap between them."""
+    """How far they overlap across, or minus the gap between them. Faster than `min` and `max`."""
     right, left, other_right, other_left = one.right, one.left, other.right, other.left
     return (right if right < other_right else other_right) - (left if left > other_left else other_left)
 
@@ -72,7 +72,7 @@ def shared_height(one: Placed, other: Placed) -> float:
 
 
 def on_page(rect: Rect, width: float, height: float) -> bool:
-    """Whether any of it is, if only an edge."""
+    """Whether any of the rectangle is on the page, even an edge."""
     return (
         rect.right >= 0 and rect.bottom >= 0 and rect.left <= width and rect.top <= height
     ) and math.isfinite(sum(rect))

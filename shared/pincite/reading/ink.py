@@ -21,7 +21,7 @@ _LEAST_CONTRAST = 60
 _RULE_SHADE = 230
 """A row of pixels with that much ink, of 255, is a rule."""
 _EM = 1.15
-"""In heights of a usual line's ink."""
+"""The size of type, as a multiple of the height of a usual line's ink."""
 _CELL_GAP, _SIGN_GAP = 1.2, 0.45
 """In ems. The second is enough before a currency sign, which is set at the very start of its cell."""
 _MARKS = re.compile(b"[^\0]+")
@@ -29,7 +29,7 @@ _FIGURE_AND_SIGN = re.compile(r"(.*[\d)])([$€£¥])")
 
 
 class _Ink(NamedTuple):
-    """Of one line."""
+    """Where the ink of one line lies."""
 
     top: float
     bottom: float
@@ -80,7 +80,7 @@ def _ink_of(span: PrintedSpan, grey: "Image", place: Rect) -> _Ink | None:
     ground = counts.index(max(counts))
     ink = line.point([255 * (abs(shade - ground) >= _LEAST_CONTRAST) for shade in range(256)])
     rows = bytes(0 < row < _RULE_SHADE for row in ink.resize((1, ink.height), Resampling.BOX).tobytes())
-    # The lesser bands are the tips of the lines above and below.
+    # Smaller bands of ink are the tips of the lines above and below.
     first, last = max((each.span() for each in _MARKS.finditer(rows)), key=_length, default=(0, 0))
     if 3 * (last - first) < ink.height:
         return None
@@ -98,7 +98,7 @@ def _length(band: tuple[int, int]) -> int:
 
 
 def _cells(span: PrintedSpan, ink: _Ink) -> Iterator[PrintedSpan]:
-    """Parted where the space between two words is wider than a space."""
+    """The span, cut wherever the gap between two words is wider than a space."""
     gaps = [(before[1], after[0]) for before, after in pairwise(ink.marks)]
     first, *others = _words(span)
     cell, left = [first], ink.marks[0][0]

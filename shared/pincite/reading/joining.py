@@ -74,7 +74,7 @@ class SpanJoiner:
 
 
 def _whole_words(spans: Iterable[PrintedSpan]) -> set[str]:
-    """Without the two halves of each broken word."""
+    """The document's words, leaving out both halves of each word that a line's end breaks."""
     words: set[str] = set()
     broken = False
     for span in spans:

@@ -34,7 +34,7 @@ _LONGEST_GAP = 6
 _ALONE_RANK, _NAMED_RANK, _AMONG_WORDS_RANK = 3, 2, 1
 
 
-class Folio(NamedTuple):
+class PrintedNumber(NamedTuple):
     """Something that may be a page's number."""
 
     label: str
@@ -49,38 +49,43 @@ class Folio(NamedTuple):
         return self.rank == _ALONE_RANK or _NAMED_ALONE.fullmatch(self.span.text) is not None
 
 
-def find_folios(pages: Sequence[Sequence[Edge]], body_size: float) -> list[list[Folio]]:
+def find_page_numbers(pages: Sequence[Sequence[Edge]], body_size: float) -> list[list[PrintedNumber]]:
     """Each page's printed number, or both of a spread, or none."""
     candidates = [list(_candidates(edges, body_size)) for edges in pages]
-    series: dict[tuple[str, int, int], dict[int, Folio]] = defaultdict(dict)
-    for page, folios in enumerate(candidates):
-        for folio in sorted(folios, key=lambda folio: folio.rank):
-            series[folio.series, 1, folio.value - page][page] = folio
-            if _facing(folio, folios):
-                series[folio.series, 2, folio.value - 2 * page][page] = folio
-    best: dict[int, tuple[tuple[int, ...], list[Folio]]] = {}
+    series: dict[tuple[str, int, int], dict[int, PrintedNumber]] = defaultdict(dict)
+    for page, page_numbers in enumerate(candidates):
+        for number in sorted(page_numbers, key=lambda number: number.rank):
+            series[number.series, 1, number.value - page][page] = number
+            if _facing(number, page_numbers):
+                series[number.series, 2, number.value - 2 * page][page] = number
+    best: dict[int, tuple[tuple[int, ...], list[PrintedNumber]]] = {}
     for (_, step, offset), members in series.items():
         for chain in _chains(sorted(members)):
-            folios = [members[page] for page in chain]
-            if _is_convincing(folios, chain, step, offset, len(pages)):
-                rank = sorted(folio.rank for folio in folios)[len(folios) // 2]
+            page_numbers = [members[page] for page in chain]
+            if _is_convincing(page_numbers, chain, step, offset, len(pages)):
+                rank = sorted(number.rank for number in page_numbers)[len(page_numbers) // 2]
                 score = (min(len(chain), 5) * step, rank, len(chain))
-                for page, folio in zip(chain, folios, strict=True):
+                for page, number in zip(chain, page_numbers, strict=True):
                     if page not in best or score > best[page][0]:
-                        best[page] = score, [folio, *(_facing(folio, candidates[page]) if step == 2 else ())]
+                        best[page] = (
+                            score,
+                            [number, *(_facing(number, candidates[page]) if step == 2 else ())],
+                        )
     return [best[page][1] if page in best else [] for page in range(len(pages))]
 
 
-def choose_labels(declared: Sequence[str | None], folios: Sequence[Sequence[Folio]]) -> list[str | None]:
+def choose_labels(
+    declared: Sequence[str | None], page_numbers: Sequence[Sequence[PrintedNumber]]
+) -> list[str | None]:
     """Declared labels win, unless most of the pages that print a number print another."""
-    printed = ["-".join(folio.label for folio in page) or None for page in folios]
+    printed = ["-".join(number.label for number in page) or None for page in page_numbers]
     if not declared:
         return printed
     agree = [
         bool(page) and label_value(label or "") == (page[0].series, page[0].value)
-        for page, label in zip(folios, declared, strict=True)
+        for page, label in zip(page_numbers, declared, strict=True)
     ]
-    numbered = sum(map(bool, folios))
+    numbered = sum(map(bool, page_numbers))
     if numbered >= 3 and sum(agree) < numbered / 2:
         return printed
     return [own if same else label for own, label, same in zip(printed, declared, agree, strict=True)]
@@ -92,7 +97,7 @@ def label_value(label: str) -> tuple[str, int] | None:
     return _value(found) if found else None
 
 
-def _candidates(edges: Sequence[Edge], body_size: float) -> Iterator[Folio]:
+def _candidates(edges: Sequence[Edge], body_size: float) -> Iterator[PrintedNumber]:
     for edge in edges:
         for depth, line in enumerate(edge):
             # A page that ends early may have its number right under its text.
@@ -110,7 +115,7 @@ def _candidates(edges: Sequence[Edge], body_size: float) -> Iterator[Folio]:
                     )
                     if not is_heading and (rank > _AMONG_WORDS_RANK or line.clearance > 0.6 or depth == 0):
                         label = found["label"].replace(" ", "").replace("–", "-")
-                        yield Folio(label, *_value(found), rank, span, line)
+                        yield PrintedNumber(label, *_value(found), rank, span, line)
 
 
 def _opens_words(number: PrintedSpan, line: EdgeLine) -> bool:
@@ -144,14 +149,14 @@ def _value(found: re.Match[str]) -> tuple[str, int]:
     )
 
 
-def _facing(folio: Folio, folios: Sequence[Folio]) -> list[Folio]:
+def _facing(number: PrintedNumber, page_numbers: Sequence[PrintedNumber]) -> list[PrintedNumber]:
     """The right-hand number of a spread whose left-hand one this is."""
     return [
         other
-        for other in folios
-        if other.line is folio.line
-        and (other.series, other.value) == (folio.series, folio.value + 1)
-        and other.span.left - folio.span.right > 20 * folio.span.size
+        for other in page_numbers
+        if other.line is number.line
+        and (other.series, other.value) == (number.series, number.value + 1)
+        and other.span.left - number.span.right > 20 * number.span.size
     ][:1]
 
 
@@ -163,10 +168,14 @@ def _chains(pages: list[int]) -> Iterator[list[int]]:
             start = at
 
 
-def _is_convincing(folios: list[Folio], chain: list[int], step: int, offset: int, page_count: int) -> bool:
+def _is_convincing(
+    page_numbers: list[PrintedNumber], chain: list[int], step: int, offset: int, page_count: int
+) -> bool:
     """The fewer pages count up, the more each must look like a page number."""
-    plain = [folio for folio in folios if folio.rank > _AMONG_WORDS_RANK and folio.line.clearance > 0.6]
-    apart = [folio for folio in folios if folio.line.in_margin and folio.line.clearance > 0.6]
+    plain = [
+        number for number in page_numbers if number.rank > _AMONG_WORDS_RANK and number.line.clearance > 0.6
+    ]
+    apart = [number for number in page_numbers if number.line.in_margin and number.line.clearance > 0.6]
     if len(chain) >= 3:
         return (
             len(plain) >= 2
@@ -175,13 +184,15 @@ def _is_convincing(folios: list[Folio], chain: list[int], step: int, offset: int
         )
     if len(chain) == 2:
         return chain[1] - chain[0] <= 2 and (len(plain) == 2 or (len(apart) == 2 and page_count <= 4))
-    folio = folios[0]
-    if not plain or not apart or (folio.series == "" and 1900 < folio.value < 2100):
+    number = page_numbers[0]
+    if not plain or not apart or (number.series == "" and 1900 < number.value < 2100):
         return False
-    if folio.rank == _NAMED_RANK:
-        return page_count <= 2 or _NAMED.match(folio.span.text) is not None
-    alone = len(folio.line.spans) == 1
-    is_beside_a_title = len(folio.line.spans) == 2 and folio.line.clearance > 2  # unlike a list's first item
+    if number.rank == _NAMED_RANK:
+        return page_count <= 2 or _NAMED.match(number.span.text) is not None
+    alone = len(number.line.spans) == 1
+    is_beside_a_title = (
+        len(number.line.spans) == 2 and number.line.clearance > 2
+    )  # unlike a list's first item
     return (page_count == 1 and (alone or step == 2 or is_beside_a_title)) or (
-        alone and (offset == 1 or folio.span.text.islower())
+        alone and (offset == 1 or number.span.text.islower())
     )

@@ -12,9 +12,9 @@ _MARGIN = 0.13
 
 class EdgeLine(NamedTuple):
     spans: list[PrintedSpan]
-    """From the left."""
+    """Its spans, from the left."""
     inset: float
-    """From the page's edge, as a share of its height."""
+    """Its distance from the page's edge, as a share of the page's height."""
     clearance: float
     """The white space between it and the next line inwards, in ems."""
 
@@ -28,7 +28,7 @@ class EdgeLine(NamedTuple):
 
 
 Edge = list[EdgeLine]
-"""From the outside in."""
+"""The lines at one edge of a page, from the outside in."""
 
 
 def edges_of(printed: Print) -> list[Edge]:

@@ -24,7 +24,7 @@ def page_png(pdf: Pdf, name: str, page_number: int, width: int, max_pixels: int)
 def region_image(
     pdf: Pdf, name: str, page_number: int, region: Sequence[float], side: int, max_pixels: int
 ) -> "Image":
-    """Its longer side is at most `side`. `region` is left, top, right and bottom, from 0 to 1."""
+    """Part of a page, at most `side` pixels long. `region` is left, top, right and bottom, from 0 to 1."""
     left, top, right, bottom = region
     width = round(side * min(1 / max(right - left, bottom - top), _MOST_ZOOM))
     return part_of(_drawn(pdf, name, page_number, width, min(width * width, max_pixels)), region, side)
@@ -39,25 +39,23 @@ def part_of(page: "Image", region: Sequence[float], side: int) -> "Image":
 
 
 def side_by_side(pages: Mapping[int, "Image"], side: int) -> "Image":
-    """Each under its number."""
+    """The pages in one picture, each under its page number."""
     from PIL import Image, ImageDraw
 
     width = max(each.width for each in pages.values()) + _GUTTER
     height = max(each.height for each in pages.values()) + _CAPTION_HEIGHT
     columns = min(3 if height > width else 2, len(pages))
-    stored_page = Image.new("RGB", (columns * width, -(-len(pages) // columns) * height), "gray")
+    whole = Image.new("RGB", (columns * width, -(-len(pages) // columns) * height), "gray")
     for at, (number, page) in enumerate(pages.items()):
         x, y = at % columns * width, at // columns * height
-        stored_page.paste(page, (x, y + _CAPTION_HEIGHT))
-        ImageDraw.Draw(stored_page).text(
-            (x + _GUTTER, y), f"page {number}", "white", font_size=_CAPTION_HEIGHT - 6
-        )
-    stored_page.thumbnail((side, side))
-    return stored_page
+        whole.paste(page, (x, y + _CAPTION_HEIGHT))
+        ImageDraw.Draw(whole).text((x + _GUTTER, y), f"page {number}", "white", font_size=_CAPTION_HEIGHT - 6)
+    whole.thumbnail((side, side))
+    return whole
 
 
 def within_pixels(image: "Image", most: int) -> "Image":
-    """By its area, so that a long screenshot keeps its width."""
+    """Shrinks by area rather than by side, so that a long screenshot keeps its width."""
     scale = (most / (image.width * image.height)) ** 0.5
     return (
         image if scale >= 1 else image.resize((int(image.width * scale) or 1, int(image.height * scale) or 1))

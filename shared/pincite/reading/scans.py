@@ -21,7 +21,7 @@ _LEAST_CONFIDENCE = 0.5
 
 
 def may_be_scan(printed: Print) -> bool:
-    """Pictures, and no more text than a stamp or a watermark has."""
+    """Whether a page has pictures, and no more text than a stamp or a watermark."""
     if not printed.spans or not printed.pictures:
         return bool(printed.pictures)
     covered = sum(map(area, printed.pictures)) / (printed.width * printed.height)
@@ -34,7 +34,7 @@ def may_be_scan(printed: Print) -> bool:
 
 
 def has_only_stamp(printed: Print) -> bool:
-    """A word or two, or text in the margins alone."""
+    """Whether a page has only a word or two, or text only in its margins."""
     inside = _inside_margins(printed)
     return len(" ".join(inside).split()) <= 2 and sum(map(len, inside)) <= 24
 
@@ -64,7 +64,7 @@ def ink_share(image: "Image", printed: Print) -> tuple[float, bool]:
 
 
 def recognized_spans(lines: Sequence[RecognizedLine], width: float, height: float) -> list[PrintedSpan]:
-    """From the top down, with the slight tilt of a scan left out of each line's height."""
+    """OCR's lines as spans, from the top down. The slight tilt of a scan is left out of their heights."""
     spans = [
         span
         for line in lines

@@ -91,7 +91,7 @@ def in_font(text: str, font: str) -> str:
 
 
 def printed_in_font(character: str, font: str) -> str:
-    """For a PDF, which may have said already what the glyph means: then it is one that the font shows."""
+    """The same for a PDF, whose font may already have mapped the character. Then it is left alone."""
     shown = in_font(character, font)
     if shown in (character, UNKNOWN) or character == "-" or character in _table(font).values():
         return character
@@ -99,12 +99,12 @@ def printed_in_font(character: str, font: str) -> str:
 
 
 def private_in_font(text: str, font: str) -> str:
-    """For a font that sets only the private characters, as which Office stores inserted symbols."""
+    """The same for private-use characters only, which is how Office stores inserted symbols."""
     return _PRIVATE.sub(lambda found: in_font(found[0], font), text)
 
 
 def bullet_in_font(character: str, font: str) -> str:
-    """A checklist's bullet says something. Any other is a dot."""
+    """A tick or a box stays what it is. Any other bullet becomes a dot."""
     shown = in_font(character, font)
     return shown if shown in _STATES and character not in _SQUARE_BULLETS else "•"
 

@@ -62,7 +62,7 @@ def decoded(data: bytes, name: str, max_characters: int) -> tuple[str, list[str]
 
 
 def checked(found: Decoded, name: str, max_characters: int) -> tuple[str, list[str]]:
-    """The text, unless it is none or too long, and any doubt about its encoding."""
+    """The text, and any warning about its encoding. Raises if it is binary or too long."""
     text, encoding, is_declared = found
     if len(text) > max_characters:
         raise DocumentError(too_much_text(name, max_characters))

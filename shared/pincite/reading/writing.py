@@ -15,7 +15,7 @@ from pincite.reading.layout.wording import CAPTION, SCALE_NOTE, SENTENCE_END
 _DIRECTIONS: tuple[Direction, ...] = ("right", "down", "left", "up")
 _LONGEST_CAPTION = 400
 _SHARES = {n: n / 1e4 for n in range(10_001)}
-"""One number for each, where a long document would hold millions."""
+"""Shared float objects for the fractions, of which a long document would otherwise hold millions."""
 
 
 class PageWriter:

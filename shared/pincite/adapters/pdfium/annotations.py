@@ -48,7 +48,7 @@ class Annotations:
     comments: list[Comment] = field(default_factory=list)
     struck: list[Rect] = field(default_factory=list)
     covers: list[Bounds] = field(default_factory=list)
-    """Those that may hide what is under them."""
+    """The bounds of annotations that may hide what is under them."""
     files: list[str] = field(default_factory=list)
 
 
@@ -83,7 +83,7 @@ def read_annotations(page: Any, form: Any, view: VisibleArea) -> Annotations:
 
 @contextmanager
 def without_icons(page: Any) -> Iterator[None]:
-    """Only what may cover text is drawn. A note's icon can be moved, and hides nothing."""
+    """Draws only the annotations that may cover text. A note's icon can be moved, so it hides nothing."""
     flags = [raw.FPDFAnnot_GetFlags(annotation) for annotation, _ in _each(page)]
     for annotation, kind in _each(page):
         if kind not in _MAY_COVER:
@@ -96,7 +96,7 @@ def without_icons(page: Any) -> Iterator[None]:
 
 
 def add_values(spans: list[PrintedSpan], values: Sequence[tuple[Rect, str]]) -> None:
-    """Each goes right after its label, as if it had been drawn there."""
+    """Adds each filled-in value to `spans`, right after its label."""
     for box, value in values:
         if value.strip():
             at = min(range(len(spans)), key=lambda at: _distance(spans[at], box), default=0) + 1
@@ -123,7 +123,7 @@ def _selected(annotation: Any) -> Iterator[Bounds]:
 
 
 def _fills_blank(annotation: Any, text: str) -> bool:
-    """People fill in a printed form with the tool that also writes remarks."""
+    """Whether free text fills in a printed form. People use one tool for that and for remarks."""
     if intent := _entry(annotation, b"IT"):
         return intent.lower() == "freetexttypewriter"
     return len(text.split()) <= _MOST_WORDS_OF_A_VALUE and not text.rstrip().endswith((".", "?", "!"))

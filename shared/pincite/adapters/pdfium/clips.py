@@ -19,7 +19,7 @@ _clip_size = unchecked(raw.FPDFClipPath_CountPathSegments, ctypes.c_int, ctypes.
 
 
 def clip_rectangle(clip: int, path: int, matrix: Any) -> Bounds | None:
-    """None for any other shape."""
+    """The bounds of a clipping path, or None if it is not a rectangle."""
     count = _clip_size(clip, path)
     if not 0 < count <= _MOST_SEGMENTS:
         return None
@@ -30,7 +30,7 @@ def clip_rectangle(clip: int, path: int, matrix: Any) -> Bounds | None:
 
 
 def cropped_bounds(drawn: Drawn) -> Bounds:
-    """What its rectangular clips leave of it. If that is nothing, its sides have crossed."""
+    """The bounds after clipping by rectangles. If nothing is left, their sides are the wrong way round."""
     clip = clip_of(drawn.handle)
     clips = (clip_rectangle(clip, path, drawn.matrix) for path in range(clip_count(clip)))
     lefts, bottoms, rights, tops = zip(drawn.bounds, *filter(None, clips), strict=True)

@@ -1,9 +1,9 @@
-"""ActualText: what a PDF says that glyphs mean, as it must where a letter and its marks are reordered."""
+"""ActualText: the text that a PDF declares for glyphs, as it must for scripts that reorder letters."""
 
 import re
 from collections import defaultdict
 
-from pincite.adapters.pdfium.objects import PageObjects, stand_in_size
+from pincite.adapters.pdfium.objects import PageObjects, actual_text_size
 from pincite.adapters.pdfium.text_page import JOINER, TextPage
 from pincite.adapters.pdfium.view import VisibleArea
 from pincite.reading.geometry import around, shared_height, shared_width
@@ -16,9 +16,11 @@ _NARROWEST_SPACE = 0.15
 _LONGEST_LIGATURE = 3
 
 
-def claimed_words(page: TextPage, objects: PageObjects) -> list[int]:
-    """The marks that stand in for more than a ligature. They may say something other than what is printed."""
-    long = {mark: own for mark, own in objects.stand_ins.items() if stand_in_size(mark) > _LONGEST_LIGATURE}
+def long_actual_texts(page: TextPage, objects: PageObjects) -> list[int]:
+    """The marks whose ActualText is longer than a ligature, and so may differ from what is printed."""
+    long = {
+        mark: own for mark, own in objects.actual_texts.items() if actual_text_size(mark) > _LONGEST_LIGATURE
+    }
     if not long:
         return []
     claimed: dict[int | None, str] = defaultdict(str)
@@ -32,8 +34,8 @@ def mend_clusters(page: TextPage, objects: PageObjects, view: VisibleArea) -> No
     """PDFium gives a cluster's text for each of its pieces, and takes the room of later ones for a space."""
     if page.text.isascii() or not _COMBINING.search(page.text):
         return
-    clusters = {objects.addresses[text]: texts for texts in objects.stand_ins.values() for text in texts}
-    repeats = {objects.addresses[text] for texts in objects.stand_ins.values() for text in texts[1:]}
+    clusters = {objects.addresses[text]: texts for texts in objects.actual_texts.values() for text in texts}
+    repeats = {objects.addresses[text] for texts in objects.actual_texts.values() for text in texts[1:]}
     page.overwrite([index for index, owner in enumerate(page.owners) if owner in repeats], JOINER)
     for index in [found.start() for found in _SPACE_IN_SCRIPT.finditer(page.text)]:
         if page.is_guessed(index) and (pieces := clusters.get(page.owners[index - 1] or 0, []))[1:]:

@@ -8,10 +8,10 @@ from pincite.reading.geometry import frame_size
 
 
 class Frame:
-    """A page has thousands of boxes and few are looked at singly, so tops and bottoms are turned on demand."""
+    """Few tops and bottoms are ever looked at, so those are turned on demand."""
 
     def __init__(self, boxes: "array[float]", turn: int, left: float, top: float, size: tuple[float, float]):
-        """`boxes` has the left, top, right and bottom of each character in PDF space, like the page's corner."""
+        """`boxes` has each character's left, top, right and bottom. All places are in PDF space."""
         self.width, self.height = frame_size(turn, *size)
         lefts, tops, rights, bottoms = (boxes[side::4] for side in range(4))
         # For each direction: a box's near and far sides, where the page begins, and which way it counts.

@@ -67,10 +67,10 @@ def spell(glyphs: Sequence[Glyph], baseline: float, size: float) -> str:
 def without_false_spaces(
     words: Sequence[GlyphWord], size: float, is_guessed: Callable[[int], bool]
 ) -> list[GlyphWord]:
-    """PDFium writes spaces around superscripts, in kerned words and between the letters of a formula.
+    """Joins words that PDFium split: at superscripts, in kerned words and in formulas.
 
-    Whole words may touch too, where an italic leans over the space between them. `is_guessed` says
-    whether the gap before a word is known to be neither that nor the PDF's own space.
+    Separate words may touch too, where an italic leans over the space. `is_guessed(at)` says whether the
+    space before word `at` was surely added by PDFium.
     """
     joined = list(words[:1])
     for at, word in enumerate(words[1:], 1):
@@ -109,7 +109,7 @@ def logical_words(glyphs: Sequence[Glyph], backwards: bool) -> list[GlyphWord]:
 
 
 def _turn_brackets(word: str) -> str:
-    """Producers and PDFium each may have mirrored a bracket, so only its place tells which it is."""
+    """Turns brackets to face their word, since the PDF's producer or PDFium may have mirrored them."""
     parts = _BRACKETED.fullmatch(word)
     if not parts or len(word) == 1:
         return word

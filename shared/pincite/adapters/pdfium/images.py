@@ -23,10 +23,10 @@ _pixel_size = unchecked(raw.FPDFImageObj_GetImagePixelSize)
 _stored_bytes = unchecked(raw.FPDFImageObj_GetImageDataRaw, ctypes.c_ulong)
 
 
-def bare_images(
+def images_without_text(
     objects: PageObjects, view: VisibleArea, spans: Sequence[PrintedSpan]
 ) -> tuple[PrintedImage, ...]:
-    """Strips and tiles that touch are one image."""
+    """The large images that have little text over them. Strips and tiles that touch count as one."""
     images = [each for each in objects.drawn if each.kind == raw.FPDF_PAGEOBJ_IMAGE][:_MOST_IMAGES]
     placed = [(box, each) for each in images if (box := _shown(each, view))]
     if not any(map(_is_large, clusters([box for box, _ in placed], reach=1, fewest=1))):

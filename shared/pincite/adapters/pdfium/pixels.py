@@ -104,7 +104,7 @@ class Pixels:
         return picture
 
     def _box(self, place: Rect) -> tuple[int, int, int, int]:
-        """At least one pixel, and inside the picture."""
+        """The place in pixels: at least one, and inside the picture."""
         scale, (width, height) = self._scale, self._size
         left = min(max(round(place.left * scale) - self._left, 0), width - 1)
         top = min(max(round(place.top * scale) - self._top, 0), height - 1)
@@ -113,6 +113,6 @@ class Pixels:
 
 
 def inset(place: Rect, across: float, down: float) -> Rect:
-    """Less those shares of its width and height on each side."""
+    """The place, made smaller on each side by those shares of its width and height."""
     x, y = across * (place.right - place.left), down * (place.bottom - place.top)
     return Rect(place.left + x, place.top + y, place.right - x, place.bottom - y)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from pincite.adapters.pdfium.sight import Painter
 from pincite.adapters.pdfium.text import ReadSpan
-from pincite.adapters.pdfium.text_page import Setting, TextPage
+from pincite.adapters.pdfium.text_page import TextPage, Typesetting
 from pincite.adapters.pdfium.view import VisibleArea
+from pincite.adapters.pdfium.visibility import Painter
 from pincite.models.printed import Rect
 from pincite.reading.geometry import around, holds, to_display, to_frame
 
@@ -18,7 +18,7 @@ _LOWEST, _HIGHEST = 0.13, 0.5
 _OVERSHOOT = 1.2
 """How far a strike may pass the end of its words."""
 _LEAST_FILLED = 0.2
-"""Of a line through a whole row, the share that has words under it."""
+"""A line that strikes a whole row has words under at least this share of it."""
 _FAINTEST_LINE = 40
 """In shades, of 255."""
 _TOUCH = 2.0
@@ -78,7 +78,7 @@ def _under(rule: Rect, spans: Sequence[ReadSpan], page: TextPage) -> tuple[list[
     return indexes, parts
 
 
-def _passes_through(rule: Rect, setting: Setting) -> bool:
+def _passes_through(rule: Rect, setting: Typesetting) -> bool:
     """A character may stand off its span's line, as in a fraction or a footnote's mark."""
     return _LOWEST <= (setting.baseline - rule.top) / setting.size <= _HIGHEST
 
@@ -102,7 +102,7 @@ def _fits(rule: Rect, words: Sequence[Rect], size: float, upright: Sequence[Rect
 
 
 def _are_words(indexes: Sequence[int], text: str) -> bool:
-    """Not dashes on a rule, nor a symbol that is made of a letter and a bar."""
+    """Whether those characters are words, and not dashes on a rule or a symbol made of a letter and a bar."""
     count = sum(text[index].isalnum() for index in indexes)
     return count > 1 or any(text[index].isdigit() or text[index] in "aAI" for index in indexes)
 
@@ -110,7 +110,7 @@ def _are_words(indexes: Sequence[int], text: str) -> bool:
 def _is_drawn(
     rule: Rect, words: Sequence[Rect], size: float, turn: int, view: VisibleArea, paint: Painter
 ) -> bool:
-    """A rule may be the colour of the page, or pass behind a label's own background."""
+    """Whether the rule is visible. It may have the page's colour, or pass behind a label's background."""
     widest = max(words, key=lambda word: word.right - word.left)
     middle, reach = (widest.left + widest.right) / 2, max(0.2 * size, _TOUCH)
     places = [

@@ -24,7 +24,7 @@ def mend_symbols(page: TextPage, objects: PageObjects) -> None:
     families = {font: family for font in set(fonts) if font and (family := _symbol_family(font))}
     if not families:
         return
-    explained = {text for texts in objects.stand_ins.values() for text in texts}
+    explained = {text for texts in objects.actual_texts.values() for text in texts}
     by_owner: dict[int | None, str] = {
         objects.addresses[text]: families[font]
         for text, font in enumerate(fonts)

@@ -21,7 +21,7 @@ from pincite.adapters.pdfium.glyphs import (
     without_doubles,
     without_false_spaces,
 )
-from pincite.adapters.pdfium.text_page import Setting, TextPage
+from pincite.adapters.pdfium.text_page import TextPage, Typesetting
 from pincite.models.printed import PrintedSpan
 from pincite.models.word_edges import pack_edges
 from pincite.reading.characters import RIGHT_TO_LEFT, UNCLEAN, UNKNOWN, clean, dingbat, reads_backwards
@@ -48,7 +48,7 @@ class ReadSpan(NamedTuple):
     """A span, and the page's characters that it was made of."""
 
     span: PrintedSpan
-    setting: Setting
+    setting: Typesetting
     ranges: list[_Range]
     leaves_page: bool
 
@@ -69,7 +69,7 @@ class _SpanReader:
         self._has_right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
         self._backwards = self._has_right_to_left and reads_backwards(self._text)
 
-    def groups(self) -> Iterator[tuple[Setting, list[_Range]]]:
+    def groups(self) -> Iterator[tuple[Typesetting, list[_Range]]]:
         """Words that follow each other closely on a line."""
         pattern = _WORD if self._has_right_to_left else _PHRASE
         waiting = [phrase.span() for phrase in pattern.finditer(self._text)][::-1]
@@ -81,7 +81,7 @@ class _SpanReader:
             else:
                 yield setting, self._take_words(waiting, setting, frame)
 
-    def span(self, setting: Setting, ranges: list[_Range]) -> ReadSpan | None:
+    def span(self, setting: Typesetting, ranges: list[_Range]) -> ReadSpan | None:
         frame = self._page.frame(setting.turn)
         first, last = ranges[0][0], ranges[-1][1] - 1
         setting, inner = self._main_setting(setting, first, last, frame)
@@ -126,7 +126,9 @@ class _SpanReader:
         is_inside = left >= 0 and right <= frame.width and 0 < baseline - _WAIST * size < frame.height
         return ReadSpan(span, setting, ranges, not is_inside)
 
-    def _main_setting(self, opening: Setting, first: int, last: int, frame: Frame) -> tuple[Setting, int]:
+    def _main_setting(
+        self, opening: Typesetting, first: int, last: int, frame: Frame
+    ) -> tuple[Typesetting, int]:
         """How the span is set, and where its letters start: it may open with a bullet or a footnote mark."""
         letters = _LETTERS.search(self._text, first + 1, last + 1) if last - first > 3 else None
         if not letters:
@@ -142,7 +144,7 @@ class _SpanReader:
                 return other, letters.start()
         return opening, letters.start()
 
-    def _take_words(self, waiting: list[_Range], setting: Setting, frame: Frame) -> list[_Range]:
+    def _take_words(self, waiting: list[_Range], setting: Typesetting, frame: Frame) -> list[_Range]:
         starts, ends = frame.starts, frame.ends
         size = setting.size
         waist = setting.baseline - _WAIST * size
@@ -202,7 +204,7 @@ class _SpanReader:
             for first, second in pairs
         )
 
-    def _take_mixed_line(self, waiting: list[_Range], setting: Setting, frame: Frame) -> list[_Range]:
+    def _take_mixed_line(self, waiting: list[_Range], setting: Typesetting, frame: Frame) -> list[_Range]:
         """The next line's words, if it has right-to-left script: PDFium's order there is not reliable."""
         waist = setting.baseline - _WAIST * setting.size
         count = 1
@@ -228,7 +230,7 @@ class _SpanReader:
                 return True
         return False
 
-    def _is_odd(self, text: str, highest_bottom: float, setting: Setting) -> bool:
+    def _is_odd(self, text: str, highest_bottom: float, setting: Typesetting) -> bool:
         if highest_bottom < setting.baseline - 0.05 * setting.size or _DOUBLED.search(text):
             return True
         if text.isascii():
@@ -236,7 +238,7 @@ class _SpanReader:
         return bool(UNCLEAN.search(text.rstrip("\ufffe")) or RIGHT_TO_LEFT.search(text))
 
     def _careful_words(
-        self, ranges: list[_Range], setting: Setting, frame: Frame, backwards: bool
+        self, ranges: list[_Range], setting: Typesetting, frame: Frame, backwards: bool
     ) -> list[GlyphWord]:
         if self._has_right_to_left and any(RIGHT_TO_LEFT.search(self._text, *word) for word in ranges):
             glyphs = [self._page.glyph(index, frame) for word in ranges for index in range(*word)]
@@ -255,7 +257,7 @@ class _SpanReader:
             cleaned[-1] = cleaned[-1]._replace(text=cleaned[-1].text + "-")
         return [word for word in cleaned if word.text]
 
-    def _spelled(self, start: int, end: int, setting: Setting, frame: Frame) -> str:
+    def _spelled(self, start: int, end: int, setting: Typesetting, frame: Frame) -> str:
         text = self._text[start:end]
         raised = frame.highest_bottom(start, end) < setting.baseline - 0.05 * setting.size and _DIGIT.search(
             text
@@ -266,13 +268,13 @@ class _SpanReader:
         return spell(glyphs, setting.baseline, setting.size)
 
     def _style(self, first: int, last: int) -> int:
-        """Only what the whole span shares: a bold lead-in does not make a heading."""
+        """The style that both ends share, so that a paragraph with a bold opening is no heading."""
         style = self._page.style(first)
         return style & self._page.style(last - 1) if style and last - first > 6 else style
 
 
 def _tenths(length: float) -> float:
-    """Short in JSON, and several times as fast as `round`."""
+    """Rounds to a tenth, which is short in JSON. This is several times as fast as `round`."""
     return (length * 10 + 0.5) // 1 / 10
 
 
@@ -299,7 +301,7 @@ def _first_break(start: int, end: int, frame: Frame, size: float) -> int | None:
     return None
 
 
-def _close_together(line: list[_Range], setting: Setting, frame: Frame) -> list[list[_Range]]:
+def _close_together(line: list[_Range], setting: Typesetting, frame: Frame) -> list[list[_Range]]:
     """A line's characters, parted where the gaps between them are wider than a space."""
     indexes = sorted((index for word in line for index in range(*word)), key=frame.starts.__getitem__)
     groups = [[indexes[0]]]

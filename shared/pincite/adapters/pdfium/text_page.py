@@ -20,7 +20,7 @@ from pincite.reading.characters import UNMAPPED_SIGN
 from pincite.reading.geometry import frame_size, on_page, to_frame
 
 JOINER = "\u2060"
-"""Takes the place of a character that should not be there. It parts no words, and is dropped later."""
+"""Replaces a character that should not be there, without splitting its word. It is dropped later."""
 
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|medi(?!um)|[-,]bd|bx|cmb\d|hei|-w[6-9]", re.IGNORECASE)
 _PLAIN_NAME = re.compile(rb"regu|roman|light|book|normal|arial|helvetica|times|calibri", re.IGNORECASE)
@@ -56,7 +56,7 @@ _name = ctypes.create_string_buffer(128)
 _name_size = ctypes.c_ulong(len(_name))
 
 
-class Setting(NamedTuple):
+class Typesetting(NamedTuple):
     """How one character is set."""
 
     turn: int
@@ -86,12 +86,12 @@ class TextPage:
         if indexes:
             characters = list(self.text)
             for index in indexes:
-                # A hyphen is all that parts its line from the next.
+                # A hyphen at a line's end becomes a space, or the two lines would run together.
                 characters[index] = " " if characters[index] == "\ufffe" else character
             self.text = "".join(characters)
 
     def show_symbols(self, symbols: Mapping[int, str]) -> None:
-        """What a symbol font shows at those indexes."""
+        """Replaces the characters at those indexes with what their symbol font shows."""
         self.symbols = symbols
         if symbols:
             self.text = "".join(map(symbols.get, range(len(self.text)), self.text))
@@ -115,12 +115,12 @@ class TextPage:
         return call_each(_owner, repeat(self._handle), range(len(self.text)))
 
     def line_box(self, index: int) -> Rect:
-        """As high as its font's letters can be, on the page as displayed."""
+        """The character's box at the full height of its font, on the page as displayed."""
         left, top, right, bottom = self._boxes[4 * index : 4 * index + 4]
         return self._view.display(left, bottom, right, top)
 
     def glyph_box(self, index: int) -> Rect:
-        """Around its ink, on the page as displayed."""
+        """The tight box around the character's ink, on the page as displayed."""
         _tight_box(self._handle, index, *_side_slots)
         left, right, bottom, top = _sides[:]
         return self._view.display(left, bottom, right, top)
@@ -166,7 +166,7 @@ class TextPage:
             self._frames[turn] = Frame(self._boxes, turn, self._view.left, self._view.top, self._size)
         return self._frames[turn]
 
-    def setting(self, index: int) -> Setting:
+    def setting(self, index: int) -> Typesetting:
         _matrix(self._handle, index, _six)
         a, b, c, d = _six[:4]
         size = _font_size(self._handle, index)
@@ -175,16 +175,16 @@ class TextPage:
         along = math.hypot(a, b) or 1
         size *= abs(a * d - b * c) / along
         turn = (0 if a > 0 else 2) if abs(a) >= abs(b) else (3 if b > 0 else 1)
-        if not 1.5 < size < 2000:  # a Type 3 font keeps its scale to itself
+        if not 1.5 < size < 2000:  # PDFium does not report the scale of a Type 3 font
             frame = self.frame(turn)
             size = min(2000.0, max(1.5, frame.bottom(index) - frame.top(index)))
         if self.text[index] >= _FIRST_CJK and self._is_stacked(index, turn, size):
             turn = (turn + 1) % 4
-            return Setting(turn, size, self.frame(turn).bottom(index) - 0.2 * size, False)
+            return Typesetting(turn, size, self.frame(turn).bottom(index) - 0.2 * size, False)
         _origin(self._handle, index, _x_slot, _y_slot)
         x, y = _x.value - self._view.left, self._view.top - _y.value
         baseline = y if turn == 0 else (self._size[0] - x, self._size[1] - y, x)[turn - 1]
-        return Setting(turn, size, baseline, abs(a * b) > 0.2 * along * along)
+        return Typesetting(turn, size, baseline, abs(a * b) > 0.2 * along * along)
 
     def style(self, index: int) -> int:
         if not 0 < _font_info(self._handle, index, _name, _name_size, _flags_slot) <= len(_name):
@@ -210,7 +210,7 @@ class TextPage:
         )
 
     def _is_dash(self, index: int) -> bool:
-        """Fonts often give their minus sign no meaning, but its shape tells."""
+        """Whether an unmapped glyph has the shape of a minus sign, which fonts often leave unmapped."""
         turn, size, baseline, _ = self.setting(index)
         view = self._view
         box = to_frame(self.glyph_box(index), (turn + view.turn) % 4, view.width, view.height)

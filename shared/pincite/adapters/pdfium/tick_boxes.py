@@ -28,7 +28,7 @@ _BOX_SIZES = 0.5, 2.2
 _FARTHEST_LABEL = 3
 _SQUARENESS = 0.8
 _LEAST_STRAIGHT = 0.5
-"""Of each side, whose corners may be round."""
+"""The share of each side that is straight. Its corners may be round."""
 _MARK_SIZES = 0.3, 1.9
 """As shares of the box's side."""
 _PALE = 3 * 235
@@ -49,7 +49,7 @@ class _Box(NamedTuple):
 def add_tick_boxes(
     spans: list[PrintedSpan], drawn: Sequence[Drawn], rules: Sequence[Rect], view: VisibleArea
 ) -> None:
-    """Each goes beside its label as ☒ or ☐, in place of any character that ticks it."""
+    """Adds each box to `spans` as ☒ or ☐, beside its label and in place of any character that ticks it."""
     small = [
         (path, view.display(*path.bounds))
         for path in drawn
@@ -144,7 +144,7 @@ def _coincide(one: Rect, other: Rect) -> bool:
 
 
 def _distinct(boxes: Sequence[_Box]) -> list[_Box]:
-    """Once each, and none that touches another: those are the cells of a grid."""
+    """The boxes without repeats, and without those that touch each other: those are cells of a grid."""
     order = sorted(boxes, key=lambda box: box.place.top)
     tops = [box.place.top for box in order]
 
@@ -171,7 +171,7 @@ def _is_inner(mark: _Box, box: _Box) -> bool:
 
 
 def _is_ground(box: _Box, path: Drawn, place: Rect) -> bool:
-    """The box's own white, or the shading of the cell that it is in."""
+    """Whether a path is only the box's white fill, or the shading of the cell that it is in."""
     return (
         area(place) > 0.7 * area(box.place)
         and painting(path.handle) == (True, False)
@@ -210,7 +210,7 @@ def _insert(
     is_in_column: bool,
     view: VisibleArea,
 ) -> None:
-    """Beside the nearest words on its line. Only a box in a column of them may stand far from those."""
+    """Puts the sign beside the nearest words on its line. A lone box is left out if they are far away."""
     labels = []
     for at, span in enumerate(spans):
         place = _in_frame(box, span, view)

@@ -12,9 +12,9 @@ from pincite.reading.geometry import holds, shared_height, shared_width, to_disp
 _SMALLEST_SLANTED = 24
 _SMALLEST_LEVEL = 16
 _LARGER = 1.6
-"""Than the text that it crosses."""
+"""A level watermark is this many times as large as the text that it crosses."""
 _MOST_INK = 0.45
-"""Of black's, on white paper."""
+"""How dark a faint watermark is, where black on white paper is 1."""
 _WHITE_INK = 0.02
 _SHORTEST = 3
 

@@ -57,7 +57,7 @@ class PictureDecoder:
 
 
 def _ground_for(image: "Image") -> str:
-    """Pale words on nothing were meant for a dark slide, and would vanish on white."""
+    """The colour behind a transparent picture. Pale words were meant for a dark slide."""
     from PIL.ImageStat import Stat
 
     if not image.has_transparency_data:

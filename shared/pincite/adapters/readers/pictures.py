@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LEAST_OCR_PIXELS = 2200
-"""Along the longer side, as a letter page has. A smaller picture is enlarged."""
+"""A picture is enlarged towards this many pixels on its longer side, which a letter page has."""
 _MOST_ENLARGED = 3
 _OPENING_TIME_FACTOR = 4
 
@@ -71,7 +71,9 @@ class OpenPicture:
         return getattr(self._file, "n_frames", 1) if self._file.format == "TIFF" else 1
 
     def size(self, number: int) -> tuple[float, float]:
-        """In points, such that OCR sees every pixel. A picture's own resolution is seldom true."""
+        """The page's size in points, chosen so that OCR sees every pixel. A declared resolution is
+        unreliable.
+        """
         width, height = self._page(number).size
         scale = min(max(_LEAST_OCR_PIXELS / max(width, height), 1), _MOST_ENLARGED) * 72 / OCR_DPI
         return width * scale, height * scale

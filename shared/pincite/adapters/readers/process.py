@@ -124,7 +124,7 @@ class ReadingProcess:
         """Run a method of the opener, for at most `time_factor` times the time allowed to a page."""
         if self._child is None or not self._child.alive:
             self._child = _take_child(self._limits.max_reader_bytes)
-            self._child.exchange((self._file, None, ()), _START_SECONDS)  # imports are not the page's fault
+            self._child.exchange((self._file, None, ()), _START_SECONDS)  # so that imports are not timed
         seconds = self._limits.max_page_seconds * time_factor
         outcome, value = self._child.exchange((self._file, task, arguments), seconds)
         if outcome == "locked":

@@ -14,7 +14,7 @@ OPENER = f"{__name__}:OpenWhole"
 
 def read_file(path: Path, name: str, limits: Limits) -> DocumentText:
     if require_format(name).is_plain:
-        return read_whole(path.read_bytes(), name, limits)  # it cannot expand
+        return read_whole(path.read_bytes(), name, limits)  # plain text is safe to read in this process
     with ReadingProcess(OPENER, path, name, None, limits) as process:
         document: DocumentText = process.call_on_whole("read")
     return document

@@ -42,7 +42,7 @@ def serve() -> None:
             request, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        # Its watchdog is a C thread, so it ends the process even while a library holds the interpreter's lock.
+        # This watchdog is a C thread, so it works even while a library holds Python's lock.
         faulthandler.dump_traceback_later(min(seconds, _LONGEST_WAIT), exit=True)
         if current and (request is None or request[0] != opened):
             current.close()

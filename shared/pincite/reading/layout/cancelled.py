@@ -18,7 +18,7 @@ def without_cancelled(blocks: list[PrintedBlock]) -> list[PrintedBlock]:
 
 
 def standing(spans: Field) -> Field:
-    """Without what is struck, and with one sign for each bar."""
+    """The spans without their struck words, and with one sign for each black bar."""
     return [
         kept
         for span in spans

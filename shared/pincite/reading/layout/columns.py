@@ -188,7 +188,7 @@ def _fresh_starts(lines: list[list[PrintedCell]]) -> set[int]:
 
 
 def _height(cells: list[PrintedCell]) -> float:
-    """In lines, roughly."""
+    """The height of the cells, roughly in lines."""
     return (max([cell.bottom for cell in cells]) - min([cell.top for cell in cells])) / (1.2 * cells[0].size)
 
 

@@ -1,4 +1,4 @@
-"""Which paragraphs are titles, captions and formulas. It takes the whole document to know its usual type."""
+"""Which paragraphs are titles, captions and formulas, judged against the document's usual type."""
 
 import re
 from collections import Counter

@@ -25,7 +25,7 @@ _MOST_SPANS = 8_000
 
 
 def lay_out(printed: Print, regions: Sequence[Given] = (), *, trusted: bool = False) -> list[PrintedBlock]:
-    """`regions` are from elsewhere. Unless they are `trusted`, fonts and geometry may overrule them."""
+    """`regions` are from a layout model or the caller. Unless `trusted`, fonts and geometry may win."""
     frames: dict[int, list[PrintedSpan]] = defaultdict(list)
     for span in printed.spans:
         frames[span.turn].append(span)
@@ -148,7 +148,7 @@ class _Frame:
         return blocks + _text(lines[done:], right)
 
     def _are_labels(self, lines: list[Line], table: PrintedBlock) -> bool:
-        """Captions under a row of pictures, names under a title, or the two ends of a page's head."""
+        """Whether the lines only look like a table: captions under pictures, or the two ends of a header."""
         if len(lines) > 5 or any(map(has_amounts, lines)):
             return False
         top, size = table.box.top, table.size

@@ -12,7 +12,7 @@ _AXIS_REACH = 36
 
 
 def add_pictures(blocks: list[PrintedBlock], pictures: Sequence[Rect], page_area: float) -> None:
-    """Each goes before the first block under it. One that lies behind the text is a background."""
+    """Adds each picture before the first block under it. One that lies behind text is left out."""
     for picture in sorted(pictures, key=area, reverse=True):
         over = [block for block in blocks if holds(picture, block.box)]
         if any(block.type == "IMAGE" or block.line_count > 8 for block in over if not _is_label(block)):
@@ -47,7 +47,7 @@ def with_axes(grid: Rect) -> Rect:
 
 
 def _is_label(block: PrintedBlock) -> bool:
-    """A few words, or scattered ones that only looked like a table."""
+    """Whether a block is a chart's label: a few words, or scattered ones that only looked like a table."""
     if block.settled or block.size > 13:
         return False
     if block.grid:

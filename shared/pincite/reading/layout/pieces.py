@@ -45,7 +45,7 @@ class PrintedGrid:
 
 @dataclass(slots=True)
 class PrintedBlock:
-    """A region to be, in the frame of its text."""
+    """A paragraph, table or picture that will become a Region. It is placed in the frame of its text."""
 
     type: RegionType
     box: Rect
@@ -108,7 +108,7 @@ class PrintedCell:
         return list(zip(edges[::2], edges[1::2], strict=True))
 
     def cut(self, before: Iterable[int]) -> list["PrintedCell"]:
-        """A cell of one span, in several: cut before each of those words."""
+        """Cuts a cell of one span before each of those words."""
         span, extents = self.spans[0], self.word_extents()
         words = span.text.split(" ")
         cells = []

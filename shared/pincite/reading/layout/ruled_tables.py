@@ -100,7 +100,7 @@ def ruled_table(lattice: Lattice, cells: Sequence[PrintedCell]) -> PrintedBlock 
 
 
 def is_chart(lattice: Lattice, cells: Sequence[PrintedCell]) -> bool:
-    """A grid with next to nothing in it."""
+    """Whether the grid is nearly empty, as a chart's is."""
     box = lattice.box
     rows = sum(rule.right - rule.left > 0.7 * (box.right - box.left) for rule in lattice.across)
     columns = sum(rule.bottom - rule.top > 0.7 * (box.bottom - box.top) for rule in lattice.down)
@@ -242,7 +242,7 @@ def _count_header_bands(bands: list[list[Line]]) -> int:
 
 
 def _rows(band: list[Line], columns: list[Extent], band_count: int) -> list[PrintedRow]:
-    """One row, unless several stand between the same two rules."""
+    """The rows between two rules: usually one."""
     cells = [cell for line in band for cell in line.cells]
     if len(band) > 1:
         amounts = Counter(cell.column for cell in cells if is_amount(cell.text))

@@ -13,7 +13,7 @@ _LEFT, _RIGHT = itemgetter(0), itemgetter(1)
 
 
 def find_columns(body: Sequence[Line], header: Sequence[Line]) -> list[Extent]:
-    """The fullest lines go first, so that a cell which spans columns is known for one when it comes."""
+    """The fullest lines are read first, so that a cell which spans columns can be recognised."""
     columns: list[Extent] = []
     for line in sorted(body, key=lambda line: -len(line.cells)):
         if len(line.cells) > 1 or not columns or line.right < columns[0][0]:
@@ -171,7 +171,7 @@ def _is_wide(cell: PrintedCell, below: Sequence[PrintedCell]) -> bool:
 
 
 def _may_span(cell: PrintedCell, cells: Sequence[PrintedCell], below: Sequence[PrintedCell]) -> bool:
-    """As against being the first line of one column's header."""
+    """Whether a header may span columns, rather than be the first line of one column's header."""
     under = [
         other for other in below if other.column <= cell.last_column and cell.column <= other.last_column
     ]

@@ -1,4 +1,4 @@
-"""A file without page images, once the words of its pictures stand where its reader marked them."""
+"""Puts the words that OCR read in a file's pictures into its text, where the reader marked them."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class KeptPicture(NamedTuple):
 
 
 def fill_in_pictures(document: DocumentText, kept: Mapping[int, KeptPicture]) -> None:
-    """`kept` is by the position of each one's mark. The marks of the others go."""
+    """`kept` has each picture by the position of its mark. The marks of other pictures are removed."""
     numbers = dict(zip(sorted(kept), count(1)))
     places, growths = list[int](), [0]
     shift = added_lines = 0
@@ -60,7 +60,7 @@ def fill_in_pictures(document: DocumentText, kept: Mapping[int, KeptPicture]) ->
 
 
 def _written(picture: KeptPicture, mark: Region, detail: str) -> tuple[str, list[Region], list[Run]]:
-    """Its runs are placed in fractions of the picture."""
+    """A picture's text, regions and runs. The runs are placed in fractions of the picture."""
     caption = mark.source.caption if mark.source else ""
     text, regions, runs = "", [mark], list[Run]()
     if found := picture.text:

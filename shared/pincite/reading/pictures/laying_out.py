@@ -1,4 +1,4 @@
-"""A picture's words as blocks. Each picture is laid out alone, so the text around it reads as it did."""
+"""A picture's words as blocks. Each picture is laid out alone, so it cannot disturb the text near it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from pincite.reading.layout.wording import CAPTION
 from pincite.reading.pictures.sizes import MOST_REPEATS
 
 _LEAST_FILLED = 0.6
-"""The share of a table's cells. A chart's labels line up less well."""
+"""The share of a table's cells that hold text. A chart's labels fill fewer."""
 _LONGEST_LABEL = 30
 _FEWEST_LABELS = 3
 
@@ -20,7 +20,7 @@ _FEWEST_LABELS = 3
 def add_picture_texts(
     pages: Sequence[list[PrintedBlock]], prints: Sequence[Print], texts: Sequence[Sequence[PictureText]]
 ) -> None:
-    """Each goes where its picture stands among the blocks of its page."""
+    """Adds each picture's words where the picture stands among the blocks of its page."""
     shown = Counter[tuple[str, ...]]()
     for blocks, printed, pictures in zip(pages, prints, texts, strict=True):
         for picture in sorted(pictures, key=lambda each: (each.box.top, each.box.left)):
@@ -30,7 +30,7 @@ def add_picture_texts(
 
 
 def picture_blocks(picture: PictureText, width: float, height: float) -> list[PrintedBlock]:
-    """First the picture itself, which holds its labels if it is a chart or a drawing."""
+    """The first block is the picture itself, which holds its labels if it is a chart or a drawing."""
     blocks = lay_out(Print(width, height, picture.spans, picture.rules, [], []))
     labels = [block for block in blocks if _is_label(block)]
     has_table = any(block.grid and not _is_label(block) for block in blocks)

@@ -15,16 +15,16 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 GLANCE_DPI = 130
-"""At which small print still has its strokes."""
+"""The lowest resolution at which small print still shows its strokes."""
 _FEWEST_ON_PLAIN_GROUND, _FEWEST_IN_A_PHOTOGRAPH = 15, 100
-"""Letters. A logo has fewer than the first, and windows and leaves may pass for nearly the second."""
+"""Counts of letters. A logo has fewer than the first; windows or leaves may look like the second."""
 _FEWEST_IN_SHORT_CELLS = 40
 """A table of small figures has no lines to follow."""
 _LEAST_GROUND_SHARE, _GROUND_SHADES = 0.35, 16
 _LEAST_STROKE_SHARE = 0.7
 """Where fewer of its strokes stand in rows, a picture is a chart or a drawing."""
 _LEAST_LABEL_SHARE, _MANY_LABELS = 0.2, 300
-"""Such a one is read if it would add that share to its page's text, or has that many letters."""
+"""A chart is read if its labels add this share to its page's text, or have this many letters."""
 _TILTS = (15, -15, 30, -30)
 """In degrees. A hand holds a camera askew, and lines are followed only up to half such a step."""
 _LEAST_CONTRAST = 40
@@ -37,7 +37,7 @@ _MOST_CALM_EDGES, _FEWEST_BUSY_EDGES = 1, 6
 _SHRINKING = 3
 """Large type is found in a copy that is so many times smaller."""
 _SHORTEST_LINE = 3
-"""In its own heights."""
+"""As a multiple of the line's height."""
 _LETTER_WIDTH = 0.6
 
 # A row of a strip is calm (.), busy (#) or between the two (+).
@@ -49,25 +49,25 @@ _BAND = re.compile(rb"(?<![#+])[#+]{%d,%d}(?![#+])" % (_LOWEST_LINE, _TALLEST_LI
 
 
 class _Lettering(NamedTuple):
-    """All are rough."""
+    """Rough counts."""
 
     letters: float
     in_lines: float
-    """Those of them that stand in long words or lines."""
+    """The letters that stand in long words or lines."""
     stroke_share: float
-    """Of all its strokes, those that stand in rows."""
+    """The share of the strokes that stand in rows."""
 
 
 class _Line(NamedTuple):
     top: int
     bottom: int
-    """Both in the last strip that it reaches."""
+    """The top and bottom are those in the last strip that the line reaches."""
     strips: int
     tallest: int
 
 
 def looks_like_text(picture: "Image", characters_on_page: int = 0) -> bool:
-    """Whether it has enough to be worth OCR."""
+    """Whether the picture shows enough text to be worth OCR."""
     grey = within_pixels(picture.convert("L"), _MOST_PIXELS)
     is_plain = _has_plain_ground(grey)
     fewest = _FEWEST_ON_PLAIN_GROUND if is_plain else _FEWEST_IN_A_PHOTOGRAPH
@@ -82,7 +82,7 @@ def looks_like_text(picture: "Image", characters_on_page: int = 0) -> bool:
 
 
 def is_logo_or_photograph(picture: "Image") -> bool:
-    """Of a picture file. On plain ground, many strokes may be a crooked scan or handwriting."""
+    """Whether a picture file has nothing to read. Many strokes on plain paper may be a crooked scan."""
     from PIL.Image import Resampling
 
     grey = within_pixels(picture.convert("L"), _MOST_PIXELS)
@@ -105,7 +105,7 @@ def _has_plain_ground(grey: "Image") -> bool:
 
 
 def _views(grey: "Image") -> Iterator["Image"]:
-    """For lines that run across, and then for those that run down."""
+    """The picture at two sizes, upright and then turned for lines that run down."""
     from PIL.Image import Transpose
 
     for turned in (grey, grey.transpose(Transpose.TRANSPOSE)):
@@ -128,7 +128,7 @@ def _lettering(grey: "Image") -> _Lettering:
 
 
 def _share_in_rows(strips: list[bytes]) -> float:
-    """Of all strokes, those that stand in rows, parted right across by calm. A chart's curves leave none."""
+    """The share of strokes that lie in rows with blank space between them, unlike a chart's curves."""
     strokes = [len(row) - row.count(ord(".")) for row in zip(*strips, strict=True)]
     rows = [list(own) for is_marked, own in groupby(strokes, bool) if is_marked]
     return sum(sum(row) for row in rows if len(row) <= _TALLEST_ROW) / max(sum(strokes), 1)

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 _MOST_GLANCE_PIXELS = 6_000_000
 _MOST_OCR_DPI = 300
 _LONGEST_OCR_SIDE = 2_200
-"""In pixels. Past it, more than the least resolution only costs time."""
+"""In pixels. A picture that would be longer is drawn at the usual resolution, to save time."""
 
 
 @dataclass
 class PagePictures:
-    """Of a range of pages. Either method may raise ReaderError."""
+    """Finds and reads the pictures of a range of pages. Both methods may raise ReaderError."""
 
     pdf: Pdf
     max_pixels: int
@@ -41,7 +41,7 @@ class PagePictures:
     def read(
         self, number: int, printed: Print, images: Sequence[PrintedImage], ocr: Ocr
     ) -> list[PictureText]:
-        """With one call, since Textract charges for each."""
+        """Reads all the images with one call to OCR, since Textract charges for each call."""
         from PIL import Image
 
         whole = around([each.box for each in images])
@@ -65,7 +65,7 @@ class PagePictures:
         return self._shown[key] > MOST_REPEATS
 
     def _without_text(self, number: int, printed: Print, dpi: float, max_pixels: int) -> "Image":
-        """So that the page's own words are not read a second time."""
+        """The page with its own words painted out, so that OCR does not read them a second time."""
         page = self.pdf.image(number, max_pixels, dpi=dpi)
         scale = page.width / printed.width
         for span in printed.spans:
@@ -83,6 +83,6 @@ class PagePictures:
 
 
 def _pixels(box: Rect, scale: float) -> tuple[int, int, int, int]:
-    """At least one."""
+    """The box in pixels, at least one each way."""
     left, top, right, bottom = (round(side * scale) for side in box)
     return left, top, max(right, left + 1), max(bottom, top + 1)

@@ -25,7 +25,7 @@ _SHORTEST_RULE = 2.5
 
 
 def read_whole_picture(image: "Image", ocr: Ocr) -> PictureText | None:
-    """As a page of its own."""
+    """Reads a picture as if it were a page of its own."""
     scale = min(max(_LEAST_SIDE / max(image.size), 1), _MOST_ENLARGED)
     image = image.resize((round(image.width * scale), round(image.height * scale)))
     size = image.width * 72 / OCR_DPI, image.height * 72 / OCR_DPI
@@ -63,7 +63,7 @@ def _bounds(line: RecognizedLine, size: tuple[float, float]) -> Rect:
 
 
 def _rules(grey: "Image", place: Rect, shortest: float) -> Iterator[Rect]:
-    """They say which lines of a table are one cell."""
+    """The picture's ruled lines, which show which lines of a table belong to one cell."""
     from PIL.Image import Transpose
 
     scale = (place.right - place.left) / grey.width

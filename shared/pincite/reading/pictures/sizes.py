@@ -8,7 +8,7 @@ if TYPE_CHECKING:  # the child that reads PDFs starts sooner without pydantic
 RASTER_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")
 PIXELS_PER_INCH = 96
 MOST_PICTURE_BYTES = 100_000_000
-"""Of all those in a file that is read in one go."""
+"""The total for all the pictures in one file that is not a PDF."""
 MOST_REPEATS = 2
 """A picture that is shown more often is a letterhead or a background."""
 # In inches. Logos are smaller, and rules are thinner.
@@ -22,5 +22,5 @@ def may_hold_text(size: "Size | None") -> bool:
 
 
 def is_icon(size: "Size | None") -> bool:
-    """Or a bullet, a rule or a spacer: not worth showing."""
+    """Whether it is an icon, a bullet, a rule or a spacer, and so not worth showing."""
     return size is not None and min(size) < _LARGEST_ICON

@@ -1,4 +1,4 @@
-"""Which characters a reader cannot see: those that change no pixel, unless they spell a picture's words."""
+"""Which characters a reader cannot see: those that change no pixel, apart from a scan's OCR layer."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 
 from pincite.adapters.pdfium.objects import Bounds, PageObjects
 from pincite.adapters.pdfium.pixels import Pixels, inset
-from pincite.adapters.pdfium.suspects import Suspects
+from pincite.adapters.pdfium.possibly_hidden import PossiblyHidden
 from pincite.adapters.pdfium.text_page import TextPage
 from pincite.adapters.pdfium.view import VisibleArea
 from pincite.models.printed import Rect
@@ -22,15 +22,15 @@ _DARK, _LIGHT = 80, 170
 _PAPER_SPREAD = 24
 # Shares.
 _SMALLEST_SCAN = 0.5
-"""Of the page."""
+"""The share of the page that a scan covers."""
 _LEAST_PAPER = 0.4
-"""Of the pixels around a printed word, those that have one shade."""
+"""The share of the pixels around a printed word that have one shade."""
 _ALIGNED = 0.8
-"""Of an OCR layer's words, those that lie on ink."""
+"""The share of an OCR layer's words that lie on ink."""
 _LARGEST_OUTLINE = 4
-"""Of its letter's area. One shape may draw a few letters."""
+"""A shape that outlines a letter has at most this many times its area. It may draw a few letters."""
 _WORD = re.compile(r"\w\w|\d")
-"""Less is what OCR makes of a speck or a line."""
+"""Anything shorter may be a speck or a line that OCR misread."""
 # In points.
 _SMALLEST_DISPLAY_LETTER = 14
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
@@ -44,14 +44,14 @@ class UnseenWord(NamedTuple):
     is_blacked_out: bool = False
 
 
-class Sight:
+class Visibility:
     def __init__(
         self, view: VisibleArea, objects: PageObjects, annotations: Sequence[Bounds], paint: Painter
     ) -> None:
         self._view, self._objects = view, objects
-        suspects = Suspects(objects, annotations)
-        self._covers = [view.display(*bounds) for bounds in suspects.covers]
-        texts = suspects.texts | set(self._switched_off(suspects.layers(), paint))
+        doubtful = PossiblyHidden(objects, annotations)
+        self._covers = [view.display(*bounds) for bounds in doubtful.covers]
+        texts = doubtful.texts | set(self._switched_off(doubtful.layers(), paint))
         self._places = self._on_page(sorted(texts))
         if self._places:
             self._pixels = paint(list(self._places.values()))
@@ -90,8 +90,8 @@ class Sight:
                 yield from layer
 
     def _words_that_add_nothing(self, page: TextPage) -> Iterator[UnseenWord]:
-        suspects: dict[int | None, int] = {self._objects.addresses[text]: text for text in self._places}
-        owners = [suspects.get(address) for address in page.owners]
+        doubtful: dict[int | None, int] = {self._objects.addresses[text]: text for text in self._places}
+        owners = [doubtful.get(address) for address in page.owners]
         for (text, is_space), group in groupby(
             range(len(owners)), lambda index: (owners[index], page.text[index].isspace())
         ):
@@ -101,7 +101,7 @@ class Sight:
             seen = [self._is_seen(page, index, text) for index in indexes]
             if False not in seen:
                 continue
-            if True not in seen:  # so a glyph that draws nothing goes with its word
+            if True not in seen:  # a glyph that draws nothing is then hidden with the rest of its word
                 seen = [False] * len(seen)
             for state, pairs in groupby(zip(indexes, seen, strict=True), lambda pair: pair[1]):
                 run = [index for index, _ in pairs]
@@ -133,7 +133,7 @@ class Sight:
         )
 
     def _not_in_pictures(self, words: list[UnseenWord], page: TextPage) -> list[UnseenWord]:
-        """An OCR layer is not drawn, but a scan shows its words. Outlines may stand for text likewise."""
+        """Drops from `words` those that a scan or outlined letters show, though their text is not drawn."""
         view = self._view
         images = [
             view.display(*each.bounds) for each in self._objects.drawn if each.kind == raw.FPDF_PAGEOBJ_IMAGE
@@ -173,7 +173,7 @@ class Sight:
         return is_painted and not self._is_paper(around([word.place for word in layer]))
 
     def _not_on_print(self, words: list[UnseenWord]) -> list[UnseenWord]:
-        """Line by line, since one word may lie on some mark by chance."""
+        """The words that lie on no ink. Whole lines are judged: one word may lie on a mark by chance."""
         lost = []
         for _, group in groupby(words, lambda word: round(word.place.bottom)):
             line = list(group)
@@ -187,7 +187,7 @@ class Sight:
         return self._pixels.shades(place, self._pixels.corners)[1] >= _FAINTEST_INK
 
     def _is_paper(self, place: Rect) -> bool:
-        """Mostly one shade, unlike a photograph."""
+        """Whether the place is mostly one shade, unlike a photograph."""
         counts = self._pixels.within(self._pixels.ground, place).histogram()
         usual = max(range(len(counts)), key=counts.__getitem__)
         return sum(counts[max(usual - _PAPER_SPREAD, 0) : usual + _PAPER_SPREAD]) >= _LEAST_PAPER * sum(
@@ -195,14 +195,14 @@ class Sight:
         )
 
     def _is_blotted(self, place: Rect) -> bool:
-        """Blacked out, or under a plain shape."""
+        """Whether the place is blacked out, or covered by a plain shape."""
         darkest, lightest = self._pixels.shades(inset(place, 0.15, 0.3))
         return lightest - darkest < _FAINTEST_INK and (
             self._is_blacked_out(place) or any(holds(cover, place) for cover in self._covers)
         )
 
     def _is_blacked_out(self, place: Rect) -> bool:
-        """In a plain dark bar that has light paper at both ends, and above or below."""
+        """Whether the place lies in a plain dark bar with light paper at both ends, and above or below."""
         shades, reach = self._pixels.shades, 2 * (place.bottom - place.top)
         core = inset(place, 0.15, 0.3)
         darkest, lightest = shades(core)

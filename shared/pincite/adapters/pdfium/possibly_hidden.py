@@ -1,13 +1,14 @@
-"""Which of a page's texts may be unseen, judged cheaply from how they are painted and what lies over them.
+"""Which of a page's texts may be hidden, judged cheaply from their paint and what lies over them.
 
-It errs towards suspicion, since the pixels have the last word. A page without a suspect is never drawn.
+It lists too many rather than too few, since `visibility` then checks them by drawing the page. A page with
+none is never drawn.
 """
 
 import ctypes
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, groupby
 from struct import calcsize, iter_unpack
 from typing import Any, NamedTuple
 
@@ -29,7 +30,7 @@ from pincite.adapters.pdfium.objects import (
 
 _WHITE = (255, 255, 255, 255)
 _ALIKE = 40
-"""The most that two colours differ, in any channel, for text in one to be suspect on the other."""
+"""Text may be invisible on a background that differs by no more than this in every channel."""
 _OPAQUE = 200
 # In points.
 _THINNEST_COVER = 3.2
@@ -60,7 +61,7 @@ class _Paint(NamedTuple):
     """It fills its bounds, and nothing shows through."""
 
 
-class Suspects:
+class PossiblyHidden:
     def __init__(self, objects: PageObjects, annotations: Sequence[Bounds]) -> None:
         """`annotations` are those that may be opaque."""
         self._objects = objects
@@ -71,7 +72,7 @@ class Suspects:
         self.texts: set[int] = {*self._oddly_painted(), *self._clipped(), *self._by_paint(annotations)}
 
     def layers(self) -> list[Sequence[int]]:
-        """Texts that may be switched off together, which PDFium tells only by not drawing them."""
+        """Groups of texts that may be in a layer that is switched off. Only drawing them tells."""
         objects = self._objects
         marked = [texts for mark, texts in objects.marks.items() if _is_optional(mark)]
         return [*marked, *(form.texts for form in objects.forms if form.texts)]
@@ -103,9 +104,9 @@ class Suspects:
             yield from (text for text in texts if not (inside and _holds(inside, self._objects.bounds(text))))
 
     def _by_paint(self, annotations: Sequence[Bounds]) -> Iterable[int]:
-        """Those that something is drawn over, and those that may be the colour of what is under them."""
+        """The texts that something is drawn over, or that may have the colour of their background."""
         colours = _colours_of(self._objects.texts)
-        palette = set(colours[:1] if colours and colours.count(colours[0]) == self._count else colours)
+        palette = {colour for colour, _ in groupby(colours)}
         pale = {colour for colour in palette if _alike(colour, _WHITE)}
         faded = set(compress(range(self._count), map(pale.__contains__, colours))) if pale else set()
         covered: set[int] = set()
@@ -154,7 +155,7 @@ class _Lines:
         self._level: tuple[tuple[float, float, int | None], list[tuple[int, Bounds]]] | None = None
 
     def near(self, area: Bounds, before: int | None = None) -> list[tuple[int, Bounds]]:
-        """In the order of drawing. The cells of a row ask the same, one after another."""
+        """The texts level with `area`, in drawing order. The last result is kept for the row's next cell."""
         key = area[1], area[3], before
         if self._level is None or self._level[0] != key:
             low, high = (
@@ -223,7 +224,7 @@ def _is_optional(mark: int) -> bool:
 
 
 def _may_vanish(colour: Colour, ground: Colour | None) -> bool:
-    """A picture or a tint may come out as any colour."""
+    """Whether text may be invisible on that background. A picture or a tint may be of any colour."""
     return ground is None or ground[3] < _WHITE[3] or _alike(colour, ground)
 
 

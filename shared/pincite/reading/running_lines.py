@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pincite.models.printed import BOLD, Print, PrintedSpan, Rect
 from pincite.reading.geometry import around, shared_width, to_display
-from pincite.reading.labels import Folio
+from pincite.reading.labels import PrintedNumber
 from pincite.reading.layout.wording import BULLET, CURRENCY, ENUMERATOR, SCALE_NOTE, is_amount, is_figure
 from pincite.reading.margins import Edge, EdgeLine
 
@@ -22,15 +22,17 @@ _NUMBER = re.compile(r"\d{1,9}")
 _Key = tuple[str, int, int]
 
 
-def find_furniture(
+def find_running_lines(
     pages: Sequence[Sequence[Edge]],
-    folios: Sequence[Sequence[Folio]],
+    page_numbers: Sequence[Sequence[PrintedNumber]],
     span_counts: Sequence[int],
     body_size: float,
 ) -> list[list[PrintedSpan]]:
     repeats = _Repeats(pages, body_size)
     running = [
-        dict.fromkeys(span for edge in edges for span in _running_spans(edge, page, folios[page], repeats))
+        dict.fromkeys(
+            span for edge in edges for span in _running_spans(edge, page, page_numbers[page], repeats)
+        )
         for page, edges in enumerate(pages)
     ]
     emptied = [0 < count == len(spans) for spans, count in zip(running, span_counts, strict=True)]
@@ -39,9 +41,9 @@ def find_furniture(
     return [
         list(
             ({} if empty and repeats_are_text else spans)
-            | dict.fromkeys(folio.span for folio in numbers if folio.is_whole_span)
+            | dict.fromkeys(number.span for number in numbers if number.is_whole_span)
         )
-        for spans, empty, numbers in zip(running, emptied, folios, strict=True)
+        for spans, empty, numbers in zip(running, emptied, page_numbers, strict=True)
     ]
 
 
@@ -146,13 +148,15 @@ def _heads_columns(line: EdgeLine, inner: list[EdgeLine]) -> bool:
     )
 
 
-def _running_spans(edge: Edge, page: int, folios: Sequence[Folio], repeats: _Repeats) -> list[PrintedSpan]:
-    """Those of the outer lines that repeat or bear the page's number, up to the last gap among them."""
+def _running_spans(
+    edge: Edge, page: int, page_numbers: Sequence[PrintedNumber], repeats: _Repeats
+) -> list[PrintedSpan]:
+    """The spans of the outer lines that repeat or hold the page's number, up to the last gap among them."""
     found: list[PrintedSpan] = []
     pending: list[PrintedSpan] = []
     for depth, line in enumerate(edge):
-        numbers = [folio.span for folio in folios if folio.line is line]
-        if not numbers and not _may_run(line, edge[depth + 1 : depth + 2], beside_furniture=bool(found)):
+        numbers = [number.span for number in page_numbers if number.line is line]
+        if not numbers and not _may_run(line, edge[depth + 1 : depth + 2], beside_running=bool(found)):
             break
         spans = [
             span
@@ -173,8 +177,8 @@ def _running_spans(edge: Edge, page: int, folios: Sequence[Folio], repeats: _Rep
     return found
 
 
-def _may_run(line: EdgeLine, inner: list[EdgeLine], beside_furniture: bool) -> bool:
-    if not (line.inset < _DEEPEST_FOOTER or beside_furniture) or len(line.spans) > _MOST_PARTS:
+def _may_run(line: EdgeLine, inner: list[EdgeLine], beside_running: bool) -> bool:
+    if not (line.inset < _DEEPEST_FOOTER or beside_running) or len(line.spans) > _MOST_PARTS:
         return False
     if any(span.line for span in line.spans):  # a margin's numbers count the text's own lines
         return False
