@@ -52,10 +52,9 @@ def spread_headers(header: Sequence[Line], columns: Sequence[Extent], rules: Seq
         for index, cell in enumerate(cells):
             low = cells[index - 1].last_column + 1 if index else 1
             high = cells[index + 1].column - 1 if index + 1 < len(cells) else len(columns) - 1
-            underlined = _underlined(cell, cells, columns, rules)
-            if underlined and (underlined[0] < underlined[1] or not _is_wide(cell, below)):
+            if underlined := _underlined(cell, cells, columns, rules):
                 cell.column, cell.last_column = underlined
-            elif not underlined and _may_span(cell, cells, below):
+            elif _may_span(cell, cells, below):
                 cell.column, cell.last_column = _centred(cell, columns, below, low, high)
 
 
@@ -157,17 +156,6 @@ def _underlined(
             if covered and covered[0] > 0 and alone and rule.right - rule.left > cell.right - cell.left + 2:
                 return covered[0], covered[-1]
     return None
-
-
-def _is_wide(cell: PrintedCell, below: Sequence[PrintedCell]) -> bool:
-    return (
-        sum(
-            cell.left < other.right and other.left < cell.right
-            for other in below
-            if other.top == below[0].top
-        )
-        > 1
-    )
 
 
 def _may_span(cell: PrintedCell, cells: Sequence[PrintedCell], below: Sequence[PrintedCell]) -> bool:
