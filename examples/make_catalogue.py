@@ -13,6 +13,13 @@ COVER = ParagraphStyle("cover", fontName="Helvetica-Bold", fontSize=38, leading=
 TITLE = ParagraphStyle("title", COVER, fontSize=26, leading=32, spaceAfter=14)
 HEADING = ParagraphStyle("heading", COVER, fontSize=14, leading=18, spaceBefore=18, spaceAfter=8)
 BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=11, leading=16, spaceAfter=10)
+TABLE_STYLE = [
+    ("FONT", (0, 0), (-1, 0), "Helvetica-Bold", 10),
+    ("ALIGN", (1, 0), (-1, -1), "RIGHT"),
+    ("LINEBELOW", (0, 0), (-1, -1), 0.4, INK),
+    ("TOPPADDING", (0, 0), (-1, -1), 6),
+    ("BOTTOMPADDING", (0, 0), (-1, -1), 6),
+]
 FRONT_PAGES = 2
 COLUMNS = ["Model", "Width (cm)", "Depth (cm)", "Height (cm)", "Weight (kg)", "Price (EUR)"]
 
@@ -78,14 +85,7 @@ TERMS = {
 
 
 def sizes(rows: list[list[str]]) -> Table:
-    style = [
-        ("FONT", (0, 0), (-1, 0), "Helvetica-Bold", 10),
-        ("ALIGN", (1, 0), (-1, -1), "RIGHT"),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.4, INK),
-        ("TOPPADDING", (0, 0), (-1, -1), 6),
-        ("BOTTOMPADDING", (0, 0), (-1, -1), 6),
-    ]
-    return Table([COLUMNS, *rows], colWidths=[94, *[69] * 5], style=style, hAlign="LEFT")
+    return Table([COLUMNS, *rows], colWidths=[94, *[69] * 5], style=TABLE_STYLE, hAlign="LEFT")
 
 
 def story() -> list[Flowable]:

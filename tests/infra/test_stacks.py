@@ -358,6 +358,15 @@ def test_alarms_reach_the_tenants_address_and_each_is_explained(acme):
         assert f"`{alarm['AlarmName'].partition('_')[2]}`" in manual
 
 
+def test_the_outputs_and_the_group_that_the_deploy_guide_uses_are_in_the_stack(acme):
+    guide = (ROOT / "docs" / "guides" / "deploy.md").read_text()
+    outputs = set(re.findall(r"\$\(output (\w+)\)", guide))
+    assert outputs
+    assert outputs <= acme.content["Outputs"].keys()
+    groups = [group["GroupName"] for group in acme.of_type("Cognito::UserPoolGroup").values()]
+    assert re.search(r"--group-name (\w+)", guide)[1] in groups
+
+
 def test_the_dashboard_shows_every_metric_that_the_code_counts(acme):
     sources = [
         path.read_text() for folder in ("shared", "functions") for path in (ROOT / folder).rglob("*.py")

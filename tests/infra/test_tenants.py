@@ -20,7 +20,7 @@ def load(write):
 
 
 def test_the_committed_file_and_the_manuals_examples_load(load):
-    manual = "".join((ROOT / "docs" / name).read_text() for name in ("deployment.md", "operations.md"))
+    manual = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
     examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     assert examples
     for example in [(ROOT / "tenants.toml").read_text(), *examples]:

@@ -12,7 +12,7 @@ from pincite.settings import Settings
 from pincite.settings.limits import Limits
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 _GENERATED = re.compile(r"(?<=<!-- settings: )(\w+) -->\n(?:\|.*\n)*")
 
 
@@ -51,7 +51,9 @@ def test_every_command_and_option_is_in_the_reference():
     assert [name for name in [*(f"`{name}" for name in commands), *options] if name not in reference] == []
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
