@@ -1,4 +1,4 @@
-"""Product lists and links as catalog items. docs/products.md describes the keys."""
+"""Product lists and links as catalog items. docs/aws-services.md lists the keys."""
 
 import base64
 import gzip
