@@ -1,1 +1,1 @@
-"""What differs between two texts. `changes.find_changes` is the way in."""
+"""Finding what differs between two documents. Start at `changes.find_changes`."""

@@ -1,4 +1,4 @@
-"""What differs between two rows of one label, by column."""
+"""The edits between two matched table rows, column by column."""
 
 from datetime import date
 from decimal import Decimal
@@ -20,7 +20,7 @@ def cell_edits(old: Fragment, new: Fragment, pair: TablePair, renumbering: Renum
     is_in_order = all(a == b for a, b in pair.columns)
     if is_in_order and old.text == new.text and (workbooks < 2 or old.row.values == new.row.values):
         return []
-    # Two readings of one table may put the same words in other columns, and then under other headers.
+    # A reader may divide the same table into columns differently in the two files. That is no change.
     if sorted(pair.old.titles) != sorted(pair.new.titles) and not word_edits([old], [new], renumbering):
         return []
     olds, news, counts = old.row.typed().cells, new.row.typed().cells, do_leads_count([old, new])
@@ -29,7 +29,7 @@ def cell_edits(old: Fragment, new: Fragment, pair: TablePair, renumbering: Renum
         one, other = None if a is None else olds[a], None if b is None else news[b]
         found = list(token_edits(_tokens(old, one, counts), _tokens(new, other, counts), renumbering))
         if found and one and other and all(isinstance(each.value, Decimal | date) for each in (one, other)):
-            found = [Edit(_span(one), _span(other), True)]  # with its sign or brackets
+            found = [Edit(_span(one), _span(other), True)]  # the whole cell, with its sign or brackets
         if one and other and workbooks:
             found = _by_value(one, other, found, are_exact=workbooks == 2)
         titles = (
@@ -47,14 +47,17 @@ def _span(cell: Cell) -> Span:
 def _tokens(row: Fragment, cell: Cell | None, without_lead: bool) -> list[WordAt]:
     if cell is None:
         return []
-    if cell.start < row.start:  # merged, and written in a row above
+    if cell.start < row.start:  # a merged cell, whose text is in a row above
         return tokens_of(cell.text, cell.start)
     tokens = row.body if without_lead else row.tokens
     return [each for each in tokens if cell.start <= each.start < cell.end]
 
 
 def _by_value(one: Cell, other: Cell, shown: list[Edit], *, are_exact: bool) -> list[Edit]:
-    """A workbook may show 1250 as $1,250.00, which is no change, and both 1.231 and 1.234 as 1.23."""
+    """Corrects the edits by the cells' values.
+
+    A workbook may show 1250 as $1,250.00, which is no change, and both 1.231 and 1.234 as 1.23.
+    """
     if isinstance(one.value, str) or one.value is None or one.is_ambiguous or other.is_ambiguous:
         return shown
     if one.value == other.value:

@@ -17,14 +17,14 @@ from pincite.text.sentences import Span
 
 class Alignment(NamedTuple):
     changes: list[Difference]
-    """In the new document's order, with what was removed where it would have been."""
+    """In the new document's order. A removal stands where its text would have been."""
     headings: tuple[SectionIndex, SectionIndex]
     running: tuple[list[str], list[str]]
-    """The headers and footers that most pages of only one document have."""
+    """For each document, the headers and footers that most of its pages have and the other lacks."""
 
 
 def find_changes(old: Side, new: Side) -> Alignment:
-    """Each pass pairs what those before it left, from the surest kind of match to the least sure."""
+    """Each pass matches sentences that earlier passes left, from the surest kind of match to the least."""
     texts = ["".join(page.text for page in side.pages) for side in (old, new)]
     first, second = margins_of(old.pages, texts[0]), margins_of(new.pages, texts[1])
     known = first.running.keys() | second.running.keys()
@@ -54,7 +54,10 @@ def find_changes(old: Side, new: Side) -> Alignment:
 
 
 def _links(side: Side, other: Side) -> list[Span]:
-    """The notes that give its links' addresses, if the other is all print, of which none is read."""
+    """The notes that give a side's link addresses, to be skipped if the other side is a PDF or a scan.
+
+    Links are not read from printed pages, so each note would show as a change.
+    """
     if not all(page.page_number and not page.is_slide for page in other.pages):
         return []
     regions = (each for page in side.pages for each in page.regions)

@@ -1,4 +1,4 @@
-"""Cutting a document into fragments. Every word is in one, but for running headers and repeated headers."""
+"""Cutting a document into the sentences that are compared. Running and repeated headers are left out."""
 
 import re
 from bisect import bisect_right
@@ -17,7 +17,7 @@ from pincite.text.sentences import Span, lines_of, trimmed
 _LONGEST_SENTENCE = 1_500
 _LONGEST_HEADING, _LONGEST_UNMARKED_HEADING = 200, 60
 _LINE_WIDTHS = range(25, 81)
-"""Lines of a paragraph are taken to be wrapped at the width of its longest, within these."""
+"""A paragraph counts as wrapped only if the length of its longest line is in this range."""
 _FULL = 0.75
 _WIDEST_WRAPPED = 125
 _BLOCK = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
@@ -32,7 +32,7 @@ _SPACES = str.maketrans("\n\r\f", "   ")
 
 
 def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> list[Fragment]:
-    """In order. `running` are the headers and footers of both documents."""
+    """The document's sentences in order. `running` holds the headers and footers of both documents."""
     left_out, doubtful = margins.spans(running)
     tabled = list(_tables(side, text))
     regions = [each for page in side.pages for each in page.regions]
@@ -61,7 +61,7 @@ def cut(side: Side, text: str, margins: Margins, running: Set[MarginKey]) -> lis
 
 
 def _tables(side: Side, text: str) -> Iterator[tuple[Span, list[Fragment]]]:
-    """Each part of a table. A header that only repeats the one above is left out."""
+    """Yields the span and the rows of each table part. A header that repeats the previous one is skipped."""
     last: DataTable | None = None
     last_end, ends = 0, side.map.page_ends
     for part in side.tables.parts:
@@ -76,7 +76,7 @@ def _tables(side: Side, text: str) -> Iterator[tuple[Span, list[Fragment]]]:
             line = text[start:end]
             lead = lead_of(line) if may_count else ""
             fragments.append(Fragment(start, line, start, lead, row=RowAt(table, part, at, bool(page.sheet))))
-        # What stands between two rows is as a rule only a line drawn in dashes.
+        # Text between two rows is compared too, though it is usually only a line of dashes.
         for before, after in pairwise(list(fragments)):
             if after.start - before.end > 1 and (span := trimmed(text, before.end, after.start)):
                 fragments.append(Fragment(span[0], text[slice(*span)], span[0]))
@@ -94,7 +94,7 @@ def _between(skipped: Sequence[Span], cuts: Sequence[int], length: int) -> Itera
 
 
 def _paragraphs(text: str, start: int, end: int, opens_with_heading: bool) -> Iterator[Span]:
-    """A blank line or a bullet ends one, and so does a line break that is not there only for want of room."""
+    """A paragraph ends at a blank line, at a bullet, and at a line break that is not mere wrapping."""
     for block in _BLOCK.finditer(text, start, end):
         lines, at, cuts = block[0].split("\n"), block.start(), []
         width = min(max(map(len, lines)), _LINE_WIDTHS[-1])
@@ -117,7 +117,7 @@ def _runs_on(line: str, following: str, width: int) -> bool:
     is_full = width in _LINE_WIDTHS and len(line) + len(following.partition(" ")[0]) >= _FULL * width
     has_ended = bool(_ENDS_AN_ITEM.search(line[-8:]))
     if _BULLET.match(following) or lead_of(following):
-        # A wrapped sentence may happen to go on with a dash or a figure.
+        # The next line of a wrapped sentence may happen to start with a dash or a figure.
         is_item = _mark_of(line.lstrip()) == _mark_of(following)
         last = line.rpartition(" ")[2]
         is_clause = _CLAUSE.match(following) and not (last.islower() or DIVISIONS.fullmatch(last))
@@ -128,7 +128,7 @@ def _runs_on(line: str, following: str, width: int) -> bool:
 
 
 def _mark_of(line: str) -> str:
-    """The same for two items of one list."""
+    """The shape of the line's bullet or number, which is equal for two items of one list: "(x)"."""
     return re.sub(r"\w+", "x", bullet[0] if (bullet := _BULLET.match(line)) else lead_of(line)).strip()
 
 
@@ -145,7 +145,10 @@ def _sentences(text: str, start: int, end: int, is_heading: bool, is_note: bool)
 
 
 def _mark_numbered_headings(fragments: Sequence[Fragment], text: str, *, has_headings: bool) -> None:
-    """A paragraph like "Item 7. Results." is one, whatever its type. In plain text, so is "7. Results"."""
+    """Marks a paragraph like "Item 7. Results." as a heading, whatever the reader made of it.
+
+    In a document without marked headings, "7. Results" is one too.
+    """
     for at, each in enumerate(fragments):
         is_alone = all(other.paragraph != each.paragraph for other in fragments[at + 1 : at + 2])
         if each.row or each.header_of or each.is_note or each.is_contents or each.start != each.paragraph:

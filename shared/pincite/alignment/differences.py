@@ -1,4 +1,4 @@
-"""From paired fragments to changes: which pairs differ or have moved, and what is left without a pair."""
+"""From matched sentences to changes: the matches that differ or moved, and the sentences with no match."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -19,14 +19,14 @@ from pincite.models.comparisons import ChangeKind
 from pincite.text.sentences import Span
 
 _LONGEST_CHANGE = 4_000
-"""Characters. A longer paragraph or moved passage is given as several changes."""
+"""In characters. A longer paragraph or moved passage is reported as several changes."""
 _PHRASE, _LEAST_REPEATED = 5, 0.8
-"""Words in a row, and the share of such runs that make a passage a repeat."""
+"""A passage repeats other text if this share of its five-word phrases is found there."""
 _NONE = range(0)
 
 
 class Difference(NamedTuple):
-    """A change, by its positions."""
+    """A change, given as spans of the two texts."""
 
     kind: ChangeKind
     section: str
@@ -35,11 +35,11 @@ class Difference(NamedTuple):
     edits: Sequence[Edit]
     is_of_figure: bool
     contexts: tuple[str, str]
-    """Of a row on each side: its headings and its columns' headers."""
+    """For a table row, on each side: the table's title, the row's headings and the column headers."""
     opposite: Span | None
-    """If it is on only one side, the words of the other beside which it would stand."""
+    """For an addition or a removal: the place on the other side beside which it would stand."""
     is_elsewhere: bool
-    """It is on only one side, but the other has much the same words in another place."""
+    """It was added or removed, but the other side has nearly the same words in another place."""
 
 
 @dataclass
@@ -95,7 +95,7 @@ class Lister:
         return Difference(kind, section, *spans, edits, is_of_figure, contexts, _span(beside), is_elsewhere)
 
     def _is_elsewhere(self, old: Sequence[Fragment], new: Sequence[Fragment]) -> bool:
-        """As when a new summary repeats old sentences."""
+        """Whether the other document has nearly these words anyway, as when a new summary repeats them."""
         own, known = _phrases([*old, *new]), self._all_phrases[bool(old)]
         return bool(own) and len(own & known) >= _LEAST_REPEATED * len(own)
 
@@ -107,7 +107,7 @@ class Lister:
         return self.old[tie.old.start : tie.old.stop], self.new[tie.new.start : tie.new.stop]
 
     def _section_now(self, old_position: int) -> str:
-        """Under its new name if it has one, so that a section's changes stay together."""
+        """The section of an old position, under its new name, so that a section's changes stay together."""
         heading = self.headings[0].at(old_position)
         twin = self._new_headings.get(heading.start)
         return self.headings[1].at(twin.start).name if twin else heading.name
@@ -123,7 +123,10 @@ class Lister:
         return follows and is_short and not self.new[tie.new.start].is_heading
 
     def _moved(self, ties: Sequence[Tie]) -> set[Tie]:
-        """The fewest words that, put elsewhere, leave all others in order. Sorted rows count as one."""
+        """The matches that moved: the least text that must move for all the rest to be in order.
+
+        The rows of a table that was sorted anew count as one item, so sorting moves nothing.
+        """
         rows: dict[int, list[Tie]] = defaultdict(list)
         ordered: list[list[Tie]] = []
         for tie in ties:
@@ -143,14 +146,14 @@ class Lister:
         return moved | {tie for number, own in rows.items() for tie in own if self._is_regrouped(number, tie)}
 
     def _is_regrouped(self, number: int, tie: Tie) -> bool:
-        """Whether a row now stands under another of the headings that its table had and still has."""
+        """Whether a row now stands under another heading, and both headings are in both tables."""
         pair = self.tables[number]
         was, now = pair.old.under[tie.old.start], pair.new.under[tie.new.start]
         return bool(was and now) and was != now and was in pair.new.values and now in pair.old.values
 
 
 def _places(ties: Sequence[Tie | None], moved: set[Tie], opposite: Callable[[Tie], range]) -> list[int]:
-    """For each fragment, the one of the other side that follows the last before it to have stayed."""
+    """For each sentence, the index on the other side that follows the last unmoved match before it."""
     places = [0]
     for tie in ties:
         places.append(opposite(tie).stop if tie and tie not in moved else places[-1])
@@ -158,7 +161,7 @@ def _places(ties: Sequence[Tie | None], moved: set[Tie], opposite: Callable[[Tie
 
 
 def _phrases(fragments: Sequence[Fragment]) -> set[int]:
-    """The hash of every run of a few words, in all but rows."""
+    """The hash of every phrase of `_PHRASE` words, outside table rows."""
     runs = (
         zip(*(each.words[at:] for at in range(_PHRASE)), strict=False) for each in fragments if not each.row
     )
@@ -172,8 +175,8 @@ def _span(fragments: Sequence[Fragment]) -> Span | None:
 def _paragraphs(
     side: Sequence[Fragment], ties: Sequence[Tie | None], other: Sequence[Fragment]
 ) -> Iterator[range]:
-    """The free fragments: each row, and each stretch of a paragraph."""
-    # A Word file's table of contents is not read, where that of its PDF is.
+    """The unmatched sentences, grouped so that each group is one row or part of one paragraph."""
+    # A Word file's table of contents is not read, while that of its PDF is.
     has_contents = any(each.is_contents for each in other)
     for run in free_runs(ties):
         starts = [run.start]
@@ -190,7 +193,7 @@ def _paragraphs(
 
 
 def _context(fragments: Sequence[Fragment]) -> str:
-    """As a citation of a row has it."""
+    """The title, headings and header that a citation of a table row carries. Empty for prose."""
     if not fragments or not all(each.row for each in fragments) or not (row := fragments[0].row):
         return ""
     return "\n".join(filter(None, (row.table.title, *row.part.headings.get(row.at, ()), row.table.header)))

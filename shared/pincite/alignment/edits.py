@@ -1,4 +1,4 @@
-"""The words that differ between fragments that belong together."""
+"""The words that differ between matched sentences."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -14,10 +14,10 @@ from pincite.text.values import MONEY
 from pincite.text.vocabulary import SMALL_WORDS, UNITS
 
 _SIGNS = frozenset("-+()<>≤≥±~/:'")
-"""Beside a figure, they are part of it."""
+"""Beside a figure, these signs are part of it."""
 _WITHIN_A_FIGURE = frozenset("-/:%") | MONEY
 _FEWEST_CAPITALS = 6
-"""Fewer may be a unit or a code, whose case matters."""
+"""A text with fewer capitals may be a unit or a code, whose case matters."""
 
 
 class Edit(NamedTuple):
@@ -25,13 +25,13 @@ class Edit(NamedTuple):
     new: Span | None
     is_of_figure: bool
     columns: tuple[str, str] = ("", "")
-    """In a row, the header of its column on each side."""
+    """For a table cell, the header of its column on each side."""
     values: tuple[str, str] | None = None
-    """A workbook's own, where its cells show them rounded alike."""
+    """A workbook's exact values, if both cells show the same rounded figure."""
 
 
 class _Shared(NamedTuple):
-    """Tokens that both sides have in a row."""
+    """A run of tokens that both sides have."""
 
     old: int
     new: int
@@ -41,7 +41,7 @@ class _Shared(NamedTuple):
 def word_edits(old: Sequence[Fragment], new: Sequence[Fragment], renumbering: Renumbering) -> list[Edit]:
     if [each.text for each in old] == [each.text for each in new]:
         return []
-    # A lead on one side may be within the sentence on the other, so it is tried with and without them.
+    # A prefix on one side may be in mid-sentence on the other, so compare with and without prefixes.
     tried = (0, 1, max(len(old), len(new))) if do_leads_count([*old, *new]) else (0,)
     readings = ([_tokens(side, count) for side in (old, new)] for count in dict.fromkeys(tried[::-1]))
     has_leads = any(each.lead for each in (*old, *new))
@@ -61,7 +61,7 @@ def _as_compared(
 
 
 def do_leads_count(fragments: Sequence[Fragment]) -> bool:
-    """A number that counts clauses on one side may be a figure on the other, and is then compared."""
+    """False if any prefix may be a figure rather than a clause's number. Prefixes are then compared too."""
     return all(each.is_numbered for each in fragments if each.lead)
 
 
@@ -70,7 +70,7 @@ def token_edits(old: Sequence[WordAt], new: Sequence[WordAt], renumbering: Renum
     for a, b in _differing(old, new) if one != other else ():
         is_renumbered = len(a) == len(b) == 1 and renumbering.explains(one, a[0], other[b[0]])
         is_of_figure = _touches_figure(one, a) or _touches_figure(other, b)
-        # A quotation mark between two sentences may be cut off with either.
+        # A quotation mark between two sentences may end up in either.
         is_at_edge = a.start == b.start == 0 or (a.stop == len(one) and b.stop == len(other))
         is_cut_off = is_at_edge and {*one[a.start : a.stop], *other[b.start : b.stop]} <= {"'"}
         if not is_renumbered and (is_of_figure or not is_cut_off):
@@ -78,7 +78,7 @@ def token_edits(old: Sequence[WordAt], new: Sequence[WordAt], renumbering: Renum
 
 
 def _tokens(fragments: Sequence[Fragment], skipped_leads: int) -> list[WordAt]:
-    """Without the leads of that many. A word may be broken from one fragment to the next."""
+    """The sentences' tokens, without the prefixes of the first few. Rejoins a word split between two."""
     tokens: list[WordAt] = []
     for own in (each.body if at < skipped_leads else each.tokens for at, each in enumerate(fragments)):
         head, hyphen = tokens[-2:] if len(tokens) > 1 and own else (None, None)
@@ -100,7 +100,7 @@ def _is_set_in_capitals(fragments: Sequence[Fragment]) -> bool:
 
 
 def _differing(old: Sequence[WordAt], new: Sequence[WordAt]) -> Iterator[tuple[range, range]]:
-    """As a reader would mark them: a whole amount or date, and a phrase across its small words."""
+    """The token ranges that differ, widened to a whole amount or date, and joined across a small word."""
     keys = [each.key for each in old]
     kept = [_Shared(0, 0, 0)]
     for a, b, size in _shared(keys, [each.key for each in new]):
@@ -119,7 +119,7 @@ def _differing(old: Sequence[WordAt], new: Sequence[WordAt]) -> Iterator[tuple[r
 
 
 def _shared(old: Sequence[str], new: Sequence[str]) -> list[_Shared]:
-    """Where words could have been put in at several places, they are taken to be at the last."""
+    """The runs that both sides share. An insertion that fits at several places is put at the last."""
     blocks: list[_Shared] = []
     for a, b, size in Indel.opcodes(old, new).as_matching_blocks():
         if blocks:
@@ -143,7 +143,7 @@ def _joins(tokens: Sequence[WordAt], at: int) -> bool:
 
 
 def _touches_figure(keys: Sequence[str], indexes: range) -> bool:
-    """It holds a figure, or the sign or unit of one."""
+    """Whether the range holds a figure, or a figure's sign or unit."""
     if not indexes:
         return False
     first, last = keys[indexes[0]], keys[indexes[-1]]

@@ -1,4 +1,4 @@
-"""Pairing fragments that have the same words."""
+"""Matching sentences that have the same words."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -13,23 +13,26 @@ from pincite.alignment.tokens import is_figure, words_of
 from pincite.text.vocabulary import NEGATIONS
 
 FEWEST_TELLING_WORDS = 4
-"""Fewer, such as "None.", may be alike by chance."""
+"""Shorter sentences, such as "None.", may be equal by chance."""
 _ANCHOR = 4
-"""This many equal fragments in a row, once in each document, divide the work."""
+"""This many equal sentences in a row, found once in each document, split the work into smaller parts."""
 _OPENING, _MOST_TRIED = 16, 8
-"""The letters by which a passage that is cut differently is looked up, and how many finds are tried."""
+"""A passage is looked up by this many opening letters, and at most this many candidates are tried."""
 _NEAR = 40
 
 
 def frame_of(fragment: Fragment) -> tuple[str, ...]:
-    """What stays of it when a figure or a "not" changes. Of a bare answer, nothing does."""
+    """The words that stay when a figure or a "not" changes. Empty for a very short sentence."""
     if len(fragment.words) < FEWEST_TELLING_WORDS and not fragment.is_heading:
         return ()
     return tuple(["#" if is_figure(each) else each for each in fragment.words if each not in NEGATIONS])
 
 
 def pair_in_order(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
-    """All but tables. Where two sentences have swapped their figures, each stays in its place."""
+    """Matches equal sentences outside tables, in order.
+
+    Two sentences that swapped their figures count as edited in place, and not as moved.
+    """
     codes: dict[Hashable, int] = {}
     indexes = [
         [at for at, each in enumerate(side) if not (each.row or each.header_of)] for side in (old, new)
@@ -42,7 +45,8 @@ def pair_in_order(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pai
         for key in (lambda each: each.words, lambda each: (frame_of(each),))
     )
     for (old_start, new_start), (old_stop, new_stop) in pairwise(_anchors(*exact)):
-        # With its frame before its words, an equal fragment counts twice, and one with another figure once.
+        # Each sentence gives two codes, without figures and exact. An equal sentence thus scores 2, and one
+        # with another figure scores 1.
         one = [code for at in range(old_start, old_stop) for code in (frames[0][at], exact[0][at])]
         other = [code for at in range(new_start, new_stop) for code in (frames[1][at], exact[1][at])]
         for block in Indel.opcodes(one, other).as_matching_blocks():
@@ -53,13 +57,13 @@ def pair_in_order(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pai
 
 
 def pair_in_place(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
-    """Fragments between the same neighbours that differ only in a figure or a "not"."""
+    """Matches sentences between the same neighbours that differ only in a figure or a "not"."""
     for one, other in pairing.gaps():
         if len(one) != len(other) or not pairing.is_free(one.start, other.start):
             continue
         frames = [frame_of(old[at]) for at in one]
         beside = {frame_of(old[at]) for at in (one.start - 1, one.stop) if 0 <= at < len(old)} - {()}
-        # In a list of like lines, a line is known by its figures.
+        # In a list of similar lines, only the figures tell one line from another.
         is_list = len(set(frames)) < len(frames) or not beside.isdisjoint(frames)
         has_rows = any(old[at].row for at in one)
         if not (is_list or has_rows) and frames == [frame_of(new[at]) for at in other]:
@@ -68,7 +72,10 @@ def pair_in_place(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pai
 
 
 def pair_anywhere(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing, *, short: bool) -> None:
-    """Either the telling fragments or the `short` ones, which must be headings or near their place."""
+    """Matches equal sentences out of order: the long ones, or the `short` ones.
+
+    A short one must be a heading, or near its expected place.
+    """
     twins = defaultdict(list)
     for at in (at for run in free_runs(pairing.new) for at in run):
         if new[at].words and (len(new[at].words) < FEWEST_TELLING_WORDS) == short:
@@ -86,8 +93,8 @@ def pair_anywhere(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pai
 
 
 def pair_recut(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
-    """The same letters, cut in other places: by a page break, or as a table on only one side."""
-    # What looks like a clause's number at the start of a fragment may be within one on the other side.
+    """Matches the same letters cut at other places, as by a page break, or by a table on only one side."""
+    # What looks like a clause's number at the start of a sentence may be in mid-sentence on the other side.
     for with_leads in (False, True):
         sides = [
             {at: _letters(side[at], with_leads) for run in free_runs(ties) for at in run}
@@ -106,7 +113,7 @@ def pair_recut(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairin
 
 
 def _anchors(old: Sequence[int], new: Sequence[int]) -> list[tuple[int, int]]:
-    """With both ends. Without them, the time would grow with the square of the length."""
+    """Pairs of indexes that surely match, and both ends. They keep the time from growing quadratically."""
     runs = [[tuple(side[at : at + _ANCHOR]) for at in range(len(side) - _ANCHOR + 1)] for side in (old, new)]
     counts, places = Counter([*runs[0], *runs[1]]), {run: at for at, run in enumerate(runs[1])}
     shared = [(at, places[run]) for at, run in enumerate(runs[0]) if counts[run] == 2 and run in places]
@@ -119,7 +126,7 @@ def _letters(fragment: Fragment, with_lead: bool) -> str:
 
 
 def _openings(free: Mapping[int, str]) -> Iterator[tuple[int, str]]:
-    """The first letters from each free fragment on, which may reach into those after it."""
+    """The opening letters of each unmatched sentence. Those of a short one reach into the next."""
     for at in free:
         opening, last = free[at], at
         while opening and len(opening) < _OPENING and free.get(last := last + 1):
@@ -131,7 +138,7 @@ def _openings(free: Mapping[int, str]) -> Iterator[tuple[int, str]]:
 def _until_both_end(sides: Sequence[Mapping[int, str]], old_start: int, new_start: int) -> Tie | None:
     stops, behind = [old_start, new_start], 0
     ahead = ""
-    """The letters that one side has and the other has yet to match."""
+    """The letters by which one side is ahead of the other."""
     while (own := sides[behind].get(stops[behind])) and own[: len(ahead)] == ahead[: len(own)]:
         stops[behind] += 1
         if len(own) == len(ahead):

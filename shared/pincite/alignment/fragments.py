@@ -1,4 +1,4 @@
-"""What is aligned: a document's sentences, headings and table rows."""
+"""The units that are compared. A heading or a table's row counts as a sentence."""
 
 import sys
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from pincite.text.vocabulary import MONTHS, UNITS
 
 
 class Side(NamedTuple):
-    """One of the two documents, whole."""
+    """One of the two documents."""
 
     map: DocumentMap
     pages: list[StoredPage]
@@ -46,24 +46,24 @@ class RowAt(NamedTuple):
 class Fragment:
     start: int
     text: str
-    """Exactly the document's, from `start`."""
+    """An exact slice of the document's text."""
     paragraph: int
     """Where its paragraph starts."""
     lead: str = ""
-    """The start of `text`, if that looks like a clause's or a note's number."""
+    """The start of `text`, if it looks like the number of a clause or a note: "4.2 ", "(a) "."""
     is_numbered: bool = False
-    """Its lead does count clauses or notes, and is no figure."""
+    """The prefix really is such a number, and not a figure."""
     is_heading: bool = False
     is_note: bool = False
-    """Where it stands depends on the page breaks."""
+    """A note's place depends on the page breaks, so it never counts as moved."""
     is_running: bool = False
-    """It may be there only because a page begins: a running header, or a table's header once more."""
+    """It may be there only because a page begins: a running header, or a table's repeated header."""
     is_contents: bool = False
-    """It ends in the number of the page that it names."""
+    """It is an entry in a table of contents, whose page number is ignored."""
     row: RowAt | None = None
     header_of: DataTable | None = None
     raised_marks: set[str] = field(default_factory=set)
-    """The marks of both documents' footnotes."""
+    """The footnote marks of both documents."""
 
     @property
     def end(self) -> int:
@@ -76,12 +76,12 @@ class Fragment:
 
     @cached_property
     def code(self) -> str:
-        """A character for each of its words, since strings are compared many times faster than lists."""
+        """One character for each word, since strings compare many times faster than lists."""
         return "".join(map(_character_of, self.words))
 
     @cached_property
     def tokens(self) -> list[WordAt]:
-        """With its lead, and without the marks of footnotes. In m² or 10³, such a mark is a power."""
+        """All tokens except footnote marks. A raised figure after a unit or a digit (m², 10³) is kept."""
         tokens = tokens_of(self.text, self.start)
         if self.text.isascii() or not self.raised_marks:
             return tokens
@@ -93,7 +93,7 @@ class Fragment:
 
     @property
     def body(self) -> list[WordAt]:
-        """Its tokens after its lead."""
+        """The tokens after the prefix."""
         first = self.start + len(self.lead)
         return [each for each in self.tokens if each.start >= first] if self.lead else self.tokens
 

@@ -1,6 +1,6 @@
 """Running headers, footers and page numbers that are still in a document's text.
 
-A reader knows them by their repeating, so it leaves those of a short file, and those of plain text.
+Readers find them because they repeat, and so miss those of a short file. Plain text keeps them all.
 """
 
 import re
@@ -20,7 +20,7 @@ _LONGEST = 200
 _PAGE_NUMBER = re.compile(
     r"\bpage\b(?: ?\d{1,4})?(?: *(?:of|/)(?: ?\d{1,4}|\s*$))?|^\d+ ?(?:of|/) ?\d+$", re.IGNORECASE
 )
-"""A Word file's footer may have lost its numbers."""
+"""The numbers are optional, since a Word file's footer is read without them."""
 _PAGE_LINE = re.compile(
     r"^[ \t\f]*(?:page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?|- \d{1,4} -)[ \t\f]*$", re.I | re.M
 )
@@ -37,15 +37,18 @@ class EdgeText(NamedTuple):
 
 class Margins(NamedTuple):
     running: dict[MarginKey, str]
-    """Each header or footer without its page number, and as it is printed."""
+    """From each header or footer without its page number to its printed text."""
     usual: set[MarginKey]
-    """Those of most pages."""
+    """The headers and footers that most pages have."""
     edges: list[EdgeText]
     certain: list[Span]
-    """In the text, and surely no part of it."""
+    """Spans of the text that are surely not content."""
 
     def spans(self, known: Set[MarginKey]) -> tuple[list[Span], list[Span]]:
-        """What to leave out, and what may as well be the document's title. `known` are both documents'."""
+        """The spans to leave out, and the doubtful ones on the first page, which may be the title.
+
+        `known` holds the headers and footers of both documents.
+        """
         found = [each for each in self.edges if not each.key or each.key in known]
         left_out = [each.span for each in found if not (each.key and each.is_on_first_page)]
         return [*self.certain, *left_out], [each.span for each in found if each.key and each.is_on_first_page]
@@ -73,14 +76,14 @@ def margins_of(stored_pages: Sequence[StoredPage], text: str) -> Margins:
 
 
 def _pages(pages: Sequence[StoredPage]) -> Iterator[tuple[str, int, set[str], list[str]]]:
-    """Each one's text, its position, the numbers that it may print, and what was taken out of it."""
+    """For each page: its text, its position, the page numbers that it may print, and its removed headers."""
     for is_plain, group in groupby(pages, attrgetter("is_plain")):
         own = list(group)
         if is_plain and "\f" in (text := "".join(each.text for each in own)):
             typed = (found for found in re.finditer("[^\f]+", text) if found[0].strip())
             for number, found in enumerate(typed, 1):
                 yield found[0], own[0].start_position + found.start(), {str(number)}, []
-        # A slide's title or last line is its text, however often it comes.
+        # A slide's title or last line is content, however often it repeats.
         for page in (each for each in own if each.page_number and not each.is_slide):
             numbers = {str(page.attachment_page or page.page_number), (page.page_label or "").casefold()}
             yield page.text, page.start_position, numbers, page.furniture
@@ -96,7 +99,7 @@ def _edges(page: str, offset: int, numbers: Set[str], is_first: bool) -> Iterato
 
 
 def _key(line: str, numbers: Set[str]) -> MarginKey:
-    """Without its page's number, where that is written as one. In a sentence, the same number is a figure."""
+    """The line's words without the page number. In a full sentence that number is a figure, and stays."""
     words = words_of(_PAGE_NUMBER.sub(" ", line))
     if line.rstrip().endswith("."):
         return words

@@ -1,4 +1,4 @@
-"""Numbers that only count: those of clauses, of notes, and of the pages in a table of contents."""
+"""Numbers whose change is no change: those of clauses, of notes, and of pages in a table of contents."""
 
 import re
 from bisect import bisect_right
@@ -33,41 +33,45 @@ _LEAD = re.compile(
 )
 _RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
 _NEIGHBOURS = 40
-"""How many other numbered items may stand between a clause and the next of its rank."""
+"""How many other numbered items may stand between a clause and the next one of its level."""
 _LONGEST_STEP = 2
-"""A clause may have been deleted, and its number left unused."""
+"""Numbering may skip one, since a deleted clause may leave its number unused."""
 _FEWEST_WORDS_OF_A_CLAUSE = 6
 _FIRST_LETTER = 10_000
-"""Letters count apart from numbers."""
+"""Added to a letter's code, so that a letter never follows a number in sequence."""
 _MOST_LISTED = 6
-"""Tokens between "clauses" and the last number of its list."""
+"""The most tokens between the word "clauses" and the last number of its list."""
 _NUMBERED_APART = frozenset(["table", "figure", "exhibit", "schedule", "annex", "appendix", "part", "item"])
-"""A reference to one of these never means a clause that has only a number."""
+"""These have their own numbering: "Table 4" never refers to a clause numbered "4"."""
 _PAGE_AT_END = re.compile(r"(?<=[\s.])(\d{1,4})[\s|]*$")
 _LONGEST_ENTRY = 250
 _FEWEST_ENTRIES, _LEAST_PROVED = 2, 0.3
-"""How many of a list's lines must be borne out, and what share of a table's."""
+"""In a table of contents, this many lines must name the right page; in one set as a table, this share."""
 
 
 def lead_of(text: str) -> str:
-    """What opens a paragraph and looks like its number, with the space after it."""
+    """The opening of a paragraph if it looks like a number, with the space after it."""
     return found[0] if (found := _LEAD.match(text)) else ""
 
 
 def number_in(lead: str) -> str:
-    """ "4.2" of "Section 4.2: "."""
+    """The "4.2" in "Section 4.2: "."""
     return "".join(word for word in words_of(lead) if not DIVISIONS.fullmatch(word))
 
 
 def rank_of(lead: str) -> tuple[str, int]:
-    """Equal for "Item 1A." and "Item 2.", and for "4.1" and "4.2"."""
+    """The kind and depth of a number: equal for "Item 1A." and "Item 2.", and for "4.1" and "4.2"."""
     found = _LEAD.match(f"{lead} a")
     name = (found and found["division"]) or ("" if lead[:1].isdecimal() else "other")
     return name.casefold(), number_in(lead).count(".")
 
 
 def mark_numbering(fragments: Sequence[Fragment]) -> None:
-    """ "2.5" may be a clause or a dose, and "J." an item or an initial. It counts if others count with it."""
+    """Sets `is_numbered`.
+
+    "2.5" may be a clause or a dose, and "J." an item or an initial. Such a prefix is numbering if it is in
+    sequence with another.
+    """
     counting: list[tuple[Fragment, tuple[int, ...]]] = []
     for fragment in (each for each in fragments if each.lead):
         lead, number = fragment.lead.strip(), number_in(fragment.lead)
@@ -94,14 +98,14 @@ def mark_numbering(fragments: Sequence[Fragment]) -> None:
 
 
 def _may_be_an_amount(fragment: Fragment) -> bool:
-    """As in "2 Pears" or "4.50 Soup". Such numbers count only if they run on from a 1."""
+    """True for "2 Pears" or "4.50 Soup". Such numbers are numbering only in a sequence that starts at 1."""
     lead = fragment.lead.strip()
     is_short = len(fragment.words) < _FEWEST_WORDS_OF_A_CLAUSE and not fragment.is_heading
     return lead.isdecimal() or (lead[-1].isdecimal() and is_short)
 
 
 class Renumbering:
-    """The new number of each clause, by which "see clause 4.2" may now rightly say 4.3."""
+    """The new number of each clause, so that "see clause 4.2" may become 4.3 without being a change."""
 
     def __init__(self, pairs: Iterable[tuple[Fragment, Fragment]]) -> None:
         self._numbers: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -110,7 +114,10 @@ class Renumbering:
                 self._numbers[rank_of(old.lead)[0], number_in(old.lead)].add(number_in(new.lead))
 
     def explains(self, keys: Sequence[str], at: int, now: str) -> bool:
-        """The token must follow a word like "clause", or a list of numbers that does."""
+        """Whether the token at `at` refers to a clause whose number is `now`.
+
+        The token must follow a word like "clause", directly or within a list of numbers.
+        """
         for key in reversed(keys[max(at - _MOST_LISTED, 0) : at]):
             if DIVISIONS.fullmatch(key):
                 name, number = key.casefold().removesuffix("s"), keys[at].casefold()
@@ -122,7 +129,7 @@ class Renumbering:
 
 
 def mark_footnotes(fragments: Sequence[Fragment]) -> None:
-    """A raised number is a footnote's mark if there is such a footnote. Otherwise it may be a power."""
+    """Collects the footnotes' marks. A raised number without such a footnote may be a power."""
     marks = set()
     for fragment in (each for each in fragments if each.lead):
         if fragment.lead[0] in f"{SUPERSCRIPTS}⁽":
@@ -136,7 +143,9 @@ def mark_footnotes(fragments: Sequence[Fragment]) -> None:
 
 
 def mark_contents(fragments: Sequence[Fragment], stored_pages: Sequence[StoredPage]) -> None:
-    """Finds the lines that name a heading and end in the number of its page, and those between them."""
+    """Marks a table of contents: lines that name a heading and end in its page's number, and lines
+    between.
+    """
     ends = [page.end_position for page in stored_pages]
     pages: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for each in fragments:
@@ -163,7 +172,7 @@ def _entry(fragment: Fragment) -> tuple[str, ...]:
 
 
 def _follows(one: tuple[int, ...], other: tuple[int, ...], longest_step: int) -> bool:
-    """As 4.3, 4.2.1, 5 and 5.1 follow 4.2."""
+    """Whether `other` can come next after `one`, as 4.3, 4.2.1, 5 and 5.1 can after 4.2."""
     depth = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
     if depth is None:
         return other == (*one, 1)

@@ -1,4 +1,4 @@
-"""Which fragments of the two documents are known to belong together."""
+"""The matches found so far between the sentences of the two documents."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 
 class Tie(NamedTuple):
-    """Fragments, by their indexes. One side may be cut into more than the other."""
+    """Old and new sentences that belong together, by index. One side may have more than the other."""
 
     old: range
     new: range
     table: int | None = None
-    """Of two rows whose tables are paired, which pair that is. Their order does not count."""
+    """For two rows of paired tables, the index of that `TablePair`. The order of such rows is ignored."""
 
     def through(self, later: "Tie") -> "Tie":
         return Tie(range(self.old.start, later.old.stop), range(self.new.start, later.new.stop))
@@ -27,9 +27,9 @@ def single(old: int, new: int, table: int | None = None) -> Tie:
 class Pairing:
     old: list[Tie | None]
     new: list[Tie | None]
-    """For each fragment."""
+    """Each sentence's match, or None while it is free."""
     backbone: list[tuple[int, int]] = field(default_factory=list)
-    """Equal fragments that are in the same order on both sides."""
+    """The indexes of equal sentences that are in the same order on both sides."""
 
     def tie(self, tie: Tie) -> None:
         for ties, indexes in ((self.old, tie.old), (self.new, tie.new)):
@@ -39,7 +39,7 @@ class Pairing:
         return self.old[old] is None and self.new[new] is None
 
     def ties(self) -> list[Tie]:
-        """In the old document's order."""
+        """All matches, in the old document's order."""
         return [tie for at, tie in enumerate(self.old) if tie and tie.old.start == at]
 
     def expected(self, old: int) -> int:
@@ -50,24 +50,26 @@ class Pairing:
         return first_new + round((old - first_old) * (last_new - first_new) / (last_old - first_old))
 
     def nearest(self, old: int, among: Sequence[int], most: int) -> list[int]:
-        """Those of some new fragments, which are in order, that lie closest to its expected place."""
+        """The `most` indexes of `among`, which is sorted, that lie closest to the expected place of `old`."""
         place = self.expected(old)
         at = bisect_left(among, place)
         return sorted(among[max(at - most, 0) : at + most], key=lambda each: abs(each - place))[:most]
 
     def adjoining(self, tie: Tie) -> Iterator[Tie]:
-        """The ties that follow it or precede it on both sides."""
+        """The matches that directly follow or precede this one on both sides."""
         for a, b in ((tie.old.stop, tie.new.stop), (tie.old.start - 1, tie.new.start - 1)):
             if (found := _tie_at(self.old, a)) and found == _tie_at(self.new, b):
                 yield found
 
     def is_enclosed(self, old: range, new: range) -> bool:
-        """Whether both follow the same tie and precede the same."""
+        """Whether both ranges lie between the same two matches."""
         sides = ((old.start - 1, new.start - 1), (old.stop, new.stop))
         return all(_tie_at(self.old, a) == _tie_at(self.new, b) for a, b in sides)
 
     def gaps(self) -> list[tuple[range, range]]:
-        """Runs of free fragments, one of each side, that follow the same tie or precede the same."""
+        """Runs of free sentences, one from each side, that follow the same match or precede the same
+        match.
+        """
         after, before = {}, {}
         for run in free_runs(self.new):
             after[_tie_at(self.new, run.start - 1)] = before[_tie_at(self.new, run.stop)] = run
@@ -90,11 +92,11 @@ def free_runs(ties: Sequence[Tie | None]) -> Iterator[range]:
 
 
 def heaviest_in_order(places: Sequence[int], weights: Sequence[int]) -> list[int]:
-    """The indexes of the rising subsequence of `places` that weighs most."""
+    """The indexes of the increasing subsequence of `places` that has the greatest total weight."""
     ends: list[int] = []
-    """The last place of each subsequence that no lighter one with an earlier end beats."""
+    """The last place of each subsequence that is worth extending, in increasing order."""
     best: list[tuple[int, int]] = []
-    """Its weight and its last index."""
+    """The total weight and the last index of each of those subsequences."""
     previous = []
     for index, (place, weight) in enumerate(zip(places, weights, strict=True)):
         at = stop = bisect_left(ends, place)
@@ -111,5 +113,4 @@ def heaviest_in_order(places: Sequence[int], weights: Sequence[int]) -> list[int
 
 
 def _tie_at(ties: Sequence[Tie | None], at: int) -> Tie | None:
-    """None beyond either end."""
     return ties[at] if 0 <= at < len(ties) else None

@@ -1,4 +1,4 @@
-"""What a page break makes a document say once more."""
+"""Text that is printed again only because a new page begins."""
 
 import re
 from bisect import bisect_right
@@ -18,9 +18,10 @@ _MOST_HEADER_LINES = 8
 def mark_repeats(
     sides: Sequence[Sequence[Fragment]], page_ends: Sequence[Sequence[int]], running: Set[MarginKey]
 ) -> None:
-    """A table's header that opens a page again, which a reader may take for rows; and a running header.
+    """Sets `is_running` on running headers, and on a table's header that opens a page again.
 
-    Both documents must have the header, so only how often it is printed goes unreported.
+    A reader may take such a header for rows. Both documents must have it, so only how often it is printed
+    goes unreported.
     """
     counts = [Counter(each.words for each in side) for side in sides]
     repeated = {
@@ -37,7 +38,7 @@ def mark_repeats(
 
 
 def _openings(side: Sequence[Fragment], page_ends: Sequence[int]) -> Iterator[Fragment]:
-    """What stands above the first figures of each page."""
+    """The sentences above the first figures of each page."""
     for _, on_page in groupby(side, lambda each: bisect_right(page_ends, each.start)):
         yield from islice(takewhile(_may_head_columns, on_page), _MOST_HEADER_LINES)
 

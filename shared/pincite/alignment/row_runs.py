@@ -1,4 +1,4 @@
-"""A table as it is compared: what names its rows, and which of its columns are those of another."""
+"""A table as it is compared: which columns name its rows, and which match another table's columns."""
 
 import re
 from collections import defaultdict
@@ -19,15 +19,15 @@ _NOTE_MARKS = re.compile(r"(?<=[^\W\d]{2})(?: ?\(\w\),?)+$")
 
 @dataclass(eq=False)
 class RowRun:
-    """A table, with those right after it that have the same header."""
+    """A table, together with any tables of the same width that follow it directly."""
 
     table: DataTable
     caption: CellKey
-    """Its own, with its section's heading."""
+    """The words of its section's heading and of its title."""
     cells: dict[int, list[CellKey]] = field(default_factory=dict)
-    """By the index of each row's fragment."""
+    """Each row's cells, by the row's index among the sentences."""
     under: dict[int, CellKey] = field(default_factory=dict)
-    """The nearest row above that is a heading."""
+    """For each row, the label of the nearest heading row above it."""
 
     @cached_property
     def first(self) -> int:
@@ -39,7 +39,7 @@ class RowRun:
 
     @cached_property
     def naming(self) -> list[int]:
-        """The columns that may name a row, likeliest first. A number that only counts the rows is last."""
+        """The columns that may name a row, likeliest first. A column that only numbers the rows is last."""
         others = [at for at, each in enumerate(self.table.columns) if at and each.type != "number"]
         firsts = [row[0] for row in self.cells.values()]
         counting = (each == (str(at),) or _is_dotted(each) for at, each in enumerate(firsts, 1))
@@ -49,7 +49,7 @@ class RowRun:
 
     @cached_property
     def names(self) -> set[CellKey]:
-        """Its labels and headers, by which it is known."""
+        """Its row labels and column headers, by which it is recognised in the other document."""
         return {*self.titles, *(row[at] for row in self.cells.values() for at in self.naming[:2])} - {()}
 
     @cached_property
@@ -61,7 +61,7 @@ class TablePair(NamedTuple):
     old: RowRun
     new: RowRun
     columns: list[tuple[int | None, int | None]]
-    """Each with its place on both sides. Empty if the two are not divided alike."""
+    """Each column's index on both sides. Empty if the columns cannot be matched."""
 
     @property
     def is_headed_alike(self) -> bool:
@@ -69,7 +69,7 @@ class TablePair(NamedTuple):
 
 
 def rows_in(side: Sequence[Fragment]) -> Iterator[tuple[int, CellKey, Fragment]]:
-    """Each with its index and its section's heading."""
+    """Each table row, with its index and its section's heading."""
     section: CellKey = ()
     for at, fragment in enumerate(side):
         section = fragment.words if fragment.is_heading else section
@@ -99,7 +99,7 @@ def runs_of(side: Sequence[Fragment]) -> list[RowRun]:
 
 
 def pair_columns(one: RowRun, other: RowRun) -> list[tuple[int | None, int | None]]:
-    """By their headers, and the rest by their places between those: "Price 2024" is now "Price 2025"."""
+    """Matches columns by header, and the rest by position: "Price 2024" may have become "Price 2025"."""
     places = defaultdict(list)
     for at, title in enumerate(other.titles):
         places[title].append(at)
@@ -122,5 +122,5 @@ def _cell_words(text: str) -> CellKey:
 
 
 def _is_dotted(cell: CellKey) -> bool:
-    """Like a clause's number."""
+    """True for a clause's number such as "4.2"."""
     return len(cell) == 1 and bool(re.fullmatch(r"\d\d?(?:\.\d\d?)+", cell[0]))

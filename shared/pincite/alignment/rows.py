@@ -12,12 +12,12 @@ from pincite.alignment.row_runs import MOSTLY, CellKey, TablePair, rows_in
 from pincite.alignment.tokens import is_figure
 
 _MOST_WEIGHED = 2_500
-"""More pairs of rows than this are not tried one by one."""
+"""Candidates are scored one by one only up to this many pairs of rows."""
 _LEAST_LABEL_LIKENESS, _LEAST_ROW_LIKENESS, _LEAST_WORDS_OF_A_LONG_ROW = 0.7, 0.85, 7
 
 
 def row_pairs(pair: TablePair, pairing: Pairing, unchanged: Sequence[set[int]]) -> Iterator[tuple[int, int]]:
-    """Equal rows first, then those of one label, and last those whose label was edited."""
+    """Pairs equal rows first, then rows with the same label, and last rows whose label was edited."""
     one, other = pair.old, pair.new
     shared = {a: b for a, b in pair.columns if a is not None and b is not None} or {0: 0}
     columns = [at for at in one.naming if at in shared]
@@ -52,7 +52,7 @@ def row_pairs(pair: TablePair, pairing: Pairing, unchanged: Sequence[set[int]]) 
 
 
 def unchanged_rows(old: Sequence[Fragment], new: Sequence[Fragment]) -> list[set[int]]:
-    """The long rows that a section has as often on both sides, if perhaps in other tables."""
+    """For each side, the long rows that occur equally often in a section on both sides, in any table."""
     keys = [
         {
             at: (section, each.words)
@@ -66,20 +66,20 @@ def unchanged_rows(old: Sequence[Fragment], new: Sequence[Fragment]) -> list[set
 
 
 def are_nearly_equal(one: CellKey, other: CellKey) -> bool:
-    """Of two rows with other labels. Only long ones can be so alike that the labels do not matter."""
+    """Whether two rows are long and so alike that they match although their labels differ."""
     is_long = min(len(one), len(other)) >= _LEAST_WORDS_OF_A_LONG_ROW
     return is_long and Indel.normalized_similarity(one, other) >= _LEAST_ROW_LIKENESS
 
 
 def _are_names(rows: dict[int, list[CellKey]], under: dict[int, CellKey], width: int) -> bool:
-    """Whether that many columns tell the rows apart."""
+    """Whether the first `width` columns tell nearly all the rows apart."""
     return len({(under[at], *cells[:width]) for at, cells in rows.items()}) >= MOSTLY * len(rows)
 
 
 def _by_agreement(
     these: Sequence[int], those: Sequence[int], olds: dict[int, list[CellKey]], news: dict[int, list[CellKey]]
 ) -> list[tuple[int, int]]:
-    """Rows of one label go by how many cells they share, and then by their order."""
+    """Pairs rows that have the same label: first by how many cells they share, then in order."""
     if not 1 < len(these) * len(those) <= _MOST_WEIGHED:
         return list(zip(these, those, strict=False))
     differing = {
@@ -91,7 +91,10 @@ def _by_agreement(
 def _relabelled(
     olds: dict[int, list[CellKey]], news: dict[int, list[CellKey]], width: int
 ) -> list[tuple[int, int]]:
-    """Their labels are nearly the same but for no figure, or are somewhat alike and all else is equal."""
+    """Pairs rows whose labels were edited.
+
+    Either the labels are alike and have the same figures, or the other cells are equal.
+    """
     scored = []
     for (a, one), (b, other) in (
         product(olds.items(), news.items()) if len(olds) * len(news) <= _MOST_WEIGHED else ()

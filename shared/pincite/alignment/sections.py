@@ -19,7 +19,7 @@ class Headed(NamedTuple):
     name: str
     level: int
     is_guessed: bool
-    """Its level is from its type on a printed page, which says little of how headings nest."""
+    """The level was guessed from type on a printed page, which says little about how headings nest."""
 
 
 class SectionIndex:
@@ -50,12 +50,12 @@ class SectionIndex:
         return [each.name for each in self._all if each.name]
 
     def at(self, position: int) -> Headed:
-        """The nearest above it, or one without a name."""
+        """The nearest heading above the position. Its name is empty if there is none."""
         after = bisect_right(self._all, position, key=attrgetter("start"))
         return self._all[after - 1] if after else Headed(-1, "", _UNRANKED, False)
 
     def named(self, name: str, *, exactly: bool) -> list[Span]:
-        """Every section with that heading, or whose heading has those words, with the sections within it."""
+        """The span of each section whose heading is `name` (or contains it), with its subsections."""
         wanted = f" {' '.join(words_of(name))} "
         spans = []
         for at, each in enumerate(self._all):
@@ -67,7 +67,7 @@ class SectionIndex:
         return spans
 
     def _end_of(self, at: int) -> int:
-        """At the next heading of its level. In print, "Item 1A" runs to "Item 1B", whatever lies between."""
+        """A section ends at the next heading of its level. In a PDF, "Item 1A" runs on to "Item 1B"."""
         own, later = self._all[at], range(at + 1, len(self._all))
         if own.is_guessed and (lead := lead_of(own.name)):
             name, depth = rank_of(lead)

@@ -1,4 +1,4 @@
-"""Pairing fragments that were edited."""
+"""Matching sentences that were edited."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,23 +12,23 @@ from pincite.alignment.pairing import Pairing, Tie, free_runs, single
 from pincite.alignment.rows import are_nearly_equal
 
 _LEAST_NEARBY, _LEAST_ELSEWHERE, _LEAST_ALONE = 0.45, 0.6, 0.3
-"""The share of their words that two fragments must have in common, by where they stand."""
+"""The share of words that two sentences must have in common: near each other, anywhere, or alone in a gap."""
 _NEARBY_BONUS = 0.15
 _ROUNDS = 3
-"""Each new pair gives its neighbours a place to be looked for."""
+"""Matching is repeated, since each new match tells where to look for its neighbours."""
 _WIDEST_GAP = 30
-"""Of a wider one, only this many fragments at each end are tried against each other."""
+"""In a wider gap, only this many sentences at each end are tried against each other."""
 _MOST_HOLDERS, _MOST_TRIED = 12, 4
-"""A pair of words that more fragments have tells nothing; and how many candidates are tried."""
+"""A pair of words found in more sentences than this is ignored; and this many candidates are tried."""
 _LEAST_GAIN = 0.6
-"""The share of a neighbour's tokens that must find a match, for it to be part of the same sentence."""
+"""A neighbour joins a match if this share of its tokens is found on the other side."""
 _FEWEST_IN_A_PIECE = 3
-"""Words. A fragment that another has whole may be one of the pieces that it was cut into."""
+"""A sentence of this many words that another contains whole may have been cut from that one."""
 _MOST_ADDED, _MOST_TOKENS = 3, 1_500
 
 
 def pair_similar(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
-    """The most alike first."""
+    """Matches the most similar sentences first."""
     candidates = set(_candidates(old, new, pairing))
     tried: set[tuple[int, int]] = set()
     for _ in range(_ROUNDS):
@@ -51,7 +51,7 @@ def pair_similar(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pair
 
 
 def pair_alone(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
-    """One fragment stands just where one other stood. It takes little to make them one change."""
+    """Matches one sentence that stands exactly where one other stood, even if they have little in common."""
     for one, other in pairing.gaps():
         a, b = old[one.start], new[other.start]
         if len(one) == len(other) == 1 and pairing.is_free(one.start, other.start) and _may_pair(a, b):
@@ -63,7 +63,7 @@ def pair_alone(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairin
 
 
 def widen(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> None:
-    """An edited sentence may be cut differently too. Its tie takes in the neighbours that have the rest."""
+    """Extends matches over neighbouring sentences, since an edit may also split or join sentences."""
 
     def keys(tie: Tie) -> tuple[list[str], list[str]]:
         one, other = (
@@ -100,7 +100,7 @@ def widen(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) ->
 
 
 def _may_pair(one: Fragment, other: Fragment) -> bool:
-    """Two rows are paired by their labels, as a rule, and a repeated header with its like."""
+    """Two rows must be nearly equal, since rows are paired by label. A repeated header must be equal."""
     if (one.is_running or other.is_running) and any(each.row or each.header_of for each in (one, other)):
         return one.words == other.words
     if one.row and other.row:
@@ -129,7 +129,7 @@ def _ends(run: range) -> Sequence[int]:
 def _candidates(
     old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing
 ) -> Iterator[tuple[int, int]]:
-    """For each free old fragment, the new ones that share most of its rare pairs of words."""
+    """For each free old sentence, the new ones that share the most rare word pairs with it."""
     holders = defaultdict(list)
     for at in chain.from_iterable(free_runs(pairing.new)):
         for pair in _word_pairs(new[at]):
@@ -141,7 +141,7 @@ def _candidates(
 
 
 def _word_pairs(fragment: Fragment) -> dict[tuple[str, str], None]:
-    """Each once, in order, so that the result is the same in every process."""
+    """A dict and not a set, so that the order is the same in every process."""
     return dict.fromkeys(zip(fragment.words, fragment.words[1:], strict=False))
 
 

@@ -13,18 +13,18 @@ from pincite.alignment.row_runs import CellKey, RowRun, TablePair, pair_columns,
 from pincite.alignment.rows import row_pairs, unchanged_rows
 
 _LEAST_SHARED = 0.3
-"""Of the smaller table's labels and headers."""
+"""The share of the smaller table's labels and headers that the other table must have."""
 _CELLS_WEIGHT, _CAPTION_WEIGHT, _NEARNESS_WEIGHT = 0.5, 0.25, 0.6
 _NEAR = 15
-"""At this many fragments from its expected place, a table has half of the weight of nearness."""
+"""At this many sentences from its expected place, a table gets half of `_NEARNESS_WEIGHT`."""
 _MOST_TRIED = 12
 _MOST_BETWEEN = 2
-"""Fragments between two parts of one table: a caption and a header."""
+"""The sentences that may stand between two parts of one table: a caption and a header."""
 _LEAST_HEADER_LIKENESS = 0.5
 
 
 def pair_tables(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairing) -> list[TablePair]:
-    """A tie of two rows has its tables' place in the result."""
+    """Matches the rows too. Each such match records the index of its tables in the result."""
     pairs: list[TablePair] = []
     partners: dict[RowRun, RowRun] = {}
     unchanged = unchanged_rows(old, new)
@@ -45,7 +45,7 @@ def pair_tables(old: Sequence[Fragment], new: Sequence[Fragment], pairing: Pairi
 
 
 def _likeliest(old: Sequence[RowRun], new: Sequence[RowRun], pairing: Pairing) -> list[tuple[RowRun, RowRun]]:
-    """A report repeats one set of labels in many tables, so their figures and places count too."""
+    """Candidate pairs, best first. Reports reuse labels in many tables, so figures and places count too."""
     holders, by_first = defaultdict(list), {each.first: each for each in new}
     for each in new:
         for name in each.names:
@@ -86,10 +86,10 @@ def _pair_headers(
     are_headers = min(a, b) >= 0 and old[a].header_of and new[b].header_of
     if not (are_headers and len(pair.old.titles) == len(pair.new.titles) and pairing.is_free(a, b)):
         return
-    # A list without a header has its first row taken for one, and once it is sorted, another.
+    # In a list without a header, the first row is taken for one. After sorting that is another row.
     if pair.old.titles[0] in pair.new.values - {()} or pair.new.titles[0] in pair.old.values - {()}:
         return
-    # A header of several lines may end on another of them in each reading.
+    # A header of several lines may be cut at another line in each file.
     least = 1 if old[a].is_running or new[b].is_running else _LEAST_HEADER_LIKENESS
     if Indel.normalized_similarity(frame_of(old[a]), frame_of(new[b])) >= least:
         pairing.tie(single(a, b))

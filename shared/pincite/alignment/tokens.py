@@ -1,4 +1,4 @@
-"""A text as it is compared, whatever its line breaks, hyphenation, typography or Markdown."""
+"""Tokens that are equal whatever the text's line breaks, hyphenation, typography or Markdown."""
 
 import re
 import unicodedata
@@ -14,13 +14,14 @@ _ACCENTS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f"
 _LETTERS = rf"[^\W\d_{UNSPACED}{SUPERSCRIPTS}]+(?:[{_ACCENTS}{INDIC}]+[^\W\d_{UNSPACED}{SUPERSCRIPTS}]*)*"
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
 _JOINT = re.compile(rf"[-‐‑{_INVISIBLE}]\s*")
-"""A hyphen may be the word's own or a line end's, so words are compared without it."""
+"""A hyphen may belong to the word or to a line break, so words are compared without it."""
 _WORD = rf"{_LETTERS}(?:(?:{_JOINT.pattern}|['’]){_LETTERS})*"
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _TICKS = "☐-☒✓-✘"
 _LAYOUT = "|".join(
     [
-        rf"^[{BULLETS}](?=\t)|[{BULLETS}](?=[ \n]*[^\s|])",  # alone in a later cell, it is that cell's value
+        # a bullet that is alone in a later cell is that cell's value
+        rf"^[{BULLETS}](?=\t)|[{BULLETS}](?=[ \n]*[^\s|])",
         r"(?<![^ \n])[-–](?=[ \n]+[^\W\d])|(?<=[^\W\d] )[-–]\Z|(?<!\t)—(?=[ \n]*[^\W\d])",  # may be a bullet
         rf"[*_`|{_INVISIBLE}]|\\(?=\W)|:?[-=]{{3,}}:?|(?<!\S)>+(?=\s+\D|$)",  # Markdown
         r"</?(?i:table|t[dhr]|tbody|thead|br|p|b|i|em|strong)\b[^<>]{0,200}>",
@@ -37,7 +38,6 @@ _WRITTEN_NUMBER = re.compile(
 
 
 class WordAt(NamedTuple):
-    """A word, a number or a sign, and its place in the document."""
 
     key: str
     start: int
@@ -45,7 +45,7 @@ class WordAt(NamedTuple):
 
 
 def tokens_of(text: str, offset: int = 0) -> list[WordAt]:
-    """Everything that a reader could see change."""
+    """Every word, number and sign whose change a person could see."""
     return [
         WordAt(_key(found[0]), offset + found.start(), offset + found.end())
         for found in _TOKEN.finditer(text)
@@ -54,13 +54,13 @@ def tokens_of(text: str, offset: int = 0) -> list[WordAt]:
 
 
 def words_of(text: str) -> tuple[str, ...]:
-    """Without case and punctuation: enough to tell which sentence is which."""
+    """The words without case or punctuation, which is enough to recognise a sentence."""
     return tuple(map(_folded, filter(None, _WORDS.findall(text))))
 
 
 @lru_cache(maxsize=50_000)
 def is_figure(key: str) -> bool:
-    """A number in digits or in words, a month, or a currency."""
+    """True for a number in digits or in words, a month, or a currency."""
     folded = key.casefold()
     is_month = folded in MONTHS and key[0].isupper()  # "may" and "march" are verbs too
     is_number = any(map(str.isnumeric, key)) or bool(_WRITTEN_NUMBER.fullmatch(folded))

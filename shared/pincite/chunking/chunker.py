@@ -25,7 +25,7 @@ from pincite.text.sentences import Span
 _PROSE = {"fixed": fixed_spans, "semantic": semantic_spans, "hybrid": hybrid_spans, "layout": semantic_spans}
 _HEADING_LENGTH = 200
 _SPARSE_PAGE = 250
-"""In characters: a picture's label, a divider, a slide."""
+"""In characters. Such a page holds only a picture's label, a divider or a slide."""
 _FEWEST_WORDS_OF_PROSE = 5
 
 
@@ -67,7 +67,7 @@ def chunk_document(
     for index, (start, end) in enumerate(_spans(text, document_map, pages, settings)):
         location = locate(start, end, document_map, pages)
         if location.attachment in markdown and (section := section_at(end - 1, document_map)):
-            # It may open with headings that have no text of their own.
+            # A chunk may open with several headings in a row, so its section is the last one.
             location.section_name, location.section_level = section.name, section.level
         yield Chunk(
             **vars(location),
@@ -137,7 +137,8 @@ def _page_runs(
         or _origin(page) != _origin(pages[at - 1])
     }
     for at, page in enumerate(pages[:-1]):
-        # A sparse page ends its chunk. It may finish or begin a sentence of a neighbour's, but not both.
+        # A sparse page ends its chunk, unless it opens that chunk with a sentence that runs on to the next
+        # page.
         if page.regions and 0 < len(page.text) < _SPARSE_PAGE:
             is_prose = len(page.text.rstrip().rpartition("\n")[2].split()) >= _FEWEST_WORDS_OF_PROSE
             if not (at in cuts and is_prose and runs_over(text, page.start_position, page.end_position)):

@@ -36,13 +36,13 @@ def layout_spans(
         if trail:
             group = _join_ends(group, list(prose_pieces(text, trail.start, trail.end, size)), limit)
         opening = (lead or [body])[0]
-        # A section too short to be found alone runs on into the next, if that is on the same page.
+        # A section too short to be found by itself joins the next one on the same page.
         runs_on = section_start is not None and opening.start - section_start < size / 4
         if opening.type == "TITLE" and (opening.opens_page or not runs_on):
             group[0] = group[0]._replace(before=Break.ALWAYS)
             section_start = opening.start
         pieces += group
-    # Only a sentence that runs over, or a title at the foot, takes a chunk across a page break.
+    # A chunk crosses a page break only with a sentence that runs over, or a title at the foot of the page.
     for page in pages:
         first = bisect_left(pieces, page.start_position, key=attrgetter("start"))
         if page.regions and first < len(pieces):
@@ -51,7 +51,7 @@ def layout_spans(
 
 
 def table_context(text: str, tables: Sequence[Region], start: int, end: int) -> str:
-    """The title and header of the first table in the span, as far as the span itself lacks them."""
+    """The title and header of the first table in the span, unless the span itself has them."""
     at = bisect_right(tables, start, key=attrgetter("end_position"))
     if at == len(tables) or tables[at].start_position >= end or not (table := tables[at].table):
         return ""
@@ -64,7 +64,7 @@ def table_context(text: str, tables: Sequence[Region], start: int, end: int) -> 
 
 
 def _context_of_cells(text: str, table: Table, top: int, start: int, end: int) -> str:
-    """A very wide row fills several chunks. Each gets the row's name, and only its own columns' headers."""
+    """A very wide row fills several chunks. Each gets the row's label and the headers of its own columns."""
     row = max(text.rfind("\n", top, start) + 1, top)
     first, (own, *further) = text.count("\t", row, start), text[start:end].split("\n")
     columns = {*range(first, first + own.count("\t") + 1)}
@@ -75,7 +75,7 @@ def _context_of_cells(text: str, table: Table, top: int, start: int, end: int) -
 
 
 def _blocks(text: str, pages: Sequence[StoredPage]) -> Iterator[_Block]:
-    """The regions in order, with text outside any region as TEXT, and running text as one block."""
+    """The regions in order. Text outside any region is TEXT, and adjacent TEXT is one block."""
     prose_start = position = pages[0].start_position
     for page in pages:
         if page.regions and not runs_over(text, prose_start, page.start_position):
@@ -97,7 +97,7 @@ def _blocks(text: str, pages: Sequence[StoredPage]) -> Iterator[_Block]:
 
 
 def runs_over(text: str, prose_start: int, page_break: int) -> bool:
-    """Whether running text stops in mid-sentence at the break, unlike a label or the last item of a list."""
+    """Whether prose stops in mid-sentence at the page break. A label or a list's last item does not."""
     last_line = (
         text[max(prose_start, page_break - _RUNNING_TEXT - 1) : page_break].rstrip().rpartition("\n")[2]
     )
@@ -107,7 +107,7 @@ def runs_over(text: str, prose_start: int, page_break: int) -> bool:
 
 
 def _groups(blocks: Sequence[_Block]) -> Iterator[tuple[list[_Block], _Block, _Block | None]]:
-    """Each body with the titles and caption before it, or the caption after it."""
+    """Each block of content, with the titles and caption before it, and the caption after it."""
     lead: list[_Block] = []
     at = 0
     while at < len(blocks):
@@ -154,13 +154,13 @@ def _table_pieces(text: str, block: _Block, size: int, table_size: int) -> Itera
                 Piece(*span, Break.SENTENCE) for span in fixed_spans(text, start, start + len(line), size, 0)
             ]
         start += len(line) + 1
-    # Parts of the usual size leave room for the title that joins the first.
+    # The parts have the usual chunk size, which leaves room for a title to join the first.
     for number, span in enumerate(pack(rows, size, 0)):
         yield Piece(*span, Break.ALWAYS if number else Break.PARAGRAPH, repeatable=False)
 
 
 def _join_ends(first: list[Piece], second: list[Piece], limit: int) -> list[Piece]:
-    """Both lists, with as much of the end of the first as fits joined to the start of the second."""
+    """Concatenates the lists, merging as much of the end of `first` as fits into the start of `second`."""
     first, joined = list(first), second[0]
     while first and joined.end - first[-1].start <= limit:
         taken = first.pop()

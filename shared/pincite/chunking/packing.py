@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     end: int
     before: Break
     repeatable: bool = True
-    """Whether it may be the overlap of the next chunk."""
+    """Whether it may be repeated as the overlap of the next chunk."""
 
 
 def pack(pieces: Sequence[Piece], size: int, overlap: int) -> Iterator[Span]:
@@ -34,7 +34,7 @@ def pack(pieces: Sequence[Piece], size: int, overlap: int) -> Iterator[Span]:
 
 
 def _best_stop(pieces: Sequence[Piece], first: int, fresh: int, size: int) -> int:
-    """The strongest break in the second half of the chunk; of equals, the last."""
+    """The index of the best break in the second half of the chunk. Among equals, the last wins."""
     start = pieces[first].start
     best = stop = fresh + 1
     while stop < len(pieces) and pieces[stop].before != Break.ALWAYS:

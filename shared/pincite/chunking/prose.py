@@ -13,7 +13,7 @@ _WORD_START = re.compile(r"(?<=\s)\S")
 
 
 def fixed_spans(text: str, start: int, end: int, size: int, overlap: int) -> Iterator[Span]:
-    """By size, ending on a word unless one word is longer than what is left of the chunk."""
+    """Cuts by size, at a space unless one word is longer than a chunk."""
     covered = start
     while rest := trimmed(text, covered, end):
         end = rest[1]
@@ -36,12 +36,12 @@ def fixed_spans(text: str, start: int, end: int, size: int, overlap: int) -> Ite
 
 
 def semantic_spans(text: str, start: int, end: int, size: int, overlap: int) -> Iterator[Span]:
-    """At paragraphs and sentences; a sentence too long for a chunk, at its lines and clauses."""
+    """Cuts at paragraphs and sentences. A sentence too long for a chunk is cut at its lines and clauses."""
     return pack(list(prose_pieces(text, start, end, size)), size, overlap)
 
 
 def hybrid_spans(text: str, start: int, end: int, size: int, overlap: int) -> Iterator[Span]:
-    """At paragraphs and sentences; a sentence too long for a chunk, by size."""
+    """Cuts at paragraphs and sentences. A sentence too long for a chunk is cut by size."""
     for span in pack(list(_sentences(text, start, end)), size, overlap):
         yield from fixed_spans(text, *span, size, overlap)
 

@@ -1,1 +1,1 @@
-"""Comparing stored versions: which two, and their changes as citations. `alignment` finds the changes."""
+"""Comparing stored versions: choosing the two, and citing the changes that `alignment` finds."""

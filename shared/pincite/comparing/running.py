@@ -67,7 +67,7 @@ class VersionPair:
         ]
 
     def change(self, difference: Difference, number: int) -> Change:
-        """`number` is that of its first citation."""
+        """`number` is the number of the change's first citation."""
         old, new = difference.old, difference.new
         return Change(
             kind=difference.kind,
@@ -114,7 +114,7 @@ class VersionPair:
 
     def warnings_of(self, version: ChosenVersion) -> Iterator[str]:
         name, (pages, warnings), record = self.name_of(version), version.unread, version.record
-        # An attachment's are in the warnings, by its own numbers.
+        # The warnings already name an attachment's unread pages, by the attachment's own page numbers.
         own = [each for each in pages if not version.files.map().attachment_at(each.page_number)]
         if omissions := about_omissions(record.name, own, warnings):
             yield " ".join([f"Not all of {name} was read, so a change may be missed or false.", *omissions])
@@ -162,7 +162,7 @@ def compare(
     cursor: str | None = None,
     most_bytes: int | None = None,
 ) -> Comparison:
-    """With `most_bytes`, it ends after the change that takes its JSON past that, and gives a cursor."""
+    """With `most_bytes`, stops after the change that takes the JSON past that size, and gives a cursor."""
     pair = VersionPair(services, *choose_versions(services, partial(find_document, services), old, new))
     versions, place = f"{pair.old.number}.{pair.new.number}", read_cursor(cursor, _CURSOR)
     if place and f"{place[1]}.{place[2]}" != versions:
@@ -192,7 +192,7 @@ def counts_of(differences: Sequence[Difference]) -> dict[ChangeKind, int]:
 
 @lru_cache(maxsize=8)
 def _aligned(old: VersionFiles, new: VersionFiles) -> Alignment:
-    """Kept for a model's next call, or the next page of the result. A version never changes."""
+    """Cached for a model's next call or the next page of the result, since a version never changes."""
     return find_changes(_side(old), _side(new))
 
 

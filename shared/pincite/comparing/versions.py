@@ -1,4 +1,4 @@
-"""Which two versions are meant."""
+"""Choosing the two versions to compare."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from pincite.ports.services import Services
 from pincite.records.version_files import VersionFiles
 
 _NUMBERED = re.compile(r"(.*)@([0-9]{1,9})", re.DOTALL)
-"""No document's own name ends so, since it ends in that of a format."""
+"""NAME@3. No document's own name ends like that, since it ends in a file suffix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class ChosenVersion:
 
     @property
     def unread(self) -> tuple[list[UnreadPage], list[str]]:
-        """Its unread pages and its warnings. Formats 1 and 2 kept them only while it was live."""
+        """Its unread pages and its warnings. Storage formats 1 and 2 kept them only for the live version."""
         document_map, live = self.files.map(), self.record.live
         if document_map.unread_pages is not None:
             return document_map.unread_pages, document_map.warnings
@@ -54,7 +54,7 @@ def choose_versions(
     if new is not None:
         return first, _named(services, find, new)
     record, kept = first.record, first.record.kept
-    # `reprocess` makes a version of the same file, which nobody means by the previous one.
+    # Skip versions of the same file, which `reprocess` makes: nobody means those by "the previous one".
     if earlier := [number for number in kept if number < first.number and kept[number] != kept[first.number]]:
         return _version(services, record, max(earlier)), first
     live = _live(record)

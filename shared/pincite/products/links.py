@@ -50,7 +50,10 @@ def link_products(
 def best_first(
     runs: Iterable[LinkRun], document_id: str, version: int, settings: ProductSettings
 ) -> list[Link]:
-    """Those that reach the threshold. At the same score, the product's own page beats a mention elsewhere."""
+    """The links that reach the threshold.
+
+    At equal scores, the product's own page beats a mention elsewhere.
+    """
     linked = [run for run in runs if is_linked(run.distance, run.mentioned, settings)]
     linked.sort(key=lambda run: (-link_score(run.distance, run.mentioned, settings), run.distance, run.first))
     return [

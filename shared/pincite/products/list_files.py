@@ -87,7 +87,7 @@ def _find_header(text: str) -> tuple[str, int, list[str]]:
 
 
 def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """Numbered as a spreadsheet shows them."""
+    """The file's rows, numbered as a spreadsheet shows them."""
     # Hand-typed files put a space on either side of a quoted cell, which `csv` takes for text.
     tidy = re.sub(rf'(?<=[{delimiter}]) {{1,80}}(?=")|(?<=") {{1,80}}(?=[{delimiter}\r\n]|$)', "", text)
     number = 0

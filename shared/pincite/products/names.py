@@ -31,7 +31,7 @@ class _Node:
 
 
 class NameFinder:
-    """A trie of every product's names. Products are known by their place in the list."""
+    """A trie of every product's names. A product is identified by its index in the list."""
 
     def __init__(self, products: Iterable[Iterable[str]]) -> None:
         self._root = _Node()
@@ -53,9 +53,9 @@ class NameFinder:
         self._openings = {(first, second) for first, node in firsts for second in node.next}
 
     def find(self, text: str) -> set[int]:
-        """The products named. A name inside a longer one does not count."""
+        """The products that the text names. A name inside a longer name does not count."""
         nodes = {node for _, _, node in self._spans(name_tokens(_BROKEN_WORD.sub("", text)))}
-        for hyphen in _BROKEN_WORD.finditer(text):  # it may be the name's own, as in "X-Ray"
+        for hyphen in _BROKEN_WORD.finditer(text):  # the hyphen may belong to the name, as in "X-Ray"
             before = name_tokens(text[max(hyphen.start() - _CONTEXT, 0) : hyphen.start()])
             spans = self._spans(before + name_tokens(text[hyphen.end() : hyphen.end() + _CONTEXT]))
             nodes.update(node for first, stop, node in spans if first < len(before) < stop)
@@ -84,7 +84,7 @@ class NameFinder:
 
 
 def _variants(name: str) -> set[tuple[str, ...]]:
-    """How else it is printed: "St Ives" for "St. Ives", "AB12" for "AB-12" and the reverse, "LunaTM"."""
+    """Other spellings: "St Ives" for "St. Ives", "AB12" for "AB-12" and the reverse, "LunaTM" for "Luna"."""
     folded, plain = fold(name), name_key(name).split()
     spellings = [plain, name_tokens(_JOINT.sub("", folded)), name_tokens(_CODE_JOINT.sub(" ", folded))]
     if plain:

@@ -1,4 +1,4 @@
-"""Laying a list's rows on the pages of one version."""
+"""Placing a product list's rows on the pages of one version."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
@@ -19,7 +19,10 @@ _SPREADSHEET_DAYS = range(36_526, 73_051)
 def place_products(
     rows: Sequence[ProductRow], document_id: str, document_map: DocumentMap, *, strict: bool
 ) -> list[PlacedProduct]:
-    """Rows of one product are merged. One that does not fit raises if `strict`, or else needs review."""
+    """Merges the rows of each product.
+
+    Pages that do not exist raise if `strict`, or else mark it for review.
+    """
     printed = PrintedPages(document_map.labels)
     groups: dict[str, list[ProductRow]] = {}
     for row in rows:
@@ -33,7 +36,7 @@ def place_products(
 def review(
     products: Sequence[PlacedProduct], pages: Iterable[Page], stood_before: Collection[str]
 ) -> list[PlacedProduct]:
-    """Marks each product whose name stood on its pages in an earlier version, and no longer does."""
+    """Marks for review each product whose name was on its pages in an earlier version, and no longer is."""
     finder = NameFinder(product.names for product in products)
     standing: set[int] = set()
     for number, page in enumerate(pages, 1):
@@ -49,7 +52,7 @@ def review(
 
 
 def all_text(page: Page) -> str:
-    """With the running headers, which are often where a catalogue names the product."""
+    """The page's text with its running headers, which often name the product."""
     return "\n".join([*page.furniture, page.text])
 
 

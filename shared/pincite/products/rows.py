@@ -34,7 +34,7 @@ _DATE = re.compile(
 @dataclass(frozen=True)
 class ProductRow:
     where: str
-    """How a message names it: "Row 4"."""
+    """How an error message names the row: "Row 4"."""
     name: str
     aliases: list[str] = field(default_factory=list)
     id: str = ""
@@ -51,7 +51,7 @@ class PlacedProduct(NamedTuple):
     aliases: list[str]
     pages: list[PageRange]
     has_stood: bool = False
-    """Its name stands on its pages, or did in an earlier version."""
+    """Its name is on its pages, or was in an earlier version."""
     needs_review: bool = False
 
     @property
@@ -65,7 +65,7 @@ def column_for(heading: str) -> str | None:
 
 
 def check_rows(entries: Iterable[tuple[str, object]], max_products: int) -> list[ProductRow]:
-    """From pairs of a place in the list and the fields found there."""
+    """Each entry is a place in the list, such as "Row 4", and the fields found there."""
     rows: list[ProductRow] = []
     for where, fields in entries:
         if len(rows) == max_products:

@@ -12,7 +12,7 @@ FAR = 3
 
 
 def page_distance(first: int, last: int, ranges: Sequence[PageRange]) -> int:
-    """From the nearest of pages `first` to `last` to the nearest page of the merged `ranges`."""
+    """The distance from pages `first` to `last` to the nearest of the merged `ranges`, up to FAR."""
     following = bisect_left(ranges, first, key=itemgetter(1))
     ahead = max(ranges[following][0] - last, 0) if following < len(ranges) else FAR
     behind = first - ranges[following - 1][1] if following else FAR

@@ -35,7 +35,7 @@ from pincite.text.words import YEAR
 
 _NUMBERS = (NUMBER, AMBIGUOUS_NUMBER)
 _COLUMNS_SUMMED = 8
-"""Enough to tell a total by."""
+"""Summing this many columns is enough to recognise a total."""
 _MOST_NAMED = 3
 _YEARS = re.compile(r"\b(?:year|fy|jahr|année|año|anno|jaar)$|^年度?$", re.IGNORECASE)
 _A_YEAR = re.compile(YEAR)
@@ -43,7 +43,7 @@ Measure = tuple[str, int]
 
 
 def build_tables(document_map: DocumentMap, pages: Sequence[StoredPage]) -> Tables:
-    """Of those pages, which follow each other."""
+    """The typed tables on `pages`, which must be consecutive."""
     built = Tables([], [])
     scales = {each.name: each.table_scale for each in document_map.attachments}
     for attachment, group in groupby(pages, lambda page: page.attachment):
@@ -52,7 +52,7 @@ def build_tables(document_map: DocumentMap, pages: Sequence[StoredPage]) -> Tabl
             conventions.count(builder.conventions)
         builders.reverse()
         scale = scales.get(attachment or "", document_map.table_scale)
-        while builders:  # each is let go of once it is built
+        while builders:  # popped, so that each one's memory is freed once it is built
             table, parts = builders.pop().build(len(built.tables), document_map, pages, conventions, scale)
             built.tables.append(table)
             built.parts.extend(parts)
@@ -67,13 +67,13 @@ class _Builder:
         self._rows = [row for piece in pieces for row in _aligned(piece.found.rows, width)]
         self._texts = list(zip(*(row.texts for row in self._rows), strict=True))
         own = list(zip(*(row.values for row in self._rows), strict=True)) or [()] * width
-        # A workbook's text is written by us, with a decimal point.
+        # We write a workbook's text ourselves, always with a decimal point.
         is_workbook = pieces[0].page.sheet is not None
         self._readers = [
             ColumnReader(*each, has_points=is_workbook) for each in zip(self._texts, own, strict=True)
         ]
         self.conventions = Conventions()
-        # Among words, "1,2" is a list and says nothing of the other columns.
+        # In a column of words, "1,2" is a list and says nothing about the decimal mark.
         for reader in (each for each in self._readers if not each.is_mostly_text):
             self.conventions.count(reader.conventions)
 
@@ -139,7 +139,7 @@ class _Builder:
         )
 
     def _row_kinds(self, heads: Sequence[bool], totals: Collection[int]) -> list[RowKind]:
-        """Files that were pasted together repeat their header among the rows."""
+        """A row that repeats the header, as in files that were pasted together, counts as a heading."""
         header = self._titles if sum(map(bool, self._titles)) > 1 else None
         return [
             "heading" if is_heading or row.texts == header else "total" if at in totals else "body"
@@ -149,7 +149,9 @@ class _Builder:
     def _types_of_body(
         self, values: Sequence[Sequence[Value]], types: Sequence[ColumnType]
     ) -> list[ColumnType]:
-        """The names of totals and headings make no text of the column that they stand in."""
+        """The column types again, without total and heading rows, whose words could turn a column into
+        text.
+        """
         body = [kind == "body" for kind in self._kinds]
         return [
             column_type(list(compress(own, body)), list(compress(texts, body)))
@@ -159,7 +161,7 @@ class _Builder:
         ]
 
     def _merged_figures(self, table: DataTable) -> Iterator[str]:
-        """The columns in which a figure stands for that of the row above, or of the column before."""
+        """The names of the columns in which a figure is merged over several rows or columns."""
         numbers = [at for at, column in enumerate(table.columns) if column.type == "number"]
         rows = [row for row, kind in zip(self._rows, self._kinds, strict=True) if kind == "body"]
         for before, at in pairwise([None, *numbers]):
@@ -171,9 +173,14 @@ class _Builder:
                 yield f'"{table.columns[at].name}"'
 
     def _declared(self, values: Sequence[Sequence[Value]], usual_scale: int) -> Declared:
-        """By its title, a note in its header, one on its page, or most of its document's other tables."""
+        """The table's unit and scale.
+
+        They come from its title, else a note in its header, else a note on its page, else the scale of most
+        other tables in the document.
+        """
         own = measures.in_title(f"{self._first.caption} {self._titles[0]}")
-        # In print, a note over all the columns ends up in some one's header. A typed header is its own.
+        # In print, a note over all columns ends up in one column's header, and applies to the whole table. In
+        # a spreadsheet or plain text, a header's note applies to its own column only.
         is_typed = self._first.is_spreadsheet or self._pieces[0].page.is_plain
         has_own_headers = is_typed and len(self._first.header_lines) == 1 and all(self._titles[1:])
         header, page = (
@@ -209,7 +216,8 @@ class _Builder:
             header, of_shares = measures.in_header(path), measures.counts_shares(" ".join(path))
             # A table prints its currency sign on a few rows only.
             signs = {value.unit for value in column} - {"", "%"}
-            # So it does a per cent sign, but a last row of margins does not make percentages of the rest.
+            # The same goes for a per cent sign, but only the first figure's counts: a last row of margins
+            # does not make percentages of the rest.
             signs = signs or {next((v.unit for v in column if v.holds in _NUMBERS), "")} - {""}
             printed = Declared(signs.pop() if len(signs) == 1 else "")
             around = (printed, table) if at else (printed,)
@@ -278,7 +286,7 @@ class _Builder:
 
 
 def _aligned(rows: Sequence[FoundRow], width: int) -> Iterator[FoundRow]:
-    """Each with that many cells, and set in from its own page's margin."""
+    """Pads each row to `width` cells, and measures its indent from the table's left edge."""
     margin = min((row.indent for row in rows if row.indent), default=0)
     for row in rows:
         if lacking := width - len(row.texts):
@@ -289,7 +297,7 @@ def _aligned(rows: Sequence[FoundRow], width: int) -> Iterator[FoundRow]:
 
 
 def _path(title: str, header_lines: Sequence[Sequence[str]]) -> list[str]:
-    """A column's whole header, cut where a line of the header gives its beginning."""
+    """Splits a column's full header at the header's lines: "2023 Q1" becomes ["2023", "Q1"]."""
     path = []
     for line in header_lines[:-1]:
         names = (name.rstrip(",") for name in line if name)
@@ -300,7 +308,7 @@ def _path(title: str, header_lines: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _names(titles: Sequence[str]) -> Iterator[str]:
-    """SQL needs each to have one, and tells no capitals apart."""
+    """A name for each column that is unique regardless of case, as SQL requires."""
     taken = {"rowid"}
     counts: Counter[str] = Counter()
     for at, title in enumerate(titles, start=1):

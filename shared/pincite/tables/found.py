@@ -1,4 +1,4 @@
-"""A table's rows as they stand in the text, before anything is made of them."""
+"""A table's rows as they stand in the text, before their values are typed."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,16 +16,16 @@ class FoundRow(NamedTuple):
     spans: list[Span]
     is_ragged: bool = False
     indent: float = 0
-    """How far it is set in, as a share of the page's width."""
+    """As a share of the page's width."""
     is_bold: bool = False
     sums_those_below: bool = False
     values: Sequence[Any] = ()
-    """A workbook's own."""
+    """The exact values that a workbook stores. Empty for other formats."""
 
 
 @dataclass
 class FoundTable:
-    """Or as much of one as a page has."""
+    """A table, or the part of one that is on one page."""
 
     start: int
     columns: list[str]
@@ -49,7 +49,7 @@ def in_region(page: StoredPage, region: Region, table: Table) -> FoundTable:
         spans = list(_spans(start, texts))
         # A row keeps its leading tabs, which say which column its first cell is in.
         end, values = start + len(line.rstrip()), table.values[at] if table.values else ()
-        values = list(values) if table.merged else values  # they are filled in below
+        values = list(values) if table.merged else values  # copied, since `fill_merged` changes them
         texts = [text.strip() for text in texts]
         rows.append(
             FoundRow(start, end, texts, spans, False, lefts.get(start, 0), at in bold, at in groups, values)
@@ -67,7 +67,7 @@ def in_region(page: StoredPage, region: Region, table: Table) -> FoundTable:
 
 
 def fill_merged(rows: Sequence[FoundRow], merged: Iterable[MergedCell]) -> None:
-    """Gives a merged cell to every place that it covers, unless it is alone in its row, and so a heading."""
+    """Copies a merged cell into every place that it covers. One that is alone in its row is a heading."""
     for cell in merged:
         first = rows[cell.row]
         if sum(map(bool, first.texts)) > 1:

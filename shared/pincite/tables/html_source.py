@@ -1,4 +1,4 @@
-"""Tables written in HTML inside a text, as Markdown allows and converters of PDFs write them."""
+"""Tables written in HTML inside plain text or Markdown, as PDF converters often write them."""
 
 import re
 from bisect import bisect_right
@@ -23,7 +23,7 @@ def html_tables(text: str, offset: int) -> list[FoundTable]:
 
 
 class _Source:
-    """The parser keeps no positions, so each tag is given its own as an attribute."""
+    """The parser keeps no positions, so each tag gets its position as an attribute before parsing."""
 
     def __init__(self, html: str, offset: int) -> None:
         self._html, self._offset = html, offset
@@ -74,11 +74,11 @@ class _Source:
         return self._offset + span[0], self._offset + span[1]
 
     def _row(self, row: LexborNode, cells: list[Span]) -> Span:
-        """From its opening tag to the closing tags after its last cell."""
+        """The row's span, from its opening tag to the closing tags after its last cell."""
         end = cells[-1][1] - self._offset
         while (tag := self._tag_after(end - 1)) and tag[1] and len(tag[2]) == 2:
             end = tag.end()
-        start = row.attrs.sget("at")  # the parser supplies a row that is not written
+        start = row.attrs.sget("at")  # None for a row without a <tr>, which the parser supplies
         return self._offset + int(start) if start else cells[0][0], self._offset + end
 
 

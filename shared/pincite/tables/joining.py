@@ -1,4 +1,4 @@
-"""Finding a document's tables, and which of them are one table that runs over pages."""
+"""Finding a document's tables, and joining the parts of one that runs over several pages."""
 
 import re
 from bisect import bisect_right
@@ -15,7 +15,7 @@ from pincite.tables.totals import SAYS_TOTAL
 
 _HALF = 0.5
 _MOST_BETWEEN = 300
-"""Characters of text, other than notes, between the two parts of a table."""
+"""The most characters of text, other than notes, between two parts of one table."""
 
 
 class TablePiece(NamedTuple):
@@ -59,7 +59,7 @@ def _in_regions(pages: Sequence[StoredPage]) -> Iterator[list[TablePiece]]:
 
 
 def _goes_on(pieces: Sequence[TablePiece], later: TablePiece, between: Sequence[tuple[str, str]]) -> bool:
-    """`between` is the type and text of each region since the last piece."""
+    """Whether `later` continues the table. `between` has the type and text of each region in between."""
     first, (last, last_page), (found, page) = pieces[0].found, pieces[-1], later
     pages_on = (page.page_number or 0) - (last_page.page_number or 0)
     if found.columns != last.columns or pages_on > 1 or sum(len(text) for _, text in between) > _MOST_BETWEEN:
@@ -68,13 +68,13 @@ def _goes_on(pieces: Sequence[TablePiece], later: TablePiece, between: Sequence[
     is_retitled = any(kind in ("TITLE", "CAPTION") and _plain(text) not in title for kind, text in between)
     if _plain(found.caption) not in title or is_retitled:
         return False
-    if found.header_lines:  # printed again at the top of the next page
+    if found.header_lines:  # a header must be a repeat at the top of the next page
         return pages_on == 1 and not _is_closed(pieces[-1])
     return page is not last_page and (any(found.columns) or not between)
 
 
 def _is_closed(piece: TablePiece) -> bool:
-    """By a total, with room on its page for many more rows."""
+    """Whether the piece ends in a total, although its page had room for many more rows."""
     found, page = piece
     box = next(each.box for each in page.regions if each.start_position == found.start and each.table)
     has_room = box is not None and box.bottom < _HALF and not page.is_slide

@@ -1,4 +1,4 @@
-"""Where each row of a table stands: under which headings, and with which label if it prints none."""
+"""The headings that each row of a table stands under, and a label for a row that prints none."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from pincite.text.units import scales_in
 
 _TOTAL = "Total"
 _INDENT = 0.004
-"""The least step to the right, as a share of the page's width."""
+"""The smallest indent that counts, as a share of the page's width."""
 _DEEPEST = 3
 _LONGEST_HEADING = 110
 
@@ -23,19 +23,19 @@ class _Heading:
     row: int
     indent: float
     indents_rows: bool | None = None
-    """Whether what follows it is set further in. None until something does."""
+    """Whether the rows under it are indented. None until one has been seen."""
 
     def is_left_at(self, indent: float) -> bool:
         return bool(self.indents_rows) and indent < self.indent + _INDENT
 
 
 def heading_rows(rows: Sequence[FoundRow], totals: Totals, *, is_spreadsheet: bool) -> list[bool]:
-    """In a plain list of records, a row with only its first cell is one more record."""
+    """Which rows are headings. In a plain list of records, a row with only a first cell is a record."""
     are_lone = [
         0 < len(row.texts[0]) <= _LONGEST_HEADING and len(row.texts) > 1 and not any(row.texts[1:])
         for row in rows
     ]
-    # Totals that only close a list do not make sections of it.
+    # Totals at the very end of a list do not show that it has sections.
     has_sections = totals.rows and (are_lone[0] or min(totals.rows) < len(rows) - len(totals.rows))
     is_list = is_spreadsheet and not has_sections
     return [
@@ -45,7 +45,7 @@ def heading_rows(rows: Sequence[FoundRow], totals: Totals, *, is_spreadsheet: bo
 
 
 def row_labels(rows: Sequence[FoundRow], heads: Sequence[bool], totals: Totals) -> list[str]:
-    """A row without one is the total of those above it or, if such rows are usual, more of the last."""
+    """Each row's label. An unlabelled row is a total, or else may continue the row above it."""
     labels = [row.texts[0] for row in rows]
     for at in (at for at, label in enumerate(labels) if at and not label):
         # An invoice names its totals right beside them, under a column of figures.
@@ -71,7 +71,7 @@ def row_headings(
     figures: Sequence[Figures],
     totals: Totals,
 ) -> Iterator[tuple[str, ...]]:
-    """Those that each row stands under, outermost first."""
+    """The headings that each row stands under, outermost first."""
     headings: list[_Heading] = []
     group: tuple[str, ...] = ()
     for at, (row, label) in enumerate(zip(rows, labels, strict=True)):
@@ -95,14 +95,14 @@ def row_headings(
 
 
 def _adds_up_more(at: int, heading: _Heading, figures: Figures, totals: Totals) -> bool:
-    """A grand total stands under the last heading, and adds up more than that one's rows."""
+    """Whether the total adds up more than the rows of the heading above it, as a grand total does."""
     starts = totals.starts_above(at)
     own = [heading.row, *(start for start in starts if start >= heading.row)]
     return not totals.sums.give(figures, at, own, least=1) and totals.sums.give(figures, at, starts)
 
 
 def _close(headings: list[_Heading], indent: float, count: int) -> None:
-    """Makes way for `count` headings in a row. Where no indent tells, they replace as many."""
+    """Drops the headings that `count` new ones end. Without indents, it drops `count` of them."""
     depth = len(headings)
     while headings and headings[-1].is_left_at(indent):
         headings.pop()
@@ -111,7 +111,7 @@ def _close(headings: list[_Heading], indent: float, count: int) -> None:
 
 
 def _ends(heading: _Heading, label: str, following: Sequence[FoundRow]) -> bool:
-    """Whether a total is the heading's own, and not one line of its section, such as a segment's revenue."""
+    """Whether a total closes the heading's section. "Total revenue" of a segment is only one line in it."""
     if heading.indents_rows:
         return all(heading.is_left_at(row.indent) for row in following)
     rest = set(re.findall(r"\w{4,}", SAYS_TOTAL.sub("", label).lower()))

@@ -24,19 +24,19 @@ _SHARES_FIRST = re.compile(r"\bshares?(?: \w+)? in \w+", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Declared:
-    """What one header, label or title says of the figures that it stands over."""
+    """What one header, label or title says about its figures."""
 
     unit: str = ""
     scale: int | None = None
     share_scale: int | None = None
-    """That of a count of shares, which reports often give in another."""
+    """The scale of counts of shares, which often differs from that of money."""
 
     def scale_of(self, *, counts_shares: bool) -> int | None:
         return self.share_scale if counts_shares and self.share_scale is not None else self.scale
 
 
 def in_header(path: Sequence[str]) -> Declared:
-    """A unit stands in brackets, in a row of its own, or as a currency or a per cent sign."""
+    """A header gives a unit in brackets, on a line of its own, or as a currency or a per cent sign."""
     text = " ".join(path)
     own_row = [each for each in path[1:][-1:] if is_unit(each)]
     unit = next(filter(None, map(_unit_in, [*_ASIDE.findall(text)[::-1], *own_row])), "") or _sign_in(text)
@@ -44,7 +44,7 @@ def in_header(path: Sequence[str]) -> Declared:
 
 
 def in_label(text: str) -> Declared:
-    """A row's or a heading's. Its words may be anything, so only a note counts."""
+    """A row's label may say anything, so only a note counts: words in brackets, or "in millions"."""
     asides = _ASIDE.findall(text)
     unit = next(filter(None, map(_unit_in, asides[::-1])), "") or ("%" if "%" in text[:1] + text[-1:] else "")
     return Declared(unit, *_scales(" ".join([*asides, *_SCALE_NOTE.findall(text)]), text))
@@ -57,13 +57,13 @@ def in_title(text: str) -> Declared:
 
 
 def in_notes(text: str) -> Declared:
-    """Words such as "in millions" anywhere in it, if they all agree."""
+    """What notes such as "in millions" anywhere in the text declare, if they all agree."""
     found = {in_title(note) for note in _SCALE_NOTE.findall(text)}
     return min(found, key=repr) if len({each.scale for each in found}) == 1 else Declared()
 
 
 def names_figures(header: str) -> bool:
-    """Whether it has words before its note of a scale, which is then about what they name."""
+    """True for "Revenue in millions", whose note is about the named column and not the whole table."""
     note = _SCALE_NOTE.search(header)
     return bool(note and any(map(str.isalpha, header[: note.start()])))
 
@@ -73,7 +73,10 @@ def counts_shares(text: str) -> bool:
 
 
 def _scales(notes: str, name: str = "") -> tuple[int | None, int | None]:
-    """ "In millions, except shares in thousands" as 6 and 3. What is named per share has none."""
+    """The scales of figures and of shares: 6 and 3 for "In millions, except shares in thousands".
+
+    A per-share figure is never scaled.
+    """
     notes = _RATE.sub("", notes)
     if not (scales := scales_in(notes)):
         return 0 if _PER_SHARE.search(name) and not counts_shares(name) else None, None

@@ -26,7 +26,7 @@ def find_tables(text: str, offset: int = 0) -> list[FoundTable]:
     rest = blanked(text, [found.span() for found in FENCED.finditer(text)])
     in_html = []
     if re.search("<table", rest, re.IGNORECASE):
-        from pincite.tables.html_source import html_tables  # its parser is slow to load
+        from pincite.tables.html_source import html_tables  # the HTML parser is slow to load
 
         in_html = html_tables(rest, offset)
         rest = blanked(rest, [(table.start - offset, table.end - offset) for table in in_html])
@@ -55,7 +55,7 @@ def _line_starts(text: str, offset: int) -> Iterator[int]:
 
 
 def _tables(lines: Sequence[tuple[_Line, int]], separator: re.Pattern[str]) -> Iterator[FoundTable]:
-    """It takes a rule under the header, equally many cells in each line, or rows of figures."""
+    """Lines are a table if they have a rule under the header, equally many cells, or rows of figures."""
     is_rule = [bool(_RULE.fullmatch(line)) and ("-" in line or "=" in line) for (_, line), _ in lines]
     rows = {at: _row(*each, separator) for at, each in enumerate(lines) if not is_rule[at]}
     rules = [at for at, rule in enumerate(is_rule) if rule and at - 1 in rows]
@@ -97,7 +97,7 @@ def _separator(line: str) -> re.Pattern[str] | None:
 
 
 def _unmarked(cell: str) -> str:
-    """Without Markdown's emphasis and escapes."""
+    """The cell without Markdown's emphasis and escapes."""
     cell = cell.replace("\u200b", "").strip().strip("*`")
     if cell.startswith("_") and (emphasized := _EMPHASIZED_FIGURE.fullmatch(cell)):
         cell = emphasized[2]

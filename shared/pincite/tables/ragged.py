@@ -14,7 +14,7 @@ _CLOSER = re.compile(r"[)% ]+")
 
 
 def squared(rows: Sequence[FoundRow]) -> FoundTable | None:
-    """With one cell a column in every row. None if they have that already, or are no table of figures."""
+    """Lines up uneven rows in columns. None if the rows are even already, or hold no figures."""
     if len({len(row.texts) for row in rows}) < 2:
         return None
     rows = [_rejoined(row) for row in rows]
@@ -24,7 +24,7 @@ def squared(rows: Sequence[FoundRow]) -> FoundTable | None:
     body = [_with_label(row) for row in rows[first:]]
     widths = Counter(len(row.texts) for row in body if len(row.texts) > 1)
     width = max(widths, key=lambda each: (widths[each], each))
-    # Lone cells between the last line of headers and the first figures head rows, not columns.
+    # A row of one cell between the header and the first figures is a heading, not part of the header.
     count = max((at + 1 for at in range(first) if len(rows[at].texts) > 1), default=min(first, 1))
     while count < first and scales_in(rows[count].texts[0]):
         count += 1
@@ -41,7 +41,7 @@ def _with_label(row: FoundRow) -> FoundRow:
 
 
 def _rejoined(row: FoundRow) -> FoundRow:
-    """A currency sign, a bracket or a per cent sign goes back to its figure."""
+    """Joins a currency sign, a bracket or a per cent sign that has its own cell to its figure."""
     texts: list[str] = []
     spans: list[Span] = []
     for text, span in zip(row.texts, row.spans, strict=True):
@@ -55,12 +55,12 @@ def _rejoined(row: FoundRow) -> FoundRow:
 
 
 def _is_value(text: str) -> bool:
-    """Its brackets may have cells of their own."""
+    """Brackets are ignored, since one of the pair may be in another cell."""
     return is_nothing(text) or is_amount(text.replace("(", "").replace(")", "").strip())
 
 
 def _spread(names: list[str], width: int) -> list[str]:
-    """A line of headers over the columns: each over an equal share of them, where that comes out even."""
+    """Spreads a header line over the columns, if each of its names can have equally many."""
     values = width - 1
     has_label = len(names) == width or bool(scales_in(names[0])) or values % len(names) != 0
     label, names = (names[0], names[1:]) if has_label else ("", names)

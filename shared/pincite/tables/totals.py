@@ -1,4 +1,4 @@
-"""Which rows add up others, so that a sum over the table would count those twice."""
+"""Finding the rows that add up others, which a sum over the table must not count twice."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ _MAY_BE_TOTAL = re.compile(
     r"|(?:balance )?(?:(?:carried|brought) (?:forward|over)|[bc]/f)\b|übertrag",
     re.IGNORECASE,
 )
-"""Names that make a total of a row only with its figures."""
+"""A row with such a label is a total only if its figures add up."""
 _STATISTICS: dict[str, Callable[[list[float]], float]] = {
     **dict.fromkeys(("average", "avg", "mean"), fmean),
     **dict.fromkeys(("max", "maximum", "highest"), max),
@@ -30,14 +30,14 @@ _STATISTICS: dict[str, Callable[[list[float]], float]] = {
     "count": len,
 }
 _LAST_ROWS = 8
-"""Those among which statistics of the others may stand."""
+"""An average, a maximum or the like is looked for in this many rows at the end."""
 _ROUNDING = 0.001
-"""How far a printed total may be from the sum of its printed parts, as a share of it."""
+"""How far a printed total may be from the sum of its printed parts, as a share of the total."""
 _MOST_SUMMED = 60
 _LEAST_TELLING = 100
-"""Smaller figures add up by chance."""
+"""Smaller figures often add up by chance."""
 Figures = Sequence[float]
-"""A row's, in its table's columns of figures. 0 for none."""
+"""A row's values in the table's numeric columns. An empty cell is 0."""
 
 
 def _bare(name: str) -> str:
@@ -49,7 +49,7 @@ def _is_summary(row: FoundRow) -> bool:
 
 
 class Sums:
-    """Running sums of the rows so far: of them all, and of those that are no totals."""
+    """Running sums of the rows so far, both with and without the totals among them."""
 
     def __init__(self, width: int) -> None:
         self._running: tuple[list[Figures], list[Figures]] = ([[0] * width], [[0] * width])
@@ -63,9 +63,9 @@ class Sums:
     def give(
         self, figures: Figures, at: int, starts: Sequence[int], *, least: int = 2, exactly: bool = False
     ) -> bool:
-        """Whether at least that many rows, from one of `starts` up to `at`, add up to the figures.
+        """Whether at least `least` rows, from one of `starts` up to `at`, add up to the figures.
 
-        In most of their columns and within rounding or, `exactly`, in every one.
+        Most columns must add up within rounding. With `exactly`, every column must add up exactly.
         """
         columns = [column for column, figure in enumerate(figures) if figure]
         needed, share = (len(columns), 1e-9) if exactly else (len(columns) // 2 + 1, _ROUNDING)
@@ -83,7 +83,10 @@ class Sums:
 
 
 class Totals:
-    """Of a spreadsheet's thousands of rows, some would add up by chance, so there a total must say more."""
+    """Finds a table's totals.
+
+    Among a spreadsheet's thousands of rows some add up by chance, so a total needs more evidence there.
+    """
 
     def __init__(
         self,
@@ -97,11 +100,11 @@ class Totals:
         self.sums, self._figures, self._is_spreadsheet = Sums(len(figures[0])), figures, is_spreadsheet
         self.rows: set[int] = set()
         self.doubted: list[int] = []
-        """Rows that are named like totals, and were not taken for any."""
+        """Rows that are labelled like totals but do not add up."""
         self._sections, self._has_losses = [0], False
         self._first_summary = len(rows) - len(list(takewhile(_is_summary, rows[: -_LAST_ROWS - 1 : -1])))
         groups = [at for at, row in enumerate(rows) if row.sums_those_below]
-        # Bold rows may also be mere highlights.
+        # Bold rows may be mere highlights, so at least one must add up.
         has_groups = any(self._adds_up_below(*each) for each in pairwise([*groups, len(rows)]))
         for at, row in enumerate(rows):
             words = [text for column in worded if column < len(row.texts) and (text := row.texts[column])]
@@ -112,7 +115,7 @@ class Totals:
                 is_total = True
             elif any(figures[at]):
                 is_total = self._is_total(at, words, is_bare, row.is_bold)
-            else:  # its figures may be noughts, or formulas without a result
+            else:  # its figures may be zeros, or formulas without a result
                 is_total = len(words) == 1 < sum(map(bool, row.texts)) and bool(_IS_TOTAL.fullmatch(words[0]))
             self.sums.add(figures[at], is_total=is_total)
             self.rows.update([at] * is_total)
@@ -121,7 +124,7 @@ class Totals:
                 self._sections.append(at + 1)
 
     def starts_above(self, at: int) -> Sequence[int]:
-        """Where the rows that it adds up may begin."""
+        """The rows at which a sum that ends at `at` may begin."""
         near = () if self._is_spreadsheet else range(max(at - _MOST_SUMMED, 0), at)
         return [0, *near, *(start for start in self._sections[-_MOST_SUMMED:] if start <= at)]
 
@@ -163,7 +166,7 @@ class Totals:
         return is_last and self.sums.give(figures, at, [0], least=3, exactly=True)
 
     def _adds_up_below(self, at: int, stop: int) -> bool:
-        """In any column, the rows that follow it: all before `stop`, or all but a closing total."""
+        """Whether any figure of the row is the sum of the rows below it, up to `stop` or a closing total."""
         return any(
             figure
             and isclose(sum(row[column] for row in self._figures[at + 1 : end]), figure, rel_tol=_ROUNDING)
@@ -172,20 +175,20 @@ class Totals:
         )
 
     def _is_too_small(self, at: int) -> bool:
-        """For a sum: within a plain list of positive figures, and below the last in every column."""
+        """Whether the row cannot be a sum: all figures are positive, and it is less than the row above."""
         if self.rows or len(self._sections) > 1 or not 0 < at < len(self._figures) - 1:
             return False
         pairs = [each for each in zip(self._figures[at], self._figures[at - 1], strict=True) if each[0]]
         return all(0 < own < above for own, above in pairs) and not self._has_losses
 
     def _is_next_size(self, at: int) -> bool:
-        """As in a price list, where the pack of 300 costs what those of 100 and 200 do together."""
+        """Whether the row is a multiple of the one above: a pack of 300 costs the same as 100 plus 200."""
         pairs = list(zip(self._figures[at - 1], self._figures[at], strict=True))
         shares = {round(above / own, 9) for above, own in pairs if own}
         return len({own for _, own in pairs if own}) > 1 and len(shares) == 1 and shares != {0}
 
     def _is_statistic(self, at: int, name: str) -> bool:
-        """An average or the like under a list. Max is also a name, so its figure must be that."""
+        """Whether the row is an average or the like. Max is also a name, so the figure is checked."""
         reckon = _STATISTICS.get(_bare(name))
         if not reckon or at < self._first_summary:
             return False
@@ -194,7 +197,7 @@ class Totals:
         for column, figure in enumerate(self._figures[at]):
             above = [row[column] for n, row in enumerate(self._figures[:at]) if n not in self.rows]
             step = 0.5 * 10 ** -len(f"{figure:f}".rstrip("0").partition(".")[2])
-            # An empty cell may have counted as nought, or not at all.
+            # An empty cell may have counted as zero, or not at all.
             for own in (above, list(filter(None, above))):
                 if figure and len(own) > 1 and abs(reckon(own) - figure) <= step:
                     return True

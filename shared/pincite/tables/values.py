@@ -1,4 +1,4 @@
-"""The values of a column. Its cells together settle its decimal mark and the order of its dates."""
+"""Typing a column's cells. Together they settle the decimal mark and the order of day and month."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -28,12 +28,12 @@ class Value(NamedTuple):
     """A number's digits, or an ISO date."""
     unit: str = ""
     is_whole: bool = False
-    """No scale that the table declares applies: it has a word for its own, or is a workbook's own value."""
+    """The table's scale does not apply: the cell states its own, or holds a workbook's exact value."""
 
 
 @dataclass
 class Conventions:
-    """How many cells could only be read in each way."""
+    """How many cells can be read in only one way, for each way."""
 
     points: int = 0
     commas: int = 0
@@ -47,12 +47,12 @@ class Conventions:
 
 class ColumnReader:
     def __init__(self, texts: Sequence[str], own: Sequence[Any], *, has_points: bool) -> None:
-        """`own` are a workbook's values, or empty. With `has_points`, the decimal mark is known."""
+        """`own` holds a workbook's exact values, or is empty. With `has_points`, the decimal mark is "."."""
         self._texts, self._own, self._has_points = texts, own, has_points
         self._read = {text: _read(text) for text in set(texts)}
         if len(marks := [text for text in texts if text]) > 1 and all(
             text == f"({at})" for at, text in enumerate(marks, start=1)
-        ):  # they number its rows, and are no losses
+        ):  # (1), (2), (3) number the rows, and are not negative figures
             self._read |= dict.fromkeys(marks, Value(TEXT))
         self.conventions = seen = Conventions()
         for each in self._read.values():
@@ -65,10 +65,10 @@ class ColumnReader:
                 )
         self.is_mostly_text = 2 * sum(each == Value(TEXT) for each in self._read.values()) > len(self._read)
         self.doubts: dict[str, str] = {}
-        """One cell for each kind of doubt that is left, with how it was read."""
+        """For each kind of ambiguity that is left, one example and how it was read."""
 
     def values(self, around: Conventions) -> list[Value]:
-        """Where its own cells say nothing, those `around` it may."""
+        """Conventions that the column's own cells do not settle are taken from the tables `around` it."""
         own = self.conventions
         marks = (own.points, own.commas) if own.points or own.commas else (around.points, around.commas)
         orders = (own.day_first, own.month_first) if own.day_first or own.month_first else None
@@ -86,7 +86,7 @@ class ColumnReader:
         return [_with_own(*each, is_divided) for each in zip(values, self._own, strict=True)]
 
     def _typed_mark(self) -> int:
-        """In a workbook: a point, unless the figures that were typed as text can only have a comma."""
+        """A workbook's decimal mark: a point (0), unless figures typed as text can only have a comma (1)."""
         if not self.conventions.commas:
             return 0
         typed = (self._read[t] for t, own in zip_longest(self._texts, self._own) if own is None)
@@ -115,7 +115,7 @@ class ColumnReader:
 
 
 def column_type(values: Sequence[Value], texts: Sequence[str]) -> ColumnType:
-    """That of at least half of the cells that hold anything. One code such as 007 makes codes of them all."""
+    """The type of at least half of the filled cells. One code such as 007 makes the whole column text."""
     counts: Counter[ColumnType] = Counter()
     for holds, count in Counter(value.holds for value in values).items():
         counts[_TYPES.get(holds, "text")] += count * (holds != NOTHING)
@@ -127,14 +127,14 @@ def column_type(values: Sequence[Value], texts: Sequence[str]) -> ColumnType:
 
 
 def _agreed(counts: tuple[int, int]) -> int | None:
-    """Which of two ways has all the evidence."""
+    """0 or 1 if only that way has any evidence. Otherwise None."""
     return None if bool(counts[0]) == bool(counts[1]) else int(bool(counts[1]))
 
 
 def _read(text: str) -> Value | Number | Dates:
     if (
         text.isdecimal() and text.isascii() and text[0] != "0" and len(text) < 10
-    ):  # most figures of most sheets
+    ):  # a fast path for plain integers
         return Value(NUMBER, text)
     if not text or is_nothing(text):
         return Value(NOTHING)
@@ -145,7 +145,7 @@ def _read(text: str) -> Value | Number | Dates:
 
 
 def _is_divided(shown: Value, own: Any) -> bool:
-    """A format may divide by a thousand, for a table that says "in thousands"."""
+    """Whether the cell's number format divides its value, as in a table that says "in thousands"."""
     return (
         isinstance(own, str)
         and shown.holds == NUMBER
@@ -154,16 +154,17 @@ def _is_divided(shown: Value, own: Any) -> bool:
 
 
 def _with_own(shown: Value, own: Any, is_in_divided_column: bool) -> Value:
-    """A workbook's own value wins over its look."""
+    """A workbook's exact value replaces the one read from the cell's text."""
     if isinstance(own, datetime):
         is_a_day = own.time() == time()
         return Value(DATE, own.date().isoformat() if is_a_day else own.isoformat(" ", "seconds"))
-    # Divided, a small value looks like nought.
+    # A small value shows as 0 when it is divided.
     if (
         is_in_divided_column
         and shown.holds == NUMBER
         and (_is_divided(shown, own) or not float(shown.written))
     ):
-        unit = "" if shown.unit.lower() in MONEY_SCALES else shown.unit  # an "M" belongs to the look
+        # an "M" is part of the number format, and no unit
+        unit = "" if shown.unit.lower() in MONEY_SCALES else shown.unit
         return Value(NUMBER, own or shown.written, unit, True)
     return shown if own is None else Value(NUMBER, own, shown.unit, shown.is_whole)

@@ -89,7 +89,7 @@ class BedrockEmbedder:
         return call("Bedrock", attempt, request_seconds(self._settings))[0]
 
     def _embed_patiently(self, over: Event, texts: Sequence[str]) -> list[Vector]:
-        """Under a small quota, giving up would waste the calls that got through: wait while any does."""
+        """Waits out throttling while any call gets through, since giving up would waste those that did."""
 
         def attempt() -> list[Vector]:
             return [] if over.is_set() else self._embed(texts, "search_document")
@@ -113,7 +113,9 @@ class BedrockEmbedder:
         return [unit_vector(row) for row in rows]
 
     def _titan(self, text: str) -> list[float]:
-        """Titan cuts nothing itself and its tokenizer is not public, so a refused text is shortened."""
+        """Titan does not truncate and its tokenizer is not public, so a refused text is shortened and
+        resent.
+        """
         while True:
             try:
                 reply = self._invoke({"inputText": text, "dimensions": self._size, "normalize": True})

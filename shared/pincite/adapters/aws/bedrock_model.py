@@ -85,7 +85,7 @@ class BedrockModel:
             if fewer == extras or self._fault_of_prompt(error, prompt):
                 raise
             return self._open(prompt, fewer)
-        self._extras = extras  # only now is it known that what was left out was the cause
+        self._extras = extras  # remembered only now, when leaving something out has proved to help
         return stream
 
     def _fault_of_prompt(self, error: BaseException | None, prompt: Prompt) -> PinciteError | None:
@@ -98,7 +98,7 @@ class BedrockModel:
 
 
 def _without_refused(extras: Extras, error: ClientError) -> Extras:
-    # A model with no cache denies access. Nova has one, but refuses a point after a tool's result.
+    # A model without a cache denies access. Nova has one, but refuses a cache point after a tool's result.
     if _NO_CACHE.search(str(error)):
         only_turns = extras.caches_turns and "messages" in str(error)
         return replace(extras, caches_turns=False, caches_system=extras.caches_system and only_turns)

@@ -7,7 +7,7 @@ _BY_REGION = {"us-east": "us", "us-west": "us", "eu-": "eu", "ap-southeast-2": "
 
 
 def with_profile(name: str, region: str) -> str:
-    """Claude runs only through an inference profile. We take the Region's own, never `global.`."""
+    """Claude runs only through an inference profile. This adds the Region's own, never `global.`."""
     if not name.startswith("bedrock:anthropic."):
         return name
     for start, geography in _BY_REGION.items():

@@ -1,4 +1,4 @@
-"""One call to AWS: retried while its fault may pass, and failing with one of our own errors."""
+"""One call to AWS: retried while its fault is transient, and failing with one of our own errors."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -107,7 +107,7 @@ def error_code(error: errors.ClientError) -> str:
 
 
 def is_throttling(code: str) -> bool:
-    """Each service has its own spelling, and passes on those of others: `KMS.ThrottlingException`."""
+    """Each service has its own code, and also passes on those of others: `KMS.ThrottlingException`."""
     return _THROTTLING in code.lower() or code.lower() in _OVER_A_QUOTA
 
 
@@ -124,7 +124,7 @@ def refusal(service: str, error: errors.ClientError) -> PinciteError:
 
 
 def require_passing(service: str, operation: str, code: str, message: str) -> None:
-    """For one entry of a batch, which failed under HTTP 200: raises unless it is worth sending again."""
+    """Raises for a batch entry that failed under HTTP 200, unless it is worth sending again."""
     error = refusal(service, errors.ClientError({"Error": {"Code": code, "Message": message}}, operation))
     if not isinstance(error, UnavailableError):
         raise error

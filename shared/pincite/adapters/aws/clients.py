@@ -18,7 +18,7 @@ _SESSION_LOCK = Lock()
 
 @cache
 def session() -> boto3.Session:
-    # boto3 itself reads only AWS_DEFAULT_REGION, where AWS's other tools prefer this one.
+    # boto3 reads only AWS_DEFAULT_REGION, while AWS's other tools prefer AWS_REGION.
     return boto3.Session(region_name=os.environ.get("AWS_REGION") or None)
 
 

@@ -88,13 +88,15 @@ class DynamoDbCatalog:
         self._write([{"PutRequest": {"Item": attributes}} for attributes in stored])
 
     def swap(self, item: Item) -> bool:
-        """Signs its revision, so that a retry after a lost reply can tell its own write from a rival's."""
+        """Signs each write, so that a retry after a lost reply can tell its own write from another
+        writer's.
+        """
         slot, signature = f"writer{item.revision % _REMEMBERED_WRITERS}", {"S": secrets.token_hex(8)}
         request = _swap_request(item, layout.content(item, item.revision + 1) | {slot: signature})
         unanswered = 0
 
         def attempt() -> Attributes | None:
-            """None if it was stored, and otherwise what stood in its way."""
+            """None if the item was stored. Otherwise the item that made the condition fail."""
             nonlocal unanswered
             unanswered += 1
             try:

@@ -60,7 +60,7 @@ def revision_of(stored: Mapping[str, Any]) -> int:
 
 
 def to_item(stored: Mapping[str, Any]) -> Item | None:
-    """None once it has expired: DynamoDB takes days to delete it."""
+    """None if the item has expired, since DynamoDB takes days to delete it."""
     expires_at = float(stored["valid_until"]["N"]) if "valid_until" in stored else None
     if expires_at is not None and expires_at <= time.time():
         return None

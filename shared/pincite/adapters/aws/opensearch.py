@@ -86,7 +86,7 @@ class OpenSearchIndex:
     def _local_boosts(
         self, weights: Mapping[str, float], versions: Collection[VersionKey]
     ) -> dict[str, float]:
-        """Boosts that turn OpenSearch's rarity in the whole index into rarity in these versions."""
+        """Boosts that turn a term's rarity in the whole index into its rarity in these versions."""
         whole, each = self.term_counts(list(weights), Filter(), versions)
         chunks = sum(counts.chunks for counts in each.values())
         return {
@@ -117,7 +117,7 @@ class OpenSearchIndex:
         return call(_SERVICE, attempt, request_seconds(self._settings))
 
     def _bulk(self, actions: Sequence[str]) -> None:
-        """A bulk request answers 200 even when items fail. Those that did are sent again."""
+        """A bulk request answers 200 even when items fail. Failed items are sent again."""
         left = list(actions)
 
         def attempt() -> None:

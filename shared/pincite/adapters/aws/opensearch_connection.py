@@ -34,7 +34,7 @@ class Connection:
         self._settings, self._index = settings, index
 
     def send(self, method: str, path: str, body: Any = None) -> Any:
-        """One try. `path` is below the index's own, which is all that a tenant's role may reach."""
+        """Tries once. `path` is relative to the index, since a tenant's role may reach nothing else."""
         headers = {"content-type": "application/x-ndjson"} if path == "/_bulk" else None
         try:
             return self._client.transport.perform_request(
@@ -64,14 +64,14 @@ class Connection:
 
 
 def fault(status: int, kind: str, reason: str) -> PinciteError:
-    """For a whole request, or for one item of a bulk request."""
-    # By status: Serverless does not promise OpenSearch's names for errors.
+    """Our error for a failed request, or for a failed item of a bulk request."""
+    # The status decides, since Serverless does not promise OpenSearch's names for errors.
     if status == 404:
         return MissingIndexError("The OpenSearch index does not exist yet.")
     if status == 429:
         return BusyError("OpenSearch is throttling requests: try again later, or raise its capacity.")
     if status in (401, 403):
-        # Retried, since a new collection or policy answers so for its first minutes.
+        # This is retried, since a new collection or policy denies access for its first minutes.
         return UnavailableError(
             "OpenSearch denied access: check the role's permissions and the collection's data access and "
             "network policies, which take a few minutes to apply."

@@ -14,7 +14,7 @@ from pincite.search.terms import passage_terms
 Json = dict[str, Any]
 _SHORT_RANGE = 50
 _MOST_TERMS = 65_536
-"""In one `terms` query: the default of `index.max_terms_count`."""
+"""The limit for one `terms` query: the default of `index.max_terms_count`."""
 
 
 def index_definition(dimensions: int, *, serverless: bool) -> Json:

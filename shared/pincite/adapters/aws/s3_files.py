@@ -120,7 +120,7 @@ class S3Files:
                 "S3", lambda: self._client.list_objects_v2(**request), request_seconds(self._settings)
             )
             for entry in page.get("Contents", []):
-                if not entry["Key"].endswith("/"):  # the console's folders
+                if not entry["Key"].endswith("/"):  # a key that ends in "/" is a folder made in the console
                     key = entry["Key"].removeprefix(self._prefix)
                     yield FileInfo(key, entry["Size"], entry["ETag"].strip('"'))
             if not page["IsTruncated"]:
@@ -147,14 +147,14 @@ class S3Files:
             return body.read(), reply["ETag"]
 
     def _download(self, key: str, address: dict[str, Any]) -> "_Download":
-        # One request, where ranges could come from two versions of the object.
+        # One request, since ranged requests could mix two versions of the object.
         reply = self._client.get_object(**address)
         download = _Download(FileInfo(key, reply["ContentLength"], reply["ETag"].strip('"')))
         try:
             with closing(reply["Body"]) as body, download.path.open("wb") as file:
                 shutil.copyfileobj(body, file, 1 << 20)
         except BaseException:
-            download.delete()  # the error's traceback would keep it while the next try needs the room
+            download.delete()  # the error's traceback would keep the file while the retry needs its room
             raise
         return download
 
@@ -175,7 +175,7 @@ class S3Files:
 
 
 class _Download:
-    """A file on disk, which goes when the last of its users lets go of this."""
+    """A file on disk that is deleted when the last reference to this object goes."""
 
     def __init__(self, info: FileInfo) -> None:
         folder = mkdtemp(prefix="pincite-")

@@ -20,7 +20,7 @@ class S3Presigner:
 
     @cached_property
     def _client(self) -> "S3Client":
-        # Left alone, boto3 signs with version 2 in older Regions, and for a host that redirects.
+        # By default, boto3 signs with version 2 in older Regions, and for a host that redirects.
         client: S3Client = make_client(
             "s3",
             read_timeout=10,

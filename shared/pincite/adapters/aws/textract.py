@@ -61,11 +61,11 @@ class _Textract:
         try:
             return call("Textract", attempt, self._settings.aws_retry_seconds)
         except ConfigurationError as error:
-            # Not the document's end: its other pages need no Textract.
+            # This fails one page and not the document, whose other pages may need no Textract.
             raise DocumentError(f"{error} {MEND_AND_REPROCESS}") from error
 
     def _require_region(self) -> None:
-        """Asked only of a host that did not answer, since botocore's list ages."""
+        """Called only after a failed connection, since botocore's list of Regions may be out of date."""
         meta = self._client.meta
         if meta.region_name not in session().get_available_regions("textract", meta.partition):
             raise ConfigurationError(
@@ -116,7 +116,7 @@ def _words(line: TextractBlock, by_id: dict[str, TextractBlock]) -> tuple[tuple[
     children = [
         id for group in line.get("Relationships", []) if group["Type"] == "CHILD" for id in group["Ids"]
     ]
-    # Dividing by the line turns it onto the real axis, with a length of 1.
+    # Complex division by the line's vector gives each point's share of the line's length.
     shares = [[((point - start) / (end - start)).real for point in _ends(by_id[id])] for id in children]
     return tuple((first, last) for first, last in shares)
 

@@ -32,9 +32,9 @@ class _Header(BaseModel):
 
 class _Manifest(_Header):
     times: dict[HomePath, Annotated[int, Field(ge=0, lt=2**63)]]
-    """When each file was written, in nanoseconds: by this an upload is known to be unchanged."""
+    """When each file was written, in nanoseconds. That is how an upload is known to be unchanged."""
     twins: dict[HomePath, HomePath]
-    """An upload and its pinned copy are one file, and are stored once."""
+    """From a hard link to the name that it is stored under. An upload and its pinned copy are one file."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -57,7 +57,7 @@ def write_archive(folder: Path, path: Path) -> None:
         for file in sorted(each for each in folder.rglob("*") if each.is_file()):
             name, status = file.relative_to(folder).as_posix(), file.stat()
             if not re.match(_IN_A_HOME, name, re.ASCII):
-                continue  # not ours: a file manager's, say
+                continue  # not ours: a file manager may have left it
             if (first := first_names.setdefault(status.st_ino, name)) != name:
                 twins[name] = first
             else:
@@ -70,7 +70,7 @@ def write_archive(folder: Path, path: Path) -> None:
 
 
 class Archive:
-    """A backup of which every byte has been read and found sound."""
+    """A backup whose every byte has been read and checked."""
 
     def __init__(self, archive: zipfile.ZipFile, path: Path) -> None:
         self._archive = archive

@@ -20,14 +20,14 @@ class Database:
     def __init__(
         self, path: Path, schema: str = "", *, pragmas: str = "", indexes: str = "", remedy: str = REPAIR
     ) -> None:
-        """`pragmas` and `schema` make a new file. `indexes` are added to an older one too."""
+        """`pragmas` and `schema` set up a new file. `indexes` are added to an existing one too."""
         self.path, self._remedy = path, remedy
         self._schema, self._pragmas, self._indexes = schema, pragmas, indexes
         self._connection: sqlite3.Connection | None = None
         self._opened: tuple[int, int | None] | None = None
         self._lock = threading.RLock()
         self.generation = 0
-        """Rises with each new connection: what was read through an earlier one may be of another file."""
+        """Rises with each new connection, so that a cache can tell that the file may have been replaced."""
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -86,7 +86,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        # Switching to WAL does not wait for other connections, so newcomers take turns.
+        # Switching to WAL fails instead of waiting for other connections, so new connections take turns.
         with FileLock(self.path.with_suffix(".lock")):
             connection = sqlite3.connect(
                 self.path, _LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
@@ -99,6 +99,7 @@ class Database:
                     f"BEGIN IMMEDIATE; {self._schema}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
                 )
             elif found < FORMAT_VERSION and self._schema:
-                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")  # the tables are the same
+                # no table has changed between formats
+                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         connection.executescript(f"PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; {self._indexes}")
         return connection

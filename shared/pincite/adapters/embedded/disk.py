@@ -1,4 +1,4 @@
-"""What the system's refusal to store something means to a user."""
+"""Turning the system's disk errors into messages for a user."""
 
 import errno
 import os
@@ -12,12 +12,12 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def nearest_folder(path: Path) -> Path:
-    """The path itself or the nearest above it, of those that are folders."""
+    """The path if it is a folder, or else its nearest existing parent."""
     return next(each for each in (path, *path.parents) if os.access(each, os.F_OK) and each.is_dir())
 
 
 def disk_error(path: Path, error: OSError | sqlite3.OperationalError) -> UnavailableError:
-    """SQLite says "disk I/O error" or "unable to open database file", whatever the cause."""
+    """Finds the real cause, since SQLite only says "disk I/O error" or "unable to open database file"."""
     code = getattr(error, "sqlite_errorname", "")
     if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return BusyError(f"Another process is keeping {path} locked: try again.")

@@ -37,7 +37,8 @@ class FolderFiles:
                 temporary.write_bytes(content)
                 _stamp(temporary)
             elif content.parent.name == TEMPORARY:
-                # Fetched from a store like this one, where no file is ever changed in place.
+                # It was fetched from a store like this one, which never changes a file in place, so a link is
+                # safe.
                 link_or_copy(content, temporary)
             else:
                 shutil.copyfile(content, temporary)
@@ -95,7 +96,7 @@ class FolderFiles:
                     (self._root / folder).rmdir()
 
     def identity(self) -> str:
-        # A name, not a file's content, so that nobody can see it half written.
+        # The identity is a file's name and not its content, so that nobody can see it half written.
         folder = self._root / _IDENTITY
         if not any(folder.glob("*")):
             folder.mkdir(parents=True, exist_ok=True)
@@ -134,12 +135,12 @@ class FolderFiles:
             yield
         except OSError as error:
             if error.filename and not error.filename2 and not Path(error.filename).is_relative_to(self._root):
-                raise  # the caller's own file
+                raise  # the fault is with the caller's own file
             raise disk_error(path, error) from error
 
 
 def _slices(name: str) -> list[str]:
-    """Short enough for any file system; none starts with a dot, which would hide it."""
+    """Cuts a name into pieces that any file system takes. None starts with a dot, which would hide it."""
     return re.findall(rf".{{1,{_LONGEST_NAME}}}\.?", name) or [""]
 
 
@@ -153,7 +154,7 @@ def link_or_copy(source: Path, target: Path) -> None:
 
 
 def _stamp(path: Path) -> None:
-    """The kernel's own stamps are too coarse to tell two quick writes of one size apart."""
+    """Sets an exact time, since the kernel's is too coarse to tell two quick writes of one size apart."""
     now = time.time_ns()
     os.utime(path, ns=(now, now))
 

@@ -24,7 +24,7 @@ class Home:
     folder: Path
 
     def databases(self) -> list[Database]:
-        """Those that exist, the catalog first."""
+        """The databases that exist, the catalog first."""
         derived = [self.folder / QUEUE, *sorted((self.folder / INDEXES).glob("*.sqlite"))]
         found = [Database(self.folder / CATALOG, remedy=catalog.REMEDY), *map(Database, derived)]
         return [database for database in found if database.path.exists()]
@@ -48,7 +48,7 @@ class Home:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{folder}.lock"):
-                shutil.rmtree(folder, ignore_errors=True)  # a killed process's
+                shutil.rmtree(folder, ignore_errors=True)  # a killed process may have left it
                 folder.mkdir()
                 try:
                     yield folder
@@ -59,7 +59,9 @@ class Home:
 
     @contextmanager
     def partial_beside(self, path: Path) -> Iterator[Path]:
-        """A hidden name to write under, while `scratch` is held. The next call clears a killed process's."""
+        """A hidden path to write to, while `scratch` is held. The next call deletes one left by a killed
+        process.
+        """
         note, partial = self.folder / _LAST_PARTIAL, path.absolute().with_name(f".{uuid4().hex}{_PARTIAL}")
         with suppress(OSError):
             if (left := Path(os.fsdecode(note.read_bytes()))).suffix == _PARTIAL:
@@ -72,7 +74,9 @@ class Home:
             note.unlink()
 
     def take_over(self, other: Path) -> None:
-        """Moves that home's stores here, in place of these. A copy of the rules is always in place."""
+        """Replaces this home's stores with those of `other`. A copy of the access rules is in place
+        throughout.
+        """
         for name in (INDEXES, FILES, UPLOADS):
             shutil.rmtree(self.folder / name, ignore_errors=True)
             if (other / name).exists():

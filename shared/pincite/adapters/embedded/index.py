@@ -33,8 +33,10 @@ def _block_number(batch: Batch) -> int:
 
 
 class LocalIndex:
-    """A search of a few documents reads only those. A wider one reads the whole index, in blocks that stay
-    in memory, so that a write by any process costs the next search one block."""
+    """A search of a few documents reads only those. A wider one keeps the whole index in memory.
+
+    The index is held in blocks, so after a write by any process the next search reads only one block again.
+    """
 
     def __init__(self, folder: Path, embedder_name: str) -> None:
         self._store = IndexStore(folder / f"{index_name(embedder_name)}.sqlite", embedder_name)
@@ -138,7 +140,7 @@ class LocalIndex:
         changes = self._store.changes()
         if changes == self._changes:
             return
-        if changes[0] != self._changes[0]:  # in another file, the same positions hold other batches
+        if changes[0] != self._changes[0]:  # the file was replaced, so nothing cached is valid
             self._blocks = {}
             self._read_version.cache_clear()
         versions, blocks = defaultdict(list), defaultdict(list)

@@ -1,4 +1,4 @@
-"""Chunks' vectors and postings as arrays: stored a batch at a time, searched many batches at a time."""
+"""Chunks' vectors and postings as arrays. They are stored in batches, and searched many batches at once."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

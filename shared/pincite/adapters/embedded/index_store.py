@@ -28,7 +28,7 @@ _OF_VERSION = "WHERE document_id = ? AND version = ?"
 
 class Batch(NamedTuple):
     position: int
-    """How many chunks had ever been added before it, so it is never used twice."""
+    """How many chunks had ever been added before this batch, so no position is used twice."""
     version: VersionKey
 
 
@@ -38,7 +38,7 @@ class IndexStore:
         self._embedder_name = embedder_name
 
     def missing(self, passages: Sequence[Passage]) -> list[int]:
-        """The places in `passages` of those that are not stored."""
+        """The indexes of the passages that are not stored yet."""
         first, last = passages[0], passages[-1]
         with self._database.reading() as database:
             rows = database.execute(
@@ -71,7 +71,8 @@ class IndexStore:
             database.execute(f"DELETE FROM passages {_OF_VERSION}", version)
             database.execute("UPDATE state SET changes = changes + 1")
         with self._database.reading() as database:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log would keep the text
+            # otherwise the log would keep the deleted text
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def count(self, version: VersionKey) -> int:
         with self._database.reading() as database:
@@ -80,7 +81,7 @@ class IndexStore:
             )
 
     def changes(self) -> tuple[int, int]:
-        """Which file this is, and how often it has been written."""
+        """The connection's generation, and how often the file has been written."""
         with self._database.reading() as database:
             return self._database.generation, database.execute("SELECT changes FROM state").fetchone()[0]
 
@@ -99,7 +100,7 @@ class IndexStore:
         return sorted(Batch(position, (id, version)) for position, id, version in rows)
 
     def read(self, batches: Sequence[Batch]) -> list[tuple[VersionKey, Packed]]:
-        """Those that have not been deleted since they were listed."""
+        """Skips batches that have been deleted since they were listed."""
         query = "SELECT chunks, postings, vectors FROM batches WHERE position = ?"
         with self._database.reading() as database:
             return [(b.version, Packed(*row)) for b in batches for row in database.execute(query, b[:1])]
@@ -107,6 +108,6 @@ class IndexStore:
     def passages(self, addresses: Sequence[tuple[str, int, int]]) -> list[Passage | None]:
         query = f"SELECT json FROM passages {_OF_VERSION} AND chunk_index = ?"
         with self._database.reading() as database, database:
-            database.execute("BEGIN")  # one lock on the file, not one a row
+            database.execute("BEGIN")  # locks the file once, not once for each row
             rows = [database.execute(query, address).fetchone() for address in addresses]
         return [Passage.model_validate_json(row[0]) if row else None for row in rows]

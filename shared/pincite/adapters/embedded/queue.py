@@ -37,9 +37,9 @@ class Lease:
     id: int
     job: Job
     attempts: int
-    """Runs that were started and counted, this one included."""
+    """How often the job has been started, including this time but not the `waits`."""
     waits: int
-    """Runs that ended in "later" and were not."""
+    """How often the job was put off because something was busy."""
 
 
 class SqliteQueue:
@@ -127,7 +127,7 @@ class SqliteQueue:
             path.unlink(missing_ok=True)
 
     def leave(self) -> None:
-        """Lets others take whatever this worker still holds."""
+        """Releases this worker's jobs to other workers."""
         if self._lock.is_locked:
             self._lock.release(force=True)
             (self._locks / self._worker).unlink(missing_ok=True)

@@ -12,12 +12,13 @@ from pincite.adapters.embedded.home import FILES, QUEUE, UPLOADS, Home
 
 @contextmanager
 def snapshot(home: Home) -> Iterator[Path]:
-    """A folder laid out as the home is. It has no queue: the records say what is left to do."""
+    """A folder laid out like the home. It has no queue, since the records say what is left to do."""
     catalog, *indexes = (database for database in home.databases() if database.path.name != QUEUE)
     with home.scratch() as copy:
         with ExitStack() as stack:
             stack.enter_context(closing(catalog))
-            # Meanwhile no version goes live or is retired, so every file that a record names stays.
+            # While the catalog is locked no version goes live or is retired, so every file that a record
+            # names stays.
             with catalog.writing():
                 readers = {each.path: stack.enter_context(each.frozen()) for each in (catalog, *indexes)}
                 for store in (UPLOADS, FILES):

@@ -1,4 +1,4 @@
-"""Works the local queue."""
+"""Running the jobs of the local queue."""
 
 import logging
 import time
@@ -11,7 +11,7 @@ from pincite.ports.services import Services
 _logger = logging.getLogger("pincite")
 _MOST_WAITS = 40
 _MOST_WAITS_TO_PUBLISH = 4
-"""The embedded index shows a chunk at once, so one that it lacks by then is lost."""
+"""The embedded index shows a chunk at once, so a chunk that is still missing after a few waits is lost."""
 _LONGEST_DELAY = 30
 _POLL_SECONDS = 0.05
 _IDLE_POLL_SECONDS = 0.25

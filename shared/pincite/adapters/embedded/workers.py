@@ -1,4 +1,4 @@
-"""The local pool: worker processes, started when there is enough work to pay for them."""
+"""The local pool of worker processes, which start only when there is enough work to be worth it."""
 
 import json
 import logging
@@ -51,13 +51,13 @@ class Workers:
 
         self._work_while(unfinished, report)
         self._sweep()
-        # What that or an interrupted command left is finished too, unless someone else is at it.
+        # Also finish jobs left by the sweep or by an interrupted command, unless another process is working.
         self._queue.reclaim()
         if not self._background and self._queue.is_unattended():
             self.drain()
 
     def finish_removing(self, names: Sequence[str]) -> None:
-        """Runs those documents' jobs and no others, then sweeps, unless that goes on in the background."""
+        """Runs only those documents' jobs. Then it sweeps, unless the background thread does that."""
         for name in names:
             while work_one(self._services, self._queue, name):
                 pass
@@ -129,7 +129,7 @@ class Workers:
                 self._processes.append(self._spawn())
 
     def _spawn(self) -> "subprocess.Popen[bytes]":
-        # The pool has a process a core already; threads inside each would only contend.
+        # The pool already has one process for each core, so threads inside each would only compete.
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
         command = [sys.executable, "-P", "-m", self._program]
         process = subprocess.Popen(

@@ -22,7 +22,7 @@ class CallDelta(BaseModel):
     id: str | None = None
     function: _Function | None = None
     extra_content: Any = None
-    """Gemini's signature."""
+    """Gemini's thought signature, which must be sent back with the call."""
 
 
 class StreamDelta(BaseModel):
@@ -40,7 +40,7 @@ class StreamDelta(BaseModel):
 
     @property
     def thoughts(self) -> dict[str, str]:
-        """By the field that they came in."""
+        """The reasoning, by the name of the field that it came in."""
         fields = {"reasoning": self.reasoning, "reasoning_content": self.reasoning_content}
         return {name: text for name, text in fields.items() if text and isinstance(text, str)}
 

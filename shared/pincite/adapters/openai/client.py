@@ -1,4 +1,4 @@
-"""OpenAI's SDK, pointed at our endpoint and deaf to its own environment variables."""
+"""OpenAI's SDK, pointed at our endpoint and made to ignore its own environment variables."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,9 @@ _AZURE_VERSION = "api-version"
 class _Sdk(OpenAI):
     @property
     def default_headers(self) -> dict[str, str | Omit]:
-        """Its own add OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, meant for another host."""
+        """The SDK's would add OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, meant for
+        OpenAI.
+        """
         kind = "application/json"
         return {"Accept": kind, "Content-Type": kind, "User-Agent": self.user_agent}
 
@@ -30,18 +32,20 @@ class Client:
             raise ConfigurationError("PINCITE_OPENAI_BASE_URL is not a web address.") from error
         key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else ""
         self._headers: dict[str, str | Omit] = {"Authorization": f"Bearer {key}" if key else Omit()}
-        if key and _AZURE_VERSION in url.params:  # these routes document a bearer only for Entra's tokens
+        # Azure documents a bearer token only for Entra, and `api-key` for keys
+        if key and _AZURE_VERSION in url.params:
             self._headers["api-key"] = key
         self._sdk = _Sdk(
-            api_key="unused",  # given none, it reads OPENAI_API_KEY
-            base_url=url.copy_with(query=None),  # the query would have each route appended to it
+            api_key="unused",  # without one, the SDK reads OPENAI_API_KEY
+            base_url=url.copy_with(query=None),  # the SDK would append each route after the query
             default_query=dict(url.params),
             max_retries=0,
             timeout=httpx2.Timeout(120, connect=5),
-            http_client=httpx2.Client(),  # the SDK's own follows redirects, and takes `api-key` along
+            # the SDK's default client follows redirects, and would send `api-key` to the new host
+            http_client=httpx2.Client(),
         )
         self.address = self._sdk.base_url.copy_with(username=None, password=None)
-        """Without what may be secret."""
+        """The base URL without credentials, for use in messages."""
 
     def chat(self, body: Mapping[str, Any], timeout: float) -> Stream[Any]:
         chunks: Stream[Any] = self._sdk.chat.completions.create(
@@ -50,7 +54,7 @@ class Client:
         return chunks
 
     def properties(self, model: str, timeout: float) -> Any:
-        """llama.cpp's account of itself, which lies beside `/v1`."""
+        """llama.cpp's description of itself, from `/props` beside `/v1`."""
         base = self._sdk.base_url
         url = base.copy_with(path=f"{base.path.removesuffix('/').removesuffix('/v1')}/props")
         options: RequestOptions = {"headers": self._headers, "params": {"model": model}, "timeout": timeout}

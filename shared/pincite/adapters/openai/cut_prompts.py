@@ -1,6 +1,6 @@
-"""Whether a server read all of a prompt. One that cuts it says nothing, and its tokenizer is not at hand.
+"""Detecting a server that silently cuts a prompt to fit its context.
 
-A low count of tokens is only a hint. The proof is that a longer prompt counts no more.
+We lack its tokenizer, so a low token count is only a hint. The proof is that a padded prompt counts no more.
 """
 
 from collections.abc import Callable
@@ -12,26 +12,26 @@ from pincite.ports.models import Message, Prompt
 _PADDING_TOKENS = 32
 PADDING = " x" * _PADDING_TOKENS
 _COUNTING_TOKENS = 16
-"""The shortest reply that every service lets one ask for."""
+"""The lowest `max_tokens` that every service accepts."""
 _TRUSTED_SHARE = 0.75
-"""Of our estimate. Ollama keeps under half of a prompt, which falls below this with any usual tokenizer."""
+"""A count above this share of our estimate is trusted. When Ollama cuts a prompt, it keeps under half."""
 _LEAST_SHARE = 0.55
-"""Without the proof, a count below this share is taken for a cut."""
+"""If the padded prompt cannot be counted, a count below this share is taken for a cut."""
 _SHARE_STEP = 0.05
-"""A proof stands for later prompts with the same instructions, whose share is the same to this step."""
+"""One proof covers later prompts with the same instructions and the same share, rounded to this step."""
 _ROUNDS_REMEMBERED = 1000
 
 
 @dataclass(frozen=True)
 class _Round:
-    """A prompt that was read whole. The next of its tool loop is judged by what it adds."""
+    """A prompt that was read whole. The next prompt of its tool loop is judged by what it adds."""
 
     read: int = 0
     text: int = 0
     pictures: int = 0
-    """Our estimates of their tokens."""
+    """`text` and `pictures` are our estimates of their tokens."""
     text_share: float = 1
-    """The least of our estimate that the loop's text has proved to take."""
+    """The lowest ratio of counted to estimated tokens that this loop's text has shown."""
 
 
 class CutDetector:
@@ -44,7 +44,7 @@ class CutDetector:
         self._rounds: dict[int, _Round] = {}
 
     def is_cut(self, prompt: Prompt, read: int, count: Callable[[Prompt], int]) -> bool:
-        """`read` is the server's count for `prompt`, and `count` fetches another's. 0 means unknown."""
+        """`read` is the server's token count for `prompt`, or 0 if unknown. `count` asks it for another's."""
         if not read or read == self._cut_at:
             return bool(read)
         last = self._rounds.get(_key(replace(prompt, messages=prompt.messages[:-2])), _Round())
@@ -60,7 +60,7 @@ class CutDetector:
             kind = prompt.system, round(read / (this.text + pictures) / _SHARE_STEP)
             if (last.read or kind not in self._proved_whole) and self._proves_cut(prompt, this, kind, count):
                 return True
-            if more_pictures:  # some models take a picture as a few hundred tokens, whatever its size
+            if more_pictures:  # some models count a picture as a few hundred tokens, whatever its size
                 left = max(more_read - more_text * last.text_share, 0)
                 self._picture_share = min(self._picture_share, left / more_pictures)
             elif more_read > 0:
@@ -89,7 +89,7 @@ def _key(prompt: Prompt) -> int:
 
 
 def _padded(prompt: Prompt) -> Prompt:
-    """In the oldest turn, which is the first that a server drops."""
+    """Pads the oldest turn, which is the first that a server drops."""
     first, *rest = prompt.messages
     messages = [Message(first.role, *first.parts, PADDING), *rest]
     return replace(prompt, messages=messages, max_tokens=_COUNTING_TOKENS)

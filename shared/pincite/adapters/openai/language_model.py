@@ -23,11 +23,11 @@ from pincite.ports.models import BrokenCallError, Finish, NoToolsError, Prompt, 
 from pincite.settings import Settings
 
 _BROKEN = (openai.APIConnectionError, httpx2.HTTPError)
-"""The SDK lets the second through while it reads a refusal."""
+"""The SDK raises httpx2's own errors while it reads the body of a refusal."""
 _HUNG_UP = (httpx2.RemoteProtocolError, httpx2.ReadError, httpx2.WriteError)
 """llama.cpp closes a connection after each stream, sometimes just as the next request is sent on it."""
 _COUNTING_SHARE = 0.5
-"""Of the time that is left: a count that comes late must not cost a reply that is whole."""
+"""Checking for a cut may use this share of the time left, so that it cannot make a complete reply late."""
 _PROPERTIES_SECONDS = 2
 
 
@@ -84,7 +84,7 @@ class OpenAiModel:
         self._knows_template = True
 
     def _cut_to(self, prompt: Prompt, read: int, deadline: float) -> tuple[int | None, Usage]:
-        """`read` if the server cut the prompt, and what it cost to find out."""
+        """The token count if the server cut the prompt, and the usage spent on finding out."""
         usage = Usage()
 
         def count(other: Prompt) -> int:
@@ -121,7 +121,8 @@ class OpenAiModel:
                 NoToolsError, "it cannot call them while it reasons, nor stop reasoning"
             )
         refusal = self._refusal(response, prompt)
-        # vLLM refuses a limit that its context has no room for. Given none, it allows what room there is.
+        # vLLM refuses a `max_tokens` that its context has no room for. Without one, it uses the room that is
+        # left.
         if is_limited and isinstance(refusal, PromptTooLongError):
             return self._open(prompt, deadline, is_limited=False)
         raise refusal
@@ -155,7 +156,8 @@ class OpenAiModel:
         status, reason = response.status_code, reason_in(response)
         if status in (401, 403):  # the reason may repeat part of the key
             return ConfigurationError(f"{self._address} refused the key: check PINCITE_OPENAI_API_KEY.")
-        if lack := self._abilities.lack_in(reason, prompt):  # llama.cpp says it with a 500, OpenRouter a 404
+        # llama.cpp sends this with a 500, and OpenRouter with a 404
+        if lack := self._abilities.lack_in(reason, prompt):
             return lack
         if status == 404:
             return ConfigurationError(f"{self._address} has no model named {self._model}{reason}.")

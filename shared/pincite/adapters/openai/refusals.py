@@ -13,7 +13,7 @@ _TOO_LONG = re.compile(r"too (?:long|large|many|big)|length|context|tokens|excee
 
 
 def reason_in(response: Response) -> str:
-    """The server's own words, ready to follow ours in a sentence; or ""."""
+    """The server's reason as ": its words", to append to our message. Empty if it gave none."""
     try:
         return reason_of(response.json())
     except ValueError:
@@ -39,6 +39,6 @@ def busy(message: str, response: Response) -> BusyError:
 
 
 def is_too_long(response: Response) -> bool:
-    """llama.cpp says so with a 500."""
+    """Status 500 is included because llama.cpp uses it for this."""
     is_refused = response.status_code in (400, 422, 500)
     return response.status_code == 413 or (is_refused and bool(_TOO_LONG.search(reason_in(response))))

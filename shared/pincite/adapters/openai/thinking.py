@@ -9,7 +9,9 @@ class Thinking:
     """Drops the reasoning with which some servers open the reply itself, and leading white space."""
 
     def __init__(self, *, is_open: bool) -> None:
-        """`is_open`: the model's last reply ended reasoning that it had not begun, so this one will too."""
+        """`is_open`: the reply starts within reasoning, with no <think>, as the model's previous reply
+        did.
+        """
         self._is_open, self._seen = is_open, ""
         self._held: str | None = ""
 
@@ -29,5 +31,5 @@ class Thinking:
         return "" if undecided else held
 
     def rest(self) -> str:
-        """What was held back as reasoning that never came to an end."""
+        """Text that was held back as reasoning, but turned out to be the reply."""
         return self._held if self._held and not self._held.startswith(_THINK) else ""

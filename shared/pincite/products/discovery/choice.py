@@ -20,7 +20,10 @@ _PAGES_OF_A_GROUP = 4
 
 
 def discover(document_map: DocumentMap, pages: Sequence[PageView]) -> list[OutlineEntry]:
-    """Bookmarks, then the printed contents, then headings. A later one wins only by being much finer."""
+    """Tries bookmarks, then the printed contents, then headings.
+
+    A later source must find many more to win.
+    """
     marks = [mark for mark in document_map.bookmarks if 1 <= mark.page_number <= len(pages)]
     best = _products(
         [OutlineEntry(clean_title(mark.title), mark.page_number, level=mark.level) for mark in marks], pages
@@ -41,7 +44,7 @@ def _by_headings(pages: Sequence[PageView]) -> list[OutlineEntry]:
     for outline, overshadowed in heading_outlines(pages):
         found = _products(outline, pages)
         if len(pages) > 2 and len({entry.first for entry in found} - {1}) < 2:
-            continue  # the cover, or one page's own headings
+            continue  # these are only the cover, or the headings of one page
         leading = sum(entry.first not in overshadowed for entry in found)
         if 2 * leading >= len(found) and leading > _FINER * most and not _are_parts(found, best, pages):
             best, most = found, leading
@@ -67,7 +70,10 @@ def _are_long(entries: Sequence[OutlineEntry]) -> bool:
 def _are_groups(
     coarse: Sequence[OutlineEntry], fine: Sequence[OutlineEntry], pages: Sequence[PageView]
 ) -> bool:
-    """A product may be long and have titles of its own, so each finer entry must bring its own measures."""
+    """Whether the `coarse` entries are groups of the `fine` ones.
+
+    A long product may have subheadings too, so nearly every finer entry must have measures of its own.
+    """
     measured = sum(any(page.has_measures for page in opening_pages(entry, pages)) for entry in fine)
     complete = measured >= _NEARLY_ALL * len(fine) or _are_listings(fine, pages)
     return complete and _are_long(coarse) and not _are_parts(fine, coarse, pages)
@@ -76,7 +82,10 @@ def _are_groups(
 def _are_parts(
     fine: Sequence[OutlineEntry], coarse: Sequence[OutlineEntry], pages: Sequence[PageView]
 ) -> bool:
-    """True for "Made to last" under "Luna", whose name goes on; false for "Luna" under "Chairs"."""
+    """Whether the `fine` entries are parts of the `coarse` products.
+
+    True for "Made to last" under "Luna", since its page names Luna again. False for "Luna" under "Chairs".
+    """
     if not coarse or _misses_much(coarse, fine) or _are_listings(fine, pages):
         return False
     parents = {page: entry for entry in coarse for page in range(entry.first + 1, entry.last + 1)}
@@ -89,7 +98,7 @@ def _share_pages(entries: Sequence[OutlineEntry]) -> bool:
 
 
 def _are_listings(entries: Sequence[OutlineEntry], pages: Sequence[PageView]) -> bool:
-    """Several to a page, each a picture's caption or with the same labels under it as the others."""
+    """Whether the entries stand several to a page, as captions of pictures or each with the same labels."""
     if not _share_pages(entries):
         return False
     counts = Counter(entry.first for entry in entries)

@@ -1,4 +1,4 @@
-"""The outline that a document prints for itself."""
+"""The outline from a document's printed table of contents."""
 
 import re
 from collections import Counter, defaultdict
@@ -22,7 +22,7 @@ _PAGES_TO_A_SECTION = 6
 
 
 def printed_outline(pages: Sequence[PageView], labels: Sequence[str | None]) -> list[OutlineEntry]:
-    """Each way of reading a page as contents is tried, and the pages that it points at decide."""
+    """Tries every layout of a contents page on every page, and keeps what the target pages confirm."""
     tried = [
         (page, pairs)
         for page in pages
@@ -36,7 +36,7 @@ def printed_outline(pages: Sequence[PageView], labels: Sequence[str | None]) -> 
         entries, confirmed = locator.locate(pairs, page)
         if confirmed >= max(_least_confirmed(pairs), most[page.number] + 1):
             lists[page.number], most[page.number] = entries, confirmed
-    # An alphabetical index has terms as well as products, so it serves only where nothing else does.
+    # An alphabetical index lists terms as well as products, so it is the last resort.
     in_order = {page: entries for page, entries in lists.items() if _is_in_page_order(entries)} or lists
     return _joined(in_order, max(in_order, key=most.__getitem__)) if in_order else []
 
@@ -62,7 +62,7 @@ def _is_in_page_order(entries: Sequence[OutlineEntry]) -> bool:
 
 
 def _joined(lists: dict[int, list[OutlineEntry]], main: int) -> list[OutlineEntry]:
-    """The main list with the pages that continue it, and each list that opens a section of its own."""
+    """The main contents page, the pages that continue it, and any contents page of a single section."""
     sources = {main}
     for step in (-1, 1):
         sources.update(takewhile(lists.__contains__, count(main, step)))
@@ -73,7 +73,8 @@ def _joined(lists: dict[int, list[OutlineEntry]], main: int) -> list[OutlineEntr
             sources.add(page)
             covered.update(entry.first for entry in entries)
     outline = [entry for page in sorted(sources) for entry in lists[page]]
-    # What opens with a contents page of its own is a section. Without a name, it only ends what precedes it.
+    # An entry that opens with its own contents page is a section. It loses its name, and only marks where the
+    # product before it ends.
     return [
         replace(entry, name="")
         if entry.first in sources or (entry.first + 1 in sources and entry.first > min(sources))
@@ -95,7 +96,7 @@ class _Locator:
                 self._found_on[names[place]].append(page.number)
 
     def locate(self, pairs: Sequence[Pair], source: PageView) -> tuple[list[OutlineEntry], int]:
-        """The entries, and how many of them their pages bear out."""
+        """The entries, and how many of them are confirmed by the pages that they point at."""
         ways = [[self._printed.candidates(pair.reference) for pair in pairs]]
         for per_page in (1, 2):  # a spread holds two printed pages
             offsets = self._offsets(pairs, source, per_page)
@@ -129,7 +130,7 @@ class _Locator:
         return OutlineEntry(name, first, last if last > first else 0, pair.level)
 
     def _is_proven(self, entry: OutlineEntry) -> bool:
-        """Its words are on the very page, and are not found just anywhere."""
+        """Whether the entry's name is on the page that it points at, and not on most other pages too."""
         common = len(self._found_on.get(entry.name, ())) > max(len(self._pages) / 2, 8)
         pictured = self._pages[entry.first - 1].word_count < 5
         on_page = replace(entry, last=0 if pictured else entry.first)

@@ -29,9 +29,9 @@ class Pair(NamedTuple):
     reference: str
     level: int = 0
     above: str = ""
-    """The line before it, if that has no page of its own: the title's first half, or a group's name."""
+    """The line above, if it has no page number: the title's first half, or a group's name."""
     indented: bool = False
-    """Whether the title starts to the right of that line."""
+    """Whether the title starts to the right of the line above."""
 
 
 def readings(page: PageView) -> Iterator[list[Pair]]:
@@ -80,7 +80,7 @@ def _pair(title: TextLine, reference: str) -> Pair:
 
 
 def _title_then_page(row: Sequence[TextLine]) -> Iterator[Pair]:
-    """ "LUNA .... 4", in any number of columns."""
+    """Reads "LUNA .... 4", in any number of columns."""
     title = None
     for place, cell in enumerate(row):
         numbered_next = place + 1 < len(row) and _reference(row[place + 1])
@@ -110,7 +110,7 @@ def _with_lines_above(pairs: Sequence[Pair], stacks: Sequence[tuple[TextLine, Te
 
 
 def _table_column(rows: Sequence[Sequence[TextLine]], across: float, pages_left: float) -> Iterator[Pair]:
-    """A table with its names in the column at `across` and its pages last. A row may take two lines."""
+    """Reads a table with names in the column at `across` and pages last. A row may take two lines."""
     title = None
     for row in rows:
         title = next((cell for cell in row if cell.left <= across <= cell.right), title)
@@ -129,23 +129,23 @@ def _page_then_title(row: Sequence[TextLine]) -> Iterator[Pair]:
 
 
 def _in_grid(title: TextLine, number: TextLine) -> Pair | None:
-    """A grid of pictures, with a name and a page one above the other."""
+    """Reads a grid of pictures, each with a name and a page number one above the other."""
     reference = _reference(number)
     return _pair(title, reference) if reference and not title.text.isdigit() else None
 
 
 def _in_columns(pairs: Sequence[Pair]) -> list[Pair]:
-    """In reading order, each with the level that its indent shows."""
+    """Puts the pairs in reading order, and gives each the level that its indent shows."""
     edges = _steps((pair.title.left for pair in pairs), _COLUMN_GAP)
     placed = [(edges[bisect_right(edges, pair.title.left) - 1], pair) for pair in pairs]
     placed.sort(key=lambda found: found[0])
     indents = _steps((pair.title.left - edge for edge, pair in placed), _ALIGNED)
-    if len(indents) > _MOST_LEVELS:  # centred or ragged
+    if len(indents) > _MOST_LEVELS:  # the titles are centred or ragged, so indents mean nothing
         indents = []
     return [pair._replace(level=bisect_right(indents, pair.title.left - edge)) for edge, pair in placed]
 
 
 def _steps(places: Iterable[float], gap: float) -> list[float]:
-    """The first of each cluster."""
+    """The smallest value of each cluster of places."""
     ordered = sorted(set(places))
     return ordered[:1] + [place for before, place in pairwise(ordered) if place - before > gap]

@@ -11,7 +11,7 @@ _WORDS_OF_A_SHORT_PAGE = 150
 
 
 def reads_as_catalogue(entries: Sequence[OutlineEntry], pages: Sequence[PageView]) -> bool:
-    """Most entries open with measures; or they are named like things, and are brands or have few words."""
+    """True if most entries open with measures. Failing that, they must look like brands or captions."""
 
     def most(holds: Callable[[str, PageView], bool]) -> bool:
         passing = sum(
@@ -31,7 +31,7 @@ def reads_as_catalogue(entries: Sequence[OutlineEntry], pages: Sequence[PageView
 
 
 def _is_brand(name: str, page: PageView) -> bool:
-    """Written in capitals, or as a code, even in the middle of a sentence."""
+    """Whether the name is written in capitals even in the middle of a sentence."""
     return name.isupper() and any(name in line.text and not line.text.isupper() for line in page.lines)
 
 

@@ -30,7 +30,7 @@ class _Title(NamedTuple):
 
 
 def heading_outlines(pages: Sequence[PageView]) -> Iterator[Headings]:
-    """From the largest type to the smallest, and last the running headers."""
+    """One outline for each size of type, largest first, and last one from the running headers."""
     body = _body_size(pages)
     titles = [title for page in pages for title in _titles(page, body)]
     recurring = _recurring(_appearances(titles))
@@ -50,7 +50,7 @@ def heading_outlines(pages: Sequence[PageView]) -> Iterator[Headings]:
 
 
 def _names_among(appearances: Sequence[OutlineEntry]) -> list[OutlineEntry]:
-    """A title that keeps coming back is a subheading, and a size used mostly for those names no products."""
+    """Drops titles that keep recurring, which are subheadings. If those are the majority, drops all."""
     recurring = _recurring(appearances)
     named = [entry for entry in appearances if name_key(entry.name) not in recurring]
     return named if 2 * sum(not is_other_matter(entry.name) for entry in named) >= len(appearances) else []
@@ -62,7 +62,7 @@ def _recurring(appearances: Iterable[OutlineEntry]) -> set[str]:
 
 
 def _appearances(titles: Iterable[_Title]) -> list[OutlineEntry]:
-    """A title repeated on the next page, or on the next but one, is the same appearance."""
+    """A title repeated within the next two pages counts once."""
     last_seen: dict[str, int] = {}
     found = []
     for title in titles:
@@ -77,7 +77,9 @@ def _appearances(titles: Iterable[_Title]) -> list[OutlineEntry]:
 def _from_first_mention(
     entries: Sequence[OutlineEntry], taken: set[int], titles: dict[int, list[str]]
 ) -> list[OutlineEntry]:
-    """On a spread, the largest print of a name may be on the second page."""
+    """Starts a product a page earlier if a title there names it: on a spread, the large name may come
+    second.
+    """
     return [
         replace(entry, first=before)
         if (before := entry.first - 1) not in taken
@@ -106,7 +108,7 @@ def _body_size(pages: Sequence[PageView]) -> float:
 
 
 def _titles(page: PageView, body: float) -> Iterator[_Title]:
-    """What stands out, and on a page of pictures their captions."""
+    """The lines that stand out, and the captions on a page of pictures."""
     prominent = [line for line in page.lines if line.in_title or line.size >= body * _LARGER_THAN_BODY]
     plain = [line for line in page.lines if line not in prominent] if page.is_pictures else []
     captions = [
@@ -129,7 +131,7 @@ def _blocks(lines: Sequence[TextLine]) -> list[list[TextLine]]:
 
 
 def _by_size(titles: Sequence[_Title]) -> list[list[_Title]]:
-    """Largest first. A size within a few percent of the one before it is the same."""
+    """Groups the titles by size, largest first. Sizes within a few per cent of each other are one."""
     ranks: dict[float, int] = {}
     rank, before = -1, float("inf")
     for size in sorted({title.size for title in titles}, reverse=True):

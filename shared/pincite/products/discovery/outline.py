@@ -47,14 +47,14 @@ def products_in(outline: Sequence[OutlineEntry], pages: Sequence[PageView]) -> l
 
 
 def stands(entry: OutlineEntry, pages: Sequence[PageView]) -> bool:
-    """Most of its words are on its first pages: outlines shorten and misspell what the page prints."""
+    """Whether most of the name's words are on its first pages. Outlines shorten and misspell names."""
     wanted = set(terms(entry.name))
     printed = frozenset().union(*(page.terms for page in opening_pages(entry, pages)))
     return bool(wanted) and len(wanted & printed) >= _SHARE_OF_NAME_ON_PAGE * len(wanted)
 
 
 def opening_pages(entry: OutlineEntry, pages: Sequence[PageView]) -> Sequence[PageView]:
-    """Two, since a product often opens with a full-page picture."""
+    """The entry's first two pages, since a product often opens with a full-page picture."""
     return pages[entry.first - 1 : min(entry.first + 1, entry.last or len(pages))]
 
 
@@ -67,7 +67,7 @@ def _tree(outline: Sequence[OutlineEntry]) -> list[_Branch]:
         branch = _Branch(entry)
         (path[-1].children if path else roots).append(branch)
         path.append(branch)
-    while len(roots) == 1 and roots[0].children:  # the document's own title
+    while len(roots) == 1 and roots[0].children:  # a single root is the document's own title
         roots = roots[0].children
     return roots
 
@@ -125,7 +125,7 @@ def _sections(branch: _Branch, repeated: set[str]) -> list[OutlineEntry]:
 
 
 def _grouped_pages(roots: Sequence[_Branch], groups: Sequence[list[OutlineEntry]]) -> range | None:
-    """Where the products start, if most of them come in groups with no single ones in between."""
+    """The pages on which grouped products start, if most are grouped and no single one lies in between."""
     grouped = [group for root, group in zip(roots, groups, strict=True) if group and group != [root.entry]]
     firsts = [entry.first for group in grouped for entry in group]
     if len(grouped) < 2 or 2 * len(firsts) <= sum(map(len, groups)):
@@ -148,7 +148,7 @@ def _with_ends(
 
 
 def _last_page(entry: OutlineEntry, usual_length: int, pages: Sequence[PageView]) -> int:
-    """Nothing says where the last product ends: it is as long as the others, or as its name goes on."""
+    """Nothing marks the last product's end. It gets the usual length, and any next pages that name it."""
     last = min(entry.first + usual_length - 1, len(pages))
     while last < len(pages) and is_named(entry.name, pages[last].text):
         last += 1
@@ -158,7 +158,7 @@ def _last_page(entry: OutlineEntry, usual_length: int, pages: Sequence[PageView]
 def _without_odd_ends(
     entries: list[OutlineEntry], grouped: range, pages: Sequence[PageView]
 ) -> list[OutlineEntry]:
-    """Drops front and back matter, which lacks the labels that product pages share, or stands in no group."""
+    """Drops front and back matter: entries outside the groups, or without the labels that products share."""
     labels = [frozenset().union(*(page.labels for page in opening_pages(entry, pages))) for entry in entries]
     counts = Counter(label for own in labels for label in own)
     shared = {label for label, count in counts.items() if max(len(entries) / 3, 3) <= count < len(entries)}

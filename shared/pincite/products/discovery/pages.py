@@ -65,7 +65,7 @@ class PageView:
 
     @cached_property
     def lines(self) -> list[TextLine]:
-        """The level ones, in reading order."""
+        """The horizontal lines, in reading order."""
         text, offset = self.stored.text, self.stored.start_position
         titles = (region for region in self.stored.regions if region.type == "TITLE")
         in_titles = {at for title in titles for at in range(title.start_position, title.end_position)}
@@ -96,7 +96,7 @@ class PageView:
 
     @cached_property
     def is_pictures(self) -> bool:
-        """Few words, and either a picture or nothing to say that it is a page of data."""
+        """Whether it has few words, and either a picture or no measures."""
         pictured = any(region.type == "IMAGE" for region in self.stored.regions)
         few = (
             self.word_count <= _WORDS_ON_A_PAGE_OF_PICTURES
@@ -106,6 +106,6 @@ class PageView:
 
     @cached_property
     def has_measures(self) -> bool:
-        """Sizes, ratings, prices or part numbers, and more than prose has in passing."""
+        """Whether it has more sizes, ratings, prices or part numbers than ordinary prose has."""
         count = len(_MEASURE.findall(self.stored.text)) + len(set(_PART_NUMBER.findall(self.stored.text)))
         return count >= max(self.word_count / _WORDS_PER_MEASURE, 1)

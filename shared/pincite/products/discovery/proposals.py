@@ -1,4 +1,4 @@
-"""What a generative model is asked about a catalogue, and which of its proposals are believed."""
+"""Asking a language model for a catalogue's products, and checking what it proposes."""
 
 import json
 import re
@@ -27,7 +27,7 @@ _OBJECT = re.compile(r"\{[^{}]{0,2000}\}")
 
 
 def digests(pages: Sequence[PageView], most_tokens: int) -> list[str]:
-    """One message for each run of pages. With the instructions, it keeps within `most_tokens`."""
+    """One message for each run of pages. Each fits in `most_tokens` together with the instructions."""
     runs: list[list[str]] = []
     room = 0
     for line in (_digest(page) for page in pages if page.text.strip()):
@@ -41,7 +41,7 @@ def digests(pages: Sequence[PageView], most_tokens: int) -> list[str]:
 
 
 def believed(reply: str, pages: Sequence[PageView]) -> Iterator[OutlineEntry]:
-    """The proposals whose names stand on the pages given for them."""
+    """The proposals whose names really are on the pages given for them."""
     for found in _OBJECT.finditer(reply):
         with suppress(ValueError, RecursionError, InvalidRequestError):
             (row,) = parse_entries([json.loads(found[0])], 1)
@@ -51,7 +51,7 @@ def believed(reply: str, pages: Sequence[PageView]) -> Iterator[OutlineEntry]:
 
 
 def with_proposals(found: Sequence[OutlineEntry], proposed: Sequence[OutlineEntry]) -> list[OutlineEntry]:
-    """A proposal adds nothing if a longer or shorter form of its name was found on the same pages."""
+    """Adds the proposals, except where a longer or shorter form of the name was found on the same pages."""
     known, offered = (NameFinder([entry.name] for entry in entries) for entries in (found, proposed))
     pairs = [(old, new) for old, entry in enumerate(found) for new in offered.find(entry.name)]
     pairs += [(old, new) for new, entry in enumerate(proposed) for old in known.find(entry.name)]

@@ -24,7 +24,7 @@ _MAX_WORDS = 14
 
 
 def clean_title(title: str) -> str:
-    """Without a file name's underscores and ending, a list's numbering, or "(continued)"."""
+    """The title without a file name's underscores and suffix, a list's numbering, or "(continued)"."""
     plain = " ".join(title[: 2 * MAX_NAME_CHARACTERS].replace("_", " ").split())
     return _TRAILING.sub("", _NUMBERING.sub("", _BULLET.sub("", plain))).strip(" .:,;–-…*†‡")
 
@@ -36,12 +36,12 @@ def is_other_matter(title: str) -> bool:
 
 
 def reads_as_topic(title: str) -> bool:
-    """True for "Charging the battery". One product may be called so, but not many."""
+    """True for "Charging the battery". A catalogue has few product names like that."""
     return bool(_SENTENCE.search(name_key(title)))
 
 
 def without_section_numbers(titles: Sequence[str]) -> list[str]:
-    """ "2.1" is a section only where most titles are numbered, from 1 on: not in "2.5 Ton Jack"."""
+    """Strips numbers like "2.1" only if most titles are numbered from 1, so "2.5 Ton Jack" keeps its own."""
     numbers = [_SECTION_NUMBER.match(title) for title in titles]
     distinct = {number[0] for number in numbers if number}
     if len(distinct) < 0.7 * sum(map(bool, titles)) or not distinct & {"1 ", "1.1 "}:

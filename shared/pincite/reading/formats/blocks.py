@@ -15,7 +15,7 @@ from pincite.reading.pictures.sizes import is_icon
 _LONGEST_HEADING = 200
 _LONGEST_UNMARKED_HEADING = 100
 _MOST_WORDS_BEFORE_A_STOP = 10
-"""A heading's style is also used to number clauses, which are sentences."""
+"""A longer text that ends in a full stop is a sentence, even in a heading's style: clauses often use one."""
 _LOWEST_LEVEL = 6
 _BLANK_LINE = re.compile(r"\n{2,}")
 _BRACKETED = re.compile(r"\[(\w{1,3})\]")
@@ -25,14 +25,14 @@ _BRACKETED = re.compile(r"\[(\w{1,3})\]")
 class Block:
     type: RegionType
     text: str = ""
-    """Of a table, its title if the blocks above it do not give that."""
+    """For a table: its title, unless the blocks above it give one."""
     level: int | None = None
     grid: Grid | None = None
     is_bold: bool = False
     detail: str | None = None
     """What a citation calls it: "footnote 2"."""
     cell: tuple[int, int] | None = None
-    """Its row and column in a sheet."""
+    """Its row and column in a worksheet."""
     quote_depth: int = 0
     """How many quotations it stands within."""
     picture: ShownPicture | None = None
@@ -40,7 +40,7 @@ class Block:
 
 @dataclass
 class Words:
-    """A paragraph, as its runs of text come."""
+    """A paragraph that is being built from its runs of text."""
 
     pieces: list[str] = field(default_factory=list)
     is_bold: bool = True
@@ -55,17 +55,19 @@ class Words:
         self.pieces += [text] if text else []
 
     def add_equation(self, text: str) -> None:
-        """A fraction after a whole number must not join it."""
+        """Adds a space after a digit, so that 2 and 1/2 do not become 21/2."""
         follows_figure = bool(self.pieces) and self.pieces[-1][-1:].isdigit()
         self.add(" " * (follows_figure and text[:1].isdigit()) + text)
 
     @property
     def text(self) -> str:
-        """With the line breaks that were typed."""
+        """The text, with any line breaks that were typed."""
         return "\n".join(clean_typed(line) for line in "".join(self.pieces).split("\n")).strip()
 
     def blocks(self, level: int | None = None, lead: str = "") -> list[Block]:
-        """A heading if it has a level and is short enough for one. `lead` is its bullet or number."""
+        """A heading if it has a level and is short enough, or else paragraphs. `prefix` is a bullet or
+        number.
+        """
         if not (text := self.text):
             return []
         text = f"{lead} {text}".lstrip()
@@ -77,12 +79,12 @@ class Words:
 
 
 def notes(lead: str, text: str, detail: str, cell: tuple[int, int] | None = None) -> Iterator[Block]:
-    """Each says what it is, wherever it is quoted."""
+    """A note's blocks. Each opens with `prefix`, such as "Footnote 2", so that a quote shows what it is."""
     return (Block("COMMENT", each, detail=detail, cell=cell) for each in with_lead(lead, clean_typed(text)))
 
 
 def picture_block(content: Content, size: Size | None, crop: Crop = UNCROPPED) -> list[Block]:
-    """None for an icon. It counts as bold, so that a bold cell stays so with a picture in it."""
+    """Empty for an icon. The block counts as bold, so that a bold cell with a picture stays bold."""
     return [] if is_icon(size) else [Block("IMAGE", is_bold=True, picture=ShownPicture(content, size, crop))]
 
 
@@ -95,7 +97,7 @@ def without_pictures(blocks: Iterable[Block]) -> list[Block]:
 
 
 def on_one_line(blocks: Sequence[Block]) -> str:
-    """As a table's cell holds them."""
+    """The blocks' text on one line, as a table's cell holds it."""
     texts = (
         "; ".join(", ".join(filter(None, row)) for row in block.grid.rows) if block.grid else block.text
         for block in blocks
@@ -104,14 +106,14 @@ def on_one_line(blocks: Sequence[Block]) -> str:
 
 
 def has_more_than_page_numbers(margin: str) -> bool:
-    """Of a header or footer whose numbers are gone, and may have left "Page of"."""
+    """Whether a header or footer, whose numbers were removed, says more than "Page of"."""
     return any(map(str.isalnum, re.sub(r"(?i)\b(?:page|of)\b", "", margin)))
 
 
 def with_places(blocks: Sequence[Block]) -> list[Block]:
-    """So that each can be cited: what stands under no heading is counted."""
+    """Numbers the blocks above the first heading ("paragraph 2"), so that each can be cited."""
     placed, counts = list(blocks), {"paragraph": 0, "table": 0}
-    # Many writers mark no heading as one, and only make it bold or capitals.
+    # Many authors use no heading styles, and only set their headings in bold or capitals.
     if sum(block.type == "TITLE" for block in blocks) <= 1:
         placed = [
             replace(block, type="TITLE", text=on_one_line([block]), level=2)

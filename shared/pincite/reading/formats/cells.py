@@ -12,7 +12,7 @@ _NO_VALUE = re.compile(r"\?+|tb[acd]", re.IGNORECASE)
 
 
 class FileCell(NamedTuple):
-    """One that holds text. Rows and columns may be numbered with gaps."""
+    """A cell that holds text. Row and column numbers may have gaps."""
 
     row: int
     column: int
@@ -21,7 +21,7 @@ class FileCell(NamedTuple):
     rows: int = 1
     columns: int = 1
     value: str | datetime | None = None
-    """A workbook's own digits or date, where its text may not give them exactly."""
+    """A workbook's exact digits or date, which the text may show rounded."""
 
     @property
     def last_column(self) -> int:
@@ -29,11 +29,11 @@ class FileCell(NamedTuple):
 
 
 FileRow = list[FileCell]
-"""From the left, and never empty."""
+"""Cells from left to right. A row is never empty."""
 
 
 def form_starts(rows: Sequence[FileRow]) -> list[int]:
-    """The columns of labels, if it is a form: each bold or ending in a colon, with its value beside it."""
+    """If the rows are a form, the columns of its labels. A label is bold or ends in a colon."""
     labels = {cell.column for row in rows for cell in row if len(row) > 1 and _is_label(cell)}
     pairs = [cell for row in rows if len(row) > 1 for cell in row]
     is_form = all(_is_label(cell) == (cell.column in labels) for cell in pairs)
@@ -42,7 +42,7 @@ def form_starts(rows: Sequence[FileRow]) -> list[int]:
 
 
 def parted(rows: Sequence[FileRow], starts: Sequence[int]) -> list[list[FileRow]]:
-    """Side by side, each from one of those columns on."""
+    """Splits the rows into tables that stand side by side, one from each column in `starts`."""
     sides: list[dict[int, FileRow]] = [{} for _ in starts]
     for cell in (cell for row in rows for cell in row):
         sides[max(bisect_right(starts, cell.column) - 1, 0)].setdefault(cell.row, []).append(cell)
@@ -62,7 +62,7 @@ def is_bold(row: FileRow) -> bool:
 
 
 def may_be_header(row: FileRow) -> bool:
-    """Names, where data would have figures or the dashes that stand for none."""
+    """Whether the row has only words: no figures, and no dashes that stand for missing ones."""
     return not has_figures(row) and not any(lacks_value(cell.text) for cell in row[1:])
 
 

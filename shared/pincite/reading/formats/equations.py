@@ -13,11 +13,11 @@ _BEFORE_AN_OPERAND, _AFTER_AN_OPERAND = "=≈≠<>≤≥+-−±([{,;", "=≈≠<
 class EquationTerm(NamedTuple):
     text: str
     shape: Literal["plain", "closed", "fraction", "scripted", "several"] = "plain"
-    """What is closed has brackets of its own."""
+    """A "closed" term has its own brackets."""
 
 
 def row(terms: Iterable[EquationTerm]) -> EquationTerm:
-    """Side by side."""
+    """Writes the terms side by side."""
     found = [each for each in terms if each.text]
     if len(found) == 1:
         return found[0]

@@ -23,13 +23,13 @@ class Grid:
     column_numbers: list[int]
     groups: list[int]
     bold_rows: list[int]
-    """Those whose label is set apart by it."""
+    """The rows with a bold label. Empty if most rows have one."""
     values: list[list[str | datetime | None]]
-    """Empty unless a cell has one."""
+    """A workbook's exact values. Empty if no cell has one."""
 
 
 def make_grid(rows: Sequence[FileRow], marked_header_rows: int = 0, *, expects_header: bool = False) -> Grid:
-    """Without the rows and columns in which no text begins."""
+    """Rows and columns in which no text begins are dropped."""
     row_numbers = [row[0].row for row in rows]
     column_numbers = sorted({cell.column for row in rows for cell in row})
     places = {number: at for at, number in enumerate(column_numbers)}
@@ -66,6 +66,6 @@ def make_grid(rows: Sequence[FileRow], marked_header_rows: int = 0, *, expects_h
 
 
 def _groups(rows: Sequence[FileRow], first: int) -> list[int]:
-    """As in a pivot table: the body opens with a bold row of sums, and its parts follow."""
+    """The bold rows that sum the rows below them, as in a pivot table."""
     bold = [at for at in range(first, len(rows)) if rows[at][0].is_bold and has_figures(rows[at][1:])]
     return bold if bold[:1] == [first] and 1 < len(bold) <= (len(rows) - first + 1) // 2 else []

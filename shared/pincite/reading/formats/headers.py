@@ -34,7 +34,7 @@ def count_header_rows(
 def _opens_with_header(rows: Sequence[FileRow], columns: Sequence[int], expects_header: bool) -> bool:
     first, below = rows[0], rows[1 : 1 + _ROWS_COMPARED]
     if len(first) == 1 and first[0].column == columns[0]:
-        # A title across the table, with the names of the columns under it.
+        # The first row may be a title across the table, with the column names under it.
         return len(rows) > 2 and len(rows[1]) > 1 and _opens_with_header(rows[1:], columns, expects_header)
     if first[0].column != columns[0] or (is_bold(first) and not all(map(is_bold, below))):
         return True
@@ -44,7 +44,7 @@ def _opens_with_header(rows: Sequence[FileRow], columns: Sequence[int], expects_
         return True
     if may_be_header(first) and (expects_header or len(columns) > 2):
         return True
-    # Two columns are as often names beside their values, unless a word stands over a column of one type.
+    # Two columns may be labels and values. They have a header only if a word heads a column of one type.
     return any(
         not is_amount(cell.text) and any(map(str.isalnum, cell.text)) and _stands_over_values(cell, below)
         for cell in first[1:]
@@ -60,7 +60,7 @@ def _stands_over_values(cell: FileCell, below: Sequence[FileRow]) -> bool:
 
 
 def _differs_from_column(cell: FileCell, below: Sequence[FileRow]) -> bool:
-    """A size or a quantity over prices is a figure too, but is not written like them."""
+    """A header such as "500 ml" over prices is a figure too, but it is written in another pattern."""
     shapes = {_DIGITS.sub("0", each.text) for row in below for each in row if each.column == cell.column}
     return len(below) > 1 and bool(shapes) and _DIGITS.sub("0", cell.text) not in shapes
 
@@ -98,7 +98,8 @@ def column_names(rows: Sequence[list[str]], merged: Sequence[MergedCell]) -> lis
         wide = [each for each in merged if each.row == at and each.last_column > each.column]
         names = list(row) if wide or at == len(rows) - 1 else _spread(row, rows[at + 1])
         for each in wide:
-            if each.column or sum(map(bool, row)) > 1:  # a title is said once, over the labels
+            # a title across the whole table is not repeated for each column
+            if each.column or sum(map(bool, row)) > 1:
                 names[each.column : each.last_column + 1] = [row[each.column]] * (
                     each.last_column - each.column + 1
                 )
@@ -114,7 +115,7 @@ def column_names(rows: Sequence[list[str]], merged: Sequence[MergedCell]) -> lis
 
 
 def _spread(row: list[str], below: list[str]) -> list[str]:
-    """A name that is typed once over several columns stands at their left end, or else at their right."""
+    """Copies a name that heads several columns, but is typed once at their left or right end, to each."""
     names, named = row[1:], [at for at, name in enumerate(row[1:]) if name]
     if not named or 2 * len(named) > sum(map(bool, below[1:])):
         return list(row)

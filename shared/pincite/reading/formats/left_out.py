@@ -1,4 +1,4 @@
-"""What a reader did not read, and the warnings that say so. One odd part never loses a file."""
+"""What a reader did not read, and the warnings that say so. A damaged part never fails the whole file."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,17 +14,17 @@ _MOST_PLACES = 30
 
 @dataclass
 class Unread:
-    """Of a whole file."""
+    """The parts of one file that were not read."""
 
     place: str = ""
-    """Where the reader is, which it keeps up to date: "on slide 3"."""
+    """Where the reader is now, such as "on slide 3". The reader keeps this up to date."""
     objects: list[tuple[str, str]] = field(default_factory=list)
-    """Embedded ones, which are read as files of their own: each one's path in the file, and its place."""
+    """The path and place of each embedded object. These are read as files of their own."""
     _parts: list[str] = field(default_factory=list)
 
     @contextmanager
     def if_it_fails(self, what: str) -> Iterator[None]:
-        """Lists the part that the block was reading, and goes on after the block."""
+        """If the `with` block fails, lists `what` as unread and carries on."""
         try:
             yield
         except (DocumentError, MemoryError, ImportError):
@@ -36,10 +36,10 @@ class Unread:
         self._parts.append(f"{what} {self.place}".rstrip())
 
     def embedded(self, path: str | None) -> None:
-        """One without a path is a link to another file."""
+        """Records an embedded object. One without a path is a link to another file, and is not read."""
         if not path:
             self.part("a linked object")
-        else:  # in Word the place is a quotation, which would make a poor name
+        else:  # the place becomes part of a name, so Word's (a quotation) is dropped
             self.objects.append((path, self.place if self.place.startswith("on s") else ""))
 
     def warnings(self) -> list[str]:
@@ -49,7 +49,7 @@ class Unread:
 
 @dataclass
 class LeftOut:
-    """Of a file, or of one of its slides or sheets."""
+    """Whether a file, a slide or a worksheet had hidden or struck text."""
 
     unread: Unread = field(default_factory=Unread)
     hidden: bool = False

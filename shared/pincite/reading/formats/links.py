@@ -14,13 +14,13 @@ _LONGEST_LABEL = 120
 
 @dataclass
 class Links:
-    """Gathers them until the reader is at a place for notes."""
+    """Collects links until the reader reaches a place where notes can stand."""
 
     _waiting: list[tuple[str, str]] = field(default_factory=list)
     _seen: set[tuple[str, str]] = field(default_factory=set)
 
     def add(self, label: str, address: str) -> None:
-        """Not one within the file or the site, nor one whose words are its address."""
+        """Skips links within the file or the site, and links whose words are their address."""
         label, address = clean_typed(label), clean_typed(address)
         found = _ADDRESS.fullmatch(address)
         if label and found and found[1] not in label and (label, address) not in self._seen:

@@ -26,7 +26,7 @@ _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "
 
 
 def header(message: EmailMessage, name: str) -> str:
-    """As words, without parsing its addresses, which are often malformed."""
+    """A header's decoded text. Addresses are not parsed, since they are often malformed."""
     return _header_words(_raw_header(message, name))
 
 
@@ -36,10 +36,10 @@ def _raw_header(message: EmailMessage, name: str) -> str:
 
 
 def _header_words(raw: str) -> str:
-    """The library would decode them too, but knows fewer labels than mail programs use."""
+    """Decodes encoded words. The `email` package knows fewer charset names than mail programs use."""
     words = []
     for at, piece in enumerate(_ENCODED_WORDS.split(raw)):
-        # Only Japanese mail has bare escapes in a header.
+        # Only Japanese mail has raw escape characters in a header.
         pieces = [(piece.encode(errors="surrogateescape"), "iso-2022-jp" if "\x1b" in piece else "utf-8")]
         if at % 2:
             with suppress(HeaderParseError):
@@ -51,7 +51,7 @@ def _header_words(raw: str) -> str:
 def _filename(part: EmailMessage) -> str:
     bare = Message()
     for name in ("Content-Disposition", "Content-Type"):
-        # As Latin-1, its bytes pass through unchanged.
+        # Latin-1 lets the bytes pass through unchanged.
         bare[name] = _raw_header(part, name).encode(errors="surrogateescape").decode("latin-1")
     found = bare.get_param("filename", header="Content-Disposition") or bare.get_param("name") or ""
     if isinstance(found, tuple):
@@ -60,7 +60,7 @@ def _filename(part: EmailMessage) -> str:
 
 
 def leaves_of(part: EmailMessage) -> Iterator[EmailMessage]:
-    """Of alternatives, only the one that a mail program shows."""
+    """The parts that hold content. Of alternative bodies, it keeps the one that a mail program shows."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
         return
@@ -80,7 +80,7 @@ def is_body(part: EmailMessage) -> bool:
 
 
 def attachments_among(leaves: Sequence[EmailMessage]) -> Iterator[EmailMessage]:
-    """Without signatures, and the pictures that stand in the body. Plain text shows none that it names."""
+    """Leaves out signatures, and pictures that an HTML body shows in place."""
     pages = (text_of(each) for each in leaves if is_body(each) and each.get_content_subtype() == "html")
     shown = {unquote(address) for page in pages for address in _PART_ADDRESS.findall(page)}
     for part in leaves:
@@ -109,7 +109,7 @@ def _has_words(part: EmailMessage) -> bool:
 
 
 def body_blocks(part: EmailMessage, leaves: Sequence[EmailMessage], left_out: LeftOut) -> list[Block]:
-    """`leaves` hold the pictures that it shows."""
+    """`leaves` are searched for the pictures that the body shows."""
     if part.get_content_subtype() != "html":
         return paragraphs(unflowed(part))
     from pincite.reading.formats.web.pages import fragment_blocks
@@ -134,7 +134,7 @@ def attached(part: EmailMessage) -> PackedFile:
         inner = cast(EmailMessage, part.get_payload(0))
         name = name or header(inner, "Subject")[:LONGEST_NAME].replace("/", "-") or "forwarded"
         return PackedFile(f"{name.removesuffix('.eml')}.eml", partial(inner.as_bytes, policy=policy.compat32))
-    if not format_of(name):  # its name may have no ending, or be missing
+    if not format_of(name):  # the name may be missing, or have no suffix
         ending = next((each.suffixes[0] for each in FORMATS.values() if each.media_type == kind), "")
         is_telling = kind not in ("text/plain", "application/octet-stream")
         name = f"{name or 'unnamed'}{ending}" if ending and is_telling else name or kind

@@ -1,4 +1,4 @@
-"""What an Office file really is. Programs that export one often write something simpler under its ending."""
+"""An Office file's real format. Exporters often write HTML or CSV, and give it an Office suffix."""
 
 import re
 from email import message_from_bytes, policy
@@ -16,9 +16,9 @@ _KINDS: dict[FileKind, tuple[str, tuple[str, ...]]] = {
     "xlsx": ("a workbook", (".xlsx", ".xls", ".xlsb", ".ods", ".html", ".csv")),
 }
 _EXPORTED_AS = (".doc", ".rtf", ".xls")
-"""The endings under which Office opens a web page or plain text."""
+"""Office opens a web page or plain text that has one of these suffixes."""
 _BARE_WORKBOOK = re.compile(rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00")
-"""Excel 2 to 4 had no container."""
+"""Files of Excel 2 to 4 have no container, and start with this record."""
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html|head|body|meta|style|table|div|p|h\d)\b", re.IGNORECASE)
 _OFFICE_XML = re.compile(r"<(?:\w+:)?(?:Workbook|wordDocument|package)\s[^>]*xmlns")
 _WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/related", re.IGNORECASE)
@@ -26,7 +26,7 @@ _SAMPLE_BYTES = 4096
 
 
 def unmasked(data: bytes, name: str, kind: FileKind, limits: Limits) -> tuple[str, bytes]:
-    """The ending that it should have, and the bytes for that format's reader."""
+    """The suffix that the file should have, and the bytes for that format's reader."""
     if found := office_suffix(data, name, limits):
         suffix = found
     elif data.startswith(ZIP_FILE):

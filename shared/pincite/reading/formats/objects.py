@@ -18,11 +18,11 @@ from pincite.reading.formats.office.ole_objects import object_file, object_in
 from pincite.settings.limits import Limits
 
 _Objects = Iterator[tuple[str, Callable[[], bytes]]]
-"""Each one's place, and what gives its bytes."""
+"""Each object's place, and a function that reads its bytes."""
 
 _LISTS_OBJECT = re.compile(rb'/(?:oleObject|package)"|full-path="(?:\./)?Object ')
 _OBJECT_FOLDER = re.compile(r"ObjectPool/[^/]+|MBD[0-9A-F]{8}")
-"""Of a .doc or an .xls file."""
+"""An object's folder in a .doc or an .xls file."""
 _RTF_OBJECT = re.compile(rb"\\objdata\b([\s0-9A-Fa-f]*)")
 _SLIDES = "PowerPoint Document"
 # The types of a .ppt file's records.
@@ -55,7 +55,7 @@ def embedded_files(data: bytes, name: str, limits: Limits) -> Iterator[PackedFil
 def _in_package(data: bytes, name: str, limits: Limits) -> _Objects:
     archive = open_archive(data, name, limits)
     lists = (each for each in archive.namelist() if each.endswith((".rels", "/manifest.xml")))
-    # A chart's workbook is none: the chart is read for itself.
+    # A chart's workbook is skipped, since the chart itself is read.
     if any(_LISTS_OBJECT.search(archive.read(each)) for each in lists if "/charts/" not in each):
         # Only the reader knows which of them are shown, and are not hidden or deleted.
         for path, place in dict(read_whole(data, name, limits).objects).items():
@@ -66,7 +66,7 @@ def _in_package(data: bytes, name: str, limits: Limits) -> _Objects:
 
 
 def _repacked(archive: ZipFile, path: str) -> bytes:
-    """OpenDocument keeps an object of its own kind as a folder."""
+    """Zips an embedded OpenDocument object, which is stored as a folder."""
     content, folder = BytesIO(), f"{path}/"
     entries = archive.read("META-INF/manifest.xml").decode().split("<")
     with ZipFile(content, "w") as copy:
@@ -80,7 +80,8 @@ def _repacked(archive: ZipFile, path: str) -> bytes:
 def _in_rich_text(data: bytes) -> _Objects:
     def read(digits: bytes) -> bytes:
         content, at = bytes.fromhex("".join(digits.decode().split())), 8
-        for _ in ("class", "topic", "item"):  # each after its length, as the object itself then is
+        # each of these fields, and then the object, is preceded by its length
+        for _ in ("class", "topic", "item"):
             at += 4 + unpack_from("<I", content, at)[0]
         return content[at + 4 :][: unpack_from("<I", content, at)[0]]
 

@@ -10,7 +10,7 @@ from pincite.reading.formats.left_out import Unread
 from pincite.reading.pictures.sizes import MOST_PICTURE_BYTES, PIXELS_PER_INCH, RASTER_FORMATS
 
 Content = bytes | Callable[[int], bytes]
-"""A picture's bytes, or what reads at most so many of them."""
+"""A picture's bytes, or a function that reads at most a given number of them."""
 
 
 class ShownPicture(NamedTuple):
@@ -21,7 +21,7 @@ class ShownPicture(NamedTuple):
 
 @dataclass
 class PictureLoader:
-    """Of one file, whose reader has little memory to spare."""
+    """Loads one file's pictures within a budget of bytes, since the reader's memory is limited."""
 
     _room: int = MOST_PICTURE_BYTES
     _loaded: dict[Content, bytes | None] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class PictureLoader:
 
 
 def natural_size(data: bytes, *, is_on_the_web: bool = False) -> Size | None:
-    """By its header. A browser pays no heed to the resolution that it states."""
+    """The size that the picture's header gives. A browser ignores the resolution stated there."""
     from PIL import Image
 
     with Unread().if_it_fails("the size of a picture"):

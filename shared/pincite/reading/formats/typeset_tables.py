@@ -1,4 +1,4 @@
-"""Tables in Word and HTML, whose cells also serve to align signs and to make space."""
+"""Tables in Word and HTML, where cells are also used to align signs and to lay out the page."""
 
 import re
 from collections import defaultdict
@@ -20,12 +20,12 @@ _BEFORE_FIGURE = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥])\(?|\(")
 _AFTER_FIGURE = re.compile(r"%?\)%?|%")
 _LONGEST_CELL = 2_000
 _LONGEST_MARK = 5
-"""Of a bullet, a tick box or a clause's number that has a column to itself."""
+"""The longest bullet, tick box or clause number that has a column to itself."""
 _MARK = re.compile(r"\W{1,2}|o|\(\w{1,3}\)|\w{1,2}[.)]|\d+(?:\.\d+)+\.")
 
 
 def table_blocks(contents: Sequence[tuple[FileCell, list[Block]]], marked_header_rows: int) -> list[Block]:
-    """A table, and the tables and pictures in it, unless it only places text. Each cell has its blocks."""
+    """A table, followed by the tables and pictures inside it. One that only lays out text gives that text."""
     whole = contents
     contents = [(cell, worded) for cell, own in whole if (worded := without_pictures(own))]
     cells = [cell._replace(text=on_one_line([b for b in own if not b.grid])) for cell, own in contents]
@@ -49,7 +49,7 @@ def table_blocks(contents: Sequence[tuple[FileCell, list[Block]]], marked_header
 def _inner_tables(
     contents: Sequence[tuple[FileCell, list[Block]]], rows: Sequence[FileRow]
 ) -> Iterator[Block]:
-    """Each is titled by the label of its row and the head of its column."""
+    """The tables inside cells, each titled with its cell's row label and column header."""
     for cell, own in contents:
         for block in (each for each in own if each.grid):
             labels = [row[0] for row in rows if row[0].row <= cell.row < row[0].row + row[0].rows][-1:]
@@ -69,7 +69,7 @@ def _is_a_page(cell: list[Block], table_length: int) -> bool:
 
 
 def _in_turn(row: Sequence[list[Block]]) -> list[Block]:
-    """Cells of one paragraph each read as one line: "☒ Annual report"."""
+    """A row of a layout table as text. Cells of one paragraph each become one line: "☒ Annual report"."""
     blocks = [block for cell in row for block in cell]
     worded = without_pictures(blocks)
     cell_count = sum(bool(without_pictures(cell)) for cell in row)
@@ -84,7 +84,7 @@ def _is_list_item(row: FileRow) -> bool:
 
 
 def _with_signs_joined(row: FileRow) -> FileRow:
-    """ "$", "(12" and ")" are one figure."""
+    """Joins cells such as "$", "(12" and ")" into one figure."""
     joined: FileRow = []
     for cell in row:
         before = joined[-1] if joined else None
@@ -105,7 +105,7 @@ def _is_sign(cell: FileCell) -> bool:
 
 
 def _in_fewest_columns(rows: Sequence[FileRow]) -> list[FileRow]:
-    """Neighbouring columns are one if a cell covers both, and no row has text in each."""
+    """Merges neighbouring columns if a cell spans both, and no row has text in both."""
     starting: dict[int, set[int]] = defaultdict(set)
     reach: dict[int, int] = defaultdict(int)
     for cell in (cell for row in rows for cell in row):

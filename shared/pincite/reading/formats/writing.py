@@ -25,7 +25,7 @@ from pincite.reading.text_files import PAGE_CHARACTERS, too_much_text
 
 _GAP = "\n\n"
 _PICTURE_CHARACTERS = PAGE_CHARACTERS // 10
-"""The room that a picture takes on a page, before its words are known."""
+"""The room that a picture takes on a stored page, before its words are known."""
 _CHARACTERS_PER_COLUMN = 200
 _LONGEST_CAPTION = 400
 _LONGEST_CAPTION_LINE = 90
@@ -96,14 +96,14 @@ class DocumentWriter:
         return DocumentText(document_map, self._pages, list(unread), warnings)
 
     def _write_picture(self, division: Division, block: Block, picture: ShownPicture, caption: str) -> None:
-        """Only its mark: the gap that follows every block."""
+        """Writes an empty region that marks the picture's place."""
         self._make_room(division, _PICTURE_CHARACTERS)
         self._put(block, "", None, [], [])
         self._regions[-1].source = self._pictures.source(picture, caption)
         self._pictures_on_page += 1
 
     def _write_table(self, division: Division, block: Block, grid: Grid, caption: str) -> None:
-        """A long one goes on over several pages, as it would over the pages of a PDF."""
+        """A long table continues over several stored pages, as it would in a PDF."""
         starts = [0] if division.page_number else list(_part_starts(grid))
         merged = _merged_by_part(grid, starts)
         for at, (first, stop) in enumerate(pairwise([*starts, len(grid.rows)])):
@@ -184,7 +184,7 @@ def _part_starts(grid: Grid) -> Iterator[int]:
 
 
 def _merged_by_part(grid: Grid, starts: Sequence[int]) -> list[list[MergedCell]]:
-    """A cell that reaches into a further part is written again there."""
+    """The merged cells of each part. A cell that reaches into a later part is written again there."""
     parts: list[list[MergedCell]] = [[] for _ in starts]
     stops = [*starts[1:], len(grid.rows)]
     for cell in grid.merged:
@@ -198,7 +198,7 @@ def _merged_by_part(grid: Grid, starts: Sequence[int]) -> list[list[MergedCell]]
 
 
 def _caption(blocks: Sequence[Block], at: int, end: int) -> str:
-    """The titles, units and introduction right above a table, or else the caption under it, at `end`."""
+    """The titles, units and introduction right above block `at`, or else the caption below it, at `end`."""
     found: list[Block] = []
     for block in reversed(blocks[max(at - _MOST_CAPTION_LINES, 0) : at]):
         text = block.text

@@ -13,7 +13,7 @@ from pincite.settings.limits import Limits
 
 _ENCRYPTED, _UTF_8 = 0x1, 0x800
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
-"""What file managers add, besides hidden files."""
+"""Files that file managers add. Hidden files are skipped too."""
 
 
 def read_zip(data: bytes, name: str, limits: Limits) -> DocumentText:
@@ -31,7 +31,7 @@ def zipped_files(data: bytes, name: str, limits: Limits) -> Iterator[PackedFile]
 
 
 def _name(member: ZipInfo) -> str:
-    """macOS and Linux write UTF-8 without saying so."""
+    """macOS and Linux write names in UTF-8 without setting the flag that says so."""
     if not member.flag_bits & _UTF_8:
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()

@@ -1,4 +1,4 @@
-"""A mail's headers and body as text, in turns: each is what one writer says before the next."""
+"""A mail's headers and body as text, divided into turns. A turn is one writer's unbroken text."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ Turn = tuple[Writer | None, DocumentText]
 def plain_turns(
     message: EmailMessage, bodies: Sequence[EmailMessage], name: str, max_characters: int, left_out: LeftOut
 ) -> tuple[list[Turn], list[str]]:
-    """With the warnings on its lines."""
+    """The turns of a plain-text mail, and the warnings about its text."""
     texts = ["\n".join(headers := _headers(message))]
     for part in bodies:
         with left_out.unread.if_it_fails("some text"):
@@ -67,18 +67,19 @@ def _headers(message: EmailMessage) -> list[str]:
 
 
 def _with_writers(blocks: Sequence[Block]) -> Iterator[tuple[Writer | None, Block]]:
-    """A paragraph is parted where its writer changes. A table may be the header of an earlier message."""
+    """Splits a paragraph where its writer changes. A table may be the header of an earlier message."""
     texts = [[" ".join(row) for row in b.grid.rows] if b.grid else b.text.split("\n") for b in blocks]
     lines = [
         MailLine(
             "" if block.detail == "link" else text, block.quote_depth
-        )  # a note goes with what it follows
+        )  # a link's note belongs to the writer of the text before it
         for block, own in zip(blocks, texts, strict=True)
         for text in own
     ]
     writers = iter(writers_of(lines))
     for block, own in zip(blocks, texts, strict=True):
-        block = replace(block, detail=None) if block.detail == "quoted" else block  # its page says so
+        # the page's detail already says who is quoted
+        block = replace(block, detail=None) if block.detail == "quoted" else block
         written = [(next(writers), text) for text in own]
         if block.grid:
             yield written[-1][0], block

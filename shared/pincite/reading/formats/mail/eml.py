@@ -70,7 +70,7 @@ def _parsed(data: bytes) -> EmailMessage:
 
 
 def _origin(message: EmailMessage, quoted: Writer | None) -> str:
-    """ "from Ada Okafor, 2024-03-05", or "from Ben Ito, 2024-03-04, quoted by Ada Okafor"."""
+    """Returns "from Ada Okafor, 2024-03-05", or "from Ben Ito, 2024-03-04, quoted by Ada Okafor"."""
     sender = header(message, "From")
     sender = (sender.partition("<")[0].strip('" ') or sender.strip("<>"))[:LONGEST_NAME]
     if quoted:
@@ -83,7 +83,7 @@ def _origin(message: EmailMessage, quoted: Writer | None) -> str:
 
 
 def _count_lines(pages: Sequence[StoredPage]) -> None:
-    """From the first header."""
+    """Numbers the lines, starting with the first header."""
     line = 1
     for page in pages:
         page.line_number, line = line, line + page.text.count("\n")

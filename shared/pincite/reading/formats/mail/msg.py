@@ -40,12 +40,12 @@ def outlook_attachments(data: bytes, name: str, limits: Limits) -> Iterator[Pack
 
 
 def _converted(data: bytes, name: str, limits: Limits) -> bytes:
-    if not data.startswith(COMPOUND_FILE):  # other programs give an ordinary mail this ending
+    if not data.startswith(COMPOUND_FILE):  # other programs save ordinary mail as .msg too
         return data
     file = OleFileIO(BytesIO(data))
     if not file.exists(_PROPERTIES):
         raise damaged(name)
-    # Streams may share their sectors, and the library holds them all.
+    # Streams may share sectors and so be far larger than the file, and the library loads them all.
     if sum(file.get_size(each) for each in file.listdir()) > limits.max_unpacked_bytes:
         raise DocumentError(f"{name} unpacks to more than the limit of {limits.max_unpacked_bytes:,} bytes.")
     storage = Storage.from_ole(file)
@@ -56,7 +56,7 @@ def _converted(data: bytes, name: str, limits: Limits) -> bytes:
 
 def _as_mail(storage: Storage, name: str, limits: Limits) -> bytes:
     source = Message(storage)
-    # As text, since the addresses are often too malformed for `email` to take.
+    # The headers are written as text, since addresses are often too malformed for the `email` package.
     headers = "".join(f"{key}: {' '.join(value.split())}\n" for key, value in _headers(source) if value)
     if ".smime" in source.message_class.lower() and source.attachment_count == 1:
         return headers.encode(errors="replace") + _signed_or_sealed(source.attachments[0].file_bytes or b"")
@@ -68,13 +68,13 @@ def _as_mail(storage: Storage, name: str, limits: Limits) -> bytes:
 
 
 def _signed_or_sealed(content: bytes) -> bytes:
-    """Outlook keeps such a mail's whole body, with its own headers, as the one attachment."""
+    """Outlook stores the whole body of a signed or encrypted mail, with headers, as its only attachment."""
     is_signed = BytesParser().parsebytes(content, headersonly=True).get_content_maintype() == "multipart"
     return content if is_signed else b"Content-Type: application/pkcs7-mime\n\n"
 
 
 def _headers(source: Message) -> Iterator[tuple[str, str]]:
-    """Those that it was sent with, if it has them: their date is in the sender's time zone."""
+    """Prefers the headers that the mail was sent with, whose date is in the sender's time zone."""
     sent = {key.lower(): str(value) for key, value in source.message_headers.items()}
     properties = source.properties
     sender = _address(_first(properties, _SENDER_NAME), _first(properties, *_SENDER_ADDRESSES))
@@ -98,7 +98,7 @@ def _first(properties: Properties, *numbers: int) -> str:
 
 
 def _address(name: str, address: str) -> str:
-    """Within a company the address is a path in Exchange, which says nothing to a reader."""
+    """Within a company the address is an Exchange path, which means nothing to a person and is dropped."""
     name, address = name.rstrip("\0"), address.rstrip("\0") if "@" in address else ""
     return f"{name} <{address}>" if name and address and name != address else name or address
 
@@ -106,7 +106,7 @@ def _address(name: str, address: str) -> str:
 def _html_body(source: Message) -> str:
     try:
         return source.html_body or ""
-    except UnicodeDecodeError:  # the code page that it names is not always the body's
+    except UnicodeDecodeError:  # the declared code page is sometimes wrong
         return decode_text(source.properties.binary_prop_value(_HTML) or b"")
 
 
@@ -126,7 +126,7 @@ def _plain_body(storage: Storage, name: str, limits: Limits) -> str:
 
 
 def _attach(mail: EmailMessage, storage: Storage, name: str, limits: Limits) -> None:
-    """One without content, such as a link or an OLE object, is attached empty and so named as unread."""
+    """An attachment without content, such as a link or an OLE object, is added empty and shows as unread."""
     attachment = Attachment(storage)
     filename = _first(attachment.properties, *_FILE_NAMES)
     content = attachment.file_bytes or b""
@@ -146,7 +146,7 @@ def _attach(mail: EmailMessage, storage: Storage, name: str, limits: Limits) -> 
 
 
 def _as_whole_mail(inner: Storage) -> Storage:
-    """The library reads no attached mail, whose list of properties has a shorter head."""
+    """Pads an attached mail's shorter property header, so that the library reads it as a whole mail."""
     streams = tuple(
         Stream(each.path, each.bytes_[:24] + bytes(8) + each.bytes_[24:])
         if each.name == _PROPERTIES

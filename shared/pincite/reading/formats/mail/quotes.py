@@ -42,7 +42,7 @@ _LONGEST_LINE, _LONGEST_NAME, _MOST_HEADER_LINES = 300, 60, 12
 class MailLine(NamedTuple):
     text: str
     depth: int = 0
-    """Of the quotations around it, where its text may not show them."""
+    """How deeply the line is quoted, for HTML mail, which has no ">" marks."""
 
 
 class Writer(NamedTuple):
@@ -51,16 +51,19 @@ class Writer(NamedTuple):
 
 
 class _Opening(NamedTuple):
-    """The lines that introduce an earlier message, and go with it."""
+    """The lines that introduce an earlier message. They count as part of it."""
 
     writer: Writer
     depth: int
-    """Of the writer's words."""
+    """The quoting depth of that message's text."""
     lines: int
 
 
 def writers_of(lines: Sequence[MailLine]) -> list[Writer | None]:
-    """None for the sender. A copied header speaks for what follows, and "Ada wrote:" for what is quoted."""
+    """Each line's writer, or None for the sender.
+
+    A copied header names the writer of all that follows. "Ada wrote:" names that of the quoted lines.
+    """
     filled = [(at, bare) for at, line in enumerate(lines) if (bare := _without_marks(line)).text]
     by_depth: dict[int, Writer | None] = {0: None}
     found: dict[int, Writer | None] = {}
@@ -89,17 +92,17 @@ def _without_marks(line: MailLine) -> MailLine:
 
 
 def _is_comparison(line: MailLine, ahead: Sequence[MailLine], before: MailLine) -> bool:
-    """One line such as ">5 kg" among the writer's own."""
+    """True for a single line such as ">5 kg", where ">" means "more than" and is no quotation mark."""
     is_alone = not (line.depth or before.depth or any(each.depth for each in ahead[1:2]))
     return is_alone and bool(_COMPARISON.match(line.text))
 
 
 def _copied_header(ahead: Sequence[MailLine]) -> _Opening | None:
-    """A sender and a date, with a subject or an address: a journey's "From:" has neither."""
+    """Finds an earlier message's header. It needs a subject or an address, unlike a journey's "From:"."""
     first, found, count = int(bool(_RULE.fullmatch(ahead[0].text))), dict[str, str](), 0
     for at, (line, following) in enumerate(pairwise([*ahead[first:], MailLine("")]), start=first):
         kind, value = _field(line.text)
-        # A long list of recipients runs on over a line.
+        # A long list of recipients may wrap onto another line.
         is_field = _FIELD.fullmatch(line.text) or _FIELD.fullmatch(following.text)
         if line.depth != ahead[first].depth or kind in found or not (kind or (found and is_field)):
             break
@@ -113,7 +116,7 @@ def _copied_header(ahead: Sequence[MailLine]) -> _Opening | None:
 
 
 def _field(text: str) -> tuple[str, str]:
-    """Which field of a header it is, if it is one that matters, and its value."""
+    """The field's kind ("sender", "subject", "date" or "") and its value."""
     if not (field := _FIELD.fullmatch(text)):
         return "", ""
     labels = {"sender": _FROM, "subject": _SUBJECT, "date": _SENT}
@@ -121,7 +124,7 @@ def _field(text: str) -> tuple[str, str]:
 
 
 def _introduction(ahead: Sequence[MailLine]) -> _Opening | None:
-    """ "On 4 March 2024, Ada wrote:", which may be wrapped."""
+    """Finds "On 4 March 2024, Ada wrote:", which may wrap onto a second line."""
     is_wrapped = len(ahead) > 1 and _OPENING.match(ahead[0].text) and ahead[0].text[-1] not in ":：.?!"
     count = 2 if is_wrapped and ahead[1].depth == ahead[0].depth and not _OPENING.match(ahead[1].text) else 1
     text = " ".join(each.text for each in ahead[:count])
@@ -147,7 +150,7 @@ def _name(sender: str) -> str:
 
 
 def _day(text: str) -> str:
-    """As 2024-03-04, or as it was written if it may be either of two days."""
+    """The date as 2024-03-04, or as it was written if day and month are ambiguous."""
     year, days = _YEAR.search(text), parse_values(text).days
     readings = []
     for month, day in days[0].readings if year and days else ():

@@ -20,12 +20,12 @@ def damaged(name: str) -> DocumentError:
 
 
 def open_archive(data: bytes, name: str, limits: Limits) -> ZipFile:
-    """Once it is known to be one, and to stay within the limit when unpacked."""
+    """Raises unless the data is a ZIP archive that stays within the limit when unpacked."""
     try:
         archive = ZipFile(BytesIO(data))
     except BadZipFile as error:
         raise damaged(name) from error
-    # Reading a member stops at the size that it declares.
+    # The declared sizes can be trusted, since reading a member stops at its declared size.
     if (size := sum(member.file_size for member in archive.infolist())) > limits.max_unpacked_bytes:
         raise DocumentError(
             f"{name} unpacks to {size:,} bytes, over the limit of {limits.max_unpacked_bytes:,}: split it."

@@ -11,7 +11,7 @@ from pincite.reading.formats.office.shape_text import shape_text
 
 
 def chart_blocks(chart: Element) -> list[Block]:
-    """Its caption, and any values that it stores: a row for each category, and a column for each series."""
+    """The caption, and any stored values as a table: a row for each category, a column for each series."""
     title = _title(chart.find("{*}chart/{*}title"))
     across, along = (_title(chart.find(f".//{{*}}{axis}/{{*}}title")) for axis in ("catAx", "valAx"))
     caption = Block("CAPTION", ": ".join(filter(None, ("Chart", title))) + (f" ({along})" if along else ""))
@@ -49,7 +49,7 @@ def _title(title: Element) -> str:
 
 
 def _points(series: Element, tag: str, shown_as: str = "") -> dict[int, str]:
-    """By their index. A category of an outer level holds until the next: "2023 Q2"."""
+    """The series' points by index. An outer category carries on until the next one: "2023 Q2"."""
     if (source := series.find(f"{{*}}{tag}")) is None:
         return {}
     code, points = source.findtext(".//{*}formatCode"), dict[int, str]()

@@ -15,7 +15,7 @@ from pincite.reading.formats.office.archives import encrypted
 from pincite.reading.formats.typeset_tables import table_blocks
 
 COMMENT = "comment:"
-"""anydoc has no comments. A note whose id is this, a number, a colon and an author stands for one."""
+"""anydoc has no comments, so one is passed as a note with the id "comment:NUMBER:AUTHOR"."""
 _LIST_STYLES = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 
 
@@ -39,7 +39,7 @@ def item_labels(items: anydoc.List) -> Iterator[tuple[str, anydoc.ListItem]]:
 class BlockReader:
     document: anydoc.Document
     picture: Callable[[anydoc.Asset], list[Block]]
-    """As the file shows it."""
+    """Gives a picture's blocks, at the size and crop that the file shows."""
     italic_is_raised: bool = False
     has_struck_text: bool = False
     _counts: Counter[str] = field(default_factory=Counter)
@@ -50,7 +50,7 @@ class BlockReader:
         self._assets = self.document.assets
 
     def read(self, parts: Sequence[anydoc.Block], lead: str = "") -> list[Block]:
-        """A note or a picture follows its paragraph or table. `lead` is a bullet or number."""
+        """A note or a picture follows its paragraph or table. `prefix` is a bullet or number."""
         blocks: list[Block] = []
         for part in parts:
             blocks += [*self._own(part, "" if blocks else lead), *self._asides]
@@ -87,7 +87,7 @@ class BlockReader:
                 self._add(words, run.content or [])
 
     def _keep(self, note: anydoc.Note) -> str:
-        """Its mark in the text."""
+        """Queues the note's blocks, and returns its mark for the text."""
         earlier, self._asides = self._asides, []
         text = on_one_line(blocks := self.read(note.blocks))
         if note.id.startswith(COMMENT):

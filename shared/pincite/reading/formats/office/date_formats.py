@@ -11,7 +11,7 @@ _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # no
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _LAST_DAY = 2_957_003
 _FALSE_LEAP_DAY = 60
-"""Spreadsheets count a 29 February 1900."""
+"""Spreadsheets count 29 February 1900, which never was."""
 
 
 def is_date_part(token: str) -> bool:

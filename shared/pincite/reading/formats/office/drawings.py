@@ -33,7 +33,7 @@ _PER_INCH = {"pt": 72, "in": 1, "px": 96, "cm": 2.54, "mm": 25.4}
 def graphic_blocks(
     element: Element, part: PackagePart, left_out: LeftOut, size: Size | None = None
 ) -> list[Block]:
-    """What it has no words for is listed as unread. `size` serves a picture that states none."""
+    """A graphic that cannot be read is listed as unread. `size` is used if a picture states none."""
     tag, unread = tag_of(element), left_out.unread
     with unread.if_it_fails(_NOUNS[tag]):
         if tag == "chart":
@@ -55,7 +55,7 @@ def graphic_blocks(
 
 
 def chart_text(chart: PackagePart, left_out: LeftOut) -> list[Block]:
-    """With the text boxes that are drawn on it."""
+    """A chart's blocks, and those of the text boxes drawn on it."""
     blocks = chart_blocks(chart.xml())
     for shapes in chart.related("chartUserShapes"):
         with left_out.unread.if_it_fails("a chart's text boxes"):
@@ -64,7 +64,7 @@ def chart_text(chart: PackagePart, left_out: LeftOut) -> list[Block]:
 
 
 def shape_links(shape: Element, shown: list[Block], part: PackagePart, links: Links) -> Iterator[Block]:
-    """Those of the whole shape and of its words, if these are shown."""
+    """Notes for the link on the whole shape, and for links on the words that it shows."""
     text = on_one_line(shown)
 
     def address(element: Element) -> str:
@@ -79,7 +79,7 @@ def shape_links(shape: Element, shown: list[Block], part: PackagePart, links: Li
 
 
 def _size(picture: Element) -> Size | None:
-    """By the nearest frame around it, scaled by each group that it is in."""
+    """The size of the nearest frame around the picture, scaled by each group that holds it."""
     size = None
     for holder in picture.iterancestors():
         frames = ("{*}spPr/{*}xfrm/{*}ext", "{*}extent", "{*}ext")

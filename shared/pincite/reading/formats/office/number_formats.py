@@ -46,14 +46,14 @@ def shown_number(value: float, code: str, *, counts_from_1904: bool = False) -> 
         parts = shown_as_date(value, section.tokens, counts_from_1904)
         return _general(value) if parts is None else "".join(map(_literal, parts))
     text = _number(abs(value), list(section.tokens))
-    if value < 0 and not is_signed:  # its format may tell it from a positive one by colour alone
+    if value < 0 and not is_signed:  # the format may show the sign by colour alone
         positive = _number(abs(value), list(_section_for(-value, _sections(code))[0].tokens))
         is_signed = _without_digits(text) == _without_digits(positive)
     return f"-{text.lstrip()}" if is_signed and value < 0 and re.search("[1-9]", text) else text
 
 
 def own_value(value: float, code: str, *, counts_from_1904: bool = False) -> str | datetime | None:
-    """What a cell holds, whatever it shows: its digits, in per cent if it is shown so, or its date."""
+    """A cell's exact value: its date, or its digits (times 100 if it is shown in per cent)."""
     if not math.isfinite(value):
         return None
     section = _section_for(value, _sections(code))[0]
@@ -89,7 +89,7 @@ def _sections(code: str) -> list[_Section]:
 
 
 def _section_for(value: float, sections: list[_Section]) -> tuple[_Section, bool]:
-    """And whether a minus is still to be put before it."""
+    """The format's section for this value, and whether a minus sign must still be added."""
     sections = [each for each in sections[:3] if "@" not in each.tokens] or _sections("General")
     if any(each.condition for each in sections):
         chosen = next((each for each in sections if each.takes(value)), sections[-1])

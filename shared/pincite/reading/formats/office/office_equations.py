@@ -32,7 +32,7 @@ def _term(element: Element) -> EquationTerm:
 
 
 def _built(element: Element, parts: dict[str, EquationTerm]) -> EquationTerm | None:
-    """None if its parts only stand side by side."""
+    """None if the element's parts simply stand side by side."""
     base, below, above = parts["e"], parts["sub"], parts["sup"]
     match tag := tag_of(element):
         case "f" if _setting(element, "type") == "noBar":

@@ -17,14 +17,14 @@ _WHOLE_FILES = ("Package", "package_stream", "CONTENTS")
 """The streams in which Office, LibreOffice and Acrobat keep their own file."""
 _WRAPPED, _KIND = "\x01Ole10Native", "\x01CompObj"
 _WRAPPING = re.compile(rb"\x02\0([^\0]*)\0([^\0]*)\0.{4}(.{4})", re.DOTALL)
-"""Before a file of any other kind: its label, where it came from, and the length of another path."""
+"""The header of any other embedded file: its label, its original path, and the length of a second path."""
 _PROGRAM = re.compile(rb"[A-Za-z]\w+(?:\.\w+)+(?=\0)")
 _ENTRY_BYTES, _FIRST_CHILD_AT = 128, 76
-"""Of an entry in a compound file's directory."""
+"""The size of a compound file's directory entry, and where in it the first child is named."""
 
 
 def object_file(content: bytes, label: str, limits: Limits) -> PackedFile:
-    """It is called `label` and an ending, unless it kept its own name."""
+    """The file is named `label` plus a suffix, unless the object kept its original name."""
     if wrapping := _WRAPPING.match(content):
         start = wrapping.end() + int.from_bytes(wrapping[3], "little") + 4
         size = int.from_bytes(content[start - 4 : start], "little")
@@ -37,7 +37,7 @@ def object_file(content: bytes, label: str, limits: Limits) -> PackedFile:
 
 
 def object_in(data: bytes, file: OleFileIO, folder: list[str], label: str, limits: Limits) -> PackedFile:
-    """That folder of a compound file. What is no file, such as an equation, is named by its program."""
+    """The object in that folder of a compound file. An equation or the like gives only its program's name."""
 
     def stream(name: str) -> bytes:
         return bytes(file.openstream([*folder, name]).read()) if file.exists([*folder, name]) else b""
@@ -52,7 +52,10 @@ def object_in(data: bytes, file: OleFileIO, folder: list[str], label: str, limit
 
 
 def _rooted_at(data: bytes, file: OleFileIO, folder: list[str]) -> bytes:
-    """No library writes such files, so in a copy the folder becomes the top, and all else loses its entry."""
+    """A compound file with only that folder's content.
+
+    No library writes such files, so in a copy the folder becomes the root and all other entries are blanked.
+    """
     top, copy, size = file.root, bytearray(data), file.sector_size
     for name in folder:
         top = top.kids_dict[name.lower()]

@@ -1,4 +1,4 @@
-"""What OpenDocument files share. Their libraries read unseen text as any other, so it is taken out first."""
+"""What OpenDocument files share. Our libraries would read hidden text too, so it is removed first."""
 
 import re
 from dataclasses import dataclass, field
@@ -21,12 +21,12 @@ OFFICE, TEXT, TABLE, DRAW, PRESENTATION = (
 )
 Look = dict[str, str]
 FONT = "font"
-"""In a look, the family that its font's name stands for."""
+"""The key under which a `Look` holds the font's family."""
 
 _MANIFEST = "META-INF/manifest.xml"
 _FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text"}
 _APART = ("annotation", "note", "frame")
-"""Within a paragraph, but not in its type."""
+"""These stand within a paragraph, but do not inherit its style."""
 _RAISED = re.compile(r"super|[1-9]")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
 _POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
@@ -72,7 +72,7 @@ class OdfFile:
             self.tidy(child, left_out, look)
 
     def embedded(self, element: Element, place: str = "") -> list[str]:
-        """The kinds of its objects that are not read. A formula is, and so are those noted in `objects`."""
+        """Records the readable embedded objects in `objects`, and returns the kinds of the others."""
         kinds = []
         for each in element.iter(f"{DRAW}object", f"{DRAW}object-ole"):
             path = attribute(each, "href").strip("./")
@@ -121,7 +121,7 @@ def is_struck(look: Look) -> bool:
 
 
 def plain_text(element: Element) -> str:
-    """Its paragraphs, on one line."""
+    """The element's paragraphs on one line."""
     return clean_typed(" ".join(map(_typed, outermost(element, ("p", "h")))) or _typed(element))
 
 
@@ -142,7 +142,7 @@ def comment_of(annotation: Element) -> tuple[str, str]:
 
 
 def remove(element: Element) -> None:
-    """The text that follows it stays."""
+    """Removes the element, but keeps the text that follows it."""
     parent, before = element.getparent(), element.getprevious()
     if before is None:
         parent.text = (parent.text or "") + (element.tail or "")

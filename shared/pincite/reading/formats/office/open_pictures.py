@@ -13,7 +13,7 @@ from pincite.reading.formats.pictures import natural_size
 
 
 def is_picture(frame: Element) -> bool:
-    """One that follows a table or an object is only its likeness."""
+    """A picture that follows a table or an object in its frame is only a preview, and does not count."""
     return bool(frame.tag == f"{DRAW}frame" and len(frame) and frame[0].tag == f"{DRAW}image")
 
 
@@ -27,20 +27,20 @@ def picture_path(frame: Element) -> str:
 
 
 def missing_pictures(file: OdfFile, root: Element) -> list[Block]:
-    """Those that are only linked, of which anydoc says nothing."""
+    """Blocks for pictures that are linked and not embedded, which anydoc skips."""
     frames = filter(is_picture, root.iter(f"{DRAW}frame"))
     linked = (each for each in frames if picture_path(each) not in file.archive.NameToInfo)
     return [block for each in linked for block in frame_picture(file, each, b"")]
 
 
 class OpenPictures:
-    """Those under an element. Each is given once, in order."""
+    """The pictures under an element. Each is handed out once, in order."""
 
     def __init__(self, file: OdfFile, root: Element) -> None:
         self._file = file
         self._frames: dict[str, deque[Element]] = defaultdict(deque)
         for frame in filter(is_picture, root.iter(f"{DRAW}frame")):
-            # A drawing is followed by a copy for programs that cannot show it, and anydoc takes the first.
+            # A vector drawing is followed by a bitmap copy. anydoc takes the first, so the vector is removed.
             for vector in frame[:-1] if picture_path(frame).endswith((".svg", ".svm", ".pdf")) else ():
                 if vector.getnext().tag == f"{DRAW}image":
                     frame.remove(vector)
@@ -52,7 +52,7 @@ class OpenPictures:
 
 
 def _crop(file: OdfFile, frame: Element, data: bytes) -> Crop:
-    """The style gives lengths of the picture at its own size."""
+    """The style gives the crop as lengths on the picture at its natural size."""
     clip = file.look("graphic", attribute(frame, "style-name")).get("clip", "")
     cuts = [in_points(each) / 72 for each in clip.removeprefix("rect(").strip(")").replace(",", " ").split()]
     if len(cuts) != len(UNCROPPED) or not any(cuts) or not (size := natural_size(data)):

@@ -1,4 +1,4 @@
-"""The parts of an Office file. Each is read only when asked for, so a damaged one costs no other."""
+"""The parts of an Office file. Each is read on demand, so a damaged one does not affect the others."""
 
 import posixpath
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Package:
 
 @dataclass(eq=False)
 class PackagePart:
-    """It may be missing or damaged: reading it then raises."""
+    """A part may be missing or damaged. Reading it then raises."""
 
     package: Package
     path: str
@@ -54,7 +54,7 @@ class PackagePart:
         ]
 
     def shared(self, kind: str, usual_path: str) -> list["PackagePart"]:
-        """One that the whole file needs, even if a writer forgot to link it."""
+        """A part that the whole file needs. It is found at its usual path even if nothing links to it."""
         usual = self.package.part(usual_path)
         return self.related(kind) or [usual] * (usual.path in self.package.members)
 
@@ -63,16 +63,16 @@ class PackagePart:
         return self.package.part(posixpath.join(posixpath.dirname(self.path), target))
 
     def address(self, id: str) -> str:
-        """Of a link that leads out of the file."""
+        """The target of a link that leads out of the file, or ""."""
         return found.target if (found := self._relations.get(id)) and found.is_external else ""
 
     def path_of(self, id: str) -> str | None:
-        """Of a linked part, as the archive spells it. None for a link that leads out of the file."""
+        """A linked part's path as the archive spells it. None for a link that leads out of the file."""
         is_inside = id in self._relations and not self._relations[id].is_external
         return self.package.members[self[id].path].filename if is_inside else None
 
     def content_of(self, id: str) -> Content:
-        """Of a linked picture, which is not unpacked yet. Empty for a link that leads out of the file."""
+        """A function that reads a linked picture. Empty bytes for a link that leads out of the file."""
         return self[id].read if id in self._relations and not self._relations[id].is_external else b""
 
     @cached_property

@@ -15,7 +15,7 @@ def parse(xml: bytes) -> Element:
 
 
 def without_fallbacks(root: Element) -> Element:
-    """What older programs cannot show is stored twice. Only the first form is kept."""
+    """Office stores newer features twice, with a fallback for older programs. This drops the fallback."""
     for alternatives in list(root.iter("{*}AlternateContent")):
         parent = alternatives.getparent()
         at = parent.index(alternatives)
@@ -24,12 +24,12 @@ def without_fallbacks(root: Element) -> Element:
 
 
 def tag_of(element: Element) -> str:
-    """Without its namespace. An XML comment has none."""
+    """The tag without its namespace. Empty for an XML comment."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def attribute(element: Element, name: str, default: str = "") -> str:
-    """In whichever namespace. The element may be None."""
+    """The attribute's value in any namespace. The element may be None."""
     pairs = () if element is None else element.items()
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), default)
 

@@ -15,7 +15,7 @@ _SMALLEST_TYPE = 200
 
 
 def shape_text(body: Element, left_out: LeftOut, *, is_list: bool = False) -> list[Block]:
-    """`is_list`: its paragraphs have bullets unless they say otherwise."""
+    """With `is_list`, paragraphs have bullets by default."""
     blocks: list[Block] = []
     counts: Counter[int] = Counter()
     for paragraph in body.iterfind("{*}p"):

@@ -1,4 +1,4 @@
-"""A .ppt file stores a table as text boxes, and its library puts together only those without merged cells."""
+"""Rebuilding a .ppt table from its text boxes. The library does that only if no cells are merged."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from pincite.reading.formats.typeset_tables import table_blocks
 
 Placed = tuple[Rect, list[Block]]
 _SLACK = 2
-"""In 576ths of an inch, for rounding."""
+"""The allowance for rounding, in 576ths of an inch."""
 _FEWEST_CELLS = 4
 
 
@@ -18,7 +18,7 @@ def with_tables(boxes: Sequence[Placed]) -> Iterator[Placed]:
     rest = list(boxes)
     while rest:
         group = [rest.pop(0)]
-        for box, _ in group:  # it grows
+        for box, _ in group:  # the group grows during this loop
             group += [each for each in rest if _touch(box, each[0])]
             rest = [each for each in rest if not _touch(box, each[0])]
         if len(group) < _FEWEST_CELLS:

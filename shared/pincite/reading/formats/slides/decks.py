@@ -1,4 +1,4 @@
-"""Slides from any library, written out so that they are cited as PowerPoint's are."""
+"""Writing slides out as a document's text, for every presentation format."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Slide:
     is_hidden: bool = False
     blocks: list[Block] = field(default_factory=list)
     notes: list[Block] = field(default_factory=list)
-    """The speaker's, and comments."""
+    """Speaker notes and comments."""
     embedded: list[str] = field(default_factory=list)
     left_out: LeftOut = field(default_factory=LeftOut)
 

@@ -47,7 +47,7 @@ def read_open_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 
 def _prepare(file: OdfFile, page: Element, mark: str) -> Slide:
-    """Leaves on the page the mark, and the shapes that are shown, in the order in which they are read."""
+    """Reduces the page to the mark and its visible shapes, in reading order."""
     look = file.look("drawing-page", attribute(page, "style-name"))
     slide = Slide(_frame(file, page), look.get("visibility") == "hidden")
     slide.embedded = [] if slide.is_hidden else file.embedded(page)
@@ -59,7 +59,7 @@ def _prepare(file: OdfFile, page: Element, mark: str) -> Slide:
     for annotation in page.findall("{*}annotation"):
         author, text = comment_of(annotation)
         slide.notes += notes(comment_lead(author), text, "comment")
-    for link in page.findall(f".//{DRAW}a"):  # anydoc passes over a shape that can be clicked
+    for link in page.findall(f".//{DRAW}a"):  # anydoc skips a shape inside a link
         link.tag = f"{DRAW}g"
     worded, pictures = list[tuple[Rect, Element]](), list[tuple[Rect, Element]]()
     for shape in page.findall(f"{DRAW}*"):
@@ -85,7 +85,7 @@ def _frame(file: OdfFile, page: Element) -> Rect:
 
 
 def _box(shape: Element) -> Rect:
-    """A group's is around its shapes."""
+    """A group's box encloses its shapes."""
     if shape.tag == f"{DRAW}g" and (boxes := [_box(each) for each in shape.iterfind(f"{DRAW}*")]):
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return Rect(min(lefts), min(tops), max(rights), max(bottoms))

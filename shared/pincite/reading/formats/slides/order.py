@@ -12,7 +12,7 @@ _MARGIN = 0.1
 
 
 def with_pictures_in_order(worded: Sequence[tuple[Rect, T]], pictures: Sequence[tuple[Rect, T]]) -> list[T]:
-    """A picture may lie behind anything, so the order of the words is found without them."""
+    """Orders the text first and then inserts the pictures, since a picture may lie behind anything."""
     placed = in_reading_order([(each[0], each) for each in worded])
     for picture in in_reading_order([(each[0], each) for each in pictures]):
         placed.insert(place_among([box for box, _ in placed], picture[0]), picture)
@@ -50,7 +50,7 @@ def _parted(placed: Sequence[tuple[Rect, T]], *, down: bool) -> list[list[tuple[
 
 
 def _with_columns_joined(bands: list[list[tuple[Rect, T]]]) -> list[list[tuple[Rect, T]]]:
-    """Bands that share their columns stay together, under whatever runs across the slide."""
+    """Joins consecutive bands that have the same columns, so that each column is read from top to bottom."""
     groups = bands[:1]
     for band in bands[1:]:
         if len(groups[-1]) > 1 and len(_parted(groups[-1] + band, down=False)) > 1:

@@ -34,7 +34,7 @@ _UNITS_PER_INCH = 576
 
 
 def read_old_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
-    # The library's public functions take a path, and write another file.
+    # We use the library's internals, since its public functions take a path and write another file.
     file = CompoundFile(data)
     user, records = file.open_stream("Current User"), file.open_stream("PowerPoint Document")
     if user[12:16] == _ENCRYPTED:
@@ -82,7 +82,7 @@ def _box(shape: Any) -> Rect:
 
 
 def _picture(picture: Any) -> list[Block]:
-    """An embedded object's is only its likeness."""
+    """Skips an embedded object's preview."""
     size = picture.width / _UNITS_PER_INCH, picture.height / _UNITS_PER_INCH
     cuts = picture.crop_left, picture.crop_top, picture.crop_right, picture.crop_bottom
     left, top, right, bottom = (each / 1e5 for each in cuts)

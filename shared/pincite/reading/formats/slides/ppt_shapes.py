@@ -1,4 +1,4 @@
-"""Shapes that are switched off in a .ppt file, which its library reads as any other."""
+"""Removing the hidden shapes of a .ppt file, which its library would read like any other."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,12 +7,12 @@ from ppt2pptx.ppt import CONTAINER_VERSION, InvalidPpt, Record, records
 
 _GROUP, _SHAPE, _TEXT, _PROPERTIES = 0xF003, 0xF004, 0xF00D, (0xF00B, 0xF122)
 _FLAGS, _HIDDEN = 0x3BF, 0x2_0002
-"""The property, and its bits for "hidden" and "that bit counts"."""
+"""The flags property, and its bits for "hidden" and for "the hidden bit is in use"."""
 _HEAD_BYTES = 8
 
 
 def without_hidden_text(stream: bytes) -> bytes:
-    """Their text gets a type of record that means nothing, so all else keeps its place."""
+    """Gives hidden text an unknown record type, so that every other record keeps its offset."""
     changed = bytearray(stream)
     for text in _hidden_texts(stream, _within(stream, 0, len(stream)), is_hidden=False):
         changed[text.offset + 2 : text.offset + 4] = bytes(2)
@@ -24,7 +24,7 @@ def _hidden_texts(stream: bytes, found: list[Record], is_hidden: bool) -> Iterat
         if record.type == _TEXT:
             yield from [record] * is_hidden
         elif children := _children(stream, record):
-            # A group's first shape stands for the group.
+            # A group's properties are on its first shape.
             own = _children(stream, children[0]) if record.type == _GROUP else children
             is_off = record.type in (_GROUP, _SHAPE) and any(map(_hides, own))
             yield from _hidden_texts(stream, children, is_hidden or is_off)

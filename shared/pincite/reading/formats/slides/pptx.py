@@ -37,7 +37,7 @@ def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
         left_out, unread.place = LeftOut(unread), f"on slide {number}"
         blocks, furniture, why_unread = list[Block](), list[str](), _DAMAGED
         with unread.if_it_fails("everything"):
-            # Its own `id` has no namespace, and the one that names its part has.
+            # The entry has two `id` attributes. The one with a namespace names the slide's part.
             part = main[next(value for key, value in entry.items() if key.endswith("}id"))]
             slide = part.xml()
             if slide.get("show", "1") in ON:

@@ -48,7 +48,8 @@ class SlideReader:
         self._shared: Placed = []
         """Its footer, and the texts of its templates."""
         self._templates: list[tuple[PackagePart, Element]] = []
-        if not part.related("slideLayout"):  # every slide has one, so its list of parts is lost
+        # every slide has a layout, so its list of linked parts must be lost
+        if not part.related("slideLayout"):
             left_out.unread.part("the layout and any notes")
         for kind, noun in (("slideLayout", "the layout"), ("slideMaster", "the master")):
             for template in part.related(kind)[:1]:
@@ -74,12 +75,12 @@ class SlideReader:
         for part, template in self._templates:
             if above.get("showMasterSp", "1") not in ON:
                 break
-            # Their placeholders only prompt the author, and their pictures are on many slides.
+            # A template's placeholders only prompt the author, and its pictures repeat on many slides.
             shapes = [each for each in _shapes_of(template) if not role_of(each) and tag_of(each) != "pic"]
             shared = ((box, without_pictures(blocks)) for box, blocks in self._placed(shapes, part, area))
             self._shared += [each for each in shared if each[1]]
             above = template
-        # What many slides show is read on the first, and on any that shows nothing else.
+        # Text that many slides share is read on the first of them, and on any that shows nothing else.
         is_all = is_bare and not self.has_only_pictures
         for box, blocks in self._shared:
             text = on_one_line(blocks)
@@ -91,7 +92,7 @@ class SlideReader:
         return [*self._titles, *_in_order(placed), *grounds, *self._links]
 
     def _placed(self, shapes: list[Element], part: PackagePart, area: Rect | None) -> Placed:
-        """Within a group, places count from the group's own corner, and there is no `area`."""
+        """Within a group, `area` is None, since positions there are relative to the group."""
         placed = []
         for shape in shapes:
             with self._left_out.unread.if_it_fails("a shape"):
@@ -117,7 +118,7 @@ class SlideReader:
         return placed
 
     def _box(self, shape: Element) -> Rect:
-        """A placeholder stands where its layout has it, or else its master, unless it was moved."""
+        """A placeholder that was not moved takes its position from the layout, or else from the master."""
         frame = _frame(shape)
         for _, template in self._templates if role_of(shape) else ():
             if frame is None:

@@ -30,13 +30,13 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TABLE_PARTS = ("thead", "tbody", "tfoot", "tr", "th", "td")
 _MENU_LINK_SHARE = 0.6
 _LEAST_MAIN_SHARE = 0.25
-"""Of the page's text. A `main` with less is misplaced."""
+"""A `main` with less than this share of the page's text is misplaced, and is ignored."""
 
 
 def readable_content(
     page: LexborHTMLParser, rules: list[Rule], left_out: LeftOut, *, is_on_the_web: bool
 ) -> LexborNode | None:
-    """Changes the page. Only on the web has it menus, and parts that unfold: a mail has neither."""
+    """Changes the page in place. Menus and collapsed parts are looked for only on the web, not in a mail."""
     if (body := page.body) is None:
         return None
     is_paper_white = not has_grounds(page)
@@ -63,20 +63,20 @@ def _length(node: LexborNode) -> int:
 
 
 def _is_menu(node: LexborNode, folds: Folds) -> bool:
-    """A whole word of its name says so, it is mostly links, and it holds no data."""
+    """A menu has a class or id that says so, is mostly links, and holds no data."""
     is_consent = bool(_CONSENT_NAME.search(f"{node.attrs.sget('class')} {node.attrs.sget('id')}"))
     if not (is_consent or any(map(_MENU_WORD.fullmatch, name_words(node)))):
         return False
     if node.tag in ("body", "main", "article", *_HEADINGS) or node.css_first("h1, main"):
         return False
-    # The button that unfolds an answer is its question.
+    # A button that expands an answer holds the question, so it is content.
     links = [each for each in node.css("a[href], button") if each.mem_id not in folds.controls]
     is_linked = 0 < _MENU_LINK_SHARE * _length(node) <= sum(map(_length, links))
     return is_consent or (is_linked and not _holds_data(node, links))
 
 
 def _holds_data(node: LexborNode, links: list[LexborNode]) -> bool:
-    """A table with a header, a part of one, or amounts beside its links."""
+    """Whether it is in or holds a table with a header, or has amounts outside its links."""
     table = node
     while table.tag in _TABLE_PARTS and table.parent:
         table = table.parent
@@ -90,7 +90,7 @@ def _remove(nodes: list[LexborNode]) -> None:
 
 
 def _empty(nodes: list[LexborNode]) -> bool:
-    """Whether any had words. A struck cell stays, so that the others keep their columns."""
+    """Removes the nodes, and says whether any had words. A cell is only emptied, to keep the columns."""
     had_words = any(any(map(str.isalnum, node.text())) for node in nodes)
     for node in nodes:
         _remove(list(node.iter(include_text=True)) if node.tag in ("td", "th") else [node])

@@ -33,7 +33,8 @@ def read_book(data: bytes, name: str, limits: Limits) -> DocumentText:
     files = {item.get("id"): _beside(path, item.get("href", "")) for item in package.iter("{*}item")}
     ids = (each.get("idref", "") for each in package.iter("{*}itemref"))
     chapters = list(dict.fromkeys(files.get(id, id) for id in ids))
-    if _locked(archive).intersection(chapters):  # fonts are often encrypted in a book that is not
+    # only chapters count: books without DRM often have encrypted fonts
+    if _locked(archive).intersection(chapters):
         raise DocumentError(f"{name} is protected by DRM: add a copy that is not.")
     styles: dict[str, str] = {}
     bodies: dict[str, str | None] = dict.fromkeys(chapters)
@@ -68,7 +69,9 @@ def _locked(archive: ZipFile) -> set[str]:
 
 
 def _body(archive: ZipFile, chapter: str, styles: dict[str, str]) -> str | None:
-    """None if it cannot be read. Its style sheets, which may hide text, are added to `styles`."""
+    """The chapter's HTML, or None if it cannot be read. Adds its style sheets, which may hide text, to
+    `styles`.
+    """
     if chapter not in archive.NameToInfo or chapter.lower().endswith(".svg"):
         return None
     if chapter.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
@@ -82,7 +85,7 @@ def _body(archive: ZipFile, chapter: str, styles: dict[str, str]) -> str | None:
     for number in page.css(_PAGE_NUMBERS):
         if len(number.text().split()) <= 1:
             number.decompose(recursive=False)
-    # Of a web page, only the first `main` is read.
+    # The web page reader would read only the first `main`.
     for main in page.css("[role=main]"):
         del main.attrs["role"]
     pictures = page.css("img[src]")

@@ -29,7 +29,7 @@ _LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*(lower|upper)-(alpha|latin
 _LONGEST_ICON_NAME = 20
 _SPACES = re.compile(r"\s+")
 _UNBROKEN = ("table", "ol", "ul", "dl", "figcaption", "h1", "h2", "h3", "h4", "h5", "h6")
-"""The notes on their links wait until they end."""
+"""Notes on links inside these elements come after the whole element."""
 _INDENT_STYLE = re.compile(r"40px;\s*border:\s*none")
 """Gmail indents a writer's own words with a `blockquote`."""
 _LONGEST_MARK = 40
@@ -45,7 +45,7 @@ class _Page:
 
 
 class _Setting(NamedTuple):
-    """What an element hands down to those within it."""
+    """What an element passes on to its children."""
 
     is_bold: bool = False
     font: str = ""
@@ -72,9 +72,9 @@ class _Flow:
     lead: str = ""
     """The bullet or number of the next paragraph."""
     maybe_cents: dict[int, str] = field(default_factory=dict)
-    """Digits that are set apart, by their place among the paragraph's pieces."""
+    """Digits that may be a price's cents, by their index among the paragraph's pieces."""
     pictures: list[Block] = field(default_factory=list)
-    """They follow the paragraph that they stand in."""
+    """Pictures in the current paragraph, which are written after it."""
 
     def end_paragraph(self, level: int | None = None) -> None:
         join_cents(self.words.pieces, self.maybe_cents)
@@ -182,7 +182,7 @@ class _Flow:
 
 
 def _as_quoted(block: Block) -> Block:
-    """In a mail they are someone else's words."""
+    """Marks the block as quoted, since in a mail it is someone else's words."""
     block = replace(block, quote_depth=block.quote_depth + 1)
     if block.type == "TEXT":
         return replace(block, text=f"> {block.text}", is_bold=False, detail="quoted")
@@ -198,7 +198,7 @@ def _list_style(node: LexborNode) -> str:
 
 
 def _pictured(cell: LexborNode) -> list[Block]:
-    """A tick or a cross is often a picture."""
+    """The alt text of a cell that has only pictures, since a tick or a cross is often one."""
     words = clean_typed(" ".join(each.attrs.sget("alt") for each in cell.css("img")))
     return [Block("TEXT", words)] if 0 < len(words) <= _LONGEST_ICON_NAME else []
 

@@ -1,4 +1,4 @@
-"""The parts of a web page that are folded away until a reader opens them: answers, tabs and dialogs."""
+"""The parts of a web page that are collapsed until someone opens them: answers, tabs and dialogs."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,13 +18,13 @@ _MESSAGES = ("alert", "status")
 
 @dataclass
 class Folds:
-    """Each holds `mem_id`s."""
+    """Sets of elements, by `mem_id`."""
 
     named: set[int] = field(default_factory=set)
-    """What a control says that it opens."""
+    """The elements that a control names as its target."""
     controls: set[int] = field(default_factory=set)
     others: set[int] = field(default_factory=set)
-    """What follows a control, or what a style sheet opens."""
+    """The elements that follow a control, or that a style sheet can reveal."""
 
     def opens(self, node: LexborNode) -> bool:
         is_found = node.mem_id in self.named or node.mem_id in self.others
@@ -43,7 +43,7 @@ def folds_of(page: LexborHTMLParser, rules: list[Rule]) -> Folds:
         folds.named |= {each.mem_id for each in targets}
         if not targets and not _submits(control) and (following := _next_to(control)):
             folds.others.add(following.mem_id)
-    # A script may do it all, and only the names tell.
+    # When a script does the opening, class names and ids are the only sign.
     for node in page.css("[class], [id]") if page.css_first("script") else ():
         if not _FOLD_WORDS.isdisjoint(name_words(node)):
             folds.others |= {each.mem_id for each in (node, *node.iter())}
@@ -79,7 +79,7 @@ def _submits(control: LexborNode) -> bool:
 
 
 def _next_to(control: LexborNode) -> LexborNode | None:
-    """The element after it, or after the heading that it ends."""
+    """The element after the control, or after the heading that holds the control."""
     for holder in (control, control.parent):
         node = holder and holder.next
         while node and not node.is_element_node:

@@ -22,7 +22,7 @@ class PlacedRow(NamedTuple):
 
 
 def placed_rows(table: LexborNode) -> Iterator[PlacedRow]:
-    """As a browser shows them: the head first, and the foot last."""
+    """The rows as a browser shows them: the head first, and the foot last."""
     free_from, count = dict[int, int](), 0
     for part in sorted(table.iter(), key=lambda part: {"thead": 0, "tfoot": 2}.get(part.tag or "", 1)):
         rows = [row for row in part.iter() if row.tag == "tr"]

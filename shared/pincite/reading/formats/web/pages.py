@@ -23,7 +23,7 @@ _ONLY_SCRIPTS = "Its text may be drawn by scripts, which are not run: print the 
 
 def parsed(html: str, *, scripting: bool = False) -> LexborHTMLParser:
     if is_nested_too_deeply(html):
-        raise RecursionError  # as reading it would, much later
+        raise RecursionError  # parsing would end the same way, much later
     return LexborHTMLParser(html, scripting=scripting)
 
 
@@ -42,7 +42,7 @@ def read_web_page(data: bytes, name: str, limits: Limits, files: Files | None = 
 
 
 def fragment_blocks(html: str, left_out: LeftOut, files: Mapping[str, bytes] | None = None) -> list[Block]:
-    """Of a mail's body or a Word file's imported part. `files` are its pictures, by their addresses."""
+    """Reads a mail's body or a Word file's imported part. `files` holds its pictures by address."""
     page = parsed(html)
     rules = list(style_rules(page))
     looks = looks_of(page, rules)

@@ -12,14 +12,17 @@ from pincite.reading.formats.blocks import Block, picture_block
 from pincite.reading.formats.pictures import natural_size
 
 Files = Callable[[str], bytes | None]
-"""The picture at an address, if the file holds it."""
+"""Gives the picture at an address, if the file holds it."""
 
 _PER_INCH = {"": 96, "px": 96, "pt": 72, "in": 1, "cm": 2.54, "mm": 25.4}
 _LENGTH = r"\s*(\d+(?:\.\d+)?)(px|pt|in|cm|mm|)\s*(?:;|!|$)"
 
 
 def html_picture(node: LexborNode, files: Files | None) -> list[Block]:
-    """One on a server is not fetched. It counts only where there are `files`, and if it states a size."""
+    """A picture on a server is never fetched.
+
+    It is listed as unread if `files` is given and it has a size.
+    """
     source = node.attrs.sget("src")
     data = (files and files(unquote(source))) or b""
     if source.startswith("data:") and ";base64," in source and not source.startswith("data:image/svg"):

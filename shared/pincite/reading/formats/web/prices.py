@@ -1,4 +1,4 @@
-"""Prices whose cents are raised, and told from the mark of a note: $32⁵⁰ is $32.50."""
+"""Prices with raised cents, which must be told from footnote marks: $32⁵⁰ is $32.50."""
 
 import re
 
@@ -18,7 +18,7 @@ _NEAR = 6
 
 
 def join_cents(pieces: list[str], candidates: dict[int, str]) -> None:
-    """Changes a paragraph's pieces. `candidates` are the texts, as typed, of those that are set apart."""
+    """Rewrites cents among a paragraph's `pieces`. `candidates` has the original text of each, by index."""
     for at, digits in candidates.items():
         before, after = "".join(pieces[max(at - _NEAR, 0) : at]), "".join(pieces[at + 1 : at + _NEAR])
         pattern = _WITHOUT_CURRENCY if _CURRENCY_AFTER.match(after) else _WITH_CURRENCY
@@ -27,12 +27,12 @@ def join_cents(pieces: list[str], candidates: dict[int, str]) -> None:
 
 
 def may_be_cents(node: LexborNode, text: str, look: TextStyle) -> bool:
-    """Though not plainly raised: the style sheet that raises them may be elsewhere."""
+    """Two digits that are not visibly raised may be cents too: an external style sheet may raise them."""
     return bool(_CENTS.fullmatch(text)) and (look.is_at_top or not _CENTS_WORDS.isdisjoint(name_words(node)))
 
 
 def note_marks(content: LexborNode) -> set[str]:
-    """The raised numbers that open a paragraph: those of its notes."""
+    """The raised numbers that open a paragraph, which are the marks of the page's footnotes."""
     return {
         each.text().strip()
         for each in content.css(":is(p, div, li, td, small) > sup:first-child")
@@ -41,6 +41,6 @@ def note_marks(content: LexborNode) -> set[str]:
 
 
 def is_link(node: LexborNode) -> bool:
-    """As the mark of a note often is."""
+    """A footnote's mark is often a link, and cents never are."""
     outer = node.parent
     return bool(node.css_first("a[href]") or (outer and outer.tag == "a" and outer.text() == node.text()))

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from pincite.reading.markup import HIDING_STYLE, STRIKING_STYLE
 
 _SHOWING_STYLE = re.compile(r"display\s*:(?!\s*none)|visibility\s*:\s*visible", re.IGNORECASE)
-# Text that waits to fade in is at opacity 0, so in a style sheet that hides nothing.
+# Opacity 0 in a style sheet does not count, since that is how text waits to fade in.
 _SWITCHED_OFF = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _OFF_SCREEN = re.compile(r"(?<![\w-])(?:left|top|text-indent)\s*:\s*-\d{4,}|clip\s*:\s*rect\(\s*[01]", re.I)
 _SELECTOR = re.compile(r"(?:[^,()]|\([^()]*\))+")
@@ -23,7 +23,7 @@ _GROUND = re.compile(
 _LOOK = re.compile(r"(?<![\w-])(font(?:-family|-size)?|vertical-align|position|top|bottom)\s*:([^;!]*)", re.I)
 _FAMILY_IN_FONT = re.compile(r"\d(?:p[tx]|r?em|%)(?:\s*/\s*\S+)?\s+(.+)")
 _LIFT = re.compile(r"(?:[3-9]|[1-9]\d)(?:\.\d+)?(?:p[xt]|%)|(?:0?\.[2-9]\d*|1(?:\.\d+)?)(?:r?em|ex)")
-"""Less only lines something up."""
+"""The offsets that count as raised. A smaller one only aligns the text."""
 _SMALLER = re.compile(r"[1-7]\d%|0?\.[1-7]\d*em|smaller")
 _STATE = re.compile(
     r":(?:checked|target|hover|focus(?:-within)?)|\[open\]"
@@ -37,17 +37,17 @@ class TextStyle(NamedTuple):
     font: str = ""
     is_raised: bool = False
     is_at_top: bool = False
-    """Of its line, which raises it only if its neighbours are larger."""
+    """It is aligned with the top of its line, which raises it only if its neighbours are larger."""
 
 
 def style_rules(page: LexborHTMLParser) -> Iterator[Rule]:
-    """Each selector with its declarations, without those for some screens or for print alone."""
+    """Each selector with its declarations. Rules for print or for certain screens are left out."""
     for sheet in page.css("style:not([media]), style[media=all], style[media=screen]"):
         for rule in tinycss2.parse_stylesheet(sheet.text(), skip_comments=True, skip_whitespace=True):
             if rule.type == "qualified-rule":
                 yield tinycss2.serialize(rule.prelude), tinycss2.serialize(rule.content)
             elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-                # What any screen shows is kept.
+                # Text that is visible on any size of screen is kept.
                 for inner in tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True):
                     if inner.type == "qualified-rule" and _SHOWING_STYLE.search(
                         tinycss2.serialize(inner.content)
@@ -58,7 +58,7 @@ def style_rules(page: LexborHTMLParser) -> Iterator[Rule]:
 def unseen(
     page: LexborHTMLParser, rules: list[Rule], is_paper_white: bool, opens: Callable[[LexborNode], bool]
 ) -> tuple[list[LexborNode], list[LexborNode]]:
-    """What is hidden, and what is struck through. Boxes that stand side by side are given a space between."""
+    """The hidden elements, and the struck ones. Also puts a space between the children of a flex box."""
     hidden = {node.mem_id: node for node in page.css("[hidden]:not([hidden=until-found])") if not opens(node)}
     struck = page.css("del, s, strike")
     styled = _in_cascade_order(page, rules, _matters)
@@ -80,7 +80,7 @@ def unseen(
 
 
 def looks_of(page: LexborHTMLParser, rules: list[Rule]) -> dict[int, TextStyle]:
-    """By `mem_id`, of the elements whose style changes what their letters mean."""
+    """The font and raising of each styled element, by `mem_id`."""
     declared: dict[int, dict[str, str]] = {
         node.mem_id: {"font-family": node.attrs.sget("face")} for node in page.css("font[face]")
     }
@@ -105,7 +105,7 @@ def _look(style: dict[str, str]) -> TextStyle:
 
 
 def shown_on_request(page: LexborHTMLParser, rules: list[Rule]) -> Iterator[LexborNode]:
-    """What a rule shows once something is ticked, pointed at or opened."""
+    """The elements that a rule reveals once something is ticked, hovered over or opened."""
     for selectors, style in rules:
         for one in _SELECTOR.findall(selectors) if _SHOWING_STYLE.search(style) else ():
             if _STATE.search(one):
@@ -113,14 +113,16 @@ def shown_on_request(page: LexborHTMLParser, rules: list[Rule]) -> Iterator[Lexb
 
 
 def has_grounds(page: LexborHTMLParser) -> bool:
-    """Whether white letters may have something behind them."""
+    """Whether the page may have a background against which white text shows."""
     return bool(_GROUND.search(page.html or "") or page.css_first("link[rel=stylesheet]"))
 
 
 def _in_cascade_order(
     page: LexborHTMLParser, rules: list[Rule], matters: Callable[[str], object]
 ) -> list[tuple[list[LexborNode], str, bool]]:
-    """Declarations, the elements that they set, and whether they are inline. The last one holds."""
+    """Each rule's elements, its declarations, and whether it is inline. A later rule overrides an earlier
+    one.
+    """
     each_rule = [
         (one, style) for selectors, style in rules if matters(style) for one in _SELECTOR.findall(selectors)
     ]
@@ -130,7 +132,6 @@ def _in_cascade_order(
 
 
 def _specificity(selector: str) -> tuple[int, ...]:
-    """Of two rules that are as specific, the later holds."""
     return (
         selector.count("#"),
         sum(map(selector.count, ".[:")),
@@ -139,7 +140,7 @@ def _specificity(selector: str) -> tuple[int, ...]:
 
 
 def _sizes_its_text(node: LexborNode) -> bool:
-    """A font size of 0 only closes the gaps between children that have sizes of their own."""
+    """Whether a font size of 0 only closes the gaps between children that set their own size."""
     is_sized = "font-size" in node.attrs.sget("style")
     return is_sized and any(each.mem_id != node.mem_id for each in node.css("[style*=font-size]"))
 
@@ -154,5 +155,5 @@ def _matters(style: str) -> bool:
 def matching(page: LexborHTMLParser, selector: str) -> list[LexborNode]:
     try:
         return page.css(selector)
-    except SelectolaxError:  # a browser passes over such a rule too
+    except SelectolaxError:  # a browser ignores such a rule too
         return []

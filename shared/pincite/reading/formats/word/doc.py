@@ -34,16 +34,16 @@ Node = dict[str, Any]
 _CUT_SHORT = "Some of its text is damaged, and was not read: open it, and save a new copy."
 _EMBEDDED = "Embedded "
 _LEAST_LIKENESS = 60
-"""In per cent, of a paragraph as the two libraries read it."""
+"""How alike the two libraries' readings of one paragraph must be, in per cent."""
 _REACH = 50
 """How many blocks further on a paragraph is looked for."""
 
 
 class _Paragraph(NamedTuple):
-    """As anydoc reads it."""
+    """A paragraph as anydoc reads it."""
 
     label: str
-    """Its bullet or number. A heading's is within its text."""
+    """Its bullet or number. A heading has its number in `text` instead."""
     text: str
     pictures: list[bytes]
 
@@ -53,14 +53,14 @@ def read_old_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     document = Document.from_bytes(shown.data, "doc").to_ir()
     sections, paragraphs = document["sections"], list[_Paragraph]()
     body = [node for section in sections for node in section["elements"]]
-    with suppress(anydoc.ConvertError):  # its lists then have bullets, and its pictures come at the end
+    with suppress(anydoc.ConvertError):  # without anydoc, lists get bullets and pictures come at the end
         converted = anydoc.to_document(shown.data, "doc")
         paragraphs = list(_numbered(converted.blocks, [each.data for each in converted.assets]))
     numbered = [(each.label, each.text) for each in paragraphs if _letters(each.text)]
     _give_numbers([each for each in _paragraphs(body) if _letters(_text(each))], numbered)
     reader = _DocReader(shown.left_out, shown.stand_ins)
     blocks = reader.read(body)
-    # An embedded object comes with its likeness, which is drawn and never photographed.
+    # An embedded object comes with a preview, which is always a vector picture.
     pictures = [data for data, kind in reader.pictures if not (reader.has_objects and kind in ("emf", "wmf"))]
     blocks = _with_pictures(blocks, paragraphs, pictures)
     margins = [
@@ -99,7 +99,7 @@ def _numbered(
 def _with_pictures(
     blocks: list[Block], paragraphs: Sequence[_Paragraph], pictures: list[bytes]
 ) -> list[Block]:
-    """Each after the words that it follows in anydoc's `paragraphs`, or else at the end."""
+    """Puts each picture after the text that it follows in anydoc's `paragraphs`, or else at the end."""
     texts, following = [_letters(on_one_line([each])) for each in blocks], defaultdict[int, list[Block]](list)
     left, at = dict.fromkeys(pictures, True), -1
     for paragraph in paragraphs if pictures else ():
@@ -117,7 +117,7 @@ def _with_pictures(
 
 
 def _paragraphs(nodes: Sequence[Node]) -> Iterator[Node]:
-    """Of the body alone."""
+    """The body's paragraphs, without those of notes and text boxes."""
     for node in nodes:
         if node.get("type") in ("paragraph", "heading"):
             yield node
@@ -135,7 +135,7 @@ def _letters(text: str) -> str:
 
 
 def _give_numbers(paragraphs: Sequence[Node], numbered: Sequence[tuple[str, str]]) -> None:
-    """Sets each one's `label`."""
+    """Sets each paragraph's `label` to the bullet or number that anydoc gives it."""
     ours, theirs = [_letters(_text(each)) for each in paragraphs], [_letters(text) for _, text in numbered]
     for step in Levenshtein.opcodes(ours, theirs):
         for at, other in zip(range(step.src_start, step.src_end), range(step.dest_start, step.dest_end)):  # noqa: B905
@@ -153,7 +153,7 @@ class _DocReader:
     stand_ins: dict[int, str]
     has_objects: bool = False
     pictures: list[tuple[bytes, str]] = field(default_factory=list)
-    """With their formats. The library gives neither their places nor their sizes."""
+    """Each picture with its format. The library gives neither its place nor its size."""
     _counts: Counter[str] = field(default_factory=Counter)
 
     def read(self, nodes: Sequence[Node], bullet: str = "") -> list[Block]:

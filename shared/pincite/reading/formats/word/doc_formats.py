@@ -1,4 +1,4 @@
-"""How each run of a .doc file is set, by its own properties and its styles. The names are [MS-DOC]'s."""
+"""The formatting of each run of a .doc file, from its properties and styles. Names follow [MS-DOC]."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import cache
 from struct import unpack_from
 from typing import NamedTuple
 
-# Where the file's header says that each table is.
+# The offsets in the file's header at which each table's position is stored.
 _STYLES, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _FONTS, _PIECES = 0xA2, 0xFA, 0x102, 0x112, 0x1A2
 _PAGE_BYTES, _FONT_NAME_AT, _NARROW = 512, 40, 1 << 30
 _PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
@@ -30,16 +30,16 @@ class CharacterFormat(NamedTuple):
     is_struck_twice: bool = False
     is_hidden: bool = False
     position: int = 0
-    """1 is raised."""
+    """1 means superscript."""
     font: int | None = None
     other_font: int | None = None
-    """For what is not ASCII."""
+    """The font for characters outside ASCII."""
     symbol: tuple[int, int] | None = None
     """The font and the code of an inserted symbol, which stands in the text as "("."""
 
 
 class ByteRun(NamedTuple):
-    """Its bytes in the main stream."""
+    """A run of text, by its byte offsets in the main stream."""
 
     start: int
     end: int
@@ -56,7 +56,7 @@ class Formats:
         self.fonts: dict[int | None, str] = dict(enumerate(self._read_fonts()))
 
     def runs(self) -> Iterator[ByteRun]:
-        """In the order of the text."""
+        """The runs in the order of the text."""
         own, styles = dict(self._own_properties()), dict(self._paragraph_styles())
         cuts, properties, style = sorted({0, *own, *styles}), b"", 0
         looks = [
@@ -75,7 +75,7 @@ class Formats:
 
     def _pieces(self) -> Iterator[tuple[int, int, bool]]:
         table, at = self._table(_PIECES), 0
-        while table[at] == 1:  # the properties of a fast save
+        while table[at] == 1:  # skips the properties left by a fast save
             at += 3 + _short(table, at + 1)
         count = (unpack_from("<I", table, at + 1)[0] - 4) // 12
         places = unpack_from(f"<{count + 1}I", table, at + 5)
@@ -86,7 +86,7 @@ class Formats:
             yield start, min(start + length * (1 if is_narrow else 2), len(self._main)), is_narrow
 
     def _entries(self, entry: int, size: int) -> Iterator[tuple[int, bytes]]:
-        """Where each stretch of text starts, and its page of formats from its own on."""
+        """Where each stretch of text starts, and the bytes of its format, up to the end of that page."""
         table = self._table(entry)
         count = max(len(table) - 4, 0) // 8
         for number in dict.fromkeys(unpack_from(f"<{count}I", table, 4 * count + 4) if count else ()):
@@ -107,7 +107,7 @@ class Formats:
             yield start, _short(rest, 1 if rest[0] else 2) if rest else 0
 
     def _read_styles(self) -> Iterator[tuple[int, tuple[int, bytes]]]:
-        """By its number, the style that each is based on, and what it does to characters."""
+        """For each style's number: the style that it is based on, and its character properties."""
         table = self._table(_STYLES)
         at, name_at = 2 + _short(table, 0), _short(table, 4)
         for number in range(_short(table, 2)):

@@ -23,7 +23,7 @@ _FLAGS_AT, _ENCRYPTED, _SECOND_TABLE = 11, 1, 2
 _NOTHING = "\x1f"
 """An optional hyphen, which the libraries drop."""
 _VISIBLE = re.compile(r"[^\x00-\x1d\x1f]")
-"""The others end paragraphs and cells, or mark fields and notes."""
+"""Control characters are left alone, since they end paragraphs and cells, or mark fields and notes."""
 
 
 @dataclass
@@ -32,7 +32,9 @@ class DocText:
     left_out: LeftOut = field(default_factory=LeftOut)
     is_tracked: bool = False
     stand_ins: dict[int, str] = field(default_factory=dict)
-    """Characters that the file does not use, for those that would not fit in the place of another."""
+    """From unused one-byte characters to the wider ones that they stand in for, since no byte can be
+    added.
+    """
 
 
 def as_shown(data: bytes, name: str) -> DocText:
@@ -40,7 +42,8 @@ def as_shown(data: bytes, name: str) -> DocText:
     main = file.openstream(_MAIN).read()
     if main[_FLAGS_AT] & _ENCRYPTED:
         raise encrypted(name)
-    if int.from_bytes(main[2:4], "little") < _SINCE_97:  # whose deleted and hidden text cannot be told
+    # in older files we cannot recognise deleted and hidden text
+    if int.from_bytes(main[2:4], "little") < _SINCE_97:
         raise DocumentError(f"{name} is from Word 95 or earlier: open it, and save it as .docx.")
     tables = file.openstream("1Table" if main[_FLAGS_AT] & _SECOND_TABLE else "0Table").read()
     rewriter = _Rewriter(main, Formats(main, tables))
@@ -99,7 +102,7 @@ class _Rewriter:
 
 
 def _text_of(main: bytes, run: ByteRun) -> str:
-    """With a character for each of the file's, so a surrogate pair stays two."""
+    """One character for each code unit in the file, so a surrogate pair stays two."""
     if run.is_narrow:
         return main[run.start : run.end].decode("latin-1")
     return "".join(map(chr, memoryview(main)[run.start : run.end - (run.end - run.start) % 2].cast("H")))

@@ -78,7 +78,7 @@ class _DocxReader:
         return [block for own, aside in self._items(container) for block in (*own, *aside)]
 
     def margins(self) -> list[Block]:
-        """Headers and footers, once each: a letter's reference may stand nowhere else."""
+        """Headers and footers, once each. They are read because a letter's reference may stand only there."""
         found: dict[str, Block] = {}
         for reference in self.root.iter("{*}headerReference", "{*}footerReference"):
             kind, self._unread.place = tag_of(reference).removesuffix("Reference"), ""
@@ -134,7 +134,7 @@ class _DocxReader:
             yield item
 
     def _note_place(self, text: str, paragraph: Element) -> None:
-        """Without pages, a place is named by words that can be searched for."""
+        """A Word file has no pages, so warnings name a place by words that can be searched for."""
         if text and paragraph.getroottree().getroot() is self.root:
             words = " ".join(text.split())
             self._unread.place = (
@@ -142,7 +142,7 @@ class _DocxReader:
             )
 
     def _imported(self, part: PackagePart) -> list[Block]:
-        """Another file, which Word shows as part of the text."""
+        """Reads an imported file, which Word shows as part of the text."""
         from pincite.reading.formats.word.imports import imported_blocks
 
         if not (data := part.read()).startswith(b"PK"):
@@ -151,7 +151,7 @@ class _DocxReader:
             raise ValueError("imports within imports")
         try:
             inner = _DocxReader(data, self._name, self._limits, self._left_out, self._depth + 1)
-        except DocumentError as error:  # it is no reason to refuse the file around it
+        except DocumentError as error:  # a bad import must not fail the file around it
             raise ValueError(error) from error
         return inner.body(inner.root)
 
@@ -192,7 +192,7 @@ class _DocxReader:
             elif tag == "textpath":
                 text = clean_typed(attribute(element, "string"))
                 yield from [Block("TEXT", text, detail="text box")] if text else []
-            # An object's picture is only its likeness, and a margin's is repeated on every page.
+            # Skips an object's preview, and a picture in a header or footer, which is on every page.
             elif tag not in ("blip", "imagedata") or not (is_object or is_in_margin):
                 yield from graphic_blocks(element, self._runs.part, self._left_out)
 

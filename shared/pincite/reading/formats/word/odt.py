@@ -53,7 +53,7 @@ def read_open_text(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 
 def _as_note(annotation: Element, number: int) -> None:
-    """anydoc would run its author, date and text into the sentence."""
+    """Turns a comment into a note, since anydoc would run its author, date and text into the sentence."""
     author, text = comment_of(annotation)
     annotation.clear(keep_tail=True)
     annotation.tag = f"{TEXT}note"

@@ -1,4 +1,4 @@
-"""The blocks of a word processor's file, written out so that they are cited as a Word file's are."""
+"""Writing a .doc, RTF or OpenDocument file's blocks out, so that it is cited like a .docx file."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.settings.limits import Limits
 
 _PAGE_NUMBER = re.compile(r"(?<!\w)\d{1,3}(?!\w)")
-"""These formats keep the number that was last shown."""
+"""These formats store the page number that a header or footer last showed."""
 _CLAUSE = re.compile(r"(\d{1,2}(?:\.\d{1,2})+)\.? [A-Z“\"(]")
 
 
@@ -21,7 +21,7 @@ def write_prose(
     warnings: list[str],
     margins: Iterable[tuple[str, str]] = (),
 ) -> DocumentText:
-    """`margins`: "header" or "footer", and its text."""
+    """Each of `margins` is "header" or "footer", and its text."""
     writer = DocumentWriter(name, limits.max_document_characters)
     writer.write(Division(with_places([with_typed_clause(block) for block in blocks])))
     worded = {

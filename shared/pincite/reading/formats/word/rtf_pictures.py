@@ -20,7 +20,7 @@ _TAIL_BYTES = 100
 class RtfPictures:
     def __init__(self, data: bytes) -> None:
         self._heads: dict[bytes, deque[bytes]] = defaultdict(deque)
-        """The control words of each, by the last of its hexadecimal digits."""
+        """Each picture's control words, keyed by the last hexadecimal digits of its data."""
         for head, rest in _PICTURE.findall(data):
             digits = b"".join((rest or head)[-8 * _TAIL_BYTES :].split())
             self._heads[digits[-2 * _TAIL_BYTES :].lower()].append(head[:_LONGEST_HEAD])

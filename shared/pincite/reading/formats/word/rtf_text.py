@@ -1,7 +1,7 @@
 """RTF rewritten as Word shows it, before anydoc reads it.
 
-anydoc reads deleted and hidden text as any other, 10² as 102 and Symbol's µ as "m". It does report struck and
-italic text, so those stand for what is gone and what is raised.
+anydoc would read deleted and hidden text, 10² as 102, and Symbol's µ as "m". It does report struck and italic
+text, so we mark removed text as struck, and raised text as italic.
 """
 
 import re
@@ -13,7 +13,7 @@ _TOKEN = re.compile(r"\\([a-z]+)(-?\d+)? ?|\\'([\da-fA-F]{2})|\\.|[{}]|[^\\{}]+|
 _FONT = re.compile(r"\\f(\d+)(?:\\[a-z]+-?\d* ?|\{\\\*[^{}]*\}|\s)*([^\\{};]+)(?:\{[^{}]*\})*;")
 _STYLE = re.compile(r"\{(?:\\\*)?\\c?s(\d+)([^{};]*)")
 _SYMBOL_FIELD = re.compile(r'SYMBOL (\d{2,5}) \\\\f "([^"]*)"[^{]{0,80}\{\\fldrslt(?:\\[a-z]+\d* ?)*(?=\})')
-"""Word leaves its result empty."""
+"""A SYMBOL field, whose result Word leaves empty."""
 _GONE = ("deleted", "mvf", "v", "strike", "striked")
 _RAISED = {"super": "\\i ", "nosupersub": "\\i0 ", "sub": "\\i0 "}
 _TABLES = ("fonttbl", "stylesheet")
@@ -22,23 +22,23 @@ _NOT_TEXT = (*_TABLES, "fldinst", "pict", "objdata", "listtable", "listtext", "p
 
 class _State(NamedTuple):
     gone: frozenset[str] = frozenset()
-    """Why the text is not shown."""
+    """The control words that hide the current text."""
     paragraph_style: str = ""
     symbol_font: str = ""
     fallback: int = 1
-    """How many characters repeat a Unicode one, for older programs."""
+    """How many fallback characters follow each Unicode character, for older programs."""
     within: str = ""
-    """Which of the parts that hold no text."""
+    """The name of the enclosing group, if it is one that holds no text."""
     is_likeness: bool = False
-    """Of an embedded object, which is read as a file of its own."""
+    """We are in the preview of an embedded object, which is read as a file of its own."""
 
 
 class RtfText:
     def __init__(self, data: bytes) -> None:
         self.used: set[str] = set()
-        """The control words that it switches on."""
+        """The control words that the file switches on."""
         self.gone: set[str] = set()
-        """Those that took text away."""
+        """The control words that hid some text."""
         self._state, self._outer = _State(), list[_State]()
         self._tables = dict.fromkeys(_TABLES, "")
         self._fonts: dict[str, str] = {}
@@ -68,7 +68,7 @@ class RtfText:
         return text
 
     def _text(self, typed: str) -> str | None:
-        """None if it stays as it is."""
+        """The text to write instead, or None if it stays as it is."""
         skipped, self._to_skip = self._to_skip, max(self._to_skip - len(typed), 0)
         if typed.strip():
             self.gone |= self._state.gone
@@ -81,7 +81,7 @@ class RtfText:
         if number != "0":
             self.used.add(word)
         if word == "i":
-            return "\\cs "  # which anydoc passes over
+            return "\\cs "  # anydoc ignores this word
         if state.within:
             return text
         if word in (*_NOT_TEXT, "result"):
@@ -93,10 +93,10 @@ class RtfText:
             self.gone |= state.gone
             if state.symbol_font:
                 shown = in_font(chr(int(number) % 0x10000), state.symbol_font)
-                return f"{_escaped(shown)}\\u8203 "  # a space without width takes the fallback
+                return f"{_escaped(shown)}\\u8203 "  # the zero-width space uses up the fallback characters
         elif word == "plain":
             self._state = state._replace(gone=frozenset(), symbol_font="")
-        elif word in ("s", "pard"):  # what the last paragraph's style took away is shown again
+        elif word in ("s", "pard"):  # a new paragraph style undoes what the previous one hid
             self._state = state._replace(paragraph_style=number)
             undone = {each: "0" for each in self._in_style(state.paragraph_style) if each in _GONE}
             return text + self._settings(undone | self._in_style(number))
@@ -107,7 +107,10 @@ class RtfText:
         return text
 
     def _destination(self, word: str) -> str | None:
-        """anydoc passes over one that it does not know, and so over a picture that is not shown."""
+        """Enters a group that holds no text.
+
+        A hidden picture gets an unknown name, so that anydoc skips it.
+        """
         state = self._state
         self._state = state._replace(is_likeness=True) if word == "result" else state._replace(within=word)
         if word == "pict" and (state.gone or state.is_likeness):
@@ -119,7 +122,7 @@ class RtfText:
         return "".join(self._setting(word, number) or "" for word, number in words.items())
 
     def _setting(self, word: str, number: str) -> str | None:
-        """What anydoc is told in its place, if anything."""
+        """The control word to give anydoc instead, if any."""
         state = self._state
         if word == "f":
             self._state = state._replace(symbol_font=self._fonts.get(number, ""))
@@ -130,7 +133,7 @@ class RtfText:
         return _RAISED.get(word)
 
     def _in_style(self, number: str) -> dict[str, str]:
-        """Its control words, after those of the styles that it is based on."""
+        """The style's control words, including those of the styles that it is based on."""
         words: dict[str, str] = {}
         seen = set()
         while number in self._styles and number not in seen:

@@ -45,11 +45,11 @@ class _Field:
 @dataclass
 class RunReader:
     part: PackagePart
-    """The one being read, which holds the addresses of its links."""
+    """The part being read, which holds the addresses of its links."""
     styles: Styles
     left_out: LeftOut
     is_paper_white: bool
-    """Nothing may lie behind the text, so white letters cannot be seen."""
+    """The document has no background or floating shape, so white text is invisible."""
     links: Links = field(default_factory=Links)
     _fields: list[_Field] = field(default_factory=list)
     _note_counts: dict[str, int] = field(default_factory=dict)
@@ -58,7 +58,7 @@ class RunReader:
         try:
             self._read(element, inherited, into)
         except Exception:
-            self._fields.clear()  # one left open would hide all that follows
+            self._fields.clear()  # a field left open would hide all that follows
             raise
 
     def _read(self, element: Element, inherited: Properties, into: Paragraph) -> None:
@@ -118,7 +118,10 @@ class RunReader:
         )
 
     def _field(self, element: Element, words: Words) -> None:
-        """A field is its code, and then its result, which alone is shown. A form's field shows its state."""
+        """A field has a code and then a result, and only the result is shown.
+
+        A form field shows its state.
+        """
         kind = attribute(element, "fldCharType")
         if kind == "begin":
             self._fields.append(_Field())
@@ -132,7 +135,7 @@ class RunReader:
             self._fields[-1].code += element.text or ""
 
     def _end_field(self, ended: _Field, words: Words) -> None:
-        """Some are drawn from their code, and have no result."""
+        """Handles links, and the fields that Word draws from their code without storing a result."""
         result = words.pieces[ended.start :]
         if link := _LINK_CODE.match(ended.code):
             self._link(result, (link[1] or link[2]).replace("\\\\", "\\"), link[3])

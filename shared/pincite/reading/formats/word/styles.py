@@ -1,4 +1,4 @@
-"""How a Word paragraph or run is set, by its own properties and its styles', and how it is numbered."""
+"""The formatting and numbering of Word paragraphs and runs, from their properties and styles."""
 
 import re
 from collections.abc import Iterator
@@ -28,13 +28,13 @@ def value_at(element: Element, path: str, default: str = "") -> str:
 
 
 def properties_of(element: Element) -> Properties:
-    """Those in a `pPr` or an `rPr`, which may be None."""
+    """The properties in a `pPr` or `rPr` element, which may be None."""
     found: Properties = {}
     for child in () if element is None else element:
         if (tag := tag_of(child)) == "numPr":
             found |= properties_of(child)
         elif tag == "rFonts":
-            # Each range of characters has its own font, which a theme's overrides.
+            # Each range of characters has its own font. A theme's font takes precedence.
             for name in ("ascii", "hAnsi"):
                 if font := attribute(child, f"{name}Theme") or attribute(child, name):
                     found[name] = font
@@ -61,7 +61,7 @@ class Styles:
         )
 
     def __getitem__(self, style_id: str) -> Properties:
-        """With those of the styles that it is based on."""
+        """A style's properties, including those of the styles that it is based on."""
         if style_id not in self._resolved:
             self._resolved[style_id] = {}  # styles may be based on each other in a circle
             if (style := self._elements.get(style_id)) is not None:
@@ -77,7 +77,7 @@ class _Level(NamedTuple):
     pattern: str
     style_id: str
     is_legal: bool
-    """The levels above it are written in figures too."""
+    """Legal numbering: the levels above this one are written in digits too."""
     restarts: bool
     font: str
 
@@ -86,12 +86,12 @@ class _Level(NamedTuple):
 class _List:
     levels: dict[int, _Level]
     counts: dict[int, int]
-    """Shared by the lists that have one definition."""
+    """The current number at each level. Lists with the same definition share it."""
     fresh_starts: dict[int, int] = field(default_factory=dict)
 
 
 class Numbering:
-    """Word stores no numbers: they are counted as it goes through the paragraphs."""
+    """Word stores no list numbers, so they are counted paragraph by paragraph."""
 
     def __init__(self, root: Element) -> None:
         definitions = {attribute(each, "abstractNumId"): each for each in root.iterfind("{*}abstractNum")}
@@ -111,7 +111,7 @@ class Numbering:
             self._lists[attribute(each, "numId")] = _List(levels, counts.setdefault(id, {}), starts)
 
     def next(self, properties: Properties) -> tuple[str, str]:
-        """A paragraph's number as it is shown, "(a)", and with those that it stands under, "4.2(a)"."""
+        """The paragraph's number as it is shown, "(a)", and in full, "4.2(a)"."""
         if not (found := self._lists.get(properties.get("numId", ""))):
             return "", ""
         by_style = (at for at, each in found.levels.items() if each.style_id == properties.get("pStyle"))

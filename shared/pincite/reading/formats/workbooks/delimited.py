@@ -21,7 +21,7 @@ from pincite.settings.limits import Limits
 from pincite.text.cell_values import is_amount
 
 _DELIMITERS = "\t;,|"
-"""Of two that fit equally well, the earlier is taken: a comma also stands within figures."""
+"""If two fit equally well the earlier wins. The comma comes late, since figures have commas too."""
 _NO_DELIMITER = "\x1f"
 _CLEAN_HEADER = 1.5
 """What a header that splits cleanly is worth, in rows."""
@@ -60,7 +60,7 @@ def _records(text: str, dialect: _Dialect) -> Iterator[list[str]]:
 
 
 def _has_one_column(sample: str) -> bool:
-    """If its first line has no mark, and the others have only a figure's or, now and then, a sentence's."""
+    """True if the first line has no delimiter, and the others have them only in figures or rare sentences."""
     first, *others = [line for line in _QUOTED.sub("x", sample).split("\n") if line.strip()] or [""]
     marks = [re.findall(f"[{_DELIMITERS}].?", _IN_A_FIGURE.sub("", line)) for line in others]
     is_prose = all(mark in (", ", "; ") for each in marks for mark in each) and 2 * sum(
@@ -70,7 +70,10 @@ def _has_one_column(sample: str) -> bool:
 
 
 def _fit(sample: str, dialect: _Dialect) -> float:
-    """How many rows it cuts into the usual number of cells, or fewer. csv.Sniffer is misled by a title."""
+    """Scores a dialect by the rows that it cuts into at most the usual number of cells.
+
+    csv.Sniffer is not used, since a title line misleads it.
+    """
     records = [record for record in _records(sample, dialect) if len(record) > 1]
     if not records:
         return 0
@@ -82,7 +85,7 @@ def _fit(sample: str, dialect: _Dialect) -> float:
 
 
 def _rows(text: str, dialect: _Dialect, name: str) -> Iterator[FileRow]:
-    # Only a quotation mark that is never closed takes in the empty line that is added here.
+    # An empty line is added. It ends up in a cell only if a quotation mark is never closed.
     records, number, last = _records(text + "\n", dialect), 0, list[str]()
     try:
         for number, last in enumerate(records, start=1):

@@ -1,4 +1,4 @@
-"""Cells from any library, written out so that they are cited as an .xlsx file's are."""
+"""Writing an .xls, .xlsb or .ods file's cells out, so that it is cited like an .xlsx file."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -21,7 +21,7 @@ from pincite.reading.symbol_fonts import in_font
 from pincite.settings.limits import Limits
 
 Shown = tuple[str, str | datetime | None]
-"""A cell's text, and its own value."""
+"""A cell's text, and its exact value."""
 EXCEL_ERRORS = {
     0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"
 }  # fmt: skip
@@ -33,21 +33,21 @@ def as_shown(value: str | bool | float, code: str, counts_from_1904: bool) -> Sh
     if isinstance(value, bool):
         return str(value).upper(), None
     text = shown_number(value, code, counts_from_1904=counts_from_1904)
-    # Digits alone say it all, and with noughts in front they are a code.
+    # Plain digits need no separate value, and with leading zeros they are a code.
     is_plain = text.isdecimal() and int(text) == value
     return text, None if is_plain else own_value(value, code, counts_from_1904=counts_from_1904)
 
 
 @dataclass
 class FilledSheet:
-    """Rows and columns count from 1. Say which are hidden before adding their cells."""
+    """Rows and columns count from 1. Set the hidden ones before adding cells."""
 
     book: "FilledBook"
     title: str
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     rows_left_out: set[int] = field(default_factory=set)
-    """Those in which something was hidden."""
+    """The rows in which some hidden text was left out."""
     struck_rows: set[int] = field(default_factory=set)
     asides: list[Block] = field(default_factory=list)
     _rows: dict[int, dict[int, FileCell]] = field(default_factory=dict)
@@ -103,7 +103,7 @@ class FilledBook:
         check_cells(self.name, self._cells, self.limits.max_cells)
 
     def write(self, sheets: Iterable[FilledSheet]) -> DocumentText:
-        """One sheet is held at a time."""
+        """Holds only one worksheet in memory at a time."""
         writer = DocumentWriter(self.name, self.limits.max_document_characters)
         for sheet in sheets:
             writer.write(sheet.division())

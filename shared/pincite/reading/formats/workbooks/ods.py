@@ -62,7 +62,7 @@ def _sheets(file: OdfFile, book: FilledBook) -> Iterator[FilledSheet]:
 
 
 def _repeats(elements: Iterator[Element], count: str, most: int) -> Iterator[tuple[range, Element]]:
-    """Equal neighbours are stored once. odfdo would make each of a sheet's million empty rows."""
+    """Equal neighbours are stored once, with a count. odfdo would expand a worksheet's million empty rows."""
     first = 1
     for element in elements:
         stop = min(first + int(element.get(f"{TABLE}number-{count}-repeated", 1)), most + 1)
@@ -152,7 +152,8 @@ def _shown(element: Element) -> Shown:
         return text or str(value), datetime.fromisoformat(value.isoformat()).replace(tzinfo=None)
     if isinstance(value, bool) or not isinstance(value, int | Decimal):
         return text or str(value), None
-    if text.isalpha() or (text.isdecimal() and int(text) == value):  # TRUE, or digits that say it all
+    # TRUE, or plain digits, which need no separate value
+    if text.isalpha() or (text.isdecimal() and int(text) == value):
         return text, None
     if value < 0 and _FIGURE.search(text) and not _NEGATIVE.search(text):  # only its colour shows the sign
         text = f"-{text}"

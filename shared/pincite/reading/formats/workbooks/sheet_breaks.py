@@ -1,4 +1,4 @@
-"""Whether a row of words on a sheet is a new table's header, or one more row of the table above it."""
+"""Whether a row of words in a worksheet is a new table's header, or one more row of the table above."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from pincite.text.words import words
 ROWS_COMPARED = 20
 _LONGEST_NAME = 25
 _LONGEST_PREAMBLE = 10
-"""Rows such as "Account, 1234" that an export puts above its header."""
+"""The most rows such as "Account, 1234" that an export puts above its header."""
 _LIKE_A_TITLE = re.compile(r": \S|\w \d{1,4}[-/.]\d\d?[-/.]\d{1,4}|^(?:by|as of|from|on|for) \w")
 _SHAPE = re.compile(r"(\d+|[@/])|[^\d@/]+")
 
@@ -29,7 +29,7 @@ class OpenTable:
         self._has_figures = self._has_figures or has_figures(row)
 
     def take_last(self, lone: list[FileRow]) -> list[FileRow]:
-        """Takes the cells that stand alone right under it and are data, and returns the other rows."""
+        """Adds the one-cell rows right under the table that are data, and returns the other rows."""
         at = 0
         while at < len(lone) and lone[at][0].row == self.rows[-1][0].row + 1 and self._is_data(lone[at]):
             self.add(lone[at])
@@ -37,15 +37,16 @@ class OpenTable:
         return lone[at:]
 
     def ends_before(self, row: FileRow, lone: Sequence[FileRow], below: Sequence[FileRow]) -> bool:
-        """Empty rows and headings also stand within a table, so it takes a new header or new columns.
+        """Whether `row` starts a new table.
 
-        `lone` are the rows of one cell since its last row, and `below` some that follow this one.
+        A table may contain empty rows and headings, so only a new header or new columns end it. `lone` holds
+        the one-cell rows since the table's last row, and `below` some rows after this one.
         """
         gap, header = row[0].row - self.rows[-1][0].row - len(lone) - 1, self.rows[0]
         if not gap and not lone and len(self.rows) > _LONGEST_PREAMBLE:
             return False
         columns = {cell.column for cell in row}
-        # A header of sizes or weights is known by its place and its type alone.
+        # A header of sizes or weights holds figures, so only its position and its bold type identify it.
         is_like_header = row[0].text == header[0].text or (bool(lone) and has_figures(header))
         if gap and is_bold(row) and is_bold(header) and is_like_header:
             return True
@@ -63,7 +64,7 @@ class OpenTable:
         return bool(lone) or self._is_new_header(row, gap, below)
 
     def _is_data(self, lone: FileRow) -> bool:
-        """A figure, or a last record that has only its name: no note is as short as the names above it."""
+        """True for a figure, or for a last record that has only its name. A note is longer than a name."""
         names = [row[0].text for row in self.rows[-ROWS_COMPARED:] if row[0].column == lone[0].column]
         text = lone[0].text
         is_short = any(len(text) <= len(name) or len(text.split()) <= len(name.split()) for name in names)
@@ -72,7 +73,7 @@ class OpenTable:
         return has_figures(lone) or (self._is_export and is_a_name and ":" not in text)
 
     def _is_new_header(self, row: FileRow, gap: int, below: Sequence[FileRow]) -> bool:
-        """For a row of words after an empty one, where nothing is bold."""
+        """Decides for a row of words that follows an empty row, in a worksheet where nothing is bold."""
         above = self.rows[1:][-ROWS_COMPARED:]
         if not below or _values([row]) & _values(above) or _values([row]) & _values(below):
             return False
@@ -80,14 +81,14 @@ class OpenTable:
             return bool(_figure_columns(below)) or len(row) == max(map(len, below))
         if _figure_columns(
             above
-        ):  # words in a column of figures, such as "On request", unless they are its name
+        ):  # words in a column of figures ("On request") are data, unless they resemble its header
             return not set(_words(row)).isdisjoint(_words(self.rows[0])) or any("(" in c.text for c in row)
         is_shaped_alike = _shapes([row]) & _shapes(above)
         return not (self._is_export or is_shaped_alike or _values(below) & _values(above))
 
 
 def is_title(first: FileRow, second: FileRow, below: Sequence[FileRow]) -> bool:
-    """Whether a row of several cells over a header says what the table is: "Sales, Exported 1 May"."""
+    """Whether a row of several cells above a header is the table's title: "Sales, Exported 1 May"."""
     names = {cell.column for cell in second}
     heads_figures = may_be_header(second) and names >= _figure_columns(below) != set()
     if (
@@ -106,7 +107,7 @@ def _title_signs(row: FileRow) -> int:
 
 
 def _figure_columns(rows: Sequence[FileRow]) -> set[int]:
-    """Those in which most cells are figures."""
+    """The columns in which most cells are figures."""
     leads: dict[int, int] = {}
     for cell in (cell for row in rows for cell in row):
         leads[cell.column] = leads.get(cell.column, 0) + (1 if is_amount(cell.text) else -1)
@@ -118,7 +119,7 @@ def _values(rows: Sequence[FileRow]) -> set[tuple[int, str]]:
 
 
 def _shapes(rows: Sequence[FileRow]) -> set[tuple[int, str]]:
-    """Of the cells that are codes, dates or addresses, with "0" for their digits."""
+    """The patterns of cells that are codes, dates or addresses: "AB-12" gives "a0"."""
     shapes = (
         (at, _SHAPE.sub(lambda found: "0" if found[0].isdecimal() else found[1] or "a", text))
         for at, text in _values(rows)

@@ -39,7 +39,7 @@ _BESIDE_ROWS = {
 
 @dataclass
 class Book:
-    """What its sheets share."""
+    """What a workbook's worksheets share."""
 
     counts_from_1904: bool
     is_uncalculated: bool
@@ -54,23 +54,23 @@ class SheetCells:
     unread: Unread
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
-    """Like the rows, only those that hold something."""
+    """Only the hidden rows and columns that hold something are recorded."""
     struck_rows: set[int] = field(default_factory=set)
     rows_without_results: set[int] = field(default_factory=set)
     heights: dict[int, float] = field(default_factory=dict)
     widths: dict[int, float] = field(default_factory=dict)
-    """Like the heights, in pixels, where the sheet states them. What is hidden has 0."""
+    """Heights and widths are in pixels, where the worksheet states them. A hidden one is 0."""
     margins: dict[str, str] = field(default_factory=dict)
     """The codes of each header and footer, by its tag."""
     control_ids: list[str] = field(default_factory=list)
     link_ids: dict[tuple[int, int], str] = field(default_factory=dict)
     addresses: dict[tuple[int, int], str] = field(default_factory=dict)
-    """Those of the links that formulas make."""
+    """The targets of HYPERLINK formulas."""
     _rows: dict[int, FileRow] = field(default_factory=dict)
     _number: int = 0
 
     def rows(self, sheet: PackagePart) -> list[FileRow]:
-        """Of a sheet that breaks off, those before the break."""
+        """If the worksheet's XML breaks off, the rows before the break are returned."""
         with sheet.open() as source, self.unread.if_it_fails("some or all of the rows"):
             for element in streamed(source, "row", *_BESIDE_ROWS):
                 if (tag := tag_of(element)) not in _BESIDE_ROWS:
@@ -108,7 +108,7 @@ class SheetCells:
                 row[at] = row[at]._replace(rows=bottom - top + 1, columns=right - left + 1)
 
     def _row(self, element: Element) -> None:
-        if element.text and element.text.strip():  # the row of an object's anchor
+        if element.text and element.text.strip():  # this `row` element belongs to an object's anchor
             return
         number = self._number = int(float(element.get("r") or self._number + 1))
         if element.get("hidden") in _ON:
@@ -152,7 +152,7 @@ class SheetCells:
             if not value and kind != "str" and (value is None or self.book.is_uncalculated):
                 self.rows_without_results.add(row)
                 return FileCell(row, column, NOT_CALCULATED)
-        if kind == "e" and element.get("vm"):  # a picture in the cell, behind an error for older programs
+        if kind == "e" and element.get("vm"):  # a picture in a cell is stored as an error value
             self.unread.part("a picture in a cell")
             return None
         if kind == "b" and style.is_tick_box:
@@ -182,7 +182,6 @@ class SheetCells:
             text = in_font(shown_text(value, style.code), style.font)
         else:
             text = in_font(shown_number(value, style.code, counts_from_1904=counts_from_1904), style.font)
-            # Digits alone say it all, and with noughts in front they are a code.
             is_plain = text.isdecimal() and isinstance(value, int) and int(text) == value
             own = None if is_plain else own_value(value, style.code, counts_from_1904=counts_from_1904)
         text = clean_typed(text)

@@ -1,4 +1,4 @@
-"""A sheet's tick boxes and option buttons, which float over its cells and are read as part of them."""
+"""A worksheet's tick boxes and option buttons, which float over cells and are read as part of them."""
 
 from collections.abc import Iterator
 
@@ -45,7 +45,7 @@ def with_controls(rows: list[FileRow], sheet: PackagePart, cells: SheetCells) ->
 
 
 def _copy_states(drawing: Element, sheet: PackagePart, control_ids: list[str]) -> None:
-    """Excel stores each state twice. LibreOffice has it only in a part of its own, in the same order."""
+    """Excel stores each box's state in the drawing too. LibreOffice has it only in a separate part."""
     boxes = [each for each in drawing.iter("{*}ClientData") if each.get("ObjectType") in _BOXES]
     if not boxes or drawing.find(".//{*}Checked") is not None:
         return
@@ -56,7 +56,7 @@ def _copy_states(drawing: Element, sheet: PackagePart, control_ids: list[str]) -
 
 
 def _controls(drawing: Element, cells: SheetCells) -> Iterator[FileCell]:
-    """From the left, where several share a cell."""
+    """Controls that share a cell come from left to right."""
     found = []
     for data in drawing.iter("{*}ClientData"):
         shape, kind = data.getparent(), data.get("ObjectType")
@@ -76,7 +76,7 @@ def _controls(drawing: Element, cells: SheetCells) -> Iterator[FileCell]:
 
 
 def _cell_under(anchor: list[int], cells: SheetCells) -> tuple[int, int]:
-    """The box is at the left of its frame, half way down. The frame often juts into the cells around."""
+    """The cell under the box itself, at the middle of its frame's left edge. The frame may overlap others."""
     left, across, top, down, _, _, bottom, last_down = anchor
     heights = [cells.heights.get(row + 1, _ROW_HEIGHT) for row in range(top, min(bottom, top + 100))]
     depth, row = (down + sum(heights) + last_down) / 2, top + 1

@@ -1,4 +1,4 @@
-"""What a sheet shows apart from its cells: text boxes, charts, pictures, and its header and footer."""
+"""What a worksheet shows besides its cells: text boxes, charts, pictures, and its header and footer."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def drawn_blocks(sheet: PackagePart, shown_sheets: set[str], left_out: LeftOut) 
 def _shown_shapes(holder: Element, left_out: LeftOut) -> Iterator[Element]:
     for shape in outermost(holder, _SHAPES):
         if attribute(shape.find("*/{*}cNvPr"), "hidden") in ("1", "true"):
-            is_control = shape.find(".//{*}compatExt") is not None  # its copy, for newer programs
+            is_control = shape.find(".//{*}compatExt") is not None  # a form control's copy for newer programs
             left_out.hidden |= not is_control and shape.find(".//{*}t") is not None
         elif tag_of(shape) == "grpSp":
             yield from _shown_shapes(shape, left_out)
@@ -47,7 +47,7 @@ def _shape(shape: Element, part: PackagePart, shown_sheets: set[str], left_out: 
         yield Block("TEXT", text, detail="text box")
     for each in [shape] if tag_of(shape) in GRAPHICS else outermost(shape, GRAPHICS):
         if tag_of(each) == "chart" and _plots_cells(chart := part[attribute(each, "id")], shown_sheets):
-            # Its values are read where they stand, and must not count twice.
+            # The chart's values are read from their cells, and must not count twice.
             blocks = [block for block in chart_text(chart, left_out) if block.text not in ("", "Chart")]
         else:
             blocks = graphic_blocks(each, part, left_out, _anchored_size(shape))
@@ -72,7 +72,9 @@ def _anchored_size(shape: Element) -> Size | None:
 
 
 def margin_blocks(margins: dict[str, str], seen: set[str]) -> Iterator[Block]:
-    """Each once in the workbook, without the page numbers, dates and names that printing fills in."""
+    """Headers and footers, once in a workbook, without the page numbers, dates and names that printing
+    adds.
+    """
     for tag, codes in margins.items():
         text, font = "", ""
         for piece in _MARGIN_PIECE.finditer(codes):

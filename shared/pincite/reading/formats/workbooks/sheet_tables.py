@@ -1,4 +1,4 @@
-"""Finding the tables, titles and notes among a sheet's cells."""
+"""Finding the tables, titles and notes among a worksheet's cells."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -50,7 +50,7 @@ def _may_be_title(row: FileRow) -> bool:
 
 
 def _is_a_list(rows: Sequence[FileRow]) -> bool:
-    """One column of names or figures, and not of sentences."""
+    """Whether the rows are one column of names or figures, and not of sentences."""
     is_one_column = len(rows) > 2 and all(
         len(row) == 1 and row[0].column == rows[0][0].column for row in rows
     )
@@ -60,7 +60,7 @@ def _is_a_list(rows: Sequence[FileRow]) -> bool:
 
 
 def _stacked(rows: Sequence[FileRow], is_export: bool) -> Iterator[tuple[list[FileRow], list[FileRow]]]:
-    """Each table, after the rows of one cell that stand above it."""
+    """Each table, as the one-cell rows above it and its own rows."""
     above: list[FileRow] = []
     lone: list[FileRow] = []
     table = OpenTable(is_export=is_export)
@@ -91,7 +91,7 @@ def _stacked(rows: Sequence[FileRow], is_export: bool) -> Iterator[tuple[list[Fi
 
 
 def _unbroken(rows: Sequence[FileRow], first: int) -> list[FileRow]:
-    """Some from there on, up to the next empty row."""
+    """A few rows from `first` on, stopping at an empty row."""
     some = enumerate(rows[first : first + ROWS_COMPARED])
     return [row for _, row in takewhile(lambda each: each[1][0].row == rows[first][0].row + each[0], some)]
 
@@ -101,7 +101,7 @@ def _is_over_some(lone: FileRow, row: FileRow) -> bool:
 
 
 def _sides(rows: Sequence[FileRow]) -> list[list[FileRow]]:
-    """Tables that stand side by side. An empty column may also be a mere space within one."""
+    """Splits tables that stand side by side. An empty column may also be mere spacing within one table."""
     starts, reach = list[int](), -1
     for first, last in sorted(
         {(cell.column, cell.last_column) for row in rows if len(row) > 1 for cell in row}
@@ -113,7 +113,7 @@ def _sides(rows: Sequence[FileRow]) -> list[list[FileRow]]:
 
 
 def _is_apart(rows: Sequence[FileRow], left_start: int, right_start: int) -> bool:
-    """Whether what stands on the right has labels, or a header, of its own."""
+    """Whether the cells on the right have their own labels or their own header."""
     right = [
         (at, cells) for at, row in enumerate(rows) if (cells := [c for c in row if c.column >= right_start])
     ]
@@ -124,9 +124,9 @@ def _is_apart(rows: Sequence[FileRow], left_start: int, right_start: int) -> boo
     beside = [cell for cell in rows[top] if cell.column < right_start]
     labels = [c[0].text for c in body if c[0].column == right_start]
     has_labels = 2 * sum(any(map(str.isalpha, each)) and not is_amount(each) for each in labels) > len(body)
-    if left_width < 2:  # an address beside a form, whose labels have no header
+    if left_width < 2:  # such as an address beside a form
         return has_labels and opening[0].column != right_start
     is_in_step = len(right) == len(rows) and all(row[0].column < right_start for row in rows)
-    if is_in_step and not any(map(has_figures, body)):  # only more about the same things
+    if is_in_step and not any(map(has_figures, body)):  # these are more columns about the same things
         return False
     return has_labels or (may_be_header(opening) and has_figures(beside))

@@ -1,4 +1,4 @@
-"""The texts of a workbook's cells, which may be set in several ways each."""
+"""The texts of a workbook's cells. One text may mix several formats."""
 
 from collections.abc import Iterator
 from typing import IO, NamedTuple
@@ -12,7 +12,7 @@ from pincite.reading.formats.workbooks.styles import has_feature
 
 
 class StringRun(NamedTuple):
-    """None stands for what the cell's style says."""
+    """A field that is None takes its value from the cell's style."""
 
     text: str
     font: str | None = None
@@ -24,7 +24,7 @@ Text = str | list[StringRun]
 
 
 def streamed(source: IO[bytes], *tags: str) -> Iterator[Element]:
-    """Each element with one of those tags. It is forgotten afterwards, so a large part fits in memory."""
+    """Yields each element with one of those tags and then frees it, so that a large part fits in memory."""
     for _, element in etree.iterparse(source, tag=[f"{{*}}{tag}" for tag in tags], resolve_entities=False):
         yield element
         element.clear()

@@ -7,7 +7,8 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from pincite.reading.formats.office.packages import Element, attribute
 
 DATE, _TIME = "yyyy-mm-dd", "h:mm:ss"
-# These follow the reader's own region, so we show a form that means the same everywhere, and no currency.
+# Excel shows these formats by the user's region. We use forms that mean the same everywhere, without a
+# currency.
 _REGIONAL = {
     **dict.fromkeys((14, *range(27, 32), 36, *range(50, 55), 57, 58), DATE),
     **dict.fromkeys((*range(32, 36), 55, 56), _TIME),
@@ -18,7 +19,7 @@ _REGIONAL = {
     44: "#,##0.00;(#,##0.00);-",
 }
 EXCEL_FORMATS: dict[int, str] = BUILTIN_FORMATS | _REGIONAL
-"""Those that a file may use without declaring them."""
+"""The number formats that a file may use without declaring them."""
 
 
 class Style(NamedTuple):

@@ -23,10 +23,10 @@ from pincite.settings.limits import Limits
 
 _BOLD_WEIGHT, _SUPERSCRIPT = 700, 1
 _FIXED_FORMATS_SINCE = 50
-"""Excel 5. Before it, a file declares all its number formats, under numbers of its own."""
+"""Excel 5. An older file declares all its number formats, with its own numbering."""
 _SHORT_DATES = (14, 22)
 _DRAWN = re.compile(rb"\x5d\x00..\x15\x00\x12\x00[\x05\x06\x08]\x00", re.DOTALL)
-"""The record of a chart, a text box or a picture. xlrd passes over them."""
+"""The record of a chart, a text box or a picture, which xlrd ignores."""
 _NOT_READ = "Its text boxes, charts or pictures were not read: save it as .xlsx, and add that."
 
 
@@ -37,7 +37,7 @@ def read_old_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
             formatting_info=True,
             on_demand=True,
             ragged_rows=True,
-            ignore_workbook_corruption=True,  # a sector used twice, as some exporters write and Excel opens
+            ignore_workbook_corruption=True,  # some exporters use a sector twice, and Excel opens such files
             logfile=StringIO(),
         )
     except xlrd.XLRDError as error:

@@ -23,7 +23,7 @@ from pincite.settings.limits import Limits
 
 _WORKBOOK = "xl/workbook.bin"
 _UNKNOWN_CELLS = (*range(13, 19), 62)
-"""Short forms, and rich text within the cell. Excel writes neither."""
+"""The records of short-form cells and inline rich text. Excel writes neither."""
 _HIDDEN_ROW, _HIDDEN_COLUMN, _STRUCK, _BOLD_WEIGHT = 0x1000, 0x1, 0x8, 700
 _FONT_NAME_AT = 25
 _NOT_READ = (
@@ -32,7 +32,7 @@ _NOT_READ = (
 
 
 class _Fields:
-    """A record's first fields, as so many 32-bit numbers and then so many of 16 bits."""
+    """Reads a record's first fields: `longs` 32-bit numbers, and then `shorts` 16-bit ones."""
 
     def __init__(self, longs: int, shorts: int = 0) -> None:
         self._counts = longs, shorts
@@ -51,14 +51,14 @@ class _Font:
 
 
 class _Records(RecordReader):  # type: ignore[misc]
-    """The library skips the flags for hidden, bold and struck, and the merged cells."""
+    """Adds what the library skips: merged cells, and the flags for hidden, bold and struck."""
 
     _records = RecordReader._records | {
         recordtypes.ROW_HDR: _Fields(2, 2),
         recordtypes.COL_INFO: _Fields(4, 1),
         recordtypes.FONT: _Font(),
         recordtypes.MERGE_CELL: _Fields(4),
-        recordtypes.NAME: _Fields(0),  # of no use here, and it fails on some
+        recordtypes.NAME: _Fields(0),  # we do not need names, and the library fails on some
     }
 
 

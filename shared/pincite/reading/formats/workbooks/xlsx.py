@@ -71,7 +71,7 @@ def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 
 def _filled_cells(sheet: PackagePart) -> int:
-    """By their values' tags, which takes a second where parsing them would take minutes."""
+    """Counts cells by their value tags, which takes a second where parsing would take minutes."""
     tags = 0
     with Unread().if_it_fails("a sheet that is listed when it is read"), sheet.open() as source:
         while block := source.read(_BLOCK_BYTES):
@@ -96,7 +96,8 @@ def _comments(sheet: PackagePart, cells: SheetCells) -> Iterator[Block]:
                 row, column = coordinate_to_tuple(comment.get("ref").partition(":")[0])
                 author = authors.get(int(comment.get("authorId", "0")))
                 text = "".join(each.text or "" for each in comment.iter("{*}t")).removeprefix(f"{author}:")
-                if text.startswith(_THREADED):  # a copy for older programs, behind a notice
+                # a threaded comment's copy for older programs starts with a notice
+                if text.startswith(_THREADED):
                     author, text = None, text.partition("\nComment:")[2]
                 if cells.shows(row, column):
                     lead = f"{comment_lead(author)} on {column_letters(column)}{row}"
