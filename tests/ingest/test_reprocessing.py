@@ -1,6 +1,7 @@
 import dataclasses
 import itertools
 from dataclasses import replace
+from email.message import EmailMessage
 
 import pytest
 
@@ -9,6 +10,7 @@ from pincite.adapters.embedded.worker import work_one
 from pincite.errors import BusyError, EmbedderMismatchError, UnavailableError
 from pincite.reading.file_formats import FORMATS
 from tests.support.embedders import with_hashing_embedders
+from tests.support.pdfs import text_pdf
 
 PARAGRAPHS = [f"Section {n} describes pump number {n}. " * 24 for n in range(6)]
 
@@ -138,6 +140,21 @@ def test_the_sweep_resumes_a_version_whose_jobs_are_lost_and_then_fails_it(libra
         resumes += not queue.is_idle()
     assert resumes == 3
     assert "stopped making progress" in library.show("a.txt").error
+
+
+def test_a_better_reader_outdates_the_mail_that_holds_such_a_file(library, write, monkeypatch):
+    mail = EmailMessage()
+    mail["Subject"] = "Fees"
+    mail.set_content("See below.")
+    bare = write("bare.eml", mail.as_bytes())
+    mail.add_attachment(text_pdf("The fee is 30."), "application", "pdf", filename="fees.pdf")
+    library.add([bare, write("fees.eml", mail.as_bytes())])
+    assert not any(d.outdated for d in library.list())
+
+    monkeypatch.setitem(FORMATS, "pdf", dataclasses.replace(FORMATS["pdf"], version=99))
+
+    assert [d.name for d in library.list() if d.outdated] == ["fees.eml"]
+    assert [(d.name, d.version, d.outdated) for d in library.reprocess()] == [("fees.eml", 2, False)]
 
 
 @pytest.mark.parametrize(("improved", "outdated"), [("reading", ["a.txt"]), ("terms", ["a.txt", "b.md"])])

@@ -6,6 +6,7 @@ from pathlib import Path
 from pincite.errors import DocumentError
 from pincite.ingest.page_looks import PageLooks
 from pincite.ingest.pinned_files import pinned_files
+from pincite.ingest.recipes import reader_versions
 from pincite.ingest.unpacking import unpack_all
 from pincite.ingest.version_state import advance
 from pincite.models.documents import DocumentOptions
@@ -45,6 +46,7 @@ def pin_original(
         total_pages=total_pages,
         extract_parts=pinned_files(files, name, total_pages, unpacking)[-1].parts.stop,
         attachment_count=len(unpacking.attachments) if has_files else None,
+        attachment_readers=reader_versions(each.name for each in unpacking.attachments),
         has_locked_attachment=unpacking.used_password,
     )
 

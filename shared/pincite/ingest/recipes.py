@@ -1,6 +1,7 @@
 """Which settings a new version is processed with."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pincite.models.chunks import Strategy
@@ -33,9 +34,15 @@ def refreshed(services: Services, name: str, recipe: Recipe, embedder: str) -> R
 
 def is_outdated(services: Services, record: DocumentRecord, embedder: str) -> bool:
     version = record.processing or record.live
-    return version is not None and version.recipe != refreshed(
-        services, record.name, version.recipe, embedder
+    return version is not None and (
+        version.recipe != refreshed(services, record.name, version.recipe, embedder)
+        or version.attachment_readers != reader_versions(version.attachment_readers)
     )
+
+
+def reader_versions(names: Iterable[str]) -> dict[str, int]:
+    """Today's version of the reader for each of these files or suffixes, by its format's first suffix."""
+    return {each.suffixes[0]: each.version for each in map(format_of, names) if each}
 
 
 def _current(services: Services, name: str, embedder: str, strategy: Strategy | None, digest: str) -> Recipe:

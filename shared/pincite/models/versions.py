@@ -45,6 +45,8 @@ class Version(BaseModel):
     """Null until the file has been pinned and opened."""
     attachment_count: int | None = None
     """How many were unpacked and stored. Null if no file was found within its file."""
+    attachment_readers: dict[str, int] = {}
+    """For each suffix among its attachments, the version of the code that read such files."""
     own_pages: int | None = None
     """Where attachments add to `total_pages`, how many of those are the file's own."""
     has_locked_attachment: bool = False
