@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pincite.alignment.pairing import heaviest_in_order
+from pincite.alignment.matches import heaviest_in_order
 from tests.support.comparing import compared
 
 SUBJECTS = ["The supplier", "The buyer", "Each long-term carrier", "An agent of the U.S. port"]

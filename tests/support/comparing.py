@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pincite.alignment.changes import find_changes
-from pincite.alignment.fragments import Side
+from pincite.alignment.sentences import Side
 from pincite.chunking.chunker import with_headings
 from pincite.models.pages import DocumentText
 from pincite.tables.building import build_tables

@@ -3,17 +3,19 @@
 from datetime import date
 from decimal import Decimal
 
-from pincite.alignment.edits import Edit, do_leads_count, token_edits, word_edits
-from pincite.alignment.fragments import Fragment
+from pincite.alignment.edits import Edit, are_prefixes_numbering, token_edits, word_edits
 from pincite.alignment.numbering import Renumbering
 from pincite.alignment.row_runs import TablePair
+from pincite.alignment.sentences import ComparedSentence
 from pincite.alignment.tokens import WordAt, tokens_of
 from pincite.models.tables import Cell
 from pincite.text.sentences import Span
 from pincite.text.values import MONEY
 
 
-def cell_edits(old: Fragment, new: Fragment, pair: TablePair, renumbering: Renumbering) -> list[Edit]:
+def cell_edits(
+    old: ComparedSentence, new: ComparedSentence, pair: TablePair, renumbering: Renumbering
+) -> list[Edit]:
     if not (old.row and new.row and pair.columns) or old.is_contents or new.is_contents:
         return word_edits([old], [new], renumbering)
     workbooks = old.row.is_of_workbook + new.row.is_of_workbook
@@ -23,7 +25,7 @@ def cell_edits(old: Fragment, new: Fragment, pair: TablePair, renumbering: Renum
     # A reader may divide the same table into columns differently in the two files. That is no change.
     if sorted(pair.old.titles) != sorted(pair.new.titles) and not word_edits([old], [new], renumbering):
         return []
-    olds, news, counts = old.row.typed().cells, new.row.typed().cells, do_leads_count([old, new])
+    olds, news, counts = old.row.typed().cells, new.row.typed().cells, are_prefixes_numbering([old, new])
     edits = []
     for a, b in pair.columns:
         one, other = None if a is None else olds[a], None if b is None else news[b]
@@ -44,12 +46,12 @@ def _span(cell: Cell) -> Span:
     return cell.start, cell.end
 
 
-def _tokens(row: Fragment, cell: Cell | None, without_lead: bool) -> list[WordAt]:
+def _tokens(row: ComparedSentence, cell: Cell | None, without_prefix: bool) -> list[WordAt]:
     if cell is None:
         return []
     if cell.start < row.start:  # a merged cell, whose text is in a row above
         return tokens_of(cell.text, cell.start)
-    tokens = row.body if without_lead else row.tokens
+    tokens = row.body if without_prefix else row.tokens
     return [each for each in tokens if cell.start <= each.start < cell.end]
 
 

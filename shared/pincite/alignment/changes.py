@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from pincite.alignment import equal, similar
 from pincite.alignment.cutting import cut
-from pincite.alignment.differences import Difference, Lister
-from pincite.alignment.fragments import Side
+from pincite.alignment.differences import Difference, DifferenceLister
 from pincite.alignment.margins import margins_of
+from pincite.alignment.matches import Matching
 from pincite.alignment.numbering import mark_footnotes
-from pincite.alignment.pairing import Pairing
 from pincite.alignment.repeats import mark_repeats
 from pincite.alignment.sections import SectionIndex
+from pincite.alignment.sentences import Side
 from pincite.alignment.tables import pair_tables
 from pincite.text.sentences import Span
 
@@ -33,23 +33,23 @@ def find_changes(old: Side, new: Side) -> Alignment:
     olds, news = cut(old, texts[0], first, known), cut(new, texts[1], second, known)
     mark_footnotes([*olds, *news])
     mark_repeats((olds, news), (old.map.page_ends, new.map.page_ends), known)
-    pairing = Pairing([None] * len(olds), [None] * len(news))
-    equal.pair_in_order(olds, news, pairing)
-    tables = pair_tables(olds, news, pairing)
-    equal.pair_in_place(olds, news, pairing)
-    equal.pair_anywhere(olds, news, pairing, short=False)
-    equal.pair_recut(olds, news, pairing)
-    similar.pair_similar(olds, news, pairing)
-    similar.widen(olds, news, pairing)
-    equal.pair_anywhere(olds, news, pairing, short=True)
-    similar.pair_alone(olds, news, pairing)
+    matching = Matching([None] * len(olds), [None] * len(news))
+    equal.pair_in_order(olds, news, matching)
+    tables = pair_tables(olds, news, matching)
+    equal.pair_in_place(olds, news, matching)
+    equal.pair_anywhere(olds, news, matching, short=False)
+    equal.pair_recut(olds, news, matching)
+    similar.pair_similar(olds, news, matching)
+    similar.widen(olds, news, matching)
+    equal.pair_anywhere(olds, news, matching, short=True)
+    similar.pair_alone(olds, news, matching)
     only_old, only_new = (
         [own.running[key] for key in sorted(own.usual - other.running.keys())]
         for own, other in ((first, second), (second, first))
     )
     headings = SectionIndex(old, olds), SectionIndex(new, news)
     return Alignment(
-        Lister(olds, news, pairing, tables, headings).differences(), headings, (only_old, only_new)
+        DifferenceLister(olds, news, matching, tables, headings).differences(), headings, (only_old, only_new)
     )
 
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from pincite.alignment.cells import cell_edits
 from pincite.alignment.edits import Edit, word_edits
-from pincite.alignment.fragments import Fragment
+from pincite.alignment.matches import Matching, SentenceMatch, free_runs, heaviest_in_order
 from pincite.alignment.numbering import Renumbering
-from pincite.alignment.pairing import Pairing, Tie, free_runs, heaviest_in_order
 from pincite.alignment.row_runs import TablePair
 from pincite.alignment.sections import SectionIndex
+from pincite.alignment.sentences import ComparedSentence
 from pincite.models.comparisons import ChangeKind
 from pincite.text.sentences import Span
 
@@ -43,34 +43,39 @@ class Difference(NamedTuple):
 
 
 @dataclass
-class Lister:
-    old: Sequence[Fragment]
-    new: Sequence[Fragment]
-    pairing: Pairing
+class DifferenceLister:
+    old: Sequence[ComparedSentence]
+    new: Sequence[ComparedSentence]
+    matching: Matching
     tables: Sequence[TablePair]
     headings: tuple[SectionIndex, SectionIndex]
 
     def differences(self) -> list[Difference]:
-        ties = self.pairing.ties()
-        moved = self._moved(ties)
-        renumbering = Renumbering((self.old[tie.old.start], self.new[tie.new.start]) for tie in ties)
-        found: list[tuple[ChangeKind, Tie, Sequence[Edit]]] = []
-        for tie in ties:
-            one, other = self._fragments(tie)
-            if tie.table is None:
+        matches = self.matching.matches()
+        moved = self._moved(matches)
+        renumbering = Renumbering((self.old[match.old.start], self.new[match.new.start]) for match in matches)
+        found: list[tuple[ChangeKind, SentenceMatch, Sequence[Edit]]] = []
+        for match in matches:
+            one, other = self._sentences(match)
+            if match.table is None:
                 edits = word_edits(one, other, renumbering)
             else:
-                edits = cell_edits(one[0], other[0], self.tables[tie.table], renumbering)
+                edits = cell_edits(one[0], other[0], self.tables[match.table], renumbering)
             if edits:
-                found.append(("changed", tie, edits))
-            elif tie in moved:
-                goes_on = found and found[-1][0] == "moved" and self._continues(found[-1][1], tie)
-                found.append(("moved", found.pop()[1].through(tie) if goes_on else tie, ()))
-        found += (("added", Tie(_NONE, r), ()) for r in _paragraphs(self.new, self.pairing.new, self.old))
-        found += (("removed", Tie(r, _NONE), ()) for r in _paragraphs(self.old, self.pairing.old, self.new))
+                found.append(("changed", match, edits))
+            elif match in moved:
+                goes_on = found and found[-1][0] == "moved" and self._continues(found[-1][1], match)
+                found.append(("moved", found.pop()[1].through(match) if goes_on else match, ()))
+        found += (
+            ("added", SentenceMatch(_NONE, r), ()) for r in _paragraphs(self.new, self.matching.new, self.old)
+        )
+        found += (
+            ("removed", SentenceMatch(r, _NONE), ())
+            for r in _paragraphs(self.old, self.matching.old, self.new)
+        )
         places = (
-            _places(self.pairing.old, moved, attrgetter("new")),
-            _places(self.pairing.new, moved, attrgetter("old")),
+            _places(self.matching.old, moved, attrgetter("new")),
+            _places(self.matching.new, moved, attrgetter("old")),
         )
         found.sort(
             key=lambda each: (each[1].new.start, 1) if each[1].new else (places[0][each[1].old.start], 0)
@@ -78,13 +83,19 @@ class Lister:
         return [self._difference(*each, places) for each in found]
 
     def _difference(
-        self, kind: ChangeKind, tie: Tie, edits: Sequence[Edit], places: tuple[list[int], list[int]]
+        self,
+        kind: ChangeKind,
+        match: SentenceMatch,
+        edits: Sequence[Edit],
+        places: tuple[list[int], list[int]],
     ) -> Difference:
-        old, new = self._fragments(tie)
+        old, new = self._sentences(match)
         if old and new:
             is_of_figure, beside = any(each.is_of_figure for each in edits), old[:0]
         else:
-            side, at = (self.new, places[0][tie.old.start]) if old else (self.old, places[1][tie.new.start])
+            side, at = (
+                (self.new, places[0][match.old.start]) if old else (self.old, places[1][match.new.start])
+            )
             is_of_figure, beside = (
                 any(each.has_figure for each in (*old, *new)),
                 side[max(at - 1, 0) : max(at, 1)],
@@ -94,7 +105,7 @@ class Lister:
         spans, is_elsewhere = (_span(old), _span(new)), bool(beside) and self._is_elsewhere(old, new)
         return Difference(kind, section, *spans, edits, is_of_figure, contexts, _span(beside), is_elsewhere)
 
-    def _is_elsewhere(self, old: Sequence[Fragment], new: Sequence[Fragment]) -> bool:
+    def _is_elsewhere(self, old: Sequence[ComparedSentence], new: Sequence[ComparedSentence]) -> bool:
         """Whether the other document has nearly these words anyway, as when a new summary repeats them."""
         own, known = _phrases([*old, *new]), self._all_phrases[bool(old)]
         return bool(own) and len(own & known) >= _LEAST_REPEATED * len(own)
@@ -103,8 +114,10 @@ class Lister:
     def _all_phrases(self) -> tuple[set[int], set[int]]:
         return _phrases(self.old), _phrases(self.new)
 
-    def _fragments(self, tie: Tie) -> tuple[Sequence[Fragment], Sequence[Fragment]]:
-        return self.old[tie.old.start : tie.old.stop], self.new[tie.new.start : tie.new.stop]
+    def _sentences(
+        self, match: SentenceMatch
+    ) -> tuple[Sequence[ComparedSentence], Sequence[ComparedSentence]]:
+        return self.old[match.old.start : match.old.stop], self.new[match.new.start : match.new.stop]
 
     def _section_now(self, old_position: int) -> str:
         """The section of an old position, under its new name, so that a section's changes stay together."""
@@ -113,72 +126,80 @@ class Lister:
         return self.headings[1].at(twin.start).name if twin else heading.name
 
     @cached_property
-    def _new_headings(self) -> dict[int, Fragment]:
-        pairs = ((self.old[tie.old.start], self.new[tie.new.start]) for tie in self.pairing.ties())
+    def _new_headings(self) -> dict[int, ComparedSentence]:
+        pairs = ((self.old[match.old.start], self.new[match.new.start]) for match in self.matching.matches())
         return {one.paragraph: other for one, other in pairs if one.is_heading and other.is_heading}
 
-    def _continues(self, passage: Tie, tie: Tie) -> bool:
-        follows = passage.old.stop == tie.old.start and passage.new.stop == tie.new.start
-        is_short = self.new[tie.new[-1]].end - self.new[passage.new.start].start <= _LONGEST_CHANGE
-        return follows and is_short and not self.new[tie.new.start].is_heading
+    def _continues(self, passage: SentenceMatch, match: SentenceMatch) -> bool:
+        follows = passage.old.stop == match.old.start and passage.new.stop == match.new.start
+        is_short = self.new[match.new[-1]].end - self.new[passage.new.start].start <= _LONGEST_CHANGE
+        return follows and is_short and not self.new[match.new.start].is_heading
 
-    def _moved(self, ties: Sequence[Tie]) -> set[Tie]:
+    def _moved(self, matches: Sequence[SentenceMatch]) -> set[SentenceMatch]:
         """The matches that moved: the least text that must move for all the rest to be in order.
 
         The rows of a table that was sorted anew count as one item, so sorting moves nothing.
         """
-        rows: dict[int, list[Tie]] = defaultdict(list)
-        ordered: list[list[Tie]] = []
-        for tie in ties:
-            if tie.table is not None:
-                rows[tie.table].append(tie)
+        rows: dict[int, list[SentenceMatch]] = defaultdict(list)
+        ordered: list[list[SentenceMatch]] = []
+        for match in matches:
+            if match.table is not None:
+                rows[match.table].append(match)
         resorted = {n for n, own in rows.items() if any(a.new.start > b.new.start for a, b in pairwise(own))}
-        for tie in ties:
-            if tie.table is not None and tie.table in resorted:
-                ordered += [rows[tie.table]] * (tie is rows[tie.table][0])
+        for match in matches:
+            if match.table is not None and match.table in resorted:
+                ordered += [rows[match.table]] * (match is rows[match.table][0])
             elif not any(
-                e.is_note or e.is_running for e in (self.old[tie.old.start], self.new[tie.new.start])
+                e.is_note or e.is_running for e in (self.old[match.old.start], self.new[match.new.start])
             ):
-                ordered.append([tie])
-        weights = [sum(len(self.old[at].text) for tie in own for at in tie.old) for own in ordered]
+                ordered.append([match])
+        weights = [sum(len(self.old[at].text) for match in own for at in match.old) for own in ordered]
         stayed = set(heaviest_in_order([own[0].new.start for own in ordered], weights))
-        moved = {tie for at, own in enumerate(ordered) if at not in stayed for tie in own}
-        return moved | {tie for number, own in rows.items() for tie in own if self._is_regrouped(number, tie)}
+        moved = {match for at, own in enumerate(ordered) if at not in stayed for match in own}
+        return moved | {
+            match for number, own in rows.items() for match in own if self._is_regrouped(number, match)
+        }
 
-    def _is_regrouped(self, number: int, tie: Tie) -> bool:
+    def _is_regrouped(self, number: int, match: SentenceMatch) -> bool:
         """Whether a row now stands under another heading, and both headings are in both tables."""
         pair = self.tables[number]
-        was, now = pair.old.under[tie.old.start], pair.new.under[tie.new.start]
+        was, now = pair.old.under[match.old.start], pair.new.under[match.new.start]
         return bool(was and now) and was != now and was in pair.new.values and now in pair.old.values
 
 
-def _places(ties: Sequence[Tie | None], moved: set[Tie], opposite: Callable[[Tie], range]) -> list[int]:
+def _places(
+    matches: Sequence[SentenceMatch | None],
+    moved: set[SentenceMatch],
+    opposite: Callable[[SentenceMatch], range],
+) -> list[int]:
     """For each sentence, the index on the other side that follows the last unmoved match before it."""
     places = [0]
-    for tie in ties:
-        places.append(opposite(tie).stop if tie and tie not in moved else places[-1])
+    for match in matches:
+        places.append(opposite(match).stop if match and match not in moved else places[-1])
     return places
 
 
-def _phrases(fragments: Sequence[Fragment]) -> set[int]:
+def _phrases(sentences: Sequence[ComparedSentence]) -> set[int]:
     """The hash of every phrase of `_PHRASE` words, outside table rows."""
     runs = (
-        zip(*(each.words[at:] for at in range(_PHRASE)), strict=False) for each in fragments if not each.row
+        zip(*(each.words[at:] for at in range(_PHRASE)), strict=False) for each in sentences if not each.row
     )
     return set(map(hash, chain.from_iterable(runs)))
 
 
-def _span(fragments: Sequence[Fragment]) -> Span | None:
-    return (fragments[0].start, fragments[-1].end) if fragments else None
+def _span(sentences: Sequence[ComparedSentence]) -> Span | None:
+    return (sentences[0].start, sentences[-1].end) if sentences else None
 
 
 def _paragraphs(
-    side: Sequence[Fragment], ties: Sequence[Tie | None], other: Sequence[Fragment]
+    side: Sequence[ComparedSentence],
+    matches: Sequence[SentenceMatch | None],
+    other: Sequence[ComparedSentence],
 ) -> Iterator[range]:
     """The unmatched sentences, grouped so that each group is one row or part of one paragraph."""
     # A Word file's table of contents is not read, while that of its PDF is.
     has_contents = any(each.is_contents for each in other)
-    for run in free_runs(ties):
+    for run in free_runs(matches):
         starts = [run.start]
         for at in run[1:]:
             first = side[starts[-1]]
@@ -192,8 +213,8 @@ def _paragraphs(
                 yield range(start, stop)
 
 
-def _context(fragments: Sequence[Fragment]) -> str:
+def _context(sentences: Sequence[ComparedSentence]) -> str:
     """The title, headings and header that a citation of a table row carries. Empty for prose."""
-    if not fragments or not all(each.row for each in fragments) or not (row := fragments[0].row):
+    if not sentences or not all(each.row for each in sentences) or not (row := sentences[0].row):
         return ""
     return "\n".join(filter(None, (row.table.title, *row.part.headings.get(row.at, ()), row.table.header)))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from pincite.alignment.fragments import Fragment
 from pincite.alignment.numbering import Renumbering
+from pincite.alignment.sentences import ComparedSentence
 from pincite.alignment.tokens import WordAt, is_figure
 from pincite.text.sentences import Span
 from pincite.text.values import MONEY
@@ -38,19 +38,21 @@ class _Shared(NamedTuple):
     size: int
 
 
-def word_edits(old: Sequence[Fragment], new: Sequence[Fragment], renumbering: Renumbering) -> list[Edit]:
+def word_edits(
+    old: Sequence[ComparedSentence], new: Sequence[ComparedSentence], renumbering: Renumbering
+) -> list[Edit]:
     if [each.text for each in old] == [each.text for each in new]:
         return []
     # A prefix on one side may be in mid-sentence on the other, so compare with and without prefixes.
-    tried = (0, 1, max(len(old), len(new))) if do_leads_count([*old, *new]) else (0,)
+    tried = (0, 1, max(len(old), len(new))) if are_prefixes_numbering([*old, *new]) else (0,)
     readings = ([_tokens(side, count) for side in (old, new)] for count in dict.fromkeys(tried[::-1]))
-    has_leads = any(each.lead for each in (*old, *new))
-    found = (list(token_edits(*_as_compared(each, old, new), renumbering)) for each in readings)
-    return min(found, key=len) if has_leads else next(found)
+    has_prefixes = any(each.prefix for each in (*old, *new))
+    found = (list(token_edits(*_normalized(each, old, new), renumbering)) for each in readings)
+    return min(found, key=len) if has_prefixes else next(found)
 
 
-def _as_compared(
-    tokens: list[list[WordAt]], old: Sequence[Fragment], new: Sequence[Fragment]
+def _normalized(
+    tokens: list[list[WordAt]], old: Sequence[ComparedSentence], new: Sequence[ComparedSentence]
 ) -> tuple[list[WordAt], list[WordAt]]:
     one, other = tokens
     if any(each.is_contents for each in (*old, *new)):
@@ -60,9 +62,9 @@ def _as_compared(
     return one, other
 
 
-def do_leads_count(fragments: Sequence[Fragment]) -> bool:
+def are_prefixes_numbering(sentences: Sequence[ComparedSentence]) -> bool:
     """False if any prefix may be a figure rather than a clause's number. Prefixes are then compared too."""
-    return all(each.is_numbered for each in fragments if each.lead)
+    return all(each.is_numbered for each in sentences if each.prefix)
 
 
 def token_edits(old: Sequence[WordAt], new: Sequence[WordAt], renumbering: Renumbering) -> Iterator[Edit]:
@@ -77,10 +79,10 @@ def token_edits(old: Sequence[WordAt], new: Sequence[WordAt], renumbering: Renum
             yield Edit(_span(old, a), _span(new, b), is_of_figure)
 
 
-def _tokens(fragments: Sequence[Fragment], skipped_leads: int) -> list[WordAt]:
+def _tokens(sentences: Sequence[ComparedSentence], skipped_prefixes: int) -> list[WordAt]:
     """The sentences' tokens, without the prefixes of the first few. Rejoins a word split between two."""
     tokens: list[WordAt] = []
-    for own in (each.body if at < skipped_leads else each.tokens for at, each in enumerate(fragments)):
+    for own in (each.body if at < skipped_prefixes else each.tokens for at, each in enumerate(sentences)):
         head, hyphen = tokens[-2:] if len(tokens) > 1 and own else (None, None)
         if (
             head
@@ -94,9 +96,9 @@ def _tokens(fragments: Sequence[Fragment], skipped_leads: int) -> list[WordAt]:
     return tokens
 
 
-def _is_set_in_capitals(fragments: Sequence[Fragment]) -> bool:
-    text = "".join(each.text[len(each.lead) :] for each in fragments)
-    return text.isupper() and (fragments[0].is_heading or sum(map(str.isalpha, text)) >= _FEWEST_CAPITALS)
+def _is_set_in_capitals(sentences: Sequence[ComparedSentence]) -> bool:
+    text = "".join(each.text[len(each.prefix) :] for each in sentences)
+    return text.isupper() and (sentences[0].is_heading or sum(map(str.isalpha, text)) >= _FEWEST_CAPITALS)
 
 
 def _differing(old: Sequence[WordAt], new: Sequence[WordAt]) -> Iterator[tuple[range, range]]:
@@ -104,9 +106,9 @@ def _differing(old: Sequence[WordAt], new: Sequence[WordAt]) -> Iterator[tuple[r
     keys = [each.key for each in old]
     kept = [_Shared(0, 0, 0)]
     for a, b, size in _shared(keys, [each.key for each in new]):
-        while size and (a or b) and (_joins(old, a) or _joins(new, b)):
+        while size and (a or b) and (_continues_figure(old, a) or _continues_figure(new, b)):
             a, b, size = a + 1, b + 1, size - 1
-        while size and (_joins(old, a + size) or _joins(new, b + size)):
+        while size and (_continues_figure(old, a + size) or _continues_figure(new, b + size)):
             size -= 1
         is_inner = (a or b) and (a + size < len(old) or b + size < len(new))
         is_small = size == 1 and (keys[a] in SMALL_WORDS or not keys[a].isalnum())
@@ -133,7 +135,7 @@ def _shared(old: Sequence[str], new: Sequence[str]) -> list[_Shared]:
     return blocks
 
 
-def _joins(tokens: Sequence[WordAt], at: int) -> bool:
+def _continues_figure(tokens: Sequence[WordAt], at: int) -> bool:
     """Whether that token and the one before it are parts of one amount, date or code."""
     if not 0 < at < len(tokens) or tokens[at - 1].end != tokens[at].start:
         return False

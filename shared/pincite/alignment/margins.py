@@ -54,18 +54,18 @@ class Margins(NamedTuple):
         return [*self.certain, *left_out], [each.span for each in found if each.key and each.is_on_first_page]
 
 
-def margins_of(stored_pages: Sequence[StoredPage], text: str) -> Margins:
+def margins_of(pages: Sequence[StoredPage], text: str) -> Margins:
     margins, counts = Margins({}, set(), [], []), Counter[MarginKey]()
-    pages = list(_pages(stored_pages))
-    for at, (page, offset, numbers, furniture) in enumerate(pages):
-        edges = list(_edges(page, offset, numbers, at == 0))
+    printed = list(_pages(pages))
+    for at, (content, offset, numbers, furniture) in enumerate(printed):
+        edges = list(_edges(content, offset, numbers, at == 0))
         margins.edges.extend(edges)
         margins.running.update({_key(line, numbers): line for line in (" ".join(furniture), *furniture)})
         counts.update({*(_key(line, numbers) for line in furniture), *(each.key for each in edges)})
-    margins.usual.update(key for key, count in counts.items() if key and count > max(len(pages) / 2, 1))
+    margins.usual.update(key for key, count in counts.items() if key and count > max(len(printed) / 2, 1))
     for edge in (each for each in margins.edges if each.key in margins.usual):
         margins.running.setdefault(edge.key, text[slice(*edge.span)])
-    for region in (each for stored_page in stored_pages for each in stored_page.regions):
+    for region in (each for page in pages for each in page.regions):
         if (region.detail or "").endswith(_IN_WORD_FILES):
             margins.certain.append((region.start_position, region.end_position))
             line = text[region.start_position : region.end_position]

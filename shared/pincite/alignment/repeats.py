@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import groupby, islice, takewhile
 
-from pincite.alignment.fragments import Fragment
 from pincite.alignment.margins import MarginKey
+from pincite.alignment.sentences import ComparedSentence
 from pincite.alignment.tokens import words_of
 from pincite.text.cell_values import is_amount
 from pincite.text.words import YEAR
@@ -16,7 +16,7 @@ _MOST_HEADER_LINES = 8
 
 
 def mark_repeats(
-    sides: Sequence[Sequence[Fragment]], page_ends: Sequence[Sequence[int]], running: Set[MarginKey]
+    sides: Sequence[Sequence[ComparedSentence]], page_ends: Sequence[Sequence[int]], running: Set[MarginKey]
 ) -> None:
     """Sets `is_running` on running headers, and on a table's header that opens a page again.
 
@@ -30,19 +30,19 @@ def mark_repeats(
         for each in _openings(side, ends)
         if own[each.words] > 1 and all(each.words in other for other in counts)
     }
-    for each in (fragment for side in sides for fragment in side):
+    for each in (sentence for side in sides for sentence in side):
         if each.row or each.header_of:
             each.is_running |= each.words in repeated
-        elif each.start == each.paragraph and (*words_of(each.lead), *each.words) in running:
+        elif each.start == each.paragraph and (*words_of(each.prefix), *each.words) in running:
             each.is_running |= not each.is_heading or any(own[each.words] > 1 for own in counts)
 
 
-def _openings(side: Sequence[Fragment], page_ends: Sequence[int]) -> Iterator[Fragment]:
+def _openings(side: Sequence[ComparedSentence], page_ends: Sequence[int]) -> Iterator[ComparedSentence]:
     """The sentences above the first figures of each page."""
     for _, on_page in groupby(side, lambda each: bisect_right(page_ends, each.start)):
         yield from islice(takewhile(_may_head_columns, on_page), _MOST_HEADER_LINES)
 
 
-def _may_head_columns(fragment: Fragment) -> bool:
-    cells = fragment.text.split("\t") if fragment.row else ()
+def _may_head_columns(sentence: ComparedSentence) -> bool:
+    cells = sentence.text.split("\t") if sentence.row else ()
     return not any(is_amount(cell) and not re.fullmatch(YEAR, cell) for cell in cells)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from pincite.alignment.fragments import Fragment
-from pincite.alignment.numbering import lead_of
+from pincite.alignment.numbering import prefix_of
+from pincite.alignment.sentences import ComparedSentence
 from pincite.alignment.tokens import words_of
 from pincite.models.tables import DataTable
 
@@ -68,20 +68,20 @@ class TablePair(NamedTuple):
         return self.old.titles == self.new.titles
 
 
-def rows_in(side: Sequence[Fragment]) -> Iterator[tuple[int, CellKey, Fragment]]:
+def rows_in(side: Sequence[ComparedSentence]) -> Iterator[tuple[int, CellKey, ComparedSentence]]:
     """Each table row, with its index and its section's heading."""
     section: CellKey = ()
-    for at, fragment in enumerate(side):
-        section = fragment.words if fragment.is_heading else section
-        if fragment.row:
-            yield at, section, fragment
+    for at, sentence in enumerate(side):
+        section = sentence.words if sentence.is_heading else section
+        if sentence.row:
+            yield at, section, sentence
 
 
-def runs_of(side: Sequence[Fragment]) -> list[RowRun]:
+def runs_of(side: Sequence[ComparedSentence]) -> list[RowRun]:
     runs: list[RowRun] = []
     under: CellKey = ()
-    for at, section, fragment in rows_in(side):
-        row = fragment.row
+    for at, section, sentence in rows_in(side):
+        row = sentence.row
         assert row
         last = runs[-1] if runs else None
         goes_on = last and at - 1 in last.cells and len(last.table.columns) == len(row.table.columns)
@@ -90,8 +90,8 @@ def runs_of(side: Sequence[Fragment]) -> list[RowRun]:
             under = ()
         texts = row.texts
         texts[0] = row.part.label(row.at)
-        if fragment.is_numbered:
-            texts[0] = texts[0][len(lead_of(texts[0])) :]
+        if sentence.is_numbered:
+            texts[0] = texts[0][len(prefix_of(texts[0])) :]
         cells = runs[-1].cells[at] = list(map(_cell_words, texts))
         runs[-1].under[at] = () if row.is_heading else under
         under = cells[0] if row.is_heading else under

@@ -1,4 +1,4 @@
-"""Pairing the rows of two tables by their labels."""
+"""Matching the rows of two tables by their labels."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -6,27 +6,29 @@ from itertools import chain, product
 
 from rapidfuzz.distance import Indel
 
-from pincite.alignment.fragments import Fragment
-from pincite.alignment.pairing import Pairing
+from pincite.alignment.matches import Matching
 from pincite.alignment.row_runs import MOSTLY, CellKey, TablePair, rows_in
+from pincite.alignment.sentences import ComparedSentence
 from pincite.alignment.tokens import is_figure
 
-_MOST_WEIGHED = 2_500
+_MOST_PAIRS_SCORED = 2_500
 """Candidates are scored one by one only up to this many pairs of rows."""
 _LEAST_LABEL_LIKENESS, _LEAST_ROW_LIKENESS, _LEAST_WORDS_OF_A_LONG_ROW = 0.7, 0.85, 7
 
 
-def row_pairs(pair: TablePair, pairing: Pairing, unchanged: Sequence[set[int]]) -> Iterator[tuple[int, int]]:
+def row_pairs(
+    pair: TablePair, matching: Matching, unchanged: Sequence[set[int]]
+) -> Iterator[tuple[int, int]]:
     """Pairs equal rows first, then rows with the same label, and last rows whose label was edited."""
     one, other = pair.old, pair.new
     shared = {a: b for a, b in pair.columns if a is not None and b is not None} or {0: 0}
     columns = [at for at in one.naming if at in shared]
     columns += [at for at in shared if at not in columns]
-    olds = {at: [row[c] for c in columns] for at, row in one.cells.items() if not pairing.old[at]}
-    news = {at: [row[shared[c]] for c in columns] for at, row in other.cells.items() if not pairing.new[at]}
+    olds = {at: [row[c] for c in columns] for at, row in one.cells.items() if not matching.old[at]}
+    news = {at: [row[shared[c]] for c in columns] for at, row in other.cells.items() if not matching.new[at]}
     sides = (olds, one.under), (news, other.under)
     most = max(sum(at in shared for at in one.naming), 1)
-    width = next((n for n in range(1, most) if all(_are_names(*side, n) for side in sides)), most)
+    width = next((n for n in range(1, most) if all(_tells_rows_apart(*side, n) for side in sides)), most)
     once = [Counter(cells[0] for cells in rows.values()) for rows, _ in sides]
 
     def take(key: Callable[[list[CellKey], CellKey], Hashable]) -> Iterator[tuple[int, int]]:
@@ -51,7 +53,7 @@ def row_pairs(pair: TablePair, pairing: Pairing, unchanged: Sequence[set[int]]) 
     yield from _relabelled(olds, news, width)
 
 
-def unchanged_rows(old: Sequence[Fragment], new: Sequence[Fragment]) -> list[set[int]]:
+def unchanged_rows(old: Sequence[ComparedSentence], new: Sequence[ComparedSentence]) -> list[set[int]]:
     """For each side, the long rows that occur equally often in a section on both sides, in any table."""
     keys = [
         {
@@ -71,7 +73,7 @@ def are_nearly_equal(one: CellKey, other: CellKey) -> bool:
     return is_long and Indel.normalized_similarity(one, other) >= _LEAST_ROW_LIKENESS
 
 
-def _are_names(rows: dict[int, list[CellKey]], under: dict[int, CellKey], width: int) -> bool:
+def _tells_rows_apart(rows: dict[int, list[CellKey]], under: dict[int, CellKey], width: int) -> bool:
     """Whether the first `width` columns tell nearly all the rows apart."""
     return len({(under[at], *cells[:width]) for at, cells in rows.items()}) >= MOSTLY * len(rows)
 
@@ -80,7 +82,7 @@ def _by_agreement(
     these: Sequence[int], those: Sequence[int], olds: dict[int, list[CellKey]], news: dict[int, list[CellKey]]
 ) -> list[tuple[int, int]]:
     """Pairs rows that have the same label: first by how many cells they share, then in order."""
-    if not 1 < len(these) * len(those) <= _MOST_WEIGHED:
+    if not 1 < len(these) * len(those) <= _MOST_PAIRS_SCORED:
         return list(zip(these, those, strict=False))
     differing = {
         (a, b): sum(x != y for x, y in zip(olds[a], news[b], strict=True)) for a, b in product(these, those)
@@ -97,7 +99,7 @@ def _relabelled(
     """
     scored = []
     for (a, one), (b, other) in (
-        product(olds.items(), news.items()) if len(olds) * len(news) <= _MOST_WEIGHED else ()
+        product(olds.items(), news.items()) if len(olds) * len(news) <= _MOST_PAIRS_SCORED else ()
     ):
         labels = [list(chain.from_iterable(cells[:width])) for cells in (one, other)]
         likeness = Indel.normalized_similarity(*labels)

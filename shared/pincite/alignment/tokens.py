@@ -38,7 +38,6 @@ _WRITTEN_NUMBER = re.compile(
 
 
 class WordAt(NamedTuple):
-
     key: str
     start: int
     end: int

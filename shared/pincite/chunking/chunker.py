@@ -47,11 +47,9 @@ def chunk_pages(
         )
     except ValidationError as error:
         raise InvalidRequestError(": ".join(filter(None, first_problem(error))) + ".") from error
-    stored_pages = _as_pages(pages)
-    document_map = DocumentMap(kind="pdf", page_ends=[page.end_position for page in stored_pages])
-    return list(
-        chunk_document(with_headings(document_map, stored_pages), stored_pages, settings, datetime.now(UTC))
-    )
+    stored = _as_pages(pages)
+    document_map = DocumentMap(kind="pdf", page_ends=[page.end_position for page in stored])
+    return list(chunk_document(with_headings(document_map, stored), stored, settings, datetime.now(UTC)))
 
 
 def chunk_document(
@@ -162,9 +160,9 @@ def _section_ranges(text: str, document_map: DocumentMap, start: int, end: int) 
 
 
 def _as_pages(pages: Sequence[str | Page | Mapping[str, Any]]) -> list[StoredPage]:
-    stored_pages: list[StoredPage] = []
+    stored: list[StoredPage] = []
     for at, page in enumerate(pages):
-        start = stored_pages[-1].end_position if stored_pages else 0
+        start = stored[-1].end_position if stored else 0
         if isinstance(page, Page):
             shift = start - page.start_position
             regions = [
@@ -179,10 +177,10 @@ def _as_pages(pages: Sequence[str | Page | Mapping[str, Any]]) -> list[StoredPag
             number, text, label = page.page_number or at + 1, page.text, page.page_label
         else:
             (number, text), regions, label = _number_and_text(page, at), [], None
-        if stored_pages and number <= (stored_pages[-1].page_number or 0):
+        if stored and number <= (stored[-1].page_number or 0):
             raise InvalidRequestError(f"Item {at} is out of order: give each page once, in page order.")
         end = start + len(text)
-        stored_pages.append(
+        stored.append(
             StoredPage(
                 page_number=number,
                 page_label=label,
@@ -192,7 +190,7 @@ def _as_pages(pages: Sequence[str | Page | Mapping[str, Any]]) -> list[StoredPag
                 regions=regions,
             )
         )
-    return stored_pages
+    return stored
 
 
 def _number_and_text(page: object, at: int) -> tuple[int, str]:

@@ -29,13 +29,13 @@ def layout_spans(
     table_size = max(size, table_size)
     pieces: list[Piece] = []
     section_start: int | None = None
-    for lead, body, trail in _groups(list(_blocks(text, pages))):
+    for before, body, after in _groups(list(_blocks(text, pages))):
         limit = table_size if body.type == "TABLE" else size
-        group = [piece for block in lead for piece in prose_pieces(text, block.start, block.end, size)]
+        group = [piece for block in before for piece in prose_pieces(text, block.start, block.end, size)]
         group = _join_ends(group, list(_body_pieces(text, body, size, table_size)), limit)
-        if trail:
-            group = _join_ends(group, list(prose_pieces(text, trail.start, trail.end, size)), limit)
-        opening = (lead or [body])[0]
+        if after:
+            group = _join_ends(group, list(prose_pieces(text, after.start, after.end, size)), limit)
+        opening = (before or [body])[0]
         # A section too short to be found by itself joins the next one on the same page.
         runs_on = section_start is not None and opening.start - section_start < size / 4
         if opening.type == "TITLE" and (opening.opens_page or not runs_on):
@@ -108,7 +108,7 @@ def runs_over(text: str, prose_start: int, page_break: int) -> bool:
 
 def _groups(blocks: Sequence[_Block]) -> Iterator[tuple[list[_Block], _Block, _Block | None]]:
     """Each block of content, with the titles and caption before it, and the caption after it."""
-    lead: list[_Block] = []
+    before: list[_Block] = []
     at = 0
     while at < len(blocks):
         block, following = blocks[at], blocks[at + 1] if at + 1 < len(blocks) else None
@@ -117,18 +117,18 @@ def _groups(blocks: Sequence[_Block]) -> Iterator[tuple[list[_Block], _Block, _B
             continue
         introduces = following is not None and following.type in ("TABLE", "IMAGE")
         if following and (block.type == "TITLE" or (block.type == "CAPTION" and introduces)):
-            lead.append(block)
+            before.append(block)
             continue
-        captioned = any(each.type == "CAPTION" for each in lead)
+        captioned = any(each.type == "CAPTION" for each in before)
         takes_caption = block.type in ("TABLE", "IMAGE") and not captioned and following is not None
-        trail = following if takes_caption and following and following.type == "CAPTION" else None
-        if trail and trail.opens_page:
-            trail = None
-        at += trail is not None
-        yield lead, block, trail
-        lead = []
-    if lead:
-        yield lead[:-1], lead[-1], None
+        after = following if takes_caption and following and following.type == "CAPTION" else None
+        if after and after.opens_page:
+            after = None
+        at += after is not None
+        yield before, block, after
+        before = []
+    if before:
+        yield before[:-1], before[-1], None
 
 
 def _body_pieces(text: str, block: _Block, size: int, table_size: int) -> Iterator[Piece]:

@@ -12,7 +12,7 @@ from typing import get_args
 from pincite.alignment.changes import Alignment, find_changes
 from pincite.alignment.differences import Difference
 from pincite.alignment.edits import Edit
-from pincite.alignment.fragments import Side
+from pincite.alignment.sentences import Side
 from pincite.comparing.versions import ChosenVersion, choose_versions
 from pincite.errors import InvalidRequestError, NotFoundError, TooLargeError
 from pincite.locations.boxes import boxes_for, picture_boxes_for

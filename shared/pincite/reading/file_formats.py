@@ -167,8 +167,8 @@ def read_whole(data: bytes, name: str, limits: Limits) -> DocumentText:
     file_format = require_format(name)
     with failing_clearly(name):
         if file_format.is_office:
-            unmasked = resolve_name("pincite.reading.formats.misnamed:unmasked")
-            suffix, data = unmasked(data, name, file_format.kind, limits)
+            real_format = resolve_name("pincite.reading.formats.misnamed:real_format")
+            suffix, data = real_format(data, name, file_format.kind, limits)
             file_format = require_format(suffix)
         read = resolve_name(f"pincite.reading.{file_format.reader}")
         document: DocumentText = read(data, name, limits)

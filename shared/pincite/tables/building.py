@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import accumulate, compress, groupby, pairwise
+from itertools import accumulate, chain, compress, groupby, pairwise
 
 from pincite.locations.locate import locate
 from pincite.models.pages import DocumentMap, StoredPage
@@ -128,10 +128,10 @@ class _Builder:
             row_count=len(rows),
         )
         table.warnings = self._warnings(table, totals.doubted)
-        odd = [
+        exceptions = [
             {at: m for at, m in each.items() if m != own} for each, own in zip(measured, usual, strict=True)
         ]
-        return table, list(self._parts(number, values, odd))
+        return table, list(self._parts(number, values, exceptions))
 
     def _holds_years(self, at: int) -> bool:
         return bool(_YEARS.search(self._titles[at])) and all(
@@ -149,9 +149,7 @@ class _Builder:
     def _types_of_body(
         self, values: Sequence[Sequence[Value]], types: Sequence[ColumnType]
     ) -> list[ColumnType]:
-        """The column types again, without total and heading rows, whose words could turn a column into
-        text.
-        """
+        """Types the columns again without totals and headings, whose words could make one text."""
         body = [kind == "body" for kind in self._kinds]
         return [
             column_type(list(compress(own, body)), list(compress(texts, body)))
@@ -191,8 +189,8 @@ class _Builder:
             named = [title for title in self._titles[1:] if measures.names_figures(title)]
             header = " ".join(title for title in self._titles if title not in named)
             page = reduce(lambda text, title: text.replace(title, ""), named, page)
-        notes = [header, page]
-        found = next((each for each in (own, *map(measures.in_notes, notes)) if each.scale), own)
+        nearest_first = chain([own], map(measures.in_notes, (header, page)))
+        found = next((each for each in nearest_first if each.scale), own)
         has_money = own.unit or any(value.unit in MONEY for column in values for value in column[:100])
         scale = found.scale or (usual_scale if has_money else 0)
         self._assumes_scale = bool(scale and not found.scale)
@@ -221,7 +219,9 @@ class _Builder:
             signs = signs or {next((v.unit for v in column if v.holds in _NUMBERS), "")} - {""}
             printed = Declared(signs.pop() if len(signs) == 1 else "")
             around = (printed, table) if at else (printed,)
-            by_kind = [_nearest((header, *own, *around), shares or of_shares) for own, shares in kinds]
+            by_kind = [
+                _nearest_measure((header, *own, *around), shares or of_shares) for own, shares in kinds
+            ]
             measured.append(
                 {
                     row: _with_own(value, by_kind[kind_of[row]])
@@ -253,7 +253,7 @@ class _Builder:
         return warnings
 
     def _parts(
-        self, number: int, values: Sequence[Sequence[Value]], odd: Sequence[dict[int, Measure]]
+        self, number: int, values: Sequence[Sequence[Value]], exceptions: Sequence[dict[int, Measure]]
     ) -> Iterator[TablePart]:
         edges = pairwise(accumulate((len(piece.found.rows) for piece in self._pieces), initial=0))
         for (found, _), (first, stop) in zip(self._pieces, edges, strict=True):
@@ -268,7 +268,9 @@ class _Builder:
                         lengths=[end - start for start, end in spans],
                         holds="".join([value.holds for value in own]),
                         values=[value.written for value in own],
-                        measures={n - first: odd[at][n] for n in numbers if n in odd[at]} if odd[at] else {},
+                        measures={n - first: exceptions[at][n] for n in numbers if n in exceptions[at]}
+                        if exceptions[at]
+                        else {},
                     )
                 )
             yield TablePart.model_construct(
@@ -289,10 +291,7 @@ def _aligned(rows: Sequence[FoundRow], width: int) -> Iterator[FoundRow]:
     """Pads each row to `width` cells, and measures its indent from the table's left edge."""
     margin = min((row.indent for row in rows if row.indent), default=0)
     for row in rows:
-        if lacking := width - len(row.texts):
-            row = row._replace(
-                texts=row.texts + [""] * lacking, spans=row.spans + [(row.end, row.end)] * lacking
-            )
+        row = row.with_width(width)
         yield row._replace(indent=max(row.indent - margin, 0)) if margin else row
 
 
@@ -320,7 +319,7 @@ def _names(titles: Sequence[str]) -> Iterator[str]:
         yield name
 
 
-def _nearest(declared: Sequence[Declared], counts_shares: bool) -> Measure:
+def _nearest_measure(declared: Sequence[Declared], counts_shares: bool) -> Measure:
     scales = (each.scale_of(counts_shares=counts_shares) for each in declared)
     unit = next((each.unit for each in declared if each.unit), "")
     unit = "" if counts_shares and unit in MONEY and not declared[0].unit else unit

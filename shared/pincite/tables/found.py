@@ -22,6 +22,14 @@ class FoundRow(NamedTuple):
     values: Sequence[Any] = ()
     """The exact values that a workbook stores. Empty for other formats."""
 
+    def with_width(self, width: int) -> "FoundRow":
+        """The row cut or padded to that many cells."""
+        if width == len(self.texts):
+            return self
+        lacking = max(width - len(self.texts), 0)
+        spans = self.spans[:width] + [(self.end, self.end)] * lacking
+        return self._replace(texts=self.texts[:width] + [""] * lacking, spans=spans)
+
 
 @dataclass
 class FoundTable:

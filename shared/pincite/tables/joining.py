@@ -46,7 +46,7 @@ def _in_regions(pages: Sequence[StoredPage]) -> Iterator[list[TablePiece]]:
     for page in pages:
         for region in page.regions:
             if region.table and (found := in_region(page, region, region.table)).rows:
-                if pieces and not _goes_on(pieces, TablePiece(found, page), between):
+                if pieces and not _continues_table(pieces, TablePiece(found, page), between):
                     yield pieces
                     pieces = []
                 pieces.append(TablePiece(found, page))
@@ -58,7 +58,9 @@ def _in_regions(pages: Sequence[StoredPage]) -> Iterator[list[TablePiece]]:
         yield pieces
 
 
-def _goes_on(pieces: Sequence[TablePiece], later: TablePiece, between: Sequence[tuple[str, str]]) -> bool:
+def _continues_table(
+    pieces: Sequence[TablePiece], later: TablePiece, between: Sequence[tuple[str, str]]
+) -> bool:
     """Whether `later` continues the table. `between` has the type and text of each region in between."""
     first, (last, last_page), (found, page) = pieces[0].found, pieces[-1], later
     pages_on = (page.page_number or 0) - (last_page.page_number or 0)

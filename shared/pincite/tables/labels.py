@@ -79,7 +79,7 @@ def row_headings(
             headings[-1].indents_rows = row.indent > headings[-1].indent + _INDENT
         is_total = at in totals.rows and bool(SAYS_TOTAL.match(label))
         if heads[at] and not (at and heads[at - 1]):
-            _close(headings, row.indent, len(list(takewhile(bool, heads[at : at + _DEEPEST]))))
+            _drop_ended(headings, row.indent, len(list(takewhile(bool, heads[at : at + _DEEPEST]))))
         while headings and row.texts[0] and not is_total and headings[-1].is_left_at(row.indent):
             headings.pop()
         while is_total and headings and _adds_up_more(at, headings[-1], figures[at], totals):
@@ -90,7 +90,7 @@ def row_headings(
             group = (label,)
         elif heads[at]:
             headings.append(_Heading(label.rstrip(": "), at, row.indent))
-        elif is_total and headings and _ends(headings[-1], label, rows[at + 1 : at + 2]):
+        elif is_total and headings and _closes_section(headings[-1], label, rows[at + 1 : at + 2]):
             headings.pop()
 
 
@@ -98,10 +98,10 @@ def _adds_up_more(at: int, heading: _Heading, figures: Figures, totals: Totals) 
     """Whether the total adds up more than the rows of the heading above it, as a grand total does."""
     starts = totals.starts_above(at)
     own = [heading.row, *(start for start in starts if start >= heading.row)]
-    return not totals.sums.give(figures, at, own, least=1) and totals.sums.give(figures, at, starts)
+    return not totals.sums.add_up_to(figures, at, own, least=1) and totals.sums.add_up_to(figures, at, starts)
 
 
-def _close(headings: list[_Heading], indent: float, count: int) -> None:
+def _drop_ended(headings: list[_Heading], indent: float, count: int) -> None:
     """Drops the headings that `count` new ones end. Without indents, it drops `count` of them."""
     depth = len(headings)
     while headings and headings[-1].is_left_at(indent):
@@ -110,7 +110,7 @@ def _close(headings: list[_Heading], indent: float, count: int) -> None:
         headings.pop()
 
 
-def _ends(heading: _Heading, label: str, following: Sequence[FoundRow]) -> bool:
+def _closes_section(heading: _Heading, label: str, following: Sequence[FoundRow]) -> bool:
     """Whether a total closes the heading's section. "Total revenue" of a segment is only one line in it."""
     if heading.indents_rows:
         return all(heading.is_left_at(row.indent) for row in following)

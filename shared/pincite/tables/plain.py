@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from pincite.tables.found import FoundRow, FoundTable
-from pincite.tables.ragged import squared
+from pincite.tables.ragged import lined_up_table
 from pincite.text.figures import blanked
 from pincite.text.sentences import Span, lines_of, trimmed
 
@@ -38,11 +38,10 @@ def _line_tables(text: str, offset: int) -> Iterator[FoundTable]:
     placed = zip(lines_of(text, offset), _line_starts(text, offset), strict=False)
     for separator, group in groupby(placed, key=lambda each: _separator(each[0][1])):
         lines = [(line, start) for line, start in group]
-        tables = list(_tables(lines, separator)) if separator else []
-        for table in tables:
+        if separator and (table := _table_in(lines, separator)):
             table.caption, caption = caption, ""
             yield table
-        if not tables:
+        else:
             last = (line.strip("#*_ \r") for (_, line), _ in reversed(lines) if line.strip())
             caption = next(last, caption)
             introduces = caption.endswith(":")
@@ -54,7 +53,7 @@ def _line_starts(text: str, offset: int) -> Iterator[int]:
     yield from (offset + found.end() for found in re.finditer("\n", text))
 
 
-def _tables(lines: Sequence[tuple[_Line, int]], separator: re.Pattern[str]) -> Iterator[FoundTable]:
+def _table_in(lines: Sequence[tuple[_Line, int]], separator: re.Pattern[str]) -> FoundTable | None:
     """Lines are a table if they have a rule under the header, equally many cells, or rows of figures."""
     is_rule = [bool(_RULE.fullmatch(line)) and ("-" in line or "=" in line) for (_, line), _ in lines]
     rows = {at: _row(*each, separator) for at, each in enumerate(lines) if not is_rule[at]}
@@ -65,26 +64,18 @@ def _tables(lines: Sequence[tuple[_Line, int]], separator: re.Pattern[str]) -> I
         and (rules[0] <= 2 or lines[rules[0]][0][1].count("-") > 2)
     ):
         header, *body = (row for at, row in rows.items() if at >= rules[0] - 1)
-        if body:
-            yield _table(header, [_with_width(row, len(header.texts)) for row in body])
-        return
+        return _table(header, [row.with_width(len(header.texts)) for row in body]) if body else None
     if not rows:
-        return
+        return None
     header, *body = rows.values()
-    if separator is _BAR and (table := squared([header, *body])):
-        yield table
-    elif body and {len(row.texts) for row in body} == {len(header.texts)} != {1}:
-        yield _table(header, body)
+    if separator is _BAR and (table := lined_up_table([header, *body])):
+        return table
+    is_even = {len(row.texts) for row in body} == {len(header.texts)} != {1}
+    return _table(header, body) if is_even else None
 
 
 def _table(header: FoundRow, body: list[FoundRow]) -> FoundTable:
     return FoundTable(header.start, header.texts, [header.texts], body)
-
-
-def _with_width(row: FoundRow, width: int) -> FoundRow:
-    lacking = max(width - len(row.texts), 0)
-    spans = row.spans[:width] + [(row.end, row.end)] * lacking
-    return row._replace(texts=row.texts[:width] + [""] * lacking, spans=spans)
 
 
 def _separator(line: str) -> re.Pattern[str] | None:

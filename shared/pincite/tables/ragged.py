@@ -13,7 +13,7 @@ _OPENER = re.compile(r"[($€£¥ ]+")
 _CLOSER = re.compile(r"[)% ]+")
 
 
-def squared(rows: Sequence[FoundRow]) -> FoundTable | None:
+def lined_up_table(rows: Sequence[FoundRow]) -> FoundTable | None:
     """Lines up uneven rows in columns. None if the rows are even already, or hold no figures."""
     if len({len(row.texts) for row in rows}) < 2:
         return None

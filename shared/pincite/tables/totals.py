@@ -34,7 +34,7 @@ _LAST_ROWS = 8
 _ROUNDING = 0.001
 """How far a printed total may be from the sum of its printed parts, as a share of the total."""
 _MOST_SUMMED = 60
-_LEAST_TELLING = 100
+_SMALLEST_SURE_FIGURE = 100
 """Smaller figures often add up by chance."""
 Figures = Sequence[float]
 """A row's values in the table's numeric columns. An empty cell is 0."""
@@ -60,7 +60,7 @@ class Sums:
             running.append(running[-1] if is_left_out else list(map(add, running[-1], figures)))
             counts.append(counts[-1] + (not is_left_out and any(figures)))
 
-    def give(
+    def add_up_to(
         self, figures: Figures, at: int, starts: Sequence[int], *, least: int = 2, exactly: bool = False
     ) -> bool:
         """Whether at least `least` rows, from one of `starts` up to `at`, add up to the figures.
@@ -131,11 +131,11 @@ class Totals:
     def _is_total(self, at: int, words: list[str], is_bare: bool, is_bold: bool) -> bool:
         figures = self._figures[at]
         if not words:
-            return self.sums.give(figures, at, self.starts_above(at))
+            return self.sums.add_up_to(figures, at, self.starts_above(at))
         if len(words) == 1 and self._is_statistic(at, words[0]):
             return True
         if _MAY_BE_TOTAL.match(words[0]) and (
-            self.sums.give(figures, at, self.starts_above(at))
+            self.sums.add_up_to(figures, at, self.starts_above(at))
             or (not at and self._adds_up_below(0, len(self._figures)))
         ):
             return True
@@ -146,24 +146,24 @@ class Totals:
         ):
             is_typeset = not self._is_spreadsheet and len(words) == 1 and bool(SAYS_TOTAL.match(words[0]))
             is_named = len(words) == 1 and (is_typeset or is_bare or _IS_TOTAL.fullmatch(words[0]))
-            if (is_named and (is_bold or not self._is_too_small(at))) or self.sums.give(
+            if (is_named and (is_bold or not self._is_too_small(at))) or self.sums.add_up_to(
                 figures, at, self.starts_above(at), least=1
             ):
                 return True
             self.doubted += [at] * (len(words) == 1)
             return False
-        telling = sum(abs(figure) >= _LEAST_TELLING for figure in figures)
+        large_figures = sum(abs(figure) >= _SMALLEST_SURE_FIGURE for figure in figures)
         if (
-            not telling
+            not large_figures
             or len(words) > 1
             or not (is_bare or not self._is_spreadsheet)
             or self._is_next_size(at)
         ):
             return False
-        if telling > 1:
-            return self.sums.give(figures, at, self.starts_above(at), exactly=True)
+        if large_figures > 1:
+            return self.sums.add_up_to(figures, at, self.starts_above(at), exactly=True)
         is_last = at == len(self._figures) - 1 and words[0][0].isalpha()
-        return is_last and self.sums.give(figures, at, [0], least=3, exactly=True)
+        return is_last and self.sums.add_up_to(figures, at, [0], least=3, exactly=True)
 
     def _adds_up_below(self, at: int, stop: int) -> bool:
         """Whether any figure of the row is the sum of the rows below it, up to `stop` or a closing total."""
@@ -189,16 +189,16 @@ class Totals:
 
     def _is_statistic(self, at: int, name: str) -> bool:
         """Whether the row is an average or the like. Max is also a name, so the figure is checked."""
-        reckon = _STATISTICS.get(_bare(name))
-        if not reckon or at < self._first_summary:
+        statistic = _STATISTICS.get(_bare(name))
+        if not statistic or at < self._first_summary:
             return False
-        if reckon in (max, min, len) and at - 1 not in self.rows:
+        if statistic in (max, min, len) and at - 1 not in self.rows:
             return False
         for column, figure in enumerate(self._figures[at]):
             above = [row[column] for n, row in enumerate(self._figures[:at]) if n not in self.rows]
             step = 0.5 * 10 ** -len(f"{figure:f}".rstrip("0").partition(".")[2])
             # An empty cell may have counted as zero, or not at all.
             for own in (above, list(filter(None, above))):
-                if figure and len(own) > 1 and abs(reckon(own) - figure) <= step:
+                if figure and len(own) > 1 and abs(statistic(own) - figure) <= step:
                     return True
         return False

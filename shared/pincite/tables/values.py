@@ -63,7 +63,7 @@ class ColumnReader:
                     seen.day_first + (not each[1]),
                     seen.month_first + (not each[0]),
                 )
-        self.is_mostly_text = 2 * sum(each == Value(TEXT) for each in self._read.values()) > len(self._read)
+        self.is_mostly_text = 2 * list(self._read.values()).count(Value(TEXT)) > len(self._read)
         self.doubts: dict[str, str] = {}
         """For each kind of ambiguity that is left, one example and how it was read."""
 

@@ -78,7 +78,7 @@ class BedrockEmbedder:
         over = Event()
         try:
             groups = self._pool.map(
-                partial(self._embed_patiently, over), batches(texts, self._family.texts_per_call)
+                partial(self._embed_through_throttling, over), batches(texts, self._family.texts_per_call)
             )
             return [vector for group in groups for vector in group]
         finally:
@@ -88,7 +88,7 @@ class BedrockEmbedder:
         attempt = partial(self._embed, [text], "search_query")
         return call("Bedrock", attempt, request_seconds(self._settings))[0]
 
-    def _embed_patiently(self, over: Event, texts: Sequence[str]) -> list[Vector]:
+    def _embed_through_throttling(self, over: Event, texts: Sequence[str]) -> list[Vector]:
         """Waits out throttling while any call gets through, since giving up would waste those that did."""
 
         def attempt() -> list[Vector]:
@@ -113,9 +113,7 @@ class BedrockEmbedder:
         return [unit_vector(row) for row in rows]
 
     def _titan(self, text: str) -> list[float]:
-        """Titan does not truncate and its tokenizer is not public, so a refused text is shortened and
-        resent.
-        """
+        """Titan does not truncate and its tokenizer is not public, so a refused text is shortened."""
         while True:
             try:
                 reply = self._invoke({"inputText": text, "dimensions": self._size, "normalize": True})

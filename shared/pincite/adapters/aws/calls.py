@@ -37,7 +37,7 @@ _OVER_A_QUOTA = {
     "servicequotaexceededexception",
     "slowdown",
 }
-_PASSING = {
+_TRANSIENT = {
     "baddigest",
     "incompletebody",
     "internalerror",
@@ -81,8 +81,8 @@ def call(service: str, attempt: Callable[[], T], seconds: float) -> T:
         return late or failures >= _ATTEMPTS_IN_AN_OUTAGE
 
     backoff = wait_random_exponential(multiplier=seconds / 200, max=seconds / 6)
-    passing = retry_if_exception_type(UnavailableError)
-    return Retrying(retry=passing, wait=backoff, stop=should_stop, reraise=True)(translated)
+    transient = retry_if_exception_type(UnavailableError)
+    return Retrying(retry=transient, wait=backoff, stop=should_stop, reraise=True)(translated)
 
 
 def call_until_done(
@@ -118,12 +118,12 @@ def refusal(service: str, error: errors.ClientError) -> PinciteError:
         return BusyError(f"{service} is throttling requests: try again later, or raise its quota.")
     message = error.response.get("Error", {}).get("Message") or "no reason given"
     # A signature expires when Lambda freezes a process between signing and sending.
-    if code.lower() in _PASSING or status >= 500 or message.startswith("Signature expired"):
+    if code.lower() in _TRANSIENT or status >= 500 or message.startswith("Signature expired"):
         return UnavailableError(f"{service} failed for the moment ({code}).")
     return ConfigurationError(f"{service} refused {error.operation_name} ({code}): {_sentence(message)}")
 
 
-def require_passing(service: str, operation: str, code: str, message: str) -> None:
+def require_transient(service: str, operation: str, code: str, message: str) -> None:
     """Raises for a batch entry that failed under HTTP 200, unless it is worth sending again."""
     error = refusal(service, errors.ClientError({"Error": {"Code": code, "Message": message}}, operation))
     if not isinstance(error, UnavailableError):

@@ -88,9 +88,7 @@ class DynamoDbCatalog:
         self._write([{"PutRequest": {"Item": attributes}} for attributes in stored])
 
     def swap(self, item: Item) -> bool:
-        """Signs each write, so that a retry after a lost reply can tell its own write from another
-        writer's.
-        """
+        """Signs each write, so that a retry after a lost reply can recognise its own."""
         slot, signature = f"writer{item.revision % _REMEMBERED_WRITERS}", {"S": secrets.token_hex(8)}
         request = _swap_request(item, layout.content(item, item.revision + 1) | {slot: signature})
         unanswered = 0

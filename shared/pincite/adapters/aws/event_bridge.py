@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from pincite.adapters.aws.calls import batches, call_until_done, request_seconds, require_passing
+from pincite.adapters.aws.calls import batches, call_until_done, request_seconds, require_transient
 from pincite.adapters.aws.clients import make_client
 from pincite.ingest.events import DocumentEvent
 from pincite.settings import Settings
@@ -31,7 +31,9 @@ class EventBridge:
         outcomes = self._client.put_events(Entries=list(map(self._entry, events)))["Entries"]
         failures = [(event, o) for event, o in zip(events, outcomes, strict=True) if "EventId" not in o]
         for _, outcome in failures:
-            require_passing("EventBridge", "PutEvents", outcome["ErrorCode"], outcome.get("ErrorMessage", ""))
+            require_transient(
+                "EventBridge", "PutEvents", outcome["ErrorCode"], outcome.get("ErrorMessage", "")
+            )
         return [event for event, _ in failures]
 
     def _entry(self, event: DocumentEvent) -> dict[str, str]:

@@ -18,7 +18,7 @@ from pincite.adapters.aws.calls import (
     call_until_done,
     error_code,
     request_seconds,
-    require_passing,
+    require_transient,
 )
 from pincite.adapters.aws.clients import make_client, required
 from pincite.errors import InvalidRequestError, NotFoundError
@@ -138,7 +138,7 @@ class S3Files:
         )
         failures = reply.get("Errors", [])
         for failure in failures:
-            require_passing("S3", "DeleteObject", failure["Code"], failure["Message"])
+            require_transient("S3", "DeleteObject", failure["Code"], failure["Message"])
         return [failure["Key"] for failure in failures]
 
     def _get(self, address: dict[str, Any]) -> tuple[bytes, str]:

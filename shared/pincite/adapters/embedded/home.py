@@ -59,9 +59,7 @@ class Home:
 
     @contextmanager
     def partial_beside(self, path: Path) -> Iterator[Path]:
-        """A hidden path to write to, while `scratch` is held. The next call deletes one left by a killed
-        process.
-        """
+        """A hidden path to write to while `scratch` is held. Deletes one that a killed process left."""
         note, partial = self.folder / _LAST_PARTIAL, path.absolute().with_name(f".{uuid4().hex}{_PARTIAL}")
         with suppress(OSError):
             if (left := Path(os.fsdecode(note.read_bytes()))).suffix == _PARTIAL:
@@ -74,9 +72,7 @@ class Home:
             note.unlink()
 
     def take_over(self, other: Path) -> None:
-        """Replaces this home's stores with those of `other`. A copy of the access rules is in place
-        throughout.
-        """
+        """Replaces this home's stores with `other`'s. A copy of the access rules is always in place."""
         for name in (INDEXES, FILES, UPLOADS):
             shutil.rmtree(self.folder / name, ignore_errors=True)
             if (other / name).exists():

@@ -15,9 +15,7 @@ _AZURE_VERSION = "api-version"
 class _Sdk(OpenAI):
     @property
     def default_headers(self) -> dict[str, str | Omit]:
-        """The SDK's would add OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, meant for
-        OpenAI.
-        """
+        """Leaves out OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, meant for OpenAI."""
         kind = "application/json"
         return {"Accept": kind, "Content-Type": kind, "User-Agent": self.user_agent}
 

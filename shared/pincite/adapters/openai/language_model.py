@@ -62,7 +62,7 @@ class OpenAiModel:
                 if not (reply.text or reply.parts):
                     raise
         if reply.is_complete:
-            self._opens_reasoning = thinking.closed_unopened
+            self._opens_reasoning = thinking.ended_without_opening_tag
             if rest := thinking.rest():
                 reply.text += rest
                 yield rest
@@ -113,8 +113,8 @@ class OpenAiModel:
             if isinstance(error.__cause__, _HUNG_UP) or isinstance(error, _HUNG_UP):
                 raise BusyError(f"The server of {self.name} hung up without a reply.") from error
             raise self._fault(error) from error
-        if (mended := dialect.mended(response.text, prompt)) != dialect:
-            self._dialect = mended
+        if (adjusted := dialect.adjusted(response.text, prompt)) != dialect:
+            self._dialect = adjusted
             return self._open(prompt, deadline, is_limited=is_limited)
         if prompt.tools and not dialect.reasons_with_tools and "reasoning_effort" in response.text:
             raise self._abilities.note(

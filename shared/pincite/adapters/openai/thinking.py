@@ -9,14 +9,12 @@ class Thinking:
     """Drops the reasoning with which some servers open the reply itself, and leading white space."""
 
     def __init__(self, *, is_open: bool) -> None:
-        """`is_open`: the reply starts within reasoning, with no <think>, as the model's previous reply
-        did.
-        """
+        """`is_open`: the reply starts within reasoning, with no <think>, as the previous one did."""
         self._is_open, self._seen = is_open, ""
         self._held: str | None = ""
 
     @property
-    def closed_unopened(self) -> bool:
+    def ended_without_opening_tag(self) -> bool:
         return END_OF_REASONING in self._seen and not self._seen.lstrip().startswith(_THINK)
 
     def without(self, delta: str) -> str:

@@ -12,7 +12,7 @@ from pincite.ports.models import Message, Prompt
 from pincite.ports.services import Services
 from pincite.products.discovery.choice import discover
 from pincite.products.discovery.pages import PageView
-from pincite.products.discovery.proposals import INSTRUCTIONS, believed, digests, with_proposals
+from pincite.products.discovery.proposals import INSTRUCTIONS, confirmed_proposals, digests, with_proposals
 from pincite.products.rows import ProductRow
 from pincite.reading.file_formats import FORMATS
 from pincite.records.version_files import VersionFiles
@@ -37,7 +37,9 @@ def discover_rows(services: Services, document_id: str, version: int) -> tuple[l
     if settings.model != EXTRACTIVE and settings.discovery_seconds:
         messages = digests(pages, patience_for(settings, settings.model).prompt_tokens)
         replies, fault = _ask_model(services, messages)
-        entries = with_proposals(entries, [entry for reply in replies for entry in believed(reply, pages)])
+        entries = with_proposals(
+            entries, [entry for reply in replies for entry in confirmed_proposals(reply, pages)]
+        )
         warning = fault and f"The model did not finish looking for products. {fault}"
     if len(entries) > settings.max_products:
         warning = f"Only the first {settings.max_products:,} of the products found are kept."

@@ -41,11 +41,11 @@ def _by_headings(pages: Sequence[PageView]) -> list[OutlineEntry]:
     """A product's name is usually the largest thing on its first page."""
     best: list[OutlineEntry] = []
     most = 0
-    for outline, overshadowed in heading_outlines(pages):
+    for outline, under_larger_titles in heading_outlines(pages):
         found = _products(outline, pages)
         if len(pages) > 2 and len({entry.first for entry in found} - {1}) < 2:
             continue  # these are only the cover, or the headings of one page
-        leading = sum(entry.first not in overshadowed for entry in found)
+        leading = sum(entry.first not in under_larger_titles for entry in found)
         if 2 * leading >= len(found) and leading > _FINER * most and not _are_parts(found, best, pages):
             best, most = found, leading
         elif best and len(found) > 2 * len(best) and _are_listings(found, pages) and not _share_pages(best):

@@ -9,8 +9,8 @@ from itertools import count, pairwise, takewhile
 
 from pincite.locations.page_ranges import PageRange, range_pieces
 from pincite.locations.printed_pages import PrintedPages
-from pincite.products.discovery.contents_layouts import Pair, readings
-from pincite.products.discovery.outline import OutlineEntry, stands
+from pincite.products.discovery.contents_layouts import Pair, possible_layouts
+from pincite.products.discovery.outline import OutlineEntry, is_on_its_pages
 from pincite.products.discovery.pages import PageView
 from pincite.products.discovery.wording import could_be_name, is_other_matter
 from pincite.products.names import NameFinder, is_named, name_key
@@ -26,7 +26,7 @@ def printed_outline(pages: Sequence[PageView], labels: Sequence[str | None]) -> 
     tried = [
         (page, pairs)
         for page in pages
-        for pairs in dict.fromkeys(map(tuple, readings(page)))
+        for pairs in dict.fromkeys(map(tuple, possible_layouts(page)))
         if _could_be_contents(pairs, page)
     ]
     locator = _Locator(pages, labels, {pair.title.text for _, pairs in tried for pair in pairs})
@@ -114,12 +114,12 @@ class _Locator:
                 for first, last in candidates
                 if 1 <= first <= last <= len(self._pages) and first != source.number
             ]
-            borne_out = [entry for entry in options if self._is_proven(entry)]
-            for entry in (borne_out or options)[:1]:
+            confirmed = [entry for entry in options if self._is_proven(entry)]
+            for entry in (confirmed or options)[:1]:
                 if pair.indented and entry.name == pair.title.text:
                     entries.append(OutlineEntry(pair.above, entry.first, level=entry.level - 1))
                 entries.append(entry)
-            proven += borne_out[:1]
+            proven += confirmed[:1]
         if len({entry.first for entry in proven}) < _LEAST_ENTRIES:
             return [], 0
         return entries, len({name_key(entry.name) for entry in proven})
@@ -134,7 +134,7 @@ class _Locator:
         common = len(self._found_on.get(entry.name, ())) > max(len(self._pages) / 2, 8)
         pictured = self._pages[entry.first - 1].word_count < 5
         on_page = replace(entry, last=0 if pictured else entry.first)
-        return _is_title(entry.name) and not common and stands(on_page, self._pages)
+        return _is_title(entry.name) and not common and is_on_its_pages(on_page, self._pages)
 
     def _offsets(self, pairs: Sequence[Pair], source: PageView, per_page: int) -> dict[str, int]:
         """For each prefix of the printed numbers, how far the physical pages are ahead of them."""

@@ -34,7 +34,7 @@ class Pair(NamedTuple):
     """Whether the title starts to the right of the line above."""
 
 
-def readings(page: PageView) -> Iterator[list[Pair]]:
+def possible_layouts(page: PageView) -> Iterator[list[Pair]]:
     cells = [cell for line in page.lines for cell in _cells(line)]
     if (
         len(cells) > _MOST_CELLS
@@ -136,16 +136,16 @@ def _in_grid(title: TextLine, number: TextLine) -> Pair | None:
 
 def _in_columns(pairs: Sequence[Pair]) -> list[Pair]:
     """Puts the pairs in reading order, and gives each the level that its indent shows."""
-    edges = _steps((pair.title.left for pair in pairs), _COLUMN_GAP)
+    edges = _cluster_starts((pair.title.left for pair in pairs), _COLUMN_GAP)
     placed = [(edges[bisect_right(edges, pair.title.left) - 1], pair) for pair in pairs]
     placed.sort(key=lambda found: found[0])
-    indents = _steps((pair.title.left - edge for edge, pair in placed), _ALIGNED)
+    indents = _cluster_starts((pair.title.left - edge for edge, pair in placed), _ALIGNED)
     if len(indents) > _MOST_LEVELS:  # the titles are centred or ragged, so indents mean nothing
         indents = []
     return [pair._replace(level=bisect_right(indents, pair.title.left - edge)) for edge, pair in placed]
 
 
-def _steps(places: Iterable[float], gap: float) -> list[float]:
+def _cluster_starts(places: Iterable[float], gap: float) -> list[float]:
     """The smallest value of each cluster of places."""
     ordered = sorted(set(places))
     return ordered[:1] + [place for before, place in pairwise(ordered) if place - before > gap]

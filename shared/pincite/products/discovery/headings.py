@@ -19,7 +19,7 @@ _MOST_APPEARANCES = 2
 
 class Headings(NamedTuple):
     outline: list[OutlineEntry]
-    overshadowed: set[int]
+    under_larger_titles: set[int]
     """The pages on which a larger title starts, other than a recurring one."""
 
 
@@ -77,9 +77,7 @@ def _appearances(titles: Iterable[_Title]) -> list[OutlineEntry]:
 def _from_first_mention(
     entries: Sequence[OutlineEntry], taken: set[int], titles: dict[int, list[str]]
 ) -> list[OutlineEntry]:
-    """Starts a product a page earlier if a title there names it: on a spread, the large name may come
-    second.
-    """
+    """Starts a product a page earlier if a smaller title names it there, as on a spread."""
     return [
         replace(entry, first=before)
         if (before := entry.first - 1) not in taken

@@ -42,11 +42,13 @@ def products_in(outline: Sequence[OutlineEntry], pages: Sequence[PageView]) -> l
     groups = [_leaves(root, repeated) for root in roots]
     starts = sorted({entry.first for root in roots for entry in _sections(root, repeated)})
     found = sorted((entry for group in groups for entry in group), key=lambda entry: entry.first)
-    standing = [entry for entry in _with_ends(found, starts, pages) if stands(entry, pages)]
-    return _without_odd_ends(standing, _grouped_pages(roots, groups) or range(len(pages) + 1), pages)
+    standing = [entry for entry in _with_ends(found, starts, pages) if is_on_its_pages(entry, pages)]
+    return _without_front_and_back_matter(
+        standing, _grouped_pages(roots, groups) or range(len(pages) + 1), pages
+    )
 
 
-def stands(entry: OutlineEntry, pages: Sequence[PageView]) -> bool:
+def is_on_its_pages(entry: OutlineEntry, pages: Sequence[PageView]) -> bool:
     """Whether most of the name's words are on its first pages. Outlines shorten and misspell names."""
     wanted = set(terms(entry.name))
     printed = frozenset().union(*(page.terms for page in opening_pages(entry, pages)))
@@ -155,7 +157,7 @@ def _last_page(entry: OutlineEntry, usual_length: int, pages: Sequence[PageView]
     return last
 
 
-def _without_odd_ends(
+def _without_front_and_back_matter(
     entries: list[OutlineEntry], grouped: range, pages: Sequence[PageView]
 ) -> list[OutlineEntry]:
     """Drops front and back matter: entries outside the groups, or without the labels that products share."""

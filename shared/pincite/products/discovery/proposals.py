@@ -40,7 +40,7 @@ def digests(pages: Sequence[PageView], most_tokens: int) -> list[str]:
     return ["\n".join(run) for run in runs]
 
 
-def believed(reply: str, pages: Sequence[PageView]) -> Iterator[OutlineEntry]:
+def confirmed_proposals(reply: str, pages: Sequence[PageView]) -> Iterator[OutlineEntry]:
     """The proposals whose names really are on the pages given for them."""
     for found in _OBJECT.finditer(reply):
         with suppress(ValueError, RecursionError, InvalidRequestError):

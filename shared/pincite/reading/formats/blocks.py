@@ -64,13 +64,11 @@ class Words:
         """The text, with any line breaks that were typed."""
         return "\n".join(clean_typed(line) for line in "".join(self.pieces).split("\n")).strip()
 
-    def blocks(self, level: int | None = None, lead: str = "") -> list[Block]:
-        """A heading if it has a level and is short enough, or else paragraphs. `prefix` is a bullet or
-        number.
-        """
+    def blocks(self, level: int | None = None, prefix: str = "") -> list[Block]:
+        """A heading if it has a level and is short, or else paragraphs. `prefix` is a bullet or number."""
         if not (text := self.text):
             return []
-        text = f"{lead} {text}".lstrip()
+        text = f"{prefix} {text}".lstrip()
         line = " ".join(text.split())
         is_sentence = line[-1] in ".;" and line.count(" ") >= _MOST_WORDS_BEFORE_A_STOP
         if level and len(line) <= _LONGEST_HEADING and not is_sentence:
@@ -78,9 +76,9 @@ class Words:
         return [Block("TEXT", each, is_bold=self.is_bold) for each in _BLANK_LINE.split(text)]
 
 
-def notes(lead: str, text: str, detail: str, cell: tuple[int, int] | None = None) -> Iterator[Block]:
+def notes(prefix: str, text: str, detail: str, cell: tuple[int, int] | None = None) -> Iterator[Block]:
     """A note's blocks. Each opens with `prefix`, such as "Footnote 2", so that a quote shows what it is."""
-    return (Block("COMMENT", each, detail=detail, cell=cell) for each in with_lead(lead, clean_typed(text)))
+    return (Block("COMMENT", each, detail=detail, cell=cell) for each in with_lead(prefix, clean_typed(text)))
 
 
 def picture_block(content: Content, size: Size | None, crop: Crop = UNCROPPED) -> list[Block]:
@@ -94,6 +92,10 @@ def pictures_among(blocks: Iterable[Block]) -> list[Block]:
 
 def without_pictures(blocks: Iterable[Block]) -> list[Block]:
     return [block for block in blocks if not block.picture]
+
+
+def are_bold(blocks: Iterable[Block]) -> bool:
+    return all(block.is_bold or block.type == "TITLE" for block in blocks)
 
 
 def on_one_line(blocks: Sequence[Block]) -> str:
@@ -110,7 +112,7 @@ def has_more_than_page_numbers(margin: str) -> bool:
     return any(map(str.isalnum, re.sub(r"(?i)\b(?:page|of)\b", "", margin)))
 
 
-def with_places(blocks: Sequence[Block]) -> list[Block]:
+def with_cited_places(blocks: Sequence[Block]) -> list[Block]:
     """Numbers the blocks above the first heading ("paragraph 2"), so that each can be cited."""
     placed, counts = list(blocks), {"paragraph": 0, "table": 0}
     # Many authors use no heading styles, and only set their headings in bold or capitals.

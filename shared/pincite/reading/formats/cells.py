@@ -41,7 +41,7 @@ def form_starts(rows: Sequence[FileRow]) -> list[int]:
     return columns[::2] if is_form and len(columns) % 2 == 0 and labels == set(columns[::2]) else []
 
 
-def parted(rows: Sequence[FileRow], starts: Sequence[int]) -> list[list[FileRow]]:
+def split_at_columns(rows: Sequence[FileRow], starts: Sequence[int]) -> list[list[FileRow]]:
     """Splits the rows into tables that stand side by side, one from each column in `starts`."""
     sides: list[dict[int, FileRow]] = [{} for _ in starts]
     for cell in (cell for row in rows for cell in row):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-_ONE_THING = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]|[^\W\d_]{4,}|\W")
+_SINGLE_OPERAND = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]|[^\W\d_]{4,}|\W")
 _PLAIN_FRACTION = re.compile(r"\d+/\d+")
 _ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
 _BEFORE_AN_OPERAND, _AFTER_AN_OPERAND = "=≈≠<>≤≥+-−±([{,;", "=≈≠<>≤≥+-−±)]},;."
@@ -40,22 +40,22 @@ def row(terms: Iterable[EquationTerm]) -> EquationTerm:
 
 
 def fraction(above: EquationTerm, below: EquationTerm) -> EquationTerm:
-    parts = (each.text if each.shape == "scripted" else _as_one(each) for each in (above, below))
+    parts = (each.text if each.shape == "scripted" else _as_operand(each) for each in (above, below))
     return EquationTerm("/".join(parts), "fraction")
 
 
 def root(base: EquationTerm, degree: EquationTerm) -> EquationTerm:
     if sign := _ROOTS.get(degree.text.strip()):
         return EquationTerm(f"{sign}({base.text})", "scripted")
-    return EquationTerm(f"{_as_one(base)}^(1/{_as_one(degree)})", "scripted")
+    return EquationTerm(f"{_as_operand(base)}^(1/{_as_operand(degree)})", "scripted")
 
 
 def scripted(base: EquationTerm, below: EquationTerm, above: EquationTerm) -> EquationTerm:
     is_name = base.shape == "plain" and base.text.isalpha()
-    text = base.text if is_name else _as_one(base)
+    text = base.text if is_name else _as_operand(base)
     if below.text:
-        text += f"_{below.text if below.text.isalnum() else _as_one(below)}"
-    return EquationTerm(text + (f"^{_as_one(above)}" if above.text else ""), "scripted")
+        text += f"_{below.text if below.text.isalnum() else _as_operand(below)}"
+    return EquationTerm(text + (f"^{_as_operand(above)}" if above.text else ""), "scripted")
 
 
 def bracketed(opening: str, terms: Sequence[EquationTerm], closing: str, between: str = ", ") -> EquationTerm:
@@ -63,6 +63,6 @@ def bracketed(opening: str, terms: Sequence[EquationTerm], closing: str, between
     return EquationTerm(text, "closed" if opening and closing else "several")
 
 
-def _as_one(term: EquationTerm) -> str:
+def _as_operand(term: EquationTerm) -> str:
     text = term.text.strip()
-    return text if not text or term.shape == "closed" or _ONE_THING.fullmatch(text) else f"({text})"
+    return text if not text or term.shape == "closed" or _SINGLE_OPERAND.fullmatch(text) else f"({text})"

@@ -25,7 +25,7 @@ _WEB_ARCHIVE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multi
 _SAMPLE_BYTES = 4096
 
 
-def unmasked(data: bytes, name: str, kind: FileKind, limits: Limits) -> tuple[str, bytes]:
+def real_format(data: bytes, name: str, kind: FileKind, limits: Limits) -> tuple[str, bytes]:
     """The suffix that the file should have, and the bytes for that format's reader."""
     if found := office_suffix(data, name, limits):
         suffix = found

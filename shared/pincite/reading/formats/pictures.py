@@ -9,6 +9,8 @@ from pincite.models.pictures import UNCROPPED, Crop, PictureSource, Size
 from pincite.reading.formats.left_out import Unread
 from pincite.reading.pictures.sizes import MOST_PICTURE_BYTES, PIXELS_PER_INCH, RASTER_FORMATS
 
+PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72, "pc": 6, "px": 96}
+
 Content = bytes | Callable[[int], bytes]
 """A picture's bytes, or a function that reads at most a given number of them."""
 

@@ -12,7 +12,7 @@ from pincite.reading.formats.cells import (
     FileCell,
     FileRow,
     form_starts,
-    parted,
+    split_at_columns,
 )
 from pincite.reading.formats.grids import make_grid
 
@@ -35,13 +35,17 @@ def table_blocks(contents: Sequence[tuple[FileCell, list[Block]]], marked_header
     has_columns = any(len(row) > 1 and not _is_list_item(row) for row in rows)
     length = sum(len(on_one_line(own)) for _, own in contents)
     # A page that is laid out by a table has whole sections, or the real tables, in its cells.
-    holds_page = not marked_header_rows and any(_is_a_page(own, length) for _, own in contents)
+    holds_page = not marked_header_rows and any(_holds_page_layout(own, length) for _, own in contents)
     if len(rows) < 2 or not has_columns or holds_page:
         by_row = groupby(whole, lambda each: each[0].row)
-        return [block for _, row in by_row for block in _in_turn([own for _, own in row])]
+        return [block for _, row in by_row for block in _row_as_text([own for _, own in row])]
     marked = sum(row[0].row < marked_header_rows for row in rows)
     fewest = _in_fewest_columns(rows)
-    sides = parted(fewest, starts) if not marked and len(starts := form_starts(fewest)) > 1 else [fewest]
+    sides = (
+        split_at_columns(fewest, starts)
+        if not marked and len(starts := form_starts(fewest)) > 1
+        else [fewest]
+    )
     outer = [Block("TABLE", grid=make_grid(side, marked)) for side in sides]
     return [*outer, *_inner_tables(contents, rows), *pictures_among(b for _, own in whole for b in own)]
 
@@ -62,13 +66,13 @@ def _inner_tables(
             yield replace(block, text=title)
 
 
-def _is_a_page(cell: list[Block], table_length: int) -> bool:
+def _holds_page_layout(cell: list[Block], table_length: int) -> bool:
     has_section = len(cell) > 1 and any(block.type == "TITLE" for block in cell)
     length = len(on_one_line(cell))
     return has_section or length > _LONGEST_CELL or (any(b.grid for b in cell) and 2 * length > table_length)
 
 
-def _in_turn(row: Sequence[list[Block]]) -> list[Block]:
+def _row_as_text(row: Sequence[list[Block]]) -> list[Block]:
     """A row of a layout table as text. Cells of one paragraph each become one line: "☒ Annual report"."""
     blocks = [block for cell in row for block in cell]
     worded = without_pictures(blocks)

@@ -8,7 +8,7 @@ import anydoc
 
 from pincite.errors import DocumentError
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, Words, notes, on_one_line, pictures_among
+from pincite.reading.formats.blocks import Block, Words, are_bold, notes, on_one_line, pictures_among
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.office.archives import encrypted
@@ -49,25 +49,25 @@ class BlockReader:
         self._notes = {note.id: note for note in self.document.notes}
         self._assets = self.document.assets
 
-    def read(self, parts: Sequence[anydoc.Block], lead: str = "") -> list[Block]:
+    def read(self, parts: Sequence[anydoc.Block], prefix: str = "") -> list[Block]:
         """A note or a picture follows its paragraph or table. `prefix` is a bullet or number."""
         blocks: list[Block] = []
         for part in parts:
-            blocks += [*self._own(part, "" if blocks else lead), *self._asides]
+            blocks += [*self._own(part, "" if blocks else prefix), *self._asides]
             self._asides = []
         return blocks
 
-    def _own(self, part: anydoc.Block, lead: str) -> list[Block]:
+    def _own(self, part: anydoc.Block, prefix: str) -> list[Block]:
         if items := part.list:
             return [block for label, item in item_labels(items) for block in self.read(item.blocks, label)]
         if table := part.table:
             return self._table(table)
         if quoted := part.blocks:
-            return self.read(quoted, lead)
+            return self.read(quoted, prefix)
         words = Words()
         words.add(part.text or "")
         self._add(words, part.content or [])
-        return words.blocks(part.level, lead)
+        return words.blocks(part.level, prefix)
 
     def _add(self, words: Words, runs: Sequence[anydoc.Inline]) -> None:
         for run in runs:
@@ -106,6 +106,7 @@ class BlockReader:
                 blocks = self.read(cell.blocks) if cell else []
                 asides += [block for block in blocks if block.type == "COMMENT"]
                 if cell and (own := [block for block in blocks if block.type != "COMMENT"]):
-                    is_bold = all(block.is_bold or block.type == "TITLE" for block in own)
-                    contents.append((FileCell(at, column, "", is_bold, cell.row_span, cell.col_span), own))
+                    contents.append(
+                        (FileCell(at, column, "", are_bold(own), cell.row_span, cell.col_span), own)
+                    )
         return table_blocks(contents, table.header_rows) + asides

@@ -12,6 +12,7 @@ from pincite.reading.formats.office.charts import chart_blocks
 from pincite.reading.formats.office.package_parts import PackagePart
 from pincite.reading.formats.office.packages import Element, attribute, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
+from pincite.reading.formats.pictures import PER_INCH
 
 UNITS_PER_INCH = 914_400
 _NOUNS = {
@@ -27,7 +28,6 @@ _NOUNS = {
 GRAPHICS = tuple(_NOUNS)
 """The tags that `graphic_blocks` takes."""
 _VML_LENGTH = re.compile(r"(?<![\w-])(?:width|height):\s*([\d.]+)(pt|in|px|cm|mm)")
-_PER_INCH = {"pt": 72, "in": 1, "px": 96, "cm": 2.54, "mm": 25.4}
 
 
 def graphic_blocks(
@@ -85,7 +85,7 @@ def _size(picture: Element) -> Size | None:
         frames = ("{*}spPr/{*}xfrm/{*}ext", "{*}extent", "{*}ext")
         size = size or next(filter(None, (_extent(holder.find(path)) for path in frames)), None)
         if not size and len(lengths := _VML_LENGTH.findall(holder.get("style", ""))) == 2:
-            width, height = (float(length) / _PER_INCH[unit] for length, unit in lengths)
+            width, height = (float(length) / PER_INCH[unit] for length, unit in lengths)
             size = width, height
         outer, inner = (
             _extent(holder.find(f"{{*}}grpSpPr/{{*}}xfrm/{{*}}{tag}")) for tag in ("ext", "chExt")

@@ -28,10 +28,10 @@ def _term(element: Element) -> EquationTerm:
         return bracketed(opening, lines, closing, _setting(element, "sepChr", "|"))
     if len(lines) > 1:  # a matrix, or equations under each other
         return bracketed("", lines, "", ", " if tag == "mr" else "; ")
-    return _built(element, defaultdict(lambda: _NOTHING, terms)) or row(term for _, term in terms)
+    return _structured_term(element, defaultdict(lambda: _NOTHING, terms)) or row(term for _, term in terms)
 
 
-def _built(element: Element, parts: dict[str, EquationTerm]) -> EquationTerm | None:
+def _structured_term(element: Element, parts: dict[str, EquationTerm]) -> EquationTerm | None:
     """None if the element's parts simply stand side by side."""
     base, below, above = parts["e"], parts["sub"], parts["sup"]
     match tag := tag_of(element):

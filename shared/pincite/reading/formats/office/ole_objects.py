@@ -46,12 +46,12 @@ def object_in(data: bytes, file: OleFileIO, folder: list[str], label: str, limit
         if "." in (found := object_file(content, label, limits)).name.removeprefix(label):
             return found
     for suffix in (suffix for name, suffix in STREAMS.items() if file.exists([*folder, name])):
-        return PackedFile(label + suffix, partial(_rooted_at, data, file, folder))
+        return PackedFile(label + suffix, partial(_folder_as_file, data, file, folder))
     programs = _PROGRAM.findall(stream(_KIND))
     return PackedFile(f"{label} ({programs[-1].decode()})" if programs else label, bytes)
 
 
-def _rooted_at(data: bytes, file: OleFileIO, folder: list[str]) -> bytes:
+def _folder_as_file(data: bytes, file: OleFileIO, folder: list[str]) -> bytes:
     """A compound file with only that folder's content.
 
     No library writes such files, so in a copy the folder becomes the root and all other entries are blanked.

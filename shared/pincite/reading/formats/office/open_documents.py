@@ -12,6 +12,7 @@ from pincite.reading.formats.blocks import Words
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.archives import encrypted, open_archive, rewritten
 from pincite.reading.formats.office.packages import Element, attribute, outermost, parse, tag_of
+from pincite.reading.formats.pictures import PER_INCH
 from pincite.reading.symbol_fonts import in_font
 from pincite.settings.limits import Limits
 
@@ -29,7 +30,6 @@ _APART = ("annotation", "note", "frame")
 """These stand within a paragraph, but do not inherit its style."""
 _RAISED = re.compile(r"super|[1-9]")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
-_POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
 _SPACES = {"s": " ", "tab": " ", "line-break": " "}
 
 
@@ -125,14 +125,14 @@ def plain_text(element: Element) -> str:
     return clean_typed(" ".join(map(_typed, outermost(element, ("p", "h")))) or _typed(element))
 
 
-def points(element: Element, name: str) -> float:
+def inches(element: Element, name: str) -> float:
     """The length that an attribute gives, or 0."""
-    return in_points(attribute(element, name))
+    return in_inches(attribute(element, name))
 
 
-def in_points(length: str) -> float:
+def in_inches(length: str) -> float:
     found = _LENGTH.fullmatch(length)
-    return float(found[1]) * _POINTS[found[2]] if found else 0
+    return float(found[1]) / PER_INCH[found[2]] if found else 0
 
 
 def comment_of(annotation: Element) -> tuple[str, str]:

@@ -7,7 +7,7 @@ import anydoc
 
 from pincite.models.pictures import UNCROPPED, Crop
 from pincite.reading.formats.blocks import Block, picture_block
-from pincite.reading.formats.office.open_documents import DRAW, OdfFile, in_points, points
+from pincite.reading.formats.office.open_documents import DRAW, OdfFile, in_inches, inches
 from pincite.reading.formats.office.packages import Element, attribute
 from pincite.reading.formats.pictures import natural_size
 
@@ -18,7 +18,7 @@ def is_picture(frame: Element) -> bool:
 
 
 def frame_picture(file: OdfFile, frame: Element, data: bytes) -> list[Block]:
-    width, height = (points(frame, side) / 72 for side in ("width", "height"))
+    width, height = (inches(frame, side) for side in ("width", "height"))
     return picture_block(data, (width, height) if width and height else None, _crop(file, frame, data))
 
 
@@ -54,7 +54,7 @@ class OpenPictures:
 def _crop(file: OdfFile, frame: Element, data: bytes) -> Crop:
     """The style gives the crop as lengths on the picture at its natural size."""
     clip = file.look("graphic", attribute(frame, "style-name")).get("clip", "")
-    cuts = [in_points(each) / 72 for each in clip.removeprefix("rect(").strip(")").replace(",", " ").split()]
+    cuts = [in_inches(each) for each in clip.removeprefix("rect(").strip(")").replace(",", " ").split()]
     if len(cuts) != len(UNCROPPED) or not any(cuts) or not (size := natural_size(data)):
         return UNCROPPED
     top, right, bottom, left = cuts

@@ -6,6 +6,8 @@ from typing import Any
 from lxml import etree
 
 Element = Any
+ON = ("1", "true")
+"""The values of an attribute that is switched on."""
 
 _PARSER = etree.XMLParser(resolve_entities=False)
 

@@ -6,7 +6,7 @@ from pincite.reading.formats.blocks import Block, Words
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.office.office_equations import equation_text
-from pincite.reading.formats.office.packages import Element, attribute, tag_of
+from pincite.reading.formats.office.packages import ON, Element, attribute, tag_of
 from pincite.reading.symbol_fonts import bullet_in_font, in_font, private_in_font
 
 _LIST_STYLES = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
@@ -26,7 +26,7 @@ def shape_text(body: Element, left_out: LeftOut, *, is_list: bool = False) -> li
         for run in paragraph:
             _add_run(words, run, left_out, font)
         if words.text:
-            blocks += words.blocks(lead=_bullet(paragraph, level, counts, is_list))
+            blocks += words.blocks(prefix=_bullet(paragraph, level, counts, is_list))
     return blocks
 
 
@@ -46,7 +46,7 @@ def _add_run(words: Words, run: Element, left_out: LeftOut, font: str) -> None:
     else:
         is_raised = attribute(style, "baseline")[:1] not in ("", "0", "-")
         text = _in_its_fonts(text, style, font)
-        words.add(text, is_bold=attribute(style, "b") in ("1", "true"), is_raised=is_raised)
+        words.add(text, is_bold=attribute(style, "b") in ON, is_raised=is_raised)
 
 
 def _in_its_fonts(text: str, style: Element, font: str) -> str:

@@ -1,6 +1,6 @@
 """Writing slides out as a document's text, for every presentation format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pincite.errors import DocumentError
@@ -12,24 +12,26 @@ from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.reading.warnings import HIDDEN, STRUCK, about_places
 from pincite.settings.limits import Limits
 
-HIDDEN_SLIDE = "The show skips {}, so nothing was read there."
+_HIDDEN_SLIDE = "The show skips {}, so nothing was read there."
 ONLY_PICTURES = "The slide has only pictures, and no words were read in them."
 
 
 @dataclass
 class Slide:
-    frame: Rect
     is_hidden: bool = False
     blocks: list[Block] = field(default_factory=list)
     notes: list[Block] = field(default_factory=list)
     """Speaker notes and comments."""
     embedded: list[str] = field(default_factory=list)
+    """The kinds of its embedded objects that were not read."""
     left_out: LeftOut = field(default_factory=LeftOut)
+    furniture: list[str] = field(default_factory=list)
+    why_unread: str = ""
 
-    def shows(self, box: Rect) -> bool:
-        return (
-            min(box.right, box.bottom) >= 0 and box.left <= self.frame.right and box.top <= self.frame.bottom
-        )
+
+def overlaps(box: Rect, frame: Rect) -> bool:
+    """False for a shape that was moved off the slide."""
+    return min(box.right, box.bottom) >= 0 and box.left <= frame.right and box.top <= frame.bottom
 
 
 def check_slides(name: str, count: int, limits: Limits) -> None:
@@ -37,21 +39,24 @@ def check_slides(name: str, count: int, limits: Limits) -> None:
         raise DocumentError(f"{name} has {count:,} slides, and the limit is {limits.max_pages:,}.")
 
 
-def write_deck(name: str, limits: Limits, slides: Sequence[Slide]) -> DocumentText:
-    check_slides(name, len(slides), limits)
+def write_deck(
+    name: str, limits: Limits, slides: Iterable[Slide], unread: Unread | None = None
+) -> DocumentText:
     writer = DocumentWriter(name, limits.max_document_characters)
-    places: dict[str, list[int]] = {HIDDEN_SLIDE: [], HIDDEN: [], STRUCK: []}
-    unread, unread_slides = Unread(), []
+    places: dict[str, list[int]] = {_HIDDEN_SLIDE: [], HIDDEN: [], STRUCK: []}
+    unread, unread_slides = unread or Unread(), []
     for number, slide in enumerate(slides, start=1):
-        writer.write(Division([] if slide.is_hidden else slide.blocks + slide.notes, page_number=number))
+        blocks = [] if slide.is_hidden else slide.blocks + slide.notes
+        writer.write(Division(blocks, page_number=number, furniture=slide.furniture))
         if slide.is_hidden:
-            places[HIDDEN_SLIDE].append(number)
+            places[_HIDDEN_SLIDE].append(number)
             continue
-        unread.place = f"on slide {number}"
-        if slide.blocks and not without_pictures(slide.blocks):
-            unread_slides.append(UnreadPage(page_number=number, reason=ONLY_PICTURES))
+        has_only_pictures = bool(slide.blocks) and not without_pictures(slide.blocks)
+        if reason := slide.why_unread or ONLY_PICTURES * has_only_pictures:
+            unread_slides.append(UnreadPage(page_number=number, reason=reason))
         places[HIDDEN] += [number] * slide.left_out.hidden
         places[STRUCK] += [number] * slide.left_out.struck
+        unread.place = f"on slide {number}"
         for each in slide.embedded:
             unread.part(each)
     warnings = [each for message in places for each in about_places(message, "slide", places[message])]

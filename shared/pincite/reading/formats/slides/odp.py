@@ -15,14 +15,14 @@ from pincite.reading.formats.office.open_documents import (
     TEXT,
     OdfFile,
     comment_of,
+    inches,
     open_document,
     plain_text,
-    points,
     remove,
 )
 from pincite.reading.formats.office.open_pictures import OpenPictures, is_picture, missing_pictures
 from pincite.reading.formats.office.packages import Element, attribute
-from pincite.reading.formats.slides.decks import Slide, write_deck
+from pincite.reading.formats.slides.decks import Slide, check_slides, overlaps, write_deck
 from pincite.reading.formats.slides.order import with_pictures_in_order
 from pincite.settings.limits import Limits
 
@@ -32,6 +32,7 @@ _UNKNOWN_SIZE = 1e6
 def read_open_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     file, mark = open_document(data, name, limits), uuid4().hex
     slides = [_prepare(file, page, mark) for page in file.content.findall(f"{{*}}body/*/{DRAW}page")]
+    check_slides(name, len(slides), limits)
     pictures = OpenPictures(file, file.content)
     document = convert(file.saved(), name, "odp")
     reader, at = BlockReader(document, pictures.blocks), -1
@@ -49,7 +50,7 @@ def read_open_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
 def _prepare(file: OdfFile, page: Element, mark: str) -> Slide:
     """Reduces the page to the mark and its visible shapes, in reading order."""
     look = file.look("drawing-page", attribute(page, "style-name"))
-    slide = Slide(_frame(file, page), look.get("visibility") == "hidden")
+    slide, frame = Slide(look.get("visibility") == "hidden"), _frame(file, page)
     slide.embedded = [] if slide.is_hidden else file.embedded(page)
     file.tidy(page, slide.left_out)
     for aside in page.findall("{*}notes"):
@@ -63,7 +64,7 @@ def _prepare(file: OdfFile, page: Element, mark: str) -> Slide:
         link.tag = f"{DRAW}g"
     worded, pictures = list[tuple[Rect, Element]](), list[tuple[Rect, Element]]()
     for shape in page.findall(f"{DRAW}*"):
-        if slide.shows(box := _box(shape)):
+        if overlaps(box := _box(shape), frame):
             (pictures if is_picture(shape) else worded).append((box, shape))
         else:
             slide.left_out.hidden |= bool(plain_text(shape))
@@ -81,7 +82,7 @@ def _frame(file: OdfFile, page: Element) -> Rect:
     master = named("{*}master-page", attribute(page, "master-page-name"))
     layout = named("{*}page-layout", attribute(master, "page-layout-name"))
     size = None if layout is None else layout.find("{*}page-layout-properties")
-    return Rect(0, 0, *(points(size, side) or _UNKNOWN_SIZE for side in ("page-width", "page-height")))
+    return Rect(0, 0, *(inches(size, side) or _UNKNOWN_SIZE for side in ("page-width", "page-height")))
 
 
 def _box(shape: Element) -> Rect:
@@ -89,5 +90,5 @@ def _box(shape: Element) -> Rect:
     if shape.tag == f"{DRAW}g" and (boxes := [_box(each) for each in shape.iterfind(f"{DRAW}*")]):
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return Rect(min(lefts), min(tops), max(rights), max(bottoms))
-    left, top, width, height = (points(shape, each) for each in ("x", "y", "width", "height"))
+    left, top, width, height = (inches(shape, each) for each in ("x", "y", "width", "height"))
     return Rect(left, top, left + width, top + height)

@@ -22,7 +22,7 @@ def with_pictures_in_order(worded: Sequence[tuple[Rect, T]], pictures: Sequence[
 def in_reading_order(placed: Sequence[tuple[Rect, T]]) -> list[T]:
     if len(placed) < 2:
         return [item for _, item in placed]
-    bands, columns = _parted(placed, down=True), _parted(placed, down=False)
+    bands, columns = _split_at_gaps(placed, down=True), _split_at_gaps(placed, down=False)
     # Headings over their texts are read down each column; a list of names beside values, along each row.
     is_list = len(bands) > len(columns) and all(len(band) > 1 for band in bands)
     if len(columns) > 1 and not is_list:
@@ -34,7 +34,7 @@ def in_reading_order(placed: Sequence[tuple[Rect, T]]) -> list[T]:
     return [item for group in groups for item in in_reading_order(group)]
 
 
-def _parted(placed: Sequence[tuple[Rect, T]], *, down: bool) -> list[list[tuple[Rect, T]]]:
+def _split_at_gaps(placed: Sequence[tuple[Rect, T]], *, down: bool) -> list[list[tuple[Rect, T]]]:
     def extent(each: tuple[Rect, T]) -> tuple[float, float]:
         low, high = (each[0].top, each[0].bottom) if down else (each[0].left, each[0].right)
         return low + _MARGIN * (high - low), high - _MARGIN * (high - low)
@@ -53,7 +53,7 @@ def _with_columns_joined(bands: list[list[tuple[Rect, T]]]) -> list[list[tuple[R
     """Joins consecutive bands that have the same columns, so that each column is read from top to bottom."""
     groups = bands[:1]
     for band in bands[1:]:
-        if len(groups[-1]) > 1 and len(_parted(groups[-1] + band, down=False)) > 1:
+        if len(groups[-1]) > 1 and len(_split_at_gaps(groups[-1] + band, down=False)) > 1:
             groups[-1] = groups[-1] + band
         else:
             groups.append(band)

@@ -15,7 +15,7 @@ from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.office.archives import encrypted
 from pincite.reading.formats.slides.box_tables import with_tables
-from pincite.reading.formats.slides.decks import Slide, write_deck
+from pincite.reading.formats.slides.decks import Slide, check_slides, overlaps, write_deck
 from pincite.reading.formats.slides.order import with_pictures_in_order
 from pincite.reading.formats.slides.ppt_shapes import without_hidden_text
 from pincite.reading.formats.typeset_tables import table_blocks
@@ -44,6 +44,7 @@ def read_old_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     pictures = file.open_stream("Pictures") if "pictures" in file.by_name else None
     shown = without_hidden_text(records)
     deck = extract_presentation(shown, pictures, current_user=user)
+    check_slides(name, len(deck.slides), limits)
     slides = [_slide(each, Rect(0, 0, deck.width, deck.height)) for each in deck.slides]
     for feature in detect_lossy_features(records, deck.excluded_offsets):
         for place in feature.locations:
@@ -55,9 +56,9 @@ def read_old_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
 
 
 def _slide(source: Any, frame: Rect) -> Slide:
-    slide = Slide(frame, source.hidden)
+    slide = Slide(source.hidden)
     worded = [each for each in source.text_boxes if each.text.strip() and not each.field_type]
-    boxes = [each for each in worded if slide.shows(_box(each))]
+    boxes = [each for each in worded if overlaps(_box(each), frame)]
     slide.left_out.hidden = len(boxes) < len(worded)
     # The library does not say which placeholder is the title.
     title = min((each for each in boxes if each.is_placeholder), key=lambda each: each.top, default=None)
@@ -69,7 +70,7 @@ def _slide(source: Any, frame: Rect) -> Slide:
     blanks = [_box(each) for each in source.shapes if each.preset == "rect" and not each.from_master]
     placed = [each for each in with_tables([*placed, *((box, []) for box in blanks)]) if each[1]]
     placed += [(_box(each), _table(each)) for each in source.tables]
-    pictures = [(_box(each), _picture(each)) for each in source.pictures if slide.shows(_box(each))]
+    pictures = [(_box(each), _picture(each)) for each in source.pictures if overlaps(_box(each), frame)]
     slide.blocks += [block for blocks in with_pictures_in_order(placed, pictures) for block in blocks]
     slide.notes += notes("Speaker notes", " ".join(" ".join(source.notes).split()), "speaker notes")
     for comment in source.comments:
@@ -100,8 +101,10 @@ def _paragraphs(box: Any, bullets: Sequence[bool] = ()) -> list[Block]:
         for at, piece in enumerate(text.replace("\v", "\n").split("\r")):
             paragraphs += [Words()] if at else []
             paragraphs[-1].add(piece, is_bold=is_bold, is_raised=is_raised)
-    leads = dict(enumerate("•" * each for each in bullets))
-    return [block for at, words in enumerate(paragraphs) for block in words.blocks(lead=leads.get(at, ""))]
+    prefixes = dict(enumerate("•" * each for each in bullets))
+    return [
+        block for at, words in enumerate(paragraphs) for block in words.blocks(prefix=prefixes.get(at, ""))
+    ]
 
 
 def _table(table: Any) -> list[Block]:

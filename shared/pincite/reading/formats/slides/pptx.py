@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 
 from pincite.errors import DocumentError
-from pincite.models.pages import DocumentText, UnreadPage
+from pincite.models.pages import DocumentText
 from pincite.models.printed import Rect
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import Block, notes, on_one_line
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.package_parts import Package, PackagePart
-from pincite.reading.formats.office.packages import attribute, tag_of
+from pincite.reading.formats.office.packages import ON, attribute, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
-from pincite.reading.formats.slides.decks import HIDDEN_SLIDE, ONLY_PICTURES, check_slides
-from pincite.reading.formats.slides.shapes import ON, Deck, SlideReader, role_of
-from pincite.reading.formats.writing import Division, DocumentWriter
-from pincite.reading.warnings import HIDDEN, STRUCK, about_places
+from pincite.reading.formats.slides.decks import ONLY_PICTURES, Slide, check_slides, write_deck
+from pincite.reading.formats.slides.shapes import Deck, SlideReader, role_of
 from pincite.settings.limits import Limits
 
 _DAMAGED = "The slide is damaged or missing: open the file, and save a new copy."
@@ -30,34 +28,24 @@ def read_slides(data: bytes, name: str, limits: Limits) -> DocumentText:
     check_slides(name, len(entries), limits)
     width, height = (float(attribute(root.find("{*}sldSz"), each, "inf")) for each in ("cx", "cy"))
     deck, authors = Deck(Rect(0, 0, width, height)), _authors(main, unread)
-    writer = DocumentWriter(name, limits.max_document_characters)
-    places: dict[str, list[int]] = {HIDDEN_SLIDE: [], HIDDEN: [], STRUCK: []}
-    unread_slides = []
-    for number, entry in enumerate(entries, start=1):
-        left_out, unread.place = LeftOut(unread), f"on slide {number}"
-        blocks, furniture, why_unread = list[Block](), list[str](), _DAMAGED
-        with unread.if_it_fails("everything"):
-            # The entry has two `id` attributes. The one with a namespace names the slide's part.
-            part = main[next(value for key, value in entry.items() if key.endswith("}id"))]
-            slide = part.xml()
-            if slide.get("show", "1") in ON:
-                reader = SlideReader(deck, part, slide, left_out)
-                blocks, furniture = reader.blocks(), reader.furniture
-                why_unread = ONLY_PICTURES * reader.has_only_pictures
-                blocks += [*_speaker_notes(part, left_out), *_comments(part, authors, unread)]
-            else:
-                why_unread = ""
-                places[HIDDEN_SLIDE].append(number)
-        unread_slides += [UnreadPage(page_number=number, reason=why_unread)] if why_unread else []
-        writer.write(Division(blocks, page_number=number, furniture=furniture))
-        places[HIDDEN] += [number] * left_out.hidden
-        places[STRUCK] += [number] * left_out.struck
-    warnings = [
-        each for message, numbers in places.items() for each in about_places(message, "slide", numbers)
-    ]
-    return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)._replace(
-        objects=unread.objects
-    )
+
+    def slides() -> Iterator[Slide]:
+        for number, entry in enumerate(entries, start=1):
+            unread.place = f"on slide {number}"
+            slide = Slide(left_out=LeftOut(unread), why_unread=_DAMAGED)
+            with unread.if_it_fails("everything"):
+                # The entry has two `id` attributes. The one with a namespace names the slide's part.
+                part = main[next(value for key, value in entry.items() if key.endswith("}id"))]
+                element = part.xml()
+                slide.is_hidden = element.get("show", "1") not in ON
+                if not slide.is_hidden:
+                    reader = SlideReader(deck, part, element, slide.left_out)
+                    slide.blocks, slide.furniture = reader.blocks(), reader.furniture
+                    slide.why_unread = ONLY_PICTURES * reader.has_only_pictures
+                    slide.notes = [*_speaker_notes(part, slide.left_out), *_comments(part, authors, unread)]
+            yield slide
+
+    return write_deck(name, limits, slides(), unread)._replace(objects=unread.objects)
 
 
 def _authors(main: PackagePart, unread: Unread) -> dict[str, str]:

@@ -9,12 +9,12 @@ from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.drawings import GRAPHICS, UNITS_PER_INCH, graphic_blocks, shape_links
 from pincite.reading.formats.office.package_parts import PackagePart
-from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
+from pincite.reading.formats.office.packages import ON, Element, attribute, outermost, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
+from pincite.reading.formats.slides.decks import overlaps
 from pincite.reading.formats.slides.order import with_pictures_in_order
 from pincite.reading.formats.typeset_tables import table_blocks
 
-ON = ("1", "true")
 _SHAPES = ("sp", "grpSp", "graphicFrame", "pic", "cxnSp", "contentPart")
 _TITLES, _FURNITURE = ("title", "ctrTitle"), ("dt", "ftr", "sldNum", "hdr")
 _PLACEHOLDER = "*/{*}nvPr/{*}ph"
@@ -61,7 +61,7 @@ class SlideReader:
 
     def blocks(self) -> list[Block]:
         area, unread = self._deck.area, self._left_out.unread
-        grounds = [
+        backgrounds = [
             block
             for picture in self._slide.iterfind("{*}cSld/{*}bg//{*}blip")
             for block in graphic_blocks(picture, self._part, self._left_out)
@@ -89,7 +89,7 @@ class SlideReader:
             else:
                 self.furniture.append(text)
             self._deck.repeated.add(text)
-        return [*self._titles, *_in_order(placed), *grounds, *self._links]
+        return [*self._titles, *_in_order(placed), *backgrounds, *self._links]
 
     def _placed(self, shapes: list[Element], part: PackagePart, area: Rect | None) -> Placed:
         """Within a group, `area` is None, since positions there are relative to the group."""
@@ -97,9 +97,7 @@ class SlideReader:
         for shape in shapes:
             with self._left_out.unread.if_it_fails("a shape"):
                 box, role = self._box(shape), role_of(shape)
-                is_off = area and (
-                    min(box.right, box.bottom) < 0 or box.left > area.right or box.top > area.bottom
-                )
+                is_off = area and not overlaps(box, area)
                 if is_off or attribute(shape.find("*/{*}cNvPr"), "hidden") in ON:
                     has_text = any((each.text or "").strip() for each in shape.iter("{*}t"))
                     self._left_out.hidden |= has_text and part is self._part

@@ -5,8 +5,8 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pincite.reading.formats.left_out import LeftOut
-from pincite.reading.formats.web.folds import Folds, folds_of, name_words
-from pincite.reading.formats.web.styles import Rule, has_grounds, unseen
+from pincite.reading.formats.web.collapsed import CollapsedParts, collapsed_parts, name_words
+from pincite.reading.formats.web.styles import Rule, has_backgrounds, hidden_and_struck
 
 _NEVER_TEXT = (
     "script, style, template, svg, canvas, iframe, object, embed, audio, video, map, datalist, rt, rp, "
@@ -39,19 +39,21 @@ def readable_content(
     """Changes the page in place. Menus and collapsed parts are looked for only on the web, not in a mail."""
     if (body := page.body) is None:
         return None
-    is_paper_white = not has_grounds(page)
-    folds = folds_of(page, rules) if is_on_the_web else Folds()
+    is_paper_white = not has_backgrounds(page)
+    collapsed = collapsed_parts(page, rules) if is_on_the_web else CollapsedParts()
     _remove(body.css(_NEVER_TEXT))
     if is_on_the_web:
-        _remove([node for node in body.css(_DIALOGS) if node.mem_id not in folds.named])
+        _remove([node for node in body.css(_DIALOGS) if node.mem_id not in collapsed.named])
         _remove(body.css(_MENUS))
-        _remove([node for node in body.css("header, footer, aside, [class], [id]") if _is_menu(node, folds)])
+        _remove(
+            [node for node in body.css("header, footer, aside, [class], [id]") if _is_menu(node, collapsed)]
+        )
         mains = [each for each in body.css("main, [role=main]") if "hidden" not in each.attrs]
         if mains and _length(mains[0]) >= _LEAST_MAIN_SHARE * _length(body):
             body = mains[0]
     else:
         _remove(body.css("dialog:not([open])"))
-    hidden, struck = unseen(page, rules, is_paper_white, folds.opens)
+    hidden, struck = hidden_and_struck(page, rules, is_paper_white, collapsed.opens)
     within = {node.mem_id for node in body.traverse()} - {body.mem_id}
     left_out.hidden |= _empty([node for node in hidden if node.mem_id in within])
     left_out.struck |= _empty([node for node in struck if node.mem_id in within])
@@ -62,7 +64,7 @@ def _length(node: LexborNode) -> int:
     return len("".join(node.text().split()))
 
 
-def _is_menu(node: LexborNode, folds: Folds) -> bool:
+def _is_menu(node: LexborNode, collapsed: CollapsedParts) -> bool:
     """A menu has a class or id that says so, is mostly links, and holds no data."""
     is_consent = bool(_CONSENT_NAME.search(f"{node.attrs.sget('class')} {node.attrs.sget('id')}"))
     if not (is_consent or any(map(_MENU_WORD.fullmatch, name_words(node)))):
@@ -70,7 +72,7 @@ def _is_menu(node: LexborNode, folds: Folds) -> bool:
     if node.tag in ("body", "main", "article", *_HEADINGS) or node.css_first("h1, main"):
         return False
     # A button that expands an answer holds the question, so it is content.
-    links = [each for each in node.css("a[href], button") if each.mem_id not in folds.controls]
+    links = [each for each in node.css("a[href], button") if each.mem_id not in collapsed.controls]
     is_linked = 0 < _MENU_LINK_SHARE * _length(node) <= sum(map(_length, links))
     return is_consent or (is_linked and not _holds_data(node, links))
 

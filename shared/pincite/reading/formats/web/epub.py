@@ -69,9 +69,7 @@ def _locked(archive: ZipFile) -> set[str]:
 
 
 def _body(archive: ZipFile, chapter: str, styles: dict[str, str]) -> str | None:
-    """The chapter's HTML, or None if it cannot be read. Adds its style sheets, which may hide text, to
-    `styles`.
-    """
+    """The chapter's HTML, or None if unreadable. Adds its style sheets, which may hide text, to `styles`."""
     if chapter not in archive.NameToInfo or chapter.lower().endswith(".svg"):
         return None
     if chapter.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):

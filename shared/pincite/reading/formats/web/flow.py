@@ -44,7 +44,7 @@ class _Page:
     links: Links = field(default_factory=Links)
 
 
-class _Setting(NamedTuple):
+class _Inherited(NamedTuple):
     """What an element passes on to its children."""
 
     is_bold: bool = False
@@ -53,12 +53,14 @@ class _Setting(NamedTuple):
 
 
 def page_blocks(content: LexborNode, looks: dict[int, TextStyle], files: Files | None) -> list[Block]:
-    return _blocks_in(content, _Page(looks, note_marks(content), files), _Setting())
+    return _blocks_in(content, _Page(looks, note_marks(content), files), _Inherited())
 
 
-def _blocks_in(node: LexborNode, page: _Page, setting: _Setting) -> list[Block]:
-    flow = _Flow(page, setting.takes_notes)
-    flow.read_children(node, setting._replace(font=page.looks.get(node.mem_id, _PLAIN).font or setting.font))
+def _blocks_in(node: LexborNode, page: _Page, inherited: _Inherited) -> list[Block]:
+    flow = _Flow(page, inherited.takes_notes)
+    flow.read_children(
+        node, inherited._replace(font=page.looks.get(node.mem_id, _PLAIN).font or inherited.font)
+    )
     flow.end_paragraph()
     return flow.blocks
 
@@ -69,7 +71,7 @@ class _Flow:
     takes_notes: bool
     blocks: list[Block] = field(default_factory=list)
     words: Words = field(default_factory=Words)
-    lead: str = ""
+    prefix: str = ""
     """The bullet or number of the next paragraph."""
     maybe_cents: dict[int, str] = field(default_factory=dict)
     """Digits that may be a price's cents, by their index among the paragraph's pieces."""
@@ -78,13 +80,13 @@ class _Flow:
 
     def end_paragraph(self, level: int | None = None) -> None:
         join_cents(self.words.pieces, self.maybe_cents)
-        if blocks := self.words.blocks(level, self.lead):
+        if blocks := self.words.blocks(level, self.prefix):
             self.blocks += blocks
-            self.lead = ""
+            self.prefix = ""
         self.blocks += [*self.pictures, *(self.page.links.notes() if self.takes_notes else ())]
         self.words, self.maybe_cents, self.pictures = Words(), {}, []
 
-    def read_children(self, node: LexborNode, setting: _Setting) -> None:
+    def read_children(self, node: LexborNode, inherited: _Inherited) -> None:
         step = -1 if node.tag == "ol" and "reversed" in node.attrs else 1
         number = (
             whole_number(node, "start", 1 if step > 0 else sum(each.tag == "li" for each in node.iter()))
@@ -92,23 +94,23 @@ class _Flow:
         )
         for child in node.iter(include_text=True):
             if child.is_text_node:
-                text = in_font(_SPACES.sub(" ", child.text_content or ""), setting.font)
-                self.words.add(text, is_bold=setting.is_bold)
+                text = in_font(_SPACES.sub(" ", child.text_content or ""), inherited.font)
+                self.words.add(text, is_bold=inherited.is_bold)
             elif child.tag == "li":
                 self.end_paragraph()
                 number = whole_number(child, "value", number + step)
-                self.lead = f"{list_number(number, _list_style(node))}." if node.tag == "ol" else "•"
-                self._read(child, setting)
-                self.lead = ""
+                self.prefix = f"{list_number(number, _list_style(node))}." if node.tag == "ol" else "•"
+                self._read(child, inherited)
+                self.prefix = ""
             elif child.is_element_node:
-                self._read(child, setting)
+                self._read(child, inherited)
 
-    def _read(self, node: LexborNode, setting: _Setting) -> None:
+    def _read(self, node: LexborNode, inherited: _Inherited) -> None:
         tag, look = node.tag or "", self.page.looks.get(node.mem_id, _PLAIN)
-        is_bold = setting.is_bold or tag in _BOLD_TAGS or bool(_BOLD_STYLE.search(node.attrs.sget("style")))
-        setting = setting._replace(is_bold=is_bold, font=look.font or setting.font)
+        is_bold = inherited.is_bold or tag in _BOLD_TAGS or bool(_BOLD_STYLE.search(node.attrs.sget("style")))
+        inherited = inherited._replace(is_bold=is_bold, font=look.font or inherited.font)
         if tag in ("br", "input", "select", "noscript"):
-            self.words.add(_shown_by(node))
+            self.words.add(_control_text(node))
         elif tag == "img":
             self.pictures += html_picture(node, self.page.files)
         elif tag == "math":
@@ -117,14 +119,14 @@ class _Flow:
             self.end_paragraph()
             outer = self.takes_notes
             self.takes_notes = outer and tag not in _UNBROKEN
-            self._read_block(node, tag, setting._replace(takes_notes=self.takes_notes))
+            self._read_block(node, tag, inherited._replace(takes_notes=self.takes_notes))
             self.takes_notes = outer
             self.end_paragraph()
         elif tag == "sup" or (look.is_raised and len(node.text()) <= _LONGEST_MARK):
-            self._read_raised(node, setting)
+            self._read_raised(node, inherited)
         else:
             words, start = self.words, len(self.words.pieces)
-            self.read_children(node, setting)
+            self.read_children(node, inherited)
             if len(added := self.words.pieces[start:]) == 1 and may_be_cents(node, added[0], look):
                 self.maybe_cents[start] = added[0]
             if tag == "a":
@@ -133,48 +135,48 @@ class _Flow:
                 )
                 self.page.links.add(label, node.attrs.sget("href"))
 
-    def _read_raised(self, node: LexborNode, setting: _Setting) -> None:
+    def _read_raised(self, node: LexborNode, inherited: _Inherited) -> None:
         text = _SPACES.sub(" ", node.text())
-        if words := self._line_within(node, setting):
+        if words := self._line_within(node, inherited):
             text = " " * text.startswith(" ") + words + " " * text.endswith(" ")
             if not is_link(node) and words not in self.page.note_marks:
                 self.maybe_cents[len(self.words.pieces)] = text
         self.words.add(text, is_bold=True, is_raised=True)
 
-    def _within(self, node: LexborNode, setting: _Setting) -> list[Block]:
-        return _blocks_in(node, self.page, setting._replace(takes_notes=False))
+    def _within(self, node: LexborNode, inherited: _Inherited) -> list[Block]:
+        return _blocks_in(node, self.page, inherited._replace(takes_notes=False))
 
-    def _line_within(self, node: LexborNode, setting: _Setting) -> str:
-        blocks = self._within(node, setting)
+    def _line_within(self, node: LexborNode, inherited: _Inherited) -> str:
+        blocks = self._within(node, inherited)
         self.pictures += pictures_among(blocks)
         return on_one_line(blocks)
 
-    def _read_block(self, node: LexborNode, tag: str, setting: _Setting) -> None:
+    def _read_block(self, node: LexborNode, tag: str, inherited: _Inherited) -> None:
         if tag == "table":
-            self.blocks += self._table(node, setting._replace(is_bold=False))
+            self.blocks += self._table(node, inherited._replace(is_bold=False))
         elif tag == "pre":
             self.blocks += _preformatted(node)
         elif tag == "figcaption":
             self.blocks += [
                 each if each.grid or each.picture else replace(each, type="CAPTION")
-                for each in self._within(node, setting)
+                for each in self._within(node, inherited)
             ]
         elif tag == "blockquote" and not _INDENT_STYLE.search(node.attrs.sget("style")):
-            self.blocks += map(_as_quoted, _blocks_in(node, self.page, setting))
+            self.blocks += map(_as_quoted, _blocks_in(node, self.page, inherited))
         elif tag[0] == "h" and tag[1:].isdecimal():
-            self.words.add(self._line_within(node, setting))
+            self.words.add(self._line_within(node, inherited))
             self.end_paragraph(int(tag[1]))
         else:
-            self.read_children(node, setting)
+            self.read_children(node, inherited)
             self.end_paragraph()
 
-    def _table(self, table: LexborNode, setting: _Setting) -> list[Block]:
-        captions = [self._line_within(part, setting) for part in table.iter() if part.tag == "caption"]
+    def _table(self, table: LexborNode, inherited: _Inherited) -> list[Block]:
+        captions = [self._line_within(part, inherited) for part in table.iter() if part.tag == "caption"]
         rows, contents = list(placed_rows(table)), []
         for at, row in enumerate(rows):
             for node, column, down, across in row.cells:
-                blocks = self._within(node, setting)
-                if blocks := blocks if without_pictures(blocks) else _pictured(node) + blocks:
+                blocks = self._within(node, inherited)
+                if blocks := blocks if without_pictures(blocks) else _alt_text(node) + blocks:
                     is_bold = all(block.is_bold for block in blocks) or node.tag == "th"
                     contents.append((FileCell(at, column, "", is_bold, down, across), blocks))
         blocks = table_blocks(contents, [*(row.is_header for row in rows), False].index(False))
@@ -197,13 +199,13 @@ def _list_style(node: LexborNode) -> str:
     )
 
 
-def _pictured(cell: LexborNode) -> list[Block]:
+def _alt_text(cell: LexborNode) -> list[Block]:
     """The alt text of a cell that has only pictures, since a tick or a cross is often one."""
     words = clean_typed(" ".join(each.attrs.sget("alt") for each in cell.css("img")))
     return [Block("TEXT", words)] if 0 < len(words) <= _LONGEST_ICON_NAME else []
 
 
-def _shown_by(node: LexborNode) -> str:
+def _control_text(node: LexborNode) -> str:
     """A line break, or the state of a form's field."""
     if node.tag == "select":
         chosen = node.css_first("option[selected]")

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pincite.models.pages import DocumentText
 from pincite.reading.characters import clean_typed
-from pincite.reading.formats.blocks import Block, with_places, without_pictures
+from pincite.reading.formats.blocks import Block, with_cited_places, without_pictures
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.web.content import readable_content
 from pincite.reading.formats.web.flow import page_blocks
@@ -36,7 +36,7 @@ def read_web_page(data: bytes, name: str, limits: Limits, files: Files | None = 
     content = readable_content(page, rules, left_out, is_on_the_web=True)
     blocks = page_blocks(content, looks, files) if content else []
     writer = DocumentWriter(name, limits.max_document_characters)
-    writer.write(Division(with_places(blocks)))
+    writer.write(Division(with_cited_places(blocks)))
     warnings += left_out.about_text() + [_ONLY_SCRIPTS] * (has_scripts and not without_pictures(blocks))
     return writer.finish("html", clean_typed(title.text()) if title else "", warnings)
 

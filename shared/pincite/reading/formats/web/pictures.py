@@ -9,12 +9,11 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborNode
 
 from pincite.reading.formats.blocks import Block, picture_block
-from pincite.reading.formats.pictures import natural_size
+from pincite.reading.formats.pictures import PER_INCH, natural_size
 
 Files = Callable[[str], bytes | None]
 """Gives the picture at an address, if the file holds it."""
 
-_PER_INCH = {"": 96, "px": 96, "pt": 72, "in": 1, "cm": 2.54, "mm": 25.4}
 _LENGTH = r"\s*(\d+(?:\.\d+)?)(px|pt|in|cm|mm|)\s*(?:;|!|$)"
 
 
@@ -40,4 +39,4 @@ def _length(node: LexborNode, name: str) -> float:
     """In inches, or 0."""
     found = re.search(rf"(?<![\w-]){name}\s*:{_LENGTH}", node.attrs.sget("style").lower())
     found = found or re.match(_LENGTH, node.attrs.sget(name))
-    return float(found[1]) / _PER_INCH[found[2]] if found else 0
+    return float(found[1]) / PER_INCH[found[2] or "px"] if found else 0

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from pincite.reading.formats.web.folds import name_words
+from pincite.reading.formats.web.collapsed import name_words
 from pincite.reading.formats.web.styles import TextStyle
 
 _CURRENCY = r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|kr|zł|Kč)\b)"

@@ -55,13 +55,13 @@ def style_rules(page: LexborHTMLParser) -> Iterator[Rule]:
                         yield tinycss2.serialize(inner.prelude), "display: block"
 
 
-def unseen(
+def hidden_and_struck(
     page: LexborHTMLParser, rules: list[Rule], is_paper_white: bool, opens: Callable[[LexborNode], bool]
 ) -> tuple[list[LexborNode], list[LexborNode]]:
     """The hidden elements, and the struck ones. Also puts a space between the children of a flex box."""
     hidden = {node.mem_id: node for node in page.css("[hidden]:not([hidden=until-found])") if not opens(node)}
     struck = page.css("del, s, strike")
-    styled = _in_cascade_order(page, rules, _matters)
+    styled = _in_cascade_order(page, rules, _affects_visibility)
     styled.sort(key=lambda rule: bool(_IMPORTANT.search(rule[1])))
     for nodes, style, is_inline in styled:
         is_white = is_paper_white and _WHITE_TEXT.search(style)
@@ -112,7 +112,7 @@ def shown_on_request(page: LexborHTMLParser, rules: list[Rule]) -> Iterator[Lexb
                 yield from matching(page, _STATE.sub("", one))
 
 
-def has_grounds(page: LexborHTMLParser) -> bool:
+def has_backgrounds(page: LexborHTMLParser) -> bool:
     """Whether the page may have a background against which white text shows."""
     return bool(_GROUND.search(page.html or "") or page.css_first("link[rel=stylesheet]"))
 
@@ -120,9 +120,7 @@ def has_grounds(page: LexborHTMLParser) -> bool:
 def _in_cascade_order(
     page: LexborHTMLParser, rules: list[Rule], matters: Callable[[str], object]
 ) -> list[tuple[list[LexborNode], str, bool]]:
-    """Each rule's elements, its declarations, and whether it is inline. A later rule overrides an earlier
-    one.
-    """
+    """Each rule's elements, its declarations, and whether it is inline. A later rule wins."""
     each_rule = [
         (one, style) for selectors, style in rules if matters(style) for one in _SELECTOR.findall(selectors)
     ]
@@ -145,7 +143,7 @@ def _sizes_its_text(node: LexborNode) -> bool:
     return is_sized and any(each.mem_id != node.mem_id for each in node.css("[style*=font-size]"))
 
 
-def _matters(style: str) -> bool:
+def _affects_visibility(style: str) -> bool:
     return any(
         each.search(style)
         for each in (_SWITCHED_OFF, _SHOWING_STYLE, _OFF_SCREEN, _WHITE_TEXT, STRIKING_STYLE)

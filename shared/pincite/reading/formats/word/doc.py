@@ -18,7 +18,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pincite.models.pages import DocumentText
 from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, Words, notes, on_one_line, picture_block
+from pincite.reading.formats.blocks import Block, Words, are_bold, notes, on_one_line, picture_block
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.list_numbers import list_number
@@ -208,7 +208,6 @@ class _DocReader:
                 down, across = cell["row_span"], cell["col_span"]
                 free_from |= dict.fromkeys(range(column, column + across), at + down)
                 if own := self.read(cell["content"]):
-                    is_bold = all(block.is_bold or block.type == "TITLE" for block in own)
-                    contents.append((FileCell(at, column, "", is_bold, down, across), own))
+                    contents.append((FileCell(at, column, "", are_bold(own), down, across), own))
                 column += across
         return table_blocks(contents, [*(bool(row.get("is_header")) for row in rows), False].index(False))

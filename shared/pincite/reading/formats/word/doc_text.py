@@ -32,9 +32,7 @@ class DocText:
     left_out: LeftOut = field(default_factory=LeftOut)
     is_tracked: bool = False
     stand_ins: dict[int, str] = field(default_factory=dict)
-    """From unused one-byte characters to the wider ones that they stand in for, since no byte can be
-    added.
-    """
+    """From unused one-byte characters to the wider ones that they stand in for."""
 
 
 def as_shown(data: bytes, name: str) -> DocText:

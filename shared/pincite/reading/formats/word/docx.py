@@ -11,18 +11,19 @@ from pincite.reading.characters import clean_typed
 from pincite.reading.comments import comment_lead
 from pincite.reading.formats.blocks import (
     Block,
+    are_bold,
     has_more_than_page_numbers,
     notes,
     on_one_line,
     pictures_among,
-    with_places,
+    with_cited_places,
 )
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.drawings import GRAPHICS, graphic_blocks
 from pincite.reading.formats.office.package_parts import Package, PackagePart
-from pincite.reading.formats.office.packages import Element, attribute, outermost, parse, tag_of
+from pincite.reading.formats.office.packages import ON, Element, attribute, outermost, parse, tag_of
 from pincite.reading.formats.typeset_tables import table_blocks
 from pincite.reading.formats.word.prose import with_typed_clause
 from pincite.reading.formats.word.runs import DELETED, Paragraph, RunReader
@@ -46,7 +47,7 @@ def read_word(data: bytes, name: str, limits: Limits) -> DocumentText:
     left_out = LeftOut(Unread("at the start"))
     reader = _DocxReader(data, name, limits, left_out)
     writer = DocumentWriter(name, limits.max_document_characters)
-    writer.write(Division(with_places(reader.body(reader.root))))
+    writer.write(Division(with_cited_places(reader.body(reader.root))))
     writer.write(Division(reader.margins()))
     is_tracked = any(True for _ in reader.root.iter("{*}ins", "{*}del", "{*}moveTo"))
     return writer.finish(
@@ -71,8 +72,8 @@ class _DocxReader:
             for note in self._related(f"{kind}s", list)
         }
         self._unread.place = place
-        has_grounds = any(True for _ in self.root.iter("{*}background", "{*}anchor", "{*}pict"))
-        self._runs = RunReader(self._main, self._styles, left_out, is_paper_white=not has_grounds)
+        has_backgrounds = any(True for _ in self.root.iter("{*}background", "{*}anchor", "{*}pict"))
+        self._runs = RunReader(self._main, self._styles, left_out, is_paper_white=not has_backgrounds)
 
     def body(self, container: Element) -> list[Block]:
         return [block for own, aside in self._items(container) for block in (*own, *aside)]
@@ -171,13 +172,13 @@ class _DocxReader:
         for kind, id, number in paragraph.notes:
             if (note := self._notes.pop((kind, id), None)) is not None:
                 detail = f"{kind} {number}".strip()
-                lead = comment_lead(attribute(note, "author")) if kind == "comment" else detail.capitalize()
+                prefix = comment_lead(attribute(note, "author")) if kind == "comment" else detail.capitalize()
                 blocks = self._body_of(self._parts(f"{kind}s")[0], note)
-                yield from notes(lead, on_one_line(blocks), detail)
+                yield from notes(prefix, on_one_line(blocks), detail)
                 yield from pictures_among(blocks)
 
     def _drawing(self, drawing: Element) -> Iterator[Block]:
-        if attribute(drawing.find(".//{*}docPr"), "hidden") in ("1", "true"):
+        if attribute(drawing.find(".//{*}docPr"), "hidden") in ON:
             self._left_out.hidden |= drawing.find(".//{*}t") is not None
             return
         found = list(outermost(drawing, ("txbxContent", "textpath", *GRAPHICS)))
@@ -212,8 +213,7 @@ class _DocxReader:
                 asides += [block for _, blocks in items for block in blocks]
                 if own:
                     contents.append(own)
-                    is_bold = all(block.is_bold or block.type == "TITLE" for block in own)
-                    cells[at, column] = FileCell(at, column, "", is_bold, columns=width)
+                    cells[at, column] = FileCell(at, column, "", are_bold(own), columns=width)
                 if own or properties.get("vMerge", "restart") == "restart":
                     above[column] = at, column
                 elif (start := above.get(column)) and start in cells:

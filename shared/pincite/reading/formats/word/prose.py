@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pincite.models.pages import DocumentText
-from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, with_places
+from pincite.reading.formats.blocks import Block, has_more_than_page_numbers, with_cited_places
 from pincite.reading.formats.writing import Division, DocumentWriter
 from pincite.settings.limits import Limits
 
@@ -23,7 +23,7 @@ def write_prose(
 ) -> DocumentText:
     """Each of `margins` is "header" or "footer", and its text."""
     writer = DocumentWriter(name, limits.max_document_characters)
-    writer.write(Division(with_places([with_typed_clause(block) for block in blocks])))
+    writer.write(Division(with_cited_places([with_typed_clause(block) for block in blocks])))
     worded = {
         text: place for place, text in margins if has_more_than_page_numbers(_PAGE_NUMBER.sub("", text))
     }

@@ -29,7 +29,7 @@ class _State(NamedTuple):
     """How many fallback characters follow each Unicode character, for older programs."""
     within: str = ""
     """The name of the enclosing group, if it is one that holds no text."""
-    is_likeness: bool = False
+    is_preview: bool = False
     """We are in the preview of an embedded object, which is read as a file of its own."""
 
 
@@ -112,8 +112,8 @@ class RtfText:
         A hidden picture gets an unknown name, so that anydoc skips it.
         """
         state = self._state
-        self._state = state._replace(is_likeness=True) if word == "result" else state._replace(within=word)
-        if word == "pict" and (state.gone or state.is_likeness):
+        self._state = state._replace(is_preview=True) if word == "result" else state._replace(within=word)
+        if word == "pict" and (state.gone or state.is_preview):
             self.gone |= state.gone
             return "\\*\\unseen "
         return None

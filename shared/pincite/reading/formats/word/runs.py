@@ -10,7 +10,7 @@ from pincite.reading.formats.links import Links
 from pincite.reading.formats.list_numbers import list_number
 from pincite.reading.formats.office.office_equations import equation_text
 from pincite.reading.formats.office.package_parts import PackagePart
-from pincite.reading.formats.office.packages import Element, attribute, tag_of
+from pincite.reading.formats.office.packages import ON, Element, attribute, tag_of
 from pincite.reading.formats.word.styles import Properties, Styles, is_on, properties_of, value_at
 from pincite.reading.symbol_fonts import in_font
 
@@ -149,7 +149,7 @@ class RunReader:
 
     def _refer(self, reference: Element, kind: str, into: Paragraph) -> None:
         number = ""
-        if kind in _NOTE_STYLES and attribute(reference, "customMarkFollows") not in ("1", "true"):
+        if kind in _NOTE_STYLES and attribute(reference, "customMarkFollows") not in ON:
             self._note_counts[kind] = self._note_counts.get(kind, 0) + 1
             number = list_number(self._note_counts[kind], _NOTE_STYLES[kind])
             into.words.add(number if number.isdecimal() else f"({number})", is_bold=True, is_raised=True)

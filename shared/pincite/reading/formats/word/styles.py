@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pincite.reading.formats.list_numbers import list_number
-from pincite.reading.formats.office.packages import Element, attribute, tag_of
+from pincite.reading.formats.office.packages import ON, Element, attribute, tag_of
 from pincite.reading.symbol_fonts import bullet_in_font
 
 Properties = dict[str, str]
@@ -56,9 +56,7 @@ class Styles:
         """Whether the table's style shows a header, and the table has that switched on."""
         style, look = self._elements.get(value_at(table, "tblPr/tblStyle")), table.find("{*}tblPr/{*}tblLook")
         parts = () if style is None else style.iterfind("{*}tblStylePr")
-        return attribute(look, "firstRow") in ("1", "true") and any(
-            attribute(p, "type") == "firstRow" for p in parts
-        )
+        return attribute(look, "firstRow") in ON and any(attribute(p, "type") == "firstRow" for p in parts)
 
     def __getitem__(self, style_id: str) -> Properties:
         """A style's properties, including those of the styles that it is based on."""

@@ -1,6 +1,6 @@
 """Writing an .xls, .xlsb or .ods file's cells out, so that it is cited like an .xlsx file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -36,6 +36,10 @@ def as_shown(value: str | bool | float, code: str, counts_from_1904: bool) -> Sh
     # Plain digits need no separate value, and with leading zeros they are a code.
     is_plain = text.isdecimal() and int(text) == value
     return text, None if is_plain else own_value(value, code, counts_from_1904=counts_from_1904)
+
+
+def cell_comment(row: int, column: int, author: str | None, text: str) -> Iterator[Block]:
+    return notes(f"{comment_lead(author)} on {column_letters(column)}{row}", text, "comment", (row, column))
 
 
 @dataclass
@@ -74,8 +78,7 @@ class FilledSheet:
 
     def comment(self, row: int, column: int, author: str, text: str) -> None:
         if row not in self.hidden_rows and column not in self.hidden_columns:
-            lead = f"{comment_lead(author.strip())} on {column_letters(column)}{row}"
-            self.asides += notes(lead, text.removeprefix(f"{author}:"), "comment", (row, column))
+            self.asides += cell_comment(row, column, author.strip(), text.removeprefix(f"{author}:"))
 
     def division(self) -> Division:
         rows = [[row[column] for column in sorted(row)] for _, row in sorted(self._rows.items())]

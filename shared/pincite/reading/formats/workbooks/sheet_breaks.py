@@ -108,10 +108,10 @@ def _title_signs(row: FileRow) -> int:
 
 def _figure_columns(rows: Sequence[FileRow]) -> set[int]:
     """The columns in which most cells are figures."""
-    leads: dict[int, int] = {}
+    balances: dict[int, int] = {}
     for cell in (cell for row in rows for cell in row):
-        leads[cell.column] = leads.get(cell.column, 0) + (1 if is_amount(cell.text) else -1)
-    return {column for column, lead in leads.items() if lead > 0}
+        balances[cell.column] = balances.get(cell.column, 0) + (1 if is_amount(cell.text) else -1)
+    return {column for column, balance in balances.items() if balance > 0}
 
 
 def _values(rows: Sequence[FileRow]) -> set[tuple[int, str]]:

@@ -14,15 +14,14 @@ from pincite.reading.characters import clean_typed
 from pincite.reading.formats.blocks import Words
 from pincite.reading.formats.cells import FileCell, FileRow
 from pincite.reading.formats.left_out import Unread
-from pincite.reading.formats.office.number_formats import own_value, shown_number, shown_text
 from pincite.reading.formats.office.package_parts import PackagePart
-from pincite.reading.formats.office.packages import Element, attribute, tag_of
+from pincite.reading.formats.office.packages import ON, Element, attribute, tag_of
+from pincite.reading.formats.workbooks.filled_sheets import as_shown
 from pincite.reading.formats.workbooks.strings import StringRun, Text, streamed, text_in
 from pincite.reading.formats.workbooks.styles import DATE, Style
 from pincite.reading.symbol_fonts import in_font
 from pincite.text.cell_values import NOT_CALCULATED
 
-_ON = ("1", "true")
 _LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"\s*[,)]')
 _LAST_COLUMN = 16_384
 _BESIDE_ROWS = {
@@ -95,7 +94,7 @@ class SheetCells:
         elif tag == "oleObject":
             self.unread.embedded(sheet.path_of(attribute(element, "id")))
         elif tag == "col" and element.get("min"):
-            width = 0 if element.get("hidden") in _ON else 7 * float(element.get("width", "9")) + 1
+            width = 0 if element.get("hidden") in ON else 7 * float(element.get("width", "9")) + 1
             last = min(int(element.get("max")), _LAST_COLUMN)
             self.widths |= dict.fromkeys(range(int(element.get("min")), last + 1), width)
         elif tag != "col":
@@ -111,7 +110,7 @@ class SheetCells:
         if element.text and element.text.strip():  # this `row` element belongs to an object's anchor
             return
         number = self._number = int(float(element.get("r") or self._number + 1))
-        if element.get("hidden") in _ON:
+        if element.get("hidden") in ON:
             self.heights[number] = 0
         elif height := element.get("ht"):
             self.heights[number] = float(height) * 4 / 3 or 1
@@ -166,24 +165,21 @@ class SheetCells:
             case "n":
                 return int(stored) if stored.lstrip("-").isdecimal() else float(stored)
             case "b":
-                return "TRUE" if stored.strip() in _ON else "FALSE"
+                return "TRUE" if stored.strip() in ON else "FALSE"
             case "d":
                 return float(to_excel(from_ISO8601(stored))) - 1462 * self.book.counts_from_1904
         return str(unescape(stored))
 
     def _shown(self, row: int, column: int, value: Text | float, style: Style) -> FileCell | None:
-        own, counts_from_1904 = None, self.book.counts_from_1904
+        own = None
         if isinstance(value, list):
             text = self._rich_text(row, value, style)
         elif style.is_struck:
             self.struck_rows.add(row)
             return None
-        elif isinstance(value, str):
-            text = in_font(shown_text(value, style.code), style.font)
         else:
-            text = in_font(shown_number(value, style.code, counts_from_1904=counts_from_1904), style.font)
-            is_plain = text.isdecimal() and isinstance(value, int) and int(text) == value
-            own = None if is_plain else own_value(value, style.code, counts_from_1904=counts_from_1904)
+            text, own = as_shown(value, style.code, self.book.counts_from_1904)
+            text = in_font(text, style.font)
         text = clean_typed(text)
         return FileCell(row, column, text, style.is_bold, value=own) if text else None
 

@@ -11,7 +11,7 @@ from pincite.reading.formats.left_out import LeftOut
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.drawings import GRAPHICS, chart_text, graphic_blocks, shape_links
 from pincite.reading.formats.office.package_parts import PackagePart
-from pincite.reading.formats.office.packages import Element, attribute, outermost, tag_of
+from pincite.reading.formats.office.packages import ON, Element, attribute, outermost, tag_of
 from pincite.reading.formats.office.shape_text import shape_text
 from pincite.reading.symbol_fonts import in_font
 
@@ -33,7 +33,7 @@ def drawn_blocks(sheet: PackagePart, shown_sheets: set[str], left_out: LeftOut) 
 
 def _shown_shapes(holder: Element, left_out: LeftOut) -> Iterator[Element]:
     for shape in outermost(holder, _SHAPES):
-        if attribute(shape.find("*/{*}cNvPr"), "hidden") in ("1", "true"):
+        if attribute(shape.find("*/{*}cNvPr"), "hidden") in ON:
             is_control = shape.find(".//{*}compatExt") is not None  # a form control's copy for newer programs
             left_out.hidden |= not is_control and shape.find(".//{*}t") is not None
         elif tag_of(shape) == "grpSp":
@@ -46,7 +46,9 @@ def _shape(shape: Element, part: PackagePart, shown_sheets: set[str], left_out: 
     if (body := shape.find("{*}txBody")) is not None and (text := on_one_line(shape_text(body, left_out))):
         yield Block("TEXT", text, detail="text box")
     for each in [shape] if tag_of(shape) in GRAPHICS else outermost(shape, GRAPHICS):
-        if tag_of(each) == "chart" and _plots_cells(chart := part[attribute(each, "id")], shown_sheets):
+        if tag_of(each) == "chart" and _plots_visible_cells(
+            chart := part[attribute(each, "id")], shown_sheets
+        ):
             # The chart's values are read from their cells, and must not count twice.
             blocks = [block for block in chart_text(chart, left_out) if block.text not in ("", "Chart")]
         else:
@@ -54,7 +56,7 @@ def _shape(shape: Element, part: PackagePart, shown_sheets: set[str], left_out: 
         yield from (replace(block, detail="chart") if tag_of(each) == "chart" else block for block in blocks)
 
 
-def _plots_cells(chart: PackagePart, sheets: set[str]) -> bool:
+def _plots_visible_cells(chart: PackagePart, sheets: set[str]) -> bool:
     sources = [each.text or "" for each in chart.xml().iter("{*}f")]
     names = {each.rpartition("!")[0].strip("('").replace("''", "'") for each in sources}
     return bool(names) and names <= sheets
@@ -72,9 +74,7 @@ def _anchored_size(shape: Element) -> Size | None:
 
 
 def margin_blocks(margins: dict[str, str], seen: set[str]) -> Iterator[Block]:
-    """Headers and footers, once in a workbook, without the page numbers, dates and names that printing
-    adds.
-    """
+    """Each header and footer once, without the page numbers, dates and names that printing adds."""
     for tag, codes in margins.items():
         text, font = "", ""
         for piece in _MARGIN_PIECE.finditer(codes):

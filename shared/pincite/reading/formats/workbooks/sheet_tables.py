@@ -10,7 +10,7 @@ from pincite.reading.formats.cells import (
     form_starts,
     has_figures,
     may_be_header,
-    parted,
+    split_at_columns,
 )
 from pincite.reading.formats.grids import make_grid
 from pincite.reading.formats.workbooks.sheet_breaks import ROWS_COMPARED, OpenTable, is_title
@@ -31,7 +31,7 @@ def sheet_blocks(rows: Sequence[FileRow], *, is_export: bool = False) -> Iterato
     if _is_a_list(rows):
         yield Block("TABLE", grid=make_grid(rows, int(not has_figures(rows[0]))))
         return
-    for lone, table in _stacked(rows, is_export):
+    for lone, table in _tables_from_top(rows, is_export):
         titles = len(list(takewhile(_may_be_title, lone[: -_MOST_TITLES - 1 : -1]))) if table else 0
         for at, (cell,) in enumerate(lone):
             yield Block(
@@ -59,14 +59,18 @@ def _is_a_list(rows: Sequence[FileRow]) -> bool:
     )
 
 
-def _stacked(rows: Sequence[FileRow], is_export: bool) -> Iterator[tuple[list[FileRow], list[FileRow]]]:
+def _tables_from_top(
+    rows: Sequence[FileRow], is_export: bool
+) -> Iterator[tuple[list[FileRow], list[FileRow]]]:
     """Each table, as the one-cell rows above it and its own rows."""
     above: list[FileRow] = []
     lone: list[FileRow] = []
     table = OpenTable(is_export=is_export)
     for at, row in enumerate(rows):
         below = (
-            _unbroken(rows, at + 1) if len(table.rows) < 2 or row[0].row > table.rows[-1][0].row + 1 else []
+            _rows_before_gap(rows, at + 1)
+            if len(table.rows) < 2 or row[0].row > table.rows[-1][0].row + 1
+            else []
         )
         if not table.rows and len(row) > 1 and len(below) > 1 and is_title(row, below[0], below[1:]):
             row = [row[0]._replace(text=", ".join(cell.text for cell in row))]
@@ -79,7 +83,9 @@ def _stacked(rows: Sequence[FileRow], is_export: bool) -> Iterator[tuple[list[Fi
             table = OpenTable(is_export=is_export)
         if not table.rows:
             # A name over some of the columns belongs to the header.
-            is_header = bool(lone) and lone[-1][0].row + 1 == row[0].row and _is_over_some(lone[-1], row)
+            is_header = (
+                bool(lone) and lone[-1][0].row + 1 == row[0].row and _spans_some_columns(lone[-1], row)
+            )
             above, lone = (lone[:-1], lone[-1:]) if is_header else (lone, [])
         for each in (*lone, row):
             table.add(each)
@@ -90,13 +96,13 @@ def _stacked(rows: Sequence[FileRow], is_export: bool) -> Iterator[tuple[list[Fi
     yield lone, []
 
 
-def _unbroken(rows: Sequence[FileRow], first: int) -> list[FileRow]:
+def _rows_before_gap(rows: Sequence[FileRow], first: int) -> list[FileRow]:
     """A few rows from `first` on, stopping at an empty row."""
     some = enumerate(rows[first : first + ROWS_COMPARED])
     return [row for _, row in takewhile(lambda each: each[1][0].row == rows[first][0].row + each[0], some)]
 
 
-def _is_over_some(lone: FileRow, row: FileRow) -> bool:
+def _spans_some_columns(lone: FileRow, row: FileRow) -> bool:
     return lone[0].column > row[0].column and lone[0].columns > 1
 
 
@@ -106,13 +112,13 @@ def _sides(rows: Sequence[FileRow]) -> list[list[FileRow]]:
     for first, last in sorted(
         {(cell.column, cell.last_column) for row in rows if len(row) > 1 for cell in row}
     ):
-        if not starts or (first > reach + 1 and _is_apart(rows, starts[-1], first)):
+        if not starts or (first > reach + 1 and _is_separate_table(rows, starts[-1], first)):
             starts.append(first)
         reach = max(reach, last)
-    return parted(rows, starts if len(starts) > 1 else form_starts(rows) or starts[:1] or [0])
+    return split_at_columns(rows, starts if len(starts) > 1 else form_starts(rows) or starts[:1] or [0])
 
 
-def _is_apart(rows: Sequence[FileRow], left_start: int, right_start: int) -> bool:
+def _is_separate_table(rows: Sequence[FileRow], left_start: int, right_start: int) -> bool:
     """Whether the cells on the right have their own labels or their own header."""
     right = [
         (at, cells) for at, row in enumerate(rows) if (cells := [c for c in row if c.column >= right_start])

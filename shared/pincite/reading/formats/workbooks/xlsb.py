@@ -1,6 +1,5 @@
 """Excel's .xlsb files. pyxlsb2's own workbook gives no number formats, so we follow its stream of records."""
 
-import posixpath
 from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
@@ -10,7 +9,7 @@ from pyxlsb2.recordreader import RecordReader
 
 from pincite.models.pages import DocumentText
 from pincite.reading.formats.office.archives import open_archive
-from pincite.reading.formats.office.packages import parse
+from pincite.reading.formats.office.package_parts import Package, PackagePart
 from pincite.reading.formats.workbooks.filled_sheets import (
     EXCEL_ERRORS,
     FilledBook,
@@ -69,48 +68,31 @@ def read_binary_workbook(data: bytes, name: str, limits: Limits) -> DocumentText
 
 class _Workbook:
     def __init__(self, archive: ZipFile, book: FilledBook) -> None:
-        self._archive, self._book = archive, book
-        self._parts = self._related(_WORKBOOK)
-        paths = dict(self._parts.values())
-        strings = self._read(paths["sharedStrings"]) if "sharedStrings" in paths else ()
+        self._main, self._book = Package(archive, book.unread).part(_WORKBOOK), book
+        strings = (each for part in self._main.related("sharedStrings") for each in _Records(part.read()))
         self._strings = [record.t for kind, record in strings if kind == recordtypes.SST_ITEM]
-        self._styles = list(self._cell_styles(paths["styles"])) if "styles" in paths else []
+        self._styles = [each for part in self._main.related("styles") for each in self._cell_styles(part)]
         self._counts_from_1904 = False
 
     def sheets(self) -> Iterator[FilledSheet]:
         unread = []
-        for kind, record in self._read(_WORKBOOK):
+        for kind, record in _Records(self._main.read()):
             if kind == recordtypes.WB_PROP:
                 self._counts_from_1904 = record.date1904
             elif kind == recordtypes.BUNDLE_SH and record.state != records.SheetState.VISIBLE:
                 self._book.hidden_sheets.append(record.name)
             elif kind == recordtypes.BUNDLE_SH:
                 with self._book.if_sheet_fails(record.name):
-                    role, path = self._parts[record.rId]
-                    if {"comments", "drawing", "oleObject"} & dict(self._related(path).values()).keys():
+                    part = self._main[record.rId]
+                    if part.related("comments", "drawing", "vmlDrawing", "oleObject"):
                         unread.append(f'"{record.name}"')
-                    if role == "worksheet":
-                        yield self._filled(path, FilledSheet(self._book, record.name))
+                    if part in self._main.related("worksheet"):
+                        yield self._filled(part, FilledSheet(self._book, record.name))
         self._book.warnings += [_NOT_READ.format(listed(unread))] if unread else []
 
-    def _read(self, path: str) -> Iterator[tuple[int, Any]]:
-        yield from _Records(self._archive.read(path))
-
-    def _related(self, path: str) -> dict[str, tuple[str, str]]:
-        """The role and the path of each part that it refers to."""
-        folder, file = posixpath.split(path)
-        listing = f"{folder}/_rels/{file}.rels"
-        return {
-            each.get("Id"): (
-                each.get("Type").rpartition("/")[2],
-                posixpath.normpath(posixpath.join(folder, each.get("Target"))).lstrip("/"),
-            )
-            for each in (parse(self._archive.read(listing)) if listing in self._archive.NameToInfo else ())
-        }
-
-    def _cell_styles(self, path: str) -> Iterator[Style]:
+    def _cell_styles(self, part: PackagePart) -> Iterator[Style]:
         codes, fonts, is_of_cells = dict(EXCEL_FORMATS), dict[int, tuple[bool, bool, str]](), False
-        for kind, record in self._read(path):
+        for kind, record in _Records(part.read()):
             is_of_cells |= kind == recordtypes.BEGIN_CELL_XFS
             if kind == recordtypes.FMT:
                 codes[record.fmtId] = record.fmtCode
@@ -119,9 +101,9 @@ class _Workbook:
             elif kind == recordtypes.XF and is_of_cells:
                 yield Style(codes.get(record.numFmtId, "General"), *fonts.get(record.fontId, ()))
 
-    def _filled(self, path: str, sheet: FilledSheet) -> FilledSheet:
+    def _filled(self, part: PackagePart, sheet: FilledSheet) -> FilledSheet:
         row = 0
-        for kind, record in self._read(path):
+        for kind, record in _Records(part.read()):
             if isinstance(record, records.CellRecord):
                 self._add(
                     sheet, row, self._strings[record.v] if kind == recordtypes.CELL_ISST else record.v, record

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from pincite.errors import DocumentError
-from pincite.locations.cells import column_letters
 from pincite.models.pages import DocumentText
-from pincite.reading.comments import comment_lead
-from pincite.reading.formats.blocks import Block, notes
+from pincite.reading.formats.blocks import Block
 from pincite.reading.formats.cells import FileRow
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.links import Links
 from pincite.reading.formats.office.archives import open_archive
 from pincite.reading.formats.office.package_parts import Package, PackagePart
-from pincite.reading.formats.office.packages import attribute, tag_of
+from pincite.reading.formats.office.packages import ON, attribute, tag_of
+from pincite.reading.formats.workbooks.filled_sheets import cell_comment
 from pincite.reading.formats.workbooks.sheet_cells import Book, SheetCells
 from pincite.reading.formats.workbooks.sheet_controls import with_controls
 from pincite.reading.formats.workbooks.sheet_drawings import drawn_blocks, margin_blocks
@@ -28,7 +27,6 @@ from pincite.settings.limits import Limits
 _NO_RESULTS = "Formulas in {} have no saved result: open the file in Excel, and save it again."
 _BLOCK_BYTES = 4 << 20
 _THREADED = "[Threaded comment]"
-_ON = ("1", "true")
 
 
 def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
@@ -39,8 +37,8 @@ def read_workbook(data: bytes, name: str, limits: Limits) -> DocumentText:
         raise DocumentError(f"{name} has no sheet that can be read: save it as an ordinary .xlsx file.")
     check_cells(name, sum(map(_filled_cells, main.related("worksheet"))), limits.max_cells)
     book = Book(
-        counts_from_1904=attribute(root.find("{*}workbookPr"), "date1904") in _ON,
-        is_uncalculated=attribute(root.find("{*}calcPr"), "fullCalcOnLoad") in _ON,
+        counts_from_1904=attribute(root.find("{*}workbookPr"), "date1904") in ON,
+        is_uncalculated=attribute(root.find("{*}calcPr"), "fullCalcOnLoad") in ON,
     )
     for part in main.shared("styles", "xl/styles.xml"):
         with unread.if_it_fails("the formats of numbers and dates"):
@@ -100,5 +98,4 @@ def _comments(sheet: PackagePart, cells: SheetCells) -> Iterator[Block]:
                 if text.startswith(_THREADED):
                     author, text = None, text.partition("\nComment:")[2]
                 if cells.shows(row, column):
-                    lead = f"{comment_lead(author)} on {column_letters(column)}{row}"
-                    yield from notes(lead, text, "comment", (row, column))
+                    yield from cell_comment(row, column, author, text)

@@ -43,13 +43,13 @@ class RowAt(NamedTuple):
 
 
 @dataclass(eq=False)
-class Fragment:
+class ComparedSentence:
     start: int
     text: str
     """An exact slice of the document's text."""
     paragraph: int
     """Where its paragraph starts."""
-    lead: str = ""
+    prefix: str = ""
     """The start of `text`, if it looks like the number of a clause or a note: "4.2 ", "(a) "."""
     is_numbered: bool = False
     """The prefix really is such a number, and not a figure."""
@@ -71,7 +71,7 @@ class Fragment:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        words = words_of(self.text[len(self.lead) :])
+        words = words_of(self.text[len(self.prefix) :])
         return words[:-1] if self.is_contents else words
 
     @cached_property
@@ -94,12 +94,12 @@ class Fragment:
     @property
     def body(self) -> list[WordAt]:
         """The tokens after the prefix."""
-        first = self.start + len(self.lead)
-        return [each for each in self.tokens if each.start >= first] if self.lead else self.tokens
+        first = self.start + len(self.prefix)
+        return [each for each in self.tokens if each.start >= first] if self.prefix else self.tokens
 
     @property
     def has_figure(self) -> bool:
-        if any(map(is_figure, self.words)) or (self.lead[:1].isdecimal() and not self.is_numbered):
+        if any(map(is_figure, self.words)) or (self.prefix[:1].isdecimal() and not self.is_numbered):
             return True
         return not MONTHS.keys().isdisjoint(self.words) and any(is_figure(each.key) for each in self.body)
 

@@ -11,13 +11,13 @@ _NAMING_BY_ID = ("aria-controls", "popovertarget", "commandfor")
 _NAMING_BY_SELECTOR = ("data-target", "data-bs-target", "href")
 _SWITCHES = "[aria-expanded], [onclick], [role=button], [role=tab], [data-toggle], [data-bs-toggle]"
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_FOLD_WORDS = {"accordion", "collapse", "collapsible", "faq", "spoiler", "tabs", "tabcontent", "pane"}
+_COLLAPSIBLE_WORDS = {"accordion", "collapse", "collapsible", "faq", "spoiler", "tabs", "tabcontent", "pane"}
 _QUOTED_NAME = re.compile(r"""["']#?([\w-]+)["']""")
 _MESSAGES = ("alert", "status")
 
 
 @dataclass
-class Folds:
+class CollapsedParts:
     """Sets of elements, by `mem_id`."""
 
     named: set[int] = field(default_factory=set)
@@ -31,23 +31,23 @@ class Folds:
         return is_found and node.attrs.sget("role") not in _MESSAGES
 
 
-def folds_of(page: LexborHTMLParser, rules: list[Rule]) -> Folds:
-    folds = Folds(
+def collapsed_parts(page: LexborHTMLParser, rules: list[Rule]) -> CollapsedParts:
+    collapsed = CollapsedParts(
         others={each.mem_id for each in (*page.css("[role=tabpanel]"), *shown_on_request(page, rules))}
     )
     by_id = {each.id: each for each in page.css("[id]")}
     for control in page.css(f"button, [aria-controls], {_SWITCHES}"):
         targets = _named_by(control, page, by_id)
         if any(not _is_menu(each) for each in targets) or (not targets and "aria-expanded" in control.attrs):
-            folds.controls.add(control.mem_id)
-        folds.named |= {each.mem_id for each in targets}
+            collapsed.controls.add(control.mem_id)
+        collapsed.named |= {each.mem_id for each in targets}
         if not targets and not _submits(control) and (following := _next_to(control)):
-            folds.others.add(following.mem_id)
+            collapsed.others.add(following.mem_id)
     # When a script does the opening, class names and ids are the only sign.
     for node in page.css("[class], [id]") if page.css_first("script") else ():
-        if not _FOLD_WORDS.isdisjoint(name_words(node)):
-            folds.others |= {each.mem_id for each in (node, *node.iter())}
-    return folds
+        if not _COLLAPSIBLE_WORDS.isdisjoint(name_words(node)):
+            collapsed.others |= {each.mem_id for each in (node, *node.iter())}
+    return collapsed
 
 
 def name_words(node: LexborNode) -> list[str]:
