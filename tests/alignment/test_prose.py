@@ -19,6 +19,12 @@ def clauses(*texts, form="{n}. "):
     return "\n\n".join(form.format(n=n, a=chr(96 + n)) + text for n, text in enumerate(texts, 1))
 
 
+def test_a_heading_with_a_new_name_is_one_change():
+    old, new = (f"{DELIVERY}\n\n# {name}\n\n{PAYMENT}" for name in ("Money", "Payment"))
+
+    assert briefly(compared(old, new)) == [[("Money", "Payment")]]
+
+
 def test_each_kind_is_found_under_its_section():
     old = f"# Goods\n\n{DELIVERY} {RISK}\n\n{LAW}\n\n# Money\n\n{PAYMENT} Late sums bear 4% interest.\n\n"
     new = (

@@ -32,6 +32,18 @@ def test_a_sorted_list_shows_only_the_cells_that_changed_and_the_rows_that_came_
     ]
 
 
+def test_tables_with_the_same_labels_are_told_apart_by_their_figures():
+    other = [[part, f"1{price}", f"1{stock}"] for part, price, stock in PARTS]
+    first, second = (markdown(HEADER, *rows) for rows in (PARTS, other))
+    note = (
+        "\n\n" + "These prices hold until the end of the year, unless the cost of steel rises. " * 3 + "\n\n"
+    )
+
+    changes = compared(note + first + note + second, note + second + note + first)
+
+    assert {each.kind for each in changes} == {"moved"}
+
+
 def test_columns_go_by_their_headers():
     swapped = [[part, stock, price] for part, price, stock in (HEADER, *PARTS)]
     only_the_header = [swapped[0], *PARTS]

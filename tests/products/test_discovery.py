@@ -43,6 +43,14 @@ LAYOUTS = {
         (72, 150 + 20 * row, 10, f"{page}"),
         (110, 150 + 20 * row, 10, name),
     ],
+    "page first, in one line": lambda row, name, page: [(72, 150 + 20 * row, 10, f"{page} {name}")],
+    "numbered": lambda row, name, page: [
+        (x, 150 + 20 * row, 10, text) for x, text in ((72, f"1.{row + 1}"), (150, name), (400, f"{page}"))
+    ],
+    "wrapped": lambda row, name, page: [
+        *((72, 150 + 40 * row, 10, word) for word in name.split()[:-1] if not name[-1].isdigit()),
+        (72, 162 + 40 * row, 10, f"{name if name[-1].isdigit() else name.split()[-1]} {'.' * 60} {page}"),
+    ],
     "two columns": lambda row, name, page: [
         (72 + 250 * (row // 4), 150 + 20 * (row % 4), 10, name),
         (250 + 250 * (row // 4), 150 + 20 * (row % 4), 10, f"{page}"),
@@ -84,6 +92,51 @@ def test_bookmarks_give_products_and_not_their_groups_parts_or_absent_names(libr
         marks += [(1, name.replace(" ", "_"), page), (2, "Materiaali", page), (2, "Leveys", page + 1)]
     marks += [(1, "Phantom", 16), (0, "Toimitusehdot", 16)]
     assert discovered(library, write, laid_out_pdf(catalogue(title_size=10), marks)) == EXPECTED
+
+
+PRODUCTS = list(zip(NAMES, FIRST_PAGES, strict=True))
+OUTLINES = {
+    "numbered": [(0, f"{n} {name}", page) for n, (name, page) in enumerate(PRODUCTS, 1)],
+    "under one word": [(0, "Cover", 1), (0, "Products", 4), *((1, *each) for each in PRODUCTS)],
+    "with named parts": [
+        mark for name, page in PRODUCTS for mark in ((0, name, page), (1, f"{name} dimensions", page + 1))
+    ],
+}
+
+
+@pytest.mark.parametrize("outline", OUTLINES)
+def test_bookmarks_give_the_bare_names_whatever_their_style(library, write, outline):
+    pages = catalogue()
+    for name, page in PRODUCTS:
+        pages[page - 1][0] = (72, 170, 10, f"Tuote on {name}.")
+        pages[page].append((72, 360, 10, f"These are the {name} dimensions."))
+    assert discovered(library, write, laid_out_pdf(pages, OUTLINES[outline])) == EXPECTED
+
+
+def test_headings_replace_bookmarks_that_name_only_categories(library, write):
+    pages, marks = catalogue(), [(0, "Tuolit", 4), (0, "Sohvat", 10)]
+    for _, category, page in marks:
+        pages[page - 1].append((72, 400, 10, category))
+    assert discovered(library, write, laid_out_pdf(pages, marks)) == EXPECTED
+
+
+def test_a_name_that_is_only_a_running_header_gives_a_product(library, write):
+    pages = [
+        [
+            (72, 30, 8, name),
+            *body(f"{label}: {80 + 7 * place} cm", *(PROSE[n + row :][:18] for n in range(14))),
+        ]
+        for place, name in enumerate(NAMES[:3])
+        for row, label in enumerate(("Leveys", "Korkeus", "Syvyys", "Paksuus"))
+    ]
+    assert [name for name, _ in discovered(library, write, laid_out_pdf(pages))] == NAMES[:3]
+
+
+@pytest.mark.parametrize(("spell", "lines"), [(str.upper, 20), (str, 5)])
+def test_a_brochure_without_measures_has_products_if_its_text_names_them(library, write, spell, lines):
+    names = [spell(name) for name in ("Luna", "Vega", "Tundra")]
+    pages = [[*prose(name)[: lines + 1], (72, 500, 10, f"We made {name} to last.")] for name in names]
+    assert [name for name, _ in discovered(library, write, laid_out_pdf(pages))] == names
 
 
 def test_headings_give_products_where_there_is_no_outline(library, write):

@@ -26,7 +26,6 @@ _PROSE = {"fixed": fixed_spans, "semantic": semantic_spans, "hybrid": hybrid_spa
 _HEADING_LENGTH = 200
 _SPARSE_PAGE = 250
 """In characters. Such a page holds only a picture's label, a divider or a slide."""
-_FEWEST_WORDS_OF_PROSE = 5
 
 
 def chunk_pages(
@@ -137,10 +136,9 @@ def _page_runs(
     for at, page in enumerate(pages[:-1]):
         # A sparse page ends its chunk, unless it opens that chunk with a sentence that runs on to the next
         # page.
-        if page.regions and 0 < len(page.text) < _SPARSE_PAGE:
-            is_prose = len(page.text.rstrip().rpartition("\n")[2].split()) >= _FEWEST_WORDS_OF_PROSE
-            if not (at in cuts and is_prose and runs_over(text, page.start_position, page.end_position)):
-                cuts.add(at + 1)
+        is_sparse = page.regions and 0 < len(page.text) < _SPARSE_PAGE
+        if is_sparse and not (at in cuts and runs_over(text, page.start_position, page.end_position)):
+            cuts.add(at + 1)
     return (pages[first:stop] for first, stop in pairwise([*sorted(cuts), len(pages)]))
 
 

@@ -90,12 +90,8 @@ def _title_then_page(row: Sequence[TextLine]) -> Iterator[Pair]:
         elif not numbered_next and (joined := _REFERENCE_LAST.fullmatch(cell.text)):
             yield _pair(cell._replace(text=joined[1]), joined[2])
             title = None
-        elif title is None and any(map(str.isalnum, cell.text)) and not _is_numbering(cell, numbered_next):
+        elif title is None and any(map(str.isalnum, cell.text)):
             title = cell
-
-
-def _is_numbering(cell: TextLine, numbered_next: object) -> bool:
-    return not numbered_next and not any(map(str.isalpha, cell.text))
 
 
 def _with_lines_above(pairs: Sequence[Pair], stacks: Sequence[tuple[TextLine, TextLine]]) -> list[Pair]:
