@@ -10,6 +10,7 @@ from pathlib import Path
 from aws_lambda_powertools import Logger
 
 from pincite.errors import PinciteError
+from pincite.models.access import ADMINISTRATOR
 from pincite.ports.services import Services
 from pincite.settings import load_settings
 from pincite.wiring.aws import aws_services
@@ -21,7 +22,7 @@ logger = Logger()
 def services() -> Services:
     if "AWS_LAMBDA_RUNTIME_API" in os.environ:
         _start_with_empty_scratch()
-    return aws_services(load_settings())
+    return aws_services(load_settings(), ADMINISTRATOR)
 
 
 def _start_with_empty_scratch() -> None:

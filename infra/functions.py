@@ -19,7 +19,7 @@ from infra.exceptions import allow, allow_wildcard
 from infra.queues import DEAD_LETTER_SECONDS, STEP_SECONDS, Queues
 from infra.tenant_settings import as_environment
 from infra.tenants import Tenant
-from pincite.records.documents import PARTITION
+from pincite.models.versions import RECORDS_PARTITION
 
 NAMESPACE = "Pincite"
 _RUNTIME = lambda_.Runtime.PYTHON_3_13
@@ -70,7 +70,7 @@ class Functions(Construct):
     def add_events(self, table: dynamodb.Table) -> iam.Role:
         function = self._function("events", 60, 512)
         function.add_environment("TENANT_ID", self._tenant.id)
-        only_documents = {"dynamodb": {"Keys": {"pk": {"S": lambda_.FilterRule.is_equal(PARTITION)}}}}
+        only_documents = {"dynamodb": {"Keys": {"pk": {"S": lambda_.FilterRule.is_equal(RECORDS_PARTITION)}}}}
         # With no limit on retries, a batch is repeated for as long as the stream holds it: 24 hours.
         function.add_event_source(
             sources.DynamoEventSource(

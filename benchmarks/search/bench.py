@@ -13,6 +13,7 @@ from pathlib import Path
 from pincite import Pincite
 from pincite.adapters.local_models.onnx_embedder import OnnxEmbedder
 from pincite.evaluation.measures import Estimate
+from pincite.models.access import ADMINISTRATOR
 from pincite.models.chunks import Passage
 from pincite.ports.models import Vector
 from pincite.records.documents import all_records
@@ -73,7 +74,7 @@ class Bench:
         cached = embedder == "minilm"
         # Other worker processes would not go through the cache.
         settings = Settings(home=home, embedder=embedder, ocr="off", workers=1 if cached else None)
-        services = local_services(settings)
+        services = local_services(settings, ADMINISTRATOR)
         library = Pincite(services=replace(services, embedder=lambda _: self.minilm) if cached else services)
         library.workers = local_workers(library.services)
         with library:

@@ -6,6 +6,7 @@ from infra.tenants import Tenant
 from pincite.adapters.aws.bedrock_profiles import without_profile
 from pincite.errors import BusyError, ConfigurationError, PinciteError
 from pincite.library.model_probes import hear_from, probe_layout, probe_ocr
+from pincite.models.access import ADMINISTRATOR
 from pincite.ports.services import Services
 from pincite.wiring.aws import aws_services
 
@@ -67,4 +68,6 @@ def _require_available(model: Model) -> None:
 
 
 def _services(tenant: Tenant, **regions: str) -> Services:
-    return aws_services(tenant.effective.model_copy(update={**regions, "aws_retry_seconds": RETRY_SECONDS}))
+    return aws_services(
+        tenant.effective.model_copy(update={**regions, "aws_retry_seconds": RETRY_SECONDS}), ADMINISTRATOR
+    )

@@ -3,6 +3,7 @@
 PinciteError
 ├── InvalidRequestError      the call is wrong
 │   └── TooLargeError
+├── ForbiddenError           the caller lacks the right
 ├── NotFoundError
 │   └── GoneError            it existed, and has been replaced or removed
 ├── ConflictError
@@ -31,6 +32,10 @@ class InvalidRequestError(PinciteError):
 
 class TooLargeError(InvalidRequestError):
     code = "too_large"
+
+
+class ForbiddenError(PinciteError):
+    code = "forbidden"
 
 
 class NotFoundError(PinciteError):

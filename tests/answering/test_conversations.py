@@ -168,7 +168,7 @@ def test_a_late_turn_loads_only_the_last_six(library):
         )
     catalog = CountingCatalog(library.services.catalog)
 
-    at_day(library, 0, catalog=catalog).ask(FIRST, user="ann", conversation_id=id)
+    at_day(library, 0, whole_catalog=catalog).ask(FIRST, user="ann", conversation_id=id)
 
     assert sum(item.key.startswith("turn/") for item in catalog.read) == 6
     questions = [turn.question for turn in recent_turns(library.services, "ann", id).turns]

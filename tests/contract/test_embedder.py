@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pincite.models.access import ADMINISTRATOR
 from pincite.settings import Settings
 from pincite.wiring.local import local_services
 from tests.support.openai_server import OpenAiServer
@@ -21,7 +22,7 @@ NAMES = [
 def named(bedrock, tmp_path_factory):
     with OpenAiServer(dimensions=256) as server:
         yield local_services(
-            Settings(home=tmp_path_factory.mktemp("home"), openai_base_url=server.url)
+            Settings(home=tmp_path_factory.mktemp("home"), openai_base_url=server.url), ADMINISTRATOR
         ).embedder
 
 

@@ -101,7 +101,7 @@ class Schedule:
             self.plain,
             uploads=Disturbed(services.uploads, self._step_in, {"swap"}),
             files=Disturbed(services.files, self._step_in),
-            catalog=Disturbed(services.catalog, self._step_in),
+            whole_catalog=Disturbed(services.catalog, self._step_in),
             queue=Disturbed(self.queue, self._step_in),
             index=cache(lambda name: Disturbed(services.index(name), self._step_in)),
         )

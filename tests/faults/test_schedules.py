@@ -118,6 +118,6 @@ def check_stores(schedule, items, chunks):
             assert int(key.partition("#")[2]) in editions[key.partition("#")[0]]
         else:
             assert partition in ("documents", "directory", "tenant")
-    listed = {entry.id: entry.versions for entry in read_directory(schedule.plain.catalog)}
+    listed = {entry.id: entry.versions for entry in read_directory(schedule.plain)}
     assert listed.keys() == {document.id for document in documents.values()}
     assert all(number in listed[id] for id, number in live)

@@ -17,7 +17,7 @@ UNANSWERED = "Who painted the chapel ceiling?"
 
 def counted(library):
     catalog = CountingCatalog(library.services.catalog)
-    return Pincite(services=replace(library.services, catalog=catalog)), catalog
+    return Pincite(services=replace(library.services, whole_catalog=catalog)), catalog
 
 
 def test_a_poll_of_the_queue_costs_the_same_however_many_jobs_wait(tmp_path):

@@ -140,7 +140,7 @@ def test_a_filter_applies_before_the_top_k_and_lists_no_records(library, monkeyp
         catalog, "query", lambda name, *a, **k: partitions.append(name) or query(name, *a, **k)
     )
 
-    answer = Pincite(services=replace(library.services, catalog=catalog)).ask(
+    answer = Pincite(services=replace(library.services, whole_catalog=catalog)).ask(
         "When does the ferry leave?", **narrowing
     )
 

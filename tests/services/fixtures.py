@@ -133,8 +133,9 @@ def aws_stores(ministack, stores_relay):
 @pytest.fixture
 def aws_home(aws_stores, bedrock, serverless, opensearch):
     """Services of a new tenant, on all of the above."""
+    from pincite.models.access import ADMINISTRATOR
     from pincite.wiring.aws import aws_services
 
     index = {"opensearch_endpoint": serverless.url, "opensearch_index_prefix": aws_stores.table}
-    yield aws_services(aws_stores.model_copy(update=index))
+    yield aws_services(aws_stores.model_copy(update=index), ADMINISTRATOR)
     opensearch.drop_indexes(aws_stores.table)

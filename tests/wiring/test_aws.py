@@ -6,19 +6,23 @@ import pytest
 
 from pincite.adapters.aws.clients import session
 from pincite.errors import ConfigurationError
+from pincite.models.access import ADMINISTRATOR
 from pincite.settings import Settings
 from pincite.wiring.aws import DEFAULT_EMBEDDER, aws_services
 
 
 def test_a_missing_setting_is_named_when_it_is_first_needed():
-    services = aws_services(Settings())
+    services = aws_services(Settings(), ADMINISTRATOR)
 
     with pytest.raises(ConfigurationError, match="PINCITE_TABLE is not set"):
         services.catalog.get("p", "k")
 
 
 def test_textract_reads_scans_unless_turned_off_and_finds_layout_only_if_asked():
-    usual, changed = aws_services(Settings()), aws_services(Settings(ocr="off", layout="textract"))
+    usual, changed = (
+        aws_services(Settings(), ADMINISTRATOR),
+        aws_services(Settings(ocr="off", layout="textract"), ADMINISTRATOR),
+    )
 
     assert (usual.ocr.name, usual.layout, usual.reranker) == ("textract", None, None)
     assert (changed.ocr, changed.layout.name) == (None, "textract")
@@ -27,14 +31,14 @@ def test_textract_reads_scans_unless_turned_off_and_finds_layout_only_if_asked()
 def test_models_that_only_a_laptop_has_are_refused():
     for settings in (Settings(ocr="rapidocr"), Settings(layout="model")):
         with pytest.raises(ConfigurationError, match="too large for Lambda"):
-            aws_services(settings)
+            aws_services(settings, ADMINISTRATOR)
     with pytest.raises(ConfigurationError, match="bedrock:ID"):
-        aws_services(Settings()).embedder("wordllama")
+        aws_services(Settings(), ADMINISTRATOR).embedder("wordllama")
 
 
 def test_each_count_is_one_line_in_cloudwatchs_embedded_format(capsys, monkeypatch):
     monkeypatch.setenv("POWERTOOLS_SERVICE_NAME", "acme")
-    count = aws_services(Settings()).count
+    count = aws_services(Settings(), ADMINISTRATOR).count
 
     count("Answers", 1)
     count("DroppedPointers", 2)
@@ -50,7 +54,8 @@ def test_each_count_is_one_line_in_cloudwatchs_embedded_format(capsys, monkeypat
 def test_wiring_imports_nothing_that_only_some_functions_use():
     script = (
         "import sys; from pincite.wiring.aws import aws_services; from pincite.settings import Settings;"
-        "aws_services(Settings()); print(*sys.modules)"
+        "from pincite.models.access import ADMINISTRATOR; "
+        "aws_services(Settings(), ADMINISTRATOR); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
 
@@ -67,7 +72,7 @@ def embed_on_a_laptop(monkeypatch, bedrock):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
         session.cache_clear()
-        aws_services(Settings()).embedder(DEFAULT_EMBEDDER).embed_query("a")
+        aws_services(Settings(), ADMINISTRATOR).embedder(DEFAULT_EMBEDDER).embed_query("a")
 
     yield embed
     session.cache_clear()

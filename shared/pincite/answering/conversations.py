@@ -7,8 +7,6 @@ from pincite.models.access import Viewer
 from pincite.models.conversations import Conversation, ConversationSummary, Preferences, Turn, Vote
 from pincite.models.documents import Listing
 from pincite.ports.services import Services
-from pincite.ports.stores import Catalog
-from pincite.records.access import viewer_of
 from pincite.records.conversations import Recent, UserItems, new_conversation_id
 from pincite.records.votes import delete_votes, subjects_of, votes_on
 
@@ -18,18 +16,18 @@ _UNKNOWN = "There is no such conversation: it may have expired or been deleted."
 
 class Conversations:
     def __init__(self, services: Services) -> None:
-        self._catalog, self._clock = services.catalog, services.clock
+        self._catalog, self._viewer, self._clock = services.catalog, services.viewer, services.clock
 
     def page(self, user: str, cursor: str | None = None, limit: int = 100) -> Listing[ConversationSummary]:
         """The most recently started first."""
         items = UserItems(self._catalog, user)
         found = items.summaries(cursor, limit)
-        found.items = [seen for each in found.items if (seen := _as_seen(self._catalog, items, each))]
+        found.items = [seen for each in found.items if (seen := _as_seen(self._viewer, items, each))]
         return found
 
     def get(self, user: str, conversation_id: str) -> Conversation:
         summary = self._summary(user, conversation_id)
-        turns = _seen_by(viewer_of(self._catalog), UserItems(self._catalog, user).turns(conversation_id))
+        turns = _seen_by(self._viewer, UserItems(self._catalog, user).turns(conversation_id))
         votes = [Vote.model_validate(vars(v)) for v in votes_on(self._catalog, user, subjects_of(turns))]
         return Conversation(**vars(summary), turns=turns, votes=votes)
 
@@ -49,29 +47,29 @@ class Conversations:
 
     def _summary(self, user: str, conversation_id: str) -> ConversationSummary:
         items = UserItems(self._catalog, user)
-        if (summary := items.summary(conversation_id)) and (seen := _as_seen(self._catalog, items, summary)):
+        if (summary := items.summary(conversation_id)) and (seen := _as_seen(self._viewer, items, summary)):
             return seen
         raise NotFoundError(_UNKNOWN)
 
 
 def recent_turns(services: Services, user: str, conversation_id: str) -> Recent:
     items = UserItems(services.catalog, user)
-    if (recent := items.recent(conversation_id)) and _as_seen(services.catalog, items, recent.summary):
+    if (recent := items.recent(conversation_id)) and _as_seen(services.viewer, items, recent.summary):
         return recent
     raise NotFoundError(_UNKNOWN)
 
 
 def history_of(services: Services, recent: Recent | None) -> list[Turn]:
-    return _seen_by(viewer_of(services.catalog), recent.turns) if recent else []
+    return _seen_by(services.viewer, recent.turns) if recent else []
 
 
 def _title(first: Turn) -> str:
     return " ".join(first.question.split())[:_TITLE_LENGTH]
 
 
-def _as_seen(catalog: Catalog, items: UserItems, summary: ConversationSummary) -> ConversationSummary | None:
+def _as_seen(viewer: Viewer, items: UserItems, summary: ConversationSummary) -> ConversationSummary | None:
     """Titled by the first turn that the viewer may see. None if there is no such turn."""
-    if not (viewer := viewer_of(catalog)).closed:
+    if not viewer.closed:
         return summary
     turns = _seen_by(viewer, items.turns(summary.id, limit=1)) or _seen_by(viewer, items.turns(summary.id))
     return summary.model_copy(update={"title": _title(turns[0])}) if turns else None

@@ -10,7 +10,6 @@ from pincite.answering.conversations import Conversations
 from pincite.errors import NotFoundError
 from pincite.models.conversations import Feedback, FeedbackReport, Vote
 from pincite.ports.services import Services
-from pincite.records.access import viewer_of
 from pincite.records.answer_tally import count_answers
 from pincite.records.votes import all_votes, delete_votes, save_vote, votes_on
 from pincite.reports.wording import quoted_words
@@ -73,7 +72,7 @@ class FeedbackBook:
 
     def _seen(self, votes: list[Feedback]) -> list[Feedback]:
         """A vote of format 1 does not say what it drew on, so it is hidden from the restricted."""
-        viewer = viewer_of(self._services.catalog)
+        viewer = self._services.viewer
         if not viewer.closed:
             return votes
         return [vote for vote in votes if vote.documents is not None and viewer.may_see_all(vote.documents)]

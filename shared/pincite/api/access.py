@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from pincite.api.callers import MAY_WATCH, MAY_WRITE, ServedLibrary, SignedIn
-from pincite.api.problems import ForbiddenError
+from pincite.errors import ForbiddenError
 from pincite.models.access import ADMINS, AccessReport, RuleChanges, Rules
 
 router = APIRouter(tags=["access"])

@@ -12,8 +12,9 @@ from starlette.requests import ClientDisconnect
 
 from pincite.api.answer_stream import Events, relay
 from pincite.api.callers import MAY_READ, Caller, ReadingCaller, ServedLibrary
-from pincite.api.problems import ForbiddenError, problem_for
+from pincite.api.problems import problem_for
 from pincite.api.shapes import ChatRequest, CheckRequest, QueryRequest, SearchRequest, Sources, ToolRequest
+from pincite.errors import ForbiddenError
 from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent, Step
 from pincite.models.queries import QueryResult
 from pincite.models.tools import ToolName, ToolReply

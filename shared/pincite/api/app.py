@@ -17,6 +17,7 @@ from pincite.api import (
     service,
     transfers,
 )
+from pincite.api.callers import Served
 from pincite.api.departures import Departures
 from pincite.api.guard import Guard
 from pincite.api.problems import MEDIA_TYPE, Problem, handle_errors
@@ -38,7 +39,7 @@ class _App(FastAPI):
 
 def create_app(library: Pincite) -> FastAPI:
     """Runs no jobs: whoever starts the app also sees to the queue."""
-    settings = library.services.settings
+    services, settings = library.services, library.settings
     app = _App(
         title="Pincite",
         summary="Answers about long documents that cite the exact page and the quoted words",
@@ -47,8 +48,7 @@ def create_app(library: Pincite) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.library = library
-    app.state.tickets = Tickets(library.services.clock)
+    app.state.served = Served(settings, services.presigner, Tickets(services.clock), library.seen_by)
     for routes in (access, answers, comparing, documents, transfers, products, personal, reports, service):
         app.include_router(routes.router, prefix="/v1", responses={"default": _PROBLEM})
     app.include_router(page.router)

@@ -3,7 +3,8 @@
 import json
 import re
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
@@ -11,10 +12,12 @@ from fastapi import Depends, Header, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field, SecretStr
 
-from pincite.api.problems import ForbiddenError, UnauthorizedError
+from pincite.api.problems import UnauthorizedError
+from pincite.api.tickets import Tickets
+from pincite.errors import ForbiddenError
 from pincite.library.local import Pincite
 from pincite.models.access import ADMINS, GROUP, READERS, WRITERS
-from pincite.records.access import viewer_of
+from pincite.ports.stores import Presigner
 from pincite.settings import Settings
 
 Right = Literal["read", "write"]
@@ -43,18 +46,27 @@ class Caller(BaseModel):
         return cls(user=user, rights=rights, groups=groups)
 
 
-async def _library(request: Request) -> Pincite:
-    library: Pincite = request.app.state.library
-    return library
+@dataclass(frozen=True)
+class Served:
+    """All that the app keeps. It holds no library, so a route gets one only by saying for whose groups."""
+
+    settings: Settings
+    presigner: Presigner | None
+    tickets: Tickets
+    seen_by: Callable[[Collection[str]], Pincite]
 
 
-WholeLibrary = Annotated[Pincite, Depends(_library)]
-"""Whatever the access rules say: only for a route that has no caller."""
+async def _served(request: Request) -> Served:
+    served: Served = request.app.state.served
+    return served
+
+
+ThisServer = Annotated[Served, Depends(_served)]
 
 
 async def _identify(
     request: Request,
-    library: WholeLibrary,
+    server: ThisServer,
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
     x_pincite_visitor: Annotated[
         str | None,
@@ -64,7 +76,7 @@ async def _identify(
         ),
     ] = None,
 ) -> Caller:
-    settings = library.services.settings
+    settings = server.settings
     if settings.auth == "gateway":
         caller = _from_claims(_claims(request), settings)
     else:
@@ -77,12 +89,12 @@ async def _identify(
 SignedIn = Annotated[Caller, Depends(_identify)]
 
 
-def _seen_library(library: WholeLibrary, caller: SignedIn) -> Pincite:
-    return library.seen_by(caller.groups)
+def _seen_library(server: ThisServer, caller: SignedIn) -> Pincite:
+    return server.seen_by(caller.groups)
 
 
 ServedLibrary = Annotated[Pincite, Depends(_seen_library)]
-"""Without what the caller may not see."""
+"""The library without the documents that the caller may not see."""
 
 
 def _from_token(token: str, settings: Settings) -> Caller:
@@ -129,18 +141,6 @@ def _needs(*any_of: Right) -> Callable[[Caller], Awaitable[Caller]]:
         return caller
 
     return check
-
-
-def require_whole_view(library: ServedLibrary) -> None:
-    """For what concerns every document."""
-    if viewer_of(library.services.catalog).closed:
-        raise ForbiddenError("This concerns the whole library: ask an administrator.")
-
-
-def require_place(library: Pincite, name: str) -> None:
-    """The same whether or not there is such a document."""
-    if not viewer_of(library.services.catalog).may_see(name):
-        raise ForbiddenError("You may not write there: ask an administrator.")
 
 
 MAY_READ = Depends(_needs("read"))

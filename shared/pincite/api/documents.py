@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
-from pincite.api.callers import MAY_READ, MAY_WATCH, MAY_WRITE, ServedLibrary, require_whole_view
+from pincite.api.callers import MAY_READ, MAY_WATCH, MAY_WRITE, ServedLibrary
 from pincite.api.shapes import WHERE, Cursor, Limit, OpenedVersion, Password, ReprocessRequest, UpdateRequest
 from pincite.errors import InvalidRequestError
 from pincite.library.protocol import chosen_embedder
@@ -70,8 +70,6 @@ def reprocess_document(id: str, library: ServedLibrary, password: Password) -> D
 def reprocess_all(library: ServedLibrary, body: ReprocessRequest | None = None) -> Listing[Document]:
     """Starts to read every outdated or failed document again, and returns those."""
     embedder = body.embedder if body else None
-    if embedder:
-        require_whole_view(library)
     with chosen_embedder(embedder):
         return Listing(items=library.reprocess(embedder=embedder, wait=False))
 

@@ -7,8 +7,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pincite.api.problems import ForbiddenError, problem_for
-from pincite.errors import TooLargeError
+from pincite.api.problems import problem_for
+from pincite.errors import ForbiddenError, TooLargeError
 from pincite.settings import Settings
 
 UPLOAD_PATH = "/v1/uploads"

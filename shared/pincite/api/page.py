@@ -10,10 +10,9 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from pincite.api.callers import WholeLibrary
+from pincite.api.callers import Served, ThisServer
 from pincite.api.page_bundles import bundle
 from pincite.errors import NotFoundError
-from pincite.ports.services import Services
 
 router = APIRouter(include_in_schema=False)
 _FOLDER = Path(__file__).parent.parent / "web"
@@ -22,10 +21,10 @@ _STYLE_LINKS = re.compile(r'(?:<link rel="stylesheet" href="static/css/[\w-]+\.c
 
 
 @router.get("/")
-def page(library: WholeLibrary) -> HTMLResponse:
+def page(server: ThisServer) -> HTMLResponse:
     html = _STYLE_LINKS.sub(_one_link, (_FOLDER / "index.html").read_text(encoding="utf-8"))
     html = html.replace('"static/', f'"static/{_edition()}/')
-    return HTMLResponse(html, headers={"Content-Security-Policy": _policy(html, library.services)})
+    return HTMLResponse(html, headers={"Content-Security-Policy": _policy(html, server)})
 
 
 @router.get("/static/{path:path}")
@@ -70,7 +69,7 @@ def _edition() -> str:
     return sha256(b"".join([*_files().values(), _script("main.js")])).hexdigest()[:12]
 
 
-def _policy(html: str, services: Services) -> str:
+def _policy(html: str, server: Served) -> str:
     inline_scripts = re.findall(r"<script>(.*?)</script>", html, re.DOTALL)
     hashes = [f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in inline_scripts]
     directives = {
@@ -78,7 +77,7 @@ def _policy(html: str, services: Services) -> str:
         "script-src": ["'self'", *hashes],
         "style-src": ["'self'"],
         "img-src": ["'self'", "blob:"],
-        "connect-src": ["'self'", *_other_origins(services)],
+        "connect-src": ["'self'", *_other_origins(server)],
         "base-uri": ["'none'"],
         "form-action": ["'none'"],
         "frame-ancestors": ["'none'"],
@@ -87,9 +86,9 @@ def _policy(html: str, services: Services) -> str:
     return "; ".join(f"{name} {' '.join(sources)}" for name, sources in directives.items())
 
 
-def _other_origins(services: Services) -> list[str]:
+def _other_origins(server: Served) -> list[str]:
     """Where the page gets its tokens and sends its uploads."""
-    urls = [services.settings.cognito_domain]
-    if services.presigner:
-        urls.append(services.presigner.upload_form("any.pdf", max_bytes=1, expires_in=1)[0])
+    urls = [server.settings.cognito_domain]
+    if server.presigner:
+        urls.append(server.presigner.upload_form("any.pdf", max_bytes=1, expires_in=1)[0])
     return [f"{parts.scheme}://{parts.netloc}" for parts in (urlsplit(url) for url in urls if url)]

@@ -20,14 +20,10 @@ class UnauthorizedError(errors.PinciteError):
     code = "unauthorized"
 
 
-class ForbiddenError(errors.PinciteError):
-    code = "forbidden"
-
-
 _STATUSES: dict[type, int] = {
     errors.InvalidRequestError: 400,
     UnauthorizedError: 401,
-    ForbiddenError: 403,
+    errors.ForbiddenError: 403,
     errors.NotFoundError: 404,
     errors.ConflictError: 409,
     errors.EmbedderMismatchError: 409,

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Request
 
-from pincite.api.callers import MAY_WATCH, MAY_WRITE, ServedLibrary, WholeLibrary, require_whole_view
+from pincite.api.callers import MAY_WATCH, MAY_WRITE, ServedLibrary, ThisServer
 from pincite.api.shapes import CognitoClient, Health, SignIn
 from pincite.models.documents import Check, Document, Listing
 
@@ -18,19 +18,19 @@ async def health() -> Health:
 
 
 @router.get("/sign-in")
-async def sign_in(library: WholeLibrary) -> SignIn:
+async def sign_in(server: ThisServer) -> SignIn:
     """What the web page needs to sign someone in."""
-    domain, client_id = library.services.settings.cognito_domain, library.services.settings.cognito_client_id
+    domain, client_id = server.settings.cognito_domain, server.settings.cognito_client_id
     return SignIn(cognito=CognitoClient(domain=domain, client_id=client_id) if domain and client_id else None)
 
 
-@router.get("/doctor", dependencies=[MAY_WRITE, Depends(require_whole_view)])
+@router.get("/doctor", dependencies=[MAY_WRITE])
 def doctor(library: ServedLibrary) -> Listing[Check]:
     """Checks every document against the index and the files, and tries each model."""
     return Listing(items=library.diagnose())
 
 
-@router.post("/doctor/repair", dependencies=[MAY_WRITE, Depends(require_whole_view)])
+@router.post("/doctor/repair", dependencies=[MAY_WRITE])
 def repair(library: ServedLibrary) -> Listing[Document]:
     """Starts to rebuild what the stores have lost. A document that cannot be rebuilt has an `error`."""
     return Listing(items=library.repair(wait=False))

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from itsdangerous import BadData, URLSafeSerializer
 
-from pincite.api.problems import ForbiddenError
+from pincite.errors import ForbiddenError
 
 Transfer = Literal["upload", "download"]
 

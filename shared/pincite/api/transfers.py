@@ -7,14 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any, BinaryIO
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.datastructures import UploadFile
 
-from pincite.api.callers import MAY_READ, MAY_WRITE, ServedLibrary, SignedIn, WholeLibrary, require_place
+from pincite.api.callers import MAY_READ, MAY_WRITE, ServedLibrary, SignedIn, ThisServer
 from pincite.api.shapes import AdditionRequest, FileLink, OpenedVersion, Uploaded, UploadRequest
-from pincite.api.tickets import Tickets
 from pincite.errors import InvalidRequestError, TooLargeError, UnavailableError
 from pincite.ingest.names import OPTIONS_SUFFIX, check_name, document_name
 from pincite.ingest.options import split_merged_sidecar
@@ -42,22 +41,14 @@ _FORM = {
 }
 
 
-async def _tickets(request: Request) -> Tickets:
-    tickets: Tickets = request.app.state.tickets
-    return tickets
-
-
-Issuer = Annotated[Tickets, Depends(_tickets)]
-
-
 @router.post("/documents", dependencies=[MAY_WRITE])
 def start_upload(
-    body: UploadRequest, request: Request, library: ServedLibrary, caller: SignedIn, tickets: Issuer
+    body: UploadRequest, request: Request, library: ServedLibrary, caller: SignedIn, server: ThisServer
 ) -> Upload:
     """Says where to send a file. Sending it needs no token, and replaces any document of that name."""
     name, limit = body.name, library.services.settings.max_file_bytes
     check_name(name)
-    require_place(library, document_name(name))
+    library.services.viewer.require_place(document_name(name))
     name = stored_name(library.services.catalog, name)
     require_format(document_name(name))
     _check_size(name, body.size or 0, limit)
@@ -66,7 +57,7 @@ def start_upload(
     if presigner := library.services.presigner:
         url, fields = presigner.upload_form(name, max_bytes=limit, expires_in=_UPLOAD_SECONDS)
     else:
-        ticket = tickets.issue("upload", [name, caller.groups], _UPLOAD_SECONDS)
+        ticket = server.tickets.issue("upload", [name, caller.groups], _UPLOAD_SECONDS)
         url, fields = str(request.url_for("upload").include_query_params(ticket=ticket)), {}
     return Upload(
         document_id=document_id(document_name(name)), url=url, fields=fields, expires_in=_UPLOAD_SECONDS
@@ -77,7 +68,7 @@ def start_upload(
 def add_options(body: AdditionRequest, library: ServedLibrary) -> Uploaded:
     """Gives a document options and metadata, even before its file is sent. Those not given stay."""
     check_name(body.name)
-    require_place(library, body.name)
+    library.services.viewer.require_place(body.name)
     require_format(body.name)
     body.name = stored_name(library.services.catalog, body.name)
     note_addition(library.services, body)
@@ -91,11 +82,12 @@ def add_options(body: AdditionRequest, library: ServedLibrary) -> Uploaded:
     status_code=201,
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
 )
-async def upload(ticket: str, request: Request, library: WholeLibrary, tickets: Issuer) -> Uploaded:
+async def upload(ticket: str, request: Request, server: ThisServer) -> Uploaded:
     """Where `POST /documents` points when there is no S3."""
     # Before the body is read, so that strangers cannot fill the disk.
-    name, groups = tickets.redeem("upload", ticket)
-    require_place(await run_in_threadpool(library.seen_by, groups), document_name(name))
+    name, groups = server.tickets.redeem("upload", ticket)
+    library = await run_in_threadpool(server.seen_by, groups)
+    library.services.viewer.require_place(document_name(name))
     try:
         async with request.form(max_files=1, max_fields=20) as form:
             file = form.get("file")
@@ -126,23 +118,23 @@ def link_to_original(
     stored: OpenedVersion,
     request: Request,
     caller: SignedIn,
-    tickets: Issuer,
+    server: ThisServer,
     attachment: AttachmentNumber = None,
 ) -> FileLink:
     """A short-lived address of that file, for a browser's new tab, which cannot send a token."""
     if link := _presigned(stored, attachment):
         return link
     subject = [stored.files.document_id, stored.files.version, attachment, caller.groups]
-    ticket = tickets.issue("download", subject, _DOWNLOAD_SECONDS)
+    ticket = server.tickets.issue("download", subject, _DOWNLOAD_SECONDS)
     url = request.url_for("download").include_query_params(ticket=ticket)
     return FileLink(url=str(url), expires_in=_DOWNLOAD_SECONDS)
 
 
 @router.get("/downloads", response_class=Response, responses=_ORIGINAL)
-def download(ticket: str, library: WholeLibrary, tickets: Issuer) -> Response:
+def download(ticket: str, server: ThisServer) -> Response:
     """Where a link to an original points when there is no S3."""
-    id, version, attachment, groups = tickets.redeem("download", ticket)
-    return _send(library.seen_by(groups).open(id, version), attachment)
+    id, version, attachment, groups = server.tickets.redeem("download", ticket)
+    return _send(server.seen_by(groups).open(id, version), attachment)
 
 
 def _check_size(name: str, size: int, limit: int) -> None:

@@ -39,7 +39,7 @@ def sweep(services: Services, *, now: bool = False) -> Swept:
     state = _switch_if_built(services, records)
     grace = 0 if now else services.settings.purge_grace_seconds
     chores: list[Chore] = [partial(f, services, records) for f in (missed_events, lost_orders) if idle]
-    chores += [partial(mend_directory, services.catalog, records), partial(_mend_rules, services)]
+    chores += [partial(mend_directory, services, records), partial(_mend_rules, services)]
     for record in records:
         if record.processing:
             chores.append(partial(_resume, services, record, record.processing, idle))

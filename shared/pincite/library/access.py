@@ -22,7 +22,6 @@ from pincite.models.access import (
 )
 from pincite.ports.services import Services
 from pincite.reading.file_formats import format_of
-from pincite.records.access import viewer_of
 from pincite.records.directory import read_directory
 from pincite.records.rules import RULES_LOST, change_rules, load_rulebook
 
@@ -38,6 +37,7 @@ def change_access(
     keeps_others: bool,
     dry_run: bool = False,
 ) -> AccessReport:
+    services.viewer.require_whole_view()
     changes, library = _checked(given), _Names(services)
 
     def change(rules: Rules) -> Rules:
@@ -59,7 +59,7 @@ def describe_access(services: Services) -> AccessReport:
 
 
 def seen_rules(services: Services) -> Rules:
-    hidden = viewer_of(services.catalog).closed
+    hidden = services.viewer.closed
     return {place: groups for place, groups in load_rulebook(services).rules.items() if place not in hidden}
 
 
@@ -67,9 +67,7 @@ class _Names:
     """Of the library's documents and folders."""
 
     def __init__(self, services: Services) -> None:
-        self.documents = [
-            unicodedata.normalize("NFC", each.name) for each in read_directory(services.catalog)
-        ]
+        self.documents = [unicodedata.normalize("NFC", each.name) for each in read_directory(services)]
         folders = {name[: found.end()] for name in self.documents for found in re.finditer("/", name)}
         self.places = {*self.documents, *folders}
         self._by_folded = {place.casefold(): place for place in self.places}

@@ -68,7 +68,7 @@ def _carry_rules(services: Services, unpacked: Path) -> None:
     """What is hidden here stays hidden, whatever the backup's own rules say."""
     rules = load_rulebook(services).rules
     with closing(SqliteCatalog(unpacked / CATALOG)) as catalog:
-        restored = replace(services, catalog=catalog, uploads=FolderFiles(unpacked / UPLOADS))
+        restored = replace(services, whole_catalog=catalog, uploads=FolderFiles(unpacked / UPLOADS))
         change_rules(replace(restored, files=FolderFiles(unpacked / FILES)), partial(strictest, rules))
 
 

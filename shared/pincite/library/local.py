@@ -28,7 +28,7 @@ from pincite.library.protocol import (
 )
 from pincite.library.selection import InputFile, Paths, as_list, given_options
 from pincite.library.stored_version import StoredVersion
-from pincite.models.access import ADMINS, EVERYONE, AccessReport, Rules, Viewer
+from pincite.models.access import ADMINISTRATOR, ADMINS, AccessReport, Rules, Viewer
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Chunk, Source
 from pincite.models.comparisons import Comparison
@@ -40,7 +40,6 @@ from pincite.models.tables import DataTable
 from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.ports.services import Services
-from pincite.records.access import RestrictedCatalog
 from pincite.records.rules import load_rulebook
 from pincite.search.merging import search_all
 from pincite.search.readiness import readiness_of
@@ -67,7 +66,9 @@ class Pincite(Library):
         if services is None:
             from pincite.wiring.local import local_home, local_services, local_workers  # not on Lambda
 
-            services = local_services(load_settings(**settings, **({"home": home} if home else {})))
+            services = local_services(
+                load_settings(**settings, **({"home": home} if home else {})), ADMINISTRATOR
+            )
             self.workers, self._home = local_workers(services), local_home(services)
         self.services, self.settings = services, services.settings
         self.conversations = Conversations(services)
@@ -84,11 +85,11 @@ class Pincite(Library):
 
     def seen_by(self, groups: Collection[str]) -> "Pincite":
         """The library as it is now for a member of those groups. It shares this one's workers."""
-        viewer = EVERYONE if ADMINS in groups else Viewer.of(load_rulebook(self.services).rules, groups)
-        if viewer == EVERYONE:
+        self.services.viewer.require_whole_view()  # or a restricted library could widen itself
+        viewer = ADMINISTRATOR if ADMINS in groups else Viewer.of(load_rulebook(self.services).rules, groups)
+        if viewer == self.services.viewer:
             return self
-        catalog = RestrictedCatalog(self.services.catalog, viewer)
-        seen = Pincite(services=dataclasses.replace(self.services, catalog=catalog))
+        seen = Pincite(services=dataclasses.replace(self.services, viewer=viewer))
         seen.workers, seen._home = self.workers, self._home
         return seen
 
@@ -147,6 +148,8 @@ class Pincite(Library):
     ) -> builtins.list[Document]:
         from pincite.ingest.reprocessing import reprocess
 
+        if embedder:
+            self.services.viewer.require_whole_view()
         record = None if document is None else find_document(self.services, document)
         names, locked = reprocess(
             self.services, record, embedder=embedder, password=password, is_local=bool(self._home)
@@ -161,6 +164,7 @@ class Pincite(Library):
     ) -> builtins.list[Document]:
         from pincite.ingest.repair import repair
 
+        self.services.viewer.require_whole_view()
         if self._home:
             self._home.check(discard=True)
         started, impossible = repair(self.services, is_local=bool(self._home), password=password)
@@ -171,6 +175,7 @@ class Pincite(Library):
         """Resumes stalled work and purges retired versions. `now` does not wait for running requests."""
         from pincite.ingest.sweep import sweep
 
+        self.services.viewer.require_whole_view()
         failures = sweep(self.services, now=now).failures
         if self.workers:
             self.workers.drain()
@@ -373,13 +378,15 @@ class Pincite(Library):
     def diagnose(self) -> builtins.list[Check]:
         from pincite.library.doctor import check_services
 
+        self.services.viewer.require_whole_view()
         return check_services(self.services, self._home)
 
     def _selection(self, folder: str | None, where: Where) -> Selection:
         folders = [folder.removesuffix("/") + "/"] if folder else []
-        return Selection(self.services.catalog, folders, where=as_list(where))
+        return Selection(self.services, folders, where=as_list(where))
 
     def _local_home(self) -> "Home":
+        self.services.viewer.require_whole_view()
         if self._home is None:
             raise InvalidRequestError("Only a local home is backed up and restored this way.")
         return self._home

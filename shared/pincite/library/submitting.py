@@ -22,6 +22,7 @@ from pincite.records.documents import get_record
 
 def store_upload(services: Services, name: str, content: bytes | Path) -> None:
     check_name(name)
+    services.viewer.require_place(document_name(name))
     check_length(name, content, services.settings.max_document_characters)
     name = stored_name(services.catalog, name)
     if name.endswith(OPTIONS_SUFFIX):
@@ -34,6 +35,7 @@ def submit_file(
     services: Services, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
 ) -> str:
     """Returns its document's name."""
+    services.viewer.require_place(file.name)
     file = InputFile(stored_name(services.catalog, file.name), file.path)
     _store(services, file, options, replace)
     if password:

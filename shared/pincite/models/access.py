@@ -7,6 +7,8 @@ from typing import Self, TypeAlias
 
 from pydantic import BaseModel, Field
 
+from pincite.errors import ForbiddenError
+
 Rules: TypeAlias = dict[str, list[str]]
 """The groups that may see each place: a folder (`hr/`), a document, or `*` for all that has no other rule."""
 RuleChanges: TypeAlias = dict[str, list[str] | None]
@@ -70,16 +72,18 @@ def strictest(first: Rules, second: Rules) -> Rules:
 
 @dataclass(frozen=True)
 class Viewer:
-    """What the rules come to for one caller who is not an administrator."""
+    """One caller's rights. No field has a default, so that rights are never granted by leaving them out."""
 
-    places: frozenset[str] = frozenset()
-    closed: frozenset[str] = frozenset()
-    """Those of the places whose rule keeps the caller out."""
-    is_writer: bool = True
-    """Only those who can mend the library are told which documents are not searchable."""
+    places: frozenset[str]
+    """Every place that has a rule. Empty if no rule keeps the caller out."""
+    closed: frozenset[str]
+    """The places whose rule keeps the caller out."""
+    is_writer: bool
+    """Only writers, who can mend the library, are told which documents are not searchable."""
 
     @classmethod
     def of(cls, rules: Rules, groups: Collection[str]) -> Self:
+        """For a caller who is not an administrator."""
         own = set(groups)
         closed = frozenset(place for place in rules if own.isdisjoint(rules[place]))
         return cls(frozenset(rules if closed else ()), closed, WRITERS in own)
@@ -91,10 +95,20 @@ class Viewer:
         return all(map(self.may_see, names))
 
     def may_read(self, remark: str) -> bool:
-        """Whether it is sure to name no hidden document."""
+        """Whether a warning or a step's summary is sure to name no hidden document."""
         composed = unicodedata.normalize("NFC", remark)
         return not any(place == EVERYWHERE or place in composed for place in self.closed)
 
+    def require_place(self, name: str) -> None:
+        """Refuses a write to a hidden name, in the same words whether or not such a document exists."""
+        if not self.may_see(name):
+            raise ForbiddenError("You may not write there: ask an administrator.")
 
-EVERYONE = Viewer()
-"""One from whom nothing is hidden."""
+    def require_whole_view(self) -> None:
+        """Refuses work that concerns every document, if any is hidden from the caller."""
+        if self.closed:
+            raise ForbiddenError("This concerns the whole library: ask an administrator.")
+
+
+ADMINISTRATOR = Viewer(places=frozenset(), closed=frozenset(), is_writer=True)
+"""Sees everything. These are also the rights of ingest, and of whoever holds a local home."""

@@ -8,6 +8,9 @@ from pincite.models.pages import UnreadPage
 from pincite.models.product_state import ProductState
 from pincite.models.typed import Typed
 
+RECORDS_PARTITION = "documents"
+"""The catalog's partition that holds each DocumentRecord, under its id."""
+
 
 class Recipe(BaseModel):
     """The settings that shape a version. Fixed at intake, so that every step uses the same ones."""

@@ -1,14 +1,17 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from pincite.models.access import Viewer
 from pincite.models.packed_files import UnpackedFile
 from pincite.models.pages import DocumentText
 from pincite.models.pictures import DrawnPicture, PictureSource
 from pincite.ports.index import Index
 from pincite.ports.models import Embedder, LanguageModel, Reranker
 from pincite.ports.pdfs import PdfOpener
+from pincite.ports.restricted_catalog import RestrictedCatalog
 from pincite.ports.stores import Catalog, Files, Presigner, Queue
 from pincite.ports.vision import LayoutDetector, Ocr
 from pincite.settings import Settings
@@ -17,14 +20,17 @@ from pincite.settings.limits import Limits
 
 @dataclass(frozen=True, eq=False)
 class Services:
-    """One home's adapters: all that a step or a request may touch."""
+    """One home's adapters and one caller's rights: all that a step or a request may touch."""
 
+    viewer: Viewer
+    """Who is calling. It has no default, so that leaving it out is a type error."""
     settings: Settings
     uploads: Files
     """What users put there, keyed by document name."""
     files: Files
     """What we derive from it."""
-    catalog: Catalog
+    whole_catalog: Catalog
+    """Ignores the caller's rights. Use `catalog`."""
     queue: Queue
     open_pdf: PdfOpener
     """A picture too opens as pages."""
@@ -49,3 +55,9 @@ class Services:
     count: Callable[[str, float], None] = lambda metric, amount: None
     """Adds to a named metric."""
     clock: Callable[[], float] = time.time
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """The catalog without the documents that the caller may not see."""
+        is_restricted = bool(self.viewer.closed)
+        return RestrictedCatalog(self.whole_catalog, self.viewer) if is_restricted else self.whole_catalog

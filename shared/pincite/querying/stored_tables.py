@@ -94,9 +94,7 @@ def tables_named(scope: Scope, words: Collection[str]) -> dict[str, StoredTable]
 def stems_in(scope: Scope) -> dict[str, str]:
     """By document id."""
     ids = None if scope.ids is None else set(scope.ids)
-    return {
-        e.id: stem_of(e.name) for e in read_directory(scope.services.catalog) if ids is None or e.id in ids
-    }
+    return {e.id: stem_of(e.name) for e in read_directory(scope.services) if ids is None or e.id in ids}
 
 
 def tables_of(scope: Scope, ids: Collection[str]) -> Iterator[StoredTable]:

@@ -13,8 +13,8 @@ from weakref import WeakKeyDictionary
 from pincite.errors import UnavailableError
 from pincite.models.metadata import Metadata
 from pincite.models.versions import DocumentRecord
+from pincite.ports.services import Services
 from pincite.ports.stores import Catalog, Item
-from pincite.records.access import unrestricted, viewer_of
 from pincite.records.directory_marks import PARTITION, read_marks, renew_marks, shelf_of
 from pincite.records.documents import all_records
 
@@ -47,9 +47,15 @@ class _Shelf(NamedTuple):
 _loaded: WeakKeyDictionary[Catalog, dict[str, _Shelf]] = WeakKeyDictionary()
 
 
-def read_directory(catalog: Catalog) -> list[DirectoryEntry]:
-    """Of the documents that this catalog shows. One small query, if none has changed since the last call."""
-    viewer, whole = viewer_of(catalog), unrestricted(catalog)
+def read_directory(services: Services) -> list[DirectoryEntry]:
+    """Of the documents that the caller may see. It takes one small query if none has changed."""
+    viewer, entries = services.viewer, read_whole_directory(services)
+    return [entry for entry in entries if viewer.may_see(entry.name)] if viewer.closed else entries
+
+
+def read_whole_directory(services: Services) -> list[DirectoryEntry]:
+    """Includes hidden documents, so that a search can tell the index to leave them out."""
+    whole = services.whole_catalog
     if _COMPLETE not in (marks := read_marks(whole)):
         renew_marks(whole, _shelved(all_records(whole)))
         renew_marks(whole, [_COMPLETE])
@@ -62,21 +68,20 @@ def read_directory(catalog: Catalog) -> list[DirectoryEntry]:
     shelves |= _stored(whole, {name: marks[name] for name in marks.keys() - shelves.keys()})
     shelves |= _made(whole, {name: marks[name] for name in marks.keys() - shelves.keys()})
     _loaded[whole] = shelves
-    entries = [entry for name in sorted(shelves) for entry in shelves[name].entries]
-    return [entry for entry in entries if viewer.may_see(entry.name)] if viewer.closed else entries
+    return [entry for name in sorted(shelves) for entry in shelves[name].entries]
 
 
-def mend_directory(catalog: Catalog, records: Sequence[DocumentRecord]) -> None:
+def mend_directory(services: Services, records: Sequence[DocumentRecord]) -> None:
     """For the sweep: a writer may have been killed between a record and its mark."""
-    listed = {entry.id: entry for entry in read_directory(catalog)}
+    listed = {entry.id: entry for entry in read_directory(services)}
     current = {entry.id: entry for entries in _shelved(records).values() for entry in entries}
     wrong = listed.keys() ^ current.keys()
     for id in listed.keys() & current.keys():
         if listed[id][:3] != current[id][:3] or not set(listed[id].versions) >= set(current[id].versions):
             wrong.add(id)
     if wrong:
-        renew_marks(catalog, set(map(shelf_of, wrong)))
-        read_directory(catalog)
+        renew_marks(services.catalog, set(map(shelf_of, wrong)))
+        read_directory(services)
 
 
 def _shelved(records: Iterable[DocumentRecord]) -> dict[str, list[DirectoryEntry]]:

@@ -6,24 +6,23 @@ from typing import TypeVar
 
 from pincite.models.documents import ID_PATTERN, document_id
 from pincite.models.format_version import FORMAT_VERSION, require_known_format
-from pincite.models.versions import DocumentRecord
+from pincite.models.versions import RECORDS_PARTITION, DocumentRecord
 from pincite.ports.stores import Catalog, Item
 from pincite.records.audit import note_change
 from pincite.records.directory_marks import renew_marks, shelf_of
 
-PARTITION = "documents"
 _PAGE_SIZE = 500
 T = TypeVar("T")
 
 
 def get_record(catalog: Catalog, id: str) -> DocumentRecord | None:
     """The record, which may be a tombstone."""
-    item = catalog.get(PARTITION, id)
+    item = catalog.get(RECORDS_PARTITION, id)
     return _parse(item) if item else None
 
 
 def get_records(catalog: Catalog, ids: Iterable[str]) -> dict[str, DocumentRecord]:
-    return {item.key: _parse(item) for item in catalog.get_many(PARTITION, ids)}
+    return {item.key: _parse(item) for item in catalog.get_many(RECORDS_PARTITION, ids)}
 
 
 def spellings(name: str) -> list[str]:
@@ -41,7 +40,7 @@ def all_records(
 ) -> Iterator[DocumentRecord]:
     """In id order, tombstones included, read a page at a time."""
     while True:
-        items = catalog.query(PARTITION, prefix, after=after, limit=page_size)
+        items = catalog.query(RECORDS_PARTITION, prefix, after=after, limit=page_size)
         yield from map(_parse, items)
         if len(items) < page_size:
             return
@@ -51,13 +50,15 @@ def all_records(
 def update_record(catalog: Catalog, id: str, change: Callable[[DocumentRecord], T]) -> T:
     """Applies `change` to the stored record in place, again if another writer got in between."""
     while True:
-        item = catalog.get(PARTITION, id)
+        item = catalog.get(RECORDS_PARTITION, id)
         record = _parse(item) if item else DocumentRecord(id=id, name="")
         before = record.model_dump(mode="json")
         result = change(record)
         after = record.model_dump(mode="json")
         revision = item.revision if item else 0
-        if after == before or catalog.swap(Item(PARTITION, id, after | {"format": FORMAT_VERSION}, revision)):
+        if after == before or catalog.swap(
+            Item(RECORDS_PARTITION, id, after | {"format": FORMAT_VERSION}, revision)
+        ):
             if after["counter"] != before["counter"]:
                 note_change(catalog)
             if any(after[field] != before[field] for field in ("counter", "name", "metadata")):

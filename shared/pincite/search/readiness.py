@@ -10,7 +10,6 @@ from pincite.models.versions import DocumentRecord
 from pincite.ports.index import Filter
 from pincite.ports.services import Services
 from pincite.reading.file_formats import format_of
-from pincite.records.access import viewer_of
 from pincite.records.audit import Audit
 from pincite.records.documents import all_records, get_records
 from pincite.records.indexed import VERSIONS_PER_COUNT, missing_from_index
@@ -65,7 +64,7 @@ class Readiness:
 
 def readiness_of(scope: Scope, *, whole: bool) -> Readiness:
     """Unless `whole`, it looks at as many documents as one call can count, which shows any wholesale loss."""
-    names_them = scope.is_chosen or viewer_of(scope.services.catalog).is_writer
+    names_them = scope.is_chosen or scope.viewer.is_writer
     return replace(_readiness(scope, whole), names_them=names_them)
 
 

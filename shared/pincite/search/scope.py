@@ -13,9 +13,7 @@ from pincite.models.documents import ID_PATTERN
 from pincite.models.versions import DocumentRecord
 from pincite.ports.index import Filter, Places, VersionKey
 from pincite.ports.services import Services
-from pincite.ports.stores import Catalog
-from pincite.records.access import unrestricted, viewer_of
-from pincite.records.directory import DirectoryEntry, read_directory
+from pincite.records.directory import DirectoryEntry, read_whole_directory
 from pincite.records.documents import get_records, possible_ids
 from pincite.records.embedders import search_embedder
 from pincite.search.product_focus import ProductFocus, focus_on, products_named_in
@@ -46,8 +44,9 @@ class Scope:
             finding = pool.submit(_records_named, services, documents)
             self.embedder = search_embedder(services)
         self.services, self.where, self._product, self._pages = services, list(where), product, pages
+        self.viewer = services.viewer
         self._named, self._folders = finding.result(), _folders_among(documents)
-        self._selection = Selection(services.catalog, self._folders, [r.id for r in self._named], where)
+        self._selection = Selection(services, self._folders, [r.id for r in self._named], where)
         self._numbers: dict[str, int | None] = {}
         self.pinned: dict[str, DocumentRecord] = {}
         """By id, each document that has turned up, as it then was."""
@@ -76,7 +75,7 @@ class Scope:
                 raise unknown from None
         assert chosen
         record = find_document(self.services, chosen.document_id)
-        is_among = Selection(self.services.catalog, self._folders, [r.id for r in self._named]).admits(record)
+        is_among = Selection(self.services, self._folders, [r.id for r in self._named]).admits(record)
         reason = (
             f"does not have {' and '.join(self.where)}" if is_among else "is not among the documents chosen"
         )
@@ -84,14 +83,13 @@ class Scope:
 
     def _narrowed(self) -> Filter:
         """Sets `ids`. A few documents are pinned now; of many, the directory tells the index enough."""
-        catalog = self.services.catalog
         if self._named and not self._folders:
             self._records = list(filter(self._selection.admits, self._named))
-        elif self._selection.narrows or viewer_of(catalog).closed:
+        elif self._selection.narrows or self.viewer.closed:
             entries = self._selection.entries()
             self.ids = [each.id for each in entries]
             if len(entries) > _PINNED_AT_ONCE:
-                return _filter_for(entries, catalog)
+                return _filter_for(entries, self.services)
             self._records = list(filter(self._selection.admits, self.records(len(entries))))
         else:
             return Filter()
@@ -170,7 +168,7 @@ def documents_among(services: Services, names: Sequence[str]) -> list[DocumentRe
     """Each once, from names, ids and folders. Raises NotFoundError for any that stands for none."""
     found = _find_each(services, [name for name in names if not name.endswith("/")])
     if folders := _folders_among(names):
-        below = [each.id for each in Selection(services.catalog, folders).entries()]
+        below = [each.id for each in Selection(services, folders).entries()]
         found += [record for record in get_records(services.catalog, below).values() if not record.deleted]
     return list({record.id: record for record in found}.values())
 
@@ -179,10 +177,10 @@ def _folders_among(names: Sequence[str]) -> list[str]:
     return [name for name in names if name.endswith("/")]
 
 
-def _filter_for(entries: Sequence[DirectoryEntry], catalog: Catalog) -> Filter:
+def _filter_for(entries: Sequence[DirectoryEntry], services: Services) -> Filter:
     """Names them or all the others, whichever are fewer."""
     inside = {each.id for each in entries}
-    others = [each for each in read_directory(unrestricted(catalog)) if each.id not in inside]
+    others = [each for each in read_whole_directory(services) if each.id not in inside]
     keys = frozenset((each.id, n) for each in min(entries, others, key=len) for n in each.versions)
     return Filter(keys) if len(entries) <= len(others) else Filter(without=keys)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pincite.errors import NotFoundError
 from pincite.models.metadata import conditions_of
 from pincite.models.versions import DocumentRecord
-from pincite.ports.stores import Catalog
+from pincite.ports.services import Services
 from pincite.records.directory import DirectoryEntry, read_directory
 from pincite.records.documents import spellings
 
@@ -16,12 +16,12 @@ class Selection:
 
     def __init__(
         self,
-        catalog: Catalog,
+        services: Services,
         folders: Sequence[str] = (),
         ids: Collection[str] = (),
         where: Sequence[str] = (),
     ) -> None:
-        self._catalog, self._folders, self._ids = catalog, folders, frozenset(ids)
+        self._services, self._folders, self._ids = services, folders, frozenset(ids)
         self._prefixes = tuple(spelling for folder in folders for spelling in spellings(folder))
         self._conditions = conditions_of(where, [each.metadata for each in self._directory]) if where else []
         self.narrows = bool(folders or ids or where)
@@ -42,4 +42,4 @@ class Selection:
 
     @cached_property
     def _directory(self) -> list[DirectoryEntry]:
-        return read_directory(self._catalog)
+        return read_directory(self._services)

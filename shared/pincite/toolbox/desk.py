@@ -13,7 +13,6 @@ from pincite.locations.locate import format_reference
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.ports.models import Picture
-from pincite.records.access import viewer_of
 from pincite.records.directory import DirectoryEntry, read_directory
 from pincite.records.documents import get_records
 from pincite.records.version_files import VersionFiles
@@ -83,7 +82,7 @@ class Desk:
     def entries(self) -> list[DirectoryEntry]:
         """Of every document in scope. One that the caller may not see is not among them."""
         ids = None if self.scope.ids is None else set(self.scope.ids)
-        entries = read_directory(self.scope.services.catalog)
+        entries = read_directory(self.scope.services)
         return sorted((each for each in entries if ids is None or each.id in ids), key=lambda each: each.name)
 
     def document(self, name: str | None) -> ScopedDocument:
@@ -147,7 +146,7 @@ class Desk:
 
     def counted_or_named(self, names: Sequence[str]) -> str:
         """Of documents that are not ready. A reader of the whole library is only told how many."""
-        may_name = self.scope.is_chosen or viewer_of(self.scope.services.catalog).is_writer
+        may_name = self.scope.is_chosen or self.scope.viewer.is_writer
         return first_few(names, _MOST_SUGGESTED) if may_name else f"{len(names):,} of the documents"
 
     def _attachment(self, name: str) -> ScopedDocument | None:

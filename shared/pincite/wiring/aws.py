@@ -17,6 +17,7 @@ from pincite.adapters.readers.inner_pictures import draw_picture
 from pincite.adapters.readers.whole_files import read_file
 from pincite.adapters.unpacking import unpack
 from pincite.errors import ConfigurationError, InvalidRequestError
+from pincite.models.access import Viewer
 from pincite.ports.index import Index
 from pincite.ports.memo import Memo
 from pincite.ports.models import LanguageModel
@@ -28,7 +29,7 @@ from pincite.wiring.providers import Models
 DEFAULT_EMBEDDER = "bedrock:amazon.titan-embed-text-v2:0@1024"
 
 
-def aws_services(settings: Settings) -> Services:
+def aws_services(settings: Settings, viewer: Viewer) -> Services:
     if settings.ocr == "rapidocr":
         raise ConfigurationError("RapidOCR is too large for Lambda: set PINCITE_OCR to textract or off.")
     if settings.layout not in ("geometry", "textract"):
@@ -37,10 +38,11 @@ def aws_services(settings: Settings) -> Services:
         )
     models = Models(settings, in_lambda=True)
     return Services(
+        viewer=viewer,
         settings=settings,
         uploads=S3Files(settings, "uploads_bucket", settings.uploads_prefix),
         files=S3Files(settings, "files_bucket"),
-        catalog=DynamoDbCatalog(settings),
+        whole_catalog=DynamoDbCatalog(settings),
         queue=SqsQueue(settings),
         open_pdf=open_pages,
         read_file=read_file,

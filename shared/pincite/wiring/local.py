@@ -10,6 +10,7 @@ from pincite.adapters.readers.inner_pictures import draw_picture
 from pincite.adapters.readers.whole_files import read_file
 from pincite.adapters.unpacking import unpack
 from pincite.errors import ConfigurationError
+from pincite.models.access import Viewer
 from pincite.ports.index import Index
 from pincite.ports.memo import Memo, once
 from pincite.ports.services import Services
@@ -18,7 +19,7 @@ from pincite.wiring.providers import Models
 from pincite.wiring.vision import local_layout, local_ocr
 
 
-def local_services(settings: Settings) -> Services:
+def local_services(settings: Settings, viewer: Viewer) -> Services:
     home = settings.home.expanduser().absolute()
     settings = settings.model_copy(update={"home": home})
     try:
@@ -34,10 +35,11 @@ def local_services(settings: Settings) -> Services:
 
     models = Models(settings)
     return Services(
+        viewer=viewer,
         settings=settings,
         uploads=FolderFiles(home / UPLOADS),
         files=FolderFiles(home / FILES),
-        catalog=SqliteCatalog(home / CATALOG),
+        whole_catalog=SqliteCatalog(home / CATALOG),
         queue=SqliteQueue(home / QUEUE),
         open_pdf=open_pages,
         read_file=read_file,

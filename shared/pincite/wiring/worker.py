@@ -7,6 +7,7 @@ import threading
 
 from pincite.adapters.embedded.worker import work_forever
 from pincite.adapters.memory import collect_garbage_rarely
+from pincite.models.access import ADMINISTRATOR
 from pincite.settings import Settings
 from pincite.wiring.local import local_services
 
@@ -14,7 +15,7 @@ from pincite.wiring.local import local_services
 def _main() -> None:
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    services = local_services(Settings.model_validate_json(sys.stdin.readline()))
+    services = local_services(Settings.model_validate_json(sys.stdin.readline()), ADMINISTRATOR)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     work_forever(services)
 

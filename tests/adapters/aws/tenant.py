@@ -9,6 +9,7 @@ import httpx
 from pincite import Pincite
 from pincite.errors import BusyError, UnavailableError
 from pincite.ingest.steps import give_up, run_job
+from pincite.models.access import ADMINISTRATOR
 from pincite.wiring.aws import aws_services
 from tests.services.sqs import receive
 
@@ -22,7 +23,7 @@ class Tenant:
         self._deliveries, self._attempts = [], Counter()
 
     def configured(self, **settings):
-        services = aws_services(self.services.settings.model_copy(update=settings))
+        services = aws_services(self.services.settings.model_copy(update=settings), ADMINISTRATOR)
         return Tenant(services, self._ministack, self._opensearch)
 
     def add(self, name, content):

@@ -11,6 +11,7 @@ import pytest
 
 from pincite.adapters.aws.dynamodb_catalog import DynamoDbCatalog
 from pincite.errors import BusyError, ConfigurationError, InvalidRequestError, TooLargeError, UnavailableError
+from pincite.models.access import ADMINISTRATOR
 from pincite.models.jobs import ExtractJob, LinkJob
 from pincite.ports.stores import Item
 from pincite.settings import Settings
@@ -24,7 +25,7 @@ AWKWARD_NAME = "Menü + Preise 100% – 東京.pdf"
 
 @pytest.fixture
 def services(aws_stores):
-    return aws_services(aws_stores)
+    return aws_services(aws_stores, ADMINISTRATOR)
 
 
 def lose_one_reply(relay, meanwhile=lambda: None, *, delivered=True):
@@ -241,7 +242,7 @@ def test_a_missing_table_bucket_or_queue_is_a_fault_of_configuration(aws_stores)
         "files_bucket": "gone",
         "publish_queue_url": aws_stores.publish_queue_url + "x",
     }
-    services = aws_services(aws_stores.model_copy(update=missing))
+    services = aws_services(aws_stores.model_copy(update=missing), ADMINISTRATOR)
 
     for use in (
         lambda: services.catalog.get("p", "k"),
@@ -281,7 +282,7 @@ def test_a_presigned_link_gives_the_file_under_its_own_name(services):
 
 def test_links_are_signed_with_version_4_for_the_regional_host(monkeypatch):
     monkeypatch.delenv("AWS_ENDPOINT_URL")  # signing sends nothing
-    presigner = aws_services(Settings(files_bucket="files")).presigner
+    presigner = aws_services(Settings(files_bucket="files"), ADMINISTRATOR).presigner
 
     url = urlsplit(
         presigner.download_url("a", filename="a.pdf", content_type="application/pdf", expires_in=60)

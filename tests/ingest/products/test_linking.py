@@ -11,6 +11,7 @@ import pytest
 from pincite import Pincite
 from pincite.errors import ConflictError
 from pincite.ingest.products.linking import relink, sweep_products
+from pincite.models.access import ADMINISTRATOR
 from pincite.models.documents import document_id
 from pincite.models.jobs import IntakeJob, LinkJob
 from pincite.records.documents import get_record
@@ -51,7 +52,7 @@ def at_every_step(library, happen):
     """Libraries that are interrupted one step later each time, until one gets through untouched."""
     for nth in count(1):
         catalog = Interrupted(library.services.catalog, nth, happen)
-        yield Pincite(services=replace(library.services, catalog=catalog))
+        yield Pincite(services=replace(library.services, whole_catalog=catalog))
         if catalog.left > 0:
             return
 
@@ -247,6 +248,6 @@ def test_a_list_larger_than_an_item_is_stored_in_sqlite(shop):
 def test_a_list_larger_than_an_item_is_stored_in_dynamodb(shop, aws_stores):
     from pincite.wiring.aws import aws_services
 
-    catalog = aws_services(aws_stores).catalog
+    catalog = aws_services(aws_stores, ADMINISTRATOR).catalog
     catalog.put_many(shop.services.catalog.query("documents"))
-    check_a_list_larger_than_an_item(Pincite(services=replace(shop.services, catalog=catalog)))
+    check_a_list_larger_than_an_item(Pincite(services=replace(shop.services, whole_catalog=catalog)))

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pincite.errors import NotFoundError
-from pincite.models.access import EVERYONE, Viewer
+from pincite.models.access import Viewer
+from pincite.models.versions import RECORDS_PARTITION
 from pincite.ports.stores import Catalog, Item
-from pincite.records.documents import PARTITION as DOCUMENTS
 
 
 @dataclass(frozen=True)
 class RestrictedCatalog:
-    """It has no record of a document that the viewer may not see.
+    """A catalog without the records of the documents that the viewer may not see.
 
-    A document is reached only through its record, so for this viewer there is none.
+    A document is reached only through its record, so for this viewer a hidden one does not exist.
     """
 
     whole: Catalog
@@ -30,7 +30,7 @@ class RestrictedCatalog:
         self, partition: str, prefix: str = "", *, after: str | None = None, limit: int | None = None
     ) -> list[Item]:
         seen: list[Item] = []
-        while True:  # a short page would be taken for the last
+        while True:  # fill the page, since the caller takes a short one for the last
             items = self.whole.query(partition, prefix, after=after, limit=limit)
             seen += filter(self._is_seen, items)
             if not limit or len(items) < limit or len(seen) >= limit:
@@ -38,7 +38,7 @@ class RestrictedCatalog:
             after = items[-1].key
 
     def swap(self, item: Item) -> bool:
-        if self.viewer.closed and item.partition == DOCUMENTS and self.get(DOCUMENTS, item.key) is None:
+        if item.partition == RECORDS_PARTITION and self.get(RECORDS_PARTITION, item.key) is None:
             raise NotFoundError(f"There is no document called {item.key}.")
         return self.whole.swap(item)
 
@@ -52,14 +52,6 @@ class RestrictedCatalog:
         return self.whole.add_to_set(partition, key, member)
 
     def _is_seen(self, item: Item) -> bool:
-        """A tombstone has no name, so it may have been anyone's."""
-        name = item.value["name"] if self.viewer.closed and item.partition == DOCUMENTS else None
+        """A removed document's record has no name to check, so it is hidden too."""
+        name = item.value["name"] if item.partition == RECORDS_PARTITION else None
         return name is None or (name != "" and self.viewer.may_see(name))
-
-
-def viewer_of(catalog: Catalog) -> Viewer:
-    return catalog.viewer if isinstance(catalog, RestrictedCatalog) else EVERYONE
-
-
-def unrestricted(catalog: Catalog) -> Catalog:
-    return catalog.whole if isinstance(catalog, RestrictedCatalog) else catalog
