@@ -82,7 +82,7 @@ def test_wrong_addresses_and_methods_are_problems_too(client):
 
 def test_a_fault_of_ours_shows_and_logs_no_text(stocked, connect, caplog):
     with caplog.at_level(logging.ERROR):
-        reply = connect(variant(stocked, {"catalog": Broken()})).get("/v1/documents")
+        reply = connect(variant(stocked, {"whole_catalog": Broken()})).get("/v1/documents")
     assert (reply.status_code, reply.json()["code"]) == (500, "internal_error")
     assert "RuntimeError" in caplog.text
     assert "RuntimeError: the secret text" not in caplog.text
@@ -90,7 +90,7 @@ def test_a_fault_of_ours_shows_and_logs_no_text(stocked, connect, caplog):
 
 
 def test_health_touches_no_store(stocked, connect):
-    broken = dict.fromkeys(["catalog", "files", "uploads", "queue", "index", "embedder"], Broken())
+    broken = dict.fromkeys(["whole_catalog", "files", "uploads", "queue", "index", "embedder"], Broken())
     assert connect(variant(stocked, broken)).get("/v1/health").json() == {"status": "ok"}
 
 

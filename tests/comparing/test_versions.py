@@ -143,7 +143,7 @@ def test_a_numbered_section_of_a_pdf_holds_the_headings_that_look_like_its_own(l
 
 
 def test_a_long_comparison_comes_whole_through_a_url(library, write, monkeypatch):
-    monkeypatch.setattr("pincite.api.comparing._MOST_BYTES", 3_000)
+    monkeypatch.setattr("pincite.library.verbs._MOST_COMPARISON_BYTES", 3_000)
     for rise in (0, 1):
         library.add(write("prices.csv", "Part,Price\n" + "\n".join(f"VX-{n},{n + rise}" for n in range(12))))
 

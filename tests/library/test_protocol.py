@@ -117,6 +117,14 @@ def test_search_ask_and_check_find_the_same_page(ferry, documents):
     assert ferry.check("Bicycles cost 4 euros.", documents=documents).claims[0].support == "supported"
 
 
+def test_a_wrong_argument_is_named_and_bytes_that_are_not_utf_8_do_no_harm(ferry):
+    with pytest.raises(InvalidRequestError, match=r"^k: .*integer"):
+        ferry.search("bicycles", "many")
+    with pytest.raises(InvalidRequestError, match=r"^references: .*'cited', 'top' or 'all'"):
+        ferry.ask("What do bicycles cost?", references="some")
+    assert ferry.search("bicycles \udce9", 1, queries=["caf\udce9"])[0].page_number == 3
+
+
 def test_a_stream_ends_in_the_answer_and_a_wrong_one_fails_at_its_first_event(ferry):
     first, *_, last = ferry.stream("What do bicycles cost?", references="all")
     wrong = ferry.stream("What do bicycles cost?", documents="nope.pdf")

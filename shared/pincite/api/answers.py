@@ -1,9 +1,10 @@
-"""Chat, search, check, query and the tools."""
+"""The routes of library/verbs.py: one for each entry in `VERBS`, and those of chat and the tools."""
 
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
@@ -13,15 +14,13 @@ from starlette.requests import ClientDisconnect
 from pincite.api.answer_stream import Events, relay
 from pincite.api.callers import MAY_READ, Caller, ReadingCaller, ServedLibrary
 from pincite.api.problems import problem_for
-from pincite.api.shapes import ChatRequest, CheckRequest, QueryRequest, SearchRequest, Sources, ToolRequest
 from pincite.errors import ForbiddenError
+from pincite.library.verbs import VERBS, ChatRequest, ToolRequest, Verb, chat_events, tool_verb
 from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent, Step
-from pincite.models.queries import QueryResult
 from pincite.models.tools import ToolName, ToolReply
 from pincite.ports.services import Services
-from pincite.settings.chat import OFF
 
-router = APIRouter(tags=["answers"], dependencies=[MAY_READ])
+router = APIRouter(dependencies=[MAY_READ])
 _EVENT_STREAM = "text/event-stream"
 _EVENT_NAMES = {StatusEvent: "status", Step: "step", Delta: "delta", Answer: "done"}
 # JSON leaves these raw, and some clients (Python's `splitlines`) would break a line at them.
@@ -30,6 +29,7 @@ _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 @router.post(
     "/chat",
+    tags=["answers"],
     response_model=Answer,
     responses={200: {"content": {_EVENT_STREAM: {"schema": {"type": "string"}}}}},
 )
@@ -41,21 +41,7 @@ async def chat(
     With `Accept: text/event-stream`: `status`, `step` and `delta`, then `done` (the Answer) or `error`.
     """
     _require_choice(caller, body.model, library.services.settings.model)
-    start = partial(
-        library.stream,
-        body.question,
-        documents=body.documents or (),
-        where=body.where,
-        product=body.product,
-        pages=body.pages,
-        references=body.references,
-        model=body.model,
-        conversation_id=body.conversation_id,
-        user=caller.user,
-        brief=body.brief,
-        keep=body.keep,
-    )
-    events = relay(start)
+    events = relay(partial(chat_events, library.services, body, caller.user))
     if _EVENT_STREAM not in request.headers.get("accept", ""):
         return await _whole_answer(events, request)
     # The status is fixed once the body starts. A wrong request fails before its first event.
@@ -67,45 +53,29 @@ async def chat(
     )
 
 
-@router.post("/search")
-def search(body: SearchRequest, library: ServedLibrary, caller: ReadingCaller) -> Sources:
-    """The passages that best match a query, best first."""
-    settings, documents = library.services.settings, body.documents or ()
-    _require_choice(caller, body.model, OFF, settings.rewrite_model or settings.model)
-    return Sources(
-        sources=library.search(
-            body.query,
-            body.k,
-            documents=documents,
-            where=body.where,
-            product=body.product,
-            pages=body.pages,
-            queries=body.queries or (),
-            model=body.model,
-        )
-    )
+def _add_route(verb: Verb[Any, Any]) -> None:
+    # FastAPI learns the body's shape from its annotation, which here is known only at run time.
+    def route(body: verb.request, library: ServedLibrary, caller: ReadingCaller) -> Any:  # type: ignore[name-defined]
+        _require_choice(caller, getattr(body, "model", None), *verb.readers_models(library.settings))
+        return verb.run(library.services, body)
+
+    router.post(
+        f"/{verb.path}",
+        name=verb.path,
+        description=verb.run.__doc__,
+        tags=[verb.tag],
+        response_model=verb.reply,
+    )(route)
 
 
-@router.post("/check")
-def check(body: CheckRequest, library: ServedLibrary, caller: ReadingCaller) -> Answer:
-    """Finds pages for each claim of a text written elsewhere, and says whether they support it."""
-    settings = library.services.settings
-    _require_choice(caller, body.model, OFF, settings.judge_model or settings.model)
-    return library.check(body.text, documents=body.documents or (), where=body.where, model=body.model)
+for _verb in VERBS:
+    _add_route(_verb)
 
 
-@router.post("/query")
-def query(body: QueryRequest, library: ServedLibrary) -> QueryResult:
-    """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
-    return library.query(body.sql, documents=body.documents or (), where=body.where)
-
-
-@router.post("/tools/{name}")
+@router.post("/tools/{name}", tags=["answers"])
 def use_tool(name: ToolName, body: ToolRequest, library: ServedLibrary) -> ToolReply:
     """Uses one of the answering model's tools."""
-    return library.use_tool(
-        name, body.arguments, documents=body.documents, where=body.where, evidence=body.evidence
-    )
+    return tool_verb(name).run(library.services, body)
 
 
 def _require_choice(caller: Caller, model: str | None, *allowed: str) -> None:

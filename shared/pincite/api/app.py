@@ -5,18 +5,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from pincite.api import (
-    access,
-    answers,
-    comparing,
-    documents,
-    page,
-    personal,
-    products,
-    reports,
-    service,
-    transfers,
-)
+from pincite.api import access, answers, documents, page, personal, products, reports, service, transfers
 from pincite.api.callers import Served
 from pincite.api.departures import Departures
 from pincite.api.guard import Guard
@@ -49,7 +38,7 @@ def create_app(library: Pincite) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.served = Served(settings, services.presigner, Tickets(services.clock), library.seen_by)
-    for routes in (access, answers, comparing, documents, transfers, products, personal, reports, service):
+    for routes in (access, answers, documents, transfers, products, personal, reports, service):
         app.include_router(routes.router, prefix="/v1", responses={"default": _PROBLEM})
     app.include_router(page.router)
     handle_errors(app)

@@ -5,15 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Response
 
 from pincite.api.callers import MAY_READ, MAY_WATCH, MAY_WRITE, ServedLibrary
-from pincite.api.shapes import WHERE, Cursor, Limit, OpenedVersion, Password, ReprocessRequest, UpdateRequest
+from pincite.api.shapes import Cursor, Limit, OpenedVersion, Password, ReprocessRequest, UpdateRequest
 from pincite.errors import InvalidRequestError
-from pincite.library.protocol import chosen_embedder
+from pincite.library.verbs import WHERE
 from pincite.models.chunks import Chunk
 from pincite.models.documents import Document, Listing, Status
 from pincite.models.pages import Page
 from pincite.models.queries import ListedRow
 from pincite.models.tables import DataTable
 from pincite.models.views import Excerpt, Outline
+from pincite.records.embedders import chosen_embedder
 
 router = APIRouter(tags=["documents"])
 PageNumber = Annotated[int, Path(ge=1, le=10**9, description="Physical, from 1.")]

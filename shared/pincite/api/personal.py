@@ -3,7 +3,8 @@
 from fastapi import APIRouter
 
 from pincite.api.callers import MAY_WRITE, Caller, ReadingCaller, ServedLibrary, SignedIn
-from pincite.api.shapes import Cursor, Limit, RequestBody
+from pincite.api.shapes import Cursor, Limit
+from pincite.library.verbs import RequestBody
 from pincite.models.conversations import (
     Conversation,
     ConversationSummary,

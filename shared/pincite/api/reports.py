@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from pincite.api.callers import MAY_READ
-from pincite.api.shapes import RequestBody
+from pincite.library.verbs import RequestBody
 from pincite.models.answers import Answer
 from pincite.settings.api import PageUrl
 

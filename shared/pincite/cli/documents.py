@@ -158,7 +158,7 @@ def reprocess(
     as_json: JsonFlag = False,
 ) -> None:
     """Process documents again with the current settings."""
-    from pincite.library.protocol import chosen_embedder
+    from pincite.records.embedders import chosen_embedder
 
     with open_library() as library, progress_bar() as on_progress, chosen_embedder(embedder):
         documents = library.reprocess(document, embedder=embedder, password=password, on_progress=on_progress)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from pincite.errors import InvalidRequestError, TooLargeError
 from pincite.ingest.names import check_name
-from pincite.library.selection import as_list
+from pincite.library.arguments import as_list
 from pincite.models.access import (
     EVERYWHERE,
     GROUP,

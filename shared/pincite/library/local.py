@@ -6,7 +6,7 @@ The code of ingest and of answering is slow to load, so each verb imports the pa
 import builtins
 import dataclasses
 from collections.abc import Collection, Generator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,33 +17,23 @@ from pincite.ingest.names import document_name
 from pincite.ingest.recipes import ingest_embedder
 from pincite.ingest.status import describe, describe_named, follow, list_documents
 from pincite.library.access import change_access, describe_access, seen_rules
-from pincite.library.protocol import (
-    ConfirmPrune,
-    Documents,
-    Library,
-    OnProgress,
-    Submission,
-    Where,
-    final_answer,
-)
-from pincite.library.selection import InputFile, Paths, as_list, given_options
+from pincite.library.adding import Destination, OnProgress
+from pincite.library.arguments import Documents, Paths, RequestT, Where, as_list, given_options
+from pincite.library.protocol import Library, final_answer
 from pincite.library.stored_version import StoredVersion
+from pincite.library.verbs import ChatRequest, ReplyT, Verb, chat_events
 from pincite.models.access import ADMINISTRATOR, ADMINS, AccessReport, Rules, Viewer
 from pincite.models.answers import Answer, ChatEvent, References
-from pincite.models.chunks import Chunk, Source
-from pincite.models.comparisons import Comparison
-from pincite.models.documents import Backup, Check, Document, DocumentOptions, Listing, Status
+from pincite.models.chunks import Chunk
+from pincite.models.documents import Backup, Check, Document, Listing, Status
 from pincite.models.metadata import Value
 from pincite.models.pages import Page
-from pincite.models.queries import ListedRow, QueryResult
+from pincite.models.queries import ListedRow
 from pincite.models.tables import DataTable
-from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.ports.services import Services
 from pincite.records.rules import load_rulebook
-from pincite.search.merging import search_all
-from pincite.search.readiness import readiness_of
-from pincite.search.scope import Scope, documents_among, find_document
+from pincite.search.scope import documents_among, find_document
 from pincite.search.selection import Selection
 from pincite.settings import load_settings
 
@@ -240,58 +230,6 @@ class Pincite(Library):
     def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
         return self.open(document, version).table_rows(table).items
 
-    def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
-        from pincite.querying.running import run_query
-
-        return run_query(Scope(self.services, documents=as_list(documents), where=as_list(where)), sql)
-
-    def compare(
-        self, old: str, new: str | None = None, *, section: str | None = None, figures: bool = False
-    ) -> Comparison:
-        from pincite.comparing.running import compare
-
-        return compare(self.services, old, new, section, figures)
-
-    def use_tool(
-        self,
-        name: ToolName,
-        arguments: Mapping[str, Any],
-        *,
-        documents: Documents = (),
-        where: Where = (),
-        evidence: Mapping[int, PassagePlace] | None = None,
-    ) -> ToolReply:
-        from pincite.toolbox.serving import use_tool
-
-        scope = Scope(self.services, documents=as_list(documents), where=as_list(where))
-        return use_tool(scope, name, arguments, evidence or {})
-
-    def search(
-        self,
-        query: str,
-        k: int = 8,
-        *,
-        documents: Documents = (),
-        where: Where = (),
-        product: str | None = None,
-        pages: str | None = None,
-        queries: Sequence[str] = (),
-        model: str | None = None,
-    ) -> builtins.list[Source]:
-        scope = Scope(
-            self.services, documents=as_list(documents), where=as_list(where), product=product, pages=pages
-        )
-        planner = model or self.settings.rewrite_model
-        if planner and not queries:
-            from pincite.answering.planning.searching import planned_search
-
-            sources = planned_search(scope, query, k, planner)
-        else:
-            sources = search_all(scope, [query, *as_list(queries)], k)
-        if not sources:
-            readiness_of(scope, whole=True).require_index()
-        return sources
-
     def ask(
         self,
         question: str,
@@ -324,57 +262,6 @@ class Pincite(Library):
         )
         return final_answer(events)
 
-    def stream(
-        self,
-        question: str,
-        *,
-        documents: Documents = (),
-        where: Where = (),
-        product: str | None = None,
-        pages: str | None = None,
-        references: References | None = None,
-        model: str | None = None,
-        conversation_id: str | None = None,
-        user: str | None = None,
-        brief: bool = False,
-        keep: bool = True,
-    ) -> Generator[ChatEvent, None, None]:
-        """With a `user`, their preferences apply and the turn is kept in a conversation of theirs."""
-        from pincite.answering.asking import ask
-
-        if conversation_id and user is None:
-            raise InvalidRequestError("A conversation belongs to a user: pass `user` with `conversation_id`.")
-
-        def events() -> Generator[ChatEvent, None, None]:
-            scope = Scope(
-                self.services,
-                documents=as_list(documents),
-                where=as_list(where),
-                product=product,
-                pages=pages,
-            )
-            yield from ask(
-                scope,
-                question,
-                references=references,
-                model=model,
-                conversation_id=conversation_id,
-                user=user,
-                brief=brief,
-                keep=keep,
-            )
-
-        return events()
-
-    def check(
-        self, text: str, *, documents: Documents = (), where: Where = (), model: str | None = None
-    ) -> Answer:
-        from pincite.answering.checking import check_text
-
-        return check_text(
-            Scope(self.services, documents=as_list(documents), where=as_list(where)), text, model
-        )
-
     def diagnose(self) -> builtins.list[Check]:
         from pincite.library.doctor import check_services
 
@@ -391,29 +278,21 @@ class Pincite(Library):
             raise InvalidRequestError("Only a local home is backed up and restored this way.")
         return self._home
 
-    def _has_ocr(self) -> bool:
-        return self.services.ocr is not None
+    def _run(self, verb: Verb[RequestT, ReplyT], request: RequestT) -> ReplyT:
+        return verb.run(self.services, request)
 
-    def _prepare_to_add(self, password: str | None, prune: bool) -> None:
-        ingest_embedder(self.services)
+    def _stream(self, request: ChatRequest, user: str | None) -> Generator[ChatEvent, None, None]:
+        if request.conversation_id and user is None:
+            raise InvalidRequestError("A conversation belongs to a user: pass `user` with `conversation_id`.")
+        return chat_events(self.services, request, user)
 
-    def _source_of(self, name: str) -> str | None:
-        from pincite.ingest.options import source_of
+    def _destination(self, password: str | None) -> Destination:
+        from pincite.library.submitting import LocalDestination
 
-        return source_of(self.services, name)
-
-    def _departed(
-        self, folders: Sequence[Path], found: Sequence[InputFile], confirm: ConfirmPrune | None
-    ) -> builtins.list[str]:
-        from pincite.library.pruning import departed
-
-        return departed(self.services, folders, found, confirm)
-
-    def _prune(self, names: Sequence[str]) -> builtins.list[Document]:
-        removed = self._remove(names, may_return=True) if names else []
-        return [
-            each.model_copy(update={"status": "removed", "error": None, "pending": None}) for each in removed
-        ]
+        ingest_embedder(self.services)  # raises now if the embedder is wrong, and not once for each file
+        return LocalDestination(
+            self.services, password, self._outcomes, partial(self._remove, may_return=True)
+        )
 
     def _remove(self, documents: Sequence[str], *, may_return: bool) -> builtins.list[Document]:
         from pincite.ingest.removal import remove_document
@@ -425,18 +304,6 @@ class Pincite(Library):
         if self.workers:
             self.workers.finish_removing([document.name for document in removed])
         return removed
-
-    def _submit(
-        self, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
-    ) -> Submission:
-        from pincite.library.submitting import submit_file
-
-        return Submission(submit_file(self.services, file, options, replace, password))
-
-    def _finish(
-        self, submissions: Sequence[Submission], on_progress: OnProgress | None
-    ) -> builtins.list[Document]:
-        return self._outcomes([each.name for each in submissions], True, on_progress)
 
     def _outcomes(
         self, names: Sequence[str], wait: bool, on_progress: OnProgress | None

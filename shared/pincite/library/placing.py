@@ -13,7 +13,8 @@ from pathlib import Path
 
 from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_files import file_digest
-from pincite.library.selection import InputFile, encodable
+from pincite.library.arguments import encodable
+from pincite.library.input_files import InputFile
 from pincite.models.access import Rules, audience, is_more_open
 from pincite.models.documents import Document
 

@@ -1,40 +1,30 @@
-"""What a local home and a tenant behind a URL both do. The command line knows no more than this."""
+"""The `Library` interface, which a local home and a tenant behind a URL both have.
+
+A method with a body serves both. An abstract one is written in local.py and in remote/client.py.
+"""
 
 import builtins
-import os
 from abc import abstractmethod
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self, TypedDict, Unpack
 
-from pincite.errors import (
-    ConfigurationError,
-    ConflictError,
-    DocumentError,
-    InvalidRequestError,
-    NotFoundError,
-)
+from pincite.errors import NotFoundError
+from pincite.library import verbs
+from pincite.library.adding import ConfirmPrune, Destination, OnProgress, add_files
+from pincite.library.arguments import Documents, Paths, RequestT, Where, as_list, given_options, make_request
+from pincite.library.input_files import choose_files, usable_ids
 from pincite.library.placing import Placer
 from pincite.library.product_lists import ProductListSource
-from pincite.library.selection import (
-    InputFile,
-    Paths,
-    as_list,
-    choose_files,
-    encodable,
-    folders_among,
-    given_options,
-    usable_ids,
-    with_rivals,
-)
+from pincite.library.verbs import ChatRequest, ReplyT, Verb
 from pincite.models.access import AccessReport, Rules
 from pincite.models.answers import Answer, ChatEvent, References
 from pincite.models.chunks import Chunk, Source, Strategy
 from pincite.models.comparisons import Comparison
 from pincite.models.conversations import FeedbackReport
-from pincite.models.documents import Check, Document, DocumentOptions, Listing, Status
+from pincite.models.documents import Check, Document, Listing, Status
 from pincite.models.metadata import Value
 from pincite.models.pages import Page, Part, SuppliedRegion
 from pincite.models.products import LinkedProduct, Product
@@ -44,13 +34,6 @@ from pincite.models.tabulations import Tabulation
 from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.settings import Settings
-
-OnProgress = Callable[[list[Document]], None]
-ConfirmPrune = Callable[[list[str]], bool]
-Documents = str | Sequence[str] | None
-"""Names, ids and folders (`acme/`). None or empty is the whole library."""
-Where = str | Sequence[str] | None
-"""Conditions on metadata, such as `year>=2022` and `company=Acme|Zenith`, all of which must hold."""
 
 
 class AskOptions(TypedDict, total=False):
@@ -62,17 +45,6 @@ class AskOptions(TypedDict, total=False):
     conversation_id: str | None
     brief: bool
     keep: bool
-
-
-@dataclass(frozen=True)
-class Submission:
-    """A file that has been handed over, and is waited for."""
-
-    name: str
-    sha256: str | None = None
-    after_version: int = 0
-    discover_products: bool = False
-    """Still to be asked for, once it is ready."""
 
 
 class ProductVerbs(Protocol):
@@ -152,32 +124,21 @@ class Library(Protocol):
             discover_products=discover_products,
             metadata=metadata or None,
         )
-        paths = as_list(paths)
-        files = choose_files(paths, products=products, options=options, has_ocr=self._has_ocr())
-        if prune and all(map(os.path.isfile, paths)):
-            raise InvalidRequestError("Pruning needs a folder.")
-        self._prepare_to_add(password, prune)
-        placer = None if copy else Placer(self.list(), self.access(), self._source_of)
-        files = with_rivals(placer.place(files) if placer else files)
-        departed = self._departed(folders_among(paths), files, confirm_prune) if prune else []
-        outcomes: builtins.list[Submission | Document] = []
-        for file in files:
-            try:
-                file.check(self.settings)
-                twin = placer and placer.restricted_twin(file)
-                outcomes.append(
-                    _instead(file, twin) if twin else self._submit(file, options, replace, password)
-                )
-            except (DocumentError, ConflictError, InvalidRequestError, OSError) as error:
-                outcomes.append(file.refused(error))
-        finished = iter(
-            self._finish([each for each in outcomes if isinstance(each, Submission)], on_progress)
+        paths, destination = as_list(paths), self._destination(password)
+        documents = add_files(
+            destination,
+            choose_files(paths, products=products, options=options, has_ocr=destination.has_ocr()),
+            options,
+            limits=self.settings,
+            placer=None if copy else Placer(self.list(), self.access(), destination.source_of),
+            replace=replace,
+            prune_below=paths if prune else (),
+            confirm_prune=confirm_prune,
+            on_progress=on_progress,
         )
-        documents = [next(finished) if isinstance(each, Submission) else each for each in outcomes]
         if products and not documents[0].failure:
             self.products.set(documents[0].id, products)
-        present = {document.name for document in documents}
-        return documents + self._prune([name for name in departed if name not in present])
+        return documents
 
     @abstractmethod
     def upload(self, name: str, content: bytes | Path) -> None:
@@ -281,17 +242,24 @@ class Library(Protocol):
     def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
         """All of them, each with its place."""
 
-    @abstractmethod
     def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
         """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
+        return self._call(verbs.QUERY, sql=sql, documents=documents, where=where)
 
-    @abstractmethod
     def compare(
         self, old: str, new: str | None = None, *, section: str | None = None, figures: bool = False
     ) -> Comparison:
         """What differs. `NAME@3` names a version, and `old` alone is compared with its previous one."""
+        get = partial(self._call, verbs.COMPARE, section=section, figures=figures)
+        whole = get(old=old, new=new)
+        # Later pages name the versions, in case a document is replaced meanwhile.
+        old, new = (f"{each.document_id}@{each.version}" for each in (whole.old, whole.new))
+        while whole.next_cursor:
+            page = get(old=old, new=new, cursor=whole.next_cursor)
+            whole.changes += page.changes
+            whole.next_cursor = page.next_cursor
+        return whole
 
-    @abstractmethod
     def use_tool(
         self,
         name: ToolName,
@@ -302,8 +270,10 @@ class Library(Protocol):
         evidence: Mapping[int, PassagePlace] | None = None,
     ) -> ToolReply:
         """One of the answering model's tools. `evidence` are the passages that `calculate` names."""
+        return self._call(
+            verbs.tool_verb(name), arguments=arguments, documents=documents, where=where, evidence=evidence
+        )
 
-    @abstractmethod
     def search(
         self,
         query: str,
@@ -317,6 +287,17 @@ class Library(Protocol):
         model: str | None = None,
     ) -> builtins.list[Source]:
         """`queries` are further searches, merged with the query's. Without them, `model` plans some."""
+        return self._call(
+            verbs.SEARCH,
+            query=query,
+            k=k,
+            documents=documents,
+            where=where,
+            product=product,
+            pages=pages,
+            queries=queries,
+            model=model,
+        ).sources
 
     def ask(
         self, question: str, paths: Paths = (), *, documents: Documents = (), **options: Unpack[AskOptions]
@@ -324,7 +305,6 @@ class Library(Protocol):
         """The answer. `paths` are added first, and the question is asked of them."""
         return final_answer(self.stream(question, documents=self._with_added(documents, paths), **options))
 
-    @abstractmethod
     def stream(
         self,
         question: str,
@@ -336,13 +316,29 @@ class Library(Protocol):
         references: References | None = None,
         model: str | None = None,
         conversation_id: str | None = None,
+        user: str | None = None,
         brief: bool = False,
         keep: bool = True,
     ) -> Generator[ChatEvent, None, None]:
         """Status events, steps and provisional text, then the Answer. Closing the generator stops the model.
 
-        `brief` also gives the answer in a few words, as `value`. Without `keep`, no conversation has it.
+        `brief` also gives the answer in a few words, as `value`. With a `user`, their preferences apply, and
+        the turn is kept in a conversation of theirs unless `keep` is false.
         """
+        request = make_request(
+            ChatRequest,
+            question=question,
+            documents=documents,
+            where=where,
+            product=product,
+            pages=pages,
+            references=references,
+            model=model,
+            conversation_id=conversation_id,
+            brief=brief,
+            keep=keep,
+        )
+        return self._stream(request, user)
 
     def tabulate(
         self,
@@ -361,14 +357,19 @@ class Library(Protocol):
         """
         from pincite.library.tabulating import tabulate
 
-        named = [self.in_folder(n) if n.endswith("/") else [self.show(n)] for n in as_list(documents)]
-        ids = {document.id for found in named for document in found}
-        scope = [each for each in self.list(where=where) if not named or each.id in ids]
+        ids = set(self._ids_among(documents))
+        scope = [each for each in self.list(where=where) if not ids or each.id in ids]
         return tabulate(
-            self, as_list(questions), scope, by, model, concurrency, on_progress or (lambda *_: None)
+            as_list(questions),
+            scope,
+            by,
+            ask=partial(self.ask, model=model, brief=True, keep=False),
+            list_products=self.products.list,
+            limits=self.settings,
+            concurrency=concurrency,
+            on_progress=on_progress or (lambda *_: None),
         )
 
-    @abstractmethod
     def check(
         self, text: str, *, documents: Documents = (), where: Where = (), model: str | None = None
     ) -> Answer:
@@ -376,6 +377,7 @@ class Library(Protocol):
 
         `model` judges their meaning, in place of the one that is set; "off" compares words alone.
         """
+        return self._call(verbs.CHECK, text=text, documents=documents, where=where, model=model)
 
     @abstractmethod
     def diagnose(self) -> builtins.list[Check]:
@@ -390,56 +392,23 @@ class Library(Protocol):
     def _with_added(self, documents: Documents, paths: Paths) -> builtins.list[str]:
         return as_list(documents) + (usable_ids(self.add(paths)) if paths else [])
 
-    def _has_ocr(self) -> bool:
-        """A tenant is taken to have it."""
-        return True
+    def _ids_among(self, documents: Documents) -> builtins.list[str]:
+        """Each id once. Raises NotFoundError for a name or a folder that stands for no document."""
+        named = (self.in_folder(n) if n.endswith("/") else [self.show(n)] for n in as_list(documents))
+        return list(dict.fromkeys(document.id for found in named for document in found))
+
+    def _call(self, verb: Verb[RequestT, ReplyT], **fields: object) -> ReplyT:
+        return self._run(verb, make_request(verb.request, **fields))
 
     @abstractmethod
-    def _prepare_to_add(self, password: str | None, prune: bool) -> None:
-        """Raises for what would stop every file."""
-
-    def _source_of(self, name: str) -> str | None:
-        """The path that it was added from, which a tenant does not tell."""
-        return None
-
-    def _departed(
-        self, folders: Sequence[Path], found: Sequence[InputFile], confirm: ConfirmPrune | None
-    ) -> builtins.list[str]:
-        """The documents that were added from those folders, and whose files are no longer there."""
-        return []
-
-    def _prune(self, names: Sequence[str]) -> builtins.list[Document]:
-        """Removes what `_departed` found."""
-        return []
+    def _run(self, verb: Verb[RequestT, ReplyT], request: RequestT) -> ReplyT: ...
 
     @abstractmethod
-    def _submit(
-        self, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
-    ) -> Submission: ...
+    def _stream(self, request: ChatRequest, user: str | None) -> Generator[ChatEvent, None, None]: ...
 
     @abstractmethod
-    def _finish(
-        self, submissions: Sequence[Submission], on_progress: OnProgress | None
-    ) -> builtins.list[Document]:
-        """Waits until each is ready or has failed."""
-
-
-def _instead(file: InputFile, twin: Document) -> Document:
-    warning = (
-        f"{file.path} has the same content, and was not added: --copy opens it to others as {file.name}."
-    )
-    return twin.model_copy(update={"warnings": [*twin.warnings, encodable(warning)]})
-
-
-@contextmanager
-def chosen_embedder(embedder: str | None) -> Iterator[None]:
-    """If the caller named an embedder that cannot be used, the call is wrong, not the installation."""
-    try:
-        yield
-    except ConfigurationError as error:
-        if embedder and type(error) is ConfigurationError:
-            raise InvalidRequestError(str(error)) from error
-        raise
+    def _destination(self, password: str | None) -> Destination:
+        """Raises for a fault that would stop every file."""
 
 
 def final_answer(events: Generator[ChatEvent, None, None]) -> Answer:

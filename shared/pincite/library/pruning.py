@@ -7,8 +7,9 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from pincite.ingest.options import source_of
-from pincite.library.protocol import ConfirmPrune
-from pincite.library.selection import InputFile, encodable
+from pincite.library.adding import ConfirmPrune
+from pincite.library.arguments import encodable
+from pincite.library.input_files import InputFile
 from pincite.ports.services import Services
 from pincite.records.documents import all_records
 

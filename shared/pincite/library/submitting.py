@@ -2,6 +2,8 @@
 
 import filecmp
 import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from pincite.errors import ConflictError, NotFoundError
@@ -13,8 +15,10 @@ from pincite.ingest.spellings import stored_name
 from pincite.ingest.steps import read_with_password
 from pincite.ingest.updating import note_addition
 from pincite.ingest.upload_files import check_length, file_digest
-from pincite.library.selection import InputFile
-from pincite.models.documents import Addition, DocumentOptions, document_id
+from pincite.library.adding import ConfirmPrune, Destination, OnProgress, Submission
+from pincite.library.input_files import InputFile
+from pincite.library.pruning import departed
+from pincite.models.documents import Addition, Document, DocumentOptions, document_id
 from pincite.models.jobs import IntakeJob
 from pincite.ports.services import Services
 from pincite.records.documents import get_record
@@ -31,18 +35,45 @@ def store_upload(services: Services, name: str, content: bytes | Path) -> None:
     services.queue.send([IntakeJob(name=name, retry=True)])
 
 
-def submit_file(
-    services: Services, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
-) -> str:
-    """Returns its document's name."""
-    services.viewer.require_place(file.name)
-    file = InputFile(stored_name(services.catalog, file.name), file.path)
-    _store(services, file, options, replace)
-    if password:
-        read_with_password(services, file.name, password)
-    else:
-        services.queue.send([IntakeJob(name=file.name, retry=True)])
-    return file.name
+@dataclass
+class LocalDestination(Destination):
+    services: Services
+    password: str | None
+    outcomes: Callable[[Sequence[str], bool, OnProgress | None], list[Document]]
+    remove: Callable[[Sequence[str]], list[Document]]
+
+    def has_ocr(self) -> bool:
+        return self.services.ocr is not None
+
+    def submit(self, file: InputFile, options: DocumentOptions, replace: bool) -> Submission:
+        services = self.services
+        services.viewer.require_place(file.name)
+        file = InputFile(stored_name(services.catalog, file.name), file.path)
+        _store(services, file, options, replace)
+        if self.password:
+            read_with_password(services, file.name, self.password)
+        else:
+            services.queue.send([IntakeJob(name=file.name, retry=True)])
+        return Submission(file.name)
+
+    def finish(
+        self, submissions: Sequence[Submission], options: DocumentOptions, on_progress: OnProgress | None
+    ) -> list[Document]:
+        return self.outcomes([each.name for each in submissions], True, on_progress)
+
+    def source_of(self, name: str) -> str | None:
+        return source_of(self.services, name)
+
+    def departed(
+        self, folders: Sequence[Path], found: Sequence[InputFile], confirm: ConfirmPrune | None
+    ) -> list[str]:
+        return departed(self.services, folders, found, confirm)
+
+    def prune(self, names: Sequence[str]) -> list[Document]:
+        removed = self.remove(names) if names else []
+        return [
+            each.model_copy(update={"status": "removed", "error": None, "pending": None}) for each in removed
+        ]
 
 
 def _store(services: Services, file: InputFile, options: DocumentOptions, replace: bool) -> None:

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pincite.errors import ConfigurationError, InvalidRequestError, NotFoundError
+from pincite.models.answers import Answer
 from pincite.models.documents import Document
+from pincite.models.products import Product
 from pincite.models.tabulations import TabulatedCell, TabulatedRow, Tabulation
 from pincite.reports.wording import FAILED, NO_ANSWER, verdict_on
 from pincite.search.retrieval import checked_text
 from pincite.settings.chat import EXTRACTIVE
-
-if TYPE_CHECKING:
-    from pincite.library.protocol import Library
+from pincite.settings.limits import Limits
 
 _USUAL_AT_ONCE, _MOST_AT_ONCE = 4, 32
 
@@ -28,25 +28,30 @@ class _Subject(NamedTuple):
 
 
 def tabulate(
-    library: "Library",
     questions: Sequence[str],
     documents: Sequence[Document],
     by: Literal["document", "product"],
-    model: str | None,
+    *,
+    ask: Callable[..., Answer],
+    list_products: Callable[[str | None], list[Product]],
+    limits: Limits,
     concurrency: int | None,
     on_progress: Callable[[int, int], None],
 ) -> Tabulation:
-    asked = [checked_text(each, "A question", library.settings.max_question_characters) for each in questions]
+    """`ask` is the library's, with the model and the other options already given."""
+    asked = [checked_text(each, "A question", limits.max_question_characters) for each in questions]
     if not asked:
         raise InvalidRequestError("A table takes at least one question.")
     if by not in ("document", "product"):
         raise InvalidRequestError("A table's rows are by document or by product.")
     if concurrency is not None and not 1 <= concurrency <= _MOST_AT_ONCE:
         raise InvalidRequestError(f"Between 1 and {_MOST_AT_ONCE} questions can be asked at once.")
-    subjects = _products(library, documents) if by == "product" else [_Subject(d.name, d) for d in documents]
+    subjects = (
+        _products(list_products, documents) if by == "product" else [_Subject(d.name, d) for d in documents]
+    )
     if not subjects:
         raise NotFoundError(f"There is no {by} to ask about.")
-    tasks = [partial(_cell, library, each, question, model) for each in subjects for question in asked]
+    tasks = [partial(_cell, ask, each, question) for each in subjects for question in asked]
     ready = (at * len(asked) for at, each in enumerate(subjects) if each.document.status == "ready")
     cells = iter(_run(tasks, next(ready, 0), concurrency, on_progress))
     rows = [
@@ -90,9 +95,11 @@ def _outcome(
         return TabulatedCell(verdict=FAILED, error=str(error) or type(error).__name__)
 
 
-def _products(library: "Library", documents: Sequence[Document]) -> list[_Subject]:
+def _products(
+    list_products: Callable[[str | None], list[Product]], documents: Sequence[Document]
+) -> list[_Subject]:
     by_id = {each.id: each for each in documents}
-    listed = library.products.list(documents[0].id if len(documents) == 1 else None)
+    listed = list_products(documents[0].id if len(documents) == 1 else None)
     owners = Counter((each.document_id, page) for each in listed for page in each.pages)
     return [
         _Subject(p.name, by_id[p.document_id], p.id, all(owners[p.document_id, page] > 1 for page in p.pages))
@@ -101,16 +108,14 @@ def _products(library: "Library", documents: Sequence[Document]) -> list[_Subjec
     ]
 
 
-def _cell(library: "Library", subject: _Subject, question: str, model: str | None) -> TabulatedCell:
+def _cell(ask: Callable[..., Answer], subject: _Subject, question: str) -> TabulatedCell:
     document = subject.document
     if document.status != "ready":
         return TabulatedCell(
             verdict=FAILED, error=document.failure or f"{document.name} is still being processed."
         )
     question = f"{subject.name}: {question}" if subject.is_named else question
-    answer = library.ask(
-        question, documents=document.id, product=subject.product_id, model=model, brief=True, keep=False
-    )
+    answer = ask(question, documents=document.id, product=subject.product_id)
     return TabulatedCell(
         value=answer.value, verdict=verdict_on(answer) if answer.value else NO_ANSWER, answer=answer
     )

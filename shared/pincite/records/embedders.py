@@ -1,8 +1,10 @@
 """Which embedder's index answers searches, and which one is being built to replace it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pincite.errors import EmbedderMismatchError
+from pincite.errors import ConfigurationError, EmbedderMismatchError, InvalidRequestError
 from pincite.ports.models import Embedder
 from pincite.ports.services import Services
 from pincite.ports.stores import Catalog, Item
@@ -56,3 +58,14 @@ def search_embedder(services: Services) -> Embedder:
         return services.embedder(initial_name(services))
     require_match(services, state)
     return services.embedder(state.active)
+
+
+@contextmanager
+def chosen_embedder(embedder: str | None) -> Iterator[None]:
+    """If the caller named an embedder that cannot be used, the call is wrong, not the installation."""
+    try:
+        yield
+    except ConfigurationError as error:
+        if embedder and type(error) is ConfigurationError:
+            raise InvalidRequestError(str(error)) from error
+        raise

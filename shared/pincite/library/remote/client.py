@@ -15,23 +15,23 @@ from pincite.errors import (
     UnavailableError,
 )
 from pincite.ingest.names import document_name
+from pincite.library.adding import Destination, OnProgress, Submission
+from pincite.library.arguments import RequestT, Where, as_list, given_options
 from pincite.library.product_lists import ProductListSource, content_or_rows
-from pincite.library.protocol import Documents, Library, OnProgress, Submission, Where
+from pincite.library.protocol import Library
 from pincite.library.remote.http import HttpClient, M, error_for
-from pincite.library.remote.uploading import send_file, wait_for
-from pincite.library.selection import InputFile, as_list, given_options
+from pincite.library.remote.uploading import RemoteDestination, wait_for
+from pincite.library.verbs import ChatRequest, ReplyT, Verb
 from pincite.models.access import AccessReport, Rules
-from pincite.models.answers import Answer, ChatEvent, Delta, References, StatusEvent, Step
-from pincite.models.chunks import Chunk, Source
-from pincite.models.comparisons import Comparison
+from pincite.models.answers import Answer, ChatEvent, Delta, StatusEvent, Step
+from pincite.models.chunks import Chunk
 from pincite.models.conversations import FeedbackReport
-from pincite.models.documents import Check, Document, DocumentOptions, Listing, Status
+from pincite.models.documents import Check, Document, Listing, Status
 from pincite.models.metadata import Value
 from pincite.models.pages import Page
 from pincite.models.products import LinkedProduct, Product
-from pincite.models.queries import ListedRow, QueryResult
+from pincite.models.queries import ListedRow
 from pincite.models.tables import DataTable
-from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.records.documents import possible_ids
 from pincite.settings import load_settings
@@ -96,9 +96,7 @@ class RemotePincite(Library):
         return self._http.one(AccessReport, "GET", "/access/report")
 
     def remove_many(self, documents: Sequence[str]) -> builtins.list[Document]:
-        named = (self.in_folder(n) if n.endswith("/") else [self.show(n)] for n in as_list(documents))
-        ids = dict.fromkeys(document.id for found in named for document in found)
-        return [self._http.one(Document, "DELETE", f"/documents/{id}") for id in ids]
+        return [self._http.one(Document, "DELETE", f"/documents/{id}") for id in self._ids_among(documents)]
 
     def reprocess(
         self,
@@ -174,81 +172,16 @@ class RemotePincite(Library):
     def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
         return self._of_version(ListedRow, f"tables/{quote(table, safe='')}/rows", document, version)
 
-    def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
-        body = {"sql": sql, "documents": as_list(documents), "where": as_list(where)}
-        return self._http.one(QueryResult, "POST", "/query", json=body)
+    def diagnose(self) -> builtins.list[Check]:
+        return self._http.items(Check, "GET", "/doctor")
 
-    def compare(
-        self, old: str, new: str | None = None, *, section: str | None = None, figures: bool = False
-    ) -> Comparison:
-        body = {"old": old, "new": new, "section": section, "figures": figures}
-        whole = self._http.one(Comparison, "POST", "/compare", json=body)
-        body["old"], body["new"] = (f"{each.document_id}@{each.version}" for each in (whole.old, whole.new))
-        while cursor := whole.next_cursor:
-            page = self._http.one(Comparison, "POST", "/compare", json=body | {"cursor": cursor})
-            whole.changes += page.changes
-            whole.next_cursor = page.next_cursor
-        return whole
+    def _run(self, verb: Verb[RequestT, ReplyT], request: RequestT) -> ReplyT:
+        return self._http.one(verb.reply, "POST", f"/{verb.path}", json=request.model_dump())
 
-    def use_tool(
-        self,
-        name: ToolName,
-        arguments: Mapping[str, Any],
-        *,
-        documents: Documents = (),
-        where: Where = (),
-        evidence: Mapping[int, PassagePlace] | None = None,
-    ) -> ToolReply:
-        body: dict[str, Any] = {
-            "arguments": dict(arguments),
-            "documents": as_list(documents),
-            "where": as_list(where),
-        }
-        body["evidence"] = {number: each.model_dump() for number, each in (evidence or {}).items()}
-        return self._http.one(ToolReply, "POST", f"/tools/{_segment(name)}", json=body)
-
-    def search(
-        self,
-        query: str,
-        k: int = 8,
-        *,
-        documents: Documents = (),
-        where: Where = (),
-        product: str | None = None,
-        pages: str | None = None,
-        queries: Sequence[str] = (),
-        model: str | None = None,
-    ) -> builtins.list[Source]:
-        body = {"query": query, "k": k, "documents": as_list(documents), "product": product, "pages": pages}
-        body |= {"where": as_list(where), "queries": as_list(queries), "model": model}
-        return [Source.model_validate(s) for s in self._http.json("POST", "/search", json=body)["sources"]]
-
-    def stream(
-        self,
-        question: str,
-        *,
-        documents: Documents = (),
-        where: Where = (),
-        product: str | None = None,
-        pages: str | None = None,
-        references: References | None = None,
-        model: str | None = None,
-        conversation_id: str | None = None,
-        brief: bool = False,
-        keep: bool = True,
-    ) -> Generator[ChatEvent, None, None]:
-        body = {
-            "question": question,
-            "documents": as_list(documents),
-            "product": product,
-            "pages": pages,
-            "references": references,
-            "model": model,
-            "conversation_id": conversation_id,
-            "where": as_list(where),
-            "brief": brief,
-            "keep": keep,
-        }
+    def _stream(self, request: ChatRequest, user: str | None) -> Generator[ChatEvent, None, None]:
+        if user is not None:
+            raise InvalidRequestError("A tenant knows its caller by their token: leave out `user`.")
+        body = request.model_dump()
         with self._http.open("POST", "/chat", json=body, headers={"Accept": "text/event-stream"}) as response:
             for event in EventSource(response).iter_sse():
                 if event.event == "error":
@@ -259,14 +192,9 @@ class RemotePincite(Library):
                     return
         raise UnavailableError("The connection ended before the answer was complete.")
 
-    def check(
-        self, text: str, *, documents: Documents = (), where: Where = (), model: str | None = None
-    ) -> Answer:
-        body = {"text": text, "documents": as_list(documents), "where": as_list(where), "model": model}
-        return self._http.one(Answer, "POST", "/check", json=body)
-
-    def diagnose(self) -> builtins.list[Check]:
-        return self._http.items(Check, "GET", "/doctor")
+    def _destination(self, password: str | None) -> Destination:
+        _refuse(password)
+        return RemoteDestination(self._http)
 
     def _part(self, model: type[M], part: str, document: str, version: int | None) -> M:
         params = {"version": version}
@@ -283,27 +211,6 @@ class RemotePincite(Library):
         # Asked for by number, every page of the list is of the same version.
         found = self.show(document)
         return read(found.id, found.version if found.status == "ready" else None)
-
-    def _prepare_to_add(self, password: str | None, prune: bool) -> None:
-        _refuse(password)
-        if prune:
-            raise InvalidRequestError(
-                "A tenant does not know where its files came from, so it cannot prune: use `pincite remove`."
-            )
-
-    def _submit(
-        self, file: InputFile, options: DocumentOptions, replace: bool, password: str | None
-    ) -> Submission:
-        return send_file(self._http, file, options, replace)
-
-    def _finish(
-        self, submissions: Sequence[Submission], on_progress: OnProgress | None
-    ) -> builtins.list[Document]:
-        documents = wait_for(self._http, submissions, on_progress)
-        for submission, document in zip(submissions, documents, strict=True):
-            if submission.discover_products and not document.failure:
-                self.products.discover(document.id)
-        return documents
 
 
 class RemoteProducts:

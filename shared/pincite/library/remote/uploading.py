@@ -7,9 +7,9 @@ from contextlib import suppress
 from pincite.errors import ConflictError, NotFoundError, UnavailableError
 from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_files import file_digest
-from pincite.library.protocol import OnProgress, Submission
+from pincite.library.adding import Destination, OnProgress, Submission
+from pincite.library.input_files import InputFile
 from pincite.library.remote.http import HttpClient
-from pincite.library.selection import InputFile
 from pincite.models.documents import Addition, Document, DocumentOptions, document_id
 from pincite.records.documents import spellings
 
@@ -19,25 +19,44 @@ _WORTH_A_LISTING = 20
 _NEED_NO_READING = {"discover_products", "metadata"}
 
 
-def send_file(http: HttpClient, file: InputFile, options: DocumentOptions, replace: bool) -> Submission:
-    digest, before = file_digest(file.path), _current(http, file.name)
-    name, newest = before.name if before else file.name, before and (before.pending or before)
-    same = newest is not None and newest.sha256 == digest
-    is_meant = same or replace or (before and (before.sha256 == digest or file.is_from(before.source)))
-    if before and before.status != "failed" and not is_meant:
-        raise ConflictError(f"{name} is already the name of a different file: use --replace.")
-    for suffix, path in (sidecars := file.sidecars()).items():
-        http.upload(name + suffix, path)
-    source = mark_of(file.source)
-    addition = Addition(
-        name=name, options=options, source=source, sidecars=[*sidecars], sha256=digest, is_changed=not same
-    )
-    http.json("POST", "/additions", json=addition.model_dump(mode="json", exclude_unset=True))
-    if not same:
-        http.upload(name, file.path)
-    elif before and (before.failure or options.model_fields_set - _NEED_NO_READING):
-        http.json("POST", f"/documents/{before.id}/reprocess")
-    return Submission(name, digest, newest.version if newest else 0, options.discover_products)
+class RemoteDestination(Destination):
+    def __init__(self, http: HttpClient) -> None:
+        self._http = http
+
+    def submit(self, file: InputFile, options: DocumentOptions, replace: bool) -> Submission:
+        http = self._http
+        digest, before = file_digest(file.path), _current(http, file.name)
+        name, newest = before.name if before else file.name, before and (before.pending or before)
+        same = newest is not None and newest.sha256 == digest
+        is_meant = same or replace or (before and (before.sha256 == digest or file.is_from(before.source)))
+        if before and before.status != "failed" and not is_meant:
+            raise ConflictError(f"{name} is already the name of a different file: use --replace.")
+        for suffix, path in (sidecars := file.sidecars()).items():
+            http.upload(name + suffix, path)
+        source = mark_of(file.source)
+        addition = Addition(
+            name=name,
+            options=options,
+            source=source,
+            sidecars=[*sidecars],
+            sha256=digest,
+            is_changed=not same,
+        )
+        http.json("POST", "/additions", json=addition.model_dump(mode="json", exclude_unset=True))
+        if not same:
+            http.upload(name, file.path)
+        elif before and (before.failure or options.model_fields_set - _NEED_NO_READING):
+            http.json("POST", f"/documents/{before.id}/reprocess")
+        return Submission(name, digest, newest.version if newest else 0)
+
+    def finish(
+        self, submissions: Sequence[Submission], options: DocumentOptions, on_progress: OnProgress | None
+    ) -> list[Document]:
+        documents = wait_for(self._http, submissions, on_progress)
+        for document in documents:
+            if options.discover_products and not document.failure:
+                self._http.json("POST", f"/documents/{document.id}/products/discover")
+        return documents
 
 
 def wait_for(

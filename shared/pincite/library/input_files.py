@@ -6,25 +6,20 @@ import logging
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-from pydantic import ValidationError
 
 from pincite.errors import ConflictError, DocumentError, InvalidRequestError
 from pincite.ingest.names import OPTIONS_SUFFIX, USERS_SUFFIXES, check_name, document_name
 from pincite.ingest.sidecars import PARSERS, parse_options
 from pincite.ingest.sources import mark_of
 from pincite.ingest.upload_files import check_length, check_size
+from pincite.library.arguments import Paths, as_list, encodable
 from pincite.library.product_lists import content_or_rows
 from pincite.models.documents import Document, DocumentOptions
-from pincite.models.metadata import require_iso_dates
-from pincite.models.problems import first_problem
 from pincite.reading.file_formats import READABLE, format_of, require_format, why_unread
 from pincite.settings.limits import Limits
-
-Paths = str | Path | Iterable[str | Path]
 
 _logger = logging.getLogger("pincite")
 _MOST_NAMED = 50
@@ -90,20 +85,6 @@ class InputFile:
         reason = f"{self.path} could not be added: {error.strerror}." if isinstance(error, OSError) else error
         name, sentence = encodable(self.name), encodable(reason)
         return Document.refused(name, sentence)
-
-
-def as_list(value: Paths | None) -> list[str]:
-    return [str(value)] if isinstance(value, str | Path) else list(map(str, value or ()))
-
-
-def given_options(**options: object) -> DocumentOptions:
-    """The options of one call. Those that are None or False were not given."""
-    try:
-        given = DocumentOptions.model_validate({k: v for k, v in options.items() if v not in (None, False)})
-    except ValidationError as error:
-        raise InvalidRequestError(": ".join(first_problem(error)) + ".") from error
-    require_iso_dates(given.metadata)
-    return given
 
 
 def choose_files(
@@ -186,8 +167,3 @@ def _below(folder: Path, has_ocr: bool) -> list[InputFile]:
 def _composed(name: str) -> str:
     """As the name is typed: macOS may list "ü" as two characters."""
     return unicodedata.normalize("NFC", name)
-
-
-def encodable(text: object) -> str:
-    """A path may hold bytes that are not UTF-8."""
-    return str(text).encode(errors="replace").decode()
