@@ -100,7 +100,7 @@ def measure_scale() -> None:
                 gc.collect()
                 started = time.process_time()
                 links = link_products(products, chunks, library.services.settings.max_links)
-                ProductItems(library.services.catalog, "made", 1).save_edition(products, links, chunk_count)
+                ProductItems(library.services.catalog, "made", 1).save_link_set(products, links, chunk_count)
                 timings.append(time.process_time() - started)
         seconds, count = min(timings), sum(run.stop - run.first for runs in links for run in runs)
         first = first or seconds

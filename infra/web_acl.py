@@ -24,12 +24,12 @@ _GROUPS = {
     ],
 }
 _WINDOW_SECONDS = 300
-_ONE_ADDRESSES_SHARE = 1 / 2
+_SHARE_PER_ADDRESS = 1 / 2
 """Of the gateway's throttle. A whole office may be one address."""
 
 
 def protect(parent: Construct, tenant: Tenant, stage: apigateway.Stage) -> None:
-    limit = int(tenant.limits.requests_per_second * _WINDOW_SECONDS * _ONE_ADDRESSES_SHARE)
+    limit = int(tenant.limits.requests_per_second * _WINDOW_SECONDS * _SHARE_PER_ADDRESS)
     rate = Acl.RateBasedStatementProperty(
         aggregate_key_type="IP", limit=limit, evaluation_window_sec=_WINDOW_SECONDS
     )

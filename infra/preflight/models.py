@@ -5,7 +5,7 @@ from infra.preflight.findings import RETRY_SECONDS, CautionError, ask
 from infra.tenants import Tenant
 from pincite.adapters.aws.bedrock_profiles import without_profile
 from pincite.errors import BusyError, ConfigurationError, PinciteError
-from pincite.library.model_probes import hear_from, probe_layout, probe_ocr
+from pincite.library.model_probes import probe_language_model, probe_layout, probe_ocr
 from pincite.models.access import ADMINISTRATOR
 from pincite.ports.services import Services
 from pincite.wiring.aws import aws_services
@@ -17,7 +17,7 @@ def access(tenant: Tenant, model: Model) -> str:
     services = _services(tenant, bedrock_region=model.region, rerank_region=model.region)
     try:
         if model.kind == "language":
-            hear_from(services, model.name)
+            probe_language_model(services, model.name)
         elif model.kind == "embedding":
             services.embedder(model.name).embed_query("ready")
         elif services.reranker:

@@ -101,7 +101,7 @@ def test_the_page_may_load_nothing_from_another_site(client):
     assert {s for s in sources if not s.startswith("'sha256-")} == {"'none'", "'self'", "blob:", "'script'"}
 
 
-def test_static_files_are_kept_by_edition_and_always_have_a_body(client):
+def test_static_files_are_kept_by_their_hash_and_always_have_a_body(client):
     script = re.search(r'src="(static/\w+/main\.js)"', client.get("/").text)[1]
     reply = client.get(f"/{script}", headers={"If-None-Match": "*"})
     assert (reply.status_code, reply.headers["content-type"]) == (200, "text/javascript; charset=utf-8")

@@ -10,7 +10,7 @@ from pincite.adapters.aws.bedrock_model import BedrockModel
 from pincite.adapters.openai.language_model import OpenAiModel
 from pincite.answering.waiting import stream_in_time
 from pincite.errors import BusyError, ConfigurationError, ModelError, UnavailableError
-from pincite.library.model_probes import hear_from
+from pincite.library.model_probes import probe_language_model
 from pincite.ports.models import (
     Finish,
     Message,
@@ -152,11 +152,11 @@ def test_a_model_that_thinks_in_silence_is_not_taken_for_dead(side):
 def test_the_doctor_wants_more_than_an_opened_stream(side):
     services = SimpleNamespace(language_model=lambda _: side.model)
     side.say("Ready.")
-    assert hear_from(services, "it") == "it replies."
+    assert probe_language_model(services, "it") == "it replies."
 
     side.say("")
     with pytest.raises(ModelError, match="empty reply"):
-        hear_from(services, "it")
+        probe_language_model(services, "it")
 
 
 def test_silence_past_the_timeout_is_an_error_and_not_waited_out(side):

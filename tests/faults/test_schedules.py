@@ -9,8 +9,8 @@ import pytest
 
 from pincite.ingest.steps import run_job
 from pincite.models.jobs import IntakeJob
-from pincite.records.directory import read_directory
 from pincite.records.documents import all_records
+from pincite.records.summaries import read_summaries
 from tests.faults.damaging import DAMAGES, DamagingSchedule
 from tests.faults.schedules import PAGE_COUNTS, Schedule
 from tests.support.pdfs import text_pdf
@@ -108,16 +108,16 @@ def check_stores(schedule, items, chunks):
     assert not [key for key in keys if "scratch" in key]
     assert not [record for record in records if record.retired]
 
-    editions = {record.id: record.products.numbers for record in records}
+    link_sets = {record.id: record.products.numbers for record in records}
     for record in records:
-        assert {(record.id, edition.version) for edition in record.products.editions} <= set(live)
+        assert {(record.id, link_set.version) for link_set in record.products.link_sets} <= set(live)
     for partition, key in items:
         if partition.startswith("products#"):
-            assert int(key.partition("#")[0]) in editions[partition.partition("#")[2]]
+            assert int(key.partition("#")[0]) in link_sets[partition.partition("#")[2]]
         elif partition == "catalogues":
-            assert int(key.partition("#")[2]) in editions[key.partition("#")[0]]
+            assert int(key.partition("#")[2]) in link_sets[key.partition("#")[0]]
         else:
             assert partition in ("documents", "directory", "tenant")
-    listed = {entry.id: entry.versions for entry in read_directory(schedule.plain)}
+    listed = {entry.id: entry.versions for entry in read_summaries(schedule.plain)}
     assert listed.keys() == {document.id for document in documents.values()}
     assert all(number in listed[id] for id, number in live)

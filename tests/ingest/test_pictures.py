@@ -18,8 +18,8 @@ from pptx.util import Inches
 
 from pincite import Pincite
 from pincite.errors import BusyError, DocumentError
-from pincite.ingest.page_looks import PageLooks
 from pincite.ingest.pictures import read_with_pictures
+from pincite.ingest.vision_cache import VisionCache
 from pincite.reading.warnings import about_omissions
 from pincite.records.version_files import VersionFiles
 from tests.support.formats import open_document, open_frame, open_slide, stored
@@ -48,7 +48,7 @@ def read(services, write):
     def read(name, content, ocr=None, seconds=300, version=None, **limits):
         own = replace(services, ocr=ocr, settings=services.settings.model_copy(update=limits))
         files = VersionFiles(own.files, "a", version or next(_VERSIONS))
-        return read_with_pictures(own, files, write(name, content), name, PageLooks(own, files, seconds))
+        return read_with_pictures(own, files, write(name, content), name, VisionCache(own, files, seconds))
 
     return read
 

@@ -104,7 +104,7 @@ def test_a_route_gets_a_library_only_by_naming_groups(company):
 def test_only_these_modules_can_pass_over_the_callers_rights():
     root, bypass = (
         Path(pincite.__file__).parent,
-        re.compile(r"\b(ADMINISTRATOR|whole_catalog|read_whole_directory)\b"),
+        re.compile(r"\b(ADMINISTRATOR|whole_catalog|read_all_summaries)\b"),
     )
 
     assert {
@@ -114,7 +114,7 @@ def test_only_these_modules_can_pass_over_the_callers_rights():
         "library/local.py",
         "models/access.py",
         "ports/services.py",
-        "records/directory.py",
+        "records/summaries.py",
         "search/scope.py",
         "wiring/aws.py",
         "wiring/local.py",

@@ -150,7 +150,7 @@ def test_a_filter_applies_before_the_top_k_and_lists_no_records(library, monkeyp
     catalog.close()
 
 
-def test_the_sweep_mends_what_a_killed_writer_left_out_of_the_directory(library, write):
+def test_the_sweep_mends_what_a_killed_writer_left_out_of_the_summaries(library, write):
     (document,) = library.add(write("a.txt", "Ants."), metadata={"year": 2021})
     item = library.services.catalog.get(PARTITION, document.id)
     library.services.catalog.swap(

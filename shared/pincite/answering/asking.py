@@ -23,8 +23,8 @@ from pincite.records.answer_tally import tally_answer
 from pincite.search.readiness import Readiness, readiness_of
 from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
+from pincite.settings.budget import budget_for
 from pincite.settings.chat import EXTRACTIVE
-from pincite.settings.patience import patience_for
 from pincite.text.listing import first_few
 from pincite.toolbox.desk import Desk
 from pincite.toolbox.loading import load_passages
@@ -64,7 +64,7 @@ def ask(
     passages = settings.passages
     if model == EXTRACTIVE:
         planner, passages = planner or WordPlanner(scope), max(passages, min(PASSAGES_READ, settings.max_k))
-    deadline = time.monotonic() + patience_for(settings, model).answer_seconds
+    deadline = time.monotonic() + budget_for(settings, model).answer_seconds
     readying = in_background(lambda: readiness_of(scope, whole=False))
     found = yield from find_passages(scope, question, history, planner, passages, deadline)
     query, sources = found.plan.query, found.sources

@@ -19,7 +19,7 @@ from pincite.search.evidence import find_evidence
 from pincite.search.readiness import readiness_of
 from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
-from pincite.settings.patience import patience_for
+from pincite.settings.budget import budget_for
 from pincite.text.figures import blanked
 from pincite.toolbox.coverage import coverage_of
 from pincite.toolbox.desk import Desk
@@ -34,7 +34,7 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     services, settings = scope.services, scope.services.settings
     text = checked_text(text, "The text", settings.max_check_characters)
     model = model or settings.judge_model or settings.model
-    deadline = time.monotonic() + patience_for(settings, model).answer_seconds
+    deadline = time.monotonic() + budget_for(settings, model).answer_seconds
     desk = Desk(scope)
     judge = judge_named(desk, model, deadline)
     claims = [sentence for sentence in read_reply(text, ()).sentences if sentence.is_claim or sentence.is_gap]

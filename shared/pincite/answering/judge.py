@@ -18,8 +18,8 @@ from pincite.models.answers import Usage
 from pincite.models.queries import QueryResult
 from pincite.models.tables import DataTable
 from pincite.ports.models import LanguageModel, Message, NoSightError, Part, Prompt
+from pincite.settings.budget import budget_for
 from pincite.settings.chat import names_a_model
-from pincite.settings.patience import patience_for
 from pincite.toolbox.desk import Desk
 from pincite.toolbox.looking import picture_for
 from pincite.toolbox.reckoning import run
@@ -77,7 +77,7 @@ class Judge:
 
     def _review(self, claims: Sequence[Finding], case: Case, why_left_out: str) -> Review:
         services = self.desk.scope.services
-        most_tokens = patience_for(services.settings, self.model.name).prompt_tokens
+        most_tokens = budget_for(services.settings, self.model.name).prompt_tokens
         shown = [each for each in claims if all(view in case.views for view in _views_of(each))]
         brief = first = write_brief(shown, case, most_tokens)
         reply = self._ask(brief)
@@ -111,7 +111,7 @@ class Judge:
         if not brief.claims:
             return _Reply()
         settings = self.desk.scope.services.settings
-        seconds = patience_for(settings, self.model.name).judge_seconds
+        seconds = budget_for(settings, self.model.name).judge_seconds
         seconds *= math.ceil(len(brief.claims) / _CLAIMS_IN_ITS_TIME)
         wanted = sum(
             _TOKENS_PER_CLAIM + _TOKENS_PER_FIGURE * len(f.sentence.claim.amounts) for f in brief.claims

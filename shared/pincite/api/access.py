@@ -2,20 +2,20 @@
 
 from fastapi import APIRouter, Depends
 
-from pincite.api.callers import MAY_WATCH, MAY_WRITE, ServedLibrary, SignedIn
+from pincite.api.callers import MAY_READ_OR_WRITE, MAY_WRITE, ServedLibrary, SignedIn
 from pincite.errors import ForbiddenError
 from pincite.models.access import ADMINS, AccessReport, RuleChanges, Rules
 
 router = APIRouter(tags=["access"])
 
 
-@router.get("/access", dependencies=[MAY_WATCH])
+@router.get("/access", dependencies=[MAY_READ_OR_WRITE])
 def show_access(library: ServedLibrary) -> Rules:
     """The groups of each folder (`hr/`) or document that has a rule, and that the caller may see."""
     return library.access()
 
 
-@router.get("/access/report", dependencies=[MAY_WATCH])
+@router.get("/access/report", dependencies=[MAY_READ_OR_WRITE])
 def describe_access(library: ServedLibrary) -> AccessReport:
     """The same rules, each with how many documents it covers."""
     return library.describe_access()

@@ -145,6 +145,6 @@ def _needs(*any_of: Right) -> Callable[[Caller], Awaitable[Caller]]:
 
 MAY_READ = Depends(_needs("read"))
 MAY_WRITE = Depends(_needs("write"))
-MAY_WATCH = Depends(_needs("read", "write"))
+MAY_READ_OR_WRITE = Depends(_needs("read", "write"))
 """A machine that only uploads still has to see whether its documents arrived."""
 ReadingCaller = Annotated[Caller, MAY_READ]

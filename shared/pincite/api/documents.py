@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
-from pincite.api.callers import MAY_READ, MAY_WATCH, MAY_WRITE, ServedLibrary
+from pincite.api.callers import MAY_READ, MAY_READ_OR_WRITE, MAY_WRITE, ServedLibrary
 from pincite.api.shapes import Cursor, Limit, OpenedVersion, Password, ReprocessRequest, UpdateRequest
 from pincite.errors import InvalidRequestError
 from pincite.library.verbs import WHERE
@@ -20,7 +20,7 @@ router = APIRouter(tags=["documents"])
 PageNumber = Annotated[int, Path(ge=1, le=10**9, description="Physical, from 1.")]
 
 
-@router.get("/documents", dependencies=[MAY_WATCH])
+@router.get("/documents", dependencies=[MAY_READ_OR_WRITE])
 def list_documents(
     library: ServedLibrary,
     cursor: Cursor = None,
@@ -32,7 +32,7 @@ def list_documents(
     return library.page(cursor, limit, status=status, folder=folder, where=where)
 
 
-@router.get("/documents/{id}", dependencies=[MAY_WATCH])
+@router.get("/documents/{id}", dependencies=[MAY_READ_OR_WRITE])
 def show_document(id: str, library: ServedLibrary) -> Document:
     return library.show(id)
 

@@ -23,14 +23,14 @@ _STYLE_LINKS = re.compile(r'(?:<link rel="stylesheet" href="static/css/[\w-]+\.c
 @router.get("/")
 def page(server: ThisServer) -> HTMLResponse:
     html = _STYLE_LINKS.sub(_one_link, (_FOLDER / "index.html").read_text(encoding="utf-8"))
-    html = html.replace('"static/', f'"static/{_edition()}/')
+    html = html.replace('"static/', f'"static/{_files_hash()}/')
     return HTMLResponse(html, headers={"Content-Security-Policy": _policy(html, server)})
 
 
 @router.get("/static/{path:path}")
 def static_file(path: str) -> Response:
     """Never a 304: API Gateway can turn a streamed reply without a body into a 502."""
-    name = path.removeprefix(f"{_edition()}/")
+    name = path.removeprefix(f"{_files_hash()}/")
     content = _content(name)
     caching = "public, max-age=300" if name == path else "public, max-age=31536000, immutable"
     return Response(content, headers={"Cache-Control": caching}, media_type=_MEDIA_TYPES[Path(name).suffix])
@@ -64,7 +64,7 @@ def _files() -> dict[str, bytes]:
 
 
 @cache
-def _edition() -> str:
+def _files_hash() -> str:
     """Part of each file's address, so that browsers keep the files until one of them changes."""
     return sha256(b"".join([*_files().values(), _script("main.js")])).hexdigest()[:12]
 

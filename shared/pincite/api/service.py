@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
-from pincite.api.callers import MAY_WATCH, MAY_WRITE, ServedLibrary, ThisServer
+from pincite.api.callers import MAY_READ_OR_WRITE, MAY_WRITE, ServedLibrary, ThisServer
 from pincite.api.shapes import CognitoClient, Health, SignIn
 from pincite.models.documents import Check, Document, Listing
 
@@ -36,7 +36,7 @@ def repair(library: ServedLibrary) -> Listing[Document]:
     return Listing(items=library.repair(wait=False))
 
 
-@router.get("/openapi.json", dependencies=[MAY_WATCH])
+@router.get("/openapi.json", dependencies=[MAY_READ_OR_WRITE])
 def openapi(request: Request) -> dict[str, Any]:
     description: dict[str, Any] = request.app.openapi()
     return description

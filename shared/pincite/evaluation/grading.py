@@ -13,7 +13,7 @@ from pincite.evaluation.comparing import holds_gold
 from pincite.evaluation.questions import means_no_answer
 from pincite.ports.models import LanguageModel, Message, Prompt
 from pincite.settings import Settings
-from pincite.settings.patience import patience_for
+from pincite.settings.budget import budget_for
 from pincite.text.json_objects import objects_in
 
 BY_WORDS = "words"
@@ -54,7 +54,7 @@ class Grader:
         """None if the reply is of no use."""
         case = json.dumps({"question": question, "gold": gold, "answer": answer}, ensure_ascii=False)
         tokens = reply_tokens(self.settings, _REPLY_TOKENS, _THINKING_SHARE)
-        seconds = patience_for(self.settings, self.model.name).judge_seconds
+        seconds = budget_for(self.settings, self.model.name).judge_seconds
         reply, finish = whole_reply(
             self.model, Prompt(_INSTRUCTION, [Message("user", case)], tokens, seconds)
         )

@@ -32,10 +32,10 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     tables = build_tables(document_map, document.pages)
     document_map.table_count, table_files = len(tables.tables), save_tables(files, document_map, tables)
     del tables
-    document_map.unread_pages, document_map.warnings = document.unread, _fewest(document.warnings)
+    document_map.unread_pages, document_map.warnings = document.unread, _capped(document.warnings)
     files.save_text(document_map, document.pages)
-    for stored_page in document.pages:
-        stored_page.runs = []  # the chunks need their room
+    for page in document.pages:
+        page.runs = []  # the chunks need their room
     created_at = datetime.fromtimestamp(version.started_at, UTC)
     owner = {"document_id": record.id, "version": version.number, "filename": record.name}
     digests: list[str] = []
@@ -49,9 +49,9 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
 
     files.save_passages(passages())
     unread: dict[str, list[int]] = defaultdict(list)
-    for page in document.unread:
-        unread[page.reason].append(page.page_number)
-    paged = [stored_page for stored_page in document.pages if stored_page.page_number]
+    for each in document.unread:
+        unread[each.reason].append(each.page_number)
+    paged = [page for page in document.pages if page.page_number]
     if not digests:
         advance(services, job, unread_pages=dict(unread))
         raise DocumentError(_why_empty(record.name, document))
@@ -60,21 +60,17 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
         job,
         chunk_count=len(digests),
         table_files=table_files,
-        picture_count=len(
-            {r.picture.id for stored_page in document.pages for r in stored_page.regions if r.picture}
-        ),
+        picture_count=len({r.picture.id for page in document.pages for r in page.regions if r.picture}),
         title=document_map.title,
         total_pages=len(paged) or None,
-        own_pages=sum(not stored_page.attachment for stored_page in paged)
-        if document_map.attachments
-        else None,
+        own_pages=sum(not page.attachment for page in paged) if document_map.attachments else None,
         unread_pages=dict(unread),
         warnings=document_map.warnings,
         reuses=_plan_reuse(files, digests, record.searchable(version.recipe.embedder)),
     )
 
 
-def _fewest(warnings: list[str]) -> list[str]:
+def _capped(warnings: list[str]) -> list[str]:
     """Those that say what was not read are the last to go, since answers repeat them."""
     if (more := len(warnings) - _MOST_WARNINGS) <= 0:
         return warnings
@@ -98,7 +94,7 @@ def _plan_reuse(files: VersionFiles, digests: list[str], earlier: Version | None
 
 def _why_empty(name: str, document: DocumentText) -> str:
     if document.warnings and (document.map.attachments or not document.unread):
-        return " ".join([f"{name} has no text to read.", *_fewest(document.warnings)])
+        return " ".join([f"{name} has no text to read.", *_capped(document.warnings)])
     if not document.unread:
         why = "it holds no file that has any" if document.map.kind == "zip" else "it is blank"
         return f"{name} has no text: {why}."

@@ -4,11 +4,11 @@ import math
 from pathlib import Path
 
 from pincite.errors import DocumentError
-from pincite.ingest.page_looks import PageLooks
 from pincite.ingest.pinned_files import pinned_files
 from pincite.ingest.recipes import reader_versions
 from pincite.ingest.unpacking import unpack_all
 from pincite.ingest.version_state import advance
+from pincite.ingest.vision_cache import VisionCache
 from pincite.models.documents import DocumentOptions
 from pincite.models.jobs import ChunkJob, ExtractJob, Job, VersionJob
 from pincite.models.unpacking import Unpacking
@@ -62,7 +62,7 @@ def extract(
     supplied = [each for each in regions if each.box.page_number in pages]
     limits = services.settings
     # A password is never queued, so such a job cannot be put off.
-    looks = PageLooks(services, files, math.inf if password else _LOOKING_SECONDS)
+    vision = VisionCache(services, files, math.inf if password else _LOOKING_SECONDS)
     with (
         services.files.fetch(file.key) as (path, _),
         services.open_pdf(path, file.name, password, limits) as pdf,
@@ -71,7 +71,7 @@ def extract(
         wordless = wordless_pages(pdf, pages) if is_loose_picture else set()
         wanted = [each for each in pages if each not in wordless]
         read = extract_pages(
-            pdf, wanted, limits=limits, ocr=looks.ocr, layout=looks.layout, supplied=supplied
+            pdf, wanted, limits=limits, ocr=vision.ocr, layout=vision.layout, supplied=supplied
         )
     raw_pages = sorted([*read, *map(RawPage, wordless)], key=lambda page: page.page_number)
     Scratch(files).save_part(job.part, raw_pages)

@@ -32,7 +32,7 @@ _NOT_SEEN = ""
 
 
 @dataclass(frozen=True)
-class _Seen:
+class _SeenUpload:
     name: str
     token: str
     digest: str
@@ -59,9 +59,11 @@ def announce(services: Services, name: str, path: Path) -> None:
     """Makes a file that was just uploaded show as processing. The caller then sends its intake job."""
     in_force = read_in_force(services, name)
     recipe = make_recipe(services, name, in_force.options, ingest_embedder(services))
-    seen = _Seen(name, _NOT_SEEN, file_digest(path), recipe, in_force)
+    seen = _SeenUpload(name, _NOT_SEEN, file_digest(path), recipe, in_force)
     retire_strays(services, document_id(name))
-    update_record(services.catalog, document_id(name), lambda r: _want(r, seen, True, services.clock()))
+    update_record(
+        services.catalog, document_id(name), lambda r: _note_upload(r, seen, True, services.clock())
+    )
 
 
 def refuse_upload(services: Services, name: str, reason: str, uploads: Uploads | None = None) -> None:
@@ -89,7 +91,7 @@ def _reconcile(
     """Returns the state of the uploads that it acted on, and the jobs that follow."""
     try:
         if name in uploads:
-            return _take(services, name, uploads, retry, password)
+            return _take_upload(services, name, uploads, retry, password)
     except NewerFormatError:
         raise
     except (DocumentError, ConfigurationError) as error:
@@ -113,7 +115,7 @@ def _note_missing(services: Services, name: str) -> None:
     update_record(services.catalog, document_id(name), change)
 
 
-def _take(
+def _take_upload(
     services: Services, name: str, uploads: Uploads, retry: bool, password: str | None
 ) -> tuple[str | None, list[Job]]:
     require_format(name)
@@ -135,11 +137,11 @@ def _take(
     with services.uploads.fetch(name) as (path, info):
         check_length(name, path, services.settings.max_document_characters)
         token = upload_token(name, {**uploads, name: info})
-        seen = _Seen(name, token or "", file_digest(path), recipe, in_force)
+        seen = _SeenUpload(name, token or "", file_digest(path), recipe, in_force)
         if record and record.live and record.live.digest != seen.digest:
-            _check_not_in_place(services, record, record.live, info)
+            _check_not_damaged_in_place(services, record, record.live, info)
         record = update_record(
-            services.catalog, document_id(name), lambda r: _want(r, seen, retry, services.clock())
+            services.catalog, document_id(name), lambda r: _note_upload(r, seen, retry, services.clock())
         )
         version = record.processing
         if version is None or version.extract_parts is not None:
@@ -162,7 +164,9 @@ def _only_sidecars_changed(record: DocumentRecord, uploads: Uploads, recipe: Rec
     return is_same_file and own[0] == own[1] and (not record.pending or record.pending.digest is None)
 
 
-def _check_not_in_place(services: Services, record: DocumentRecord, live: Version, upload: FileInfo) -> None:
+def _check_not_damaged_in_place(
+    services: Services, record: DocumentRecord, live: Version, upload: FileInfo
+) -> None:
     """On a disk an upload and its pinned copy are one file, so what damages either would pass for an edit."""
     files = VersionFiles(services.files, record.id, live.number)
     if any(
@@ -180,7 +184,7 @@ def _is_settled(record: DocumentRecord, recipe: Recipe, retry: bool) -> bool:
     return not retry if newest.error else newest.extract_parts is not None
 
 
-def _want(record: DocumentRecord, seen: _Seen, retry: bool, now: float) -> DocumentRecord:
+def _note_upload(record: DocumentRecord, seen: _SeenUpload, retry: bool, now: float) -> DocumentRecord:
     def unchanged(version: Version | None) -> bool:
         return version is not None and (version.digest, version.recipe) == (seen.digest, seen.recipe)
 

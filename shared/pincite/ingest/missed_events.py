@@ -26,14 +26,14 @@ def missed_events(services: Services, records: Sequence[DocumentRecord]) -> list
     seen = {record.name: record.upload_token for record in expected}
     wholesale = len(missing) >= _WHOLESALE_COUNT and len(missing) > _WHOLESALE_SHARE * len(expected)
     if missing and (wholesale or upload_store.is_replaced(services)):
-        _keep(services, missing)
+        _keep_without_uploads(services, missing)
         seen = {name: token for name, token in seen.items() if name in uploads}
     upload_store.accept_store(services)
     names = sorted({document_name(key) for key in uploads} | set(seen))
     return [IntakeJob(name=name) for name in names if name and upload_token(name, uploads) != seen.get(name)]
 
 
-def _keep(services: Services, records: Sequence[DocumentRecord]) -> None:
+def _keep_without_uploads(services: Services, records: Sequence[DocumentRecord]) -> None:
     for record in records:
         update_record(services.catalog, record.id, lifecycle.lose_upload)
     services.count("UploadsLost", len(records))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from pincite.errors import DocumentError
-from pincite.ingest.page_looks import PageLooks
+from pincite.ingest.vision_cache import VisionCache
 from pincite.models.pages import DocumentText, Region, StoredPage
 from pincite.models.pictures import Crop, PictureSource, StoredPicture
 from pincite.ports.pdfs import ReaderError
@@ -48,15 +48,15 @@ _DRAWN: TypeAdapter[_Drawn | None] = TypeAdapter(_Drawn | None)
 
 
 def read_with_pictures(
-    services: Services, files: VersionFiles, path: Path, name: str, looks: PageLooks
+    services: Services, files: VersionFiles, path: Path, name: str, vision: VisionCache
 ) -> DocumentText:
-    """Stores its pictures, and puts their words in their places. `looks` may put the job off."""
+    """Stores its pictures, and puts their words in their places. `vision` may put the job off."""
     document = services.read_file(path, name, services.settings)
     marks = [(page, region) for page in document.pages for region in page.regions if region.source]
     if not marks:
         return document
     has_words = any(page.text.strip() for page in document.pages)
-    pictures, kept = _Pictures(services, files, looks, has_words), dict[int, KeptPicture]()
+    pictures, kept = _Pictures(services, files, vision, has_words), dict[int, KeptPicture]()
     places: dict[str, list[str]] = defaultdict(list)
     # If there are too many, the small ones are left over.
     for page, mark in sorted(marks, key=lambda each: not may_hold_text(_source(each[1]).size)):
@@ -82,7 +82,7 @@ class _Pictures:
 
     services: Services
     files: VersionFiles
-    looks: PageLooks
+    vision: VisionCache
     has_words: bool
     """Of its own."""
     _drawn: dict[tuple[bytes, Crop], _Drawn | None] = field(default_factory=dict)
@@ -124,12 +124,12 @@ class _Pictures:
             return _Drawn(id, drawn.width, drawn.height, drawn.has_text)
 
         digest = hashlib.sha256(repr(source.crop).encode() + (source.data or b"")).hexdigest()
-        return self.looks.once(f"pictures/{digest}", _DRAWN, draw)
+        return self.vision.once(f"pictures/{digest}", _DRAWN, draw)
 
     def _read(self, picture: KeptPicture) -> tuple[KeptPicture, str]:
         from PIL import Image
 
-        if not (ocr := self.looks.ocr):
+        if not (ocr := self.vision.ocr):
             return picture, NEEDS_OCR
         image = Image.open(BytesIO(self.files.files.read(self.files.picture(picture.stored.id))))
         try:

@@ -1,4 +1,4 @@
-"""The joins: which parts of a version are finished, and so which jobs it still needs."""
+"""The fan_outs: which parts of a version are finished, and so which jobs it still needs."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from pincite.ports.services import Services
 from pincite.ports.stores import Catalog
 from pincite.records.finished_parts import (
     FannedStep,
-    Join,
+    FanOut,
     finished_parts,
     finished_parts_of_each,
     forget_parts,
@@ -27,8 +27,8 @@ def remaining_jobs(catalog: Catalog, record: DocumentRecord) -> list[Job]:
     if version.extract_parts is None:
         return [IntakeJob(name=record.name)]
     step, total = _stage(version)
-    join = Join(record.id, version.number, step)
-    parts = sorted(set(range(total)) - finished_parts(catalog, join))
+    fan_out = FanOut(record.id, version.number, step)
+    parts = sorted(set(range(total)) - finished_parts(catalog, fan_out))
     id, number = record.id, version.number
     jobs: list[Job]
     if version.chunk_count is None:
@@ -45,11 +45,11 @@ def shares_done(catalog: Catalog, records: Sequence[DocumentRecord]) -> dict[str
     """From 0 to 1, for each document that is being processed."""
     stages = {r.id: (r.processing.number, *_stage(r.processing)) for r in records if r.processing}
     done = finished_parts_of_each(
-        catalog, [Join(id, number, step) for id, (number, step, _) in stages.items()]
+        catalog, [FanOut(id, number, step) for id, (number, step, _) in stages.items()]
     )
     shares = {}
     for id, (number, step, total) in stages.items():
-        share = len(done[Join(id, number, step)]) / (total + 1)
+        share = len(done[FanOut(id, number, step)]) / (total + 1)
         shares[id] = (
             _EXTRACT_SHARE * share if step == "extract" else _EXTRACT_SHARE + (1 - _EXTRACT_SHARE) * share
         )

@@ -29,7 +29,7 @@ def begin_ordered(services: Services, name: str) -> None:
     order, record = orders_for(services.catalog, [id]).get(id), get_record(services.catalog, id)
     if order and record and order.is_open(record) and services.uploads.stat(name):
         retire_strays(services, id)
-        update_record(services.catalog, id, lambda r: _fill(services, r, order, services.clock()))
+        update_record(services.catalog, id, lambda r: _begin_version(services, r, order, services.clock()))
 
 
 def lost_orders(services: Services, records: Sequence[DocumentRecord]) -> list[Job]:
@@ -45,7 +45,7 @@ def with_ordered(services: Services, records: Sequence[DocumentRecord]) -> list[
     for at, record in enumerate(records):
         if (order := orders.get(record.id)) and order.is_open(record):
             shown[at] = record.model_copy(deep=True)
-            _fill(services, shown[at], order, order.placed_at)
+            _begin_version(services, shown[at], order, order.placed_at)
     return shown
 
 
@@ -54,7 +54,7 @@ def was_refused_ocr(record: DocumentRecord) -> bool:
     return version is not None and any(MEND_AND_REPROCESS in reason for reason in version.unread_pages)
 
 
-def _fill(services: Services, record: DocumentRecord, order: Order, now: float) -> None:
+def _begin_version(services: Services, record: DocumentRecord, order: Order, now: float) -> None:
     if newest := record.pending or record.live:
         recipe = refreshed(services, record.name, newest.recipe, order.embedder)
         lifecycle.begin(record, newest.digest, recipe, now)

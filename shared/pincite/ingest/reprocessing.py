@@ -33,12 +33,14 @@ def reprocess(
     is_local: bool = False,
 ) -> tuple[list[str], list[str]]:
     """Starts new versions. Returns the names of their documents, and of those left for want of a password."""
-    target = _aim_at(services, embedder)
+    target = _set_target_embedder(services, embedder)
     if not (named or password or is_local):
-        return queue_reprocessing(services, _in_need(services, target), target), []
+        return queue_reprocessing(services, _needing_reprocessing(services, target), target), []
     if named and not has_upload(services, named):
         raise ConflictError(f"The uploaded file of {named.name} is missing: add it again, or {REPAIR}.")
-    records = [named] if named else [r for r in _in_need(services, target) if has_upload(services, r)]
+    records = (
+        [named] if named else [r for r in _needing_reprocessing(services, target) if has_upload(services, r)]
+    )
     started, locked = [], []
     for record in sorted(records, key=lambda record: record.name):
         try:
@@ -102,7 +104,7 @@ def start_again(services: Services, document_id: str, embedder: str) -> list[Job
     return update_record(services.catalog, document_id, change)
 
 
-def _in_need(services: Services, embedder: str) -> list[DocumentRecord]:
+def _needing_reprocessing(services: Services, embedder: str) -> list[DocumentRecord]:
     """Those that failed, are outdated, or have lost chunks from the index."""
     records = list(all_records(services.catalog))
     unindexed = {r.id for r in missing_from_index(services, embedder, records) if not r.processing}
@@ -116,7 +118,7 @@ def _in_need(services: Services, embedder: str) -> list[DocumentRecord]:
     ]
 
 
-def _aim_at(services: Services, embedder: str | None) -> str:
+def _set_target_embedder(services: Services, embedder: str | None) -> str:
     """Makes that embedder, or else the configured one, the one whose index is built and switched to."""
     configured = embedders.configured_name(services)
     wanted = services.embedder(embedder).name if embedder else configured

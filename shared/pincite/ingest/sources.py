@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import PurePath
 
 
-def mark_of(source: str) -> str:
+def source_hash(source: str) -> str:
     """Enough to know the place again, and nothing that tells of the machine. A mark is its own."""
     if not PurePath(source).is_absolute():
         return source

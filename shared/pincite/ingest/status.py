@@ -11,7 +11,7 @@ from pincite.ingest.names import USERS_SUFFIXES
 from pincite.ingest.progress import shares_done
 from pincite.ingest.recipes import is_outdated
 from pincite.ingest.reprocess_queue import with_ordered
-from pincite.ingest.sources import mark_of
+from pincite.ingest.sources import source_hash
 from pincite.ingest.upload_tokens import parts_of
 from pincite.models.cursors import read_cursor
 from pincite.models.documents import (
@@ -119,7 +119,7 @@ def _document(record: DocumentRecord, version: Version) -> Document:
         metadata=record.metadata,
         sidecars=[record.name + each for each in parts_of(record.upload_token) if each in USERS_SUFFIXES],
         sha256=version.digest,
-        source=record.typed.source and mark_of(record.typed.source),
+        source=record.typed.source and source_hash(record.typed.source),
         total_pages=version.total_pages,
         chunk_count=version.chunk_count or 0,
         unread_pages=version.own_unread,
@@ -149,6 +149,6 @@ def _status(pending: Version) -> Status:
 
 def _product_warnings(record: DocumentRecord) -> list[str]:
     state = record.products
-    edition = state.edition(record.live.number) if record.live else None
-    warnings = (state.sidecar and state.sidecar.problem, edition and edition.warning)
+    link_set = state.link_set(record.live.number) if record.live else None
+    warnings = (state.sidecar and state.sidecar.problem, link_set and link_set.warning)
     return [warning for warning in warnings if warning]

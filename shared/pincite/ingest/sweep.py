@@ -15,10 +15,10 @@ from pincite.ingest.version_state import fail_version
 from pincite.models.jobs import Job
 from pincite.models.versions import DocumentRecord, Retired, Version
 from pincite.ports.services import Services
-from pincite.records.directory import mend_directory
 from pincite.records.documents import all_records, update_record
 from pincite.records.embedders import EmbedderState, load_state, swap_state
 from pincite.records.rules import load_rulebook
+from pincite.records.summaries import mend_summaries
 from pincite.records.version_files import VersionFiles, stored_versions
 
 _MOST_RESUMES = 3
@@ -39,7 +39,7 @@ def sweep(services: Services, *, now: bool = False) -> Swept:
     state = _switch_if_built(services, records)
     grace = 0 if now else services.settings.purge_grace_seconds
     chores: list[Chore] = [partial(f, services, records) for f in (missed_events, lost_orders) if idle]
-    chores += [partial(mend_directory, services, records), partial(_mend_rules, services)]
+    chores += [partial(mend_summaries, services, records), partial(_mend_rules, services)]
     for record in records:
         if record.processing:
             chores.append(partial(_resume, services, record, record.processing, idle))

@@ -6,7 +6,7 @@ from pincite.errors import REPAIR, ConflictError, DocumentError, InvalidRequestE
 from pincite.ingest.names import OPTIONS_SUFFIX, USERS_SUFFIXES, document_name
 from pincite.ingest.options import change_typed, in_force, read_in_force, split_merged_sidecar
 from pincite.ingest.sidecars import flattened, read_sidecars
-from pincite.ingest.sources import mark_of
+from pincite.ingest.sources import source_hash
 from pincite.ingest.upload_tokens import joined, parts_of, stat_uploads
 from pincite.models.documents import Addition, DocumentOptions, document_id
 from pincite.models.jobs import IntakeJob
@@ -21,7 +21,7 @@ def update_metadata(services: Services, name: str, changes: DocumentOptions) -> 
     if services.uploads.stat(name) is None:
         raise ConflictError(f"The uploaded file of {name} is missing: add it again, or {REPAIR}.")
     split_merged_sidecar(services, name)
-    change_typed(services, name, lambda typed: _with(services, name, typed, changes))
+    change_typed(services, name, lambda typed: _with_options(services, name, typed, changes))
     _copy_to_record(services, name, spares_intake=True)
 
 
@@ -32,7 +32,7 @@ def note_addition(services: Services, addition: Addition, *, has_moved: bool = F
     has_failed = bool(record and record.pending and record.pending.error)
 
     def change(typed: Typed) -> Typed:
-        is_from_there = typed.source and mark_of(typed.source) == mark_of(addition.source)
+        is_from_there = typed.source and source_hash(typed.source) == source_hash(addition.source)
         is_absent = services.uploads.stat(name) is None and not (record and record.live)
         if is_from_there:
             services.uploads.delete([name + suffix for suffix in typed.sidecars if suffix not in beside])
@@ -46,7 +46,7 @@ def note_addition(services: Services, addition: Addition, *, has_moved: bool = F
         typed.sidecars = sorted({*typed.sidecars, *beside})
         if addition.is_changed or has_failed:  # they described other bytes, or may be what it failed on
             typed = typed.for_any_file()
-        return _with(services, name, typed, addition.options)
+        return _with_options(services, name, typed, addition.options)
 
     split_merged_sidecar(services, name)
     change_typed(services, name, change)
@@ -65,7 +65,7 @@ def remove_sidecar(services: Services, name: str) -> None:
         _copy_to_record(services, owner)
 
 
-def _with(services: Services, name: str, typed: Typed, options: DocumentOptions) -> Typed:
+def _with_options(services: Services, name: str, typed: Typed, options: DocumentOptions) -> Typed:
     require_iso_dates(options.metadata)
     sidecars = read_sidecars(services.uploads, name)
     typed = typed.standing(sidecars)

@@ -2,9 +2,9 @@
 
 from pincite.chunking.chunker import with_headings
 from pincite.errors import DocumentError
-from pincite.ingest.page_looks import PageLooks
 from pincite.ingest.pictures import read_with_pictures
 from pincite.ingest.pinned_files import PinnedFile, pinned_files
+from pincite.ingest.vision_cache import VisionCache
 from pincite.models.pages import DocumentText
 from pincite.models.unpacking import Unpacking
 from pincite.models.versions import Version
@@ -24,10 +24,10 @@ _LOOKING_SECONDS = 300
 def whole_text(services: Services, files: VersionFiles, name: str, version: Version) -> DocumentText:
     unpacking, limit = Scratch(files).unpacking(version), services.settings.max_document_characters
     read, length, warnings = list[ReadFile](), 0, list(unpacking.warnings)
-    looks = PageLooks(services, files, _LOOKING_SECONDS)
+    vision = VisionCache(services, files, _LOOKING_SECONDS)
     for file in pinned_files(files, name, version.total_pages, unpacking):
         try:
-            text = _text_of(services, files, file, unpacking, looks)
+            text = _text_of(services, files, file, unpacking, vision)
         except DocumentError as error:
             if not file.attachment:
                 raise
@@ -46,12 +46,12 @@ def whole_text(services: Services, files: VersionFiles, name: str, version: Vers
 
 
 def _text_of(
-    services: Services, files: VersionFiles, file: PinnedFile, unpacking: Unpacking, looks: PageLooks
+    services: Services, files: VersionFiles, file: PinnedFile, unpacking: Unpacking, vision: VisionCache
 ) -> DocumentText:
     file_format, scratch = require_format(file.name), Scratch(files)
     if file_format.reader:
         with services.files.fetch(file.key) as (path, _):
-            return read_with_pictures(services, files, path, file.name, looks)
+            return read_with_pictures(services, files, path, file.name, vision)
     facts = (file.attachment and file.attachment.facts) or scratch.facts()
     parts = () if file.attachment else scratch.options().parts
     document = assemble(facts, scratch.pages(file.parts), parts=parts, unpacked=unpacking.names)

@@ -22,8 +22,8 @@ from pincite.models.access import (
 )
 from pincite.ports.services import Services
 from pincite.reading.file_formats import format_of
-from pincite.records.directory import read_directory
 from pincite.records.rules import RULES_LOST, change_rules, load_rulebook
+from pincite.records.summaries import read_summaries
 
 _MOST_BYTES = 300_000
 """They are one item of the catalog, and are read for every request."""
@@ -44,13 +44,13 @@ def change_access(
         merged = (rules if keeps_others else {}) | changes
         changed = {place: groups for place, groups in sorted(merged.items()) if groups is not None}
         for place in changed.keys() - rules.keys():
-            if problem := library.miscased(place):
+            if problem := library.case_mismatch(place):
                 raise InvalidRequestError(problem)
         if len(json.dumps(changed)) > _MOST_BYTES:
             raise TooLargeError(f"The rules take more than {_MOST_BYTES:,} bytes: give them to folders.")
         return changed
 
-    before, after = _tried(services, change) if dry_run else change_rules(services, change)
+    before, after = _dry_run(services, change) if dry_run else change_rules(services, change)
     return AccessReport(rules=_described(services, after, library), effects=_effects(before, after, library))
 
 
@@ -67,19 +67,19 @@ class _Names:
     """Of the library's documents and folders."""
 
     def __init__(self, services: Services) -> None:
-        self.documents = [unicodedata.normalize("NFC", each.name) for each in read_directory(services)]
+        self.documents = [unicodedata.normalize("NFC", each.name) for each in read_summaries(services)]
         folders = {name[: found.end()] for name in self.documents for found in re.finditer("/", name)}
         self.places = {*self.documents, *folders}
         self._by_folded = {place.casefold(): place for place in self.places}
 
-    def miscased(self, place: str) -> str | None:
+    def case_mismatch(self, place: str) -> str | None:
         for own in [place, *(place[: found.end()] for found in re.finditer("/", place))]:
             if own not in self.places and (real := self._by_folded.get(own.casefold())):
                 return f"{own} does not cover {real}: capitals count in a name."
         return None
 
 
-def _tried(services: Services, change: Callable[[Rules], Rules]) -> tuple[Rules, Rules]:
+def _dry_run(services: Services, change: Callable[[Rules], Rules]) -> tuple[Rules, Rules]:
     rules = load_rulebook(services).rules
     return rules, change(rules)
 
@@ -108,7 +108,7 @@ def _described(services: Services, rules: Rules, library: _Names) -> list[Rule]:
     def warning(place: str) -> str | None:
         if place == EVERYWHERE:
             return RULES_LOST if not rules[place] and load_rulebook(services).were_lost else None
-        return None if place in library.places else library.miscased(place) or _COVERS_NOTHING
+        return None if place in library.places else library.case_mismatch(place) or _COVERS_NOTHING
 
     return [
         Rule(place=place, groups=groups, documents=counts[place], warning=warning(place))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pincite.errors import ConflictError, DocumentError, InvalidRequestError
 from pincite.library.arguments import encodable
-from pincite.library.input_files import InputFile, folders_among, with_rivals
+from pincite.library.input_files import InputFile, folders_among, with_namesakes
 from pincite.library.placing import Placer
 from pincite.models.documents import Document, DocumentOptions
 from pincite.settings.limits import Limits
@@ -74,7 +74,7 @@ def add_files(
     """Returns a document for each file, in order, and then those that were pruned."""
     if prune_below and all(map(os.path.isfile, prune_below)):
         raise InvalidRequestError("Pruning needs a folder.")
-    files = with_rivals(placer.place(files) if placer else files)
+    files = with_namesakes(placer.place(files) if placer else files)
     departed = destination.departed(folders_among(prune_below), files, confirm_prune) if prune_below else []
     outcomes: list[Submission | Document] = []
     for file in files:

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from pincite.errors import DamagedError, ModelError, NotFoundError, PinciteError
 from pincite.ingest.options import source_of
-from pincite.library.model_probes import MODEL_PROBES, hear_from
+from pincite.library.model_probes import MODEL_PROBES, probe_language_model
 from pincite.library.protocol import Library
 from pincite.library.store_checks import DisagreementError, StoreChecks
 from pincite.models.access import is_more_open
@@ -85,14 +85,14 @@ def _answer_model(services: Services) -> str:
     name = services.settings.model
     if name == EXTRACTIVE:
         return "extractive: answers are quotations."
-    return hear_from(services, name)
+    return probe_language_model(services, name)
 
 
 def _judge(services: Services) -> str:
     name = services.settings.judge_model
     if not names_a_model(name or services.settings.model):
         return "Off: claims are checked by their words and figures alone."
-    return hear_from(services, name) if name else "The answer model judges too."
+    return probe_language_model(services, name) if name else "The answer model judges too."
 
 
 def _reranker(services: Services) -> str:

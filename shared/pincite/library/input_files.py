@@ -13,7 +13,7 @@ from pathlib import Path
 from pincite.errors import ConflictError, DocumentError, InvalidRequestError
 from pincite.ingest.names import OPTIONS_SUFFIX, USERS_SUFFIXES, check_name, document_name
 from pincite.ingest.sidecars import PARSERS, parse_options
-from pincite.ingest.sources import mark_of
+from pincite.ingest.sources import source_hash
 from pincite.ingest.upload_files import check_length, check_size
 from pincite.library.arguments import Paths, as_list, encodable
 from pincite.library.product_lists import content_or_rows
@@ -29,7 +29,7 @@ _MOST_NAMED = 50
 class InputFile:
     name: str
     path: Path
-    rival: Path | None = None
+    namesake: Path | None = None
     """The first file of the same call that has this name."""
     refusal: str | None = None
     """Why it must not be added."""
@@ -45,7 +45,7 @@ class InputFile:
         return self.source, encodable(os.path.realpath(self.path))
 
     def is_from(self, source: str | None) -> bool:
-        return source is not None and mark_of(source) in map(mark_of, self.sources)
+        return source is not None and source_hash(source) in map(source_hash, self.sources)
 
     def check(self, limits: Limits) -> None:
         """Raises for what can be told before the file is stored."""
@@ -66,9 +66,13 @@ class InputFile:
         for suffix, path in self.sidecars().items():
             if suffix in PARSERS:
                 PARSERS[suffix](path.name, path.read_bytes())
-        if self.rival and self.rival != self.path and not filecmp.cmp(self.rival, self.path, shallow=False):
+        if (
+            self.namesake
+            and self.namesake != self.path
+            and not filecmp.cmp(self.namesake, self.path, shallow=False)
+        ):
             raise ConflictError(
-                f"{self.path} and {self.rival} would both be called {self.name}: add a folder above both."
+                f"{self.path} and {self.namesake} would both be called {self.name}: add a folder above both."
             )
 
     def options(self) -> DocumentOptions:
@@ -110,10 +114,10 @@ def choose_files(
     return chosen
 
 
-def with_rivals(files: Sequence[InputFile]) -> list[InputFile]:
+def with_namesakes(files: Sequence[InputFile]) -> list[InputFile]:
     """Each once."""
     first = {file.name: file.path for file in reversed(files)}
-    return [replace(file, rival=first[file.name]) for file in dict.fromkeys(files)]
+    return [replace(file, namesake=first[file.name]) for file in dict.fromkeys(files)]
 
 
 def folders_among(paths: Sequence[str]) -> list[Path]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _PROBE_SECONDS = 30
 
 
-def hear_from(services: Services, name: str) -> str:
+def probe_language_model(services: Services, name: str) -> str:
     prompt = Prompt("Reply with one word.", [Message("user", "Say ready.")], 1000, _PROBE_SECONDS)
     with closing(services.language_model(name).stream(prompt)) as reply:
         next(reply)  # the stream has opened, and may yet bring only an error
@@ -44,14 +44,16 @@ def _probe_planner(services: Services) -> str:
     name = services.settings.rewrite_model
     if not names_a_model(name or services.settings.model):
         return "Off: questions are searched as written."
-    return hear_from(services, name) if name else "The answer model plans too."
+    return probe_language_model(services, name) if name else "The answer model plans too."
 
 
 def _probe_others(services: Services) -> str:
     """Those that a request may choose, and the embedder whose index is being built."""
     settings, state = services.settings, load_state(services.catalog)
     named = {settings.model, settings.rewrite_model, settings.judge_model}
-    replies = [hear_from(services, name) for name in settings.granted_models or () if name not in named]
+    replies = [
+        probe_language_model(services, name) for name in settings.granted_models or () if name not in named
+    ]
     if state and state.building:
         services.embedder(state.building).embed_query("doctor")
         replies.append(f"{state.building} replies.")

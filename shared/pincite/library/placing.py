@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from pincite.ingest.sources import mark_of
+from pincite.ingest.sources import source_hash
 from pincite.ingest.upload_files import file_digest
 from pincite.library.arguments import encodable
 from pincite.library.input_files import InputFile
@@ -25,8 +25,8 @@ class Placer:
     def __init__(self, documents: Sequence[Document], rules: Rules, source_of: Callable[[str], str | None]):
         """`source_of` gives the path that a name's file was added from, if that is known."""
         self._documents = {unicodedata.normalize("NFC", each.name): each for each in documents}
-        marks = {name: document.source for name, document in self._documents.items()}
-        self._rules, self._source_of = rules, cache(lambda name: source_of(name) or marks.get(name))
+        hashes = {name: document.source for name, document in self._documents.items()}
+        self._rules, self._source_of = rules, cache(lambda name: source_of(name) or hashes.get(name))
         self._in_top_folder: dict[str, list[Document]] = defaultdict(list)
         self._restricted: dict[str | None, list[Document]] = defaultdict(list)
         for name, document in self._documents.items():
@@ -55,15 +55,15 @@ class Placer:
         return next((each for each in twins if is_more_open(self._rules, file.name, each.name)), None)
 
     def _placed(self, file: InputFile, given: Collection[str]) -> InputFile:
-        endings = {name: root for source in file.sources for root, name in _splits(source)}
-        if held := next((n for n in (file.name, *endings) if file.is_from(self._source_of(n))), None):
-            return self._held(file, held)
-        for name, root in endings.items():
+        possible = {name: root for source in file.sources for root, name in _possible_names(source)}
+        if existing := next((n for n in (file.name, *possible) if file.is_from(self._source_of(n))), None):
+            return self._under_existing_name(file, existing)
+        for name, root in possible.items():
             if "/" in name and name != file.name and self._was_added(root, _top_folder(name)):
                 return replace(file, name=name)
         # Where its path may be a restricted name, and nothing shows that it is not, it fails closed.
-        doubts = (n for n in endings if n not in given and is_more_open(self._rules, file.name, n))
-        if closed := next((each for each in doubts if not self._lies_elsewhere(each)), None):
+        suspected = (n for n in possible if n not in given and is_more_open(self._rules, file.name, n))
+        if closed := next((each for each in suspected if not self._lies_elsewhere(each)), None):
             _logger.warning(
                 "%s is taken to be %s, which fewer people may see. If not, give --copy.", file.path, closed
             )
@@ -71,11 +71,11 @@ class Placer:
 
     def _lies_elsewhere(self, name: str) -> bool:
         """Whether the document of that name, or else its folder, is still where it was added from."""
-        witnesses = self._in_top_folder.get(_top_folder(name), []) if "/" in name else []
-        names = [name, *(each.name for each in witnesses)]
+        neighbours = self._in_top_folder.get(_top_folder(name), []) if "/" in name else []
+        names = [name, *(each.name for each in neighbours)]
         return any(os.path.lexists(self._source_of(each) or "") for each in names)
 
-    def _held(self, file: InputFile, name: str) -> InputFile:
+    def _under_existing_name(self, file: InputFile, name: str) -> InputFile:
         if is_more_open(self._rules, name, file.name) and name in self._documents:
             refusal = (
                 f"{file.path} is already in the library as {name}, which more people may see than "
@@ -87,7 +87,7 @@ class Placer:
         if len(name) < len(file.name):
             _logger.warning("%s is already in the library as %s, and keeps that name.", file.path, name)
         # Its sidecars lie beside the place that it was added from, and not beside a link to it.
-        is_link = mark_of(file.source) != mark_of(self._source_of(name) or "")
+        is_link = source_hash(file.source) != source_hash(self._source_of(name) or "")
         return replace(file, name=name, path=file.path.resolve() if is_link else file.path)
 
     def _is_added_folder(self, root: str, top: str) -> bool:
@@ -96,7 +96,7 @@ class Placer:
 
     def _is_at(self, document: Document, path: str) -> bool:
         source = self._source_of(document.name) or ""
-        if (is_there := mark_of(source) == mark_of(path)) or os.path.lexists(source):
+        if (is_there := source_hash(source) == source_hash(path)) or os.path.lexists(source):
             return is_there
         with suppress(OSError):
             return file_digest(Path(path)) == document.sha256
@@ -107,7 +107,7 @@ def _top_folder(name: str) -> str:
     return name[: name.find("/") + 1]
 
 
-def _splits(source: str) -> list[tuple[str, str]]:
+def _possible_names(source: str) -> list[tuple[str, str]]:
     """Each folder above the file, nearest first, with the name that adding it would give the file."""
     path = Path(source)
     return [

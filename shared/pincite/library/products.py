@@ -93,25 +93,25 @@ class Products:
     def _all_of(self, document_id: str) -> builtins.list[Product]:
         def read() -> list[Product]:
             product_list = open_product_list(self._catalog, document_id)
-            return product_list.products(range(product_list.edition.count)) if product_list else []
+            return product_list.products(range(product_list.link_set.count)) if product_list else []
 
         return read_whole(read)
 
     def _page(
-        self, document: str | None, first_id: str, edition: int, start: int, limit: int
+        self, document: str | None, first_id: str, link_set: int, start: int, limit: int
     ) -> Listing[Product]:
         products: list[Product] = []
         for id in self._document_ids(document):
             product_list = open_product_list(self._catalog, id) if id >= first_id else None
             if product_list is None:
                 continue
-            first, count = start if id == first_id else 0, product_list.edition.count
-            if first and product_list.edition.number != edition:
+            first, count = start if id == first_id else 0, product_list.link_set.count
+            if first and product_list.link_set.number != link_set:
                 raise ConflictError("The product list changed while it was being read: start again.")
             stop = min(first + limit - len(products), count)
             products += product_list.products(range(first, stop))
             if stop < count:
-                return Listing(items=products, next_cursor=f"{id}-{product_list.edition.number}-{stop}")
+                return Listing(items=products, next_cursor=f"{id}-{product_list.link_set.number}-{stop}")
         return Listing(items=products)
 
     def _of_chunk(self, document_id: str, version: int, index: int) -> builtins.list[LinkedProduct]:

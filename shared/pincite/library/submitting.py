@@ -10,7 +10,7 @@ from pincite.errors import ConflictError, NotFoundError
 from pincite.ingest.intake import announce
 from pincite.ingest.names import OPTIONS_SUFFIX, PRODUCT_SUFFIXES, check_name, document_name
 from pincite.ingest.options import source_of, split_merged_sidecar
-from pincite.ingest.sources import mark_of
+from pincite.ingest.sources import source_hash
 from pincite.ingest.spellings import stored_name
 from pincite.ingest.steps import read_with_password
 from pincite.ingest.updating import note_addition
@@ -80,7 +80,7 @@ def _store(services: Services, file: InputFile, options: DocumentOptions, replac
     name, known = file.name, source_of(services, file.name)
     is_changed, is_from_here = not _is_uploaded(services, name, file.path), file.is_from(known)
     if is_changed and not replace and not is_from_here and _in_use(services, name):
-        origin = f", added from {known}" if known and known != mark_of(known) else ""
+        origin = f", added from {known}" if known and known != source_hash(known) else ""
         raise ConflictError(f"{name} is already the name of a different file{origin}: use --replace.")
     split_merged_sidecar(services, name, file.options())
     sidecars = file.sidecars()

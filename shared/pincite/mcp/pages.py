@@ -37,8 +37,8 @@ def read_pages(library: Library, document: str, pages: str | int | None, positio
 def _text(outline: Outline, number: int, page: Page) -> PageText:
     # A page without text is located by the character that it would begin with.
     start, length = page.start_position, max(len(page.text.rstrip()), 1)
-    stored_page = StoredPage(**dict(page) | {"end_position": max(page.end_position, start + 1)})
-    place = locate(start, start + length, DocumentMap(kind=outline.kind, page_ends=[]), [stored_page])
+    stored = StoredPage(**dict(page) | {"end_position": max(page.end_position, start + 1)})
+    place = locate(start, start + length, DocumentMap(kind=outline.kind, page_ends=[]), [stored])
     reference = format_reference(outline.name, place)
     carried = (each.table.context for each in page.regions[:1] if each.table and not each.table.header_rows)
     return PageText(number=number, reference=reference, text=page.text.rstrip(), context=next(carried, ""))

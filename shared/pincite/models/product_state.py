@@ -1,6 +1,6 @@
 """What a document's record says of its products. The lists and links themselves are items of their own."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class GivenList(BaseModel):
@@ -19,7 +19,7 @@ class Sidecar(BaseModel):
     version: int = 0
 
 
-class Edition(BaseModel):
+class LinkSet(BaseModel):
     """One list linked to one version. Its items are written once, before the record names it."""
 
     number: int
@@ -31,23 +31,25 @@ class Edition(BaseModel):
 
 
 class ProductState(BaseModel):
+    model_config = ConfigDict(serialize_by_alias=True)  # `link_sets` is stored under its alias
+
     counter: int = 0
-    """The highest number given to a list or an edition. None is used twice."""
+    """The highest number given to a list or a link set. None is used twice."""
     writing: dict[int, float] = {}
     """When each number that is still being written was claimed."""
     given: GivenList | None = None
     sidecar: Sidecar | None = None
     discover: bool = False
-    editions: list[Edition] = []
+    link_sets: list[LinkSet] = Field([], alias="editions")
 
     @property
     def numbers(self) -> set[int]:
         """Items under any other number will never be read again."""
         given = [self.given.number] if self.given else []
-        return {*self.writing, *given, *(edition.number for edition in self.editions)}
+        return {*self.writing, *given, *(link_set.number for link_set in self.link_sets)}
 
-    def edition(self, version: int) -> Edition | None:
-        return next((edition for edition in self.editions if edition.version == version), None)
+    def link_set(self, version: int) -> LinkSet | None:
+        return next((link_set for link_set in self.link_sets if link_set.version == version), None)
 
     def forgotten(self) -> "ProductState":
         """The state of a removed document."""

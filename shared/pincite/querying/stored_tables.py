@@ -13,8 +13,8 @@ from pincite.models.pages import StoredPage
 from pincite.models.tables import DataTable, Row, RowKind, TablePart
 from pincite.models.versions import Version
 from pincite.querying.names import stem_of, table_names
-from pincite.records.directory import read_directory
 from pincite.records.documents import get_records
+from pincite.records.summaries import read_summaries
 from pincite.records.version_files import VersionFiles
 from pincite.records.version_tables import list_tables, parts_of
 from pincite.search.scope import Scope
@@ -94,7 +94,7 @@ def tables_named(scope: Scope, words: Collection[str]) -> dict[str, StoredTable]
 def stems_in(scope: Scope) -> dict[str, str]:
     """By document id."""
     ids = None if scope.ids is None else set(scope.ids)
-    return {e.id: stem_of(e.name) for e in read_directory(scope.services) if ids is None or e.id in ids}
+    return {e.id: stem_of(e.name) for e in read_summaries(scope.services) if ids is None or e.id in ids}
 
 
 def tables_of(scope: Scope, ids: Collection[str]) -> Iterator[StoredTable]:

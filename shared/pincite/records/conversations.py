@@ -69,15 +69,15 @@ class UserItems:
         """False, with nothing kept, if the conversation has been deleted since `recent` was read."""
         id, expires_at = summary.id, summary.expires_at.timestamp()
         # Turns outlive their conversation by a day, so the earlier ones are renewed at most once a day.
-        lease, items = expires_at + _DAY, []
+        kept_until, items = expires_at + _DAY, []
         if recent and recent.turns_expire_at < expires_at:
-            items = [replace(item, expires_at=lease) for item in self._turn_items(id)]
+            items = [replace(item, expires_at=kept_until) for item in self._turn_items(id)]
         value = _within_an_item(turn)
-        new = Item(self._partition, f"turn/{id}/{int(now * 1e6):017d}", value, expires_at=lease)
+        new = Item(self._partition, f"turn/{id}/{int(now * 1e6):017d}", value, expires_at=kept_until)
         earlier = recent.items if recent else []
         head = summary.model_dump(mode="json") | {
             "recent_after": earlier[-RECENT_TURNS].key if len(earlier) >= RECENT_TURNS else None,
-            "turns_expire_at": recent.turns_expire_at if recent and not items else lease,
+            "turns_expire_at": recent.turns_expire_at if recent and not items else kept_until,
         }
         self._catalog.put_many([*items, new])
         self._catalog.put_many([Item(self._partition, f"conversation/{id}", head, expires_at=expires_at)])

@@ -9,7 +9,7 @@ from pincite.models.format_version import FORMAT_VERSION, require_known_format
 from pincite.models.versions import RECORDS_PARTITION, DocumentRecord
 from pincite.ports.stores import Catalog, Item
 from pincite.records.audit import note_change
-from pincite.records.directory_marks import renew_marks, shelf_of
+from pincite.records.summary_stamps import renew_stamps, shard_of
 
 _PAGE_SIZE = 500
 T = TypeVar("T")
@@ -62,7 +62,7 @@ def update_record(catalog: Catalog, id: str, change: Callable[[DocumentRecord], 
             if after["counter"] != before["counter"]:
                 note_change(catalog)
             if any(after[field] != before[field] for field in ("counter", "name", "metadata")):
-                renew_marks(catalog, [shelf_of(id)])
+                renew_stamps(catalog, [shard_of(id)])
             return result
 
 

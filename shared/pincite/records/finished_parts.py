@@ -11,7 +11,7 @@ FannedStep = Literal["extract", "embed"]
 _PARTITION = "progress"
 
 
-class Join(NamedTuple):
+class FanOut(NamedTuple):
     document_id: str
     version: int
     step: FannedStep
@@ -23,21 +23,21 @@ class Join(NamedTuple):
 
 def finish_part(catalog: Catalog, job: ExtractJob | EmbedJob) -> int:
     """Records the part, and returns how many are finished. A set, since a counter would count repeats."""
-    return len(catalog.add_to_set(_PARTITION, Join(job.document_id, job.version, job.step).key, job.part))
+    return len(catalog.add_to_set(_PARTITION, FanOut(job.document_id, job.version, job.step).key, job.part))
 
 
-def finished_parts(catalog: Catalog, join: Join) -> set[int]:
-    item = catalog.get(_PARTITION, join.key)
+def finished_parts(catalog: Catalog, fan_out: FanOut) -> set[int]:
+    item = catalog.get(_PARTITION, fan_out.key)
     return set(item.value["members"] if item else ())
 
 
-def finished_parts_of_each(catalog: Catalog, joins: Collection[Join]) -> dict[Join, set[int]]:
+def finished_parts_of_each(catalog: Catalog, fan_outs: Collection[FanOut]) -> dict[FanOut, set[int]]:
     """In one batch, which the functions of the steps have no right to read."""
     stored = {
-        item.key: item.value["members"] for item in catalog.get_many(_PARTITION, [j.key for j in joins])
+        item.key: item.value["members"] for item in catalog.get_many(_PARTITION, [j.key for j in fan_outs])
     }
-    return {join: set(stored.get(join.key, ())) for join in joins}
+    return {fan_out: set(stored.get(fan_out.key, ())) for fan_out in fan_outs}
 
 
 def forget_parts(catalog: Catalog, document_id: str, version: int) -> None:
-    catalog.delete_many(_PARTITION, [Join(document_id, version, step).key for step in get_args(FannedStep)])
+    catalog.delete_many(_PARTITION, [FanOut(document_id, version, step).key for step in get_args(FannedStep)])

@@ -54,24 +54,24 @@ class _Copies:
 
 def load_rulebook(services: Services) -> Rulebook:
     """It first mends a copy that is missing, damaged or behind."""
-    return _agreed(services)[0]
+    return _reconciled(services)[0]
 
 
 def change_rules(services: Services, change: Callable[[Rules], Rules]) -> tuple[Rules, Rules]:
     """Applies `change` again if another writer got in between. Returns the rules before and after."""
     while True:
-        book, content = _agreed(services)
+        book, content = _reconciled(services)
         rules = dict(sorted(change(book.rules).items()))
         if rules == book.rules:
             return rules, rules
         were_lost = book.were_lost and rules.get(EVERYWHERE) == []
         changed = Rulebook(rules=rules, lineage=book.lineage, serial=book.serial + 1, were_lost=were_lost)
         if services.uploads.swap(RULES_NAME, content, changed.model_dump_json().encode()):
-            _agreed(services)
+            _reconciled(services)
             return book.rules, rules
 
 
-def _agreed(services: Services) -> tuple[Rulebook, bytes | None]:
+def _reconciled(services: Services) -> tuple[Rulebook, bytes | None]:
     """What both stores now hold, and the content of its file."""
     while True:
         # The file is written first and read last, so it is behind only after a loss.

@@ -60,7 +60,7 @@ class CandidateFinder:
         for number, hits in enumerate(_live_hits(asks, where, scope, self._pool)):
             self.candidates.add(hits, by_vector=number == 0)
 
-    def glance(self, scope: Scope, by_words: int, by_meaning: int) -> list[list[Passage]]:
+    def for_claim(self, scope: Scope, by_words: int, by_meaning: int) -> list[list[Passage]]:
         """The best by words; by meaning; and by words in the documents whose names the query has."""
         weights = {**self._query.weights, **dict.fromkeys(self._query.places, _PLACE_BOOST)}
         asks: list[tuple[Ask, int]] = [

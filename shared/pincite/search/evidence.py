@@ -28,7 +28,7 @@ def find_evidence(scope: Scope, claim: str, pool: Executor) -> list[Source]:
     query = parse_query(claim.replace("[", " "), scope.services.settings.glossary)
     index = scope.services.index(scope.embedder.name)
     finder = CandidateFinder(index, query, pool.submit(scope.embedder.embed_query, query.text), pool)
-    found = finder.glance(scope, _BY_WORDS, _BY_MEANING)
+    found = finder.for_claim(scope, _BY_WORDS, _BY_MEANING)
     passages = {each.id: each for hits in found for each in hits}
     held = {id: query.own_terms.intersection(passage_terms(each)) for id, each in passages.items()}
     counts = Counter(term for terms in held.values() for term in terms)

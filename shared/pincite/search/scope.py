@@ -13,9 +13,9 @@ from pincite.models.documents import ID_PATTERN
 from pincite.models.versions import DocumentRecord
 from pincite.ports.index import Filter, Places, VersionKey
 from pincite.ports.services import Services
-from pincite.records.directory import DirectoryEntry, read_whole_directory
 from pincite.records.documents import get_records, possible_ids
 from pincite.records.embedders import search_embedder
+from pincite.records.summaries import DocumentSummary, read_all_summaries
 from pincite.search.product_focus import ProductFocus, focus_on, products_named_in
 from pincite.search.selection import Selection
 
@@ -177,10 +177,10 @@ def _folders_among(names: Sequence[str]) -> list[str]:
     return [name for name in names if name.endswith("/")]
 
 
-def _filter_for(entries: Sequence[DirectoryEntry], services: Services) -> Filter:
+def _filter_for(entries: Sequence[DocumentSummary], services: Services) -> Filter:
     """Names them or all the others, whichever are fewer."""
     inside = {each.id for each in entries}
-    others = [each for each in read_whole_directory(services) if each.id not in inside]
+    others = [each for each in read_all_summaries(services) if each.id not in inside]
     keys = frozenset((each.id, n) for each in min(entries, others, key=len) for n in each.versions)
     return Filter(keys) if len(entries) <= len(others) else Filter(without=keys)
 

@@ -7,8 +7,8 @@ from pincite.errors import NotFoundError
 from pincite.models.metadata import conditions_of
 from pincite.models.versions import DocumentRecord
 from pincite.ports.services import Services
-from pincite.records.directory import DirectoryEntry, read_directory
 from pincite.records.documents import spellings
+from pincite.records.summaries import DocumentSummary, read_summaries
 
 
 class Selection:
@@ -23,23 +23,23 @@ class Selection:
     ) -> None:
         self._services, self._folders, self._ids = services, folders, frozenset(ids)
         self._prefixes = tuple(spelling for folder in folders for spelling in spellings(folder))
-        self._conditions = conditions_of(where, [each.metadata for each in self._directory]) if where else []
+        self._conditions = conditions_of(where, [each.metadata for each in self._summaries]) if where else []
         self.narrows = bool(folders or ids or where)
 
-    def admits(self, document: DocumentRecord | DirectoryEntry) -> bool:
+    def admits(self, document: DocumentRecord | DocumentSummary) -> bool:
         is_named = document.name.startswith(self._prefixes) or document.id in self._ids
         return (is_named or not (self._folders or self._ids)) and all(
             condition.holds(document.metadata) for condition in self._conditions
         )
 
-    def entries(self) -> list[DirectoryEntry]:
+    def entries(self) -> list[DocumentSummary]:
         """Raises NotFoundError for a folder with no documents."""
         for folder in self._folders:
             prefixes = tuple(spellings(folder))
-            if not any(each.name.startswith(prefixes) for each in self._directory):
+            if not any(each.name.startswith(prefixes) for each in self._summaries):
                 raise NotFoundError(f"There is no document in the folder {folder}.")
-        return list(filter(self.admits, self._directory)) if self.narrows else self._directory
+        return list(filter(self.admits, self._summaries)) if self.narrows else self._summaries
 
     @cached_property
-    def _directory(self) -> list[DirectoryEntry]:
-        return read_directory(self._services)
+    def _summaries(self) -> list[DocumentSummary]:
+        return read_summaries(self._services)

@@ -13,8 +13,8 @@ from pincite.locations.locate import format_reference
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.ports.models import Picture
-from pincite.records.directory import DirectoryEntry, read_directory
 from pincite.records.documents import get_records
+from pincite.records.summaries import DocumentSummary, read_summaries
 from pincite.records.version_files import VersionFiles
 from pincite.search.owners import owners_of
 from pincite.search.scope import Scope
@@ -79,10 +79,10 @@ class Desk:
     """What was never read of those versions."""
 
     @cached_property
-    def entries(self) -> list[DirectoryEntry]:
+    def entries(self) -> list[DocumentSummary]:
         """Of every document in scope. One that the caller may not see is not among them."""
         ids = None if self.scope.ids is None else set(self.scope.ids)
-        entries = read_directory(self.scope.services)
+        entries = read_summaries(self.scope.services)
         return sorted((each for each in entries if ids is None or each.id in ids), key=lambda each: each.name)
 
     def document(self, name: str | None) -> ScopedDocument:
@@ -100,7 +100,7 @@ class Desk:
             return found[0]
         raise NotFoundError(f"{entry.name} is not ready to be read.")
 
-    def open(self, entries: Sequence[DirectoryEntry]) -> list[ScopedDocument]:
+    def open(self, entries: Sequence[DocumentSummary]) -> list[ScopedDocument]:
         """Those that are ready. Nothing of theirs is loaded yet."""
         unknown = [each.id for each in entries if each.id not in self.opened]
         for record in get_records(self.scope.services.catalog, unknown).values():
@@ -168,7 +168,7 @@ class Desk:
         self.consulted.add(found[0].name)
         return found[0]
 
-    def _entry(self, name: str) -> DirectoryEntry:
+    def _entry(self, name: str) -> DocumentSummary:
         """A model may leave out its folder or its ending, or change its case."""
         wanted = name.strip().casefold()
         for found in (

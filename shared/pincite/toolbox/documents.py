@@ -93,7 +93,7 @@ class ScopedDocument:
             listed = open_product_list(self.scope.services.catalog, self.id)
             if not listed or listed.version.number != self.files.version:
                 return []
-            return [each for each in listed.products(range(listed.edition.count)) if not each.needs_review]
+            return [each for each in listed.products(range(listed.link_set.count)) if not each.needs_review]
 
         return read_whole(read)
 

@@ -77,7 +77,7 @@ def assert_nothing_stale(library):
     state = record.products
     assert stored_numbers(library.services.catalog, ID) == state.numbers
     assert not state.writing
-    assert [edition.version for edition in state.editions] == ([record.live.number] if state.given else [])
+    assert [link_set.version for link_set in state.link_sets] == ([record.live.number] if state.given else [])
 
 
 @pytest.mark.parametrize("list_first", [True, False])

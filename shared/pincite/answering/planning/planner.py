@@ -16,8 +16,8 @@ from pincite.ports.models import LanguageModel, Message, Prompt
 from pincite.search.likely_documents import likely_documents
 from pincite.search.merging import PlannedSearch
 from pincite.search.scope import Scope
+from pincite.settings.budget import budget_for
 from pincite.settings.chat import names_a_model
-from pincite.settings.patience import patience_for
 
 _MOST_OF_THE_TIME = 1 / 3
 """Of what is left for the whole answer."""
@@ -55,7 +55,7 @@ class ModelPlanner:
             return Plan(query)
         settings, usage = services.settings, Usage()
         seconds = min(
-            patience_for(settings, self.model.name).rewrite_seconds,
+            budget_for(settings, self.model.name).rewrite_seconds,
             _MOST_OF_THE_TIME * seconds_until(deadline),
         )
         metadata = {id: record.metadata for id, record in self.scope.pinned.copy().items()}

@@ -8,7 +8,7 @@ from pincite.answering.planning.planner import planner_named
 from pincite.models.chunks import Source
 from pincite.search.retrieval import checked_text
 from pincite.search.scope import Scope
-from pincite.settings.patience import patience_for
+from pincite.settings.budget import budget_for
 
 _logger = logging.getLogger("pincite")
 
@@ -16,7 +16,7 @@ _logger = logging.getLogger("pincite")
 def planned_search(scope: Scope, query: str, k: int, model: str) -> list[Source]:
     settings = scope.services.settings
     query = checked_text(query, "The question", settings.max_question_characters)
-    deadline = time.monotonic() + patience_for(settings, model).answer_seconds
+    deadline = time.monotonic() + budget_for(settings, model).answer_seconds
     finding = find_passages(scope, query, (), planner_named(scope, model), k, deadline)
     while True:
         try:

@@ -28,7 +28,7 @@ from pincite.ports.models import (
     PromptTooLongError,
     without_reasoning,
 )
-from pincite.settings.patience import patience_for
+from pincite.settings.budget import budget_for
 
 _SHRINKING = 2
 """By what factor a prompt that proved too long is shortened."""
@@ -56,16 +56,16 @@ class Drafter:
     def __init__(self, retrieval: Retrieval, model: LanguageModel) -> None:
         self._retrieval, self._model, self._desk = retrieval, model, retrieval.desk
         self._settings = retrieval.desk.scope.services.settings
-        self._patience = patience = patience_for(self._settings, model.name)
-        deadline = retrieval.deadline - (1 - _TOOLS_SHARE) * patience.answer_seconds
-        self._draft = Draft(ToolUse(Showing(self._desk, has_tools=True), patience.reading_tokens, deadline))
+        self._budget = budget = budget_for(self._settings, model.name)
+        deadline = retrieval.deadline - (1 - _TOOLS_SHARE) * budget.answer_seconds
+        self._draft = Draft(ToolUse(Showing(self._desk, has_tools=True), budget.reading_tokens, deadline))
         self._is_watched = True
         self._shortened: int | None = None
         """The most tokens that the server is thought to take, once it has refused or cut a prompt."""
 
     def write(self, found: Sequence[LoadedPassage]) -> Generator[Delta | Step, None, Draft]:
-        draft, name, context = self._draft, self._model.name, self._patience.reading_tokens
-        whole_tokens = min(self._settings.whole_scope_tokens, self._patience.prompt_tokens // 2)
+        draft, name, context = self._draft, self._model.name, self._budget.reading_tokens
+        whole_tokens = min(self._settings.whole_scope_tokens, self._budget.prompt_tokens // 2)
         items: list[Item] = [*found, *rest_of_scope(self._retrieval, found, whole_tokens)]
         self._number(items)
         if self._settings.max_steps and context < _LEAST_FOR_TOOLS:
@@ -94,7 +94,7 @@ class Drafter:
 
     def _with_tools(self, items: Sequence[Item], found: int) -> Generator[Delta | Step, None, bool]:
         """False if it came to no answer."""
-        most_tokens = min(self._patience.prompt_tokens, self._patience.reading_tokens)
+        most_tokens = min(self._budget.prompt_tokens, self._budget.reading_tokens)
         first, tools = opening(self._retrieval, items, most_tokens, has_tools=True), self._draft.tools
         prompt, tools.showing = first.prompt, first.showing
         self._number(first.items)
@@ -127,7 +127,7 @@ class Drafter:
         items = sorted(
             (e for e in own if e and e not in views), key=lambda each: isinstance(each, LoadedPassage)
         )
-        most_tokens = self._patience.reading_tokens if tools.steps else self._patience.prompt_tokens
+        most_tokens = self._budget.reading_tokens if tools.steps else self._budget.prompt_tokens
         while True:
             last = opening(self._retrieval, items, self._shortened or most_tokens, has_tools=False)
             self._number(last.items)
@@ -157,13 +157,13 @@ class Drafter:
 
     def _stream(self, prompt: Prompt) -> Generator[Delta, None, tuple[str, Finish]]:
         # Once there is something to lose, time is kept back for a last pass.
-        spare = _SPARE_SHARE * self._patience.answer_seconds if prompt.has_called else 0
+        spare = _SPARE_SHARE * self._budget.answer_seconds if prompt.has_called else 0
         prompt = replace(prompt, timeout=seconds_until(self._retrieval.deadline - spare))
         passages = [
             each.source.content for each in self._desk.evidence.values() if isinstance(each, LoadedPassage)
         ]
         deltas, finish = DeltaFilter(passages), Finish(complete=False)
-        with closing(stream_in_time(self._model, prompt, self._patience.first_word_seconds)) as pieces:
+        with closing(stream_in_time(self._model, prompt, self._budget.first_word_seconds)) as pieces:
             for piece in pieces:
                 if isinstance(piece, Finish):
                     finish = piece

@@ -16,8 +16,8 @@ from pincite.products.discovery.proposals import INSTRUCTIONS, confirmed_proposa
 from pincite.products.rows import ProductRow
 from pincite.reading.file_formats import FORMATS
 from pincite.records.version_files import VersionFiles
+from pincite.settings.budget import budget_for
 from pincite.settings.chat import EXTRACTIVE
-from pincite.settings.patience import patience_for
 
 _PARALLEL_REQUESTS = 4
 _TOKENS_PER_PAGE = 60
@@ -35,7 +35,7 @@ def discover_rows(services: Services, document_id: str, version: int) -> tuple[l
     pages = [PageView(number, page) for number, page in enumerate(printed, 1)]
     entries, warning = discover(files.map(), pages), None
     if settings.model != EXTRACTIVE and settings.discovery_seconds:
-        messages = digests(pages, patience_for(settings, settings.model).prompt_tokens)
+        messages = digests(pages, budget_for(settings, settings.model).prompt_tokens)
         replies, fault = _ask_model(services, messages)
         entries = with_proposals(
             entries, [entry for reply in replies for entry in confirmed_proposals(reply, pages)]

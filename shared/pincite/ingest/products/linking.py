@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from pincite.errors import BusyError, ConflictError, InvalidRequestError, NotFoundError, TooLargeError
 from pincite.ingest.products.discovery import discover_rows
-from pincite.ingest.products.editions import (
-    DraftEdition,
+from pincite.ingest.products.link_sets import (
+    DraftLinkSet,
     claim_items,
     commit,
-    draft_edition,
+    draft_link_set,
     held_versions,
-    store_edition,
+    store_link_set,
     tidy,
 )
 from pincite.ingest.products.sidecar import SidecarFiles, is_behind_intake
@@ -43,14 +43,18 @@ def relink(services: Services, document_id: str) -> None:
 def take_product_list(services: Services, document_name: str) -> list[Job]:
     """Asks for a relink if the list beside the upload has changed. A new document finds its own."""
     record = get_record(services.catalog, document_id(document_name))
-    if record is None or record.deleted or SidecarFiles(services, record.name).is_as(record.products.sidecar):
+    if (
+        record is None
+        or record.deleted
+        or SidecarFiles(services, record.name).is_unchanged_since(record.products.sidecar)
+    ):
         return []
     return [LinkJob(document_id=record.id)]
 
 
 def purge_links(services: Services, document_id: str, version: int) -> None:
     record = get_record(services.catalog, document_id)
-    if record and record.products.edition(version):
+    if record and record.products.link_set(version):
         _tidy(services, record)
 
 
@@ -76,8 +80,8 @@ def discover_now(services: Services, document: str) -> None:
     def attempt(record: DocumentRecord, version: Version) -> bool:
         if record.products.given and record.products.given.count:
             return True
-        edition = store_edition(services, record, _draft_discovered(services, record, version), None)
-        return commit(services, record, version, {"given": None, "discover": True}, edition)
+        link_set = store_link_set(services, record, _draft_discovered(services, record, version), None)
+        return commit(services, record, version, {"given": None, "discover": True}, link_set)
 
     _change_live(services, document, attempt)
 
@@ -115,7 +119,7 @@ def _advance(services: Services, record: DocumentRecord, versions: list[Version]
     if not versions:
         return False
     files, seen = SidecarFiles(services, record.name), record.products.sidecar
-    if not files.is_as(seen) or _is_untried(seen, versions[0]):
+    if not files.is_unchanged_since(seen) or _is_untried(seen, versions[0]):
         _take_sidecar(services, record, versions[0], files)
         return True
     stale = next((version for version in versions if _is_stale(services, record, version)), None)
@@ -147,12 +151,12 @@ def _take_rows(
     sidecar: Sidecar | None,
     from_sidecar: bool,
 ) -> bool:
-    draft = draft_edition(services, record, version, rows, new=True)
+    draft = draft_link_set(services, record, version, rows, new=True)
     items = claim_items(services, record.id)
     items.save_rows(rows)
     given = GivenList(number=items.number, count=len(rows), from_sidecar=from_sidecar)
-    edition = store_edition(services, record, draft, given.number)
-    return commit(services, record, version, {"given": given, "sidecar": sidecar}, edition)
+    link_set = store_link_set(services, record, draft, given.number)
+    return commit(services, record, version, {"given": given, "sidecar": sidecar}, link_set)
 
 
 def _link_again(services: Services, record: DocumentRecord, version: Version) -> None:
@@ -160,23 +164,23 @@ def _link_again(services: Services, record: DocumentRecord, version: Version) ->
     try:
         if state.given:
             rows = ProductItems(services.catalog, record.id, state.given.number).rows()
-            draft = draft_edition(services, record, version, rows, new=False)
+            draft = draft_link_set(services, record, version, rows, new=False)
         else:
             draft = _draft_discovered(services, record, version)
     except TooLargeError as error:
-        draft = DraftEdition(version, warning=f"The products are not linked. {error}")
-    edition = store_edition(services, record, draft, state.given.number if state.given else None)
-    commit(services, record, version, {}, edition)
+        draft = DraftLinkSet(version, warning=f"The products are not linked. {error}")
+    link_set = store_link_set(services, record, draft, state.given.number if state.given else None)
+    commit(services, record, version, {}, link_set)
 
 
-def _draft_discovered(services: Services, record: DocumentRecord, version: Version) -> DraftEdition:
+def _draft_discovered(services: Services, record: DocumentRecord, version: Version) -> DraftLinkSet:
     rows, warning = discover_rows(services, record.id, version.number)
-    return replace(draft_edition(services, record, version, rows, new=True), warning=warning)
+    return replace(draft_link_set(services, record, version, rows, new=True), warning=warning)
 
 
 def _linked_versions(record: DocumentRecord) -> list[Version]:
     """The live one first. A pending one counts once publish has linked it."""
-    pending = record.pending and record.products.edition(record.pending.number) and record.pending
+    pending = record.pending and record.products.link_set(record.pending.number) and record.pending
     held = held_versions(record)
     return [
         version for version in (record.live, record.standby, pending) if version and version.number in held
@@ -188,10 +192,10 @@ def _wants_discovery(services: Services, record: DocumentRecord, version: Versio
 
 
 def _is_stale(services: Services, record: DocumentRecord, version: Version) -> bool:
-    given, edition = record.products.given, record.products.edition(version.number)
-    if edition is None:
+    given, link_set = record.products.given, record.products.link_set(version.number)
+    if link_set is None:
         return given is not None or _wants_discovery(services, record, version)
-    return edition.given != (given.number if given else None)
+    return link_set.given != (given.number if given else None)
 
 
 def _is_untried(sidecar: Sidecar | None, version: Version) -> bool:
@@ -207,7 +211,7 @@ def _tidy(services: Services, record: DocumentRecord) -> None:
         state.writing = {number: since for number, since in state.writing.items() if since > stalled}
         # A stale live version is relinked from its forerunner, which knows where names stood.
         if not (now.live and _is_stale(services, now, now.live)):
-            state.editions = [edition for edition in state.editions if edition.version in held]
+            state.link_sets = [link_set for link_set in state.link_sets if link_set.version in held]
 
     if record.products.counter:
         tidy(services.catalog, record.id, drop)

@@ -53,7 +53,7 @@ class SidecarFiles:
         self.token = "|".join(info.token if info else "" for info in found)
         self.name = " and ".join(info.key for info in self._files)
 
-    def is_as(self, seen: Sidecar | None) -> bool:
+    def is_unchanged_since(self, seen: Sidecar | None) -> bool:
         return self.token == (seen.token if seen else _NO_FILES)
 
     def state(self) -> Sidecar | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pincite.errors import ConflictError, NotFoundError, UnavailableError
-from pincite.ingest.sources import mark_of
+from pincite.ingest.sources import source_hash
 from pincite.ingest.upload_files import file_digest
 from pincite.library.adding import Destination, OnProgress, Submission
 from pincite.library.input_files import InputFile
@@ -14,7 +14,7 @@ from pincite.models.documents import Addition, Document, DocumentOptions, docume
 from pincite.records.documents import spellings
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
-_PATIENCE_SECONDS = 1800
+_STALLED_SECONDS = 1800
 _WORTH_A_LISTING = 20
 _NEED_NO_READING = {"discover_products", "metadata"}
 
@@ -33,7 +33,7 @@ class RemoteDestination(Destination):
             raise ConflictError(f"{name} is already the name of a different file: use --replace.")
         for suffix, path in (sidecars := file.sidecars()).items():
             http.upload(name + suffix, path)
-        source = mark_of(file.source)
+        source = source_hash(file.source)
         addition = Addition(
             name=name,
             options=options,
@@ -65,7 +65,7 @@ def wait_for(
     documents = [_state(each, None) for each in submissions]
     pause, changed_at = _FIRST_PAUSE, time.monotonic()
     while busy := [at for at, document in enumerate(documents) if document.progress is not None]:
-        if time.monotonic() - changed_at > _PATIENCE_SECONDS:
+        if time.monotonic() - changed_at > _STALLED_SECONDS:
             raise UnavailableError(
                 f"{documents[busy[0]].name} is making no progress: `pincite list` shows its state."
             )

@@ -14,7 +14,7 @@ from pincite.ports.stores import Catalog, Item
 from pincite.products.links import LinkRun
 from pincite.products.rows import PlacedProduct, ProductRow
 
-_DIRECTORY = "catalogues"
+_LINK_SETS = "catalogues"
 _PRODUCTS_PER_BLOCK = 100
 _CHUNKS_PER_BLOCK = 256
 _PIECE_CHARACTERS = 300_000
@@ -44,9 +44,9 @@ class SupersededError(UnavailableError):
 
 @dataclass(frozen=True)
 class ProductItems:
-    """The items of one list or edition. They never change, so a read is whole or raises SupersededError.
+    """The items of one list or link set. They never change, so a read is whole or raises SupersededError.
 
-    A product is known here by its place in the edition.
+    A product is known here by its place in the link set.
     """
 
     catalog: Catalog
@@ -59,12 +59,12 @@ class ProductItems:
     def rows(self) -> list[ProductRow]:
         return self._load(["list"], _ROWS)[0]
 
-    def save_edition(
+    def save_link_set(
         self, products: list[PlacedProduct], links: list[list[LinkRun]], chunk_count: int
     ) -> None:
-        self.catalog.put_many(self._edition_items(products, links, chunk_count))
+        self.catalog.put_many(self._link_set_items(products, links, chunk_count))
         if products:
-            self.catalog.put_many([Item(_DIRECTORY, self._directory_key, {"products": len(products)})])
+            self.catalog.put_many([Item(_LINK_SETS, self._link_set_key, {"products": len(products)})])
 
     def names(self) -> list[Names]:
         return self._load(["names"], _NAMES)[0]
@@ -84,19 +84,19 @@ class ProductItems:
         }
 
     def delete(self) -> None:
-        self.catalog.delete_many(_DIRECTORY, [self._directory_key])
+        self.catalog.delete_many(_LINK_SETS, [self._link_set_key])
         partition = _partition(self.document_id)
         while items := self.catalog.query(partition, self._key(""), limit=200):
             self.catalog.delete_many(partition, [item.key for item in items])
 
     @property
-    def _directory_key(self) -> str:
+    def _link_set_key(self) -> str:
         return f"{self.document_id}#{self.number:0{_DIGITS}}"
 
     def _key(self, name: str) -> str:
         return f"{self.number:0{_DIGITS}}#{name}"
 
-    def _edition_items(
+    def _link_set_items(
         self, products: list[PlacedProduct], links: list[list[LinkRun]], chunk_count: int
     ) -> Iterator[Item]:
         yield from self._pieces("names", _NAMES, [Names(product.id, product.names) for product in products])
@@ -141,17 +141,17 @@ class ProductItems:
         return [by_key[key] for key in keys]
 
 
-def listed_editions(catalog: Catalog, document_id: str | None = None) -> list[ProductItems]:
-    """Every stored edition that has products, in document order. The record says which ones are in force."""
+def listed_link_sets(catalog: Catalog, document_id: str | None = None) -> list[ProductItems]:
+    """Every stored link set that has products, in document order. The record says which ones are in force."""
     keys = (
-        item.key.split("#") for item in catalog.query(_DIRECTORY, f"{document_id}#" if document_id else "")
+        item.key.split("#") for item in catalog.query(_LINK_SETS, f"{document_id}#" if document_id else "")
     )
     return [ProductItems(catalog, id, int(number)) for id, number in keys]
 
 
 def stored_numbers(catalog: Catalog, document_id: str) -> set[int]:
     """Every number under which the document has an item, at one read a number."""
-    numbers = {edition.number for edition in listed_editions(catalog, document_id)}
+    numbers = {link_set.number for link_set in listed_link_sets(catalog, document_id)}
     after = None
     while items := catalog.query(_partition(document_id), after=after, limit=1):
         digits = items[0].key[:_DIGITS]

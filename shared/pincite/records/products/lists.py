@@ -12,14 +12,14 @@ from rapidfuzz import fuzz
 
 from pincite.errors import InvalidRequestError, NotFoundError
 from pincite.locations.page_ranges import format_page_ranges, pages_in
-from pincite.models.product_state import Edition
+from pincite.models.product_state import LinkSet
 from pincite.models.products import Product
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.stores import Catalog
 from pincite.products.names import NameFinder, name_key
 from pincite.products.rows import MAX_NAME_CHARACTERS
 from pincite.records.documents import get_record
-from pincite.records.products.items import Names, ProductItems, SupersededError, listed_editions
+from pincite.records.products.items import Names, ProductItems, SupersededError, listed_link_sets
 
 _ATTEMPTS = 8
 _SUGGESTIONS = 5
@@ -29,7 +29,7 @@ VersionChoice = Callable[[DocumentRecord], Version | None]
 
 
 class NameIndex:
-    """One edition's names. Products are known by their place in it."""
+    """One link set's names. Products are known by their place in it."""
 
     def __init__(self, entries: Sequence[Names]) -> None:
         self.entries = entries
@@ -67,7 +67,7 @@ def name_index(items: ProductItems) -> NameIndex:
 
 @lru_cache(maxsize=4096)
 def _cache_for(document: ProductItems) -> Callable[[ProductItems], NameIndex]:
-    """One for each document, so that its dead editions leave memory as new ones come."""
+    """One for each document, so that its dead link sets leave memory as new ones come."""
     return lru_cache(maxsize=3)(lambda items: NameIndex(items.names()))
 
 
@@ -77,7 +77,7 @@ class ProductList:
 
     record: DocumentRecord
     version: Version
-    edition: Edition
+    link_set: LinkSet
     items: ProductItems
 
     def products(self, places: Sequence[int]) -> list[Product]:
@@ -88,7 +88,7 @@ class ProductList:
                 aliases=product.aliases,
                 document_id=self.record.id,
                 pages=pages_in(product.pages),
-                origin="discovered" if self.edition.given is None else "given",
+                origin="discovered" if self.link_set.given is None else "given",
                 needs_review=product.needs_review,
             )
             for product in self.items.products(places)
@@ -117,15 +117,15 @@ def open_product_list(
 ) -> ProductList | None:
     record = get_record(catalog, document_id)
     version = choose(record) if record else None
-    edition = record.products.edition(version.number) if record and version else None
-    if not (record and version and edition):
+    link_set = record.products.link_set(version.number) if record and version else None
+    if not (record and version and link_set):
         return None
-    return ProductList(record, version, edition, ProductItems(catalog, document_id, edition.number))
+    return ProductList(record, version, link_set, ProductItems(catalog, document_id, link_set.number))
 
 
 def documents_with_products(catalog: Catalog) -> list[str]:
     """The documents that may have products, in order."""
-    return list(dict.fromkeys(items.document_id for items in listed_editions(catalog)))
+    return list(dict.fromkeys(items.document_id for items in listed_link_sets(catalog)))
 
 
 def product_lists_where(
@@ -136,12 +136,12 @@ def product_lists_where(
 ) -> Iterator[ProductList]:
     """Those that may pass `has_it`. Names are cached, so the others cost no read."""
     opened = set()
-    for items in listed_editions(catalog):
+    for items in listed_link_sets(catalog):
         if items.document_id in opened or (
             document_ids is not None and items.document_id not in document_ids
         ):
             continue
-        with suppress(SupersededError):  # then only the edition that replaced it can tell
+        with suppress(SupersededError):  # then only the link set that replaced it can tell
             if not has_it(name_index(items)):
                 continue
         opened.add(items.document_id)

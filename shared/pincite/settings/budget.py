@@ -21,7 +21,7 @@ _USUAL_TOKENS = 24_000
 
 
 @dataclass(frozen=True)
-class Patience:
+class ModelBudget:
     first_word_seconds: float
     answer_seconds: float
     rewrite_seconds: float
@@ -31,7 +31,7 @@ class Patience:
     """With what tools add."""
 
 
-def patience_for(settings: Settings, model: str) -> Patience:
+def budget_for(settings: Settings, model: str) -> ModelBudget:
     """A setting that was given always holds."""
     server = settings.openai_base_url if model.startswith("openai:") else ""
     is_local = _is_local(server)
@@ -41,7 +41,7 @@ def patience_for(settings: Settings, model: str) -> Patience:
     }
     context = settings.max_prompt_tokens or (_OLLAMA_TOKENS if _OLLAMA_PORT in server else None)
     reading = min(settings.max_reading_tokens, context or settings.max_reading_tokens)
-    return Patience(**seconds, prompt_tokens=context or _USUAL_TOKENS, reading_tokens=reading)
+    return ModelBudget(**seconds, prompt_tokens=context or _USUAL_TOKENS, reading_tokens=reading)
 
 
 def _is_local(url: str) -> bool:

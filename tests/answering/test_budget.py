@@ -1,7 +1,7 @@
 import pytest
 
 from pincite.settings import Settings
-from pincite.settings.patience import patience_for
+from pincite.settings.budget import budget_for
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,6 @@ from pincite.settings.patience import patience_for
     ],
 )
 def test_a_local_model_is_waited_for_unless_a_setting_says_otherwise(model, settings, seconds, tokens):
-    patience = patience_for(Settings(**settings), model)
+    budget = budget_for(Settings(**settings), model)
 
-    assert (patience.first_word_seconds, patience.prompt_tokens) == (seconds, tokens)
+    assert (budget.first_word_seconds, budget.prompt_tokens) == (seconds, tokens)

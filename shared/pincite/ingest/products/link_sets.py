@@ -1,4 +1,4 @@
-"""Making an edition, one list linked to one version, and putting it in force.
+"""Making a link set, one list linked to one version, and putting it in force.
 
 A writer claims a number in the document's record, writes its items under that number, and then names
 them in the record with one conditional write. Items under a number that the record does not hold are
@@ -8,7 +8,7 @@ dead, whoever wrote them and whenever, so anyone may delete them.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from pincite.models.product_state import Edition, ProductState
+from pincite.models.product_state import LinkSet, ProductState
 from pincite.models.versions import DocumentRecord, Version
 from pincite.ports.services import Services
 from pincite.ports.stores import Catalog
@@ -23,39 +23,39 @@ _PAGES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
-class DraftEdition:
+class DraftLinkSet:
     version: Version
     products: list[PlacedProduct] = field(default_factory=list)
     links: list[list[LinkRun]] = field(default_factory=list)
     warning: str | None = None
 
 
-def draft_edition(
+def draft_link_set(
     services: Services,
     record: DocumentRecord,
     version: Version,
     rows: Sequence[ProductRow],
     *,
     new: bool,
-) -> DraftEdition:
+) -> DraftLinkSet:
     """Reads the stored pages and chunks, and writes nothing. Only a `new` list has to fit the version."""
     files = VersionFiles(services.files, record.id, version.number)
     products = place_products(rows, record.id, files.map(), strict=new)
     if not products:
-        return DraftEdition(version)
+        return DraftLinkSet(version)
     starts = range(0, len(files.map().page_ends), _PAGES_AT_ONCE)
     pages = (page for start in starts for page in files.pages(start, start + _PAGES_AT_ONCE))
-    products = review(products, pages, set() if new else _stood_before(services.catalog, record))
+    products = review(products, pages, set() if new else _once_found_on_their_pages(services.catalog, record))
     links = link_products(products, files.passages(0, version.chunk_count or 0), services.settings.max_links)
-    return DraftEdition(version, products, links, _review_warning(products))
+    return DraftLinkSet(version, products, links, _review_warning(products))
 
 
-def store_edition(
-    services: Services, record: DocumentRecord, draft: DraftEdition, given: int | None
-) -> Edition:
+def store_link_set(
+    services: Services, record: DocumentRecord, draft: DraftLinkSet, given: int | None
+) -> LinkSet:
     items = claim_items(services, record.id)
-    items.save_edition(draft.products, draft.links, draft.version.chunk_count or 0)
-    return Edition(
+    items.save_link_set(draft.products, draft.links, draft.version.chunk_count or 0)
+    return LinkSet(
         number=items.number,
         version=draft.version.number,
         given=given,
@@ -78,26 +78,26 @@ def commit(
     seen: DocumentRecord,
     version: Version,
     changes: dict[str, object],
-    edition: Edition | None = None,
+    link_set: LinkSet | None = None,
 ) -> bool:
-    """Applies `changes` to the product state and puts `edition` in force, unless `seen` is out of date."""
-    claimed = {edition.number} if edition else set()
-    if edition and edition.given and "given" in changes:
-        claimed.add(edition.given)
+    """Applies `changes` to the product state and puts `link_set` in force, unless `seen` is out of date."""
+    claimed = {link_set.number} if link_set else set()
+    if link_set and link_set.given and "given" in changes:
+        claimed.add(link_set.given)
 
     def apply(record: DocumentRecord) -> bool:
         state = record.products
         current = (
             claimed <= state.writing.keys()
             and version.number in held_versions(record)
-            and _sources(state) == _sources(seen.products)
+            and _list_sources(state) == _list_sources(seen.products)
         )
         state.writing = {number: since for number, since in state.writing.items() if number not in claimed}
         if current:
             record.products = state = state.model_copy(update=changes)
-            kept = [other for other in state.editions if state.given or other.given is None]
-            state.editions = [other for other in kept if not edition or other.version != edition.version]
-            state.editions += [edition] if edition else []
+            kept = [other for other in state.link_sets if state.given or other.given is None]
+            state.link_sets = [other for other in kept if not link_set or other.version != link_set.version]
+            state.link_sets += [link_set] if link_set else []
         return current
 
     return update_record(services.catalog, seen.id, apply)
@@ -122,17 +122,17 @@ def tidy(catalog: Catalog, document_id: str, drop: Callable[[DocumentRecord], No
         ProductItems(catalog, document_id, number).delete()
 
 
-def _sources(state: ProductState) -> tuple[object, ...]:
+def _list_sources(state: ProductState) -> tuple[object, ...]:
     return state.given, state.sidecar, state.discover
 
 
-def _stood_before(catalog: Catalog, record: DocumentRecord) -> set[str]:
+def _once_found_on_their_pages(catalog: Catalog, record: DocumentRecord) -> set[str]:
     given = record.products.given
     return {
         product.id
-        for edition in record.products.editions
-        if given and edition.given == given.number
-        for product in ProductItems(catalog, record.id, edition.number).products(range(edition.count))
+        for link_set in record.products.link_sets
+        if given and link_set.given == given.number
+        for product in ProductItems(catalog, record.id, link_set.number).products(range(link_set.count))
         if product.has_stood
     }
 

@@ -24,35 +24,35 @@ _REGIONS = TypeAdapter(list[DetectedRegion])
 
 
 @dataclass
-class PageLooks:
+class VisionCache:
     """After `seconds` it puts the job off, which costs no attempt where running out of time would."""
 
     services: Services
     files: VersionFiles
     seconds: float
-    _first_look_at: float | None = field(default=None, init=False)
+    _first_call_at: float | None = field(default=None, init=False)
 
     @property
     def ocr(self) -> Ocr | None:
         ocr = self.services.ocr
-        return ocr and _Ocr(ocr.name, partial(self._look, "lines", _LINES, ocr.recognize))
+        return ocr and _Ocr(ocr.name, partial(self._cached, "lines", _LINES, ocr.recognize))
 
     @property
     def layout(self) -> LayoutDetector | None:
         layout = self.services.layout
-        return layout and _Layout(layout.name, partial(self._look, "regions", _REGIONS, layout.detect))
+        return layout and _Layout(layout.name, partial(self._cached, "regions", _REGIONS, layout.detect))
 
     def once(self, name: str, shape: TypeAdapter[T], slow: Callable[[], T]) -> T:
         with suppress(NotFoundError):
             return self.files.load(f"scratch/{name}", shape)
-        if self._first_look_at is None:
-            self._first_look_at = time.monotonic()
-        elif time.monotonic() - self._first_look_at > self.seconds:
+        if self._first_call_at is None:
+            self._first_call_at = time.monotonic()
+        elif time.monotonic() - self._first_call_at > self.seconds:
             raise BusyError("Reading these pages is slow, and goes on later.")
         self.files.save(f"scratch/{name}", shape, seen := slow())
         return seen
 
-    def _look(
+    def _cached(
         self, kind: str, shape: TypeAdapter[list[T]], model: Callable[["Image"], Sequence[T]], image: "Image"
     ) -> list[T]:
         name = f"{kind}/{image.width}-{hashlib.sha256(image.tobytes()).hexdigest()}"
@@ -66,16 +66,16 @@ class PageLooks:
 @dataclass(frozen=True)
 class _Ocr:
     name: str
-    _look: Callable[["Image"], Sequence[RecognizedLine]]
+    _cached: Callable[["Image"], Sequence[RecognizedLine]]
 
     def recognize(self, image: "Image") -> Sequence[RecognizedLine]:
-        return self._look(image)
+        return self._cached(image)
 
 
 @dataclass(frozen=True)
 class _Layout:
     name: str
-    _look: Callable[["Image"], Sequence[DetectedRegion]]
+    _cached: Callable[["Image"], Sequence[DetectedRegion]]
 
     def detect(self, image: "Image") -> Sequence[DetectedRegion]:
-        return self._look(image)
+        return self._cached(image)
