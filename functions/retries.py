@@ -66,7 +66,7 @@ class Delivery:
     def _record(self, used: int) -> None:
         expires_at = services().clock() + _KEPT_SECONDS
         self._item = replace(self._item, value={"used": used}, expires_at=expires_at)
-        # Only a second copy of this message can have written in between, and its count is as good.
+        # If the swap fails, a duplicate of this message wrote in between, and its count will do.
         if services().catalog.swap(self._item):
             self._item = replace(self._item, revision=self._item.revision + 1)
 

@@ -34,7 +34,7 @@ def _start_with_empty_scratch() -> None:
 
 
 def describe(error: BaseException) -> dict[str, object]:
-    """For a log. Another library's message may quote the text that it choked on, so it is left out."""
+    """An error's fields for the log. Another library's message may quote a document, so it is left out."""
     frames = traceback.extract_tb(error.__traceback__)
     return {
         "error": type(error).__name__,

@@ -44,7 +44,7 @@ class AccessLogs(Construct):
         )
 
     def record(self, stage: apigateway.Stage) -> None:
-        """Through Firehose: logging to CloudWatch needs a role for the whole account, not a tenant's."""
+        """Logs requests through Firehose, since CloudWatch would need one role for the whole account."""
         objects = self.bucket.arn_for_objects(f"{_GATEWAY_PREFIX}*")
         delivery = [
             iam.PolicyStatement(actions=["s3:AbortMultipartUpload", "s3:PutObject"], resources=[objects]),

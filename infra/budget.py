@@ -29,7 +29,7 @@ def add_budget(scope: Construct, tenant: Tenant, dollars: float, topic: sns.Topi
             filter_expression=Budget.ExpressionProperty(or_=tagged),
             metrics=["UnblendedCost"],
         ),
-        # The topic and not an address: a change of subscriber would replace the budget, under the same name.
+        # Alerts go to the topic, since changing an email subscriber would replace the budget and fail.
         notifications_with_subscribers=[
             Budget.NotificationWithSubscribersProperty(
                 notification=Budget.NotificationProperty(

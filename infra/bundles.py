@@ -22,7 +22,7 @@ CACHE = ROOT / ".cache" / "bundles"
 _LOCK = ROOT / "requirements.lock"
 _PACKAGES = {"pincite": ROOT / "shared" / "pincite", "functions": ROOT / "functions"}
 _UNUSED = ("grpc", "grpcio-*", "google", "protobuf-*", "opensearch", "opensearch_protobufs-*")
-"""opensearch-py requires them for its gRPC transport, and imports none. We speak HTTP to it."""
+"""opensearch-py requires these packages for gRPC, but we use HTTP and never import them."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _SENDERS = ("s3", "cloudwatch", "budgets")
 
 
 def tenant_key(scope: Construct, tenant: Tenant) -> kms.Key:
-    """It outlives the stack, as the data does that nothing else can open."""
+    """The key outlives the stack, because the data that it encrypts does too."""
     stack = Stack.of(scope)
     key = kms.Key(
         scope,
@@ -27,7 +27,7 @@ def tenant_key(scope: Construct, tenant: Tenant) -> kms.Key:
             principals=[iam.ServicePrincipal(f"{service}.amazonaws.com") for service in _SENDERS],
             actions=["kms:Decrypt", "kms:GenerateDataKey*"],
             resources=["*"],
-            # Not every one of them is documented to name the account when it calls KMS.
+            # Not all of these services are documented to name the account when they call KMS.
             conditions={"StringEqualsIfExists": {"aws:SourceAccount": stack.account}},
         )
     )
@@ -46,7 +46,7 @@ def tenant_key(scope: Construct, tenant: Tenant) -> kms.Key:
 
 
 def grant_key(role: iam.Role, key: kms.Key) -> None:
-    """Through the stores, so that the key opens nothing that the role could not read anyway."""
+    """The role may use the key only through the stores, so the key opens nothing more to it."""
     through = [f"{service}.{Stack.of(role).region}.amazonaws.com" for service in _STORES]
     role.add_to_policy(
         iam.PolicyStatement(

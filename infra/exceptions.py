@@ -12,7 +12,7 @@ def allow(construct: Construct, rule: str, reason: str) -> None:
 
 
 def allow_wildcard(role: Construct, resource: str, reason: str) -> None:
-    """For that resource alone, so that any other wildcard in the role is still a finding."""
+    """Allows a wildcard for that resource alone, so that any other in the role is still a finding."""
     allow(role, f"IAM5[Resource::{_as_reported(Stack.of(role).resolve(resource))}]", reason)
 
 

@@ -36,7 +36,7 @@ class Gateway(Construct):
             rest_api_name=tenant.name,
             endpoint_types=[apigateway.EndpointType.REGIONAL],
             cloud_watch_role=False,
-            # Or the gateway would decode each body as UTF-8, and spoil a CSV in another encoding.
+            # Without this the gateway decodes each body as UTF-8, and spoils a CSV in another encoding.
             binary_media_types=["*/*"],
             deploy_options=apigateway.StageOptions(
                 stage_name=STAGE,

@@ -38,13 +38,14 @@ class Storage(Construct):
             ),
             stream=dynamodb.StreamViewType.NEW_AND_OLD_IMAGES if tenant.events else None,
             encryption_key=key,
-            # Not from the start: a rollback could not delete the table, and would leave its name taken.
+            # Off for the first deployment: a rollback could not delete the table, and its name would be
+            # taken.
             deletion_protection=tenant.deletion_protection,
             removal_policy=KEEP,
         )
 
     def allow_browsers(self, origins: list[str]) -> None:
-        """For presigned uploads, which carry their own authority."""
+        """Lets those sites send presigned uploads, which carry their own permission."""
         self.uploads.add_cors_rule(
             allowed_methods=[s3.HttpMethods.POST],
             allowed_origins=origins,

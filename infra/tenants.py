@@ -24,7 +24,7 @@ from pincite.settings import Settings
 
 TENANT_TAG = "pincite:tenant"
 COST_TAGS = (TENANT_TAG, f"iamPrincipal/{TENANT_TAG}")
-"""As the bill names the tag on a resource, and on the role that called a model."""
+"""The tag's names on the bill: on a resource, and on the role that called a model."""
 
 _HOST = r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?(:[0-9]+)?"
 _WEB_ADAPTER = "arn:aws:lambda:{region}:753240598075:layer:LambdaAdapterLayerArm64:27"
@@ -233,7 +233,7 @@ class Tenant(_Section):
 
     @property
     def effective(self) -> Settings:
-        """With the defaults filled in."""
+        """The tenant's settings, with the defaults filled in."""
         return FileSettings(**self.chosen_settings)
 
 

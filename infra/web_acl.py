@@ -25,7 +25,7 @@ _GROUPS = {
 }
 _WINDOW_SECONDS = 300
 _SHARE_PER_ADDRESS = 1 / 2
-"""Of the gateway's throttle. A whole office may be one address."""
+"""The share of the gateway's throttle that one address may use. A whole office may be one address."""
 
 
 def protect(parent: Construct, tenant: Tenant, stage: apigateway.Stage) -> None:

@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         tenants = load_tenants(options.tenants)
     except ConfigurationError as error:
         parser.exit(2, f"{error}\n")
-    # As `cdk deploy` names them, too.
+    # A tenant may be given by its id, or by its stack's name as in `cdk deploy`.
     by_name = {name: tenant for tenant in tenants for name in (tenant.name, tenant.id)}
     if unknown := [id for id in options.ids if id not in by_name]:
         known = ", ".join(tenant.id for tenant in tenants)

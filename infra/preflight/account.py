@@ -78,7 +78,7 @@ def concurrency(tenant: Tenant) -> str:
 
 
 def memory(tenant: Tenant) -> str:
-    """No API gives the limit. AWS lowers it together with concurrency, which one does give."""
+    """No API gives the memory limit. AWS lowers it together with concurrency, so that is read instead."""
     most = max(tenant.limits.memory_mb, tenant.limits.chunk_memory_mb)
     if most > _NEW_ACCOUNTS_MEMORY_MB and _lambda_limits(tenant)["ConcurrentExecutions"] < _USUAL_CONCURRENCY:
         raise CautionError(

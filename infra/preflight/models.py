@@ -12,7 +12,7 @@ from pincite.wiring.aws import aws_services
 
 
 def access(tenant: Tenant, model: Model) -> str:
-    # Asked first. A call would subscribe the account, or work for 15 minutes and then fail.
+    # Ask before calling: a call would subscribe the account, or work for 15 minutes and then fail.
     _require_available(model)
     services = _services(tenant, bedrock_region=model.region, rerank_region=model.region)
     try:

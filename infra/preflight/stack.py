@@ -4,7 +4,7 @@ from infra.preflight.findings import CautionError, ask
 from infra.tenants import Tenant
 from pincite.errors import ConfigurationError
 
-# The CDK creates the stack anew from these.
+# From these states, the CDK creates the stack anew.
 _NOT_CREATED = ("", "ROLLBACK_COMPLETE", "REVIEW_IN_PROGRESS")
 
 

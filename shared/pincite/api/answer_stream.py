@@ -10,7 +10,7 @@ from contextvars import copy_context
 from pincite.models.answers import Answer, ChatEvent
 
 KEEP_ALIVE_SECONDS = 5.0
-# A pool of its own: slow answers must not take the threads that serve every other route.
+# Answers have their own pool, so that slow ones do not take the threads of every other route.
 _ANSWERING = ThreadPoolExecutor(64, thread_name_prefix="answer")
 
 Events = AsyncGenerator[ChatEvent | None, None]

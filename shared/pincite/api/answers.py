@@ -44,7 +44,7 @@ async def chat(
     events = relay(partial(chat_events, library.services, body, caller.user))
     if _EVENT_STREAM not in request.headers.get("accept", ""):
         return await _whole_answer(events, request)
-    # The status is fixed once the body starts. A wrong request fails before its first event.
+    # The status cannot change once the body starts, so wait here for a wrong request to fail.
     first = await anext(events)
     return StreamingResponse(
         _server_events(first, events, library.services),

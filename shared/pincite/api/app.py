@@ -27,7 +27,7 @@ class _App(FastAPI):
 
 
 def create_app(library: Pincite) -> FastAPI:
-    """Runs no jobs: whoever starts the app also sees to the queue."""
+    """The app runs no ingest jobs: whoever starts it also has the queue worked."""
     services, settings = library.services, library.settings
     app = _App(
         title="Pincite",
@@ -44,7 +44,7 @@ def create_app(library: Pincite) -> FastAPI:
     handle_errors(app)
     app.add_middleware(Departures)
     app.add_middleware(Guard, settings=settings)
-    # Outermost, so that a widget can read our errors too.
+    # CORS is outermost, so that a widget on another site can read our errors too.
     app.add_middleware(
         CORSMiddleware,
         allow_origins=settings.cors_origins,

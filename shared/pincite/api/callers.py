@@ -107,13 +107,13 @@ def _from_token(token: str, settings: Settings) -> Caller:
         return Caller.of_groups(LOCAL_USER, [ADMINS])
     for name, user in settings.users.items():
         if matches(user.token):
-            # Encoded, so that no name is the administrator's, or another user's with a visitor.
+            # The name is encoded, so that it cannot equal the administrator's or a "user/visitor" pair.
             return Caller.of_groups(f"user:{quote(name, safe='@ ')}", user.groups)
     raise UnauthorizedError("This server needs its token, sent as `Authorization: Bearer TOKEN`.")
 
 
 def _claims(request: Request) -> dict[str, Any]:
-    """API Gateway has verified these, and Lambda Web Adapter overwrites any header that a client sends."""
+    """The token's claims. API Gateway verifies them, and Lambda Web Adapter replaces a client's header."""
     try:
         context = json.loads(request.headers["x-amzn-request-context"])
         return dict(context["authorizer"]["claims"])

@@ -8,7 +8,7 @@ from pincite.answering.departure import CLIENT_LEFT, ClientLeft
 
 
 class Departures:
-    """Listens for the client to leave, once its request has been read, and tells whatever works for it."""
+    """Sets CLIENT_LEFT when the client disconnects, so that the work on its request can stop."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

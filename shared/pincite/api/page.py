@@ -29,7 +29,7 @@ def page(server: ThisServer) -> HTMLResponse:
 
 @router.get("/static/{path:path}")
 def static_file(path: str) -> Response:
-    """Never a 304: API Gateway can turn a streamed reply without a body into a 502."""
+    """It never answers 304: API Gateway can turn a streamed reply without a body into a 502."""
     name = path.removeprefix(f"{_files_hash()}/")
     content = _content(name)
     caching = "public, max-age=300" if name == path else "public, max-age=31536000, immutable"
@@ -42,7 +42,7 @@ def _one_link(links: re.Match[str]) -> str:
 
 
 def _content(name: str) -> bytes:
-    """`css/a,b.css` is both sheets, and a script at the top comes with all that it imports."""
+    """`css/a,b.css` gives both style sheets. A top-level script comes bundled with its imports."""
     sheets = re.fullmatch(r"css/(.+)\.css", name)
     names = [f"css/{each}.css" for each in dict.fromkeys(sheets[1].split(","))] if sheets else [name]
     if not _files().keys() >= set(names):
@@ -65,7 +65,7 @@ def _files() -> dict[str, bytes]:
 
 @cache
 def _files_hash() -> str:
-    """Part of each file's address, so that browsers keep the files until one of them changes."""
+    """It is part of each file's address, so that browsers cache the files until one changes."""
     return sha256(b"".join([*_files().values(), _script("main.js")])).hexdigest()[:12]
 
 

@@ -13,14 +13,14 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _DECLARED = re.compile(r"^export\s+(?=(?:const|class|(?:async\s+)?function\*?)\s+([\w$]+))", re.MULTILINE)
-# After a semicolon too, as in minified code.
+# An export list may also follow a semicolon, as in minified code.
 _LISTED = re.compile(r"(?:^|(?<=;))export\s*\{([^}]*)\}(?!\s*from\b);?", re.MULTILINE)
 _LEFT_OVER = re.compile(r"^(?:import|export)\b.*|\bimport\(\S+", re.MULTILINE)
 _COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
 
 
 def bundle(entry: str, files: Mapping[str, bytes]) -> bytes:
-    """To be served beside `entry`, which is at the top of `files`. ValueError for what cannot be joined."""
+    """One script to serve in place of `entry`. Raises ValueError for modules that cannot be joined."""
     parts = ["const $modules = {};"]
     exported: dict[str, dict[str, str]] = {}
 

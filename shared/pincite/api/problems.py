@@ -59,7 +59,7 @@ class Problem(BaseModel):
 
 
 def problem_for(error: Exception) -> Problem:
-    """What the caller is told. A fault of ours is logged, without a message that could quote a document."""
+    """The reply for an error. A bug is logged without its message, which could quote a document."""
     if not isinstance(error, errors.PinciteError):
         frames = "".join(traceback.format_tb(error.__traceback__))
         logger.error("A request failed with %s\n%s", type(error).__qualname__, frames)
@@ -71,7 +71,7 @@ def problem_for(error: Exception) -> Problem:
 
 
 def handle_errors(app: FastAPI) -> None:
-    """Words the framework's own refusals. `Guard` answers for every other error."""
+    """Turns FastAPI's own refusals into problems. `Guard` handles every other error."""
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:

@@ -1,4 +1,4 @@
-"""Requests, and the replies that only HTTP has."""
+"""The parameters, requests and replies that only HTTP has."""
 
 from typing import Annotated, Literal
 from urllib.parse import unquote

@@ -1,4 +1,4 @@
-"""Signed, short-lived permissions in a URL: what S3's presigning is to a server without S3."""
+"""Signed, short-lived permissions in a URL, which stand in for S3's presigned addresses."""
 
 import hashlib
 import secrets

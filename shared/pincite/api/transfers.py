@@ -1,4 +1,4 @@
-"""Whole files, in and out. With a presigner they bypass the API; without one, tickets play its part."""
+"""Uploads and downloads. On AWS they go straight to S3; elsewhere they use this app and a ticket."""
 
 import shutil
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ router = APIRouter(tags=["files"])
 AttachmentNumber = Annotated[int | None, Query(description="That of a file within it, from its outline.")]
 _UPLOAD_SECONDS = 3600
 _DOWNLOAD_SECONDS = 60
-"""S3 cannot take back an address that it has signed, so this is how long one outlasts a new rule."""
+"""S3 cannot revoke a signed address, so one may work this long after access is taken away."""
 _BLOCK_BYTES = 1 << 20
 _ORIGINAL: dict[int | str, dict[str, Any]] = {
     200: {"content": {each.media_type: {} for each in FORMATS.values()}}
@@ -84,7 +84,7 @@ def add_options(body: AdditionRequest, library: ServedLibrary) -> Uploaded:
 )
 async def upload(ticket: str, request: Request, server: ThisServer) -> Uploaded:
     """Where `POST /documents` points when there is no S3."""
-    # Before the body is read, so that strangers cannot fill the disk.
+    # The ticket is checked before the body is read, so that strangers cannot fill the disk.
     name, groups = server.tickets.redeem("upload", ticket)
     library = await run_in_threadpool(server.seen_by, groups)
     library.services.viewer.require_place(document_name(name))

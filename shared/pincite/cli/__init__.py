@@ -12,4 +12,4 @@ def main() -> None:
     try:
         run()
     finally:
-        gc.freeze()  # or Python looks through them all several times on its way out
+        gc.freeze()  # otherwise Python scans every object several times as it exits

@@ -21,7 +21,7 @@ from pincite.settings.chat import EXTRACTIVE
 
 _EXCERPT_LENGTH = 300
 _WORD = re.compile(r"[^\W\d]{3}|![A-Z]")
-"""What tells a name or a cell's address from a figure."""
+"""Tells a cell with a name or an address, which is aligned left, from one with a figure."""
 _COLOURS = {"supported": "green", "unjudged": "cyan", "partial": "yellow", "unsupported": "red"}
 
 
@@ -137,9 +137,9 @@ def _show_quote(out: Console, citation: Citation) -> None:
 
 
 def _show_rows(out: Console, headers: list[list[str]], rows: list[list[str]], first: str = "") -> None:
-    """As a table if that fits; else a cell a line, since a wrapped or cropped figure misleads.
+    """Prints a table if it fits, and else one cell a line, since a wrapped or cropped figure misleads.
 
-    `first` then names each row's first cell, where that may be a figure and no label.
+    In that case `first` is put before each row's first cell.
     """
     widths = [max(map(cell_len, column)) for column in zip_longest(*headers, *rows, fillvalue="")]
     if sum(widths) + 2 * len(widths) + 2 > out.width:

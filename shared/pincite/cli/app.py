@@ -95,7 +95,7 @@ def _options(
 
 
 def run() -> None:
-    # One question is too small a product for threads to pay, and they spin while workers need the cores.
+    # One question's arithmetic is too small for threads to help, and idle ones use up the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -124,7 +124,7 @@ def _invoke(arguments: list[str]) -> _Failure | None:
     except AlreadyReportedError as error:
         return _Failure(_FAILED, error.code, str(error))
     except PinciteError as error:
-        # A file that cannot be read is the same mistake, whichever argument names it.
+        # A file that cannot be read always exits with 1, whichever argument names it.
         is_wrong = isinstance(error, InvalidRequestError) and not isinstance(error.__cause__, OSError)
         failure = _Failure(_WRONG_CALL if is_wrong else _FAILED, error.code, str(error))
     except OSError as error:

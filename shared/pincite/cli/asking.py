@@ -142,7 +142,7 @@ def check(
 
 
 def _saving(out: Path | None) -> Callable[["Answer", str | None, str | None], None]:
-    """Refuses a wrong name now, before the answer is paid for."""
+    """Returns the function that saves the answer. A wrong name is refused before it is paid for."""
     if out is None:
         return lambda *_: None
     from pincite.reports.files import ANSWER_SUFFIXES, checked_target, save_answer
@@ -171,7 +171,7 @@ def _follow(events: Iterable["ChatEvent"], *, live: bool) -> "Answer":
                 draft = Text(style="dim")
                 terminal.print(f"· {printable(event.summary)}", style="dim")
             if isinstance(event, Delta) and event.text and is_watched:
-                if not draft:  # not sooner, when a model's download may have the terminal
+                if not draft:  # only now, since a model's download may use the terminal before
                     shown.enter_context(Live(draft, console=terminal, transient=True))
                 draft.append(printable(event.text))
     raise ModelError("The reply ended before the answer was complete.")

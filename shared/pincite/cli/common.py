@@ -56,7 +56,7 @@ def open_library() -> "Library":
 
 
 def open_home(refusal: str) -> "Pincite":
-    """For a command that makes no sense through a URL."""
+    """The local library, for a command that cannot work through a URL."""
     if target.url:
         raise InvalidRequestError(refusal)
     from pincite.library.local import Pincite
@@ -65,7 +65,7 @@ def open_home(refusal: str) -> "Pincite":
 
 
 def console(*, stderr: bool = False) -> "Console":
-    """Documents' text stays text: no markup, emoji codes or highlighting."""
+    """A console that prints documents' text as it is: no markup, emoji codes or highlighting."""
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
@@ -73,7 +73,7 @@ def console(*, stderr: bool = False) -> "Console":
 
 @contextmanager
 def counting_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """On a terminal's standard error, from the first count on."""
+    """A progress bar on standard error, shown on a terminal from the first count on."""
     from rich.progress import MofNCompleteColumn, Progress
 
     errors = console(stderr=True)
@@ -91,7 +91,7 @@ def counting_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def printable(text: str) -> str:
-    """Without the control characters by which a document or a name could steer the terminal."""
+    """Removes the control characters by which a document or a name could steer the terminal."""
     return text.translate(_CONTROLS)
 
 

@@ -78,7 +78,7 @@ def _show_moved(before: "Citation", after: "Citation") -> None:
 
 
 def _marked(change: "Change", citation: "Citation", sign: str, colour: str) -> str:
-    """In brackets as well as colour, so that the marks outlast a pipe."""
+    """Marks the changed words with brackets as well as colour, since a pipe loses colour."""
     from pincite.reports.changes import marked
 
     return "".join(

@@ -35,7 +35,7 @@ def progress_bar() -> Iterator[Callable[[Sequence["Document"]], None]]:
 
 
 def report_problems(documents: Sequence["Document"]) -> None:
-    """On standard error, so that they are seen beside `--json` too."""
+    """Prints failures and warnings on standard error, so that they are seen beside `--json` too."""
     for document in documents:
         if document.failure:
             complain(document.failure)

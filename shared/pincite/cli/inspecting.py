@@ -26,7 +26,8 @@ def chunks(document: DocumentArgument, as_json: JsonFlag = False) -> None:
 
 
 def _show_pages(found: Sequence["Page"]) -> None:
-    for page in sorted(found, key=lambda page: page.attachment is not None):  # its own text first
+    # the file's own pages come before its attachments'
+    for page in sorted(found, key=lambda page: page.attachment is not None):
         own = page.attachment_page or page.page_number
         number = own and f"{'Slide' if page.is_slide else 'Page'} {own}"
         line = page.line_number and f"From line {page.line_number}"

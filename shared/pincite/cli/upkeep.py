@@ -64,7 +64,7 @@ def feedback(
     with open_library() as library:
         report = library.feedback.report()
     if export:
-        # With the mark, Excel reads the file as UTF-8.
+        # With the byte-order mark, Excel reads the file as UTF-8.
         export.write_bytes(feedback_csv(report.feedback).encode("utf-8-sig"))
     emit(report, as_json, _show_feedback)
 

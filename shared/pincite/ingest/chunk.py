@@ -35,7 +35,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     document_map.unread_pages, document_map.warnings = document.unread, _capped(document.warnings)
     files.save_text(document_map, document.pages)
     for page in document.pages:
-        page.runs = []  # the chunks need their room
+        page.runs = []  # frees memory for the chunks
     created_at = datetime.fromtimestamp(version.started_at, UTC)
     owner = {"document_id": record.id, "version": version.number, "filename": record.name}
     digests: list[str] = []
@@ -71,7 +71,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
 
 
 def _capped(warnings: list[str]) -> list[str]:
-    """Those that say what was not read are the last to go, since answers repeat them."""
+    """Limits the warnings. Those about unread content are kept first, since answers repeat them."""
     if (more := len(warnings) - _MOST_WARNINGS) <= 0:
         return warnings
     kept = sorted(warnings, key=is_omission, reverse=True)[:_MOST_WARNINGS]

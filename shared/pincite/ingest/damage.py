@@ -18,13 +18,13 @@ from pincite.records.version_files import PAGES_PER_BLOCK, VersionFiles, batch_c
 from pincite.records.version_tables import FOLDER as TABLES
 
 _VERSION_DEPTH = 3
-"""Of documents/ID/VERSION/."""
+"""The number of folders in documents/ID/VERSION/."""
 _ANY: TypeAdapter[JsonValue] = TypeAdapter(JsonValue)
 _MAP = TypeAdapter(DocumentMap)
 
 
 def unnoticed_uploads(uploads: Mapping[str, FileInfo], records: Sequence[DocumentRecord]) -> list[str]:
-    """The names of those that are new or changed since the catalog last heard of them."""
+    """The names of the uploads that are new or have changed since intake last saw them."""
     seen = {record.name: record.upload_token for record in records}
     busy = {record.name for record in records if record.processing}
     names = {document_name(key) for key in uploads} - busy
@@ -32,14 +32,14 @@ def unnoticed_uploads(uploads: Mapping[str, FileInfo], records: Sequence[Documen
 
 
 def unfinished_work(uploads: Mapping[str, FileInfo], records: Sequence[DocumentRecord]) -> list[str]:
-    """The names that need an intake job if the queue is lost. It sends on whatever is left to do."""
+    """The names that need an intake job if the queue is lost. Intake then queues the remaining steps."""
     return sorted({*unnoticed_uploads(uploads, records), *(r.name for r in records if r.processing)})
 
 
 def with_broken_files(
     services: Services, records: Sequence[DocumentRecord], *, read: bool
 ) -> list[DocumentRecord]:
-    """Those whose live version lacks a file. With `read`, also those of which one is cut short."""
+    """The documents whose live version lacks a file or, with `read`, has one that is damaged."""
     stored: dict[str, set[str]] = defaultdict(set)
     for info in services.files.list(""):
         *folder, name = info.key.split("/", _VERSION_DEPTH)

@@ -29,7 +29,7 @@ def embed(services: Services, job: EmbedJob, record: DocumentRecord, version: Ve
 def _vectors(
     services: Services, job: EmbedJob, files: VersionFiles, passages: Sequence[Passage], reuses: int | None
 ) -> list[Vector]:
-    """Whatever has been paid for is kept, so that even a tight quota lets every run get further."""
+    """Vectors are saved even if the batch fails, so that under a tight quota each run gets further."""
     known: dict[int, Vector] = {}
     with suppress(NotFoundError):
         known = dict(enumerate(files.vectors(job.part)))

@@ -8,7 +8,7 @@ from pincite.models.versions import DocumentRecord, Version
 
 @dataclass(frozen=True)
 class DocumentEvent:
-    """No title and no reason for a failure: either can quote the document."""
+    """It has no title and no reason for a failure, since either can quote the document."""
 
     kind: Literal["document.ready", "document.failed", "document.removed"]
     id: str

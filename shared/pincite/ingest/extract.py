@@ -21,7 +21,7 @@ from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 
 _LOOKING_SECONDS = 300
-"""Half of what Lambda gives the step."""
+"""The time for OCR and layout in one job: half of what Lambda gives the step."""
 
 
 def pin_original(

@@ -28,7 +28,7 @@ from pincite.records.version_files import VersionFiles
 
 _ROUNDS = 5
 _NOT_SEEN = ""
-"""As an upload token: unlike any that an upload has, and not the None of a lost one."""
+"""An upload token that matches no upload. It is not None, which stands for a lost upload."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class _SeenUpload:
 
 def intake(services: Services, job: IntakeJob, password: str | None = None) -> list[Job]:
     if not (name := document_name(job.name)):
-        load_rulebook(services)  # their file has changed, or has been deleted
+        load_rulebook(services)  # the rules' own file has changed, so mend their copies
         return []
     forget_superseded(services, name)
     uploads = stat_uploads(services.uploads, name)
@@ -67,7 +67,7 @@ def announce(services: Services, name: str, path: Path) -> None:
 
 
 def refuse_upload(services: Services, name: str, reason: str, uploads: Uploads | None = None) -> None:
-    """Ends an upload that could not even be pinned as a failed version."""
+    """Records a failed version for an upload that could not even be stored and opened."""
     token = upload_token(name, stat_uploads(services.uploads, name) if uploads is None else uploads)
     recipe = make_recipe(services, name, DocumentOptions(), embedder="")
 
@@ -129,7 +129,7 @@ def _take_upload(
     if name + ATTRIBUTES_SUFFIX in uploads:
         _forget_mistaken_sidecar(services, name)
     if record and not retry and _only_sidecars_changed(record, uploads, recipe):
-        # Even an outdated document is not read again for that.
+        # A change of metadata does not read the document again, even if it is outdated.
         recipe = record.live.recipe if record.live else recipe
     if not (record and record.live) and other_spelling(services.catalog, name):
         raise DocumentError(f"{name} is uploaded twice, with its accents encoded in two ways: delete one.")
@@ -156,7 +156,7 @@ def _forget_mistaken_sidecar(services: Services, name: str) -> None:
 
 
 def _only_sidecars_changed(record: DocumentRecord, uploads: Uploads, recipe: Recipe) -> bool:
-    """And nothing in them that shapes a version."""
+    """True if the file is the same, and no changed option affects how it is read or cut."""
     if not record.live or record.processing or not record.upload_token:
         return False
     own = [(r.own_strategy and r.strategy, r.options_digest) for r in (recipe, record.live.recipe)]
@@ -167,7 +167,7 @@ def _only_sidecars_changed(record: DocumentRecord, uploads: Uploads, recipe: Rec
 def _check_not_damaged_in_place(
     services: Services, record: DocumentRecord, live: Version, upload: FileInfo
 ) -> None:
-    """On a disk an upload and its pinned copy are one file, so what damages either would pass for an edit."""
+    """On a disk an upload and its pinned copy are one file, so damage to it would look like an edit."""
     files = VersionFiles(services.files, record.id, live.number)
     if any(
         (each.key, each.token) == (files.original, upload.token)

@@ -50,7 +50,7 @@ def release_standby(record: DocumentRecord, searched_embedder: str, now: float) 
 
 
 def delete(record: DocumentRecord, now: float) -> None:
-    """Leaves a tombstone, whose counter keeps a later upload from reusing a version."""
+    """Empties the record but keeps its counter, so that a later upload never reuses a version number."""
     if record.deleted:
         return
     abandon_pending(record, now)
@@ -67,14 +67,14 @@ def delete(record: DocumentRecord, now: float) -> None:
 def retire_strays(
     record: DocumentRecord, chunk_counts: Mapping[int, int], embedder: str | None, now: float
 ) -> None:
-    """Counts past the stored versions that the record never gave out, and lists them to be purged."""
+    """Raises the counter past stored versions that the record never had, and lists them to be purged."""
     for number in sorted(number for number in chunk_counts if number > record.counter):
         note_late_write(record, number, embedder, chunk_counts[number], now)
         record.counter = number
 
 
 def lose_upload(record: DocumentRecord) -> None:
-    """Keeps the document, whose upload has gone without anyone deleting it, and its product list."""
+    """Notes that the upload vanished without being deleted. The document and its product list stay."""
     record.upload_token = None
     if record.products.given:
         record.products.given.from_sidecar = False

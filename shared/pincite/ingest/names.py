@@ -9,12 +9,12 @@ from pincite.models.typed import TYPED_SUFFIX
 OPTIONS_SUFFIX = ".pincite.json"
 PRODUCT_SUFFIXES = (".products.csv", ".products.json")
 ATTRIBUTES_SUFFIX = ".metadata.json"
-"""As Bedrock Knowledge Bases names it."""
+"""The name that Bedrock Knowledge Bases gives its metadata sidecar."""
 USERS_SUFFIXES = (OPTIONS_SUFFIX, *PRODUCT_SUFFIXES, ATTRIBUTES_SUFFIX)
-"""Of the sidecars that users write. Pincite stores them as they are."""
+"""The suffixes of the sidecars that users write. Pincite stores those as they are."""
 SIDECAR_SUFFIXES = (*USERS_SUFFIXES, TYPED_SUFFIX)
 MAX_NAME_BYTES = 900
-"""An S3 key holds 1,024, with our prefix and a sidecar's suffix."""
+"""An S3 key holds 1,024 bytes, which must also fit our prefix and a sidecar's suffix."""
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 

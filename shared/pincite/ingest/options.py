@@ -1,4 +1,4 @@
-"""A document's options and metadata: what its sidecars say, and over that what was typed."""
+"""A document's options and metadata: its sidecars' values, overridden by those that a user typed."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -40,7 +40,8 @@ def in_force(name: str, sidecars: Flat, typed: Typed) -> InForce:
 
 def change_typed(services: Services, name: str, change: Callable[[Typed], Typed]) -> None:
     """Applies `change` again if another writer got in between."""
-    load_rulebook(services)  # first: uploads that Pincite has written to, without rules, have lost them
+    # Store the rules first: a file of ours among uploads without rules means that they were lost.
+    load_rulebook(services)
     while True:
         typed, content = _read_typed(services, name)
         changed = change(typed).model_dump_json(exclude_defaults=True).encode()
@@ -49,7 +50,7 @@ def change_typed(services: Services, name: str, change: Callable[[Typed], Typed]
 
 
 def forget_superseded(services: Services, name: str) -> None:
-    """Or a typed value would return when its sidecar is edited back."""
+    """Deletes typed values whose sidecar was edited, so that undoing the edit does not bring them back."""
     with suppress(DocumentError):
         typed = _read_typed(services, name)[0]
         if typed.values and typed != typed.standing(read_sidecars(services.uploads, name)):
@@ -64,7 +65,7 @@ def source_of(services: Services, name: str) -> str | None:
 def split_merged_sidecar(services: Services, name: str, users: DocumentOptions | None = None) -> None:
     """Migrates a `NAME.pincite.json` that `add` or `update` wrote into, before it is replaced or deleted.
 
-    What the user's own file, `users`, does not account for is taken to have been typed.
+    Any value that the user's own sidecar, `users`, lacks is taken to have been typed.
     """
     if services.uploads.stat(name + TYPED_SUFFIX) and (
         _merged_sidecar(services, name).source is None or _read_typed(services, name)[0].source
@@ -82,7 +83,7 @@ def split_merged_sidecar(services: Services, name: str, users: DocumentOptions |
 
 
 def _merged_sidecar(services: Services, name: str) -> DocumentOptions:
-    """Nothing but its spelling tells one that `update` wrote from a user's."""
+    """The options in a sidecar that an older release wrote, known by its `source` or its exact JSON."""
     with suppress(NotFoundError, DocumentError):
         options = parse_options(name, content := services.uploads.read(name + OPTIONS_SUFFIX))
         if options.source or content == options.model_dump_json(exclude_defaults=True).encode():

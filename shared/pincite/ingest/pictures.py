@@ -32,7 +32,7 @@ from pincite.text.listing import first_few
 _UNDRAWN = "They are only linked, are damaged, or are of a kind that cannot be drawn."
 _TOO_MANY = "Only {:,} pictures, of {:,} MB in all, are read in a file: split it."
 _MOST_TRIED = 3
-"""In a file without any other text, so many pictures go to OCR whatever they look like."""
+"""In a file with no other text, this many pictures go to OCR even if they seem to have no words."""
 _MOST_PLACES = 30
 _PLACE_LENGTH = 40
 
@@ -58,7 +58,7 @@ def read_with_pictures(
     has_words = any(page.text.strip() for page in document.pages)
     pictures, kept = _Pictures(services, files, vision, has_words), dict[int, KeptPicture]()
     places: dict[str, list[str]] = defaultdict(list)
-    # If there are too many, the small ones are left over.
+    # Large pictures go first, so that only small ones are left out if there are too many.
     for page, mark in sorted(marks, key=lambda each: not may_hold_text(_source(each[1]).size)):
         picture, problem = pictures.take(_source(mark))
         if picture:
@@ -78,18 +78,18 @@ def read_with_pictures(
 
 @dataclass
 class _Pictures:
-    """Of one file."""
+    """The pictures of one file, each drawn only once."""
 
     services: Services
     files: VersionFiles
     vision: VisionCache
     has_words: bool
-    """Of its own."""
+    """Whether the file has any text outside its pictures."""
     _drawn: dict[tuple[bytes, Crop], _Drawn | None] = field(default_factory=dict)
     _shown: Counter[tuple[bytes, Crop]] = field(default_factory=Counter)
 
     def take(self, source: PictureSource) -> tuple[KeptPicture | None, str]:
-        """With why its words are missing, if it may have any."""
+        """Returns the picture to keep, and why its words were not read if it may have any."""
         is_large, most = may_hold_text(source.size), self.services.settings.max_pictures
         if source.data == b"":
             return None, _UNDRAWN * is_large

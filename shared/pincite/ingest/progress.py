@@ -1,4 +1,4 @@
-"""The fan_outs: which parts of a version are finished, and so which jobs it still needs."""
+"""Which parts of a version are finished, and so which jobs it still needs."""
 
 from collections.abc import Sequence
 
@@ -42,7 +42,7 @@ def remaining_jobs(catalog: Catalog, record: DocumentRecord) -> list[Job]:
 
 
 def shares_done(catalog: Catalog, records: Sequence[DocumentRecord]) -> dict[str, float]:
-    """From 0 to 1, for each document that is being processed."""
+    """The progress, from 0 to 1, of each document that is being processed."""
     stages = {r.id: (r.processing.number, *_stage(r.processing)) for r in records if r.processing}
     done = finished_parts_of_each(
         catalog, [FanOut(id, number, step) for id, (number, step, _) in stages.items()]

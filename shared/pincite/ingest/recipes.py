@@ -76,7 +76,7 @@ def ingest_embedder(services: Services) -> str:
         state = embedders.load_state(services.catalog)
         wanted = embedders.configured_name(services)
         if state is None:
-            load_rulebook(services)  # the last moment at which a lost catalog can be told from a new one
+            load_rulebook(services)  # after this, a lost catalog could not be told from a new one
             state = embedders.EmbedderState(embedders.initial_name(services))
         elif wanted and wanted != state.target and _holds_nothing(services):
             state = replace(state, active=wanted, building=None)

@@ -11,12 +11,12 @@ from pincite.records.documents import update_record
 def remove_document(services: Services, name: str, *, may_return: bool = False) -> None:
     """Deletes the upload, and hides the document now rather than when that event arrives.
 
-    If it `may_return`, what was typed about it stays.
+    With `may_return`, as when pruning, the options and metadata that were typed for it are kept.
     """
     keys = with_sidecars(name)
     if may_return:
         split_merged_sidecar(services, name)
-        change_typed(services, name, lambda typed: typed)  # in case only the record has it
+        change_typed(services, name, lambda typed: typed)  # restores the file if only the record has a copy
         keys.remove(name + TYPED_SUFFIX)
     services.uploads.delete(keys)
     update_record(

@@ -25,17 +25,17 @@ class Repairs(NamedTuple):
     started: list[str]
     """The names of the documents that are being rebuilt."""
     impossible: dict[str, str]
-    """Why each of the others cannot be."""
+    """For each document that cannot be rebuilt, the reason."""
 
 
 def repair(services: Services, *, is_local: bool, password: str | None = None) -> Repairs:
-    """Only a local home has files that can be cut short, and PDFs that need a password."""
+    """With `is_local` it also checks for damaged files and for PDFs that need a password."""
     embedder = ingest_embedder(services)
     records = [record for record in all_records(services.catalog) if not record.deleted]
     uploads = {info.key: info for info in services.uploads.list("")}
     broken = with_broken_files(services, records, read=is_local)
     unindexed = missing_from_index(services, embedder, records)
-    # The damage may be what a version failed on.
+    # Failed versions are read again too, since the damage may be why they failed.
     failed = [record for record in records if record.pending and record.pending.error]
     to_read = {record.id for record in (*broken, *unindexed, *failed) if not record.processing}
     retire_all_strays(services)
@@ -59,7 +59,7 @@ def repair(services: Services, *, is_local: bool, password: str | None = None) -
 
 
 def _restore_upload(services: Services, record: DocumentRecord, *, has_options: bool) -> None:
-    """From the copy that its newest version was read from."""
+    """Writes a lost upload again, from the copy that the newest version was read from."""
     update_record(services.catalog, record.id, lifecycle.lose_upload)
     versions = (version for version in (record.processing, record.live) if version)
     version = next((each for each in versions if has_original(services.files, record.id, each)), None)
@@ -75,7 +75,7 @@ def _restore_upload(services: Services, record: DocumentRecord, *, has_options: 
 
 
 def _restore_options(services: Services, record: DocumentRecord, version: Version) -> None:
-    """Writes a sidecar for all that the record has and that nothing among the uploads still says."""
+    """Writes a sidecar with the options and metadata that only the record still has."""
     recipe, left = version.recipe, read_in_force(services, record.name)
     if (
         make_recipe(services, record.name, left.options, recipe.embedder).options_digest

@@ -33,7 +33,7 @@ def begin_ordered(services: Services, name: str) -> None:
 
 
 def lost_orders(services: Services, records: Sequence[DocumentRecord]) -> list[Job]:
-    """For a sweep that finds the queues empty: the jobs that a request cut short did not send."""
+    """The jobs of orders that are still open though the queues are empty, as after a killed request."""
     orders = all_orders(services.catalog)
     waiting = (record for record in records if record.id in orders and orders[record.id].is_open(record))
     return [IntakeJob(name=record.name, reprocess=True) for record in waiting]

@@ -32,7 +32,7 @@ def reprocess(
     password: str | None,
     is_local: bool = False,
 ) -> tuple[list[str], list[str]]:
-    """Starts new versions. Returns the names of their documents, and of those left for want of a password."""
+    """Starts new versions. Returns their documents' names, and the names skipped for lack of a password."""
     target = _set_target_embedder(services, embedder)
     if not (named or password or is_local):
         return queue_reprocessing(services, _needing_reprocessing(services, target), target), []
@@ -85,7 +85,7 @@ def read_again(services: Services, record: DocumentRecord, embedder: str, passwo
 
 
 def has_upload(services: Services, record: DocumentRecord) -> bool:
-    """Without one, the intake of a new version would remove the document."""
+    """Check it before reprocessing: without an upload, intake would remove the document."""
     return services.uploads.stat(record.name) is not None
 
 
@@ -105,7 +105,7 @@ def start_again(services: Services, document_id: str, embedder: str) -> list[Job
 
 
 def _needing_reprocessing(services: Services, embedder: str) -> list[DocumentRecord]:
-    """Those that failed, are outdated, or have lost chunks from the index."""
+    """The documents that failed, are outdated, or have lost chunks from the index."""
     records = list(all_records(services.catalog))
     unindexed = {r.id for r in missing_from_index(services, embedder, records) if not r.processing}
     return [

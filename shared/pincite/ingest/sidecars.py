@@ -37,7 +37,7 @@ def read_sidecars(uploads: Files, name: str) -> Flat:
 
 
 def flattened(options: DocumentOptions) -> Flat:
-    """Those that were given."""
+    """The options that were given, with each metadata key at the top level: `metadata.year`."""
     given = options.model_dump(mode="json", exclude_unset=True, exclude={"source"})
     metadata = given.pop("metadata", {})
     return given | {METADATA + key: value for key, value in metadata.items()}
@@ -65,7 +65,7 @@ def _parse_attributes(filename: str, content: bytes) -> DocumentOptions:
 
 
 PARSERS = {ATTRIBUTES_SUFFIX: _parse_attributes, OPTIONS_SUFFIX: parse_options}
-"""The later wins."""
+"""Where both sidecars give a key, the later one here wins."""
 
 
 def _plain(attribute: object) -> object:

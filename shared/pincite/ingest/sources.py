@@ -1,4 +1,4 @@
-"""Where a file was added from: its path in a local home, and otherwise a mark that stands for the path."""
+"""Where a file was added from: a local home stores the path, and a tenant only its hash."""
 
 import hashlib
 import socket
@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 
 def source_hash(source: str) -> str:
-    """Enough to know the place again, and nothing that tells of the machine. A mark is its own."""
+    """A hash of the host and path, which reveals neither. A hash that is passed in is returned as it is."""
     if not PurePath(source).is_absolute():
         return source
     return hashlib.sha256(

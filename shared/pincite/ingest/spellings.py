@@ -9,7 +9,7 @@ from pincite.records.documents import get_record, spellings
 
 
 def stored_name(catalog: Catalog, name: str) -> str:
-    """The name of an upload or a sidecar: spelt as its document is, and for a new one as it is typed."""
+    """The name of an upload or sidecar, spelt as its document already is, or else with composed accents."""
     if len(spellings(name)) == 1:
         return name
     owner = document_name(name)

@@ -32,7 +32,7 @@ from pincite.search.selection import Selection
 
 _FOLLOWED_AT_ONCE = 16
 _CENTURY = 36_500
-"""In days. A retention that is set to be endless would overflow a date."""
+"""The longest retention that is shown, in days. An endless one would overflow a date."""
 
 
 def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Document]:
@@ -61,14 +61,14 @@ def describe(services: Services, records: Sequence[DocumentRecord]) -> list[Docu
 
 
 def describe_named(services: Services, names: Sequence[str]) -> list[Document]:
-    """One for each name, even if intake has not seen it yet."""
+    """A document for each name, even if intake has not seen it yet."""
     records = get_records(services.catalog, {document_id(name) for name in names})
     known = {document.name: document for document in describe(services, list(records.values()))}
     return [known.get(name) or Document.awaited(name) for name in names]
 
 
 def follow(services: Services, names: Sequence[str]) -> Iterator[list[Document]]:
-    """Their state, whenever it is asked for. Jobs run in order, so only the next few are read again."""
+    """Yields the documents' state on each `next`. Jobs run in order, so only the next few are read again."""
     documents = describe_named(services, names)
     busy = deque(at for at, document in enumerate(documents) if document.progress is not None)
     while True:

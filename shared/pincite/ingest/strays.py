@@ -1,4 +1,4 @@
-"""Versions that the other stores hold and the catalog has never heard of, as after it is restored."""
+"""Stray versions: the other stores hold them, but the catalog does not, as after it is restored."""
 
 import re
 
@@ -14,7 +14,7 @@ _VERSION_FILE = re.compile(rf"documents/({ID_PATTERN.pattern})/([0-9]+)/")
 
 
 def retire_strays(services: Services, document_id: str) -> None:
-    """Call it before a version begins: with a stray's number, it would serve the stray's text."""
+    """Call it before a version begins, which might otherwise get a stray's number and serve its text."""
     # Listed before the record is read: a number is counted before anything is stored under it.
     stored = stored_versions(services.files, document_id)
     if not stored:
@@ -24,7 +24,7 @@ def retire_strays(services: Services, document_id: str) -> None:
 
     def change(record: DocumentRecord) -> None:
         lifecycle.retire_strays(record, stored, embedder, now)
-        # A removal counts one up, and so can pass over a stray's number.
+        # A removal raises the counter by one, so a stray may also have a number below it.
         for number in sorted(stored.keys() - _known(record)):
             lifecycle.note_late_write(record, number, embedder, stored[number], now)
 
@@ -32,7 +32,7 @@ def retire_strays(services: Services, document_id: str) -> None:
 
 
 def retire_all_strays(services: Services) -> None:
-    """Nothing else tells of a document that the catalog never knew, and that has been removed since."""
+    """Scans all files, the only way to find a document that was added and removed since the backup."""
     found = filter(None, (_VERSION_FILE.match(info.key) for info in services.files.list("")))
     stored = {(each[1], int(each[2])) for each in found}
     known = {(record.id, number) for record in all_records(services.catalog) for number in _known(record)}

@@ -1,4 +1,4 @@
-"""Whatever a lost event or a dead worker left undone, and whatever has been kept long enough."""
+"""Finishes what a lost event or a dead worker left undone, and purges what has been kept long enough."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -28,12 +28,12 @@ Chore = Callable[[], list[Job] | None]
 class Swept(NamedTuple):
     jobs_sent: int
     failures: list[Exception]
-    """Of single chores. The others were done, and the next sweep tries these again."""
+    """The errors of single chores. The others were done, and the next sweep tries these again."""
 
 
 def sweep(services: Services, *, now: bool = False) -> Swept:
     """With `now`, it does not wait for requests that may still be running."""
-    # Asked first: a backlog is not a stall, and a job that ends meanwhile has changed its record.
+    # Ask before reading the records: a backlog is no stall, and a job that ends now updates its record.
     idle = services.queue.is_idle()
     records = list(all_records(services.catalog))
     state = _switch_if_built(services, records)
@@ -106,7 +106,7 @@ def _follow_embedder(services: Services, record: DocumentRecord, state: Embedder
 
 
 def _tidy(services: Services, document_id: str, live: Version, grace: float) -> None:
-    """A repeated job may have written scratch after publish cleared it, and died before it could tell."""
+    """Clears a live version's scratch files once more, since a repeated job may have written some late."""
 
     def record_it(record: DocumentRecord) -> None:
         if record.live and record.live.number == live.number:
@@ -143,7 +143,7 @@ def _purge(services: Services, document_id: str, retired: Retired, grace: float)
 
 
 def _unindex(services: Services, document_id: str, retired: Retired) -> None:
-    """A restored record may be from before the version was chunked and indexed: then its files tell."""
+    """A restored record may predate the version's chunks. Then their number comes from its files."""
     chunk_count = retired.chunk_count or stored_versions(services.files, document_id).get(retired.number)
     if chunk_count and (state := load_state(services.catalog)):
         services.index(retired.embedder or state.target).delete(document_id, retired.number, chunk_count)

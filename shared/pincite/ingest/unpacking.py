@@ -27,7 +27,7 @@ def unpack_all(
     password: str | None,
     facts: PdfFacts | None,
 ) -> Unpacking:
-    """What passes a limit is left out with a warning. An archive, which has nothing else, is refused."""
+    """A file past a limit is left out with a warning. A ZIP file that cannot be unpacked is refused."""
     walk = _FileWalk(
         services, files, password, services.settings.max_pages - (facts.page_count if facts else 0)
     )
@@ -44,7 +44,7 @@ class _FileWalk:
     found: Unpacking = field(default_factory=Unpacking)
     _bytes: int = 0
     _digests: dict[str, str] = field(default_factory=dict)
-    """Of each stored attachment, by its name."""
+    """The digest of each stored attachment, by its name."""
     _started: float = field(default_factory=time.monotonic)
 
     def enter(self, path: Path, name: str, facts: PdfFacts | None, within: tuple[str, ...]) -> None:

@@ -1,4 +1,4 @@
-"""Changing what is said about a document. Its metadata changes at once, without a job."""
+"""Changing a document's options and metadata. Metadata changes at once, without a job."""
 
 from contextlib import suppress
 
@@ -26,7 +26,7 @@ def update_metadata(services: Services, name: str, changes: DocumentOptions) -> 
 
 
 def note_addition(services: Services, addition: Addition, *, has_moved: bool = False) -> None:
-    """An unchanged file from another place is a copy, and not the new source, unless it `has_moved`."""
+    """Records what `add` was given. Unchanged bytes from a new path keep their source, unless it moved."""
     name, beside = addition.name, set(addition.sidecars) & set(USERS_SUFFIXES)
     record = get_record(services.catalog, document_id(name))
     has_failed = bool(record and record.pending and record.pending.error)
@@ -38,13 +38,14 @@ def note_addition(services: Services, addition: Addition, *, has_moved: bool = F
             services.uploads.delete([name + suffix for suffix in typed.sidecars if suffix not in beside])
             typed.sidecars = []
         elif typed.source and is_absent and typed.sha256 != addition.sha256:
-            typed = Typed()  # it was kept for another file, which was pruned
-        # A path says more than its mark.
+            typed = Typed()  # those values were kept for a different file, which was pruned
+        # Keep a known path when the addition gives only its hash.
         if not typed.source or (has_moved if is_from_there else has_moved or addition.is_changed):
             typed.source = addition.source
         typed.sha256 = addition.sha256
         typed.sidecars = sorted({*typed.sidecars, *beside})
-        if addition.is_changed or has_failed:  # they described other bytes, or may be what it failed on
+        # parts and regions describe the old file, or may be why it failed
+        if addition.is_changed or has_failed:
             typed = typed.for_any_file()
         return _with_options(services, name, typed, addition.options)
 
@@ -61,7 +62,7 @@ def remove_sidecar(services: Services, name: str) -> None:
         split_merged_sidecar(services, owner)
     services.uploads.delete([name])
     services.queue.send([IntakeJob(name=owner, retry=True)])
-    with suppress(DocumentError):  # another is broken too, which intake will say
+    with suppress(DocumentError):  # another sidecar is broken, which intake will report
         _copy_to_record(services, owner)
 
 
@@ -78,7 +79,7 @@ def _with_options(services: Services, name: str, typed: Typed, options: Document
 
 
 def _copy_to_record(services: Services, name: str, *, spares_intake: bool = False) -> None:
-    """Like intake, whoever writes last looks again, so no change is left out of the record."""
+    """Copies the metadata to the record, and again if the uploads changed meanwhile, so none is lost."""
 
     def change(record: DocumentRecord) -> None:
         if record.deleted:

@@ -8,7 +8,7 @@ from pincite.ports.stores import FileInfo, Files
 Uploads = Mapping[str, FileInfo]
 _SUFFIXES = ("", *SIDECAR_SUFFIXES)
 _ALWAYS_PLACED = _SUFFIXES.index(PRODUCT_SUFFIXES[-1]) + 1
-"""Later sidecars have a place only if they are there, so that the tokens of format 1 still match."""
+"""Sidecars added since format 1 are in a token only if they exist, so that old tokens still match."""
 
 
 def stat_uploads(uploads: Files, name: str) -> dict[str, FileInfo]:

@@ -49,7 +49,7 @@ def working_on(services: Services, job: VersionJob) -> Iterator[None]:
     except (DocumentError, ConfigurationError) as error:
         fail_version(services, job.document_id, job.version, str(error))
     except Exception:
-        # Its files may have been cleared under it, by a twin that finished or by a purge.
+        # The error is harmless if a duplicate job has finished the version, or a purge has deleted it.
         if settle(services, job):
             raise
         return
@@ -70,7 +70,7 @@ def settle(services: Services, job: VersionJob) -> bool:
 
     def change(record: DocumentRecord) -> None:
         lifecycle.note_late_write(record, job.version, embedder, count, services.clock())
-        # A restored record has yet to give that number out, and now never must.
+        # A restored record may not have reached that number, and must never give it out.
         record.counter = max(record.counter, job.version)
 
     update_record(services.catalog, record.id, change)

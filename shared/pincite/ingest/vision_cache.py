@@ -25,7 +25,7 @@ _REGIONS = TypeAdapter(list[DetectedRegion])
 
 @dataclass
 class VisionCache:
-    """After `seconds` it puts the job off, which costs no attempt where running out of time would."""
+    """After `seconds` it raises BusyError, which postpones the job without using up an attempt."""
 
     services: Services
     files: VersionFiles

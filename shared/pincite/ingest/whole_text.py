@@ -18,7 +18,7 @@ from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 
 _LOOKING_SECONDS = 300
-"""A third of what Lambda gives the step, which has yet to cut the text."""
+"""The time for OCR: a third of what Lambda gives the step, which still has to cut the text."""
 
 
 def whole_text(services: Services, files: VersionFiles, name: str, version: Version) -> DocumentText:

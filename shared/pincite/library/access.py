@@ -1,4 +1,4 @@
-"""Checking and changing the access rules, and saying what they come to."""
+"""Checking and changing the access rules, and describing their effect."""
 
 import json
 import re
@@ -26,7 +26,7 @@ from pincite.records.rules import RULES_LOST, change_rules, load_rulebook
 from pincite.records.summaries import read_summaries
 
 _MOST_BYTES = 300_000
-"""They are one item of the catalog, and are read for every request."""
+"""The rules are one item of the catalog, and are read for every request."""
 _COVERS_NOTHING = "No document is there yet."
 
 
@@ -64,7 +64,7 @@ def seen_rules(services: Services) -> Rules:
 
 
 class _Names:
-    """Of the library's documents and folders."""
+    """The names of the library's documents and folders."""
 
     def __init__(self, services: Services) -> None:
         self.documents = [unicodedata.normalize("NFC", each.name) for each in read_summaries(services)]
@@ -89,7 +89,7 @@ def _checked(given: Mapping[str, Sequence[str] | None]) -> RuleChanges:
     for place, groups in given.items():
         check_name(place.removesuffix("/"))
         if not (place.endswith("/") or place == EVERYWHERE or format_of(place)):
-            # It would protect nothing, and look as if it did.
+            # Such a rule would look as if it protected a folder, and would protect nothing.
             raise InvalidRequestError(f"{place} is no document's name. A folder ends in a slash: {place}/")
         for group in as_list(groups):
             if not (re.fullmatch(GROUP, group) and group.isprintable()):

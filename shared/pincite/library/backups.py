@@ -25,7 +25,7 @@ from pincite.records.votes import all_votes
 
 
 def back_up(home: Home, path: Path) -> Backup:
-    """An empty home is refused: more likely PINCITE_HOME is wrong, and a good backup would be replaced."""
+    """An empty home is refused: PINCITE_HOME is probably wrong, and a good backup would be replaced."""
     if not _holds_a_library(home.folder):
         raise ConflictError(f"{home.folder} holds no library to back up.")
     require_replaceable(path)
@@ -42,7 +42,7 @@ def back_up(home: Home, path: Path) -> Backup:
 
 
 def restore(services: Services, home: Home, path: Path) -> tuple[Backup, list[str]]:
-    """Also returns the names of the documents that it has queued."""
+    """Returns the backup, and the names of the unfinished documents that it has queued."""
     with open_archive(path) as archive:
         _require_empty(services, home)
         if archive.unpacked_bytes > shutil.disk_usage(nearest_folder(home.folder)).free:
@@ -65,7 +65,7 @@ def restore(services: Services, home: Home, path: Path) -> tuple[Backup, list[st
 
 
 def _carry_rules(services: Services, unpacked: Path) -> None:
-    """What is hidden here stays hidden, whatever the backup's own rules say."""
+    """Merges this home's rules into the backup's, so that what is hidden here stays hidden."""
     rules = load_rulebook(services).rules
     with closing(SqliteCatalog(unpacked / CATALOG)) as catalog:
         restored = replace(services, whole_catalog=catalog, uploads=FolderFiles(unpacked / UPLOADS))
@@ -85,7 +85,7 @@ def _require_empty(services: Services, home: Home) -> None:
 
 
 def _holds_a_library(folder: Path) -> bool:
-    """Any command leaves a catalog behind, so it takes a document, a conversation or a vote."""
+    """Any command creates a catalog, so only a document, a conversation or a vote makes it a library."""
     if not (folder / CATALOG).exists():
         return False
     with closing(SqliteCatalog(folder / CATALOG)) as catalog:

@@ -1,4 +1,4 @@
-"""From the paths that a user gives to named files."""
+"""Turns the paths that a user gives into files with their names in the library."""
 
 # ruff: noqa: PTH111, PTH112, PTH113 - unlike os.path, pathlib raises for "~draft.pdf" or a long name
 import filecmp
@@ -20,6 +20,7 @@ from pincite.library.product_lists import content_or_rows
 from pincite.models.documents import Document, DocumentOptions
 from pincite.reading.file_formats import READABLE, format_of, require_format, why_unread
 from pincite.settings.limits import Limits
+from pincite.text.listing import first_few
 
 _logger = logging.getLogger("pincite")
 _MOST_NAMED = 50
@@ -36,19 +37,19 @@ class InputFile:
 
     @property
     def source(self) -> str:
-        """A link counts as the file: it is what can leave the folder."""
+        """The file's absolute path. A link is not followed, since pruning asks if the link has left."""
         return encodable(self.path.parent.resolve() / self.path.name)
 
     @property
     def sources(self) -> tuple[str, str]:
-        """Its own place, and the place that it leads to."""
+        """The file's own path, and the path that it leads to if it is a link."""
         return self.source, encodable(os.path.realpath(self.path))
 
     def is_from(self, source: str | None) -> bool:
         return source is not None and source_hash(source) in map(source_hash, self.sources)
 
     def check(self, limits: Limits) -> None:
-        """Raises for what can be told before the file is stored."""
+        """Raises for each fault that can be found before the file is stored."""
         if self.refusal:
             raise ConflictError(self.refusal)
         if not self.path.exists():
@@ -76,12 +77,12 @@ class InputFile:
             )
 
     def options(self) -> DocumentOptions:
-        """Those of the sidecar beside the file."""
+        """The options in the sidecar beside the file."""
         beside = self.sidecars().get(OPTIONS_SUFFIX)
         return parse_options(beside.name, beside.read_bytes()) if beside else DocumentOptions()
 
     def sidecars(self) -> dict[str, Path]:
-        """Those beside the file, by their suffix."""
+        """The sidecars beside the file, by their suffix."""
         beside = {suffix: self.path.with_name(self.path.name + suffix) for suffix in USERS_SUFFIXES}
         return {suffix: path for suffix, path in beside.items() if os.path.isfile(path)}
 
@@ -94,7 +95,7 @@ class InputFile:
 def choose_files(
     paths: Paths, *, products: str | Path | None, options: DocumentOptions, has_ocr: bool
 ) -> list[InputFile]:
-    """A file under its base name; a folder's documents under their paths below it."""
+    """A file is named by its base name, and a folder's documents by their paths below it."""
     chosen: list[InputFile] = []
     given = as_list(paths)
     for path in (Path(os.path.expanduser(each)) for each in given):
@@ -115,7 +116,7 @@ def choose_files(
 
 
 def with_namesakes(files: Sequence[InputFile]) -> list[InputFile]:
-    """Each once."""
+    """Drops repeats, and tells each file which one of the call came first with its name."""
     first = {file.name: file.path for file in reversed(files)}
     return [replace(file, namesake=first[file.name]) for file in dict.fromkeys(files)]
 
@@ -162,12 +163,11 @@ def _below(folder: Path, has_ocr: bool) -> list[InputFile]:
             elif (owner := document_name(path.name)) not in documents:
                 pass_over(why_unread(owner) if owner == path.name else "without its document", path)
     for reason, names in sorted(passed.items()):
-        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-        shown = ", ".join(sorted(names)[:_MOST_NAMED])
-        _logger.warning("Passed over %s in %s (%s): %s%s", f"{len(names):,}", folder, reason, shown, more)
+        shown = first_few(sorted(names), _MOST_NAMED)
+        _logger.warning("Passed over %s in %s (%s): %s", f"{len(names):,}", folder, reason, shown)
     return [InputFile(_composed(path.relative_to(folder).as_posix()), path) for path in sorted(found)]
 
 
 def _composed(name: str) -> str:
-    """As the name is typed: macOS may list "ü" as two characters."""
+    """The name as a person types it: macOS may list "ü" as two characters."""
     return unicodedata.normalize("NFC", name)

@@ -1,6 +1,6 @@
-"""The library on its own adapters: a local home, or those of the tenant that it serves.
+"""The library that works directly on its stores: a local home's, or a tenant's inside Lambda.
 
-The code of ingest and of answering is slow to load, so each verb imports the part that it needs.
+The code of ingest is slow to load, so each method imports the part that it needs.
 """
 
 import builtins
@@ -74,8 +74,8 @@ class Pincite(Library):
         return FeedbackBook(self.services)
 
     def seen_by(self, groups: Collection[str]) -> "Pincite":
-        """The library as it is now for a member of those groups. It shares this one's workers."""
-        self.services.viewer.require_whole_view()  # or a restricted library could widen itself
+        """The library as a member of those groups sees it under today's rules. It shares the workers."""
+        self.services.viewer.require_whole_view()  # otherwise a restricted library could widen itself
         viewer = ADMINISTRATOR if ADMINS in groups else Viewer.of(load_rulebook(self.services).rules, groups)
         if viewer == self.services.viewer:
             return self

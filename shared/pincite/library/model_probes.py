@@ -21,7 +21,7 @@ def probe_language_model(services: Services, name: str) -> str:
     prompt = Prompt("Reply with one word.", [Message("user", "Say ready.")], 1000, _PROBE_SECONDS)
     with closing(services.language_model(name).stream(prompt)) as reply:
         next(reply)  # the stream has opened, and may yet bring only an error
-        if not isinstance(next(reply, None), str):  # reasoning will do
+        if not isinstance(next(reply, None), str):  # an empty string, which stands for reasoning, is enough
             raise ModelError(f"{name} replied with no text.")
     return f"{name} replies."
 
@@ -48,7 +48,7 @@ def _probe_planner(services: Services) -> str:
 
 
 def _probe_others(services: Services) -> str:
-    """Those that a request may choose, and the embedder whose index is being built."""
+    """Tries the other models that a request may choose, and the embedder whose index is being built."""
     settings, state = services.settings, load_state(services.catalog)
     named = {settings.model, settings.rewrite_model, settings.judge_model}
     replies = [

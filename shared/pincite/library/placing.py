@@ -1,4 +1,4 @@
-"""Which document a file is, however it is reached. Under a second name, it would escape its access rule."""
+"""Finds the name that a file already has in the library. Under another it would escape its rule."""
 
 # ruff: noqa: PTH113 - unlike os.path, pathlib raises for a long name
 import logging
@@ -36,10 +36,10 @@ class Placer:
         self._was_added = cache(self._is_added_folder)
 
     def place(self, files: Sequence[InputFile]) -> list[InputFile]:
-        """Under the names that they have, or should get, in the library."""
+        """The files under the names that they have, or should get, in the library."""
         names = {file.name for file in files}
         placed = [self._placed(file, names) if os.path.isfile(file.path) else file for file in files]
-        # One call may reach a file in two ways.
+        # If one call reaches a file under two names, the restricted name wins, and then the longer.
         ranked = sorted(
             placed, key=lambda file: (audience(self._rules, file.name) is not None, len(file.name))
         )
@@ -61,7 +61,8 @@ class Placer:
         for name, root in possible.items():
             if "/" in name and name != file.name and self._was_added(root, _top_folder(name)):
                 return replace(file, name=name)
-        # Where its path may be a restricted name, and nothing shows that it is not, it fails closed.
+        # If the end of its path spells a restricted name, use that name unless it is known to be another
+        # file.
         suspected = (n for n in possible if n not in given and is_more_open(self._rules, file.name, n))
         if closed := next((each for each in suspected if not self._lies_elsewhere(each)), None):
             _logger.warning(
@@ -82,7 +83,7 @@ class Placer:
                 f"{file.name}: remove {name}, then add it again."
             )
             return replace(file, refusal=refusal)
-        if is_more_open(self._rules, name, file.name):  # it was pruned
+        if is_more_open(self._rules, name, file.name):  # the document under the more open name was pruned
             return file
         if len(name) < len(file.name):
             _logger.warning("%s is already in the library as %s, and keeps that name.", file.path, name)

@@ -13,7 +13,7 @@ ProductListSource = str | os.PathLike[str] | bytes | Iterable[Mapping[str, objec
 
 
 def content_or_rows(given: ProductListSource, most_bytes: int) -> bytes | list[Mapping[str, object]]:
-    """Of a file, it reads one byte more than `most_bytes`, which is enough to refuse it."""
+    """It reads at most one byte more than `most_bytes` of a file, which is enough to refuse it."""
     if isinstance(given, bytes):
         return given
     if not isinstance(given, str | os.PathLike):

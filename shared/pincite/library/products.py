@@ -1,4 +1,4 @@
-"""`Pincite.products`."""
+"""The verbs of `Pincite.products`: listing, giving and discovering a document's products."""
 
 import builtins
 import re
@@ -22,8 +22,7 @@ from pincite.records.products.lists import (
 )
 from pincite.search.scope import find_document
 
-_CURSOR = re.compile(r"([0-9a-f]{20})-([0-9]{1,10})-([0-9]{1,10})")
-_CHUNK_ID = re.compile(r"([0-9a-f]{20})-([0-9]{1,10})-([0-9]{1,10})")
+_CURSOR = _CHUNK_ID = re.compile(r"([0-9a-f]{20})-([0-9]{1,10})-([0-9]{1,10})")
 _MAX_PAGE_SIZE = 1000
 
 
@@ -39,7 +38,7 @@ class Products:
     def page(
         self, document: str | None = None, cursor: str | None = None, limit: int = 100
     ) -> Listing[Product]:
-        """The same, a page at a time. Raises ConflictError if the list that `cursor` is in has changed."""
+        """Like `list`, a page at a time. Raises ConflictError if the list changes between pages."""
         if not 1 <= limit <= _MAX_PAGE_SIZE:
             raise InvalidRequestError(f"The limit must be from 1 to {_MAX_PAGE_SIZE}.")
         found = read_cursor(cursor, _CURSOR)

@@ -174,7 +174,7 @@ class Library(Protocol):
         """The rules, each with how many documents it covers."""
 
     def remove(self, document: str) -> Document:
-        """Hides it at once; the sweep then purges it. Returns it as it was."""
+        """Hides the document at once, and returns it as it was. The sweep purges it later."""
         return self.remove_many([self.show(document).id])[0]
 
     @abstractmethod
@@ -197,7 +197,7 @@ class Library(Protocol):
     def list(
         self, *, status: Status | None = None, folder: str | None = None, where: Where = ()
     ) -> builtins.list[Document]:
-        """In name order. `status` is that of a document or of its replacement."""
+        """The documents in name order. `status` matches a document or its replacement."""
 
     def in_folder(self, folder: str) -> builtins.list[Document]:
         """The documents below `folder/`. Raises NotFoundError if there is none."""
@@ -225,7 +225,7 @@ class Library(Protocol):
 
     @abstractmethod
     def outline(self, document: str, version: int | None = None) -> Outline:
-        """How it divides into pages."""
+        """How a version divides into pages."""
 
     @abstractmethod
     def read_page(self, document: str, number: int, version: int | None = None) -> Page:
@@ -236,11 +236,11 @@ class Library(Protocol):
 
     @abstractmethod
     def tables(self, document: str, version: int | None = None) -> builtins.list[DataTable]:
-        """Each under the name by which `query` knows it."""
+        """A version's tables, each under the name by which `query` knows it."""
 
     @abstractmethod
     def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
-        """All of them, each with its place."""
+        """All rows of one table, each with its place."""
 
     def query(self, sql: str, *, documents: Documents = (), where: Where = ()) -> QueryResult:
         """Runs one SELECT over the documents' tables, and cites the rows that it covered."""
@@ -249,7 +249,7 @@ class Library(Protocol):
     def compare(
         self, old: str, new: str | None = None, *, section: str | None = None, figures: bool = False
     ) -> Comparison:
-        """What differs. `NAME@3` names a version, and `old` alone is compared with its previous one."""
+        """The changes from `old` to `new`, or since `old`'s previous version. `NAME@3` names a version."""
         get = partial(self._call, verbs.COMPARE, section=section, figures=figures)
         whole = get(old=old, new=new)
         # Later pages name the versions, in case a document is replaced meanwhile.
@@ -269,7 +269,7 @@ class Library(Protocol):
         where: Where = (),
         evidence: Mapping[int, PassagePlace] | None = None,
     ) -> ToolReply:
-        """One of the answering model's tools. `evidence` are the passages that `calculate` names."""
+        """Uses one of the answering model's tools. `evidence` holds the passages that `calculate` names."""
         return self._call(
             verbs.tool_verb(name), arguments=arguments, documents=documents, where=where, evidence=evidence
         )
@@ -286,7 +286,7 @@ class Library(Protocol):
         queries: Sequence[str] = (),
         model: str | None = None,
     ) -> builtins.list[Source]:
-        """`queries` are further searches, merged with the query's. Without them, `model` plans some."""
+        """The best passages. `queries` are further searches to merge in; without them, `model` plans some."""
         return self._call(
             verbs.SEARCH,
             query=query,

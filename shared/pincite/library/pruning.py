@@ -19,9 +19,9 @@ _logger = logging.getLogger("pincite")
 def departed(
     services: Services, folders: Sequence[Path], found: Collection[InputFile], confirm: ConfirmPrune | None
 ) -> list[str]:
-    """The names of those that were added from below one of the folders, in which `found` are now.
+    """The names of the documents whose files have left those folders. `found` are the files there now.
 
-    A folder that has lost most of its files looks like an unmounted drive, so its own need `confirm`.
+    A folder that has lost most of its files looks like an unmounted drive, so it needs `confirm`.
     """
     roots, names = {Path(encodable(folder.resolve())) for folder in folders}, {file.name for file in found}
     held: Counter[Path] = Counter()
@@ -43,7 +43,7 @@ def departed(
 
 
 def _is_gone(path: str) -> bool:
-    """Not merely out of reach."""
+    """False for a file that is only out of reach, such as one without permission."""
     try:
         os.lstat(path)
     except OSError as error:

@@ -51,7 +51,7 @@ class StoreChecks:
 
     def index(self) -> str:
         embedder = search_embedder(self._services).name
-        self._services.index(embedder).count("none", 1)  # so that an empty library's is tried too
+        self._services.index(embedder).count("none", 1)  # this tries the index even in an empty library
         lost = missing_from_index(self._services, embedder, self._records)
         _require_none({"Documents whose chunks it lacks": (record.name for record in lost)})
         return "It holds every document."

@@ -42,7 +42,7 @@ class StoredVersion:
     is_current: bool
     is_same_file: bool = False
     record: Version | None = None
-    """None for one that was replaced."""
+    """None if the version has been replaced."""
 
     @classmethod
     def find(cls, services: Services, document: str, version: int | None) -> Self:
@@ -69,7 +69,7 @@ class StoredVersion:
         return self.files.files.fetch(self.file(attachment)[0])
 
     def file(self, attachment: int | None = None) -> tuple[str, str]:
-        """The key and the name, without its folders, of its original or of that attachment's."""
+        """The stored key and the base name of the original file, or of that attachment."""
         if attachment is None:
             return self.files.original, self.name.rpartition("/")[2]
         for each in (each for each in self.files.map().attachments if each.number == attachment):
@@ -118,7 +118,7 @@ class StoredVersion:
         return page_image(Original(self.services, self.name, self.files, password), page_number, width)
 
     def picture(self, id: str) -> bytes:
-        """One that a file without page images shows, as a PNG or a JPEG."""
+        """A picture from a file that has no page images, as a PNG or a JPEG."""
         if _PICTURE_ID.fullmatch(id):
             with suppress(NotFoundError):
                 return self.files.files.read(self.files.picture(id))

@@ -84,7 +84,7 @@ def _store(services: Services, file: InputFile, options: DocumentOptions, replac
         raise ConflictError(f"{name} is already the name of a different file{origin}: use --replace.")
     split_merged_sidecar(services, name, file.options())
     sidecars = file.sidecars()
-    if sidecars.keys() & PRODUCT_SUFFIXES:  # a document has one list
+    if sidecars.keys() & PRODUCT_SUFFIXES:  # a document has one product list, so the other kind goes
         services.uploads.delete([name + suffix for suffix in PRODUCT_SUFFIXES if suffix not in sidecars])
     for suffix, path in sidecars.items():
         if not _is_uploaded(services, name + suffix, path):

@@ -24,7 +24,7 @@ class _Subject(NamedTuple):
     document: Document
     product_id: str | None = None
     is_named: bool = False
-    """It has no page to itself, so a question has to say whose row it wants."""
+    """True for a product that shares all of its pages, so that a question has to name it."""
 
 
 def tabulate(
@@ -67,7 +67,7 @@ def _run(
     concurrency: int | None,
     on_progress: Callable[[int, int], None],
 ) -> list[TabulatedCell]:
-    """One goes ahead alone: a wrong key would fail them all, and its answer tells who is answering."""
+    """One cell runs first, alone: a wrong API key would fail them all, and it shows who answers."""
     on_progress(0, len(tasks))
     cells = {first: _outcome(tasks[first], fatal=ConfigurationError)}
     on_progress(1, len(tasks))

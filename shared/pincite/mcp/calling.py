@@ -25,7 +25,7 @@ Conditions = Annotated[
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """The SDK withholds the message of any other error."""
+    """Passes our errors on as ToolError, since the SDK hides the message of any other."""
     try:
         yield
     except PinciteError as error:

@@ -16,7 +16,7 @@ from pincite.errors import UnavailableError
 T = TypeVar("T")
 
 _REPORTS = 12
-"""Of progress, in the time allowed."""
+"""How many times progress is reported in the time allowed."""
 _REPORTS_BEFORE_FALLBACK = 8
 
 

@@ -23,7 +23,7 @@ _MOST_CITED = 12
 class Compact(BaseModel):
     @model_serializer(mode="wrap")
     def _without_defaults(self, serialize: Callable[[Self], dict[str, Any]]):  # type: ignore[no-untyped-def]
-        """It has no return type, which would take the place of the fields in the schema."""
+        """Leaves out fields that have their default. A return type here would replace the schema."""
         fields = type(self).model_fields
         return {name: value for name, value in serialize(self).items() if value != fields[name].default}
 
@@ -154,7 +154,7 @@ class Answered(Compact):
 
     @classmethod
     def closest(cls, sources: Sequence[Source], page_url: str | None) -> Self:
-        """In place of an answer that came too late."""
+        """The closest passages, for when the answer comes too late."""
         return cls(
             answer="No answer was ready in time. The citations are the closest passages: answer from them.",
             status="incomplete",

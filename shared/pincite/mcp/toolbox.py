@@ -28,7 +28,7 @@ def _described_as(own: type[arguments.Arguments]) -> Callable[[Callable[..., Any
 
 
 class Toolbox:
-    """For one agent, whose passages it numbers so that `calculate` can name them."""
+    """The tools of one agent. It numbers the passages that they give, so that `calculate` can name them."""
 
     def __init__(self, library: Library) -> None:
         self._library, self._evidence = library, list[PassagePlace]()

@@ -19,7 +19,7 @@ EVERYWHERE = "*"
 RULES_NAME = ".pincite-access.json"
 """The file among the uploads that holds the rules."""
 GROUP = r"[^\s,\[\]\x00-\x1f]{1,128}"
-"""API Gateway passes a person's groups as one text, which those characters divide."""
+"""A group's name. API Gateway passes a person's groups as one text, divided by the excluded characters."""
 
 
 class Rule(BaseModel):
@@ -42,7 +42,7 @@ class AccessReport(BaseModel):
 
 
 def ruling_place(places: Collection[str], name: str) -> str | None:
-    """The longest that matches the name."""
+    """The place whose rule applies to the name: the longest that matches it."""
     place = unicodedata.normalize("NFC", name)
     while place and place not in places:
         place = place[: place.rfind("/", 0, -1) + 1]
@@ -50,7 +50,7 @@ def ruling_place(places: Collection[str], name: str) -> str | None:
 
 
 def audience(rules: Rules, name: str) -> frozenset[str] | None:
-    """The groups that may see it, beside admins. None if everyone may."""
+    """The groups that may see the name, besides admins. None if everyone may."""
     place = ruling_place(rules, name)
     return None if place is None else frozenset(rules[place]) - {ADMINS}
 

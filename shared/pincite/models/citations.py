@@ -39,6 +39,6 @@ class Citation(Location):
 
     @property
     def region(self) -> Box | PictureBox:
-        """Of one of kind `picture`."""
+        """The part of the page or picture that a citation of kind `picture` points at."""
         whole = Box(page_number=self.page_number or 1, left=0, top=0, right=1, bottom=1)
         return self.picture_boxes[0] if self.picture_boxes else [*self.boxes, whole][0]

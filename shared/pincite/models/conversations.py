@@ -29,13 +29,13 @@ class Turn(BaseModel):
     documents: list[str] | None = Field(None, description="Those that it and the turns before it drew on.")
 
     def drawn_on(self) -> set[str]:
-        """The names of the documents that it may tell of."""
+        """The names of all documents that this turn may reveal something of."""
         answer = self.answer
         own = (each.filename for part in (answer.sources, answer.citations, answer.coverage) for each in part)
         return {*own, *(self.documents or ())}
 
     def used(self) -> set[str]:
-        """Those that its words come from: the cited ones if they account for all of it, and else any."""
+        """The documents that the answer's words come from: the cited ones if all is supported, else all."""
         answer = self.answer
         if answer.status == "no_answer" and answer.answer == NOT_IN_THE_DOCUMENTS and not self.scope.product:
             return set()

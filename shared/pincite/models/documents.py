@@ -77,7 +77,7 @@ class DocumentOptions(BaseModel):
     discover_products: bool = False
     metadata: MetadataChanges = Field({}, description="Null takes a key away.")
     source: SkipJsonSchema[str | None] = None
-    """Only in a sidecar that `add` wrote in formats 1 and 2: where the file was added from."""
+    """Where the file was added from. Only sidecars that `add` wrote in formats 1 and 2 have it."""
 
 
 class Addition(BaseModel):

@@ -47,7 +47,7 @@ _KEYS_SHOWN = 5
 
 
 def within_limits(metadata: object) -> Any:
-    """Raises ValueError. None, which removes a key, passes."""
+    """Checks the metadata, or raises ValueError. A value may be None, which removes its key."""
     if not isinstance(metadata, Mapping):
         raise ValueError("it must be keys with values")
     for key, value in metadata.items():
@@ -117,7 +117,7 @@ def _together(texts: Sequence[str]) -> Value | None:
 
 
 def _typed(text: str) -> Value | None:
-    """A number only if it would be written back the same, so that version 1.10 does not become 1.1."""
+    """Parses a value. It is a number only if it prints back the same, so "1.10" stays text."""
     with suppress(ValueError, RecursionError):
         value: Value = json.loads(text)
         is_number = _NUMBER.fullmatch(text) and str(value).removesuffix(".0") == text
@@ -131,9 +131,9 @@ class Condition:
     key: str
     sign: str
     choices: tuple[str, ...]
-    """Any one will do. A range has only one."""
+    """The values of which any one satisfies the condition. A range has only one."""
     numbers: tuple[float, ...] = ()
-    """Those choices as numbers, less any that some document has as text: `1.10` is then not 1.1."""
+    """The choices as numbers, except any that a document has as text: `1.10` then does not match 1.1."""
 
     @classmethod
     def of(cls, text: str, known: Sequence[Metadata]) -> Self:
@@ -159,7 +159,7 @@ class Condition:
         return condition
 
     def holds(self, metadata: Metadata) -> bool:
-        """Of a document without the key, only `!=` holds."""
+        """For a document without the key, only `!=` holds."""
         value = metadata.get(self.key)
         if self.sign in _RANGES:
             pair = self._comparable(value)

@@ -12,8 +12,8 @@ class PackedFile(NamedTuple):
 
 class UnpackedFile(NamedTuple):
     name: str
-    """Only ever shown. On disk it is called by its place in the list."""
+    """The name is only for display. On disk the file is named by its position in the list."""
     size: int | None = None
     """None if it was not written out."""
     problem: str = ""
-    """Why not, unless it is only of a kind that is not read."""
+    """Why it was not written out. Empty if it is merely of a kind that is not read."""

@@ -48,7 +48,7 @@ class Table(BaseModel):
     merged: list[MergedCell] = Field([], description="Below the header, where rules show them.")
     groups: list[int] = Field([], description="The lines that sum up, and so head, those below them.")
     values: SkipJsonSchema[list[list[Any]]] = Field([], exclude=True)
-    """A workbook's own value of each cell. Like the next, it is stored only in the typed table."""
+    """A workbook's own value of each cell. This and `bold_lines` are stored only in the typed table."""
     bold_lines: SkipJsonSchema[list[int]] = Field([], exclude=True)
 
     @property
@@ -72,7 +72,7 @@ class Region(BaseModel):
         None, description="Where the file has no page images: what an IMAGE shows, or the text was read in."
     )
     source: SkipJsonSchema[PictureSource | None] = Field(None, exclude=True)
-    """Only until the picture is stored."""
+    """The picture's bytes, which are held only until it is stored."""
 
 
 class Page(BaseModel):
@@ -114,7 +114,7 @@ class StoredPage(Page):
 
     @property
     def is_plain(self) -> bool:
-        """Lines of text, whose headings and tables are marked only by how they are typed."""
+        """True for plain lines of text, which have no regions to mark their headings and tables."""
         return self.page_number is None and not self.regions
 
     def to_page(self) -> Page:
@@ -152,15 +152,15 @@ class PdfFacts(BaseModel):
     page_count: int
     title: str = ""
     labels: list[str | None] = []
-    """As declared, or empty."""
+    """Each page's label as the PDF declares it. Empty if it declares none."""
     bookmarks: list[Bookmark] = []
     has_xfa_form: bool = False
     has_files: bool = False
-    """Or may have, attached to it or pinned to a page."""
+    """True if files may be attached to the PDF or pinned to one of its pages."""
 
 
 class Section(BaseModel):
-    """A heading or a worksheet. It runs to the next one, which has no name if it only ends this."""
+    """A heading or a worksheet, which runs until the next one. A nameless one only ends the one before."""
 
     name: str
     level: int
@@ -208,14 +208,14 @@ class DocumentMap(BaseModel):
     bookmarks: list[Bookmark] = []
     sections: list[Section] = []
     table_scale: int = Field(0, description="The power of ten that most of its tables declare for money.")
-    table_count: int | None = Field(None, description="Of its typed tables. Formats 1 and 2 stored none.")
-    unread_pages: list[UnreadPage] | None = Field(None, description="Nor did they store these here.")
-    warnings: list[str] = Field([], description="The record forgets both once the version is replaced.")
+    table_count: int | None = Field(None, description="Null in formats 1 and 2, which stored no tables.")
+    unread_pages: list[UnreadPage] | None = Field(None, description="Null in formats 1 and 2.")
+    warnings: list[str] = Field([], description="Kept here too, since a replaced version has no record.")
     attachments: list[Attachment] = []
     """In page order. Files that are cited by page come first, so that page 5 is the fifth one stored."""
 
     def attachment_at(self, page: int) -> Attachment | None:
-        """The one that holds that page, counted from 1."""
+        """The attachment that holds that page, counted from 1."""
         after = bisect_right(self.attachments, page, key=attrgetter("first_page"))
         return self.attachments[after - 1] if after and page in self.attachments[after - 1].pages else None
 
@@ -224,7 +224,7 @@ class DocumentMap(BaseModel):
 
 
 class DocumentText(NamedTuple):
-    """A whole document, read."""
+    """A whole document's text, as reading gives it."""
 
     map: DocumentMap
     pages: list[StoredPage]

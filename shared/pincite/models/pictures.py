@@ -12,18 +12,18 @@ UNCROPPED: Crop = (0, 0, 0, 0)
 
 
 class PictureSource(NamedTuple):
-    """As a reader found it."""
+    """A picture as a reader found it in its file."""
 
     data: bytes | None
     """Empty if the file only links to it or it is damaged. None if the file's pictures are too large."""
     size: Size | None
     crop: Crop
     caption: str
-    """What a table in its place would have."""
+    """The caption that a table would have in the picture's place."""
 
 
 class DrawnPicture(NamedTuple):
-    """As it is shown, encoded by us."""
+    """A picture as it is displayed, encoded again by Pincite."""
 
     data: bytes
     width: int

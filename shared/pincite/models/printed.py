@@ -33,7 +33,7 @@ class PrintedSpan(NamedTuple):
     style: int = PLAIN
     turn: int = 0
     edges: str = ""
-    """As in a Run."""
+    """Where each word starts and ends, as in `Run.edges`."""
     backwards: bool = False
     """Written from right to left."""
     line: int = 0
@@ -50,7 +50,7 @@ class PrintedImage(NamedTuple):
     box: Rect
     dpi: float
     checksum: int
-    """The same for its copies on other pages."""
+    """The checksum is the same for copies of the image on other pages."""
 
 
 class PictureText(NamedTuple):
@@ -72,11 +72,11 @@ class Print(NamedTuple):
     watermarks: list[str]
     comments: tuple[Comment, ...] = ()
     files: tuple[str, ...] = ()
-    """The names of those that are pinned to it."""
+    """The names of the files that are pinned to the page."""
     has_hidden_text: bool = False
     has_struck_text: bool = False
     images: tuple[PrintedImage, ...] = ()
-    """Those that are large enough to hold words, and have few or none laid over them."""
+    """The images that are large enough to hold words, and have few or none laid over them."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Plain tuples are pickled several times as fast as named ones."""

@@ -20,7 +20,7 @@ class Sidecar(BaseModel):
 
 
 class LinkSet(BaseModel):
-    """One list linked to one version. Its items are written once, before the record names it."""
+    """A product list with its links to one version. Its items are written before the record names it."""
 
     number: int
     version: int

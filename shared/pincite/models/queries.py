@@ -22,7 +22,7 @@ class QueryResult(BaseModel):
 
     @property
     def table_citations(self) -> list[Citation]:
-        """One for each table."""
+        """The citations of whole tables, one for each table that was read."""
         of_rows = {number for own in self.row_citations for number in own}
         return [each for each in self.citations if each.query and each.number not in of_rows]
 

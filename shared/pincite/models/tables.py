@@ -62,7 +62,7 @@ class Cell(NamedTuple):
     text: str
     start: int
     end: int
-    """Of a merged cell, these are where it is written."""
+    """For a merged cell, `start` and `end` are where its text is written."""
     value: CellValue
     unit: str
     scale: int
@@ -75,7 +75,7 @@ class Row(NamedTuple):
     end: int
     kind: RowKind
     headings: tuple[str, ...]
-    """Those within the table that it stands under, outermost first."""
+    """The table's own headings that the row stands under, outermost first."""
     label: str
     """Its first cell, or what an empty one stands for."""
     cells: list[Cell]
@@ -88,10 +88,10 @@ class StoredCells(BaseModel):
 
     texts: list[str]
     starts: list[int]
-    """From the start of the row."""
+    """Each cell's offset from the start of its row."""
     lengths: list[int]
     holds: str
-    """One letter a cell."""
+    """What each cell holds, as one letter: NUMBER, DATE and so on."""
     values: list[str]
     """A number's digits, or an ISO date."""
     measures: dict[int, tuple[str, int]] = {}
@@ -112,15 +112,15 @@ class TablePart(BaseModel):
     table: int
     """Its place among the version's tables, from 0."""
     start: int
-    """Of its header, if this page prints one, and else of its first row."""
+    """The position of the header if this page prints one, and else of the first row."""
     has_plain_header: bool
-    """The header stands right here, on one line."""
+    """True if the header is printed on this page, on one line."""
     starts: list[int]
     ends: list[int]
     kinds: list[RowKind]
     headings: dict[int, tuple[str, ...]] = {}
     labels: dict[int, str] = {}
-    """Where it is not the first cell's text."""
+    """The label of each row whose label is not its first cell's text."""
     ragged: list[int] = []
     columns: list[StoredCells]
 

@@ -1,11 +1,11 @@
-"""What commands and the page have said about a document, which is kept apart from its user's sidecars."""
+"""The options and metadata that a user typed in a command or on the page, kept apart from sidecars."""
 
 from collections.abc import Mapping
 
 from pydantic import BaseModel, JsonValue
 
 TYPED_SUFFIX = ".pincite-typed.json"
-"""Of the one sidecar that only Pincite writes."""
+"""The suffix of the one sidecar that only Pincite writes."""
 METADATA = "metadata."
 """Options are kept flat, as `strategy` and `metadata.year`, so that each changes by itself."""
 OF_ONE_FILE = ("parts", "regions")
@@ -23,12 +23,12 @@ class Typed(BaseModel):
     source: str | None = None
     """Where `add` found the file."""
     sha256: str | None = None
-    """Of that file, by which it is known again after it was pruned and has moved."""
+    """That file's digest, by which it is recognised if it is pruned and then added from elsewhere."""
     sidecars: list[str] = []
-    """The suffixes of those that `add` brought."""
+    """The suffixes of the sidecars that `add` brought with the file."""
 
     def standing(self, sidecars: Mapping[str, JsonValue]) -> "Typed":
-        """A typed value stands until the sidecar's value that it replaced is edited."""
+        """The values still in force. One lapses when the sidecar's value that it replaced is edited."""
         values = {
             key: typed
             for key, typed in self.values.items()

@@ -11,7 +11,7 @@ class StoredAttachment(BaseModel):
     noun: str
     """What a citation calls it: "attachment", "file" or "embedded file"."""
     facts: PdfFacts | None = None
-    """If it is read page by page."""
+    """None unless the attachment is read page by page."""
 
 
 class Unpacking(BaseModel):
@@ -20,5 +20,5 @@ class Unpacking(BaseModel):
     attachments: list[StoredAttachment] = []
     warnings: list[str] = []
     names: list[str] = []
-    """Of all that was found in PDFs, whether or not it is read."""
+    """The names of all files found in PDFs, whether or not they are read."""
     used_password: bool = False

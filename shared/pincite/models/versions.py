@@ -17,7 +17,7 @@ class Recipe(BaseModel):
 
     strategy: Strategy
     own_strategy: bool
-    """The document's options chose it, so the setting does not apply."""
+    """True if the document's own options chose the strategy, so that the setting does not apply."""
     chunk_size: int
     chunk_overlap: int
     cross_pages: bool
@@ -26,11 +26,11 @@ class Recipe(BaseModel):
     """The OCR and layout sources in use."""
     embedder: str
     options_digest: str
-    """Of the parts and regions supplied with the document."""
+    """A hash of the parts and regions supplied with the document."""
     reading_version: int = 1
-    """Of the code that read and cut its kind of file."""
+    """The version of the code that read and cut this kind of file."""
     terms_version: int = 1
-    """Of the code that chose what is indexed for each chunk."""
+    """The version of the code that chose what is indexed for each chunk."""
 
 
 class Version(BaseModel):
@@ -43,7 +43,7 @@ class Version(BaseModel):
     discover_products: bool = False
     title: str = ""
     total_pages: int | None = None
-    """Until it is chunked, without those of its attachments."""
+    """Attachments' pages are added to this when the version is chunked."""
     extract_parts: int | None = None
     """Null until the file has been pinned and opened."""
     attachment_count: int | None = None
@@ -53,13 +53,13 @@ class Version(BaseModel):
     own_pages: int | None = None
     """Where attachments add to `total_pages`, how many of those are the file's own."""
     has_locked_attachment: bool = False
-    """One that was read with a password."""
+    """True if an attachment needed a password."""
     chunk_count: int | None = None
     """Null until chunked. Recorded before anything is indexed, so a purge always knows the ids."""
     table_files: int = 0
-    """How many hold its tables, by which a lost one is noticed."""
+    """How many files hold its tables, so that a lost one is noticed."""
     picture_count: int = 0
-    """The same for the pictures of its files that have no page images."""
+    """How many pictures are stored, so that a lost one is noticed."""
     reuses: int | None = None
     """The earlier version whose vectors serve for unchanged chunks."""
     unread_pages: dict[str, list[int]] = {}
@@ -90,7 +90,7 @@ class Retired(BaseModel):
     keep_pages: bool = False
     """It was live and then replaced, so its citations can still be checked."""
     digest: str | None = None
-    """Of its file, while its pages are kept."""
+    """The digest of its file, while its pages are kept."""
     unindexed: bool = False
     late_writes: int = 0
     """Raised by each job that may have written to it since, so that a purge under way is done again."""
@@ -99,14 +99,14 @@ class Retired(BaseModel):
 class DocumentRecord(BaseModel):
     id: str
     name: str
-    """Empty in a tombstone."""
+    """Empty once the document is removed."""
     counter: int = 0
     """The highest version number ever given out."""
     upload_token: str | None = None
     """The state of the upload and its sidecars that intake last saw. Null if the upload is lost."""
     metadata: Metadata = {}
     typed: Typed = Typed()
-    """A copy, for when its file among the uploads is lost."""
+    """A copy of what was typed, in case that file among the uploads is lost."""
     live: Version | None = None
     pending: Version | None = None
     """The wanted version, while it is processing or after it has failed."""

@@ -18,5 +18,5 @@ def pack_edges(positions: Iterable[float], start: float, end: float) -> str:
 
 
 def unpack_edges(edges: str) -> list[float]:
-    """Shares of the whole, from 0 to 1."""
+    """The positions again, as shares of the run's length from 0 to 1."""
     return [(ord(edge) - _FIRST_EDGE) / 1000 for edge in edges]

@@ -24,10 +24,10 @@ class Filter:
     """Which chunks a search may see. It is applied before the best are taken."""
 
     versions: frozenset[VersionKey] | None = None
-    """None for all."""
+    """None for every version."""
     without: frozenset[VersionKey] = frozenset()
     places: tuple[Places, ...] = ()
-    """A chunk must be in every one."""
+    """A chunk must match every one of these."""
 
     @property
     def few_versions(self) -> frozenset[VersionKey] | None:

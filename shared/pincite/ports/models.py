@@ -1,4 +1,4 @@
-"""The ports behind which a trained model stands."""
+"""The ports of trained models: embedders, language models and rerankers."""
 
 import math
 from array import array
@@ -15,7 +15,7 @@ Vector: TypeAlias = "array[float]"
 
 END_OF_REASONING = "</think>"
 PIXELS_PER_TOKEN = 28 * 28
-"""As Claude counts a picture. Other models count it as fewer tokens."""
+"""Claude's cost for a picture. Other models count fewer tokens."""
 
 
 def unit_vector(values: Sequence[float]) -> Vector:
@@ -47,7 +47,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Tool:
-    """As a model is told of it."""
+    """A tool, as it is described to a model."""
 
     name: str
     description: str
@@ -60,9 +60,9 @@ class ToolCall:
     id: str
     name: str
     arguments: str
-    """As the model wrote them, so perhaps not JSON."""
+    """The arguments as the model wrote them, which may not be valid JSON."""
     signature: Any = None
-    """What its server wants back with it."""
+    """Opaque data that the model's server wants back with the call."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class ToolResult:
 
 @dataclass(frozen=True)
 class Reasoning:
-    """In its provider's own form, to be handed back untouched."""
+    """A model's reasoning, in its provider's own form, to be handed back untouched."""
 
     block: Mapping[str, Any]
 
@@ -94,7 +94,7 @@ class Message:
 
     @property
     def pictures(self) -> list[Picture]:
-        """With those of its tools' results."""
+        """The message's pictures, including those in tools' results."""
         own = (part.pictures if isinstance(part, ToolResult) else [part] for part in self.parts)
         return [each for parts in own for each in parts if isinstance(each, Picture)]
 
@@ -103,7 +103,7 @@ class Message:
 class Prompt:
     system: str
     messages: Sequence[Message]
-    """Within one answer they are only added to, so that caches and the signatures of reasoning hold."""
+    """Within one answer, messages are only appended, which keeps caches and signatures valid."""
     max_tokens: int
     timeout: float
     """Seconds for the whole reply, retries included."""
@@ -118,7 +118,7 @@ class Prompt:
 @dataclass(frozen=True)
 class Finish:
     complete: bool
-    """It came to a natural end, which a call of tools is too."""
+    """True if the reply ended by itself or with a call of tools, and was not cut off."""
     usage: Usage = field(default_factory=Usage)
     refused: bool = False
     """The model or its filter declined. Any text is the refusal's own."""
@@ -149,7 +149,7 @@ class NoSightError(ModelError):
 
 
 def without_reasoning(reply: str) -> str:
-    """Some servers open the reasoning in the prompt, so that only its end shows what it was."""
+    """Drops all text up to `</think>`. Some servers put the opening tag in the prompt."""
     return reply.rpartition(END_OF_REASONING)[2].strip()
 
 

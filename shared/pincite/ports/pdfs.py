@@ -1,4 +1,4 @@
-"""The port behind which a PDF's bytes are opened."""
+"""The port that opens and reads a PDF."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path

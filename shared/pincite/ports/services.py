@@ -26,25 +26,25 @@ class Services:
     """Who is calling. It has no default, so that leaving it out is a type error."""
     settings: Settings
     uploads: Files
-    """What users put there, keyed by document name."""
+    """The files that users upload, keyed by document name."""
     files: Files
-    """What we derive from it."""
+    """The originals, pages, chunks and vectors that ingest stores."""
     whole_catalog: Catalog
     """Ignores the caller's rights. Use `catalog`."""
     queue: Queue
     open_pdf: PdfOpener
-    """A picture too opens as pages."""
+    """Opens a PDF or an image file as pages."""
     read_file: Callable[[Path, str, Limits], DocumentText]
-    """Any other format, given its name."""
+    """Reads a file of any other format, given its name."""
     draw_picture: Callable[[PictureSource, Limits], DrawnPicture]
-    """One that such a file holds. Raises ReaderError."""
+    """Draws a picture that such a file holds. Raises ReaderError."""
     unpack: Callable[[Path, str, str | None, Limits, Path, int], list[UnpackedFile]]
     """Given a file, its name and password, writes the files in it to a folder, up to so many bytes."""
     default_embedder: str
     embedder: Callable[[str], Embedder]
-    """By the `embedder` setting's spelling. Like the next two, it returns the same adapter each time."""
+    """Takes a name as the setting spells it. This and the next two return the same adapter each time."""
     index: Callable[[str], Index]
-    """By `Embedder.name`."""
+    """Takes an `Embedder.name`."""
     language_model: Callable[[str], LanguageModel]
     reranker: Reranker | None = None
     cross_encoder: Callable[[], Reranker | None] = lambda: None

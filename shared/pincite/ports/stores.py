@@ -65,7 +65,7 @@ class Catalog(Protocol):
     def get(self, partition: str, key: str) -> Item | None: ...
 
     def get_many(self, partition: str, keys: Iterable[str]) -> list[Item]:
-        """Those that exist, in any order."""
+        """The items that exist, in any order."""
 
     def query(
         self, partition: str, prefix: str = "", *, after: str | None = None, limit: int | None = None
@@ -100,4 +100,4 @@ class Presigner(Protocol):
         """The URL and form fields of a POST that stores the upload called `name`."""
 
     def download_url(self, key: str, *, filename: str, content_type: str, expires_in: int) -> str:
-        """For a key of `Services.files`."""
+        """An address that downloads a key of `Services.files`."""

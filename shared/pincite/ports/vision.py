@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MEND_AND_REPROCESS = "Once that is mended, `pincite reprocess` reads the page."
-"""Ends the DocumentError of a model that refuses for a reason other than the page."""
+"""The last sentence of the error when a model refuses a page for a reason that can be mended."""
 
 Point = tuple[float, float]
 """Fractions of the image, from its top left."""

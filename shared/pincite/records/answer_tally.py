@@ -18,7 +18,7 @@ def tally_answer(services: Services, answer: Answer) -> None:
     now = services.clock()
     # The key counts down with time, so that the newest come first.
     key = f"{2**40 - int(now):010x}/{answer.id}"
-    # A statistic is not worth an answer.
+    # Losing a statistic is better than failing the answer.
     with suppress(UnavailableError):
         services.catalog.put_many([Item(_PARTITION, key, value, expires_at=now + _KEPT_DAYS * 86_400)])
 

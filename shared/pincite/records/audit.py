@@ -7,9 +7,9 @@ from pincite.ports.stores import Catalog, Item
 
 _PARTITION, _CHANGE, _FINDING = "tenant", "last_change", "audit"
 _KEPT_SECONDS = 3600
-"""A writer may be killed before it notes its change."""
+"""A finding expires, since a writer may be killed before it notes its change."""
 _MOST_IDS = 10_000
-"""As many as fit in an item."""
+"""This many ids fit in a catalog item."""
 
 
 @dataclass(frozen=True)

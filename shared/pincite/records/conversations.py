@@ -21,7 +21,7 @@ RECENT_TURNS = 6
 
 @dataclass(frozen=True)
 class Recent:
-    """The end of a conversation: what a further turn needs of it."""
+    """A conversation's summary and last turns, which is all that the next turn needs."""
 
     summary: ConversationSummary
     items: list[Item]
@@ -37,7 +37,7 @@ def user_key(user: str) -> str:
 
 
 def new_conversation_id(now: float) -> str:
-    """It counts down with time, so that key order is newest first."""
+    """Ids count down with time, so that key order is newest first."""
     return f"{2**48 - int(now * 1000):012x}{uuid4().hex[:20]}"
 
 
@@ -66,7 +66,7 @@ class UserItems:
         return Recent(summary, items, item.value.get("turns_expire_at", 0))
 
     def add_turn(self, summary: ConversationSummary, recent: Recent | None, turn: Turn, now: float) -> bool:
-        """False, with nothing kept, if the conversation has been deleted since `recent` was read."""
+        """Returns False, and keeps nothing, if the conversation was deleted since `recent` was read."""
         id, expires_at = summary.id, summary.expires_at.timestamp()
         # Turns outlive their conversation by a day, so the earlier ones are renewed at most once a day.
         kept_until, items = expires_at + _DAY, []
@@ -81,7 +81,7 @@ class UserItems:
         }
         self._catalog.put_many([*items, new])
         self._catalog.put_many([Item(self._partition, f"conversation/{id}", head, expires_at=expires_at)])
-        # Asked after writing: either the deletion sees this turn, or this sees its mark.
+        # Checked after writing: either the deletion sees this turn, or this sees the deletion's note.
         if recent and self._catalog.get(self._partition, f"deleted/{id}"):
             self.delete(id, now)
             return False

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 def get_record(catalog: Catalog, id: str) -> DocumentRecord | None:
-    """The record, which may be a tombstone."""
+    """The record, even of a removed document."""
     item = catalog.get(RECORDS_PARTITION, id)
     return _parse(item) if item else None
 
@@ -38,7 +38,7 @@ def possible_ids(name_or_id: str) -> list[str]:
 def all_records(
     catalog: Catalog, *, prefix: str = "", after: str | None = None, page_size: int = _PAGE_SIZE
 ) -> Iterator[DocumentRecord]:
-    """In id order, tombstones included, read a page at a time."""
+    """Every record in id order, including those of removed documents, read a page at a time."""
     while True:
         items = catalog.query(RECORDS_PARTITION, prefix, after=after, limit=page_size)
         yield from map(_parse, items)

@@ -32,7 +32,7 @@ def finished_parts(catalog: Catalog, fan_out: FanOut) -> set[int]:
 
 
 def finished_parts_of_each(catalog: Catalog, fan_outs: Collection[FanOut]) -> dict[FanOut, set[int]]:
-    """In one batch, which the functions of the steps have no right to read."""
+    """Reads them in one batch. The extract, chunk and embed Lambdas have no right to do that."""
     stored = {
         item.key: item.value["members"] for item in catalog.get_many(_PARTITION, [j.key for j in fan_outs])
     }

@@ -13,7 +13,7 @@ VERSIONS_PER_COUNT = 200
 def missing_from_index(
     services: Services, embedder: str, records: Sequence[DocumentRecord]
 ) -> list[DocumentRecord]:
-    """Those whose searchable version lacks some of its chunks, or all."""
+    """The documents whose searchable version has chunks missing from the index."""
     wanted = {(r.id, v.number): v.chunk_count or 0 for r in records if (v := r.searchable(embedder))}
     keys, short = list(wanted), []
     for start in range(0, len(keys), VERSIONS_PER_COUNT):

@@ -9,14 +9,14 @@ from pincite.ports.stores import Catalog, Item
 
 _PARTITION = "reprocessing"
 _KEPT_SECONDS = 4 * 86_400
-"""As long as SQS keeps the job."""
+"""An order is kept for as long as SQS keeps its job."""
 
 
 class Order(BaseModel):
-    """Left to expire: a reader that found it gone, beside a record from just before, would see no work."""
+    """An order is never deleted: a reader with a slightly old record would then think the work done."""
 
     counter: int
-    """The record's at the time. Any later version fills the order, and so does a removal."""
+    """The record's counter when the order was placed. A later version, or a removal, closes the order."""
     embedder: str
     placed_at: float
 

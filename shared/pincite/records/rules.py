@@ -29,7 +29,7 @@ RULES_LOST = (
 class Rulebook(BaseModel):
     rules: Rules
     lineage: str = ""
-    """Random. Only copies that share it can be ordered by their `serial`."""
+    """A random id of this history of rules. Only copies that share it can be ordered by `serial`."""
     serial: int = 0
     were_lost: bool = False
     """True while the rule for `*` stands in for rules that cannot be known."""
@@ -53,7 +53,7 @@ class _Copies:
 
 
 def load_rulebook(services: Services) -> Rulebook:
-    """It first mends a copy that is missing, damaged or behind."""
+    """The rules in force. It first mends a copy that is missing, damaged or behind."""
     return _reconciled(services)[0]
 
 
@@ -72,7 +72,7 @@ def change_rules(services: Services, change: Callable[[Rules], Rules]) -> tuple[
 
 
 def _reconciled(services: Services) -> tuple[Rulebook, bytes | None]:
-    """What both stores now hold, and the content of its file."""
+    """Makes both copies agree, and returns the rules with the content of their file."""
     while True:
         # The file is written first and read last, so it is behind only after a loss.
         copies = _Copies(services.catalog.get(_PARTITION, _KEY), content_of(services.uploads, RULES_NAME))
@@ -108,7 +108,7 @@ def _in_force(services: Services, copies: _Copies) -> Rulebook:
 
 
 def _has_lost_its_catalog(services: Services) -> bool:
-    """A catalog names its embedder before any file is derived, and has its rules before anything is typed."""
+    """True if the other stores show earlier use, though the catalog does not even name an embedder."""
     if load_state(services.catalog):
         return False
     return any(services.files.list("")) or any(

@@ -1,6 +1,6 @@
-"""Every document's name and metadata, so that choosing among them takes no pass over the records.
+"""A summary of every document, so that choosing by name or metadata need not read every record.
 
-It is only a copy. A shard that is stored under an earlier stamp is made again from its records.
+The summaries are a cache in 256 shards. A shard with an old stamp is rebuilt from its records.
 """
 
 import json
@@ -20,10 +20,10 @@ from pincite.records.summary_stamps import PARTITION, read_stamps, renew_stamps,
 
 _SHARD = "shelf/"
 _COMPLETE = "complete"
-"""As a stamp: every shard that has documents has a stamp too, which an earlier release did not give."""
+"""This stamp says that every shard with documents has a stamp, which an earlier release did not write."""
 _MOST_SHARDS_READ_SEPARATELY = 16
 _MOST_SHARD_BYTES = 300_000
-"""In bytes. A larger one is made by each process for itself."""
+"""A larger shard is not stored, and each process builds it for itself."""
 
 
 class DocumentSummary(NamedTuple):
@@ -31,7 +31,7 @@ class DocumentSummary(NamedTuple):
     name: str
     metadata: Metadata
     versions: list[int]
-    """Those that a search may read until another begins."""
+    """The versions that a search may read, until another begins."""
 
     @classmethod
     def of(cls, record: DocumentRecord) -> "DocumentSummary":
@@ -48,7 +48,7 @@ _loaded: WeakKeyDictionary[Catalog, dict[str, _Shard]] = WeakKeyDictionary()
 
 
 def read_summaries(services: Services) -> list[DocumentSummary]:
-    """Of the documents that the caller may see. It takes one small query if none has changed."""
+    """Summaries of what the caller may see. It takes one small query if nothing has changed."""
     viewer, entries = services.viewer, read_all_summaries(services)
     return [entry for entry in entries if viewer.may_see(entry.name)] if viewer.closed else entries
 
@@ -72,7 +72,7 @@ def read_all_summaries(services: Services) -> list[DocumentSummary]:
 
 
 def mend_summaries(services: Services, records: Sequence[DocumentRecord]) -> None:
-    """For the sweep: a writer may have been killed between a record and its stamp."""
+    """Renews any shard that is wrong: a writer may be killed between a record and its stamp."""
     listed = {entry.id: entry for entry in read_summaries(services)}
     current = {entry.id: entry for entries in _by_shard(records).values() for entry in entries}
     wrong = listed.keys() ^ current.keys()
@@ -101,14 +101,14 @@ def _stored_shards(catalog: Catalog, stamps: dict[str, str]) -> dict[str, _Shard
 
 
 def _rebuilt(catalog: Catalog, stamps: dict[str, str]) -> dict[str, _Shard]:
-    """`stamps` were read before the records are, so a change in between is seen next time."""
+    """`stamps` must be read before the records, so that a change in between is seen next time."""
     prefixes = [""] if len(stamps) > _MOST_SHARDS_READ_SEPARATELY else stamps
     entries = _by_shard(record for prefix in prefixes for record in all_records(catalog, prefix=prefix))
     values = {
         name: {"mark": stamp, "entries": list(map(list, entries[name]))} for name, stamp in stamps.items()
     }
     fitting = {name: value for name, value in values.items() if len(json.dumps(value)) <= _MOST_SHARD_BYTES}
-    with suppress(UnavailableError):  # it only saves time
+    with suppress(UnavailableError):  # storing them only saves time
         if fitting:
             catalog.put_many([Item(PARTITION, _SHARD + name, value) for name, value in fitting.items()])
     return {name: _Shard(stamp, entries[name]) for name, stamp in stamps.items()}

@@ -1,11 +1,11 @@
-"""The directory is kept in 256 shards. A shard's stamp changes whenever one of its documents does."""
+"""Each shard of the summaries has a stamp, which changes whenever one of its documents does."""
 
 from collections.abc import Iterable
 from uuid import uuid4
 
 from pincite.ports.stores import Catalog, Item
 
-PARTITION, _STAMP = "directory", "mark/"
+PARTITION, _STAMP = "directory", "mark/"  # the stored names of the summaries and of a stamp
 
 
 def shard_of(document_id: str) -> str:

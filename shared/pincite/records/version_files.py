@@ -84,7 +84,7 @@ class VersionFiles:
         return list(chain.from_iterable(in_parallel(lambda n: self.load(f"{folder}/{n}", shape), numbers)))
 
     def save_text(self, document_map: DocumentMap, pages: Sequence[StoredPage]) -> None:
-        """After its tables, which the map counts."""
+        """Call it after saving the tables, which the map counts."""
         self.save_all("pages", _PAGES, pages, PAGES_PER_BLOCK)
         self.save("map", _MAP, document_map)
 
@@ -92,7 +92,7 @@ class VersionFiles:
         return _cached_map(self)
 
     def pages(self, first: int = 0, stop: int | None = None) -> list[StoredPage]:
-        """Sheets `first` up to `stop`, counted from 0. Shared with other readers: do not change them."""
+        """Pages `first` up to `stop`, counted from 0. They are cached and shared: do not change them."""
         total = len(self.map().page_ends)
         stop = total if stop is None else min(stop, total)
         if first >= stop:
@@ -119,7 +119,7 @@ class VersionFiles:
         return loaded[first % CHUNKS_PER_BATCH :][: stop - first]
 
     def save_digests(self, digests: list[str]) -> None:
-        """Of the text embedded for each chunk, by which the next version finds vectors to reuse."""
+        """Saves a hash of each chunk's embedded text, by which the next version finds vectors to reuse."""
         self.save("digests", _DIGESTS, digests)
 
     def digests(self) -> list[str]:
@@ -129,7 +129,7 @@ class VersionFiles:
         self.save_all("scratch/reuse", _INDEXES, earlier_indexes, CHUNKS_PER_BATCH)
 
     def reuse(self, batch: int) -> list[int | None]:
-        """For each chunk of the batch, the index of its twin in the earlier version."""
+        """For each chunk of the batch, the index of the identical chunk in the earlier version."""
         return self.load(f"scratch/reuse/{batch}", _INDEXES)
 
     def save_vectors(self, batch: int, vectors: Sequence[Vector]) -> None:
@@ -139,11 +139,11 @@ class VersionFiles:
     def vectors(self, batch: int) -> list[Vector]:
         data = self.files.read(self.key(f"vectors/{batch}"))
         size = 4 * int.from_bytes(data[:4], "little") or len(data) + 1
-        # Whole ones only: the rest of a file that was cut short is embedded again.
+        # Only whole vectors are returned: the rest of a file that was cut short is embedded again.
         return [array("f", data[start : start + size]) for start in range(4, len(data) - size + 1, size)]
 
     def delete(self, *folders: str) -> None:
-        """Those folders, or with none named, everything."""
+        """Deletes those folders or, with none named, all of the version's files."""
         for prefix in [self.key(f"{folder}/") for folder in folders] or [self.key("")]:
             self.files.delete([info.key for info in self.files.list(prefix)])
 

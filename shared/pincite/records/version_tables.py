@@ -30,13 +30,13 @@ def save_tables(files: VersionFiles, document_map: DocumentMap, built: Tables) -
 
 
 def list_tables(files: VersionFiles) -> list[DataTable]:
-    """Shared with other readers, like all that this module gives: do not change them."""
+    """Like all that this module returns, the list is cached and shared: do not change it."""
     count = files.map().table_count
     return _built_whole(files).tables if count is None else _cached_list(files) if count else []
 
 
 def parts_of(files: VersionFiles, number: int) -> list[TablePart]:
-    """All of one table."""
+    """All the rows of one table, a part for each page."""
     if files.map().table_count is None:
         parts = _built_whole(files).parts
     else:
@@ -46,10 +46,10 @@ def parts_of(files: VersionFiles, number: int) -> list[TablePart]:
 
 
 def tables_on(files: VersionFiles, pages: Sequence[StoredPage]) -> Tables:
-    """With at least the parts that lie on those pages."""
+    """The version's tables, with at least the parts that lie on those pages."""
     document_map = files.map()
     if document_map.table_count is None:
-        # A line of text may be a row under a header many pages back, where a region carries its own.
+        # In plain text a row's header may be many pages back, so all are read. A region has its own.
         return _built_whole(files) if pages[0].is_plain else _built(document_map, pages)
     tables, start, end = list_tables(files), pages[0].start_position, pages[-1].end_position
     touched = [each for each in tables if each.start_position < end and start < each.end_position]
@@ -69,7 +69,7 @@ def _blocks_of(table: DataTable, document_map: DocumentMap) -> range:
 
 
 def _built(document_map: DocumentMap, pages: Sequence[StoredPage]) -> Tables:
-    """Formats 1 and 2 stored a table only as lines."""
+    """Builds the tables from the text, since formats 1 and 2 stored a table only as lines."""
     from pincite.tables.building import build_tables
 
     return build_tables(document_map, pages)

@@ -33,7 +33,7 @@ def version_of(passage: Passage) -> VersionKey:
 class Candidates:
     passages: dict[str, Passage] = field(default_factory=dict)
     cosines: dict[str, float] = field(default_factory=dict)
-    """Of those that a vector search returned."""
+    """The similarity of each passage that a vector search returned."""
 
     def add(self, hits: Iterable[Hit], *, by_vector: bool = False) -> None:
         for passage, score in hits:
@@ -50,7 +50,7 @@ class CandidateFinder:
         self._index, self._query, self._vector, self._pool = index, query, vector, pool
 
     def survey(self, where: Filter, scope: Scope, k: int) -> None:
-        """The best of a whole library by words and by meaning, and the documents whose names match."""
+        """Finds the scope's best passages by words and by meaning, and the documents whose names match."""
         query, depth = self._query, max(k, _SURVEY_DEPTH)
         asks: list[tuple[Ask, int]] = [
             (self._nearest, depth),
@@ -61,7 +61,7 @@ class CandidateFinder:
             self.candidates.add(hits, by_vector=number == 0)
 
     def for_claim(self, scope: Scope, by_words: int, by_meaning: int) -> list[list[Passage]]:
-        """The best by words; by meaning; and by words in the documents whose names the query has."""
+        """Up to three lists: the best by words, by meaning, and by words in the documents that it names."""
         weights = {**self._query.weights, **dict.fromkeys(self._query.places, _PLACE_BOOST)}
         asks: list[tuple[Ask, int]] = [
             (partial(self._index.matching, weights), by_words),
@@ -75,7 +75,7 @@ class CandidateFinder:
         return [[hit.passage for hit in hits] for hits in found]
 
     def focus(self, where: Filter, products: Sequence[ProductFocus], k: int) -> None:
-        """A deeper look into a few live versions, and at the products' own pages."""
+        """Searches a few live versions more deeply, and the products' own pages."""
         depth = max(k, _FOCUS_DEPTH)
         weights = {**self._query.weights, **dict.fromkeys(self._query.places, _PLACE_BOOST)}
         by_words = [self._pool.submit(self._index.matching, weights, where, depth)]
@@ -106,7 +106,7 @@ def _name_weights(query: Query) -> dict[str, float]:
 
 
 def _live_hits(asks: list[tuple[Ask, int]], where: Filter, scope: Scope, pool: Executor) -> list[list[Hit]]:
-    """Asks again, without them and more deeply, wherever other versions crowd out the live ones."""
+    """Runs each search. If versions that are not live crowd out its hits, it is repeated without them."""
     results: dict[int, list[Hit]] = {}
     growth = 1
     while waiting := {n: min(k * growth, _MOST_HITS) for n, (_, k) in enumerate(asks) if n not in results}:

@@ -15,9 +15,9 @@ from pincite.search.scope import Scope
 from pincite.search.terms import passage_terms, rarity
 
 _BY_WORDS, _BY_MEANING = 10, 4
-"""How many passages each way of asking gives."""
+"""How many passages the search by words gives, and the search by meaning."""
 _FIRST, _FULLEST = 2, 3
-"""How many are kept of each way's first, and of those that have most of the claim's rarer terms."""
+"""How many are kept from the top of each search, and from those with most of the claim's rare terms."""
 
 
 def find_evidence(scope: Scope, claim: str, pool: Executor) -> list[Source]:

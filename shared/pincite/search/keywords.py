@@ -109,13 +109,13 @@ class Keywords:
         named = {}
         for word in sorted(name):
             for term in [word] if word in self._query.weights else self._query.compounds.get(word, ()):
-                # A name was left uncounted only if there are no other documents to tell it from.
+                # A name's term has no count only when there is one document, so that it tells nothing.
                 named[term] = rarity(holding.get(DOCUMENT + word, holding[DOCUMENT]), holding[DOCUMENT])
         return named
 
 
 def _heading_score(passage: Passage, gains: dict[str, float]) -> float:
-    """Most for a heading that says nothing but what was asked."""
+    """The score is highest for a heading that has only words of the question."""
     heading = set(search_terms(passage.section_name or "")) - FUNCTION_WORDS
     asked = heading & gains.keys()
     return _HEADING_WEIGHT * sum(gains[term] for term in asked) * len(asked) / len(heading) if asked else 0.0

@@ -13,7 +13,7 @@ from pincite.search.terms import search_terms
 from pincite.text.vocabulary import CARDINALS, ORDINALS
 
 DOCUMENT = "name:"
-"""On each document's first chunk, as are the terms of its name, with this in front."""
+"""The label of each document's first chunk, and the prefix of the terms of its name there."""
 
 _MOST_NAMED_PAGES = 12
 _KINDS = {
@@ -34,7 +34,7 @@ _ORDINAL_PART = re.compile(rf"\b({'|'.join(ORDINALS)}) (page|table|figure)\b")
 _COVER = re.compile(
     r"\b(?:(?:cover|title|front) page|cover of (?:the|this) (?:document|report|book)|is on the cover)\b"
 )
-# After a noun or an article, a slide is a thing: "drawer slide 45".
+# "on slide 4" names a page, but "drawer slide 45" does not.
 _SLIDE = re.compile(r"(^|\b(?:on|in|at|of|to|from|and|see|does|do|is|are|summari[sz]e) )slide")
 
 

@@ -13,7 +13,7 @@ _MOST_BY_CONTENT = 5
 
 
 def likely_documents(scope: Scope, question: str, found: Callable[[], Sequence[Passage]]) -> list[Passage]:
-    """A passage of each, in order of name: its first, unless only its content speaks for it.
+    """One passage of each, in name order: its first, or its best match if only content picked it.
 
     `found` gives the question's own search, and is waited for only if there are too many to show all.
     """

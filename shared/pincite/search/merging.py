@@ -12,15 +12,15 @@ from pincite.search.retrieval import search
 from pincite.search.scope import Scope
 
 MOST_SEARCHES = 4
-"""In a plan."""
+"""The most searches in a model's plan."""
 _MOST_QUERIES = 8
-"""That a caller may add."""
+"""The most queries that a caller may add."""
 
 
 class PlannedSearch(NamedTuple):
     text: str
     versions: frozenset[VersionKey] = frozenset()
-    """The documents that it keeps to. Empty for the whole scope."""
+    """The documents that this search is limited to. Empty for the whole scope."""
 
 
 def search_all(scope: Scope, queries: Sequence[str], k: int) -> list[Source]:

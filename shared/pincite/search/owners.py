@@ -1,4 +1,4 @@
-"""Whose page a passage is on, where its document has a list of products."""
+"""Which products own the page that a passage is on."""
 
 from collections.abc import Sequence
 

@@ -19,7 +19,7 @@ def searched_text(passage: Passage) -> str:
 
 
 def embedding_text(passage: Passage) -> str:
-    """Without a table's figures, which keywords find better, and which would use up a model's tokens."""
+    """The searched text without a table's figures: keywords find them better, and they use up tokens."""
     text = searched_text(passage)
     if "\t" not in text:
         return text

@@ -27,7 +27,7 @@ _MAX_NAMED = 10
 
 @dataclass(frozen=True)
 class ProductFocus:
-    """The linked chunks are those that touch `page_ranges`, and those in `mentioning`."""
+    """One product's links: the chunks that touch `page_ranges`, and those in `mentioning`."""
 
     document_id: str
     version: int
@@ -72,7 +72,7 @@ def focus_on(services: Services, product: str, document_ids: Collection[str] | N
 def products_named_in(
     services: Services, question: str, document_ids: Collection[str] | None = None
 ) -> list[ProductFocus]:
-    """One catalog query if it names none."""
+    """The products that a question names. It takes one catalog query if there are none."""
 
     def read() -> list[ProductFocus]:
         choose = partial(_searched_version, services.catalog)

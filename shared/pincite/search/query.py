@@ -1,4 +1,4 @@
-"""A question, taken apart."""
+"""Parses a question into the terms, phrases and places that search uses."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,10 +32,10 @@ class Phrase:
 @dataclass(frozen=True)
 class Query:
     text: str
-    """What is embedded."""
+    """The text that is embedded."""
     weights: Mapping[str, float]
     own_terms: frozenset[str]
-    """Those that the user wrote."""
+    """The terms that the user wrote, without the glossary's."""
     synonyms: Mapping[str, Sequence[str]]
     """The `spaced` terms of each synonym from the glossary, and the user's terms that it stands for."""
     phrases: Sequence[Phrase]
@@ -43,7 +43,7 @@ class Query:
     is_numeric: bool
     """It holds a number or asks for one."""
     exact_codes: Sequence[re.Pattern[str]]
-    """Names that the index's terms do not tell from their twins: C++ from C, A-10/2 from A-2/10."""
+    """Codes that have the same terms as others, and so are matched exactly: C++ and C, A-10/2 and A-2/10."""
     compounds: Mapping[str, Sequence[str]]
     """Neighbouring words run together, as file names have them, and the terms that each stands for."""
 

@@ -25,7 +25,7 @@ _NAMED_PRODUCT = 0.15
 _OWN_PAGE = 1.0
 _EXACT_CODE = 0.5
 _TABLE = 0.1
-"""For a numeric question. A table states in a word what prose repeats, so it matches less than it should."""
+"""A table's bonus for a numeric question: it states once what prose repeats, so it matches less."""
 _SUPPORT_WEIGHT, _SUPPORT_REACH = 0.25, 0.5
 _SAME_PAGE_AGAIN = 0.1
 _BEST_DOCUMENTS = 2
@@ -53,14 +53,14 @@ class Ranker:
         self._matches: dict[str, Match] = {}
 
     def leading_versions(self, candidates: Candidates) -> frozenset[VersionKey]:
-        """Those with the best passages so far, and those that match best as a whole."""
+        """The versions with the best passages so far, and those that match best as a whole."""
         passages = [ranked.passage for ranked in self._scored(candidates)]
         as_a_whole = sorted(passages, key=lambda passage: -self._match(passage).document)
         orders = (list(dict.fromkeys(map(version_of, order))) for order in (passages, as_a_whole))
         return frozenset(version for order in orders for version in order[:_BEST_DOCUMENTS])
 
     def rank(self, candidates: Candidates) -> list[Ranked]:
-        """Best first. A page's best passage gains from a good second one, which gives way to other pages."""
+        """Best first. A page's best passage gains from a good second one, and the others lose a little."""
         ranking = self._scored(candidates)
         pages: dict[tuple[str, int], list[Ranked]] = defaultdict(list)
         for ranked in ranking:

@@ -23,14 +23,14 @@ _REINDEX = "run `pincite reprocess` to index them again"
 @dataclass(frozen=True)
 class Readiness:
     searched: Sequence[DocumentRecord]
-    """Those that are whole in the index."""
+    """The documents that have all their chunks in the index."""
     unindexed: Sequence[DocumentRecord]
     processing: Sequence[DocumentRecord]
     failed: Sequence[DocumentRecord]
     has_unknown_uploads: bool = False
     """The catalog is empty and the uploads are not."""
     names_them: bool = True
-    """Otherwise they are only counted."""
+    """False if a warning may only count the documents, and not name them."""
 
     @property
     def warnings(self) -> list[str]:
@@ -63,7 +63,7 @@ class Readiness:
 
 
 def readiness_of(scope: Scope, *, whole: bool) -> Readiness:
-    """Unless `whole`, it looks at as many documents as one call can count, which shows any wholesale loss."""
+    """Without `whole` it checks only the first 200 documents, which is enough to show a wholesale loss."""
     names_them = scope.is_chosen or scope.viewer.is_writer
     return replace(_readiness(scope, whole), names_them=names_them)
 
@@ -94,7 +94,7 @@ def _of_large_library(services: Services, embedder: str, first: Sequence[Documen
         if (readiness := _compare(services, embedder, list(records.values()))).searched:
             return readiness
     readiness = _compare(services, embedder, list(all_records(services.catalog)))
-    with suppress(UnavailableError):  # it only saves time
+    with suppress(UnavailableError):  # storing the finding only saves time
         lacking = (*readiness.unindexed, *readiness.processing, *readiness.failed)
         audit.save([record.id for record in lacking], services.clock())
     return readiness

@@ -24,7 +24,7 @@ def reranked(services: Services, question: str, ranking: list[Ranked], k: int) -
         # Only the code: a service's message may quote the question.
         _log.warning("Reranking failed (%s), so the search went on without it.", error.code)
         return ranking
-    # It cannot see pages or products, so what was asked for by name keeps its advantage.
+    # A reranker knows nothing of pages or products, so those named in the question keep their boost.
     judged = [
         Ranked(r.passage, score + r.boost, score, r.boost) for r, score in zip(head, scores, strict=True)
     ]

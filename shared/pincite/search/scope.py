@@ -35,9 +35,9 @@ class Scope:
         pages: str | None = None,
         where: Sequence[str] = (),
     ) -> None:
-        """`documents` are names, ids and folders (which end in a slash). None means the whole library.
+        """`documents` are names, ids and folders (which end in a slash). Empty means the whole library.
 
-        A restricted caller's catalog has only what they may see, so `stale` drops all else.
+        The caller's rights are `services.viewer`: a document that is hidden from them is never in scope.
         """
         places = [Places(parse_page_ranges(pages))] if pages is not None else []
         with ThreadPoolExecutor(1) as pool:
@@ -49,9 +49,9 @@ class Scope:
         self._selection = Selection(services, self._folders, [r.id for r in self._named], where)
         self._numbers: dict[str, int | None] = {}
         self.pinned: dict[str, DocumentRecord] = {}
-        """By id, each document that has turned up, as it then was."""
+        """Each document's record as this request first saw it, by id."""
         self.ids: list[str] | None = None
-        """Those of its documents, or None for the whole library."""
+        """The ids of the documents in scope, or None for the whole library."""
         self._records: list[DocumentRecord] | None = None
         self.filter = replace(self._narrowed(), places=tuple(places))
         among = None if self.ids is None else frozenset(self.ids)
@@ -63,7 +63,7 @@ class Scope:
             self.ids, self._records = [self.product.document_id], None
 
     def _focus_on(self, product: str, among: frozenset[str] | None) -> ProductFocus:
-        """One that the caller may see, but has left out, is not called unknown."""
+        """Finds the product. If the request's own filter leaves it out, the error says so."""
         try:
             return focus_on(self.services, product, among)
         except NotFoundError as unknown:
@@ -82,7 +82,7 @@ class Scope:
         raise NotFoundError(f"{chosen.name} is in {record.name}, which {reason}.")
 
     def _narrowed(self) -> Filter:
-        """Sets `ids`. A few documents are pinned now; of many, the directory tells the index enough."""
+        """Sets `ids`. A few documents are pinned now. For many, the filter is made from their summaries."""
         if self._named and not self._folders:
             self._records = list(filter(self._selection.admits, self._named))
         elif self._selection.narrows or self.viewer.closed:
@@ -97,7 +97,7 @@ class Scope:
         return Filter(self._pin(self._records))
 
     def within(self, versions: frozenset[VersionKey]) -> "Scope":
-        """The same view of those of its documents. It can only narrow: with none of them, it is unchanged."""
+        """This scope, narrowed to those versions. If none of them is in it, it is unchanged."""
         inside = versions - self.stale(versions)
         inside &= inside if self.filter.versions is None else self.filter.versions
         narrower = copy(self)
@@ -106,29 +106,29 @@ class Scope:
         return narrower if inside else self
 
     def has_page(self, number: int | None) -> bool:
-        """None stands for a file without pages, which is left out if any were chosen."""
+        """Whether the page is in scope. None, for a file without pages, is out if any pages were chosen."""
         return all(
             number and any(first <= number <= last for first, last in each.page_ranges)
             for each in self.filter.places
         )
 
     def version_of(self, record: DocumentRecord) -> int | None:
-        """The one that this request reads, if it reads any."""
+        """The version of the document that this request reads, if it reads any."""
         return next((number for _, number in self._pin([record])), None)
 
     @property
     def is_chosen(self) -> bool:
-        """Whether the caller narrowed it."""
+        """Whether the caller chose documents, conditions or a product."""
         return self._selection.narrows or self.product is not None
 
     def records(self, most: int | None) -> list[DocumentRecord]:
-        """The first of `ids`."""
+        """The records of the first `most` documents in `ids`, or of all."""
         if self._records is not None:
             return self._records[:most]
         return list(get_records(self.services.catalog, (self.ids or [])[:most]).values())
 
     def as_chosen(self) -> ChosenScope:
-        """As a person would name it: folders, and the documents outside them."""
+        """The scope as a person would name it: its folders, and the documents outside them."""
         if self.product and self._product:
             name, document_id = self.product.names[0], self.product.document_id
             product = ChosenProduct(id=self._product, name=name, document_id=document_id)
@@ -142,14 +142,14 @@ class Scope:
         return [self.product] if self.product else self._named_products(question)
 
     def stale(self, keys: Iterable[VersionKey]) -> frozenset[VersionKey]:
-        """Those that this request does not read. A document is looked up when it first turns up."""
+        """The versions that this request does not read. A document is looked up when it first appears."""
         keys = set(keys)
         if unseen := {id for id, _ in keys} - self._numbers.keys():
             self._pin(get_records(self.services.catalog, sorted(unseen)).values())
         return frozenset(key for key in keys if self._numbers.setdefault(key[0], None) != key[1])
 
     def _pin(self, records: Iterable[DocumentRecord]) -> frozenset[VersionKey]:
-        """The searchable version of each that has one."""
+        """Fixes which version of each document this request reads, and returns those versions."""
         pinned = set()
         for record in records:
             version = record.searchable(self.embedder.name) if self._selection.admits(record) else None
@@ -160,12 +160,12 @@ class Scope:
 
 
 def find_document(services: Services, name_or_id: str) -> DocumentRecord:
-    """For a request about one document. Raises NotFoundError, for a removed one too."""
+    """The record of one document. Raises NotFoundError, also for one that is removed or hidden."""
     return _find_each(services, [name_or_id])[0]
 
 
 def documents_among(services: Services, names: Sequence[str]) -> list[DocumentRecord]:
-    """Each once, from names, ids and folders. Raises NotFoundError for any that stands for none."""
+    """The records for names, ids and folders, each once. Raises NotFoundError for any that has none."""
     found = _find_each(services, [name for name in names if not name.endswith("/")])
     if folders := _folders_among(names):
         below = [each.id for each in Selection(services, folders).entries()]
@@ -178,7 +178,7 @@ def _folders_among(names: Sequence[str]) -> list[str]:
 
 
 def _filter_for(entries: Sequence[DocumentSummary], services: Services) -> Filter:
-    """Names them or all the others, whichever are fewer."""
+    """A filter that lists these documents, or excludes all the others if that list is shorter."""
     inside = {each.id for each in entries}
     others = [each for each in read_all_summaries(services) if each.id not in inside]
     keys = frozenset((each.id, n) for each in min(entries, others, key=len) for n in each.versions)
@@ -186,7 +186,7 @@ def _filter_for(entries: Sequence[DocumentSummary], services: Services) -> Filte
 
 
 def _find_each(services: Services, names: Sequence[str]) -> list[DocumentRecord]:
-    """A batch at a time, so that no list of made-up names costs more than the library's size."""
+    """Looks names up a batch at a time, so that a long list of made-up names fails early."""
     unique, found = list(dict.fromkeys(names)), []
     for batch in (unique[at : at + _NAMES_AT_ONCE] for at in range(0, len(unique), _NAMES_AT_ONCE)):
         stored = get_records(services.catalog, {id for name in batch for id in possible_ids(name)})
@@ -200,7 +200,7 @@ def _find_each(services: Services, names: Sequence[str]) -> list[DocumentRecord]
 
 def _records_named(services: Services, documents: Sequence[str]) -> list[DocumentRecord]:
     limit = services.settings.max_scope_documents
-    # Ids are how the files of a folder that was just added are named, however many there are.
+    # Ids do not count, since `ask` names every file of a folder that it has just added by its id.
     if sum(not ID_PATTERN.fullmatch(name) for name in documents) > limit:
         raise TooLargeError(f"A request may name at most {limit} documents or folders.")
     found = _find_each(services, [name for name in documents if not name.endswith("/")])

@@ -12,7 +12,7 @@ from pincite.records.summaries import DocumentSummary, read_summaries
 
 
 class Selection:
-    """Those in `folders` or among `ids` (all, with neither) of which every condition in `where` holds."""
+    """The documents in `folders` or `ids` (all, if both are empty) that meet every condition in `where`."""
 
     def __init__(
         self,

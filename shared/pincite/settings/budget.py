@@ -13,7 +13,7 @@ _LOCAL_SECONDS = {
     "rewrite_seconds": 120,
     "judge_seconds": 600,
 }
-"""Two cores read some 20 tokens a second, and say nothing until they have read them all."""
+"""A local model on two cores reads some 20 tokens a second, and is silent until it has read them all."""
 _OLLAMA_PORT = ":11434"
 _OLLAMA_TOKENS = 3_400
 """Ollama's usual context is 4,096 tokens, the reply included, and it cuts a longer prompt in silence."""
@@ -28,11 +28,11 @@ class ModelBudget:
     judge_seconds: float
     prompt_tokens: int
     reading_tokens: int
-    """With what tools add."""
+    """The longest prompt, once the results of tools are added."""
 
 
 def budget_for(settings: Settings, model: str) -> ModelBudget:
-    """A setting that was given always holds."""
+    """The defaults depend on the model's server. A setting that the user gave always wins."""
     server = settings.openai_base_url if model.startswith("openai:") else ""
     is_local = _is_local(server)
     seconds = {

@@ -3,7 +3,7 @@ from typing import Literal, TypeGuard
 from pydantic import BaseModel, Field
 
 EXTRACTIVE = "extractive"
-"""The `model` that is none: it quotes."""
+"""The value of `model` for no language model: answers are quotations."""
 OFF = "off"
 
 

@@ -1,1 +1,1 @@
-"""From settings to adapters."""
+"""Builds the adapters that the settings ask for."""

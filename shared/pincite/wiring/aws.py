@@ -80,7 +80,7 @@ def _index(settings: Settings, embedder_name: str) -> Index:
 
 
 def _count(metric: str, amount: float) -> None:
-    """Written at once, as one line of the log: the API serves many threads and has no end to flush at."""
+    """Logs the metric at once: the API serves many threads, and has no moment at which to flush."""
     shared = Metrics()
     metrics = EphemeralMetrics(namespace=shared.namespace or "Pincite", service=shared.service)
     metrics.set_default_dimensions(**shared.default_dimensions)

@@ -15,7 +15,7 @@ from pincite.settings import Settings
 @dataclass(frozen=True)
 class Provider:
     argument: str
-    """What follows the colon, as a message calls it. Empty if nothing does."""
+    """What error messages call the part after the colon, such as "ID". Empty if there is none."""
     embedder: Callable[[str, Settings], Embedder]
     language_model: Callable[[str, Settings], LanguageModel] | None = None
     runs_in_lambda: bool = False

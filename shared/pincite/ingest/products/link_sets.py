@@ -1,4 +1,4 @@
-"""Making a link set, one list linked to one version, and putting it in force.
+"""Making a link set (a product list with its links to one version's chunks), and putting it in force.
 
 A writer claims a number in the document's record, writes its items under that number, and then names
 them in the record with one conditional write. Items under a number that the record does not hold are
@@ -18,8 +18,10 @@ from pincite.products.rows import PlacedProduct, ProductRow
 from pincite.records.documents import update_record
 from pincite.records.products.items import ProductItems, stored_numbers
 from pincite.records.version_files import VersionFiles
+from pincite.text.listing import first_few
 
 _PAGES_AT_ONCE = 256
+_NAMES_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -104,14 +106,14 @@ def commit(
 
 
 def held_versions(record: DocumentRecord) -> set[int]:
-    """Those that are read now, or may be next."""
+    """The versions that are read now, or may be next."""
     pending = record.pending and record.wanted(record.pending.number)
     return {version.number for version in (record.live, record.standby, pending) if version}
 
 
 def tidy(catalog: Catalog, document_id: str, drop: Callable[[DocumentRecord], None]) -> None:
     """Lets `drop` take numbers out of the record, then deletes every dead item."""
-    # Listed before the record is read: a number that is claimed after this cannot be among them.
+    # List before reading the record, so that a number which is claimed meanwhile is not deleted.
     stored = stored_numbers(catalog, document_id)
 
     def numbers_left(record: DocumentRecord) -> set[int]:
@@ -141,5 +143,4 @@ def _review_warning(products: Sequence[PlacedProduct]) -> str | None:
     names = [product.name for product in products if product.needs_review]
     if not names:
         return None
-    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-    return f"The product list needs review: the listed pages no longer show {', '.join(names[:3])}{more}."
+    return f"The product list needs review: the listed pages no longer show {first_few(names, _NAMES_SHOWN)}."

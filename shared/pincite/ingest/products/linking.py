@@ -41,7 +41,7 @@ def relink(services: Services, document_id: str) -> None:
 
 
 def take_product_list(services: Services, document_name: str) -> list[Job]:
-    """Asks for a relink if the list beside the upload has changed. A new document finds its own."""
+    """Asks for a relink if the list beside the upload has changed. `publish` links a new document."""
     record = get_record(services.catalog, document_id(document_name))
     if (
         record is None
@@ -100,7 +100,7 @@ def _change_live(
 
 
 def _settle(services: Services, id: str, versions: Callable[[DocumentRecord], list[Version]]) -> None:
-    """Makes one change at a time, each from a fresh look, until none is needed."""
+    """Makes one change at a time, reading the record again after each, until none is needed."""
     for _ in range(_MAX_ROUNDS):
         record = get_record(services.catalog, id)
         if record is None:
@@ -179,7 +179,7 @@ def _draft_discovered(services: Services, record: DocumentRecord, version: Versi
 
 
 def _linked_versions(record: DocumentRecord) -> list[Version]:
-    """The live one first. A pending one counts once publish has linked it."""
+    """The versions that should have links, the live one first. A pending one counts once it has some."""
     pending = record.pending and record.products.link_set(record.pending.number) and record.pending
     held = held_versions(record)
     return [
@@ -199,7 +199,7 @@ def _is_stale(services: Services, record: DocumentRecord, version: Version) -> b
 
 
 def _is_untried(sidecar: Sidecar | None, version: Version) -> bool:
-    """A list that was refused may have been written for the file that came after it."""
+    """True for a list that an earlier version refused, since it may have been written for this one."""
     return sidecar is not None and sidecar.problem is not None and sidecar.version < version.number
 
 
@@ -209,7 +209,7 @@ def _tidy(services: Services, record: DocumentRecord) -> None:
     def drop(now: DocumentRecord) -> None:
         state, held = now.products, held_versions(now)
         state.writing = {number: since for number, since in state.writing.items() if since > stalled}
-        # A stale live version is relinked from its forerunner, which knows where names stood.
+        # Old link sets stay until the live version is linked, which needs to know where names were found.
         if not (now.live and _is_stale(services, now, now.live)):
             state.link_sets = [link_set for link_set in state.link_sets if link_set.version in held]
 

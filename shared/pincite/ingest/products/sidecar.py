@@ -36,14 +36,14 @@ def _check_size(services: Services, size: int) -> None:
 
 
 def is_behind_intake(record: DocumentRecord) -> bool:
-    """True if intake has seen other lists than linking has."""
+    """True if intake has seen a change to the list files that linking has not."""
     seen, parts = record.products.sidecar, parts_of(record.upload_token)
     lists = "|".join(parts.get(suffix, "") for suffix in PRODUCT_SUFFIXES)
     return record.upload_token is not None and (not parts or lists != (seen.token if seen else _NO_FILES))
 
 
 class SidecarFiles:
-    """What stands beside one upload now. Content is read only when it is asked for."""
+    """The product list files beside one upload. Their content is read only when it is asked for."""
 
     def __init__(self, services: Services, document_name: str) -> None:
         self._services = services
@@ -72,6 +72,6 @@ class SidecarFiles:
         if info.key not in self._contents:
             self._contents[info.key] = b""
             if info.size <= max_list_bytes(self._services):
-                with suppress(NotFoundError):  # its token has changed too, so the next look puts this right
+                with suppress(NotFoundError):  # it was just deleted, which the next check will notice
                     self._contents[info.key] = self._services.uploads.read(info.key)
         return self._contents[info.key]

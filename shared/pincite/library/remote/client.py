@@ -208,7 +208,7 @@ class RemotePincite(Library):
 
         if version is not None:
             return _by_id(document, lambda id: read(id, version))
-        # Asked for by number, every page of the list is of the same version.
+        # The version is asked for by number, so that every page of the list is of the same one.
         found = self.show(document)
         return read(found.id, found.version if found.status == "ready" else None)
 
@@ -259,7 +259,7 @@ def _find(http: HttpClient, document: str) -> Document:
 
 
 def _by_id(document: str, request: Callable[[str], T]) -> T:
-    """Tries each id that it may have, since a name may hold slashes."""
+    """Requests a document by id, since a name may hold slashes. Each spelling of a name has its own id."""
     for id in reversed(possible_ids(document)):
         try:
             return request(id)

@@ -79,7 +79,7 @@ class HttpClient:
     def upload(self, name: str, content: bytes | Path) -> None:
         size = len(content) if isinstance(content, bytes) else content.stat().st_size
         target = self.one(Upload, "POST", "/documents", json={"name": name, "size": size})
-        # The form is its own permission: our token must not go to S3.
+        # The form carries its own permission, and our token must not go to S3.
         with (
             BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file,
             self._reaching("The upload address"),

@@ -85,7 +85,7 @@ def wait_for(
 
 
 def _state(submission: Submission, document: Document | None) -> Document:
-    """The document, or a stand-in while it still describes what was there before the upload."""
+    """The document, or a placeholder while the tenant still describes the file before this upload."""
     if document:
         newest = document.pending or document
         refused = newest.sha256 is None and newest.version > submission.after_version

@@ -46,7 +46,7 @@ class SupersededError(UnavailableError):
 class ProductItems:
     """The items of one list or link set. They never change, so a read is whole or raises SupersededError.
 
-    A product is known here by its place in the link set.
+    A product is identified here by its position in the link set.
     """
 
     catalog: Catalog
@@ -142,7 +142,7 @@ class ProductItems:
 
 
 def listed_link_sets(catalog: Catalog, document_id: str | None = None) -> list[ProductItems]:
-    """Every stored link set that has products, in document order. The record says which ones are in force."""
+    """Every stored link set that has products, in document order. The record says which are in force."""
     keys = (
         item.key.split("#") for item in catalog.query(_LINK_SETS, f"{document_id}#" if document_id else "")
     )
@@ -150,7 +150,7 @@ def listed_link_sets(catalog: Catalog, document_id: str | None = None) -> list[P
 
 
 def stored_numbers(catalog: Catalog, document_id: str) -> set[int]:
-    """Every number under which the document has an item, at one read a number."""
+    """Every number under which the document has items. It takes one read for each number."""
     numbers = {link_set.number for link_set in listed_link_sets(catalog, document_id)}
     after = None
     while items := catalog.query(_partition(document_id), after=after, limit=1):

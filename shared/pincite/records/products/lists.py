@@ -29,7 +29,7 @@ VersionChoice = Callable[[DocumentRecord], Version | None]
 
 
 class NameIndex:
-    """One link set's names. Products are known by their place in it."""
+    """The names in one link set. A product is identified by its position there."""
 
     def __init__(self, entries: Sequence[Names]) -> None:
         self.entries = entries
@@ -67,7 +67,7 @@ def name_index(items: ProductItems) -> NameIndex:
 
 @lru_cache(maxsize=4096)
 def _cache_for(document: ProductItems) -> Callable[[ProductItems], NameIndex]:
-    """One for each document, so that its dead link sets leave memory as new ones come."""
+    """Each document has its own small cache, so that its old link sets leave memory as new ones come."""
     return lru_cache(maxsize=3)(lambda items: NameIndex(items.names()))
 
 
@@ -134,14 +134,14 @@ def product_lists_where(
     document_ids: Collection[str] | None,
     choose: VersionChoice,
 ) -> Iterator[ProductList]:
-    """Those that may pass `has_it`. Names are cached, so the others cost no read."""
+    """The lists whose names may satisfy `has_it`. Names are cached, so the other lists cost no read."""
     opened = set()
     for items in listed_link_sets(catalog):
         if items.document_id in opened or (
             document_ids is not None and items.document_id not in document_ids
         ):
             continue
-        with suppress(SupersededError):  # then only the link set that replaced it can tell
+        with suppress(SupersededError):  # if it was replaced, the new one is opened below
             if not has_it(name_index(items)):
                 continue
         opened.add(items.document_id)
