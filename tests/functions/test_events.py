@@ -4,8 +4,8 @@ import pytest
 
 from functions.events import handler as function
 from pincite.adapters.aws.dynamodb_items import address, content
+from pincite.models.versions import RECORDS_PARTITION
 from pincite.ports.stores import Item
-from pincite.records.documents import PARTITION
 from tests.functions.conftest import CONTEXT
 from tests.services.stand_in import AwsError, StandIn, json_reply
 
@@ -50,7 +50,7 @@ def deliver(library, monkeypatch):
 
     def recorded_swap(item: Item):
         before, stored = catalog.get(item.partition, item.key), swap(item)
-        if stored and item.partition == PARTITION:
+        if stored and item.partition == RECORDS_PARTITION:
             images = {"OldImage": before, "NewImage": item}
             change = {name: content(image, 1) for name, image in images.items() if image}
             changes.append({"dynamodb": change | {"Keys": address(item.partition, item.key)}})
@@ -105,6 +105,6 @@ def test_a_refusal_fails_the_batch_so_that_lambda_brings_it_again(library, write
 def test_a_record_that_cannot_be_read_holds_up_no_later_event(library, write, deliver, bus):
     library.add(write("a.txt", "Text."))
 
-    deliver({"dynamodb": {"Keys": address(PARTITION, "edited"), "NewImage": {"value": {"S": "{"}}}})
+    deliver({"dynamodb": {"Keys": address(RECORDS_PARTITION, "edited"), "NewImage": {"value": {"S": "{"}}}})
 
     assert bus.events == [("ready", "a.txt", 1)]

@@ -9,8 +9,8 @@ import pytest
 from pincite import Pincite
 from pincite.errors import DocumentError, InvalidRequestError
 from pincite.models.metadata import assignments
+from pincite.models.versions import RECORDS_PARTITION
 from pincite.ports.stores import Item
-from pincite.records.documents import PARTITION
 from tests.library.test_protocol import either  # noqa: F401
 from tests.support.pdfs import text_pdf
 
@@ -146,15 +146,15 @@ def test_a_filter_applies_before_the_top_k_and_lists_no_records(library, monkeyp
 
     assert len(answer.sources) == 8
     assert not {"even/0.txt", "even/2.txt"} & {each.filename for each in answer.sources}
-    assert PARTITION not in partitions
+    assert RECORDS_PARTITION not in partitions
     catalog.close()
 
 
 def test_the_sweep_mends_what_a_killed_writer_left_out_of_the_summaries(library, write):
     (document,) = library.add(write("a.txt", "Ants."), metadata={"year": 2021})
-    item = library.services.catalog.get(PARTITION, document.id)
+    item = library.services.catalog.get(RECORDS_PARTITION, document.id)
     library.services.catalog.swap(
-        Item(PARTITION, item.key, item.value | {"metadata": {"year": 2022}}, item.revision)
+        Item(RECORDS_PARTITION, item.key, item.value | {"metadata": {"year": 2022}}, item.revision)
     )
     assert library.search("ants", where="year=2021") == []
 

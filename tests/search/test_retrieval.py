@@ -143,7 +143,7 @@ def test_a_search_does_not_list_the_catalogs_documents(shelf, monkeypatch):
     monkeypatch.setattr(catalog, "query", lambda name, *a, **k: listed.append(name) or query(name, *a, **k))
 
     assert shelf.search("ferry")
-    assert documents.PARTITION not in listed
+    assert documents.RECORDS_PARTITION not in listed
 
 
 def test_a_glossary_joins_wordings(shelf):

@@ -50,9 +50,7 @@ class Destination(ABC):
         self, folders: Sequence[Path], found: Sequence[InputFile], confirm: ConfirmPrune | None
     ) -> list[str]:
         """The names of the documents that were added from those folders, and whose files have left them."""
-        raise InvalidRequestError(
-            "A tenant does not know where its files came from, so it cannot prune: use `pincite remove`."
-        )
+        return []
 
     def prune(self, names: Sequence[str]) -> list[Document]:
         """Removes documents that `departed` named."""

@@ -286,7 +286,7 @@ class Pincite(Library):
             raise InvalidRequestError("A conversation belongs to a user: pass `user` with `conversation_id`.")
         return chat_events(self.services, request, user)
 
-    def _destination(self, password: str | None) -> Destination:
+    def _destination(self, password: str | None, prune: bool) -> Destination:
         from pincite.library.submitting import LocalDestination
 
         ingest_embedder(self.services)  # raises now if the embedder is wrong, and not once for each file

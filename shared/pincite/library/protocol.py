@@ -124,7 +124,7 @@ class Library(Protocol):
             discover_products=discover_products,
             metadata=metadata or None,
         )
-        paths, destination = as_list(paths), self._destination(password)
+        paths, destination = as_list(paths), self._destination(password, prune)
         documents = add_files(
             destination,
             choose_files(paths, products=products, options=options, has_ocr=destination.has_ocr()),
@@ -407,7 +407,7 @@ class Library(Protocol):
     def _stream(self, request: ChatRequest, user: str | None) -> Generator[ChatEvent, None, None]: ...
 
     @abstractmethod
-    def _destination(self, password: str | None) -> Destination:
+    def _destination(self, password: str | None, prune: bool) -> Destination:
         """Raises for a fault that would stop every file."""
 
 

@@ -22,7 +22,7 @@ _PASSAGE_WEIGHT = 4.0
 _LIBRARY_WEIGHT = 0.5
 _NAME_WEIGHT = 1.5
 _NAME_SHARE = 0.3
-"""A term of a document's name is taken to apply to this share of its chunks, without being written there."""
+"""A term of a document's name counts as in this share of its chunks, so that the cover page does not win."""
 _PRIOR_CHUNKS = 30
 """Keeps every word of a very short document from seeming to be its subject."""
 _PHRASE_WEIGHT = 0.5

@@ -192,8 +192,12 @@ class RemotePincite(Library):
                     return
         raise UnavailableError("The connection ended before the answer was complete.")
 
-    def _destination(self, password: str | None) -> Destination:
+    def _destination(self, password: str | None, prune: bool) -> Destination:
         _refuse(password)
+        if prune:
+            raise InvalidRequestError(
+                "A tenant does not know where its files came from, so it cannot prune: use `pincite remove`."
+            )
         return RemoteDestination(self._http)
 
     def _part(self, model: type[M], part: str, document: str, version: int | None) -> M:
