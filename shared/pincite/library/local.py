@@ -18,12 +18,12 @@ from pincite.ingest.recipes import ingest_embedder
 from pincite.ingest.status import describe, describe_named, follow, list_documents
 from pincite.library.access import change_access, describe_access, seen_rules
 from pincite.library.adding import Destination, OnProgress
-from pincite.library.arguments import Documents, Paths, RequestT, Where, as_list, given_options
-from pincite.library.protocol import Library, final_answer
+from pincite.library.arguments import RequestT, Where, as_list, given_options
+from pincite.library.protocol import Library
 from pincite.library.stored_version import StoredVersion
 from pincite.library.verbs import ChatRequest, ReplyT, Verb, chat_events
 from pincite.models.access import ADMINISTRATOR, ADMINS, AccessReport, Rules, Viewer
-from pincite.models.answers import Answer, ChatEvent, References
+from pincite.models.answers import ChatEvent
 from pincite.models.chunks import Chunk
 from pincite.models.documents import Backup, Check, Document, Listing, Status
 from pincite.models.metadata import Value
@@ -229,38 +229,6 @@ class Pincite(Library):
 
     def table_rows(self, document: str, table: str, version: int | None = None) -> builtins.list[ListedRow]:
         return self.open(document, version).table_rows(table).items
-
-    def ask(
-        self,
-        question: str,
-        paths: Paths = (),
-        *,
-        documents: Documents = (),
-        where: Where = (),
-        product: str | None = None,
-        pages: str | None = None,
-        references: References | None = None,
-        model: str | None = None,
-        conversation_id: str | None = None,
-        user: str | None = None,
-        brief: bool = False,
-        keep: bool = True,
-    ) -> Answer:
-        """The answer. `paths` are added first, and the question is asked of them."""
-        events = self.stream(
-            question,
-            documents=self._with_added(documents, paths),
-            where=where,
-            product=product,
-            pages=pages,
-            references=references,
-            model=model,
-            conversation_id=conversation_id,
-            user=user,
-            brief=brief,
-            keep=keep,
-        )
-        return final_answer(events)
 
     def diagnose(self) -> builtins.list[Check]:
         from pincite.library.doctor import check_services

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Protocol, Self, TypedDict, Unpack
+from typing import Any, Literal, Protocol, Self
 
 from pincite.errors import NotFoundError
 from pincite.library import verbs
@@ -34,17 +34,6 @@ from pincite.models.tabulations import Tabulation
 from pincite.models.tools import PassagePlace, ToolName, ToolReply
 from pincite.models.views import Outline
 from pincite.settings import Settings
-
-
-class AskOptions(TypedDict, total=False):
-    where: Where
-    product: str | None
-    pages: str | None
-    references: References | None
-    model: str | None
-    conversation_id: str | None
-    brief: bool
-    keep: bool
 
 
 class ProductVerbs(Protocol):
@@ -300,10 +289,36 @@ class Library(Protocol):
         ).sources
 
     def ask(
-        self, question: str, paths: Paths = (), *, documents: Documents = (), **options: Unpack[AskOptions]
+        self,
+        question: str,
+        paths: Paths = (),
+        *,
+        documents: Documents = (),
+        where: Where = (),
+        product: str | None = None,
+        pages: str | None = None,
+        references: References | None = None,
+        model: str | None = None,
+        conversation_id: str | None = None,
+        user: str | None = None,
+        brief: bool = False,
+        keep: bool = True,
     ) -> Answer:
         """The answer. `paths` are added first, and the question is asked of them."""
-        return final_answer(self.stream(question, documents=self._with_added(documents, paths), **options))
+        events = self.stream(
+            question,
+            documents=as_list(documents) + (usable_ids(self.add(paths)) if paths else []),
+            where=where,
+            product=product,
+            pages=pages,
+            references=references,
+            model=model,
+            conversation_id=conversation_id,
+            user=user,
+            brief=brief,
+            keep=keep,
+        )
+        return final_answer(events)
 
     def stream(
         self,
@@ -388,9 +403,6 @@ class Library(Protocol):
         self, *, password: str | None = None, wait: bool = True, on_progress: OnProgress | None = None
     ) -> builtins.list[Document]:
         """Rebuilds lost and failed documents from their originals. One that cannot be has a `failure`."""
-
-    def _with_added(self, documents: Documents, paths: Paths) -> builtins.list[str]:
-        return as_list(documents) + (usable_ids(self.add(paths)) if paths else [])
 
     def _ids_among(self, documents: Documents) -> builtins.list[str]:
         """Each id once. Raises NotFoundError for a name or a folder that stands for no document."""
