@@ -11,7 +11,7 @@ from typing import Any
 from pincite import Answer, Pincite
 from pincite.answering.judge import Judge, judge_named
 from pincite.search.scope import Scope
-from pincite.toolbox.desk import Desk
+from pincite.toolbox.workspace import Workspace
 
 PDF_SETS = ("financebench", "mmlongbench", "catalogues")
 Results = Iterator[tuple[str, str]]
@@ -28,7 +28,7 @@ class Bench:
     unjudged: list[str] = field(default_factory=list)
 
     def judge(self, library: Pincite) -> Judge | None:
-        return judge_named(Desk(Scope(library.services)), self.judge_model, math.inf)
+        return judge_named(Workspace(Scope(library.services)), self.judge_model, math.inf)
 
     def judged(self, answer: Answer) -> Answer:
         """Counts it if the judge failed, since its verdicts are then the word check's."""

@@ -14,8 +14,8 @@ from pincite.library.model_probes import probe_language_model
 from pincite.ports.models import (
     Finish,
     Message,
-    NoSightError,
     NoToolsError,
+    NoVisionError,
     Prompt,
     PromptTooLongError,
     Reasoning,
@@ -256,7 +256,7 @@ def test_pictures_keep_their_places_among_texts(side):
     assert places == sorted(places)
 
 
-@pytest.mark.parametrize(("ability", "error"), [("has_tools", NoToolsError), ("has_sight", NoSightError)])
+@pytest.mark.parametrize(("ability", "error"), [("has_tools", NoToolsError), ("has_sight", NoVisionError)])
 def test_what_a_model_lacks_is_learnt_from_one_request(side, ability, error):
     setattr(side.server, ability, False)
     side.say("Room 14.")
@@ -288,5 +288,5 @@ def test_any_other_refusal_says_nothing_of_tools_or_sight(side, reason):
     with pytest.raises((ModelError, ConfigurationError), match=reason[:12]) as raised:
         hear(side.model, prompt)
 
-    assert not isinstance(raised.value, NoToolsError | NoSightError)
+    assert not isinstance(raised.value, NoToolsError | NoVisionError)
     assert isinstance(raised.value, PromptTooLongError) == ("too long" in reason)

@@ -7,7 +7,7 @@ import pytest
 from pincite import Pincite
 from pincite.errors import ModelError
 from pincite.models.answers import Delta
-from pincite.ports.models import BrokenCallError, Finish, Message, NoSightError, Prompt, ToolCall
+from pincite.ports.models import BrokenCallError, Finish, Message, NoVisionError, Prompt, ToolCall
 from tests.support.pdfs import text_pdf
 
 PAGES = [
@@ -99,7 +99,7 @@ def test_a_real_server_takes_the_tools_and_their_results_and_refuses_only_the_pi
     assert (answer.steps[0].summary, answer.coverage[0].read >= 2) == ("Reading page 4 of guide.pdf", True)
     assert any("cannot see pictures" in warning for warning in answer.warnings)
     # Having read the results, it may well garble a call of its own.
-    assert faults in ([NoSightError], [NoSightError, BrokenCallError])
+    assert faults in ([NoVisionError], [NoVisionError, BrokenCallError])
     assert all(each.kind == "text" for each in answer.citations)
 
 

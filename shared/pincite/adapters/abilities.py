@@ -3,7 +3,7 @@
 import re
 
 from pincite.errors import ModelError
-from pincite.ports.models import NoSightError, NoToolsError, Prompt
+from pincite.ports.models import NoToolsError, NoVisionError, Prompt
 
 _LACKS = r"(?:does not|doesn't|no endpoints found that) support"
 _IS_OFF = r"\W* (?:is|are) (?:not|only) (?:supported|enabled)"
@@ -16,15 +16,15 @@ _NO_TOOLS = (
     r"tools param requires --jinja|cannot use tools with stream",  # llama.cpp
     r"conversation blocks and tool \w+ blocks cannot",  # Bedrock, of models that take no text beside them
 )
-_NO_SIGHT = (
+_NO_VISION = (
     rf"{_LACKS} (?:the )?(?:images|image (?:input|field|content)|vision|multi-?modal)",  # Ollama, Bedrock
     rf"\bimage(?:s|_url| inputs?| input modality){_IS_OFF}",  # OpenAI, llama.cpp, Gemini
     r"missing data required for image input",  # Ollama
     r"not a multi-?modal model|at most 0 image",  # vLLM
     r"unknown variant \W?image_url|content must be a string",  # DeepSeek, Groq
 )
-_WORDINGS: dict[type[ModelError], tuple[str, ...]] = {NoToolsError: _NO_TOOLS, NoSightError: _NO_SIGHT}
-_NOUNS: dict[type[ModelError], str] = {NoToolsError: "tools", NoSightError: "pictures"}
+_WORDINGS: dict[type[ModelError], tuple[str, ...]] = {NoToolsError: _NO_TOOLS, NoVisionError: _NO_VISION}
+_NOUNS: dict[type[ModelError], str] = {NoToolsError: "tools", NoVisionError: "pictures"}
 
 
 class Abilities:
@@ -53,5 +53,5 @@ class Abilities:
 
 
 def _risked_by(prompt: Prompt) -> list[type[ModelError]]:
-    needs = {NoToolsError: prompt.tools, NoSightError: any(each.pictures for each in prompt.messages)}
+    needs = {NoToolsError: prompt.tools, NoVisionError: any(each.pictures for each in prompt.messages)}
     return [lack for lack, is_needed in needs.items() if is_needed]

@@ -11,14 +11,14 @@ from pincite.models.chunks import Source
 from pincite.models.conversations import Turn
 from pincite.models.versions import DocumentRecord
 from pincite.search.product_focus import ProductFocus
-from pincite.toolbox.desk import Desk
+from pincite.toolbox.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Retrieval:
     """A question, and what was found for it."""
 
-    desk: Desk
+    workspace: Workspace
     question: str
     query: str
     """The question, made to stand alone."""

@@ -26,8 +26,8 @@ from pincite.search.scope import Scope
 from pincite.settings.budget import budget_for
 from pincite.settings.chat import EXTRACTIVE
 from pincite.text.listing import first_few
-from pincite.toolbox.desk import Desk
 from pincite.toolbox.loading import load_passages
+from pincite.toolbox.workspace import Workspace
 
 _MOST_NAMED = 3
 _NONE_READY = "No document is ready to be searched."
@@ -71,10 +71,20 @@ def ask(
     products = scope.products_for(query)
     loading = in_background(lambda: load_passages(services.files, sources, products))
     yield StatusEvent(stage="answering")
-    readiness, desk = result_by(deadline, readying), Desk(scope)
+    readiness, workspace = result_by(deadline, readying), Workspace(scope)
     documents = readiness.searched
     retrieval = Retrieval(
-        desk, question, query, history, sources, loading, documents, references, deadline, products, brief
+        workspace,
+        question,
+        query,
+        history,
+        sources,
+        loading,
+        documents,
+        references,
+        deadline,
+        products,
+        brief,
     )
     answer = yield from _answer(answerer, retrieval, readiness)
     answer.searches, answer.usage = found.searches, answer.usage + found.plan.usage
@@ -84,7 +94,7 @@ def ask(
     tally_answer(services, answer)
     if user and keep:
         named = (each.name for each in documents if PurePosixPath(each.name).name in answer.answer)
-        told = sorted(desk.consulted.union(named))
+        told = sorted(workspace.consulted.union(named))
         turn = Turn(question=question, query=query, answer=answer, scope=scope.as_chosen(), documents=told)
         keep_turn(services, user, conversation, turn)
     yield answer
@@ -101,7 +111,7 @@ def _answerer(services: Services, model: str) -> Answerer:
 def _answer(
     answerer: Answerer, retrieval: Retrieval, readiness: Readiness
 ) -> Generator[ChatEvent, None, Answer]:
-    scope = retrieval.desk.scope
+    scope = retrieval.workspace.scope
     # A model can look at chosen pages that have no text.
     may_look = answerer.name != EXTRACTIVE and scope.as_chosen().pages and retrieval.documents
     if not retrieval.sources and not may_look:

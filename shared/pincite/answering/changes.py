@@ -34,7 +34,7 @@ def point_to_compare(answer: Answer, retrieval: Retrieval) -> None:
     ]
     if edited:
         how = f"`pincite compare {shlex.quote(edited[0].name)}`, or Compare in the page's library"
-    elif is_bare or (len(retrieval.documents) == 2 and retrieval.desk.scope.is_chosen):
+    elif is_bare or (len(retrieval.documents) == 2 and retrieval.workspace.scope.is_chosen):
         how = "`pincite compare OLD NEW`"
     else:
         return

@@ -22,8 +22,8 @@ from pincite.search.scope import Scope
 from pincite.settings.budget import budget_for
 from pincite.text.figures import blanked
 from pincite.toolbox.coverage import coverage_of
-from pincite.toolbox.desk import Desk
 from pincite.toolbox.loading import load_passages
+from pincite.toolbox.workspace import Workspace
 
 _PARALLEL_SEARCHES = 4
 _LONG_FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+")
@@ -35,8 +35,8 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     text = checked_text(text, "The text", settings.max_check_characters)
     model = model or settings.judge_model or settings.model
     deadline = time.monotonic() + budget_for(settings, model).answer_seconds
-    desk = Desk(scope)
-    judge = judge_named(desk, model, deadline)
+    workspace = Workspace(scope)
+    judge = judge_named(workspace, model, deadline)
     claims = [sentence for sentence in read_reply(text, ()).sentences if sentence.is_claim or sentence.is_gap]
     queries = [_query(each, text)[: settings.max_question_characters] for each in claims]
     found = _search_each(scope, queries, deadline)
@@ -62,7 +62,7 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
         cited = cited._replace(method="none")
     answer = answered(cited, sources, judge.model.name if judge else "none", "cited", settings.top_pages)
     answer.usage, answer.warnings = review.usage, [*readiness.warnings, *review.warnings]
-    answer.coverage = coverage_of(desk, [*loaded, *review.results])
+    answer.coverage = coverage_of(workspace, [*loaded, *review.results])
     note_omissions(answer, scope, [] if all(each.citations for each in answer.claims) else readiness.searched)
     return answer
 

@@ -7,23 +7,23 @@ from typing import NamedTuple
 
 from pincite.answering.prompt_size import MOST_PICTURES, reply_tokens
 from pincite.answering.waiting import seconds_until, whole_reply, why_not
-from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.findings import Finding
-from pincite.citations.judging.brief import Brief, Case, Writing, write_brief
-from pincite.citations.judging.rulings import apply_rulings, needs_more, queries_asked
-from pincite.citations.support.sums import Item, Sum
+from pincite.citations.judging.judgements import apply_judgements, needs_more, queries_asked
+from pincite.citations.judging.prompt import JudgeInput, JudgePrompt, WhatWasRead, write_prompt
+from pincite.citations.support.sums import EvidenceItem, Sum
 from pincite.errors import PinciteError
 from pincite.models.answers import Usage
 from pincite.models.queries import QueryResult
 from pincite.models.tables import DataTable
-from pincite.ports.models import LanguageModel, Message, NoSightError, Part, Prompt
+from pincite.ports.models import LanguageModel, Message, NoVisionError, Part, Prompt
 from pincite.settings.budget import budget_for
 from pincite.settings.chat import names_a_model
-from pincite.toolbox.desk import Desk
+from pincite.toolbox.calculating import run
 from pincite.toolbox.looking import picture_for
-from pincite.toolbox.reckoning import run
 from pincite.toolbox.rendering import GLANCE_SIDE, SHARP_SIDE
+from pincite.toolbox.workspace import Workspace
 
 _TOKENS_PER_CLAIM, _TOKENS_PER_FIGURE = 100, 30
 _THINKING_SHARE = 0.75
@@ -51,7 +51,7 @@ class _Reply(NamedTuple):
 
 @dataclass(frozen=True)
 class Judge:
-    desk: Desk
+    workspace: Workspace
     model: LanguageModel
     deadline: float
     """The whole answer's."""
@@ -59,9 +59,9 @@ class Judge:
     def review(
         self,
         findings: Sequence[Finding],
-        evidence: Sequence[Item],
+        evidence: Sequence[EvidenceItem],
         question: str = "",
-        writing: Writing | None = None,
+        was_read: WhatWasRead | None = None,
     ) -> Review:
         """Changes the findings. Where the model fails, what code could prove stands."""
         claims = [each for each in findings if each.verdict]
@@ -69,76 +69,85 @@ class Judge:
             return Review()
         passages = [each for each in evidence if isinstance(each, LoadedPassage)]
         results = [each for each in evidence if isinstance(each, Result)]
-        case = Case(passages, self._table_of, question, results, _views_for(claims, evidence), writing)
+        given = JudgeInput(
+            passages, self._table_of, question, results, _views_for(claims, evidence), was_read
+        )
         try:
-            return self._review(claims, case, "the text is too long for one call.")
-        except NoSightError:
-            return self._review(claims, replace(case, views=()), "it cannot see pictures.")
+            return self._review(claims, given, "the text is too long for one call.")
+        except NoVisionError:
+            return self._review(claims, replace(given, views=()), "it cannot see pictures.")
 
-    def _review(self, claims: Sequence[Finding], case: Case, why_left_out: str) -> Review:
-        services = self.desk.scope.services
+    def _review(self, claims: Sequence[Finding], given: JudgeInput, why_left_out: str) -> Review:
+        services = self.workspace.scope.services
         most_tokens = budget_for(services.settings, self.model.name).prompt_tokens
-        shown = [each for each in claims if all(view in case.views for view in _views_of(each))]
-        brief = first = write_brief(shown, case, most_tokens)
-        reply = self._ask(brief)
-        asked, is_partial = queries_asked(brief, reply.text), needs_more(brief, reply.text)
+        shown = [each for each in claims if all(view in given.views for view in _views_of(each))]
+        prompt = first = write_prompt(shown, given, most_tokens)
+        reply = self._ask(prompt)
+        asked, is_partial = queries_asked(prompt, reply.text), needs_more(prompt, reply.text)
         usage = reply.usage
-        waiting = [each for each in brief.claims if any(each is own for own, _ in asked)]
-        ruled = {id(each) for each in apply_rulings(brief, reply.text, waiting=waiting)}
+        waiting = [each for each in prompt.claims if any(each is own for own, _ in asked)]
+        judged = {id(each) for each in apply_judgements(prompt, reply.text, waiting=waiting)}
         results = {
             sql: self._run(sql) for sql in list(dict.fromkeys(sql for _, sql in asked))[:_MOST_QUERIES]
         }
         if asked:
-            case = replace(case, results=[*case.results, *results.values()], may_query=False)
-            brief = write_brief(waiting, case, most_tokens)
-            reply = self._ask(brief)
+            given = replace(given, results=[*given.results, *results.values()], may_query=False)
+            prompt = write_prompt(waiting, given, most_tokens)
+            reply = self._ask(prompt)
             own = [(finding, results[sql]) for finding, sql in asked if sql in results]
-            ruled, usage = ruled | set(map(id, apply_rulings(brief, reply.text, own))), usage + reply.usage
+            judged, usage = (
+                judged | set(map(id, apply_judgements(prompt, reply.text, own))),
+                usage + reply.usage,
+            )
             if len(waiting) == len(claims) and all(each.unquoted for each in claims):
                 is_partial = False  # the judge has itself read the whole for each claim
         review = Review(usage, (), list(results.values()), is_partial)
-        if len(ruled) == len(claims):
+        if len(judged) == len(claims):
             return review
         services.count("JudgeFailures", 1)
-        which = f"{len(claims) - len(ruled)} of {len(claims)} claims" if ruled else "the claims"
+        which = f"{len(claims) - len(judged)} of {len(claims)} claims" if judged else "the claims"
         fault = reply.fault or (
-            why_left_out if len(ruled) >= len(first.claims) else "its reply could not be used."
+            why_left_out if len(judged) >= len(first.claims) else "its reply could not be used."
         )
         warning = f"{self.model.name} did not judge {which}, so only words were compared: {fault}"
         return replace(review, warnings=[warning])
 
-    def _ask(self, brief: Brief) -> _Reply:
-        if not brief.claims:
+    def _ask(self, prompt: JudgePrompt) -> _Reply:
+        if not prompt.claims:
             return _Reply()
-        settings = self.desk.scope.services.settings
+        settings = self.workspace.scope.services.settings
         seconds = budget_for(settings, self.model.name).judge_seconds
-        seconds *= math.ceil(len(brief.claims) / _CLAIMS_IN_ITS_TIME)
+        seconds *= math.ceil(len(prompt.claims) / _CLAIMS_IN_ITS_TIME)
         wanted = sum(
-            _TOKENS_PER_CLAIM + _TOKENS_PER_FIGURE * len(f.sentence.claim.amounts) for f in brief.claims
+            _TOKENS_PER_CLAIM + _TOKENS_PER_FIGURE * len(f.sentence.claim.amounts) for f in prompt.claims
         )
         tokens = reply_tokens(settings, wanted, _THINKING_SHARE)
         try:
-            message = Message("user", *self._pictures(brief), brief.text)
-            prompt = Prompt(brief.instruction, [message], tokens, min(seconds, seconds_until(self.deadline)))
-            reply, finish = whole_reply(self.model, prompt)
+            message = Message("user", *self._pictures(prompt), prompt.text)
+            request = Prompt(
+                prompt.instruction, [message], tokens, min(seconds, seconds_until(self.deadline))
+            )
+            reply, finish = whole_reply(self.model, request)
         except PinciteError as error:
-            if isinstance(error, NoSightError) and brief.case.views:
+            if isinstance(error, NoVisionError) and prompt.given.views:
                 raise
             return _Reply(fault=why_not(error))
         return _Reply(reply, finish.usage, "" if finish.complete else "its reply was cut short.")
 
-    def _pictures(self, brief: Brief) -> list[Part]:
-        side, parts = SHARP_SIDE if len(brief.case.views) <= _MOST_SHARP else GLANCE_SIDE, list[Part]()
-        for view in brief.case.views:
-            label = f"{brief.lines.index(view) + 1}: a picture of {' '.join(view.citation.reference.split())}"
-            parts += (label, picture_for(self.desk, view, side))
+    def _pictures(self, prompt: JudgePrompt) -> list[Part]:
+        side, parts = SHARP_SIDE if len(prompt.given.views) <= _MOST_SHARP else GLANCE_SIDE, list[Part]()
+        for view in prompt.given.views:
+            label = (
+                f"{prompt.lines.index(view) + 1}: a picture of {' '.join(view.citation.reference.split())}"
+            )
+            parts += (label, picture_for(self.workspace, view, side))
         return parts
 
     def _run(self, sql: str) -> Result:
         try:
             if seconds_until(self.deadline) > 1:
-                opened = frozenset((each.id, each.files.version) for each in self.desk.opened.values())
-                return run(self.desk.scope.within(opened), sql, _TOKENS_PER_QUERY)[0]
+                opened = frozenset((each.id, each.files.version) for each in self.workspace.opened.values())
+                return run(self.workspace.scope.within(opened), sql, _TOKENS_PER_QUERY)[0]
             fault = "There was no time left."
         except PinciteError as error:
             fault = str(error)
@@ -146,10 +155,10 @@ class Judge:
 
     def _table_of(self, line: SourceSentence) -> DataTable:
         assert line.row
-        return self.desk.holder_of(line.passage.source).table_at(line.start) or line.row.grid.table
+        return self.workspace.holder_of(line.passage.source).table_at(line.start) or line.row.grid.table
 
 
-def _views_for(claims: Sequence[Finding], evidence: Sequence[Item]) -> list[ShownImage]:
+def _views_for(claims: Sequence[Finding], evidence: Sequence[EvidenceItem]) -> list[ShownImage]:
     """Those that are cited and, where a writer may have left a marker out, some of the others."""
     views = [view for each in claims for view in _views_of(each)]
     if not all(each.quoted or each.unquoted for each in claims):
@@ -160,9 +169,13 @@ def _views_for(claims: Sequence[Finding], evidence: Sequence[Item]) -> list[Show
 
 
 def _views_of(finding: Finding) -> list[ShownImage]:
-    operands = (place.line for each in finding.exhibits if isinstance(each, Sum) for place in each.places)
-    return [each for each in (*finding.exhibits, *operands) if isinstance(each, ShownImage)]
+    operands = (place.line for each in finding.non_text if isinstance(each, Sum) for place in each.places)
+    return [each for each in (*finding.non_text, *operands) if isinstance(each, ShownImage)]
 
 
-def judge_named(desk: Desk, name: str | None, deadline: float) -> Judge | None:
-    return Judge(desk, desk.scope.services.language_model(name), deadline) if names_a_model(name) else None
+def judge_named(workspace: Workspace, name: str | None, deadline: float) -> Judge | None:
+    return (
+        Judge(workspace, workspace.scope.services.language_model(name), deadline)
+        if names_a_model(name)
+        else None
+    )

@@ -44,7 +44,7 @@ def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) 
         writer.write(finding)
     quoted = [each for finding in findings for each in finding.quoted]
     methods = {each.method for each in quoted}
-    methods |= {"markers" if each.exhibits else "matched" for each in findings if each.unquoted}
+    methods |= {"markers" if each.non_text else "matched" for each in findings if each.unquoted}
     method = next(each for each in get_args(CitationMethod) if each in (methods or ["retrieved"]))
     sources = {each.sentence.passage.source.id for each in quoted}
     return CitedText(

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from pincite.citations.citing_non_text import cite_non_text, holders_of
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.tables import TableRow
-from pincite.citations.exhibiting import cite_exhibits, holders_of
 from pincite.citations.findings import Finding, Quoted
 from pincite.citations.pointers import Pointer, Resolver
 from pincite.citations.replies.reply import Reply, ReplySentence
 from pincite.citations.support.matching import Matcher, Rarity
-from pincite.citations.support.proving import ON_THE_SUBJECT, Prover
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.citations.support.verdicts import Verdict
+from pincite.citations.support.word_check import ON_THE_SUBJECT, WordCheck
 from pincite.locations.mentions import find_mentions
 
 _LISTED, _CLEAR, _PLAIN = 0.3, 0.5, 0.7
@@ -22,7 +22,7 @@ _CLAIMS_BACK = 2
 
 
 def attribute(
-    reply: Reply, evidence: Sequence[Item | None], *, match: bool, question: str = ""
+    reply: Reply, evidence: Sequence[EvidenceItem | None], *, match: bool, question: str = ""
 ) -> tuple[list[Finding], int]:
     """A finding for each sentence of a reply to this evidence, and how many pointers were made up."""
     resolver = Resolver(evidence)
@@ -46,22 +46,22 @@ def attribute(
     # Only a pointer leads to a replaced version, whose words would else bear out what no longer holds.
     passages = [passage.sentences for passage in loaded_passages if not passage.is_earlier]
     findings: list[Finding] = []
-    matchers = [Matcher(Prover(each.claim, each.subject, question), rarity) for each in reply.sentences]
+    matchers = [Matcher(WordCheck(each.claim, each.subject, question), rarity) for each in reply.sentences]
     for sentence, own, matcher in zip(reply.sentences, pointers, matchers, strict=True):
         # A page that it names beside its markers need not mean the page's picture.
-        exhibits = [p.exhibit for p in own if p.exhibit and (p.method == "markers" or not sentence.markers)]
+        non_text = [p.non_text for p in own if p.non_text and (p.method == "markers" or not sentence.markers)]
         own = [each for each in own if each.choices]
         if own:
-            finding = _follow(sentence, matcher, own, [] if exhibits else passages)
-        elif exhibits:
+            finding = _follow(sentence, matcher, own, [] if non_text else passages)
+        elif non_text:
             finding = Finding(sentence, matcher.best([]) if sentence.is_claim else None)
         else:
             finding = _look_for(sentence, matcher, listed, passages if match else [])
             if finding.verdict and finding.verdict.support != "supported":
-                exhibits = [each.exhibit for each in references if each.exhibit]
-                exhibits += holders_of(finding, evidence, question) if match else ()
-        if exhibits:
-            cite_exhibits(finding, exhibits, question)
+                non_text = [each.non_text for each in references if each.non_text]
+                non_text += holders_of(finding, evidence, question) if match else ()
+        if non_text:
+            cite_non_text(finding, non_text, question)
         findings.append(finding)
     for pointer in listed if not all(each.is_gap for each in reply.sentences) else ():
         _honour(pointer, findings, matchers)
@@ -76,17 +76,12 @@ def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[LoadedPassage]])
     """
     resolver = Resolver(list(dict.fromkeys(passage for found in evidence for passage in found)))
     entries = [entry for entry in reply.references if find_mentions(entry)]
-    listed = {
-        source_sentence.key
-        for each in resolver.references(entries, set())
-        for c in each.choices
-        for source_sentence in c
-    }
+    listed = {quote.key for each in resolver.references(entries, set()) for c in each.choices for quote in c}
     pointers = [_mentioned(sentence, reply, resolver) for sentence in reply.sentences]
     _hand_over(reply.sentences, pointers)
     findings: list[Finding] = []
     for sentence, own, found in zip(reply.sentences, pointers, evidence, strict=True):
-        matcher = Matcher(Prover(sentence.claim, sentence.subject), Rarity(found))
+        matcher = Matcher(WordCheck(sentence.claim, sentence.subject), Rarity(found))
         documents: dict[str, list[SourceSentence]] = {}
         # A text tends to stay with its source for a while.
         earlier = [each.sentence.passage for finding in findings[-_CLAIMS_BACK:] for each in finding.quoted]
@@ -97,8 +92,10 @@ def attribute_foreign(reply: Reply, evidence: Sequence[Sequence[LoadedPassage]])
             finding.quoted = [each for each in finding.quoted if each.sentence in finding.verdict.sentences]
         if sentence.is_claim and not (finding.verdict and _is_plain(finding.verdict, matcher)):
             verdict = _closest(matcher, list(documents.values()))
-            is_listed = any(source_sentence.key in listed for source_sentence in verdict.sentences)
-            sentences = verdict.sentences if verdict.coverage >= ON_THE_SUBJECT or verdict.refutation else []
+            is_listed = any(quote.key in listed for quote in verdict.sentences)
+            sentences = (
+                verdict.sentences if verdict.coverage >= ON_THE_SUBJECT or verdict.contradiction else []
+            )
             finding = Finding(
                 sentence, verdict, [Quoted(u, "references" if is_listed else "matched") for u in sentences]
             )
@@ -137,19 +134,14 @@ def _follow(
         ]
         other = _closest(matcher, others)
         if others and _is_plain(other, matcher) and other.coverage >= verdict.coverage:
-            quoted = [
-                Quoted(source_sentence, pointers[0].method, pointers[-1].marker)
-                for source_sentence in other.sentences
-            ]
+            quoted = [Quoted(quote, pointers[0].method, pointers[-1].marker) for quote in other.sentences]
             return Finding(sentence, other, quoted)
-    keys = [{source_sentence.key for source_sentence in scope} for scope in scopes]
+    keys = [{quote.key for quote in scope} for scope in scopes]
     quoted = []
-    for source_sentence in verdict.sentences:
+    for quote in verdict.sentences:
         # A table's row may lie just outside the passage.
-        pointer = next(
-            (p for p, own in zip(pointers, keys, strict=True) if source_sentence.key in own), pointers[0]
-        )
-        quoted.append(Quoted(source_sentence, pointer.method, pointer.marker))
+        pointer = next((p for p, own in zip(pointers, keys, strict=True) if quote.key in own), pointers[0])
+        quoted.append(Quoted(quote, pointer.method, pointer.marker))
     for pointer, scope, own in zip(pointers, scopes, keys, strict=True):
         if not any(each.sentence.key in own or each.sentence.row in _rows_beside(scope) for each in quoted):
             quoted.append(Quoted(max(scope, key=matcher.closeness), pointer.method, pointer.marker))
@@ -168,14 +160,12 @@ def _look_for(
         other = _closest(matcher, passages)
         is_clear = other.coverage >= _CLEAR and not other.missing and other.support != "unsupported"
         if _is_plain(other, matcher) or (is_clear and not is_listed and len(matcher.claim.term_set) > 1):
-            return Finding(
-                sentence, other, [Quoted(source_sentence, "matched") for source_sentence in other.sentences]
-            )
+            return Finding(sentence, other, [Quoted(quote, "matched") for quote in other.sentences])
         verdict = verdict if is_listed else other
     return Finding(
         sentence,
         verdict,
-        [Quoted(source_sentence, "references") for source_sentence in verdict.sentences if is_listed],
+        [Quoted(quote, "references") for quote in verdict.sentences if is_listed],
     )
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pincite.citations.evidence.exhibits import ResultRow, ShownImage
+from pincite.citations.evidence.non_text import ResultRow, ShownImage
 from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.replies.reply import ReplySentence
 from pincite.citations.support.places import Line
-from pincite.citations.support.sums import Exhibit
+from pincite.citations.support.sums import NonText
 from pincite.citations.support.verdicts import Verdict
 from pincite.citations.support.workings import Binding
 from pincite.models.answers import CitationMethod
@@ -29,7 +29,7 @@ class Finding:
     """None for a sentence that claims nothing."""
     quoted: list[Quoted] = field(default_factory=list)
     """Best first."""
-    exhibits: list[Exhibit] = field(default_factory=list)
+    non_text: list[NonText] = field(default_factory=list)
     """Those that it points at."""
     unquoted: list[Citation] = field(default_factory=list)
     """Of the pictures and results that its verdict rests on."""
@@ -50,7 +50,7 @@ class Finding:
 
     def quote(self, sentences: Sequence[SourceSentence], *, alone: bool = False) -> None:
         """Cites them too or, if `alone`, in place of the others."""
-        method = self.quoted[0].method if self.quoted else "markers" if self.exhibits else "matched"
+        method = self.quoted[0].method if self.quoted else "markers" if self.non_text else "matched"
         if alone:
             kept = {sentence.key for sentence in sentences}
             self.quoted = [each for each in self.quoted if each.sentence.key in kept]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.replies.markers import find_markers
 from pincite.citations.replies.reply import names_of
-from pincite.citations.support.sums import Exhibit, Item
+from pincite.citations.support.sums import EvidenceItem, NonText
 from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.answers import CitationMethod
 from pincite.text.figures import blanked
@@ -20,13 +20,13 @@ class Pointer:
     """What it may mean, likeliest first: "page 2" is a page of each document."""
     marker: int | None = None
     """Which of its sentence's markers it came from."""
-    exhibit: Exhibit | None = None
+    non_text: NonText | None = None
     """What it means, if that is no text."""
 
 
 @dataclass
 class Resolver:
-    evidence: Sequence[Item | None]
+    evidence: Sequence[EvidenceItem | None]
     """In the order of their numbers. None where a number stands for nothing."""
     dropped: int = field(default=0, init=False)
 
@@ -68,7 +68,7 @@ class Resolver:
                 )
                 self.dropped += len(found) + len(seen) < len(pages) or not pages
                 pointers += [Pointer(method, choices) for choices in found]
-                pointers += [Pointer(method, [], exhibit=view) for view in seen]
+                pointers += [Pointer(method, [], non_text=view) for view in seen]
         return pointers
 
     def references(self, entries: Sequence[str], used: set[int]) -> list[Pointer]:
@@ -109,7 +109,7 @@ class Resolver:
         return {file for file, far in distances.items() if far == min(distances.values())} or files
 
 
-def filenames_in(evidence: Sequence[Item | None]) -> set[str]:
+def filenames_in(evidence: Sequence[EvidenceItem | None]) -> set[str]:
     names = {each.source.filename for each in evidence if isinstance(each, LoadedPassage)}
     names |= {each.citation.filename for each in evidence if isinstance(each, ShownImage)}
     return names | {c.filename for each in evidence if isinstance(each, Result) for c in each.table.citations}

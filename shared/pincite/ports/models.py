@@ -144,7 +144,7 @@ class BrokenCallError(ModelError):
     """The model was at work with tools, and gave neither a whole call nor any text."""
 
 
-class NoSightError(ModelError):
+class NoVisionError(ModelError):
     """The model or its server takes no pictures."""
 
 

@@ -15,28 +15,28 @@ from pincite.reports.changes import NO_HEADING, counted, in_short
 from pincite.text.listing import first_few
 from pincite.text.tokens import estimated_tokens
 from pincite.toolbox.arguments import CompareArguments
-from pincite.toolbox.desk import Desk, Output, Room, Stretch
 from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import passage_tokens
+from pincite.toolbox.workspace import Output, Stretch, ToolBudget, Workspace
 
 _MOST_SECTIONS = 40
 _LONGEST_HEADING, _LONGEST_EDIT, _MOST_EDITS = 60, 120, 8
 _SHARE_OF_PASSAGES = 0.9
 
 
-def compare(desk: Desk, asked: CompareArguments, room: Room) -> Output:
-    services = desk.scope.services
+def compare(workspace: Workspace, asked: CompareArguments, budget: ToolBudget) -> Output:
+    services = workspace.scope.services
     old, new = (asked.old, asked.new) if asked.old else (asked.new or "", None)
-    pair = VersionPair(services, *choose_versions(services, partial(_record, desk), old, new))
-    documents = [desk.version(each.record.id, each.number) for each in (pair.old, pair.new)]
+    pair = VersionPair(services, *choose_versions(services, partial(_record, workspace), old, new))
+    documents = [workspace.version(each.record.id, each.number) for each in (pair.old, pair.new)]
     found = [
         each
         for each in pair.differences(asked.section, figures=asked.figures)
         if asked.kind in (None, each.kind) and _is_in_scope(each, documents)
     ]
-    passages, tokens, stop = list[LoadedPassage](), room.tokens * _SHARE_OF_PASSAGES, asked.start
+    passages, tokens, stop = list[LoadedPassage](), budget.tokens * _SHARE_OF_PASSAGES, asked.start
     for difference in found[asked.start :]:
-        own = list(_passages(desk, pair, difference, stop + 1))
+        own = list(_passages(workspace, pair, difference, stop + 1))
         tokens -= sum(passage_tokens(each) + estimated_tokens(each.change) for each in own)
         if passages and tokens < 0:
             break
@@ -44,10 +44,12 @@ def compare(desk: Desk, asked: CompareArguments, room: Room) -> Output:
         stop += 1
     names = " with ".join(map(pair.name_of, (pair.old, pair.new)))
     what = _in_words(pair, asked)
-    given = desk.changes_given.setdefault(what, set())
+    given = workspace.changes_given.setdefault(what, set())
     given.update(range(asked.start, stop))
     notes = [f"{what[0].upper()}{what[1:]}: {counted(counts_of(found)).lower()}.", *pair.warnings()]
-    desk.caveats += (w for each in (pair.old, pair.new) if not each.is_live for w in pair.warnings_of(each))
+    workspace.caveats += (
+        w for each in (pair.old, pair.new) if not each.is_live for w in pair.warnings_of(each)
+    )
     if stop < len(found):
         notes += (
             f"{len(found) - stop:,} changes are still to be read. Make the same call with start={stop}, "
@@ -59,11 +61,11 @@ def compare(desk: Desk, asked: CompareArguments, room: Room) -> Output:
     return Output(f"Comparing {names}", notes, passages, stretch=stretch)
 
 
-def _record(desk: Desk, name: str) -> DocumentRecord:
-    document = desk.document(name)
+def _record(workspace: Workspace, name: str) -> DocumentRecord:
+    document = workspace.document(name)
     if document.attachment:
         raise InvalidRequestError(f"A file within {document.name} cannot be compared alone: read it.")
-    return desk.scope.pinned[document.id]
+    return workspace.scope.pinned[document.id]
 
 
 def _in_words(pair: VersionPair, asked: CompareArguments) -> str:
@@ -82,7 +84,9 @@ def _is_in_scope(difference: Difference, documents: Sequence[ScopedDocument]) ->
     )
 
 
-def _passages(desk: Desk, pair: VersionPair, difference: Difference, number: int) -> Iterator[LoadedPassage]:
+def _passages(
+    workspace: Workspace, pair: VersionPair, difference: Difference, number: int
+) -> Iterator[LoadedPassage]:
     edits = (in_short(pair.words(each))[:_LONGEST_EDIT] for each in difference.edits)
     old, new = pair.name_of(pair.old), pair.name_of(pair.new)
     lacks = (
@@ -100,8 +104,8 @@ def _passages(desk: Desk, pair: VersionPair, difference: Difference, number: int
         (pair.old, pair.new), (difference.old, difference.new), remarks, strict=True
     ):
         if span:
-            document = desk.version(version.record.id, version.number)
-            yield replace(desk.passage_of(document, *span), change=f"Change {number}: {remark}.")
+            document = workspace.version(version.record.id, version.number)
+            yield replace(workspace.passage_of(document, *span), change=f"Change {number}: {remark}.")
 
 
 def _by_section(differences: Sequence[Difference]) -> str:

@@ -4,17 +4,17 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.locations.spans import common, joined, left_of
 from pincite.models.answers import Coverage
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.models.tables import DataTable
 from pincite.text.sentences import Span
-from pincite.toolbox.desk import Desk, Stretch
 from pincite.toolbox.documents import ScopedDocument
+from pincite.toolbox.workspace import Stretch, Workspace
 
 
 @dataclass
@@ -111,12 +111,12 @@ class Reading:
         return [(start, end) for start, end in spans if start < end]
 
 
-def readings_of(desk: Desk, items: Iterable[Item]) -> dict[str, Reading]:
+def readings_of(workspace: Workspace, items: Iterable[EvidenceItem]) -> dict[str, Reading]:
     """By id, in the order in which the documents first turn up."""
     readings: dict[str, Reading] = {}
 
     def of(place: Source | Citation) -> Reading:
-        return readings.setdefault(place.document_id, Reading(desk.holder_of(place)))
+        return readings.setdefault(place.document_id, Reading(workspace.holder_of(place)))
 
     for item in items:
         if isinstance(item, LoadedPassage) and not item.is_earlier:
@@ -132,5 +132,5 @@ def readings_of(desk: Desk, items: Iterable[Item]) -> dict[str, Reading]:
     return readings
 
 
-def coverage_of(desk: Desk, items: Iterable[Item]) -> list[Coverage]:
-    return [each.coverage() for each in readings_of(desk, items).values()]
+def coverage_of(workspace: Workspace, items: Iterable[EvidenceItem]) -> list[Coverage]:
+    return [each.coverage() for each in readings_of(workspace, items).values()]

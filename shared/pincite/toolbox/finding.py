@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from pincite.citations.assembly import span_citation
-from pincite.citations.evidence.exhibits import Result
+from pincite.citations.evidence.non_text import Result
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.errors import InvalidRequestError, TooLargeError
 from pincite.models.citations import Citation
@@ -16,9 +16,9 @@ from pincite.text.listing import first_few
 from pincite.text.sentences import Span
 from pincite.text.words import INDIC, UNSPACED
 from pincite.toolbox.arguments import FindArguments
-from pincite.toolbox.desk import Desk, Output, Room
 from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import passage_tokens
+from pincite.toolbox.workspace import Output, ToolBudget, Workspace
 
 _MOST_DOCUMENTS, _MOST_PAGES, _MOST_PLACES = 200, 5_000, 100_000
 _MOST_SHOWN, _MOST_ROWS, _MOST_CITED, _MOST_NAMED = 80, 100, 12, 6
@@ -37,16 +37,16 @@ class _Occurrence(NamedTuple):
     around: Span
 
 
-def find(desk: Desk, asked: FindArguments, room: Room) -> Output:
+def find(workspace: Workspace, asked: FindArguments, budget: ToolBudget) -> Output:
     if not (sought := [each for each in asked.words if any(map(str.isalnum, each))]):
         raise InvalidRequestError("Give words to find.")
     patterns, notes = {each: _pattern(each) for each in sought}, list[str]()
-    searched, places = _pages_to_search(desk, asked, notes), list[_Occurrence]()
+    searched, places = _pages_to_search(workspace, asked, notes), list[_Occurrence]()
     for document, pages in searched.items():
         places += _places(document, pages, list(patterns.values()), notes)
         if len(places) > _MOST_PLACES:
             raise TooLargeError(f"They stand in more than {_MOST_PLACES:,} places: give rarer words.")
-    passages, count = _shown(places, room.tokens)
+    passages, count = _shown(places, budget.tokens)
     left = [f"Those are {count} of the {len(places):,} places: narrow it, or read."] * (count < len(places))
     forms = {each.form for each in places}
     if lacking := [f'"{each}"' for each in sought if not any(map(patterns[each].match, forms))]:
@@ -63,18 +63,20 @@ def _in_words(document: ScopedDocument, pages: Sequence[int]) -> str:
     return f"{'all' if len(pages) == document.page_count else document.in_words(pages)} of {document.name}"
 
 
-def _pages_to_search(desk: Desk, asked: FindArguments, notes: list[str]) -> dict[ScopedDocument, list[int]]:
+def _pages_to_search(
+    workspace: Workspace, asked: FindArguments, notes: list[str]
+) -> dict[ScopedDocument, list[int]]:
     too_much = (
         f"find reads {_MOST_DOCUMENTS} documents or {_MOST_PAGES:,} pages at once: name fewer, or search."
     )
-    if len(asked.documents or desk.entries) > _MOST_DOCUMENTS:
+    if len(asked.documents or workspace.entries) > _MOST_DOCUMENTS:
         raise TooLargeError(too_much)
-    documents = list(map(desk.document, asked.documents)) or desk.open(desk.entries)
+    documents = list(map(workspace.document, asked.documents)) or workspace.open(workspace.entries)
     if not asked.documents and (
-        unready := [each.name for each in desk.entries if each.id not in desk.opened]
+        unready := [each.name for each in workspace.entries if each.id not in workspace.opened]
     ):
-        notes.append(f"Not searched, since they are not ready: {desk.counted_or_named(unready)}.")
-    desk.consulted.update(each.name for each in documents)
+        notes.append(f"Not searched, since they are not ready: {workspace.counted_or_named(unready)}.")
+    workspace.consulted.update(each.name for each in documents)
     searched, refusal = {}, None
     for document in documents:
         try:

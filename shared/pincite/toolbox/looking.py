@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from pincite.citations.evidence.exhibits import ShownImage
+from pincite.citations.evidence.non_text import ShownImage
 from pincite.errors import InvalidRequestError
 from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Location
@@ -15,7 +15,6 @@ from pincite.models.pictures import PictureBox
 from pincite.ports.models import PIXELS_PER_TOKEN, Picture
 from pincite.text.listing import first_few
 from pincite.toolbox.arguments import LookArguments
-from pincite.toolbox.desk import Desk, Output, Room, Stretch
 from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.rendering import (
     GLANCE_SIDE,
@@ -27,12 +26,13 @@ from pincite.toolbox.rendering import (
     stored_picture,
     survey_of,
 )
+from pincite.toolbox.workspace import Output, Stretch, ToolBudget, Workspace
 
 _MOST_SHARP, _PAGES_IN_A_SURVEY = 4, 6
 _MOST_NAMED = 12
 
 
-class _Sight(NamedTuple):
+class _PendingImage(NamedTuple):
     """One image for the model, not drawn yet."""
 
     draw: Callable[[], Picture]
@@ -41,8 +41,8 @@ class _Sight(NamedTuple):
     """In place of pages."""
 
 
-def look(desk: Desk, asked: LookArguments, room: Room) -> Output:
-    document, region = desk.document(asked.document), _region(asked)
+def look(workspace: Workspace, asked: LookArguments, budget: ToolBudget) -> Output:
+    document, region = workspace.document(asked.document), _region(asked)
     named = document.pages_named(asked.named)
     pages = [] if asked.picture else list(filter(document.has_image, named))
     pictures = list(_pictures(document, named, asked.picture, region))
@@ -55,13 +55,13 @@ def look(desk: Desk, asked: LookArguments, room: Room) -> Output:
     if is_survey and region != WHOLE_PAGE:
         raise InvalidRequestError(f"A region takes at most {_MOST_SHARP} pages or pictures.")
     side = GLANCE_SIDE if is_survey else SHARP_SIDE
-    sights = [
+    to_draw = [
         *_of_pages(document, pages, region, is_survey),
-        *(_Sight(partial(_drawn, document, each, side), picture=each) for each in pictures),
+        *(_PendingImage(partial(_drawn, document, each, side), picture=each) for each in pictures),
     ]
-    images = _as_many_as_fit(sights, room)
-    seen = [page for sight in sights[: len(images)] for page in sight.pages]
-    shown = [sight.picture for sight in sights[: len(images)] if sight.picture]
+    images = _as_many_as_fit(to_draw, budget)
+    seen = [page for pending in to_draw[: len(images)] for page in pending.pages]
+    shown = [pending.picture for pending in to_draw[: len(images)] if pending.picture]
     views = [ShownImage(each, is_survey) for each in (*(_of_page(document, n, region) for n in seen), *shown)]
     rest = _in_words(document, pages[len(seen) :], pictures[len(shown) :])
     what = f"{'part of ' * (region != WHOLE_PAGE)}{_in_words(document, seen, shown)} of {document.name}"
@@ -72,8 +72,8 @@ def look(desk: Desk, asked: LookArguments, room: Room) -> Output:
     return Output(f"Looking at {what}", notes, views, images, stretch if len(pages) > 1 else None)
 
 
-def picture_for(desk: Desk, view: ShownImage, side: int) -> Picture:
-    return _drawn(desk.holder_of(view.citation), view.citation, side)
+def picture_for(workspace: Workspace, view: ShownImage, side: int) -> Picture:
+    return _drawn(workspace.holder_of(view.citation), view.citation, side)
 
 
 def _drawn(document: ScopedDocument, citation: Citation, side: int) -> Picture:
@@ -86,14 +86,14 @@ def _drawn(document: ScopedDocument, citation: Citation, side: int) -> Picture:
 
 def _of_pages(
     document: ScopedDocument, pages: Sequence[int], region: Region, is_survey: bool
-) -> Iterator[_Sight]:
+) -> Iterator[_PendingImage]:
     original = _original(document)
     for _, own in groupby(pages, document.map.attachment_at):
         while group := tuple(islice(own, _PAGES_IN_A_SURVEY if is_survey else 1)):
             if is_survey:
-                yield _Sight(partial(survey_of, original, group), group)
+                yield _PendingImage(partial(survey_of, original, group), group)
             else:
-                yield _Sight(partial(picture_of, original, group[0], region, SHARP_SIDE), group)
+                yield _PendingImage(partial(picture_of, original, group[0], region, SHARP_SIDE), group)
 
 
 def _pictures(
@@ -120,12 +120,12 @@ def _pictures(
                 yield _citation(document, location).model_copy(update={"picture_boxes": [box]})
 
 
-def _as_many_as_fit(sights: Sequence[_Sight], room: Room) -> list[Picture]:
-    images, tokens = list[Picture](), room.tokens
-    for sight in sights[: room.pictures]:
-        image = sight.draw()
+def _as_many_as_fit(to_draw: Sequence[_PendingImage], budget: ToolBudget) -> list[Picture]:
+    images, tokens = list[Picture](), budget.tokens
+    for pending in to_draw[: budget.pictures]:
+        image = pending.draw()
         tokens -= image.width * image.height // PIXELS_PER_TOKEN
-        if tokens < 0 or sum(len(each.png) for each in (*images, image)) > room.picture_bytes:
+        if tokens < 0 or sum(len(each.png) for each in (*images, image)) > budget.picture_bytes:
             break
         images.append(image)
     if not images:

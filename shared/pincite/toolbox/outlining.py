@@ -7,9 +7,9 @@ from itertools import accumulate
 from pincite.models.tables import DataTable
 from pincite.text.tokens import estimated_tokens
 from pincite.toolbox.arguments import OutlineArguments
-from pincite.toolbox.desk import Desk, Output, Room
 from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import section_spans
+from pincite.toolbox.workspace import Output, ToolBudget, Workspace
 
 _MOST_TOKENS = 6_000
 _SECTIONS_SHARE, _PRODUCTS_SHARE, _TABLES_SHARE = 0.55, 0.2, 0.25
@@ -19,20 +19,20 @@ _CHARACTERS_PER_WORD = 6
 _LONGEST_NAME, _MOST_COLUMNS = 100, 60
 
 
-def outline(desk: Desk, asked: OutlineArguments, room: Room) -> Output:
-    tokens = min(room.tokens, _MOST_TOKENS)
-    if not asked.document and len(desk.entries) != 1:
-        ready = {each.id for each in desk.open(desk.entries[:_MOST_LISTED])}
+def outline(workspace: Workspace, asked: OutlineArguments, budget: ToolBudget) -> Output:
+    tokens = min(budget.tokens, _MOST_TOKENS)
+    if not asked.document and len(workspace.entries) != 1:
+        ready = {each.id for each in workspace.open(workspace.entries[:_MOST_LISTED])}
         lines = [
             " ".join([each.name, *(f"{key}={value}" for key, value in each.metadata.items())])
-            for at, each in enumerate(desk.entries)
+            for at, each in enumerate(workspace.entries)
             if each.id in ready or at >= _MOST_LISTED
         ]
         return Output(
             "Listing the documents",
             _fitted("Documents", lines, tokens, "search finds the others", _MOST_LISTED),
         )
-    document = desk.document(asked.document)
+    document = workspace.document(asked.document)
     pages = document.pages_named(asked.named)
     inside, narrow = set(pages), "give `pages` for the others"
     products = [

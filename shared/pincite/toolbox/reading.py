@@ -11,23 +11,25 @@ from pincite.text.sentences import Span
 from pincite.text.tokens import estimated_tokens
 from pincite.text.words import words
 from pincite.toolbox.arguments import ReadArguments
-from pincite.toolbox.desk import Desk, Output, Room, Stretch
 from pincite.toolbox.documents import ScopedDocument
+from pincite.toolbox.workspace import Output, Stretch, ToolBudget, Workspace
 
 _TOKENS_AROUND_A_PASSAGE = 40
 _MOST_SUGGESTED = 8
 
 
-def read(desk: Desk, asked: ReadArguments, room: Room) -> Output:
-    document = desk.document(asked.document)
+def read(workspace: Workspace, asked: ReadArguments, budget: ToolBudget) -> Output:
+    document = workspace.document(asked.document)
     pages = document.pages_named(asked.named)
     spans, what, notes = document.spans_of(pages), document.in_words(pages), list[str]()
     if asked.section:
         heading, spans, notes = _section(document, asked.section, spans)
         pages, what = document.pages_of(spans), f'"{heading}"'
     wanted = common(spans, [(asked.start, document.map.page_ends[-1])])
-    longest = room.tokens  # in characters, none of which takes more than a token
-    passages, stop = passages_within(room.tokens, (p for s in wanted for p in document.passages(*s, longest)))
+    longest = budget.tokens  # in characters, none of which takes more than a token
+    passages, stop = passages_within(
+        budget.tokens, (p for s in wanted for p in document.passages(*s, longest))
+    )
     if stop is not None:
         rest = document.pages_of(common(wanted, [(stop, wanted[-1][1])]))
         notes = [f"Still to be read: {document.in_words(rest)}. Make the same call with start={stop}."]

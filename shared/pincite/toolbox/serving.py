@@ -5,17 +5,17 @@ from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any
 
-from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import Sum
 from pincite.errors import InvalidRequestError
 from pincite.locations.spans import common
 from pincite.models.tools import PassagePlace, ToolPassage, ToolReply
 from pincite.search.scope import Scope
-from pincite.toolbox.desk import Desk, Room
 from pincite.toolbox.tools import read_call, use
+from pincite.toolbox.workspace import ToolBudget, Workspace
 
-_ROOM = Room(tokens=12_000, pictures=4, picture_bytes=3_500_000)
+_BUDGET = ToolBudget(tokens=12_000, pictures=4, picture_bytes=3_500_000)
 """Hosts of assistants cut a result at some 25,000 tokens, and Lambda a response at 6 MB."""
 _LONGEST_PASSAGE, _MOST_PASSAGES = 50_000, 200
 
@@ -23,11 +23,11 @@ _LONGEST_PASSAGE, _MOST_PASSAGES = 50_000, 200
 def use_tool(
     scope: Scope, name: str, arguments: Mapping[str, Any], evidence: Mapping[int, PassagePlace]
 ) -> ToolReply:
-    desk, asked = Desk(scope), read_call(name, json.dumps(arguments))
+    workspace, asked = Workspace(scope), read_call(name, json.dumps(arguments))
     if len(evidence) > _MOST_PASSAGES:
         raise InvalidRequestError(f"A calculation may name {_MOST_PASSAGES} passages.")
-    desk.evidence = {number: _passage(desk, place) for number, place in evidence.items()}
-    output = use(desk, name, asked, _ROOM)
+    workspace.evidence = {number: _passage(workspace, place) for number, place in evidence.items()}
+    output = use(workspace, name, asked, _BUDGET)
     items = output.items
     return ToolReply(
         summary=output.summary,
@@ -43,9 +43,9 @@ def use_tool(
     )
 
 
-def _passage(desk: Desk, place: PassagePlace) -> LoadedPassage:
-    document = desk.version(place.document_id, place.version)
+def _passage(workspace: Workspace, place: PassagePlace) -> LoadedPassage:
+    document = workspace.version(place.document_id, place.version)
     span = place.start_position, place.end_position
     if common([span], document.spans_of(document.pages)) != [span] or span[1] - span[0] > _LONGEST_PASSAGE:
         raise InvalidRequestError(f"That is no passage of {document.name}.")
-    return desk.passage_of(document, *span)
+    return workspace.passage_of(document, *span)

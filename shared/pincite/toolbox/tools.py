@@ -14,28 +14,30 @@ from pincite.search.merging import search_all
 from pincite.search.readiness import readiness_of
 from pincite.text.listing import first_few
 from pincite.toolbox import arguments
+from pincite.toolbox.calculating import calculate, query
 from pincite.toolbox.comparing import compare
-from pincite.toolbox.desk import Desk, Output, Room
 from pincite.toolbox.finding import find
 from pincite.toolbox.loading import load_passages
 from pincite.toolbox.looking import look
 from pincite.toolbox.outlining import outline
 from pincite.toolbox.reading import passages_within, read
-from pincite.toolbox.reckoning import calculate, query
+from pincite.toolbox.workspace import Output, ToolBudget, Workspace
 
 _MOST_NAMED = 3
 
 
-def search(desk: Desk, asked: arguments.SearchArguments, room: Room) -> Output:
-    scope = desk.narrowed(asked.documents)
+def search(workspace: Workspace, asked: arguments.SearchArguments, budget: ToolBudget) -> Output:
+    scope = workspace.narrowed(asked.documents)
     if not (sources := search_all(scope, asked.queries, asked.k)):
         readiness_of(scope, whole=True).require_index()
-    passages, _ = passages_within(room.tokens, desk.with_owners(load_passages(scope.services.files, sources)))
+    passages, _ = passages_within(
+        budget.tokens, workspace.with_owners(load_passages(scope.services.files, sources))
+    )
     sought = first_few([f'"{each}"' for each in asked.queries], _MOST_NAMED)
     return Output(f"Searching for {sought}", ["Nothing was found."] * (not passages), passages)
 
 
-TOOLS: dict[str, tuple[type[arguments.Arguments], Callable[[Desk, Any, Room], Output]]] = {
+TOOLS: dict[str, tuple[type[arguments.Arguments], Callable[[Workspace, Any, ToolBudget], Output]]] = {
     "search": (arguments.SearchArguments, search),
     "outline": (arguments.OutlineArguments, outline),
     "read": (arguments.ReadArguments, read),
@@ -88,5 +90,5 @@ def read_call(name: str, written: str) -> arguments.Arguments:
         raise InvalidRequestError(f"{first_few(problems, _MOST_NAMED)}. {name} takes {takes}.") from error
 
 
-def use(desk: Desk, name: str, asked: arguments.Arguments, room: Room) -> Output:
-    return TOOLS[name][1](desk, asked, room)
+def use(workspace: Workspace, name: str, asked: arguments.Arguments, budget: ToolBudget) -> Output:
+    return TOOLS[name][1](workspace, asked, budget)

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from pincite.adapters.openai.language_model import OpenAiModel
-from pincite.ports.models import Finish, Message, NoSightError, NoToolsError, Prompt, Tool, ToolCall
+from pincite.ports.models import Finish, Message, NoToolsError, NoVisionError, Prompt, Tool, ToolCall
 from pincite.settings import Settings
 from tests.support.tool_rounds import hear, next_round, picture_of, plain_picture
 
@@ -34,7 +34,7 @@ def test_a_picture_is_seen(llama_with_sight):
 
 
 def test_a_model_without_a_projector_has_no_sight(llama):
-    with pytest.raises(NoSightError, match="mmproj"):
+    with pytest.raises(NoVisionError, match="mmproj"):
         hear(model_at(llama), about(plain_picture("red")))
 
 

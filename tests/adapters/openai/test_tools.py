@@ -6,7 +6,7 @@ import pytest
 
 from pincite.adapters.openai.language_model import OpenAiModel
 from pincite.errors import ModelError
-from pincite.ports.models import Message, NoSightError, NoToolsError
+from pincite.ports.models import Message, NoToolsError, NoVisionError
 from pincite.settings import Settings
 from tests.support.openai_server import pictures_of, text_of
 from tests.support.tool_rounds import WITH_TOOLS, hear, next_round, plain_picture
@@ -157,13 +157,13 @@ def test_one_that_cannot_stop_either_has_no_tools(server, model):
         (NoToolsError, 404, "No endpoints found that support tool use."),
         (NoToolsError, 400, "Function calling is not enabled for models/gemma-3-27b-it"),
         (NoToolsError, 400, "`tool calling` is not supported with this model"),
-        (NoSightError, 400, "this model does not support image input"),
-        (NoSightError, 500, "this model is missing data required for image input"),
-        (NoSightError, 400, "facebook/opt-125m is not a multimodal model"),
-        (NoSightError, 400, "At most 0 image(s) may be provided in one prompt."),
-        (NoSightError, 500, "image input is not supported - hint: you may need to provide the mmproj"),
-        (NoSightError, 404, "No endpoints found that support image input"),
-        (NoSightError, 400, "messages[1]: unknown variant `image_url`, expected `text`"),
+        (NoVisionError, 400, "this model does not support image input"),
+        (NoVisionError, 500, "this model is missing data required for image input"),
+        (NoVisionError, 400, "facebook/opt-125m is not a multimodal model"),
+        (NoVisionError, 400, "At most 0 image(s) may be provided in one prompt."),
+        (NoVisionError, 500, "image input is not supported - hint: you may need to provide the mmproj"),
+        (NoVisionError, 404, "No endpoints found that support image input"),
+        (NoVisionError, 400, "messages[1]: unknown variant `image_url`, expected `text`"),
     ],
 )
 def test_each_servers_wording_of_a_lack_is_known_and_not_retried(server, model, error, status, reason):
@@ -177,5 +177,5 @@ def test_each_servers_wording_of_a_lack_is_known_and_not_retried(server, model, 
 def test_so_is_one_that_comes_in_the_stream(server, model):
     server.say(events=[{"error": "this model is missing data required for image input"}])
 
-    with pytest.raises(NoSightError):
+    with pytest.raises(NoVisionError):
         hear(model, WITH_BOTH)

@@ -16,7 +16,7 @@ from pincite.models.chunks import Source
 from pincite.ports.services import Services
 from pincite.settings.chat import EXTRACTIVE
 from pincite.toolbox.coverage import coverage_of
-from pincite.toolbox.desk import Desk
+from pincite.toolbox.workspace import Workspace
 
 PASSAGES_READ = 24
 """The answer is among them nine times in ten."""
@@ -33,10 +33,12 @@ class QuotingAnswerer:
         services, settings = self._services, self._services.settings
         subjects = subjects_of(services.catalog, retrieval.products, retrieval.sources)
         passages, reader = result_by(retrieval.deadline, retrieval.passages), Reader(services.cross_encoder())
-        widen = partial(widened, retrieval.desk)
+        widen = partial(widened, retrieval.workspace)
         quoted = quote_answer(retrieval.query, passages, settings.glossary, reader, subjects, widen)
         cited, confidence, value = quoted or (None, "low", None)
-        referred = referral(retrieval.desk, retrieval.query, passages, cited, is_sure=confidence == "high")
+        referred = referral(
+            retrieval.workspace, retrieval.query, passages, cited, is_sure=confidence == "high"
+        )
         if referred:
             cited, passages = referred.cited, list(referred.shown)
         if cited:
@@ -49,14 +51,16 @@ class QuotingAnswerer:
         else:
             answer = declined(retrieval.sources[: settings.passages], self.name)
         listed = {each.document_id for part in (answer.sources, answer.citations) for each in part}
-        answer.coverage = coverage_of(retrieval.desk, (s for s in passages if s.source.document_id in listed))
+        answer.coverage = coverage_of(
+            retrieval.workspace, (s for s in passages if s.source.document_id in listed)
+        )
         answer.warnings += reader.warnings
         return answer
 
 
-def widened(desk: Desk, passage: LoadedPassage, reach: int) -> LoadedPassage:
+def widened(workspace: Workspace, passage: LoadedPassage, reach: int) -> LoadedPassage:
     """The same source, read on as far as the pages in scope go. A slide or a worksheet stands alone."""
-    source, document = passage.source, desk.holder_of(passage.source)
+    source, document = passage.source, workspace.holder_of(passage.source)
     own = document.pages_of([(source.start_position, source.end_position)])
     spans = document.spans_of(own if source.is_slide or document.is_spreadsheet else {*own, *document.pages})
     first, last = next(each for each in spans if each[0] <= source.start_position < each[1])

@@ -21,9 +21,9 @@ from pincite.models.tables import DataTable
 from pincite.text.sentences import Span
 from pincite.text.vocabulary import SMALL_WORDS
 from pincite.text.words import terms
-from pincite.toolbox.desk import Desk
 from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.reading import section_spans
+from pincite.toolbox.workspace import Workspace
 
 _LONG_TABLE = 60
 """Rows. A longer one is a list of records, and no statement whose totals are printed."""
@@ -58,14 +58,19 @@ class _Table(NamedTuple):
 
 
 def referral(
-    desk: Desk, question: str, passages: Sequence[LoadedPassage], quoted: CitedText | None, *, is_sure: bool
+    workspace: Workspace,
+    question: str,
+    passages: Sequence[LoadedPassage],
+    quoted: CitedText | None,
+    *,
+    is_sure: bool,
 ) -> Referral | None:
     """None if the question is of another kind, or what was quoted may well answer it."""
     is_list = asks_for_a_list_or_summary(question)
-    tables = _tables_about(desk, question, passages) if is_list or asks_over_rows(question) else []
+    tables = _tables_about(workspace, question, passages) if is_list or asks_over_rows(question) else []
     if is_list:
         is_tabled = tables and tables[0].document.is_spreadsheet
-        place = tables[0].place if is_tabled else _section(desk, question, passages)
+        place = tables[0].place if is_tabled else _section(workspace, question, passages)
         return _written([place], "list or sum up all that a document says")
     if not (tables and _takes_every_row(question, tables[0], quoted, is_sure=is_sure)):
         return None
@@ -74,12 +79,12 @@ def referral(
     return _written([each.place for each in alike], "sum, count, rank or filter a table's rows")
 
 
-def _tables_about(desk: Desk, question: str, passages: Sequence[LoadedPassage]) -> list[_Table]:
+def _tables_about(workspace: Workspace, question: str, passages: Sequence[LoadedPassage]) -> list[_Table]:
     """Those with a word of the question, best first. Of a page that was chosen, any will do."""
     asked, found = Question(question, {}).spoken - set(terms(" ".join(SMALL_WORDS))), {}
     for row in (each for passage in passages for each in passage.sentences if each.row):
-        document = desk.holder_of(row.passage.source)
-        is_chosen = document.is_spreadsheet and len(desk.scope.ids or desk.entries) == 1
+        document = workspace.holder_of(row.passage.source)
+        is_chosen = document.is_spreadsheet and len(workspace.scope.ids or workspace.entries) == 1
         if (is_chosen or asked & row.terms) and (table := document.table_at(row.start)):
             found[document.id, table.name] = _Table(document, table)
     return list(found.values())
@@ -101,9 +106,9 @@ def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, i
     return bool(COUNTING.search(question)) and not is_sure and not figures & asked.wording
 
 
-def _section(desk: Desk, question: str, passages: Sequence[LoadedPassage]) -> _Place:
+def _section(workspace: Workspace, question: str, passages: Sequence[LoadedPassage]) -> _Place:
     """The one whose heading has most of the question's words, or else the whole document."""
-    document, asked = desk.holder_of(passages[0].source), Statement(question).wording
+    document, asked = workspace.holder_of(passages[0].source), Statement(question).wording
     found = [each.source.start_position for each in passages if each.source.document_id == document.id]
     inside, ranked = set(document.pages), []
     for section, span in zip(document.map.sections, section_spans(document), strict=True):

@@ -5,7 +5,7 @@ from pincite.answering.answerer import Retrieval
 from pincite.answering.judge import Judge, Review, judge_named
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
-from pincite.answering.writing.completeness import mark_partial, writing_of
+from pincite.answering.writing.completeness import mark_partial, what_was_read
 from pincite.answering.writing.drafting import Draft, Drafter
 from pincite.answering.writing.instruction import opens_with_signal, signal_spans, without_signal
 from pincite.answering.writing.values import written_value
@@ -13,16 +13,16 @@ from pincite.citations.assembly import assemble, unmarked
 from pincite.citations.attribution import attribute
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.findings import Finding
-from pincite.citations.judging.brief import Writing
+from pincite.citations.judging.prompt import WhatWasRead
 from pincite.citations.pointers import filenames_in
 from pincite.citations.replies.reply import read_reply
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.errors import ModelError
 from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, Step
 from pincite.ports.services import Services
 from pincite.settings.chat import ChatSettings
+from pincite.toolbox.calculating import first_rows
 from pincite.toolbox.coverage import coverage_of
-from pincite.toolbox.reckoning import first_rows
 
 _REFUSED = "The model declined to answer this question."
 _ROWS_KEPT = 50
@@ -39,12 +39,15 @@ class WritingAnswerer:
         self.name, self._judge = self._model.name, services.settings.judge_model or model
 
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
-        desk = retrieval.desk
-        judge = judge_named(desk, self._judge, retrieval.deadline)
-        found = desk.with_owners(result_by(retrieval.deadline, retrieval.passages))
+        workspace = retrieval.workspace
+        judge = judge_named(workspace, self._judge, retrieval.deadline)
+        found = workspace.with_owners(result_by(retrieval.deadline, retrieval.passages))
         draft = yield from Drafter(retrieval, self._model).write(found)
         yield StatusEvent(stage="checking")
-        evidence, writing = list(desk.evidence.values()), writing_of(retrieval, draft.tools.stretches)
+        evidence, was_read = (
+            list(workspace.evidence.values()),
+            what_was_read(retrieval, draft.tools.stretches),
+        )
         if draft.finish.refused:
             answer, review = declined(retrieval.sources, self.name, draft.reply or _REFUSED), Review()
         else:
@@ -56,12 +59,12 @@ class WritingAnswerer:
                 self._settings,
                 retrieval.query,
                 judge,
-                writing,
+                was_read,
             )
-        answer.warnings += dict.fromkeys(desk.caveats)
-        answer.coverage = coverage_of(desk, [*filter(None, evidence), *review.results])
+        answer.warnings += dict.fromkeys(workspace.caveats)
+        answer.coverage = coverage_of(workspace, [*filter(None, evidence), *review.results])
         if answer.status == "answered":
-            mark_partial(answer, retrieval, writing, draft.tools.stretches, review.is_partial)
+            mark_partial(answer, retrieval, was_read, draft.tools.stretches, review.is_partial)
             if not draft.finish.complete:
                 answer.status, answer.confidence = "incomplete", "low"
         self._add_reading(answer, draft, review)
@@ -78,8 +81,8 @@ class WritingAnswerer:
             answer.warnings.append(
                 f"{self.name} reached its limit of {tools.limit}, and answered from what it had read."
             )
-        if draft.hindrance and (answer.partial or answer.status == "no_answer"):
-            answer.warnings.append(draft.hindrance)
+        if draft.warning_if_incomplete and (answer.partial or answer.status == "no_answer"):
+            answer.warnings.append(draft.warning_if_incomplete)
         cited = {each.query.sql for each in answer.citations if each.query}
         checks = {
             each: Step(tool="query", summary="Checking the answer by a query") for each in review.results
@@ -91,13 +94,13 @@ class WritingAnswerer:
 
 def cited_reply(
     reply: str,
-    evidence: Sequence[Item | None],
+    evidence: Sequence[EvidenceItem | None],
     model: str,
     references: References,
     settings: ChatSettings,
     question: str = "",
     judge: Judge | None = None,
-    writing: Writing | None = None,
+    was_read: WhatWasRead | None = None,
 ) -> Cited:
     """`evidence` is in the order of its numbers."""
     shown = [each.source for each in evidence if isinstance(each, LoadedPassage)]
@@ -107,7 +110,7 @@ def cited_reply(
     has_signal = opens_with_signal(reply) or (signal_spans(reply) and not is_cited)
     review = Review()
     if judge and not (has_signal or _declines(findings)):
-        review = judge.review(findings, list(filter(None, evidence)), question, writing)
+        review = judge.review(findings, list(filter(None, evidence)), question, was_read)
     cited = assemble(read.text, findings, dropped)
     plain = unmarked(cited.text, cited.markers)
     # Whole pages would make an answer too large to keep, so of those it lists only the ones that it cites.

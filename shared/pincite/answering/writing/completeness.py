@@ -4,36 +4,42 @@ from collections.abc import Sequence
 
 from pincite.answering.answerer import Retrieval
 from pincite.answering.wholes import EVERY, asks_for_a_list_or_summary, asks_over_rows
-from pincite.citations.evidence.exhibits import Result
-from pincite.citations.judging.brief import Writing
+from pincite.citations.evidence.non_text import Result
+from pincite.citations.judging.prompt import WhatWasRead
 from pincite.models.answers import Answer
 from pincite.models.citations import Citation
 from pincite.reports.wording import PARTIAL, coverage_in_words
 from pincite.toolbox.coverage import Reading, readings_of
-from pincite.toolbox.desk import Stretch
+from pincite.toolbox.workspace import Stretch
 
 
-def writing_of(retrieval: Retrieval, stretches: Sequence[Stretch]) -> Writing:
-    desk = retrieval.desk
-    readings = readings_of(desk, filter(None, desk.evidence.values()))
+def what_was_read(retrieval: Retrieval, stretches: Sequence[Stretch]) -> WhatWasRead:
+    workspace = retrieval.workspace
+    readings = readings_of(workspace, filter(None, workspace.evidence.values()))
     documents = {id for id, each in readings.items() if each.is_whole}
     tables = {(id, name) for id, each in readings.items() for name in each.whole_tables()}
     read = {
         each.words: readings.get(each.document.id, Reading(each.document)).has(each) for each in stretches
     }
-    return Writing(documents, tables, read, all(each.id in documents for each in retrieval.documents))
+    return WhatWasRead(documents, tables, read, all(each.id in documents for each in retrieval.documents))
 
 
 def mark_partial(
-    answer: Answer, retrieval: Retrieval, writing: Writing, stretches: Sequence[Stretch], ruling: bool | None
+    answer: Answer,
+    retrieval: Retrieval,
+    was_read: WhatWasRead,
+    stretches: Sequence[Stretch],
+    is_partial: bool | None,
 ) -> None:
     """`ruling` is whether the judge found it so. Without its word, the question's own words decide."""
     cited = {each.query.sql for each in answer.citations if each.query}
-    results = [e for e in retrieval.desk.evidence.values() if isinstance(e, Result) and e.request in cited]
-    if ruling is None and _is_about_a_whole(answer, retrieval):
+    results = [
+        e for e in retrieval.workspace.evidence.values() if isinstance(e, Result) and e.request in cited
+    ]
+    if is_partial is None and _is_about_a_whole(answer, retrieval):
         is_queried = any(each.is_whole for each in results)
-        ruling = not (is_queried or _has_read(answer, retrieval, writing, stretches))
-    if ruling or any(each.is_cut for each in results):
+        is_partial = not (is_queried or _has_read(answer, retrieval, was_read, stretches))
+    if is_partial or any(each.is_cut for each in results):
         answer.partial, answer.confidence = True, "low"
         warning = f"{PARTIAL}. The question takes more than was read, so this may not be all."
         answer.warnings.insert(0, f"{warning} {coverage_in_words(answer)}")
@@ -45,11 +51,13 @@ def _is_about_a_whole(answer: Answer, retrieval: Retrieval) -> bool:
     return asks_for_a_list_or_summary(retrieval.query) or (is_of_rows and asks_over_rows(retrieval.query))
 
 
-def _has_read(answer: Answer, retrieval: Retrieval, writing: Writing, stretches: Sequence[Stretch]) -> bool:
+def _has_read(
+    answer: Answer, retrieval: Retrieval, was_read: WhatWasRead, stretches: Sequence[Stretch]
+) -> bool:
     """Whether all that it cites lies in documents or sections that were read whole."""
-    sections = [each for each in stretches if each.is_named and writing.stretches[each.words]]
-    documents = set() if EVERY.search(retrieval.query) else set(writing.documents)
-    compared = [each.compared for each in stretches if each.compared and writing.stretches[each.words]]
+    sections = [each for each in stretches if each.is_named and was_read.stretches[each.words]]
+    documents = set() if EVERY.search(retrieval.query) else set(was_read.documents)
+    compared = [each.compared for each in stretches if each.compared and was_read.stretches[each.words]]
     if any(each.compared for each in stretches) and not compared:
         return False
     documents.update(*compared)
@@ -58,4 +66,4 @@ def _has_read(answer: Answer, retrieval: Retrieval, writing: Writing, stretches:
         spans = (span for each in sections if each.document.id == citation.document_id for span in each.spans)
         return citation.document_id in documents or any(a <= citation.start_position < b for a, b in spans)
 
-    return writing.has_all or (bool(answer.citations) and all(map(is_within, answer.citations)))
+    return was_read.has_all or (bool(answer.citations) and all(map(is_within, answer.citations)))

@@ -9,12 +9,12 @@ from pincite.answering.prompt_size import MEND_CONTEXT, MOST_PICTURES, cut_warni
 from pincite.answering.waiting import seconds_until, stream_in_time, why_not
 from pincite.answering.writing.deltas import DeltaFilter
 from pincite.answering.writing.prompt import opening
-from pincite.answering.writing.showing import Showing
+from pincite.answering.writing.showing import EvidenceWriter
 from pincite.answering.writing.small_scopes import rest_of_scope
 from pincite.answering.writing.tool_use import ToolUse
-from pincite.citations.evidence.exhibits import ShownImage
+from pincite.citations.evidence.non_text import ShownImage
 from pincite.citations.evidence.passages import LoadedPassage
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.errors import UnavailableError
 from pincite.models.answers import Delta, Step, Usage
 from pincite.ports.models import (
@@ -22,8 +22,8 @@ from pincite.ports.models import (
     Finish,
     LanguageModel,
     Message,
-    NoSightError,
     NoToolsError,
+    NoVisionError,
     Prompt,
     PromptTooLongError,
     without_reasoning,
@@ -46,7 +46,7 @@ class Draft:
     finish: Finish = field(default_factory=lambda: Finish(complete=False))
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
-    hindrance: str = ""
+    warning_if_incomplete: str = ""
     """A warning that is worth giving only if the answer falls short."""
 
 
@@ -54,11 +54,13 @@ class Drafter:
     """For one question. When it ends, the desk's evidence is what the reply's markers number."""
 
     def __init__(self, retrieval: Retrieval, model: LanguageModel) -> None:
-        self._retrieval, self._model, self._desk = retrieval, model, retrieval.desk
-        self._settings = retrieval.desk.scope.services.settings
+        self._retrieval, self._model, self._workspace = retrieval, model, retrieval.workspace
+        self._settings = retrieval.workspace.scope.services.settings
         self._budget = budget = budget_for(self._settings, model.name)
         deadline = retrieval.deadline - (1 - _TOOLS_SHARE) * budget.answer_seconds
-        self._draft = Draft(ToolUse(Showing(self._desk, has_tools=True), budget.reading_tokens, deadline))
+        self._draft = Draft(
+            ToolUse(EvidenceWriter(self._workspace, has_tools=True), budget.reading_tokens, deadline)
+        )
         self._is_watched = True
         self._shortened: int | None = None
         """The most tokens that the server is thought to take, once it has refused or cut a prompt."""
@@ -66,10 +68,10 @@ class Drafter:
     def write(self, found: Sequence[LoadedPassage]) -> Generator[Delta | Step, None, Draft]:
         draft, name, context = self._draft, self._model.name, self._budget.reading_tokens
         whole_tokens = min(self._settings.whole_scope_tokens, self._budget.prompt_tokens // 2)
-        items: list[Item] = [*found, *rest_of_scope(self._retrieval, found, whole_tokens)]
+        items: list[EvidenceItem] = [*found, *rest_of_scope(self._retrieval, found, whole_tokens)]
         self._number(items)
         if self._settings.max_steps and context < _LEAST_FOR_TOOLS:
-            draft.hindrance = (
+            draft.warning_if_incomplete = (
                 f"{name} is given only {context:,} tokens, {_NO_FURTHER}: if its context allows, raise "
                 f"PINCITE_MAX_PROMPT_TOKENS to {_LEAST_FOR_TOOLS:,} or more."
             )
@@ -86,22 +88,22 @@ class Drafter:
                     raise
                 draft.warnings.append(f"{name} stopped reading: {why_not(error)}")
             if self._shortened:
-                draft.hindrance = (
+                draft.warning_if_incomplete = (
                     f"The server of {name} takes no longer prompt, {_NO_FURTHER}: {MEND_CONTEXT}"
                 )
         yield from self._in_one_pass(len(found))
         return draft
 
-    def _with_tools(self, items: Sequence[Item], found: int) -> Generator[Delta | Step, None, bool]:
+    def _with_tools(self, items: Sequence[EvidenceItem], found: int) -> Generator[Delta | Step, None, bool]:
         """False if it came to no answer."""
         most_tokens = min(self._budget.prompt_tokens, self._budget.reading_tokens)
         first, tools = opening(self._retrieval, items, most_tokens, has_tools=True), self._draft.tools
-        prompt, tools.showing = first.prompt, first.showing
+        prompt, tools.writer = first.prompt, first.writer
         self._number(first.items)
         while True:
             try:
                 finish = yield from self._round(prompt)
-            except NoSightError:
+            except NoVisionError:
                 if tools.is_blind:
                     raise
                 *earlier, last = prompt.messages
@@ -121,7 +123,7 @@ class Drafter:
 
     def _in_one_pass(self, found: int) -> Generator[Delta, None, None]:
         """From all the evidence, less what does not fit. What tools gave is shed last."""
-        evidence, tools = list(self._desk.evidence.values()), self._draft.tools
+        evidence, tools = list(self._workspace.evidence.values()), self._draft.tools
         own = evidence[found:] + evidence[:found] if tools.steps else evidence
         views = [each for each in own if isinstance(each, ShownImage)][MOST_PICTURES:]
         items = sorted(
@@ -160,7 +162,9 @@ class Drafter:
         spare = _SPARE_SHARE * self._budget.answer_seconds if prompt.has_called else 0
         prompt = replace(prompt, timeout=seconds_until(self._retrieval.deadline - spare))
         passages = [
-            each.source.content for each in self._desk.evidence.values() if isinstance(each, LoadedPassage)
+            each.source.content
+            for each in self._workspace.evidence.values()
+            if isinstance(each, LoadedPassage)
         ]
         deltas, finish = DeltaFilter(passages), Finish(complete=False)
         with closing(stream_in_time(self._model, prompt, self._budget.first_word_seconds)) as pieces:
@@ -173,8 +177,8 @@ class Drafter:
             yield Delta(text=text)
         return without_reasoning(deltas.reply), finish
 
-    def _number(self, items: Sequence[Item]) -> None:
-        self._desk.evidence = dict(enumerate(items, 1))
+    def _number(self, items: Sequence[EvidenceItem]) -> None:
+        self._workspace.evidence = dict(enumerate(items, 1))
 
     def _note_shed(self, shown: int, count: int, most_tokens: int) -> None:
         why = (

@@ -7,11 +7,11 @@ from pincite.answering.answerer import Retrieval
 from pincite.answering.prompt_size import tokens_in
 from pincite.answering.waiting import seconds_until
 from pincite.answering.writing.instruction import NO_ANSWER, instruction
-from pincite.answering.writing.showing import Showing, as_data
+from pincite.answering.writing.showing import EvidenceWriter, as_data
 from pincite.citations.assembly import unmarked
-from pincite.citations.evidence.exhibits import ShownImage
+from pincite.citations.evidence.non_text import ShownImage
 from pincite.citations.evidence.passages import LoadedPassage
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.models.answers import Answer
 from pincite.ports.models import Message, Part, Prompt
 from pincite.toolbox.coverage import readings_of
@@ -26,14 +26,16 @@ _MOST_DESCRIBED = 16
 @dataclass(frozen=True)
 class Opening:
     prompt: Prompt
-    items: Sequence[Item]
+    items: Sequence[EvidenceItem]
     """Those in it, numbered from 1."""
-    showing: Showing
+    writer: EvidenceWriter
 
 
-def opening(retrieval: Retrieval, items: Sequence[Item], most_tokens: int, *, has_tools: bool) -> Opening:
+def opening(
+    retrieval: Retrieval, items: Sequence[EvidenceItem], most_tokens: int, *, has_tools: bool
+) -> Opening:
     """To fit, it sheds the oldest turns and then the last of the evidence."""
-    settings = retrieval.desk.scope.services.settings
+    settings = retrieval.workspace.scope.services.settings
     history = retrieval.history[max(len(retrieval.history) - settings.history_turns, 0) :]
     turns = [
         [Message("user", each.question), Message("assistant", _as_history(each.answer))] for each in history
@@ -41,29 +43,31 @@ def opening(retrieval: Retrieval, items: Sequence[Item], most_tokens: int, *, ha
     system = instruction(settings.citation_style, has_tools=has_tools, is_brief=retrieval.is_brief)
     items = list(items)
     while True:
-        showing = Showing(retrieval.desk, has_tools)
+        writer = EvidenceWriter(retrieval.workspace, has_tools)
         # Without the earlier turns, only the question made whole can be understood.
-        last = _message(retrieval, items, showing, retrieval.question if turns else retrieval.query)
+        last = _message(retrieval, items, writer, retrieval.question if turns else retrieval.query)
         messages = [*(message for turn in turns for message in turn), last]
         seconds, tools = seconds_until(retrieval.deadline), offered() if has_tools else ()
         prompt = Prompt(system, messages, settings.max_answer_tokens, seconds, tools)
         if (tokens := tokens_in(prompt)) <= most_tokens or (not turns and len(items) <= 1):
-            return Opening(prompt, items, showing)
+            return Opening(prompt, items, writer)
         if turns:
             del turns[0]
         else:  # of hundreds, many at a time
             del items[-max(len(items) * (tokens - most_tokens) // tokens // 2, 1) :]
 
 
-def _message(retrieval: Retrieval, items: Sequence[Item], showing: Showing, question: str) -> Message:
-    readings = readings_of(retrieval.desk, items)
+def _message(
+    retrieval: Retrieval, items: Sequence[EvidenceItem], writer: EvidenceWriter, question: str
+) -> Message:
+    readings = readings_of(retrieval.workspace, items)
     whole = {id for id, each in readings.items() if each.is_whole}
     parts = list[Part]()
     for number, view in ((n, each) for n, each in enumerate(items, 1) if isinstance(each, ShownImage)):
         side = GLANCE_SIDE if view.is_glance else SHARP_SIDE
-        parts += (showing.written(number, view), picture_for(retrieval.desk, view, side))
+        parts += (writer.written(number, view), picture_for(retrieval.workspace, view, side))
 
-    def order(numbered: tuple[int, Item]) -> tuple[str, int]:
+    def order(numbered: tuple[int, EvidenceItem]) -> tuple[str, int]:
         """A document that is shown whole is shown in its own order."""
         _, item = numbered
         if isinstance(item, LoadedPassage) and item.source.document_id in whole:
@@ -71,24 +75,24 @@ def _message(retrieval: Retrieval, items: Sequence[Item], showing: Showing, ques
         return "", 0
 
     written = [
-        showing.written(*each)
+        writer.written(*each)
         for each in sorted(enumerate(items, 1), key=order)
         if not isinstance(each[1], ShownImage)
     ]
-    if showing.has_tools:
+    if writer.has_tools:
         written.append(f"<documents>\n{as_data(_documents(retrieval, whole))}\n</documents>")
     return Message("user", *parts, "\n\n".join([*written, f"<question>\n{as_data(question)}\n</question>"]))
 
 
 def _documents(retrieval: Retrieval, whole: set[str]) -> str:
-    desk, records = retrieval.desk, retrieval.documents
+    workspace, records = retrieval.workspace, retrieval.documents
     if not retrieval.sources:
-        desk.open(desk.entries[:_MOST_DESCRIBED])
+        workspace.open(workspace.entries[:_MOST_DESCRIBED])
     lines = [
         described(each) + " Its text is all above, but for any running headers." * (id in whole)
-        for id, each in desk.opened.items()
+        for id, each in workspace.opened.items()
     ]
-    others = sorted(each.name for each in records if each.id not in desk.opened)
+    others = sorted(each.name for each in records if each.id not in workspace.opened)
     if len(others) > _MOST_DESCRIBED:
         return "\n".join([*lines, "There are more documents, which outline lists."])
     return "\n".join(lines + [f"Also in scope: {'; '.join(others)}"] * bool(others))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.text.listing import first_few
-from pincite.toolbox.desk import Desk
 from pincite.toolbox.outlining import in_sql
+from pincite.toolbox.workspace import Workspace
 
 _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:passage|question|context|result|documents))", re.IGNORECASE)
 _MOST_OWNERS = _MOST_PICTURES = 5
@@ -18,14 +18,14 @@ _SHORT_TABLE = 12
 
 
 @dataclass
-class Showing:
+class EvidenceWriter:
     """For one conversation, in which a table is introduced once."""
 
-    desk: Desk
+    workspace: Workspace
     has_tools: bool
     _introduced: set[tuple[str, str]] = field(default_factory=set)
 
-    def written(self, number: int, item: Item) -> str:
+    def written(self, number: int, item: EvidenceItem) -> str:
         if isinstance(item, LoadedPassage):
             return self._passage(number, item)
         if isinstance(item, ShownImage):
@@ -49,7 +49,7 @@ class Showing:
         return f"<passage>\n[{number}] {as_data(source.reference)}\n{context}{text}\n</passage>"
 
     def _for_tools(self, passage: LoadedPassage, rows: Sequence[SourceSentence]) -> Iterator[str]:
-        document = self.desk.holder_of(passage.source)
+        document = self.workspace.holder_of(passage.source)
         drawn = (page for page in passage.pages if page.page_number and not page.is_slide)
         if any(region.type == "IMAGE" for page in drawn for region in page.regions):
             yield "Its page has a picture."

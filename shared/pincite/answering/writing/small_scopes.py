@@ -20,11 +20,13 @@ def rest_of_scope(
     retrieval: Retrieval, found: Sequence[LoadedPassage], most_tokens: int
 ) -> list[LoadedPassage]:
     """All that the search did not find, if the whole scope takes no more tokens than that."""
-    desk, records = retrieval.desk, retrieval.documents
-    chunks = 0 if desk.scope.filter.places else sum(r.live.chunk_count or 0 for r in records if r.live)
+    workspace, records = retrieval.workspace, retrieval.documents
+    chunks = 0 if workspace.scope.filter.places else sum(r.live.chunk_count or 0 for r in records if r.live)
     if len(records) > _MOST_DOCUMENTS or chunks * _LEAST_TOKENS_PER_CHUNK > most_tokens:
         return []
-    documents = [desk.keep(r.id, r.name, number) for r in records if (number := desk.scope.version_of(r))]
+    documents = [
+        workspace.keep(r.id, r.name, number) for r in records if (number := workspace.scope.version_of(r))
+    ]
     length = sum(end - start for each in documents for start, end in _spans_of(each))
     if length > most_tokens * _MOST_CHARACTERS_PER_TOKEN:
         return []

@@ -7,21 +7,21 @@ from functools import partial
 from pincite.answering.departure import require_client
 from pincite.answering.prompt_size import MOST_PICTURE_BYTES, MOST_PICTURES, tokens_in, tokens_of
 from pincite.answering.waiting import in_background, seconds_until
-from pincite.answering.writing.showing import Showing, as_data
-from pincite.citations.evidence.exhibits import Result, ShownImage
+from pincite.answering.writing.showing import EvidenceWriter, as_data
+from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.errors import InvalidRequestError, PinciteError, UnavailableError
 from pincite.models.answers import Step
 from pincite.ports.models import Message, Picture, Prompt, ToolCall, ToolResult
 from pincite.toolbox.arguments import Arguments
-from pincite.toolbox.desk import Output, Room, Stretch
 from pincite.toolbox.tools import read_call, use
+from pincite.toolbox.workspace import Output, Stretch, ToolBudget
 
 _MOST_TOKENS_AT_ONCE = 20_000
 _LEAST_TOKENS = 600
 """With less room than this, no tool could give anything of use."""
-_SHARE_OF_THE_ROOM = 0.8
+_SHARE_FOR_TEXT = 0.8
 """A tool counts its text, and not all that is written around it."""
 _SHORT_PASSAGE = 400
 """One that is no longer is shown even if a longer one has it, since it points at something."""
@@ -30,7 +30,7 @@ _BLIND = "You cannot be shown pictures. Answer from the text, and say if that is
 
 @dataclass
 class ToolUse:
-    showing: Showing
+    writer: EvidenceWriter
     most_tokens: int
     deadline: float
     """For tools, which leaves time to write and to judge."""
@@ -51,7 +51,7 @@ class ToolUse:
             self.limit = self.limit or self._limit_at(tokens)
             self._count += 1
             try:
-                output = self._output(call, self._room(tokens, pictures))
+                output = self._output(call, self._budget(tokens, pictures))
             except PinciteError as error:
                 results.append(ToolResult(call.id, as_data(str(error)), is_error=True))
             else:
@@ -62,7 +62,7 @@ class ToolUse:
 
     def without_pictures(self, reply: Message) -> Message:
         """For a model that has refused them: as if it had never looked."""
-        evidence, self.is_blind = self.showing.desk.evidence, True
+        evidence, self.is_blind = self.writer.workspace.evidence, True
         for number in [number for number, each in evidence.items() if isinstance(each, ShownImage)]:
             evidence[number] = None
         self.steps = [each for each in self.steps if each.tool != "look"]
@@ -76,20 +76,22 @@ class ToolUse:
         return Message("user", *parts)
 
     def _limit_at(self, tokens: int) -> str:
-        most_steps = self.showing.desk.scope.services.settings.max_steps
+        most_steps = self.writer.workspace.scope.services.settings.max_steps
         if self._count >= most_steps:
             return f"{most_steps} steps (PINCITE_MAX_STEPS)"
         if tokens + _LEAST_TOKENS > self.most_tokens:
             return f"{self.most_tokens:,} tokens (PINCITE_MAX_READING_TOKENS or PINCITE_MAX_PROMPT_TOKENS)"
         return "" if seconds_until(self.deadline) else "time (PINCITE_ANSWER_SECONDS)"
 
-    def _room(self, tokens: int, pictures: Sequence[Picture]) -> Room:
-        room = min(int((self.most_tokens - tokens) * _SHARE_OF_THE_ROOM), _MOST_TOKENS_AT_ONCE)
-        return Room(
-            room, MOST_PICTURES - len(pictures), MOST_PICTURE_BYTES - sum(len(each.png) for each in pictures)
+    def _budget(self, tokens: int, pictures: Sequence[Picture]) -> ToolBudget:
+        budget = min(int((self.most_tokens - tokens) * _SHARE_FOR_TEXT), _MOST_TOKENS_AT_ONCE)
+        return ToolBudget(
+            budget,
+            MOST_PICTURES - len(pictures),
+            MOST_PICTURE_BYTES - sum(len(each.png) for each in pictures),
         )
 
-    def _output(self, call: ToolCall, room: Room) -> Output:
+    def _output(self, call: ToolCall, budget: ToolBudget) -> Output:
         if self.limit:
             raise InvalidRequestError(
                 "No more tools can be used. Answer now from what you have, and say what is left unread."
@@ -99,7 +101,7 @@ class ToolUse:
         asked = read_call(call.name, call.arguments)
         if (call.name, asked) in self._made:
             raise InvalidRequestError("You have made this call before, and its result is above.")
-        working = in_background(partial(use, self.showing.desk, call.name, asked, room))
+        working = in_background(partial(use, self.writer.workspace, call.name, asked, budget))
         try:
             output = working.result(seconds_until(self.deadline))
         except TimeoutError:
@@ -109,7 +111,7 @@ class ToolUse:
         return output
 
     def _written(self, output: Output) -> str:
-        evidence, parts = self.showing.desk.evidence, []
+        evidence, parts = self.writer.workspace.evidence, []
         for item in output.items:
             if isinstance(item, LoadedPassage) and (
                 known := [n for n, each in evidence.items() if _holds(each, item)]
@@ -117,7 +119,7 @@ class ToolUse:
                 parts.append(f"[{known[0]}], above, has {as_data(item.source.reference)}.")
             else:
                 evidence[len(evidence) + 1] = item
-                parts.append(self.showing.written(len(evidence), item))
+                parts.append(self.writer.written(len(evidence), item))
         return "\n\n".join([*dict.fromkeys(parts), *map(as_data, output.notes)])
 
     def _step(self, tool: str, output: Output) -> Step:
@@ -128,7 +130,7 @@ class ToolUse:
         return step.model_copy()
 
 
-def _holds(known: Item | None, item: LoadedPassage) -> bool:
+def _holds(known: EvidenceItem | None, item: LoadedPassage) -> bool:
     if not isinstance(known, LoadedPassage) or item.change:
         return False
     old, new = known.source, item.source

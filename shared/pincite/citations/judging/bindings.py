@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pincite.citations.evidence.exhibits import ResultRow, ShownImage
+from pincite.citations.evidence.non_text import ResultRow, ShownImage
 from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.comparing import could_be, may_be_rounded, signs_differ, units_differ

@@ -23,15 +23,15 @@ def choose(
     findings: Sequence[Finding], passages: Sequence[LoadedPassage], most: int
 ) -> tuple[list[Finding], list[SourceSentence]]:
     shown: dict[tuple[str, int], SourceSentence] = {}
-    room = most
+    tokens_left = most
 
     def show(sentences: Sequence[SourceSentence], more: int = 0) -> bool:
-        nonlocal room
+        nonlocal tokens_left
         fresh = {each.key: each for each in sentences if each.key not in shown}
         size = more + sum(line_tokens(q.row.in_place if q.row else q.statement.text) for q in fresh.values())
-        if fits := size <= room:
+        if fits := size <= tokens_left:
             shown.update(fresh)
-            room -= size
+            tokens_left -= size
         return fits
 
     def size_of(finding: Finding) -> int:
@@ -41,11 +41,11 @@ def choose(
     claims = [
         each for each in findings if each.verdict and show([q.sentence for q in each.quoted], size_of(each))
     ]
-    doubted = [f for f in claims if f.verdict and f.verdict.support != "supported" and not f.exhibits]
+    doubted = [f for f in claims if f.verdict and f.verdict.support != "supported" and not f.non_text]
     for sentences in (*_surroundings(claims), *_searched(doubted, passages if doubted else ())):
         show(sentences)
-    room = min(room, _ALWAYS_SHOWN - (most - room))
-    for sentences in _searched(claims, () if all(each.exhibits for each in claims) else passages):
+    tokens_left = min(tokens_left, _ALWAYS_SHOWN - (most - tokens_left))
+    for sentences in _searched(claims, () if all(each.non_text for each in claims) else passages):
         show(sentences)
     return claims, sorted(shown.values(), key=lambda each: (each.passage.name, each.start))
 

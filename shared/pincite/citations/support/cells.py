@@ -21,7 +21,7 @@ from pincite.citations.support.cell_names import (
     keys_of,
 )
 from pincite.citations.support.comparing import is_other, is_same, signs_differ
-from pincite.citations.support.verdicts import Proof
+from pincite.citations.support.verdicts import ExactMatch
 from pincite.text.figures import Day, Figure
 from pincite.text.vocabulary import NEGATIVE_TERMS
 
@@ -34,33 +34,33 @@ class Named(NamedTuple):
     """How well one table's cell is named, and what it says of the claim. None, if it leaves that open."""
 
     fit: tuple[int, ...]
-    proof: Proof | None
+    exact: ExactMatch | None
 
 
-def cell_proof(claim: Statement, background: Keys, tables: Sequence[SourceSentence]) -> Proof | None:
+def cell_match(claim: Statement, background: Keys, tables: Sequence[SourceSentence]) -> ExactMatch | None:
     """`tables` has a row of each. `background` counts as the claim's words if it names no cell itself."""
     whole = _one_cell(claim.tokens, frozenset(), tables) or _several_cells(claim, tables)
     return whole or (_one_cell(claim.tokens, background, tables) if background and claim.amounts else None)
 
 
-def _several_cells(claim: Statement, tables: Sequence[SourceSentence]) -> Proof | None:
+def _several_cells(claim: Statement, tables: Sequence[SourceSentence]) -> ExactMatch | None:
     """ "Sales; 2018 5; 2017 4". A part that names no row has that of the first."""
     first, *others = map(Statement, _BETWEEN_CELLS.split(claim.text))
     if not 0 < len(others) < _MOST_CELLS or not all(each.amounts for each in others):
         return None
     opening = keys_of([each for each in first.tokens if isinstance(each.key, str)])
-    proofs = []
+    matches = []
     for part in [first, *others] if first.amounts else others:
         period = frozenset(() if part.years else map(str, first.years))
         own = _one_cell(part.tokens, period, tables) if first.amounts else None
-        if not (proof := own or _one_cell(part.tokens, opening | period, tables)):
+        if not (exact := own or _one_cell(part.tokens, opening | period, tables)):
             return None
-        proofs.append(proof)
-    rows = list({each.key: each for proof in proofs for each in proof.sentences}.values())
-    return next((each for each in proofs if each.note), Proof(rows))
+        matches.append(exact)
+    rows = list({each.key: each for exact in matches for each in exact.sentences}.values())
+    return next((each for each in matches if each.note), ExactMatch(rows))
 
 
-def _one_cell(tokens: Sequence[Token], more: Keys, tables: Sequence[SourceSentence]) -> Proof | None:
+def _one_cell(tokens: Sequence[Token], more: Keys, tables: Sequence[SourceSentence]) -> ExactMatch | None:
     """Any figure or date may be the value, and the others part of a name."""
     words = [*in_order(tokens), *sorted(more)]
     figures = [(at, each.key) for at, each in enumerate(tokens) if isinstance(each.key, Figure)]
@@ -78,8 +78,10 @@ def _one_cell(tokens: Sequence[Token], more: Keys, tables: Sequence[SourceSenten
         year = [value for place, value in figures if place == at + 1 and value.is_year]
         rest = [*words[:at], *words[at + 1 + len(year) :]]
         readings.append([named for each in tables for named in _dated(day, year, rest, each)])
-    proofs = [_of_best(each) for each in readings if each]
-    return next((each for each in proofs if each and not each.note), proofs[0] if len(proofs) == 1 else None)
+    matches = [_of_best(each) for each in readings if each]
+    return next(
+        (each for each in matches if each and not each.note), matches[0] if len(matches) == 1 else None
+    )
 
 
 def _rank(cell: NamedCell, words: Sequence[str], sentence: SourceSentence) -> tuple[int, ...]:
@@ -90,13 +92,13 @@ def _rank(cell: NamedCell, words: Sequence[str], sentence: SourceSentence) -> tu
     return cell.fit.words + len(above.intersection(words) - own), cell.fit.has_header
 
 
-def _of_best(found: Sequence[Named]) -> Proof | None:
+def _of_best(found: Sequence[Named]) -> ExactMatch | None:
     """Tables that are named equally well must agree, or nothing says which is meant."""
-    proofs = [each.proof for each in found if each.proof and each.fit == max(other.fit for other in found)]
-    return proofs[0] if len({bool(each.note) for each in proofs}) == 1 else None
+    matches = [each.exact for each in found if each.exact and each.fit == max(other.fit for other in found)]
+    return matches[0] if len({bool(each.note) for each in matches}) == 1 else None
 
 
-def _compared(value: Figure, cells: Sequence[NamedCell], sentence: SourceSentence) -> Proof | None:
+def _compared(value: Figure, cells: Sequence[NamedCell], sentence: SourceSentence) -> ExactMatch | None:
     given = [(cell, _figures(cell, sentence), _scales(cell)) for cell in cells]
     rows = [sentence.beside(cells[0].row)]
     # No claim could tell apart the columns of one row that have the same header.
@@ -105,13 +107,13 @@ def _compared(value: Figure, cells: Sequence[NamedCell], sentence: SourceSentenc
         names[c] for c, figures, scales in given if any(is_same(value, each, scales) for each in figures)
     }
     if holding == set(names.values()):
-        return Proof(rows)
+        return ExactMatch(rows)
     cell, figures, scales = given[0]
     if len(cells) > 1 or not figures or not all(is_other(value, each, scales) for each in figures):
         return None
     if signs_differ(value, figures[0]) and keys_in(f"{cell.row.name} {cell.header}") & NEGATIVE_TERMS:
         return None
-    return Proof(
+    return ExactMatch(
         rows, f"The table has {cell.row.texts[cell.column]} in {cell.place}, not {value.text}.", value
     )
 
@@ -141,7 +143,7 @@ def _dated(
         is_that_day = day.readings & {(value.month, value.day), (value.month, None)}
         agrees = is_that_day and all(value.year in each.values for each in year)
         note = "" if agrees else f"The table has {value.day} {value:%B %Y} in {cell.place}."
-        yield Named(cell.fit[:3], Proof([sentence.beside(cell.row)], note))
+        yield Named(cell.fit[:3], ExactMatch([sentence.beside(cell.row)], note))
 
 
 def _worded(words: Sequence[str], sentence: SourceSentence) -> Iterator[Named]:
@@ -158,7 +160,7 @@ def _worded(words: Sequence[str], sentence: SourceSentence) -> Iterator[Named]:
             own = in_order(row.cells[column].tokens)
             is_given = own and rest[-len(own) :] == own and LINKING.issuperset(rest[: -len(own)])
             if is_given and opening <= keys_in(row.header(column).text):
-                yield Named((len(name) + len(own) + len(opening),), Proof([sentence.beside(row)]))
+                yield Named((len(name) + len(own) + len(opening),), ExactMatch([sentence.beside(row)]))
 
 
 def _ticked(words: Sequence[str], sentence: SourceSentence) -> Iterator[Named]:
@@ -170,4 +172,4 @@ def _ticked(words: Sequence[str], sentence: SourceSentence) -> Iterator[Named]:
         if cell.fit.has_header and (answer := answer_in(text)) is not None:
             agrees = answer == all(each not in words for each in _DENIALS)
             note = "" if agrees else f"The table has {text} in {cell.place}."
-            yield Named((cell.fit.words,), Proof([sentence.beside(cell.row)], note))
+            yield Named((cell.fit.words,), ExactMatch([sentence.beside(cell.row)], note))

@@ -7,8 +7,8 @@ from itertools import islice
 
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.proving import Prover, has_figure
 from pincite.citations.support.verdicts import Verdict
+from pincite.citations.support.word_check import WordCheck, has_figure
 from pincite.text.figures import Day, Figure, code_key
 from pincite.text.values import digit_count, digit_runs, same_value
 from pincite.text.vocabulary import LIGHT_WORDS
@@ -51,8 +51,8 @@ class Rarity:
 class Matcher:
     """One claim, to be tried against different sets of sentences."""
 
-    def __init__(self, prover: Prover, rarity: Rarity) -> None:
-        self.prover, self.claim = prover, prover.claim
+    def __init__(self, word_check: WordCheck, rarity: Rarity) -> None:
+        self.word_check, self.claim = word_check, word_check.claim
         claim = self.claim
         self._codes = {code_key(code) for code in claim.codes}
         self._terms = (claim.wording - _LIGHT_TERMS or claim.wording) | self._codes
@@ -74,9 +74,9 @@ class Matcher:
     def best(self, sentences: Sequence[SourceSentence]) -> Verdict:
         """The verdict on the fewest of these sentences that cover the claim."""
         likely = self.likeliest(sentences)
-        proof = self.prover.proof(likely, sentences)
-        chosen = proof.sentences if proof else self._grown(sorted(likely, key=self.closeness, reverse=True))
-        verdict = self.prover.verdict(chosen, self._coverage(chosen), proof)
+        exact = self.word_check.exact(likely, sentences)
+        chosen = exact.sentences if exact else self._grown(sorted(likely, key=self.closeness, reverse=True))
+        verdict = self.word_check.verdict(chosen, self._coverage(chosen), exact)
         verdict.scope = sentences
         return verdict
 
@@ -84,7 +84,7 @@ class Matcher:
         """Those that are worth parsing, in their order: the best by words, and the best for each feature."""
         if len(sentences) <= _MOST_READ:
             return list(sentences)
-        known = self.prover.background
+        known = self.word_check.background
         ranked = sorted(
             sentences, key=lambda q: (self.promise(q), len(known & q.statement.term_set)), reverse=True
         )
@@ -113,7 +113,7 @@ class Matcher:
             pairs = len(self.claim.pairs & statement.pairs) / (len(self.claim.pairs) or 1)
             focus = len(self.claim.term_set & statement.term_set) / (len(statement.term_set) or 1)
             bonus = _PAIR_BONUS * pairs + _FOCUS_BONUS * focus - _HEADING_PENALTY * sentence.is_heading
-            known = self.prover.background
+            known = self.word_check.background
             bonus += _BACKGROUND_BONUS * len(known & statement.term_set) / (len(known) or 1)
             self._closeness[sentence] = self._gain(sentence, {}) + bonus
         return self._closeness[sentence]

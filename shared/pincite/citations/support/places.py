@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from pincite.citations.evidence.exhibits import ResultRow, ShownImage
+from pincite.citations.evidence.non_text import ResultRow, ShownImage
 from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.verdicts import FoundOperand

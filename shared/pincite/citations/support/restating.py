@@ -8,7 +8,7 @@ from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import NO_PAUSE, STOP, Statement, Token
 from pincite.citations.evidence.tick_boxes import Option, options_in
 from pincite.citations.support.comparing import digits_of, is_other, is_same
-from pincite.citations.support.verdicts import Proof
+from pincite.citations.support.verdicts import ExactMatch
 from pincite.text.figures import Day, Figure
 from pincite.text.vocabulary import BOUNDING_TERMS, LIMITING_TERMS, NEGATIONS, REPORTING_WORDS
 from pincite.text.words import stem
@@ -30,27 +30,27 @@ Tokens = Sequence[Token]
 
 def restatements(
     claim: Statement, background: Set[str], sentences: Sequence[SourceSentence]
-) -> Iterator[Proof]:
+) -> Iterator[ExactMatch]:
     """`sentences` are in their order. `background` are the terms that "it" may stand for."""
     for passage, group in groupby(sentences, key=lambda each: each.passage):
         forms, run = list(_forms(claim.tokens, passage.document.spellings)), list(group)
         product = Statement(passage.product).term_set
         forms += [[each for each in form if each.key not in product] for form in forms if product]
         words = claim.wording - passage.document.spellings
-        for at, source_sentence in enumerate(run):
+        for at, quote in enumerate(run):
             # Most have too few of its words to be worth parsing, unless it runs on from them.
-            is_far = 2 * len(words & source_sentence.statement.term_set) < len(words)
-            if is_far and source_sentence.statement.words[:1] != claim.words[:1]:
+            is_far = 2 * len(words & quote.statement.term_set) < len(words)
+            if is_far and quote.statement.words[:1] != claim.words[:1]:
                 continue
-            if options := _options(source_sentence):
-                yield from _ticked(claim.tokens, options, source_sentence)
+            if options := _options(quote):
+                yield from _ticked(claim.tokens, options, quote)
                 continue
-            if _is_limited(source_sentence) or _is_about_another(claim, background, source_sentence):
+            if _is_limited(quote) or _is_about_another(claim, background, quote):
                 continue
-            own = _without_opening(source_sentence.statement.tokens)
+            own = _without_opening(quote.statement.tokens)
             for form in filter(None, forms):
                 for sentence in _rotations(own):
-                    yield from _aligned(form, sentence, background, [source_sentence])
+                    yield from _aligned(form, sentence, background, [quote])
                 yield from _run_on(form, run[at:])
 
 
@@ -106,7 +106,7 @@ def _first_pause(tokens: Tokens) -> int:
     return next((at for at, each in enumerate(tokens) if at and each.pause), 0)
 
 
-def _run_on(claim: Tokens, run: Sequence[SourceSentence]) -> Iterator[Proof]:
+def _run_on(claim: Tokens, run: Sequence[SourceSentence]) -> Iterator[ExactMatch]:
     """A sentence that the page's lines or bullets have cut into several sentences."""
     tokens, sentences = list(run[0].statement.tokens), [run[0]]
     for sentence in run[1:] if tokens and tokens[0].key == claim[0].key else ():
@@ -119,7 +119,7 @@ def _run_on(claim: Tokens, run: Sequence[SourceSentence]) -> Iterator[Proof]:
 
 def _aligned(
     claim: Tokens, sentence: Tokens, background: Set[str], sentences: list[SourceSentence]
-) -> Iterator[Proof]:
+) -> Iterator[ExactMatch]:
     words = sum(isinstance(each.key, str) for each in claim)
     if sentences[0].row and words < _LEAST_IN_A_CELL:
         return
@@ -139,10 +139,10 @@ def _aligned(
         is_whole = _stands_alone(before, sentence[start], after, background)
         has_no_other_value = all(isinstance(each.key, str) for each in (*before, *after))
         if not differing and is_whole:
-            yield Proof(sentences)
+            yield ExactMatch(sentences)
         elif not differing and _ends_in_a_plain_phrase(claim, sentence[start + len(claim) - 1], sentences):
             if _stands_alone(before, sentence[start], (), background):
-                yield Proof(sentences, is_shortened=True)
+                yield ExactMatch(sentences, is_shortened=True)
         elif differing and words and (is_whole or has_no_other_value):
             yield from _refuted(claim, differing, sentences)
 
@@ -184,7 +184,7 @@ def _stands_alone(before: Tokens, first: Token, after: Tokens, background: Set[s
 
 def _refuted(
     claim: Tokens, differing: Sequence[tuple[Figure | Day, Figure | Day]], sentences: list[SourceSentence]
-) -> Iterator[Proof]:
+) -> Iterator[ExactMatch]:
     """Beside an amount, another date makes it another fact, and not a wrong one."""
     has_amount = any(isinstance(each.key, Figure) and not each.key.is_year for each in claim)
     bounds = [after.key for before, after in pairwise(claim) if before.key in BOUNDING_TERMS]
@@ -197,7 +197,7 @@ def _refuted(
             return
     own, other = differing[0]
     note = f"The document has {other.text}, not {own.text}."
-    yield Proof(sentences, note, own if isinstance(own, Figure) else None)
+    yield ExactMatch(sentences, note, own if isinstance(own, Figure) else None)
 
 
 def _options(sentence: SourceSentence) -> list[Option]:
@@ -210,7 +210,7 @@ def _options(sentence: SourceSentence) -> list[Option]:
     return answered or [Option("", False)] * text.endswith(("?", "？"))
 
 
-def _ticked(claim: Tokens, options: Sequence[Option], sentence: SourceSentence) -> Iterator[Proof]:
+def _ticked(claim: Tokens, options: Sequence[Option], sentence: SourceSentence) -> Iterator[ExactMatch]:
     def read(tokens: Tokens) -> tuple[list[object], bool]:
         keys = [each.key if isinstance(each.key, str) else each.key.text for each in tokens]
         return [key for key in keys if key not in _NEGATIONS], not _NEGATIONS.isdisjoint(keys)
@@ -221,4 +221,4 @@ def _ticked(claim: Tokens, options: Sequence[Option], sentence: SourceSentence) 
         if own and own == words:
             state = "yes" if option.is_ticked else "no"
             note = f'The document says {state} to "{option.text[:_LONGEST_OPTION]}".'
-            yield Proof([sentence], "" if (denies == is_denial) == option.is_ticked else note)
+            yield ExactMatch([sentence], "" if (denies == is_denial) == option.is_ticked else note)

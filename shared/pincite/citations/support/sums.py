@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from itertools import count
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
+from pincite.citations.evidence.non_text import Result, ResultRow, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.arithmetic import Term, written
@@ -50,12 +50,12 @@ class Sum:
         return [f"{self.expression} = {value:f}{scale}", *dict.fromkeys(operands)]
 
 
-Exhibit = ShownImage | Result | Sum
-Item = LoadedPassage | Exhibit
+NonText = ShownImage | Result | Sum
+EvidenceItem = LoadedPassage | NonText
 """One numbered piece of a question's evidence."""
 
 
-def calculate(expression: str, evidence: Mapping[int, Item | None]) -> Sum:
+def calculate(expression: str, evidence: Mapping[int, EvidenceItem | None]) -> Sum:
     """Figures count as they are printed, so 12% is 12. Scales count only if they differ."""
     named: list[tuple[Place, str]] = []
 

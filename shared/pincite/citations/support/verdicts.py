@@ -14,7 +14,7 @@ _JUDGED_SCORES: dict[Support, float] = {"supported": 1, "partial": 0.5, "unsuppo
 _JUDGES_SHARE = 2 / 3
 
 
-class Proof(NamedTuple):
+class ExactMatch(NamedTuple):
     """A place that says just what a claim does or, with a `note`, the same with another value."""
 
     sentences: list[SourceSentence]
@@ -50,7 +50,7 @@ class Verdict:
     """All that the sentences were chosen from."""
     missing: list[str] = field(default_factory=list)
     note: str = ""
-    refutation: Proof | None = None
+    contradiction: ExactMatch | None = None
     workings: list[Working] = field(default_factory=list)
     is_judged: bool = False
 

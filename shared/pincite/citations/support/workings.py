@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from pincite.citations.evidence.exhibits import ShownImage
+from pincite.citations.evidence.non_text import ShownImage
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.arithmetic import CheckedSum, Term, as_result, work_out, written
 from pincite.citations.support.comparing import could_be, units_differ

@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
+from pincite.citations.evidence.non_text import Result, ResultRow, ShownImage
 from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
 from pincite.citations.judging.bindings import check_binding, check_name
-from pincite.citations.judging.brief import EVERYTHING, Brief
+from pincite.citations.judging.prompt import EVERYTHING, JudgePrompt
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.comparing import signs_differ
 from pincite.citations.support.places import Line
@@ -49,65 +49,72 @@ class _Request(BaseModel):
     query: str = Field(min_length=1)
 
 
-def queries_asked(brief: Brief, reply: str) -> list[tuple[Finding, str]]:
-    requests = objects_in(reply, _Request) if brief.may_query else ()
+def queries_asked(prompt: JudgePrompt, reply: str) -> list[tuple[Finding, str]]:
+    requests = objects_in(reply, _Request) if prompt.may_query else ()
     return [
-        (brief.claims[each.claim - 1], each.query)
+        (prompt.claims[each.claim - 1], each.query)
         for each in requests
-        if 1 <= each.claim <= len(brief.claims)
+        if 1 <= each.claim <= len(prompt.claims)
     ]
 
 
-def needs_more(brief: Brief, reply: str) -> bool | None:
+def needs_more(prompt: JudgePrompt, reply: str) -> bool | None:
     """Whether the answer as a whole needs what was not read. None if the judge did not say."""
     said = list(objects_in(reply, _Needs))
-    return any(_why_unread(name, brief) for name in said[-1].needs) if said else None
+    return any(_why_unread(name, prompt) for name in said[-1].needs) if said else None
 
 
-def _why_unread(name: str, brief: Brief) -> str:
+def _why_unread(name: str, prompt: JudgePrompt) -> str:
     """A name that the brief does not have stands for everything."""
-    return brief.unread.get(name.strip().upper(), brief.unread[EVERYTHING])
+    return prompt.unread.get(name.strip().upper(), prompt.unread[EVERYTHING])
 
 
-def apply_rulings(
-    brief: Brief, reply: str, queries: Sequence[tuple[Finding, Result]] = (), waiting: Sequence[Finding] = ()
+def apply_judgements(
+    prompt: JudgePrompt,
+    reply: str,
+    queries: Sequence[tuple[Finding, Result]] = (),
+    waiting: Sequence[Finding] = (),
 ) -> list[Finding]:
     """Returns the claims that it ruled on, but for those `waiting` for a query. A later ruling wins."""
-    entries = {each.claim: each for each in objects_in(reply, _Entry) if 1 <= each.claim <= len(brief.claims)}
-    ruled = ((brief.claims[number - 1], entry) for number, entry in entries.items())
-    ruled = ((f, entry) for f, entry in ruled if not any(f is each for each in waiting))
-    return [f for f, entry in ruled if _apply(entry, f, brief, [query for own, query in queries if own is f])]
+    entries = {
+        each.claim: each for each in objects_in(reply, _Entry) if 1 <= each.claim <= len(prompt.claims)
+    }
+    judged = ((prompt.claims[number - 1], entry) for number, entry in entries.items())
+    judged = ((f, entry) for f, entry in judged if not any(f is each for each in waiting))
+    return [
+        f for f, entry in judged if _apply(entry, f, prompt, [query for own, query in queries if own is f])
+    ]
 
 
-def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Result]) -> bool:
+def _apply(entry: _Entry, finding: Finding, prompt: JudgePrompt, asked: Sequence[Result]) -> bool:
     verdict, claim = finding.verdict, finding.sentence.claim
     assert verdict
     if entry.verdict == "none":
         # What has a figure, or was found in the documents, does claim something.
-        if not (claim.amounts or verdict.refutation or verdict.support == "supported"):
+        if not (claim.amounts or verdict.contradiction or verdict.support == "supported"):
             finding.verdict, finding.quoted, finding.sentence.is_gap = None, [], True
         return True
-    lines = [brief.lines[at - 1] for at in dict.fromkeys(entry.lines) if 1 <= at <= len(brief.lines)]
-    bindings = _bindings(entry, finding, brief)
+    lines = [prompt.lines[at - 1] for at in dict.fromkeys(entry.lines) if 1 <= at <= len(prompt.lines)]
+    bindings = _bindings(entry, finding, prompt)
     lines = [*lines[:_MOST_LINES], *(place.line for each in bindings.values() for place in each.places)]
     # A query that found no rows has no line to point at, and a judge may point at none.
     results = [each.result for each in lines if isinstance(each, ResultRow)]
-    unnamed = [e for e in (*asked, *finding.exhibits) if isinstance(e, Result) and (e.is_whole or e.rows)]
+    unnamed = [e for e in (*asked, *finding.non_text) if isinstance(e, Result) and (e.is_whole or e.rows)]
     results = results or [each for each in unnamed if not (each.rows and lines)]
     if entry.verdict == "supported" and not (lines or results or (finding.quoted and not entry.lines)):
         return False
-    objections = [*bindings.values(), *_unlifted(verdict, bindings, lines)]
+    checks = [*bindings.values(), *_unlifted(verdict, bindings, lines)]
     is_queried = any(each.is_whole and each.table.table_citations for each in results)
-    objections += _unread(entry, bindings, brief) if entry.verdict == "supported" and not is_queried else ()
-    support = min((entry.verdict, *(each.support for each in objections)), key=WORST_FIRST.index)
+    checks += _unread(entry, bindings, prompt) if entry.verdict == "supported" and not is_queried else ()
+    support = min((entry.verdict, *(each.support for each in checks)), key=WORST_FIRST.index)
     if (lines or results) and not verdict.support == support == "supported":
-        finding.rest_on((_narrowed(each, entry, brief) for each in dict.fromkeys(lines)), alone=True)
+        finding.rest_on((_narrowed(each, entry, prompt) for each in dict.fromkeys(lines)), alone=True)
     finding.unquoted += [
         citation for each in results if not (each.rows and lines) for citation in each.citations
     ]
     notes = [shorten(entry.why, _LONGEST_REASON, placeholder="…")] * (entry.verdict != "supported")
     verdict.support, verdict.is_judged = support, True
-    verdict.note = " ".join(dict.fromkeys(filter(None, notes + [each.note for each in objections])))
+    verdict.note = " ".join(dict.fromkeys(filter(None, notes + [each.note for each in checks])))
     # Where the judge itself finds fault, its reason says more than a list of what it did not bind.
     unbound = [text for text, each in bindings.items() if each.support != "supported" and not each.working]
     verdict.missing = (
@@ -118,19 +125,19 @@ def _apply(entry: _Entry, finding: Finding, brief: Brief, asked: Sequence[Result
     return True
 
 
-def _bindings(entry: _Entry, finding: Finding, brief: Brief) -> dict[str, Binding]:
+def _bindings(entry: _Entry, finding: Finding, prompt: JudgePrompt) -> dict[str, Binding]:
     """By the figure's name in the brief. What code has proved needs none."""
     assert finding.verdict
     right = {result for result, note in stated_sums(finding.sentence.claim) if not note}
     bindings = {figure.text: binding for figure, binding in finding.worked.items()}
-    for name, figure in brief.figures_of(finding).items() if finding.verdict.support != "supported" else ():
+    for name, figure in prompt.figures_of(finding).items() if finding.verdict.support != "supported" else ():
         own = figure.text if figure else name
         alike = (said for key, said in entry.figures.items() if _digits(key) == _digits(own) != "")
         said = str(entry.figures.get(name) or entry.figures.get(own) or next(alike, ""))
         if figure is None:
-            bindings[name] = check_name(Statement(name), said, brief.lines)
+            bindings[name] = check_name(Statement(name), said, prompt.lines)
             continue
-        bindings[name] = binding = check_binding(figure, said, brief.lines, Statement(brief.case.question))
+        bindings[name] = binding = check_binding(figure, said, prompt.lines, Statement(prompt.given.question))
         if (
             binding.is_near and figure in right
         ):  # the answer's own working goes on from figures that it has rounded
@@ -140,14 +147,14 @@ def _bindings(entry: _Entry, finding: Finding, brief: Brief) -> dict[str, Bindin
 
 def _unlifted(verdict: Verdict, bindings: dict[str, Binding], lines: Sequence[Line]) -> list[Binding]:
     """Code's refutation stands unless the judge points to another place, or works the figure out."""
-    if not (proof := verdict.refutation):
+    if not (exact := verdict.contradiction):
         return []
-    refuting, standing = {each.key for each in proof.sentences}, [Binding("unsupported", proof.note)]
+    refuting, standing = {each.key for each in exact.sentences}, [Binding("unsupported", exact.note)]
 
     def is_there(line: Line) -> bool:
         return isinstance(line, SourceSentence) and line.key in refuting
 
-    if not (wrong := proof.wrong):
+    if not (wrong := exact.wrong):
         return standing if all(map(is_there, lines)) else []
     binding = bindings.get(wrong.text, UNBOUND)
     if binding.support != "supported":
@@ -156,28 +163,28 @@ def _unlifted(verdict: Verdict, bindings: dict[str, Binding], lines: Sequence[Li
         not is_there(each.line) or (each.is_single and not signs_differ(wrong, each.figures[0]))
         for each in binding.places
     )
-    return [] if binding.working or (any(is_elsewhere) and not proof.is_arithmetic) else standing
+    return [] if binding.working or (any(is_elsewhere) and not exact.is_arithmetic) else standing
 
 
-def _unread(entry: _Entry, bindings: dict[str, Binding], brief: Brief) -> list[Binding]:
+def _unread(entry: _Entry, bindings: dict[str, Binding], prompt: JudgePrompt) -> list[Binding]:
     """A count of a table's rows is about all of it, whether or not the judge says so."""
     counted = (
-        brief.tables.get(place.line, "")
+        prompt.tables.get(place.line, "")
         for each in bindings.values()
         if each.is_count
         for place in each.places
     )
-    notes = [brief.unread.get(name, "") for name in counted]
+    notes = [prompt.unread.get(name, "") for name in counted]
     if entry.whole:
-        notes.append(_why_unread(entry.whole, brief))
+        notes.append(_why_unread(entry.whole, prompt))
     return [Binding("partial", note) for note in notes if note]
 
 
-def _narrowed(line: Line, entry: _Entry, brief: Brief) -> Line:
+def _narrowed(line: Line, entry: _Entry, prompt: JudgePrompt) -> Line:
     """A picture, kept to the region that the judge names, if that is one."""
     if isinstance(line, ShownImage):
         with suppress(TypeError, ValueError):
-            left, top, right, bottom = map(float, entry.regions.get(str(brief.lines.index(line) + 1), ()))
+            left, top, right, bottom = map(float, entry.regions.get(str(prompt.lines.index(line) + 1), ()))
             if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
                 return line.narrowed((left, top, right, bottom))
     return line

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
+from pincite.citations.evidence.non_text import Result, ResultRow, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.tables import TableRow
 from pincite.citations.findings import Finding
 from pincite.citations.judging.choosing import choose, line_tokens
 from pincite.citations.judging.instruction import ANSWERS, INSTRUCTION, PICTURES, QUERYING
 from pincite.citations.support.places import Line
-from pincite.citations.support.proving import lacking_names
+from pincite.citations.support.word_check import lacking_names
 from pincite.locations.cells import column_letters
 from pincite.locations.spans import left_of
 from pincite.models.tables import DataTable
@@ -29,7 +29,7 @@ _TAGS = re.compile(r"<(?=\s*/?\s*(?:document|claims|question|query|read))", re.I
 
 
 @dataclass(frozen=True)
-class Writing:
+class WhatWasRead:
     """What the model that wrote an answer had read, which is often more than the judge is shown."""
 
     documents: Set[str]
@@ -43,7 +43,7 @@ class Writing:
 
 
 @dataclass(frozen=True)
-class Case:
+class JudgeInput:
     """All that a brief is chosen from."""
 
     passages: Sequence[LoadedPassage]
@@ -52,16 +52,16 @@ class Case:
     question: str = ""
     results: Sequence[Result] = ()
     views: Sequence[ShownImage] = ()
-    writing: Writing | None = None
+    was_read: WhatWasRead | None = None
     may_query: bool = True
 
 
 @dataclass
-class Brief:
+class JudgePrompt:
     claims: list[Finding]
     lines: list[Line]
     """Both are numbered from 1."""
-    case: Case
+    given: JudgeInput
     text: str = ""
     unread: dict[str, str] = field(default_factory=dict)
     """By the name of each table, document, result and stretch: how little was read, or nothing if all was."""
@@ -71,12 +71,12 @@ class Brief:
 
     @property
     def instruction(self) -> str:
-        case = self.case
+        given = self.given
         return (
             INSTRUCTION
-            + PICTURES * bool(case.views)
+            + PICTURES * bool(given.views)
             + QUERYING * self.may_query
-            + ANSWERS * bool(case.writing)
+            + ANSWERS * bool(given.was_read)
         )
 
     def figures_of(self, finding: Finding) -> dict[str, Figure | None]:
@@ -91,29 +91,32 @@ class Brief:
             seen[each.text] += 1
             figures[each.text + f" (no. {seen[each.text]})" * (seen[each.text] > 1)] = each
         figures = {name: each for name, each in figures.items() if each not in finding.worked}
-        known = [self.case.question, *(c.filename for c in finding.unquoted)]
+        known = [self.given.question, *(c.filename for c in finding.unquoted)]
         known += (text for each in self.lines if isinstance(each, ResultRow) for text in each.texts)
         return figures | {
             name: None for name in lacking_names(claim, sentences) if name not in "\n".join(known)
         }
 
 
-def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Brief:
+def write_prompt(findings: Sequence[Finding], given: JudgeInput, most_tokens: int) -> JudgePrompt:
     """The passages are shown too, as far as there is room. A claim whose quotes do not fit is left out."""
-    rows, room = _rows_within(case.results, int(most_tokens * _RESULTS_SHARE))
-    taken = estimated_tokens(INSTRUCTION + QUERYING + ANSWERS * bool(case.writing) + case.question) + room
-    claims, sentences = choose(findings, case.passages, most_tokens - taken)
-    brief = Brief(claims, [*sentences, *rows, *case.views], case)
+    rows, row_tokens = _rows_within(given.results, int(most_tokens * _RESULTS_SHARE))
+    taken = (
+        estimated_tokens(INSTRUCTION + QUERYING + ANSWERS * bool(given.was_read) + given.question)
+        + row_tokens
+    )
+    claims, sentences = choose(findings, given.passages, most_tokens - taken)
+    prompt = JudgePrompt(claims, [*sentences, *rows, *given.views], given)
     numbers: dict[object, int] = {each.key: number for number, each in enumerate(sentences, 1)}
-    numbers |= {id(each.citation): brief.lines.index(each) + 1 for each in case.views}
-    parts = list(_documents(brief, sentences))
-    if case.writing:
-        brief.unread[EVERYTHING] = "" if case.writing.has_all else "Not all of the documents were read."
+    numbers |= {id(each.citation): prompt.lines.index(each) + 1 for each in given.views}
+    parts = list(_documents(prompt, sentences))
+    if given.was_read:
+        prompt.unread[EVERYTHING] = "" if given.was_read.has_all else "Not all of the documents were read."
     else:
-        brief.unread[EVERYTHING] = next(filter(None, brief.unread.values()), "")
-    parts += (_result(brief, f"Q{number}", each) for number, each in enumerate(case.results, 1))
-    parts += [_read(brief, case.writing)] if case.writing else []
-    parts += [f"<question>{_as_line(case.question)}</question>"] if case.question else []
+        prompt.unread[EVERYTHING] = next(filter(None, prompt.unread.values()), "")
+    parts += (_result(prompt, f"Q{number}", each) for number, each in enumerate(given.results, 1))
+    parts += [_read(prompt, given.was_read)] if given.was_read else []
+    parts += [f"<question>{_as_line(given.question)}</question>"] if given.question else []
     listed = []
     for number, each in enumerate(claims, 1):
         keys = [*(q.sentence.key for q in each.quoted), *map(id, each.unquoted)]
@@ -121,19 +124,19 @@ def write_brief(findings: Sequence[Finding], case: Case, most_tokens: int) -> Br
             "claim": number,
             "text": _as_line(each.sentence.with_names or each.sentence.claim.text),
             "quoted": sorted({numbers[key] for key in keys if key in numbers}),
-            "figures": list(brief.figures_of(each)),
+            "figures": list(prompt.figures_of(each)),
             "new_words": _new_words(each),
         }
         if worked := {f.text: b.working.expression for f, b in each.worked.items() if b.working}:
             entry["worked_out"] = {name: _as_line(working) for name, working in worked.items()}
         listed.append(json.dumps(entry, ensure_ascii=False))
-    brief.text = "\n\n".join([*parts, "<claims>\n" + "\n".join(listed) + "\n</claims>"])
-    return brief
+    prompt.text = "\n\n".join([*parts, "<claims>\n" + "\n".join(listed) + "\n</claims>"])
+    return prompt
 
 
 def _new_words(finding: Finding) -> str:
     """Where a claim departs from its quotes is where it goes wrong, if it does."""
-    if finding.exhibits:
+    if finding.non_text:
         return ""
     claim = finding.sentence.claim
     known = frozenset().union(*(each.sentence.terms for each in finding.quoted))
@@ -143,20 +146,20 @@ def _new_words(finding: Finding) -> str:
     return " ".join(list(dict.fromkeys(words))[:_MOST_NEW_WORDS])
 
 
-def _documents(brief: Brief, lines: Sequence[SourceSentence]) -> Iterator[str]:
-    case = brief.case
-    writing = case.writing or Writing(set(), set(), {}, has_all=False)
-    tables = {line: case.table_of(line) for line in lines if line.row}
+def _documents(prompt: JudgePrompt, lines: Sequence[SourceSentence]) -> Iterator[str]:
+    given = prompt.given
+    was_read = given.was_read or WhatWasRead(set(), set(), {}, has_all=False)
+    tables = {line: given.table_of(line) for line in lines if line.row}
     counts = Counter((line.key[0], table.name) for line, table in tables.items())
     names = {key: f"T{number}" for number, key in enumerate(counts, 1)}
-    brief.tables = {line: names[line.key[0], table.name] for line, table in tables.items()}
-    changes = {q.key: each.change for each in case.passages if each.change for q in each.sentences}
+    prompt.tables = {line: names[line.key[0], table.name] for line, table in tables.items()}
+    changes = {q.key: each.change for each in given.passages if each.change for q in each.sentences}
     groups = groupby(enumerate(lines, 1), key=lambda each: each[1].key[0])
     for at, numbered in enumerate((list(group) for _, group in groups), 1):
         passage, last = numbered[0][1].passage, None
-        is_whole = _is_whole([line for _, line in numbered], case.passages)
-        is_read = is_whole or passage.holder in writing.documents
-        brief.unread[f"D{at}"] = "" if is_read else f"Only parts of {passage.name} were read."
+        is_whole = _is_whole([line for _, line in numbered], given.passages)
+        is_read = is_whole or passage.holder in was_read.documents
+        prompt.unread[f"D{at}"] = "" if is_read else f"Only parts of {passage.name} were read."
         whose = passage.name, "an earlier version" * passage.is_earlier, passage.source.title
         title = _as_line(" - ".join(filter(None, whose)))
         written = [f"D{at}: {title} ({'all of it is' if is_whole else 'only these parts are'} shown)"]
@@ -169,9 +172,9 @@ def _documents(brief: Brief, lines: Sequence[SourceSentence]) -> Iterator[str]:
                 key, table = (line.key[0], tables[line].name), tables[line]
                 share = f"{counts[key]:,} of the {table.row_count:,} rows"
                 is_part = counts[key] < table.row_count
-                is_read = not is_part or key in writing.tables
-                brief.unread[names[key]] = "" if is_read else f"Only {share} of the table were read."
-                brief.may_query |= case.may_query and not is_read
+                is_read = not is_part or key in was_read.tables
+                prompt.unread[names[key]] = "" if is_read else f"Only {share} of the table were read."
+                prompt.may_query |= given.may_query and not is_read
                 written += _table_head(f"(table {names[key]}, {share} shown)", line.row, table, is_part)
             change = f" ({_as_line(changes[line.key])})" if line.key in changes else ""
             written.append(f"{number}: {_line(line)}{change}")
@@ -211,9 +214,9 @@ def _rows_within(results: Sequence[Result], most_tokens: int) -> tuple[list[Resu
     return rows, taken
 
 
-def _result(brief: Brief, name: str, result: Result) -> str:
-    brief.unread[name] = "" if result.is_whole else "The query did not reach all of the rows."
-    own = [(n, e) for n, e in enumerate(brief.lines, 1) if isinstance(e, ResultRow) and e.result is result]
+def _result(prompt: JudgePrompt, name: str, result: Result) -> str:
+    prompt.unread[name] = "" if result.is_whole else "The query did not reach all of the rows."
+    own = [(n, e) for n, e in enumerate(prompt.lines, 1) if isinstance(e, ResultRow) and e.result is result]
     written = [
         f"{name}: {_as_line(result.request)}",
         f"(result, {len(own)} of its {len(result.rows):,} rows shown) {_lettered(result.table.columns)}",
@@ -223,10 +226,10 @@ def _result(brief: Brief, name: str, result: Result) -> str:
     return "<query>\n" + "\n".join(written) + "\n</query>"
 
 
-def _read(brief: Brief, writing: Writing) -> str:
+def _read(prompt: JudgePrompt, was_read: WhatWasRead) -> str:
     written = []
-    for number, (words, is_read) in enumerate(writing.stretches.items(), 1):
-        brief.unread[f"R{number}"] = "" if is_read else "Not all that it is about was read."
+    for number, (words, is_read) in enumerate(was_read.stretches.items(), 1):
+        prompt.unread[f"R{number}"] = "" if is_read else "Not all that it is about was read."
         written.append(f"R{number}: {_as_line(words)}")
     written.append(f"{EVERYTHING}: all of every document that the question was asked of")
     return "<read>\n" + "\n".join(written) + "\n</read>"

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pincite.citations.evidence.passages import LoadedPassage
-from pincite.citations.support.sums import Item
+from pincite.citations.support.sums import EvidenceItem
 from pincite.errors import GoneError, InvalidRequestError, NotFoundError
 from pincite.locations.locate import format_reference
 from pincite.models.chunks import Source
@@ -26,7 +26,7 @@ from pincite.toolbox.loading import with_owners
 _MOST_SUGGESTED = 5
 
 
-class Room(NamedTuple):
+class ToolBudget(NamedTuple):
     """What one tool's output may take."""
 
     tokens: int
@@ -56,16 +56,16 @@ class Output:
     """For a person who watches."""
     notes: Sequence[str] = ()
     """All that is no evidence: an outline, or what is left."""
-    items: Sequence[Item] = ()
+    items: Sequence[EvidenceItem] = ()
     pictures: Sequence[Picture] = ()
     """They show the views among `items`, in order."""
     stretch: Stretch | None = None
 
 
 @dataclass(eq=False)
-class Desk:
+class Workspace:
     scope: Scope
-    evidence: dict[int, Item | None] = field(default_factory=dict)
+    evidence: dict[int, EvidenceItem | None] = field(default_factory=dict)
     """By the number under which a model knows each. None for one that it could not be shown."""
     opened: dict[str, ScopedDocument] = field(default_factory=dict)
     """By id."""

@@ -2,14 +2,14 @@
 
 from itertools import accumulate
 
-from pincite.citations.evidence.exhibits import Result
+from pincite.citations.evidence.non_text import Result
 from pincite.citations.support import sums
 from pincite.models.queries import QueryResult, ResultValue
 from pincite.search.scope import Scope
 from pincite.text.listing import first_few
 from pincite.text.tokens import estimated_tokens
 from pincite.toolbox.arguments import CalculateArguments, QueryArguments
-from pincite.toolbox.desk import Desk, Output, Room
+from pincite.toolbox.workspace import Output, ToolBudget, Workspace
 
 _MOST_ROWS, _LONGEST_CELL = 200, 2_000
 _VERBS = {"sum": "Summing", "total": "Summing", "avg": "Averaging", "count": "Counting"}
@@ -17,8 +17,8 @@ _LONGEST_SUMMARY = 120
 _MOST_NAMED = 3
 
 
-def query(desk: Desk, asked: QueryArguments, room: Room) -> Output:
-    result, verb = run(desk.narrowed(asked.documents), asked.sql, room.tokens)
+def query(workspace: Workspace, asked: QueryArguments, budget: ToolBudget) -> Output:
+    result, verb = run(workspace.narrowed(asked.documents), asked.sql, budget.tokens)
     tables = result.table.table_citations
     rows = sum(each.query.total if result.is_whole else each.query.covered for each in tables if each.query)
     names = first_few(list(dict.fromkeys(each.filename for each in tables)), _MOST_NAMED)
@@ -60,7 +60,7 @@ def _clipped(value: ResultValue) -> ResultValue:
     return f"{value[:_LONGEST_CELL]}…" if isinstance(value, str) and len(value) > _LONGEST_CELL else value
 
 
-def calculate(desk: Desk, asked: CalculateArguments, room: Room) -> Output:
-    worked = sums.calculate(asked.expression, desk.evidence)
+def calculate(workspace: Workspace, asked: CalculateArguments, budget: ToolBudget) -> Output:
+    worked = sums.calculate(asked.expression, workspace.evidence)
     shown = worked.expression[:_LONGEST_SUMMARY] + "…" * (len(worked.expression) > _LONGEST_SUMMARY)
     return Output(f"Calculating {shown}", items=[worked])

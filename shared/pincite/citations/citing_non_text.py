@@ -2,49 +2,49 @@
 
 from collections.abc import Sequence
 
-from pincite.citations.evidence.exhibits import Result, ResultRow, ShownImage
+from pincite.citations.evidence.non_text import Result, ResultRow, ShownImage
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
 from pincite.citations.support.comparing import could_be
-from pincite.citations.support.sums import Exhibit, Item, Sum
+from pincite.citations.support.sums import EvidenceItem, NonText, Sum
 from pincite.citations.support.workings import TERM, UNBOUND, Binding, calculated
 from pincite.text.figures import Figure
 
 _MOST_ROWS = 12
 
 
-def cite_exhibits(finding: Finding, exhibits: Sequence[Exhibit], question: str) -> None:
+def cite_non_text(finding: Finding, non_text: Sequence[NonText], question: str) -> None:
     claim, verdict = finding.sentence.claim, finding.verdict
-    finding.exhibits, figures = list(dict.fromkeys(exhibits)), []
-    for exhibit in finding.exhibits:
-        if isinstance(exhibit, ShownImage):
-            finding.rest_on([exhibit])
-        elif isinstance(exhibit, Result):
-            finding.rest_on(rows := _rows_named(claim, exhibit))
-            finding.unquoted += () if rows else exhibit.citations
-            figures += _figures_in(exhibit)
+    finding.non_text, figures = list(dict.fromkeys(non_text)), []
+    for item in finding.non_text:
+        if isinstance(item, ShownImage):
+            finding.rest_on([item])
+        elif isinstance(item, Result):
+            finding.rest_on(rows := _rows_named(claim, item))
+            finding.unquoted += () if rows else item.citations
+            figures += _figures_in(item)
         else:
-            finding.rest_on(place.line for place in exhibit.places)
-            finding.worked |= _worked_out(claim, exhibit, question)
-            figures += [figure for place in exhibit.places for figure in place.figures]
+            finding.rest_on(place.line for place in item.places)
+            finding.worked |= _worked_out(claim, item, question)
+            figures += [figure for place in item.places for figure in place.figures]
     if verdict is None or verdict.support == "supported":
         return
-    is_seen = any(isinstance(each, ShownImage) for each in exhibits)
+    is_seen = any(isinstance(each, ShownImage) for each in non_text)
     found = {
         f.text
         for f in claim.amounts
         if is_seen or f in finding.worked or any(could_be(f, e) for e in figures)
     }
     # Only the passages were tried, so what they refute stands unless an exhibit may have that figure.
-    proof = verdict.refutation
-    if not (proof and (proof.is_arithmetic or (proof.wrong and proof.wrong.text not in found))):
-        verdict.support, verdict.refutation = "unjudged", None
+    exact = verdict.contradiction
+    if not (exact and (exact.is_arithmetic or (exact.wrong and exact.wrong.text not in found))):
+        verdict.support, verdict.contradiction = "unjudged", None
         verdict.note = " ".join(each.note for each in finding.worked.values()).strip()
     verdict.missing = [each for each in verdict.missing if each in {f.text for f in claim.amounts} - found]
     verdict.workings = [each.working for each in finding.worked.values() if each.working]
 
 
-def holders_of(finding: Finding, evidence: Sequence[Item | None], question: str) -> list[Exhibit]:
+def holders_of(finding: Finding, evidence: Sequence[EvidenceItem | None], question: str) -> list[NonText]:
     """For a claim with no marker: the last result or calculation with a figure that the passages lack."""
     claim, missing = finding.sentence.claim, finding.verdict.missing if finding.verdict else ()
     for item in reversed(evidence):

@@ -7,9 +7,9 @@ from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.support.arithmetic import stated_sums
 from pincite.citations.support.cell_names import keys_of
-from pincite.citations.support.cells import cell_proof
+from pincite.citations.support.cells import cell_match
 from pincite.citations.support.restating import restatements
-from pincite.citations.support.verdicts import Proof, Verdict
+from pincite.citations.support.verdicts import ExactMatch, Verdict
 from pincite.text.figures import Figure, code_key
 from pincite.text.values import digit_runs, same_value
 from pincite.text.vocabulary import ASKING_WORDS, LIGHT_WORDS, SMALL_WORDS
@@ -21,7 +21,7 @@ _ASKING = frozenset(map(stem, ASKING_WORDS | LIGHT_WORDS | SMALL_WORDS))
 _MOST_FOUND = 4
 
 
-class Prover:
+class WordCheck:
     def __init__(self, claim: Statement, subject: str = "", question: str = "") -> None:
         """`subject` are the earlier words that it leans on."""
         self.claim, self._subject, self._question = claim, Statement(subject), Statement(question)
@@ -42,29 +42,29 @@ class Prover:
     def sums(self) -> list[tuple[Figure, str]]:
         return list(stated_sums(self.claim))
 
-    def proof(self, likely: Sequence[SourceSentence], scope: Sequence[SourceSentence]) -> Proof | None:
+    def exact(self, likely: Sequence[SourceSentence], scope: Sequence[SourceSentence]) -> ExactMatch | None:
         """Among the `likely` sentences and their tables. A figure that another place has is not refuted."""
         tables = {each.row.grid: each for each in likely if each.row}
-        proofs = [*restatements(self.claim, self.background, likely)]
-        proofs += filter(None, [cell_proof(self.claim, self.background, list(tables.values()))])
-        if any(each.note for each in proofs) and any(each.is_shortened for each in proofs):
-            proofs = [each for each in proofs if not (each.note or each.is_shortened)]
-        if agreeing := [each for each in proofs if not each.note]:
+        matches = [*restatements(self.claim, self.background, likely)]
+        matches += filter(None, [cell_match(self.claim, self.background, list(tables.values()))])
+        if any(each.note for each in matches) and any(each.is_shortened for each in matches):
+            matches = [each for each in matches if not (each.note or each.is_shortened)]
+        if agreeing := [each for each in matches if not each.note]:
             return min(agreeing, key=self._distance)
-        return next((each for each in proofs if not self._is_elsewhere(each, scope)), None)
+        return next((each for each in matches if not self._is_elsewhere(each, scope)), None)
 
-    def verdict(self, sentences: list[SourceSentence], coverage: float, proof: Proof | None) -> Verdict:
+    def verdict(self, sentences: list[SourceSentence], coverage: float, exact: ExactMatch | None) -> Verdict:
         verdict = Verdict(sentences, coverage, "unjudged")
         if wrong := next(((result, note) for result, note in self.sums if note), None):
-            proof = Proof(sentences, wrong[1], wrong[0], is_arithmetic=True)
-        elif proof and not proof.note:
+            exact = ExactMatch(sentences, wrong[1], wrong[0], is_arithmetic=True)
+        elif exact and not exact.note:
             return Verdict(sentences, 1, "supported")
         places = {each: place_of(each, sentences) for each in self.claim.amounts}
         worked_out = {result for result, _ in self.sums}
         lacking = [each.text for each, place in places.items() if not place and each not in worked_out]
         verdict.missing = list(dict.fromkeys([*lacking, *lacking_names(self.claim, sentences)]))
-        if proof:
-            verdict.support, verdict.note, verdict.refutation = "unsupported", proof.note, proof
+        if exact:
+            verdict.support, verdict.note, verdict.contradiction = "unsupported", exact.note, exact
         elif coverage < ON_THE_SUBJECT and not self._subject.text and not self._shares_words(sentences):
             verdict.support, verdict.note = "unsupported", "Nothing on its subject was found."
         else:
@@ -78,14 +78,14 @@ class Prover:
         words = self.claim.wording - _ASKING
         return any(len(words & each.terms) > ON_THE_SUBJECT * len(words) for each in sentences) or not words
 
-    def _distance(self, proof: Proof) -> int:
+    def _distance(self, exact: ExactMatch) -> int:
         return len(
-            set(self.claim.words) ^ {word for each in proof.sentences for word in each.statement.words}
+            set(self.claim.words) ^ {word for each in exact.sentences for word in each.statement.words}
         )
 
-    def _is_elsewhere(self, refutation: Proof, scope: Sequence[SourceSentence]) -> bool:
+    def _is_elsewhere(self, contradiction: ExactMatch, scope: Sequence[SourceSentence]) -> bool:
         """Other words, or another table, may then be the ones that the claim means."""
-        wrong, own = refutation.wrong, refutation.sentences[0]
+        wrong, own = contradiction.wrong, contradiction.sentences[0]
         if wrong is None:
             return False
         table = own.row and own.row.grid.table.start_position
