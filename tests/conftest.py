@@ -47,6 +47,15 @@ def server():
 
 
 @pytest.fixture
+def opened(home, server):
+    """Opens the test file's own `home` fixture with the scripted model, and with any other settings."""
+    from pincite import Pincite
+
+    usual = {"model": "openai:fake", "openai_base_url": server.url, "judge_model": "off"}
+    return lambda **settings: Pincite(home, **usual | settings)
+
+
+@pytest.fixture
 def write(tmp_path):
     """write("a/b.pdf", content) makes that file and returns its path."""
 

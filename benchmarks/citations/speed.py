@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from benchmarks.citations.bench import Bench, Results
 from pincite import Pincite
-from pincite.citations.assembly import cite
+from pincite.answering.writing.answerer import cited_reply
 from pincite.text.sentences import sentence_spans
 from pincite.toolbox.loading import load_passages
 
@@ -25,7 +25,7 @@ def measure(bench: Bench) -> Results:
                 f"{_reworded(source.content)} [{at}]." for at, source in enumerate(sources[:5], 1)
             )
             started = process_time()
-            cite(reply, load_passages(library.services.files, sources))
+            cited_reply(reply, load_passages(library.services.files, sources), "", "cited", library.settings)
             citing.append(process_time() - started)
 
             pages = PdfReader(bench.data / "financebench/pdfs" / question["document"]).pages

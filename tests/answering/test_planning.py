@@ -32,12 +32,6 @@ def home(tmp_path_factory):
     return folder / "home"
 
 
-@pytest.fixture
-def opened(home, server):
-    usual = {"model": "openai:fake", "openai_base_url": server.url, "judge_model": "off"}
-    return lambda **settings: Pincite(home, **usual | settings)
-
-
 def places(sources):
     return [(each.filename, each.page_number) for each in sources]
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from pincite.citations.assembly import cite
-from tests.support.papers import Paper
+from tests.support.papers import Paper, cite
 
 PAPER = Paper(("Income (dollars in millions)", "\t2018\t2017\nSales\t32,765\t31,657\nOther\t42\t9"))
 

@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pincite.answering.writing.deltas import DeltaFilter
-from pincite.citations.assembly import cite
 from pincite.locations.mentions import extract_page_numbers
-from tests.support.papers import Paper, quoted
+from tests.support.papers import Paper, cite, quoted
 
 PIECES = [
     *"[]【】()`|*_#-–,.:;\n\t 0129²%$/。第页十",

@@ -4,11 +4,10 @@ import pytest
 
 from pincite.answering.results import answered
 from pincite.answering.writing.answerer import cited_reply
-from pincite.citations.assembly import cite
 from pincite.locations.mentions import extract_page_numbers
 from pincite.settings.chat import ChatSettings
 from tests.citations.replies import pages_shown_for, samples
-from tests.support.papers import Paper
+from tests.support.papers import Paper, cite
 
 FERRY = Paper(
     "The ferry leaves at 06:40.",

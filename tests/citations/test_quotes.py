@@ -1,7 +1,6 @@
 """Which words are quoted."""
 
-from pincite.citations.assembly import cite
-from tests.support.papers import Paper
+from tests.support.papers import Paper, cite
 
 
 def test_a_pointer_is_narrowed_to_the_sentence_that_supports_it():

@@ -2,9 +2,8 @@
 
 import pytest
 
-from pincite.citations.assembly import cite
 from tests.support.drawing import PROSE, Drawing
-from tests.support.papers import Paper
+from tests.support.papers import Paper, cite
 
 SEGMENTS = (
     "Results ($ in millions)",

@@ -2,8 +2,7 @@
 
 import pytest
 
-from pincite.citations.assembly import cite
-from tests.support.papers import Paper
+from tests.support.papers import Paper, cite
 
 ROWS = (
     "\t2018\t2017\t% change\n"

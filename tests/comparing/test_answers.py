@@ -33,12 +33,6 @@ def home(tmp_path_factory):
     return folder / "home"
 
 
-@pytest.fixture
-def opened(home, server):
-    usual = {"model": "openai:fake", "openai_base_url": server.url, "judge_model": "off"}
-    return lambda **settings: Pincite(home, **usual | settings)
-
-
 def shown(server):
     return "\n".join(map(text_of, server.requests[-1]["messages"][1:]))
 

@@ -5,11 +5,20 @@ from datetime import UTC, datetime
 from pincite.answering.quoting.choice import quote_answer
 from pincite.answering.quoting.reading import Reader
 from pincite.answering.quoting.subjects import Subjects
+from pincite.citations.assembly import assemble
+from pincite.citations.attribution import attribute
 from pincite.citations.evidence.passages import LoadedPassage
+from pincite.citations.replies.reply import read_reply
 from pincite.locations.locate import format_reference, locate
 from pincite.models.chunks import Source
 from pincite.models.pages import Box, DocumentMap, Region, StoredPage, Table
 from pincite.tables.building import build_tables
+
+
+def cite(text, passages, *, match=True):
+    """Cites a model's reply to these passages, with no judge."""
+    reply = read_reply(text, [passage.source for passage in passages])
+    return assemble(reply.text, *attribute(reply, passages, match=match))
 
 
 class Paper:

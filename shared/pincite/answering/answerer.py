@@ -1,4 +1,4 @@
-"""What stands between the search and the Answer: quoting, or a language model."""
+"""The step from search results to an Answer, taken either by quoting or by a language model."""
 
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future
@@ -27,11 +27,11 @@ class Retrieval:
     passages: Future[list[LoadedPassage]]
     """The sources with their pages."""
     documents: Sequence[DocumentRecord]
-    """Those in scope: all of them, unless they are hundreds."""
+    """The documents in scope: all of them, unless there are hundreds."""
     references: References
     deadline: float
     products: Sequence[ProductFocus] = ()
-    """The one that was chosen, or those that the question names."""
+    """The product that was chosen, or those that the question names."""
     is_brief: bool = False
     """The answer is also wanted in a few words."""
 

@@ -1,4 +1,4 @@
-"""Question in; progress, text and a cited Answer out."""
+"""Answers a question: yields progress and text, and then a cited Answer."""
 
 import time
 from collections.abc import Generator
@@ -46,7 +46,7 @@ def ask(
     brief: bool,
     keep: bool,
 ) -> Generator[ChatEvent, None, None]:
-    """Ends in the Answer. A wrong call raises before the first event.
+    """The last event is the Answer. Bad arguments raise before the first event.
 
     With a `user`, their earlier turns and preferences apply, and with `keep` the turn is kept.
     """
@@ -90,7 +90,7 @@ def ask(
     answer.searches, answer.usage = found.searches, answer.usage + found.plan.usage
     answer.warnings += found.plan.warnings
     answer.warnings += [_NEEDS_REVIEW.format(each.names[0]) for each in products if each.needs_review]
-    _count(services, answer)
+    _record_metrics(services, answer)
     tally_answer(services, answer)
     if user and keep:
         named = (each.name for each in documents if PurePosixPath(each.name).name in answer.answer)
@@ -122,8 +122,8 @@ def _answer(
         if answer.status == "no_answer":
             readiness = readiness_of(scope, whole=True)
     answer.warnings[:0] = readiness.warnings
-    in_vain = readiness.searched if answer.status == "no_answer" else []
-    note_omissions(answer, scope, in_vain)
+    searched_in_vain = readiness.searched if answer.status == "no_answer" else []
+    note_omissions(answer, scope, searched_in_vain)
     if answerer.name == EXTRACTIVE:
         point_to_compare(answer, retrieval)
     return answer
@@ -143,7 +143,7 @@ def _nothing_found(scope: Scope, readiness: Readiness, model: str) -> Answer:
     return answer
 
 
-def _count(services: Services, answer: Answer) -> None:
+def _record_metrics(services: Services, answer: Answer) -> None:
     services.count("Answers", 1)
     services.count(f"CitationMethod.{answer.citation_method}", 1)
     if answer.status != "answered":

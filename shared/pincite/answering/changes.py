@@ -1,4 +1,4 @@
-"""Quoting reads only today's text. It cannot say what changed, so it says what can."""
+"""A quoted answer sees only the current text, so a question about changes is pointed to `compare`."""
 
 import re
 import shlex
@@ -20,7 +20,7 @@ _ASKS_NOTHING_ELSE = re.compile(
 
 
 def point_to_compare(answer: Answer, retrieval: Retrieval) -> None:
-    """If a document of the answer has an earlier file, or the question asks nothing else."""
+    """Warns if a document of the answer has an earlier file, or if the question only asks what changed."""
     if not _ASKS_FOR_CHANGES.search(retrieval.question):
         return
     cited = {each.document_id for each in answer.citations}

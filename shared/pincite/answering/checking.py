@@ -12,7 +12,8 @@ from pincite.answering.waiting import result_by
 from pincite.citations.assembly import assemble
 from pincite.citations.attribution import attribute_foreign
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.replies.reply import ReplySentence, read_reply
+from pincite.citations.replies.reply import read_reply
+from pincite.citations.replies.sentence import ReplySentence
 from pincite.models.answers import Answer
 from pincite.models.chunks import Source
 from pincite.search.evidence import find_evidence
@@ -58,7 +59,7 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
     findings, dropped = attribute_foreign(reply, evidence)
     review = judge.review(findings, list(passages.values())) if judge else Review()
     cited = assemble(reply.text, findings, dropped)
-    if not cited.citations:  # no model was shown these pages, so the text cannot rest on them
+    if not cited.citations:  # the text's writer never saw these pages, so none is listed
         cited = cited._replace(method="none")
     answer = answered(cited, sources, judge.model.name if judge else "none", "cited", settings.top_pages)
     answer.usage, answer.warnings = review.usage, [*readiness.warnings, *review.warnings]
@@ -68,7 +69,7 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
 
 
 def _query(sentence: ReplySentence, text: str) -> str:
-    """With what "it" is, but not with the earlier sentence's figures, which would find that one's page."""
+    """The sentence plus its subject. The subject's figures are dropped: they would find the wrong page."""
     subject = Statement(sentence.subject)
     rest = blanked(subject.text, [(figure.start, figure.end) for figure in subject.figures])
     own = text[sentence.start : sentence.end] if sentence.is_gap else sentence.claim.text
@@ -78,7 +79,7 @@ def _query(sentence: ReplySentence, text: str) -> str:
 def _add_figures(
     scope: Scope, claims: dict[str, ReplySentence], found: dict[str, list[Source]], deadline: float
 ) -> None:
-    """Searches for the long figures that a claim's own search missed: a table has few of its words."""
+    """Searches for long figures that a claim's search missed, since a table has few of a claim's words."""
     lacking = {}
     for query, claim in claims.items():
         figures = _LONG_FIGURE.findall(claim.claim.text)

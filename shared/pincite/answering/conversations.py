@@ -32,7 +32,7 @@ class Conversations:
         return Conversation(**vars(summary), turns=turns, votes=votes)
 
     def delete(self, user: str, conversation_id: str) -> ConversationSummary:
-        """With the votes on its answers, which quote it."""
+        """Also deletes the votes on its answers, since they quote it."""
         summary, items = self._summary(user, conversation_id), UserItems(self._catalog, user)
         delete_votes(self._catalog, votes_on(self._catalog, user, subjects_of(items.turns(conversation_id))))
         items.delete(conversation_id, self._clock())
@@ -68,7 +68,7 @@ def _title(first: Turn) -> str:
 
 
 def _as_seen(viewer: Viewer, items: UserItems, summary: ConversationSummary) -> ConversationSummary | None:
-    """Titled by the first turn that the viewer may see. None if there is no such turn."""
+    """The summary, titled by the first turn that the viewer may see. None if there is no such turn."""
     if not viewer.closed:
         return summary
     turns = _seen_by(viewer, items.turns(summary.id, limit=1)) or _seen_by(viewer, items.turns(summary.id))
@@ -76,7 +76,7 @@ def _as_seen(viewer: Viewer, items: UserItems, summary: ConversationSummary) -> 
 
 
 def _seen_by(viewer: Viewer, turns: list[Turn]) -> list[Turn]:
-    """Without any that used a document which the viewer may no longer see, and with no trace of one."""
+    """Drops turns that used a document which the viewer may no longer see, and its traces in the others."""
     if not viewer.closed:
         return turns
     seen, earlier = [], set[str]()
@@ -84,8 +84,9 @@ def _seen_by(viewer: Viewer, turns: list[Turn]) -> list[Turn]:
         earlier |= turn.drawn_on()
         if turn.documents is None:  # format 1 did not record what a turn took over from those before it
             turn.documents = sorted(earlier)
-        is_placed = turn.scope.product is None or bool(turn.answer.sources)  # else whose product was it?
-        if is_placed and viewer.may_see_all(turn.used()):
+        # without sources, the product's document is unknown
+        is_traceable = turn.scope.product is None or bool(turn.answer.sources)
+        if is_traceable and viewer.may_see_all(turn.used()):
             _remove_traces(viewer, turn)
             seen.append(turn)
     return seen

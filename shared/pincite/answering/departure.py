@@ -1,4 +1,4 @@
-"""Whether anyone still waits for the work in hand, so that no model is called for a client that has gone."""
+"""Lets work stop when its client has disconnected, so that no model is called for nobody."""
 
 from contextvars import ContextVar
 from threading import Event
@@ -8,7 +8,7 @@ CLIENT_LEFT: ContextVar[Event] = ContextVar("client_left")
 
 
 class ClientLeft(BaseException):
-    """No Exception, like a cancellation: no stage should count it as a failure and fall back."""
+    """Not an Exception, so that no stage catches it as a failure and falls back."""
 
 
 def require_client() -> None:

@@ -71,7 +71,7 @@ class FeedbackBook:
         )
 
     def _seen(self, votes: list[Feedback]) -> list[Feedback]:
-        """A vote of format 1 does not say what it drew on, so it is hidden from the restricted."""
+        """A vote of format 1 does not list its documents, so restricted viewers do not see it."""
         viewer = self._services.viewer
         if not viewer.closed:
             return votes

@@ -33,7 +33,7 @@ _NAME = re.compile(r"(?<=\w )(?![FC]Y\b)[A-Z][^\W\d]+\b(?: [A-Z][^\W\d]+\b)*")
 _WHOSE_OR_WHEN = re.compile(
     rf"(?:^|\b(?:[Ff]or|[Ii]n|of|at|with) (?:the )?)(?:{_CODE.pattern}|{_NAME.pattern})|{_YEAR.pattern}"
 )
-"""Elsewhere, a name may be what is asked for: "Who is the CEO?"."""
+"""A name that says whose or when. In other positions it may be what is asked for: "Who is the CEO?"."""
 _POSSESSIVE = re.compile(r"['’]s?$")
 _SHORT_WORDS = 9
 """A longer question that names a measure stands alone, whatever its pronouns."""
@@ -42,14 +42,15 @@ _SHORT_WORDS = 9
 def carry_over(
     previous: Turn, question: str, titles_for: Callable[[str], Sequence[str]] = lambda text: ()
 ) -> str | None:
-    """One that names no measure keeps the last query's. One that does keeps what that was asked of.
+    """Completes a follow-up from the last query. None if the question stands alone.
 
-    `titles_for` gives those of the documents that a text may name.
+    "And in 2019?" keeps the last query's measure. "And its debt?" keeps its company and year. `titles_for`
+    gives the titles of the documents that a text may name.
     """
     dated = _dated(question, previous)
     continues = _CONTINUES.match(dated)
-    leans = len(words(dated)) <= _SHORT_WORDS and (continues or _POINTS_BACK.search(dated))
-    if not leans and _names_a_measure(_WHOSE_OR_WHEN.sub("", dated)):
+    depends_on_last = len(words(dated)) <= _SHORT_WORDS and (continues or _POINTS_BACK.search(dated))
+    if not depends_on_last and _names_a_measure(_WHOSE_OR_WHEN.sub("", dated)):
         return None
     titles = titles_for(f"{previous.query} {dated}")
     old, new = _subjects(previous.query, titles), _subjects(dated, titles)
@@ -77,7 +78,7 @@ def _swapped(query: str, old: Sequence[Sequence[Span]], new: Sequence[str]) -> s
 
 
 def _dated(question: str, previous: Turn) -> str:
-    """ "The year before" as a year, counted from the last query's or else from its answer's."""
+    """Replaces "the year before" with a year, counted from the last query's year or else its answer's."""
     years = list(map(int, _YEAR.findall(previous.query) or _YEAR.findall(previous.answer.answer)[:1]))
 
     def year(found: re.Match[str]) -> str:
@@ -88,11 +89,11 @@ def _dated(question: str, previous: Turn) -> str:
 
 
 def _subjects(text: str, titles: Sequence[str]) -> list[list[Span]]:
-    """Where it has documents' names, other names, codes and years."""
+    """The spans of documents' names, other names, codes and years, as four lists."""
     documents = [
         (start, start + len(_POSSESSIVE.sub("", text[start:end]))) for start, end in name_spans(text, titles)
     ]
-    # Not with spaces, after which a capital would not be known for a name.
+    # Masked with "x" and not spaces, since `_NAME` needs a word before a name.
     rest = "".join("x" if any(a <= at < b for a, b in documents) else each for at, each in enumerate(text))
     return [documents, *([found.span() for found in kind.finditer(rest)] for kind in (_NAME, _CODE, _YEAR))]
 

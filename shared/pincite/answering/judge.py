@@ -38,7 +38,7 @@ class Review:
     usage: Usage = field(default_factory=Usage)
     warnings: Sequence[str] = ()
     results: Sequence[Result] = ()
-    """Of the judge's own queries."""
+    """The results of the judge's own queries."""
     is_partial: bool | None = None
     """The answer as a whole needs what was not read. None if the judge did not say."""
 
@@ -54,7 +54,7 @@ class Judge:
     workspace: Workspace
     model: LanguageModel
     deadline: float
-    """The whole answer's."""
+    """The deadline of the whole answer."""
 
     def review(
         self,
@@ -63,7 +63,7 @@ class Judge:
         question: str = "",
         was_read: WhatWasRead | None = None,
     ) -> Review:
-        """Changes the findings. Where the model fails, what code could prove stands."""
+        """Updates the findings in place. If the model fails, the word check's verdicts stand."""
         claims = [each for each in findings if each.verdict]
         if not claims or not evidence:
             return Review()
@@ -100,7 +100,7 @@ class Judge:
                 usage + reply.usage,
             )
             if len(waiting) == len(claims) and all(each.unquoted for each in claims):
-                is_partial = False  # the judge has itself read the whole for each claim
+                is_partial = False  # the judge's own queries covered every claim
         review = Review(usage, (), list(results.values()), is_partial)
         if len(judged) == len(claims):
             return review
@@ -159,7 +159,7 @@ class Judge:
 
 
 def _views_for(claims: Sequence[Finding], evidence: Sequence[EvidenceItem]) -> list[ShownImage]:
-    """Those that are cited and, where a writer may have left a marker out, some of the others."""
+    """The cited pictures and, if some claim has no citation, a few of the others."""
     views = [view for each in claims for view in _views_of(each)]
     if not all(each.quoted or each.unquoted for each in claims):
         views += [each for each in evidence if isinstance(each, ShownImage) and not each.is_glance][

@@ -24,7 +24,7 @@ def titles_of(passage: Passage) -> list[str]:
 
 
 def name_spans(question: str, titles: Iterable[str]) -> list[Span]:
-    """Where it has a proper name from the titles, as file names spell: "Best Buy" in BESTBUY_2023."""
+    """Where the question has a name from the titles, spelled as in file names: "Best Buy" in BESTBUY_2023."""
     title_words = [words(title) for title in titles]
     found, spans, at = list(_WORD.finditer(question)), [], 0
     while at < len(found):
@@ -40,7 +40,7 @@ def period_spans(question: str) -> list[Span]:
 
 
 def without(question: str, spans: list[Span]) -> str:
-    """What is left, unless nothing is."""
+    """The question without those spans, or the whole question if nothing would be left."""
     rest = blanked(question, spans) + " "
     while spans and (shorter := _DANGLING.sub(" ", rest)) != rest:
         rest = shorter
@@ -49,7 +49,7 @@ def without(question: str, spans: list[Span]) -> str:
 
 
 def is_vague(question: str) -> bool:
-    """It names nothing: "Tell me about it"."""
+    """Whether the question names nothing: "Tell me about it"."""
     return VAGUE_TERMS.issuperset(map(stem, words(question)))
 
 
@@ -85,5 +85,5 @@ def _names(run: Sequence[re.Match[str]], title: list[str]) -> bool:
 
 
 def _is_inside_a_name(word: re.Match[str]) -> bool:
-    """As "America" is in "North America"."""
+    """Whether the word continues a name, as "America" does in "North America"."""
     return any(map(str.istitle, word.string[: word.start()].split()[1:][-1:]))

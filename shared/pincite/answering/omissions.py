@@ -1,4 +1,4 @@
-"""Telling an answer's reader what was never read of the documents that it rests on."""
+"""Warns an answer's reader of the parts of its documents that could not be read at ingest."""
 
 from collections.abc import Sequence
 
@@ -10,11 +10,11 @@ from pincite.search.scope import Scope
 _MOST_DOCUMENTS, _MOST_OF_ONE = 5, 4
 
 
-def note_omissions(answer: Answer, scope: Scope, in_vain: Sequence[DocumentRecord]) -> None:
-    """Warns of the cited documents, and of those searched `in_vain`."""
+def note_omissions(answer: Answer, scope: Scope, searched_in_vain: Sequence[DocumentRecord]) -> None:
+    """Covers the cited documents, and those that were searched without finding an answer."""
     records = {each.document_id: scope.pinned[each.document_id] for each in answer.citations}
     likeliest = {each.document_id for each in answer.sources}
-    records |= {each.id: each for each in sorted(in_vain, key=lambda each: each.id not in likeliest)}
+    records |= {each.id: each for each in sorted(searched_in_vain, key=lambda each: each.id not in likeliest)}
     seen = {(each.document_id, each.page_number) for each in answer.citations if each.kind == "picture"}
     omissions = {}
     for record in records.values():

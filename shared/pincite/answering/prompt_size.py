@@ -7,7 +7,7 @@ from pincite.settings.chat import ChatSettings
 from pincite.text.tokens import estimated_tokens
 
 MOST_PICTURES, MOST_PICTURE_BYTES = 20, 12_000_000
-"""In one prompt, which Bedrock would otherwise refuse."""
+"""Bedrock refuses a prompt with more."""
 MEND_CONTEXT = "raise its context (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower PINCITE_MAX_PROMPT_TOKENS."
 
 

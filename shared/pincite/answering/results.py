@@ -42,6 +42,6 @@ def declined(sources: Sequence[Source], model: str, text: str = "") -> Answer:
 
 
 def as_value(text: str) -> str:
-    """Short enough for a table's cell."""
+    """Shortens the text to fit a table's cell."""
     text = " ".join(text.split())
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE].rsplit(" ", 1)[0] + "…"

@@ -23,7 +23,7 @@ class _SilenceError(UnavailableError):
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
-    """On a daemon thread, unlike an executor's, so that a call that hangs cannot keep the process alive."""
+    """Uses a daemon thread, unlike an executor, so that a call that hangs cannot keep the process alive."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -50,7 +50,7 @@ def result_by(deadline: float, future: Future[T]) -> T:
 def stream_in_time(
     model: LanguageModel, prompt: Prompt, first_word_seconds: float
 ) -> Generator[str | Finish, None, None]:
-    """The model's stream. Too late a first sign of life is an error; too late an end is a reply cut short."""
+    """The model's stream. A late first piece raises an error, and a late end cuts the reply short."""
     pieces: SimpleQueue[str | Finish | None] = SimpleQueue()
     unwanted = Event()
 
@@ -88,7 +88,7 @@ def stream_in_time(
 
 
 def whole_reply(model: LanguageModel, prompt: Prompt) -> tuple[str, Finish]:
-    """For a reply that nobody watches arrive. One to a prompt that the server cut is of no use."""
+    """Waits for the whole reply. Raises if the server cut the prompt, since the reply is then unreliable."""
     pieces = list(stream_in_time(model, prompt, prompt.timeout))
     finish = next(piece for piece in pieces if isinstance(piece, Finish))
     if finish.cut_to:

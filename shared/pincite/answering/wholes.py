@@ -1,4 +1,4 @@
-"""Questions whose English words show that they are about all of something. A judge needs no such list."""
+"""Recognises English questions about all of a document or table, for when no judge has said."""
 
 import re
 
@@ -33,5 +33,5 @@ def asks_for_a_list_or_summary(question: str) -> bool:
 
 
 def asks_over_rows(question: str) -> bool:
-    """If its answer is in a table, it may take every row."""
+    """Whether answering from a table may need every row."""
     return any(each.search(question) for each in (RECKONING, COUNTING, FILTERING))

@@ -1,1 +1,1 @@
-"""Which words each sentence of a reply rests on, and whether they bear it out. No I/O."""
+"""Finds the evidence for each sentence of a reply, and checks the sentence against it. No I/O."""

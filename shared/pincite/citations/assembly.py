@@ -1,24 +1,31 @@
-"""Findings, written out as an answer's text, citations, claims and pages."""
+"""Writes findings out as an answer's text, citations, claims and pages."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from pincite.citations.attribution import attribute
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.findings import Finding, Quoted
-from pincite.citations.replies.reply import read_reply
-from pincite.citations.support.verdicts import Working
+from pincite.citations.support.verdicts import Verdict, Working
 from pincite.locations.boxes import boxes_for, picture_boxes_for
 from pincite.locations.locate import format_reference
-from pincite.models.answers import Calculation, CitationMethod, CitedPages, Claim, Marker, Operand, References
+from pincite.models.answers import (
+    Calculation,
+    CitationMethod,
+    CitedPages,
+    Claim,
+    Marker,
+    Operand,
+    References,
+    Support,
+)
 from pincite.models.chunks import Source
 from pincite.models.citations import Citation
 from pincite.text.words import UNSPACED
 
 FROM_A_PICTURE = "Read from a picture, which code cannot check."
 _MOST_MARKERS = 6
-"""In one place. A sentence that sums up a list rests on every item, and its claim cites them all."""
+"""The most markers shown side by side. A summing-up sentence may cite more, and its claim lists them all."""
 _CLOSING = re.compile(r"(?:[.!?。！？:;]{1,3}|\s?\|)$")
 
 
@@ -30,12 +37,6 @@ class CitedText(NamedTuple):
     method: CitationMethod
     cited_sources: set[str]
     dropped_pointers: int
-
-
-def cite(text: str, passages: Sequence[LoadedPassage], *, match: bool = True) -> CitedText:
-    """Reads a reply's pointers, narrows each to the words that it rests on, and checks every claim."""
-    reply = read_reply(text, [passage.source for passage in passages])
-    return assemble(reply.text, *attribute(reply, passages, match=match))
 
 
 def assemble(text: str, findings: Sequence[Finding], dropped_pointers: int = 0) -> CitedText:
@@ -70,7 +71,7 @@ def pages_shown(
     places: Sequence[Source | Citation] = [*sources, *cited.citations]
     if references == "top":
         places = sorted(sources, key=lambda source: -source.relevance)
-        # Where only text files answer, their citations give the lines, and no page is to the point.
+        # Text files are cited by line. If the answer comes only from them, no pages are listed.
         places = places if any(each.pages for each in cited.citations or places[:1]) else []
     elif references == "cited" and cited.method != "retrieved":
         places = cited.citations
@@ -127,19 +128,13 @@ class _MarkerWriter:
             self._mark(*place, sorted(set(numbers.values()) - placed)[:_MOST_MARKERS])
         self._copy(sentence.end)
         if verdict := finding.verdict:
-            support, note = verdict.support, verdict.note
-            is_proved = support == "supported" and not verdict.is_judged
-            if support == "supported" and (wrong := finding.wrong_pages):
-                support = "partial" if verdict.is_judged else "unjudged"
-                note = f"It names page {wrong[0][0]}, which its quotes are not from."
-            if any(each.kind == "picture" for each in finding.unquoted) and not is_proved:
-                note = f"{note} {FROM_A_PICTURE}".strip()
-            text = self._written[start:].strip()
-            start = self._written.index(text, start)
             cited: dict[object, int] = {
                 e.sentence.key: numbers[at] for at, own in enumerate(quotes) for e in own
             }
             cited |= {_identity(each): numbers[at] for at, each in enumerate(finding.unquoted, len(quotes))}
+            text = self._written[start:].strip()
+            start = self._written.index(text, start)
+            support, note = _support_and_note(finding, verdict)
             self.claims.append(
                 Claim(
                     text=text,
@@ -195,12 +190,24 @@ class _MarkerWriter:
         ).number
 
 
+def _support_and_note(finding: Finding, verdict: Verdict) -> tuple[Support, str]:
+    """Lowers the verdict if the sentence names a wrong page, and notes a picture that it depends on."""
+    support, note = verdict.support, verdict.note
+    is_proved = support == "supported" and not verdict.is_judged
+    if support == "supported" and (wrong := finding.wrong_pages):
+        support = "partial" if verdict.is_judged else "unjudged"
+        note = f"It names page {wrong[0][0]}, which its quotes are not from."
+    if any(each.kind == "picture" for each in finding.unquoted) and not is_proved:
+        note = f"{note} {FROM_A_PICTURE}".strip()
+    return support, note
+
+
 def _quotes(quoted: list[Quoted]) -> list[list[Quoted]]:
-    """Neighbouring sentences of one passage and page as one quote. A row is always its own."""
+    """Joins neighbouring sentences of one passage and page into one quote. A table's row stays alone."""
     quotes: list[list[Quoted]] = []
     for each in quoted:
         touched = [
-            quote for quote in quotes if any(_run_on(each.sentence, other.sentence) for other in quote)
+            quote for quote in quotes if any(_are_one_quote(each.sentence, other.sentence) for other in quote)
         ]
         if not touched:
             quotes.append([each])
@@ -212,7 +219,7 @@ def _quotes(quoted: list[Quoted]) -> list[list[Quoted]]:
     return quotes
 
 
-def _run_on(sentence: SourceSentence, other: SourceSentence) -> bool:
+def _are_one_quote(sentence: SourceSentence, other: SourceSentence) -> bool:
     if sentence.row or other.row or sentence.passage is not other.passage or not sentence.adjoins(other):
         return False
     return sentence.location.pages == other.location.pages and sentence.is_note == other.is_note
@@ -236,7 +243,7 @@ def span_citation(passage: LoadedPassage, start: int, end: int, context: str = "
 
 
 def _identity(source: SourceSentence | Citation) -> object:
-    """A picture stays the same one when the judge narrows it to a region."""
+    """A key for a piece of evidence. A picture keeps its key when the judge narrows it to a region."""
     if isinstance(source, SourceSentence):
         return source.key
     pictures = (each.picture for each in source.picture_boxes)

@@ -1,4 +1,4 @@
-"""Citing a sentence to a picture, a result or a calculation. What those mean is for a judge to say."""
+"""Cites a sentence to a picture, a result or a calculation. Only a judge can say whether they support it."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ def cite_non_text(finding: Finding, non_text: Sequence[NonText], question: str) 
         for f in claim.amounts
         if is_seen or f in finding.worked or any(could_be(f, e) for e in figures)
     }
-    # Only the passages were tried, so what they refute stands unless an exhibit may have that figure.
+    # The word check saw only passages. Its contradiction is dropped if other evidence may hold the figure.
     exact = verdict.contradiction
     if not (exact and (exact.is_arithmetic or (exact.wrong and exact.wrong.text not in found))):
         verdict.support, verdict.contradiction = "unjudged", None
@@ -45,7 +45,7 @@ def cite_non_text(finding: Finding, non_text: Sequence[NonText], question: str) 
 
 
 def holders_of(finding: Finding, evidence: Sequence[EvidenceItem | None], question: str) -> list[NonText]:
-    """For a claim with no marker: the last result or calculation with a figure that the passages lack."""
+    """For a claim with no marker: the latest result or calculation that has a figure which passages lack."""
     claim, missing = finding.sentence.claim, finding.verdict.missing if finding.verdict else ()
     for item in reversed(evidence):
         if isinstance(item, Sum) and _worked_out(claim, item, question):
@@ -61,7 +61,10 @@ def _figures_in(result: Result) -> list[Figure]:
 
 
 def _worked_out(claim: Statement, worked: Sum, question: str) -> dict[Figure, Binding]:
-    """Those of its figures that are the result. A number from nowhere in the formula leaves it partial."""
+    """The claim's figures that equal the calculation's result.
+
+    One that uses an unsourced number is partial.
+    """
     constants = " ; ".join(found["constant"] or "" for found in TERM.finditer(worked.formula))
     operands = {figure.values[0] for place in worked.places for figure in place.figures}
     bindings = {}
@@ -78,7 +81,7 @@ def _worked_out(claim: Statement, worked: Sum, question: str) -> dict[Figure, Bi
 
 
 def _rows_named(claim: Statement, result: Result) -> list[ResultRow]:
-    """Those whose first cell it has, or the only one."""
+    """The rows whose first cell the claim names, or the result's only row."""
     words = set(claim.words)
     named = [row for row in result.rows if set() < set(Statement(row.texts[0]).words) <= words]
     return result.rows if len(result.rows) == 1 else named if len(named) <= _MOST_ROWS else []

@@ -1,19 +1,23 @@
 """What is known of one sentence of a reply: its evidence, and its verdict."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pincite.citations.evidence.non_text import ResultRow, ShownImage
 from pincite.citations.evidence.passages import SourceSentence
-from pincite.citations.replies.reply import ReplySentence
-from pincite.citations.support.places import Line
-from pincite.citations.support.sums import NonText
+from pincite.citations.replies.sentence import ReplySentence
 from pincite.citations.support.verdicts import Verdict
-from pincite.citations.support.workings import Binding
 from pincite.models.answers import CitationMethod
 from pincite.models.citations import Citation
 from pincite.text.figures import Figure
+
+if TYPE_CHECKING:  # a quoted answer loads this file, and never calculates
+    from pincite.citations.support.places import Line
+    from pincite.citations.support.sums import NonText
+    from pincite.citations.support.workings import Binding
 
 
 class Quoted(NamedTuple):
@@ -28,17 +32,17 @@ class Finding:
     verdict: Verdict | None = None
     """None for a sentence that claims nothing."""
     quoted: list[Quoted] = field(default_factory=list)
-    """Best first."""
+    """The quotes, best first."""
     non_text: list[NonText] = field(default_factory=list)
-    """Those that it points at."""
+    """The pictures, results and calculations that the sentence points at."""
     unquoted: list[Citation] = field(default_factory=list)
-    """Of the pictures and results that its verdict rests on."""
+    """The citations of the pictures and results that the verdict depends on."""
     worked: dict[Figure, Binding] = field(default_factory=dict)
-    """Those of its figures that a calculation gave."""
+    """The sentence's figures that a calculation gave."""
 
     @property
     def wrong_pages(self) -> list[range]:
-        """Those that its own words name, and that its quotes neither stand on nor speak of."""
+        """The pages that the sentence names, but that its quotes are not on and do not mention."""
         sentences = [each.sentence for each in self.quoted]
         places = [*(each.location for each in sentences), *self.unquoted]
         own = {str(page) for each in places for page in each.file_pages}
@@ -49,7 +53,7 @@ class Finding:
         return [pages for pages in ranges if pages and not any(each in pages for each in numbers)]
 
     def quote(self, sentences: Sequence[SourceSentence], *, alone: bool = False) -> None:
-        """Cites them too or, if `alone`, in place of the others."""
+        """Adds these sentences to the quotes or, if `alone`, replaces the quotes with them."""
         method = self.quoted[0].method if self.quoted else "markers" if self.non_text else "matched"
         if alone:
             kept = {sentence.key for sentence in sentences}
@@ -59,7 +63,7 @@ class Finding:
         self.quoted += [Quoted(sentence, method) for sentence in fresh.values()]
 
     def rest_on(self, lines: Iterable[Line], *, alone: bool = False) -> None:
-        """The same for lines of any kind."""
+        """Like `quote`, but also for pictures and for the rows of results."""
         lines = list(lines)
         self.quote([each for each in lines if isinstance(each, SourceSentence)], alone=alone)
         own = [c for each in lines if isinstance(each, ResultRow) for c in each.citations]

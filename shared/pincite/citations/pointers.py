@@ -1,4 +1,4 @@
-"""From what a reply points at to what the model was shown. Anything else was made up."""
+"""Resolves a reply's markers, page mentions and references to evidence. Made-up ones are counted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,17 +17,17 @@ from pincite.text.figures import blanked
 class Pointer:
     method: CitationMethod
     choices: list[list[SourceSentence]]
-    """What it may mean, likeliest first: "page 2" is a page of each document."""
+    """The text that it may mean, likeliest first: "page 2" could be in any of the documents."""
     marker: int | None = None
     """Which of its sentence's markers it came from."""
     non_text: NonText | None = None
-    """What it means, if that is no text."""
+    """The picture, result or calculation that it means, if any."""
 
 
 @dataclass
 class Resolver:
     evidence: Sequence[EvidenceItem | None]
-    """In the order of their numbers. None where a number stands for nothing."""
+    """The evidence in the order of its numbers. None where a number stands for nothing."""
     dropped: int = field(default=0, init=False)
 
     @property
@@ -58,7 +58,7 @@ class Resolver:
                 if isinstance(each, ShownImage) and each.citation.filename in near
             ]
             shown = {page for passage in passages for page in passage.source.file_pages}
-            labels = {stored_page.page_label or "" for passage in passages for stored_page in passage.pages}
+            labels = {stored.page_label or "" for passage in passages for stored in passage.pages}
             shown |= {int(label) for label in labels if label.isdecimal() and len(label) < 7}
             for pages in mention.ranges:
                 known = [page for page in sorted(shown) if page in pages]
@@ -98,7 +98,7 @@ class Resolver:
         return pointers
 
     def _files_near(self, mention: Mention, text: str) -> set[str]:
-        """The file that is named with a mention; if none is, all."""
+        """The file named nearest to the mention, or all files if none is named."""
         files, distances = filenames_in(self.evidence), dict[str, int]()
         for file in files:
             for name in names_of(file).finditer(text):
@@ -116,19 +116,17 @@ def filenames_in(evidence: Sequence[EvidenceItem | None]) -> set[str]:
 
 
 def _sentences_on(page: int, passages: Sequence[LoadedPassage]) -> list[list[SourceSentence]]:
-    """For each document its physical page of that number, and then the page that is printed with it."""
+    """The sentences on each document's physical page of that number, then on pages printed with it."""
     choices: dict[tuple[bool, str, int], list[SourceSentence]] = {}
     for passage in passages:
-        for stored_page in passage.pages:
-            number = stored_page.attachment_page or stored_page.page_number
-            if stored_page.page_number is not None and (
-                number == page or stored_page.page_label == str(page)
-            ):
-                key = number != page, passage.holder, stored_page.page_number
+        for stored in passage.pages:
+            number = stored.attachment_page or stored.page_number
+            if stored.page_number is not None and (number == page or stored.page_label == str(page)):
+                key = number != page, passage.holder, stored.page_number
                 on_page = [
                     u
                     for u in passage.sentences
-                    if u.start < stored_page.end_position and u.end > stored_page.start_position
+                    if u.start < stored.end_position and u.end > stored.start_position
                 ]
                 choices.setdefault(key, []).extend(on_page)
     return [

@@ -63,7 +63,7 @@ class Grader:
 
 
 def grade(question: str, gold: str, answer: str | None, grader: Grader | None = None) -> Grade:
-    """An `answer` of None was declined, and the `gold` may be "Not answerable". One call at most."""
+    """An `answer` of None means declined, and `gold` may be "Not answerable". Makes at most one call."""
     is_answerable = not means_no_answer(gold)
     if answer is None:
         return Grade(not is_answerable)
@@ -73,6 +73,6 @@ def grade(question: str, gold: str, answer: str | None, grader: Grader | None = 
             if (is_right := grader.ask(question, gold if is_answerable else None, answer)) is not None:
                 return Grade(is_right)
             fault = "its reply could not be used."
-        except PinciteError as error:  # even a wrong key: the answers have been paid for
+        except PinciteError as error:  # any error falls back to words, since the answers are already paid for
             fault = why_not(error)
     return Grade(is_answerable and holds_gold(answer, gold), fault)

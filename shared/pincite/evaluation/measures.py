@@ -26,7 +26,7 @@ class Estimate(BaseModel):
 
 
 def estimate(values: Iterable[float]) -> Estimate | None:
-    """Wilson's interval. It errs on the wide side when values lie between 0 and 1 and not only at them."""
+    """Wilson's interval. It is somewhat too wide if values lie between 0 and 1, and not only at them."""
     sample = list(values)
     if not sample:
         return None
@@ -43,6 +43,6 @@ def top_pages(results: Sequence[Passage]) -> list[PageOf]:
 
 
 def share_in(pages: Iterable[PageOf], others: Iterable[PageOf]) -> float:
-    """The share of `pages`, which are not empty, that is among `others`."""
+    """The share of `pages` that is among `others`. `pages` must not be empty."""
     distinct = set(pages)
     return len(distinct.intersection(others)) / len(distinct)

@@ -19,7 +19,7 @@ _RESULTS = 20  # enough to hold five distinct pages
 
 
 class Evaluated(Protocol):
-    """As much of a library as is measured."""
+    """The methods of a library that an evaluation calls."""
 
     def show(self, document: str) -> Document: ...
 
@@ -55,7 +55,7 @@ def evaluate(
     documents = {name: library.show(name) for name in dict.fromkeys(q.document for q in asked)}
     for question in asked:
         _require_measurable(question, documents[question.document])
-    # In a file without answers, the unanswerable questions alone would pass for the share that is right.
+    # If the file has no answers, grading only its unanswerable questions would give a misleading share.
     is_graded = any(question.answer for question in asked)
     outcomes: list[QuestionOutcome] = []
     for question in asked:
@@ -64,7 +64,8 @@ def evaluate(
         outcome = QuestionOutcome(question, document.name)
         try:
             if outcome.right:
-                # Not the answer's own searches again: those do not say which documents each kept to.
+                # The answer's `searches` cannot be reused: they do not say which documents each was limited
+                # to.
                 outcome.found = top_pages(library.search(text, _RESULTS, documents=scope, model=model))
             if answers:
                 outcome.answer = library.ask(
@@ -81,7 +82,7 @@ def evaluate(
 
 
 def _said(answer: Answer) -> str | None:
-    """Without markers, whose numbers would pass for figures."""
+    """The answer without markers, whose numbers would pass for figures. None if it declined."""
     return None if answer.status == "no_answer" else unmarked(answer.answer, answer.markers)
 
 

@@ -16,7 +16,7 @@ _WORST_MISSES = 10
 
 @dataclass
 class QuestionOutcome:
-    """A step that was not asked for, or failed, leaves its None."""
+    """A field is None if its step was not asked for, or failed."""
 
     question: LabelledQuestion
     document: str

@@ -23,7 +23,7 @@ def boxes_for(start: int, end: int, pages: Sequence[StoredPage]) -> list[Box]:
 
 
 def picture_boxes_for(start: int, end: int, pages: Sequence[StoredPage]) -> list[PictureBox]:
-    """The same, for what was read in the pictures of such a file."""
+    """Like `boxes_for`, for words that were read in the pictures within a file."""
     return [
         PictureBox(picture=region.picture.id, left=run.left, top=run.top, right=run.right, bottom=run.bottom)
         for page in pages
@@ -75,7 +75,7 @@ def _between(first: float, last: float, share: float) -> float:
 
 
 def _add_to_line(lines: list[Run], run: Run) -> None:
-    # A table's row goes back to an earlier line after each cell that wraps.
+    # Several lines are tried, since a table's row returns to an earlier line after each cell that wraps.
     for index in range(len(lines) - 1, max(len(lines) - 8, -1), -1):
         line = lines[index]
         if _on_one_line(line, run):

@@ -27,13 +27,13 @@ def column_letters(column: int) -> str:
 
 
 def sheet_reference(sheet: str, cells: str | None) -> str:
-    """As a formula writes it, so that it can be pasted into Excel's name box."""
+    """Writes the range as a formula does, so that it can be pasted into Excel's name box."""
     name = sheet if _PLAIN_NAME.fullmatch(sheet) else "'" + sheet.replace("'", "''") + "'"
     return f"{name}!{cells}" if cells else f"sheet {name}"
 
 
 def cells_of(start: int, end: int, pages: Sequence[StoredPage]) -> CellRange | None:
-    """The least range that holds every filled cell that the span touches."""
+    """The smallest range that holds every filled cell that the span touches."""
     if not (touched := [cell for page in pages for cell in _touched(start, end, page)]):
         return None
     rows, columns = zip(*touched, strict=True)

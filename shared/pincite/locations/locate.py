@@ -48,6 +48,12 @@ def text_between(start: int, end: int, pages: Sequence[StoredPage]) -> str:
     return "".join(page.text for page in pages)[start - offset : end - offset]
 
 
+def page_in_file(page: int, document_map: DocumentMap) -> int:
+    """A document's pages are numbered through all its attachments. This is the number within one file."""
+    attachment = document_map.attachment_at(page)
+    return page - attachment.first_page + 1 if attachment else page
+
+
 def section_at(position: int, document_map: DocumentMap) -> Section | None:
     after = bisect_right(document_map.sections, position, key=attrgetter("start_position"))
     return document_map.sections[after - 1] if after and document_map.sections[after - 1].name else None
@@ -70,11 +76,11 @@ def _index_at(position: int, pages: Sequence[StoredPage]) -> int:
 
 
 def _detail(start: int, end: int, page: StoredPage) -> str | None:
-    """The page's, and that of the regions at both ends of the span: "clauses 4.2 to 4.4"."""
+    """The page's detail, and that of the regions at both ends of the span: "clauses 4.2 to 4.4"."""
     ends = (bisect_right(page.regions, at, key=attrgetter("end_position")) for at in (start, end - 1))
     first, last = (page.regions[at].detail or "" if at < len(page.regions) else "" for at in ends)
     (noun, _, number), (last_noun, _, last_number) = first.rpartition(" "), last.rpartition(" ")
-    last = first if last.startswith(f"{first}(") else last  # a clause holds its own items
+    last = first if last.startswith(f"{first}(") else last  # clause 4.2 includes its item 4.2(a)
     own = (
         first if first == last else f"{noun}s {number} to {last_number}" if noun and noun == last_noun else ""
     )
@@ -97,7 +103,7 @@ def _numbers_beside(start: int, end: int, page: StoredPage) -> list[int]:
 def _locate_without_pages(
     start: int, end: int, document_map: DocumentMap, pages: Sequence[StoredPage]
 ) -> Location:
-    # Rows only rise and a table keeps its columns, so the pages between the ends add nothing.
+    # Row numbers only rise and columns stay the same, so the first and last stored pages give the range.
     first, cells = pages[0], cells_of(start, end, [*pages[:1], *pages[1:][-1:]])
     first_line, last_line = _line_at(start, first), _line_at(end - 1, pages[-1])
     if cells and not first.sheet:
@@ -123,7 +129,7 @@ def _line_at(position: int, page: StoredPage) -> int | None:
 
 
 def _split_detail(location: Location) -> tuple[str, str]:
-    """What names its attachment, and the rest."""
+    """Splits the detail into the part that names the attachment, and the rest."""
     if not location.attachment:
         return "", location.detail or ""
     noun, name, rest = (location.detail or "").partition(f'"{location.attachment}"')
@@ -153,7 +159,7 @@ def _other_details(location: Location) -> list[str]:
     if location.sheet:
         section = sheet_reference(location.sheet, location.cells)
     holder, detail = _split_detail(location)
-    # A mail holds its sections, where a clause or a footnote lies within one.
+    # The larger unit comes first: a mail before its section, but a section before its clause or footnote.
     is_mail = detail.startswith(("from ", "attachment "))
     details = list(filter(None, (holder, detail, section) if is_mail else (holder, section, detail)))
     if location.line_number is not None:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 LONGEST_RANGE = 1_000
-"""A longer range is no reference to anything, and is left out."""
+"""A longer range cannot be a real reference, and is ignored."""
 
 _ONE = (
     "page|seite|p[aá]gina|pagin[aă]|bladzijde|sida|sidan|sivu|sivulla|sivulta|stron(?:a|ie|[eę]|y)"
@@ -16,8 +17,9 @@ _MANY = (
     "pages|page\\(s\\)|seiten|p[aá]ginas|pagine|paginile|pagina['’]s|bladzijden|sidor(?:na)?|sivut|sivuilla"
     "|stronach|stran(?:[aá]ch|y)|sayfalar|страниц(?:ы|ах)|сторін(?:ки|ках)|σελίδες|الصفحات|الصفحتين|ב?עמודים"
 )
+# The wide ranges of Asian letters are matched with case, (?-i:...), which compiles several times faster.
 _NAME = re.compile(
-    rf"(?<![^\W\u3040-\u9fff])(?:(?P<many>{_MANY}|(?:pp|pgs|p[aá]gs|pagg)\.?|ss\.)|(?:{_ONE})"
+    rf"(?-i:(?<![^\W\u3040-\u9fff]))(?:(?P<many>{_MANY}|(?:pp|pgs|p[aá]gs|pagg)\.?|ss\.)|(?:{_ONE})"
     r"|(?P<short>(?<![.&/-])(?<!\d\s)(?:p|s|с|str|стр|σελ)\.|(?:pg|p[aá]g|blz)\.?|(?-i:p)(?=\s\d))"
     r"|(?P<han>第|页码|頁碼|ページ|페이지)|(?P<danish>(?:(?:på|se)\s|(?<=\())(?:side|siderne|sidene)))"
     r"(?:\s(?:numbers?|nos?\.?|nr\.?|n[°º]))?(?P<gap>[*_]{0,2}[:：]?[*_]{0,2}[^\S\n]{0,2}[#*_]{0,2})(?=\d)",
@@ -28,12 +30,6 @@ _HAN_POWERS = {"十": 10, "百": 100, "千": 1000}
 _NUMBER = rf"(?:\d{{1,12}}|[{_HAN_DIGITS}零十百千]{{1,7}})"
 _TO = r"[-‐‑‒–—−~～〜－至到]|から|to|through|thru|bis|à|a|al|até|tot|t/m|till|til|do|по|до"
 _AND = r"and|or|und|oder|sowie|et|ou|y|e|o|en|och|og|ja|i|a|ve|și|dan|và|и|та|και|و|[&+/、，和及与與と와과및]"
-_ITEM = re.compile(
-    rf"(\d{{1,3}},\d{{3}}(?![\d,])|\d{{1,12}})(?:[*_]{{0,2}}\s?(?:{_TO})\s?(?:(?:{_ONE}|p\.)\s?)?(\d{{1,12}}))?"
-    r"(?!\d|[.:/]\d|\s?%|[^\W\d_f\u0e00-\ud7af])",
-    re.IGNORECASE,
-)
-_ITEM_WITHOUT_A = re.compile(_ITEM.pattern.replace("|a|", "|až|"), re.IGNORECASE)
 _JOIN = re.compile(rf"[*_]{{0,2}}(?:,?\s?(?P<word>{_AND})\s?|[,;]\s?)[*_]{{0,2}}(?=\d)", re.IGNORECASE)
 _LIST_ENDS = re.compile(r"[*_]{0,2}(?:[^\S\n]*(?:$|[^\w\s$€£%])|\s(?:of|in|and|for|des?|du|del)\b)", re.M)
 _PAGE = "[页頁쪽]|ページ|페이지"
@@ -70,12 +66,11 @@ def _named_first(text: str) -> Iterator[Mention]:
         if name["han"] == "第" or _is_a_length(text, name):
             continue
         items, joins = [], []
-        # "4 a 7" is a range in Spanish and a list in Czech.
-        item_pattern = _ITEM_WITHOUT_A if name[0].lower().startswith("stra") else _ITEM
+        item_pattern = _item_pattern(is_czech=name[0].lower().startswith("stra"))
         at = name.end()
         while item := item_pattern.match(text, at):
             if "," in item[1] and name["many"]:  # "pages 12,145" is a list
-                item = _ITEM.match(text, at, text.index(",", at)) or item
+                item = item_pattern.match(text, at, text.index(",", at)) or item
             items.append(item)
             if not (join := _JOIN.match(text, item.end())):
                 break
@@ -92,8 +87,20 @@ def _named_first(text: str) -> Iterator[Mention]:
             yield Mention(name.start(), items[-1].end(), [_pages(item[1], item[2]) for item in items])
 
 
+@cache
+def _item_pattern(is_czech: bool) -> re.Pattern[str]:
+    """A page or a range. "4 a 7" is a range in Spanish and a list in Czech."""
+    to = _TO.replace("|a|", "|až|") if is_czech else _TO
+    return re.compile(
+        r"(\d{1,3},\d{3}(?![\d,])|\d{1,12})"
+        rf"(?:[*_]{{0,2}}\s?(?:{to})\s?(?:(?:{_ONE}|p\.)\s?)?(\d{{1,12}}))?"
+        r"(?!\d|[.:/]\d|\s?%|(?-i:[^\W\d_fF\u0e00-\ud7af]))",
+        re.IGNORECASE,
+    )
+
+
 def _is_a_length(text: str, name: re.Match[str]) -> bool:
-    """As in "a 300-page 2019 report" and "40 words per page: 12"."""
+    """Whether "page" is part of a length or a rate: "a 300-page 2019 report", "40 words per page: 12"."""
     before = text[max(name.start() - 8, 0) : name.start()].lower()
     return bool(re.search(r"(?:\d-|\b(?:per|total) )$", before)) and not before[:-1].endswith("as per")
 

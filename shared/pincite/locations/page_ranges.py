@@ -16,7 +16,7 @@ _SHOWN = 40
 
 
 def parse_page_ranges(text: str) -> list[PageRange]:
-    """In order, with neighbours and overlaps merged."""
+    """Returns the ranges in order, with neighbours and overlaps merged."""
     ranges = [_parse_range(piece) for piece in range_pieces(text)]
     if not ranges:
         raise InvalidRequestError('No pages were given: write them like "24-29, 31".')

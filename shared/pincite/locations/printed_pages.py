@@ -56,7 +56,7 @@ def _key(label: str) -> str:
 
 
 def _keys(label: str) -> list[str]:
-    """A spread, printed "152-153", answers to both of its numbers."""
+    """A spread that is printed "152-153" can be named by either number."""
     key = _key(label)
     spread = re.fullmatch(r"(\d{1,6})[-/](\d{1,6})", key)
     if spread and int(spread[2]) == int(spread[1]) + 1:

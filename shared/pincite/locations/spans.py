@@ -9,7 +9,7 @@ _BLANKS = 4
 
 
 def joined(spans: Iterable[Span]) -> list[Span]:
-    """In order, with those that overlap or follow each other as one."""
+    """Sorts the spans, and merges those that overlap or follow each other."""
     whole: list[Span] = []
     for start, end in sorted(spans):
         if whole and start <= whole[-1][1] + _BLANKS:
@@ -25,7 +25,7 @@ def common(one: Sequence[Span], other: Sequence[Span]) -> list[Span]:
 
 
 def left_of(wanted: Sequence[Span], taken: Iterable[Span]) -> list[Span]:
-    """What of `wanted` is not taken, less the white space at the edges of what is."""
+    """The parts of `wanted` outside `taken`, ignoring the few blanks at the edge of a taken span."""
     edges = [edge for span in joined(taken) for edge in span]
     if not edges:
         return list(wanted)

@@ -13,16 +13,19 @@ from pincite.querying.stored_tables import StoredTable
 MOST_ROWS_CITED = 100
 _MOST_RUNS, _MOST_RUNS_OF_A_GROUP = 1000, 100
 _FEW_ROWS = 3
-"""A result's row that comes from more is a group."""
+"""A result's row that comes from more rows than this is cited as a group."""
 
 
 def citations_for(
     reads: Sequence[TableRead], sql: str, origins: Sequence[Sequence[tuple[TableRead, int]]]
 ) -> tuple[list[Citation], list[list[int]]]:
-    """With the numbers of each result row's own. `origins` are the tables' rows that each one shows."""
+    """Returns the citations, and the numbers of each result row's own.
+
+    `origins` gives, for each row of the result, the tables' rows that it came from.
+    """
     citations, numbers = [_of_query(read, sql, read.covered, _MOST_RUNS) for read in reads], {}
     for read in reads:
-        # A ranking covers many rows, and rests on the few that it shows.
+        # A ranking covers many rows, but only the few that it shows are cited as cells.
         for rowid in islice(dict.fromkeys(read.shown) or sorted(read.covered), MOST_ROWS_CITED // len(reads)):
             citations.append(_of_cells(read, rowid))
             numbers[id(read), rowid] = len(citations)
@@ -56,7 +59,7 @@ def _of_query(read: TableRead, sql: str, covered: Iterable[int], most_runs: int)
 
 
 def _of_cells(read: TableRead, rowid: int) -> Citation:
-    """From the first of the row's cells that was read to the last."""
+    """Cites one row, from the first cell that the query read to the last."""
     stored, row = read.stored, read.stored.row(rowid)
     own = [at for at, cell in enumerate(row.cells) if row.start <= cell.start < cell.end <= row.end]
     used = [at for at in own if at in read.columns] or own

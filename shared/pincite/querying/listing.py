@@ -24,7 +24,7 @@ def listed_row(stored: StoredTable, rowid: int) -> ListedRow:
 
 
 def _value(cell: Cell, column: Column) -> str | None:
-    """None where the value alone, under that header, would say less than the text."""
+    """None if the bare value would lose something, such as a unit that differs from the column's."""
     is_typed = isinstance(cell.value, _TYPES.get(column.type, ()))
     is_as_headed = cell.unit in ("", column.unit) and cell.scale == column.scale
     if not is_typed or (column.type == "number" and not is_as_headed):

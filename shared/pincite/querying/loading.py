@@ -12,13 +12,13 @@ from pincite.querying.statement import SqlStatement
 from pincite.querying.stored_tables import StoredTable
 
 HOLDS: dict[ColumnType, str] = {"number": NUMBER + AMBIGUOUS_NUMBER, "date": DATE, "boolean": BOOLEAN}
-"""What the cells of such a column may hold."""
+"""The kinds of cell that count as values in each type of column."""
 _MOST_COLUMNS = 1990
 """SQLite's 2,000, less those that trace a result's rows."""
 
 
 class LoadedTable:
-    """With only the columns that a statement may read."""
+    """A table in the sandbox, with only the columns that the statement may read."""
 
     def __init__(self, sandbox: Sandbox, stored: StoredTable, statement: SqlStatement) -> None:
         self._sandbox, self.stored, self.name = sandbox, stored, stored.table.name
@@ -53,7 +53,7 @@ class LoadedTable:
         return name
 
     def _values(self, at: int) -> list[str | None]:
-        """As text, which the column's type makes a number of."""
+        """The column's values as text. SQLite converts them by the column's type."""
         cells = [part.columns[at] for part in self.stored.parts]
         if not (holds := HOLDS.get(self.stored.table.columns[at].type)):
             return [text or None for each in cells for text in each.texts]
@@ -63,7 +63,7 @@ class LoadedTable:
 
 
 def _sql_type(column: Column, statement: SqlStatement) -> str:
-    """Whole numbers would divide without a remainder, and as REAL would be written as 2019.0."""
+    """REAL only for a column that is divided: integers would lose the remainder, and 2019.0 looks wrong."""
     if column.type == "number":
         return "REAL" if column.name.lower() in statement.divided else "NUMERIC"
     return "INTEGER" if column.type == "boolean" else "TEXT"
@@ -107,11 +107,11 @@ FUNCTIONS: dict[str, Callable[[LoadedTable], dict[tuple[str, ...], list[Any]]]] 
     "printed": _printed,
     "figure": _figures,
 }
-"""Each gives a value for every row, by the arguments that follow the rowid."""
+"""Our SQL functions. Each gives one value for each row, keyed by the arguments after the rowid."""
 
 
 def define_functions(sandbox: Sandbox, tables: Sequence[LoadedTable], statement: SqlStatement) -> None:
-    """Of several tables, the last argument names one."""
+    """If the query has several tables, a function's last argument names the table."""
     for name in FUNCTIONS.keys() & statement.functions:
         own = {table.name: FUNCTIONS[name](table) for table in tables}
         named = {(*key, table): values for table, lists in own.items() for key, values in lists.items()}

@@ -12,19 +12,19 @@ _NEEDS_PREFIX = re.compile(r"\d|sqlite_")
 
 
 def quoted(name: str) -> str:
-    """In double quotes, SQLite would take a misspelt name for text."""
+    """Uses backticks, since SQLite would take a misspelt name in double quotes for text."""
     return "`" + name.replace("`", "``").replace("\0", " ") + "`"
 
 
 @lru_cache(maxsize=100_000)
 def stem_of(document: str) -> str:
-    """What all its tables' names begin with. The file's type keeps it from being one of SQL's words."""
+    """The prefix of a document's table names. It ends in the file's type, so it is never an SQL keyword."""
     stem = _words(document)
     return f"t_{stem}" if _NEEDS_PREFIX.match(stem) else stem
 
 
 def table_names(document: str, tables: Sequence[DataTable]) -> list[str]:
-    """orders_csv; or, of several, report_pdf_3 and book_xlsx_prices."""
+    """A document's only table is named like orders_csv. Several are like report_pdf_3 or book_xlsx_prices."""
     if len(tables) == 1:
         return [stem_of(document)]
     sheets = [_words(each.sheet or "") for each in tables]

@@ -29,14 +29,17 @@ class TableRead:
     """Totals that a condition let through, and that it does not name."""
 
     def note_totals(self, rows: set[int], texts: Collection[str]) -> None:
-        """Among rows that a condition chose, and that all stay."""
+        """Notes the totals among rows that a condition chose and that are all kept."""
         totals = (rowid for rowid in rows if self.stored.kinds[rowid - 1] == "total")
         self.unasked_totals |= {rowid for rowid in totals if not self._is_named(rowid, texts)}
 
     def compare(
         self, rows: set[int], texts: Collection[str], *, chooses_kinds: bool, picks_rows: bool
     ) -> set[int]:
-        """Returns the headings and totals to leave out: all, unless it names them or picks no other rows."""
+        """Records rows that are summed or ranked, and returns the headings and totals to leave out.
+
+        They are kept if the query names them, or if it chose no other rows.
+        """
         kinds = self.stored.kinds
         others = {rowid for rowid in rows if kinds[rowid - 1] != "body"}
         if others == rows and (chooses_kinds or picks_rows or "body" not in kinds):

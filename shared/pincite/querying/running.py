@@ -102,7 +102,7 @@ class _Run:
             for row in found.rows
         ]
         citations, own = citations_for(reads, self._statement.sql, origins)
-        # SQLite names a column after its text, which our edits are not part of.
+        # SQLite names a column after its SQL text, so our edits are taken out of the names.
         names = found.columns[:width]
         for start, end, text in edits:
             names = [name.replace(text, self._statement.sql[start:end]) for name in names]
@@ -111,10 +111,13 @@ class _Run:
         )
 
     def _cover(self, use: Use, number: int) -> list[Edit]:
-        """Notes the rows that pass its conditions. Where they are summed, totals among them are left out."""
+        """Notes the rows that pass the use's conditions.
+
+        If they are summed, totals among them are left out.
+        """
         table, read = self._tables[use.table], self._reads[use.table]
         rows = set(range(1, table.stored.table.row_count + 1))
-        # One that leans on the query around it cannot run alone, and counts as reading every row.
+        # A correlated subquery cannot run alone, so it counts as reading every row.
         with suppress(SqlError):
             rows = set(_rowids(self._sandbox.select(use.probe(), uncounted=1).rows[0][0]))
         if not use.compares_rows:
@@ -124,7 +127,7 @@ class _Run:
         return [use.instead(table.copy_without(left_out, number))] if left_out else []
 
     def _show_texts(self, use: Use, found: Selected, rows: list[list[ResultValue]]) -> None:
-        """Text in a column of figures is NULL to work with, but is shown as it stands."""
+        """Text in a column of figures is NULL in calculations, but is shown as printed."""
         table, read = self._tables[use.table], self._reads[use.table]
         names = [
             n for name in self._statement.shown_columns for n in (table.columns if name == "*" else [name])
@@ -145,17 +148,13 @@ def _rowids(value: Any) -> list[int]:
 
 
 def _plain(value: Any) -> ResultValue:
-    """Without the noise of binary fractions."""
+    """Rounds away the noise of binary fractions."""
     if not isinstance(value, float):
         return value.hex() if isinstance(value, bytes) else value
     rounded = float(f"{value:.{_SURE_DIGITS}g}")
-    return (
-        int(rounded)
-        if rounded.is_integer() and abs(rounded) < 10**_SURE_DIGITS
-        else rounded
-        if isfinite(rounded)
-        else None
-    )
+    if not isfinite(rounded):
+        return None
+    return int(rounded) if rounded.is_integer() and abs(rounded) < 10**_SURE_DIGITS else rounded
 
 
 def _explained(problem: str, scope: Scope, named: Mapping[str, StoredTable]) -> Exception:

@@ -24,16 +24,16 @@ ONLY_READS = "A query is one SELECT, and can only read the documents' tables."
 
 
 class SqlError(InvalidRequestError):
-    """In SQLite's words."""
+    """An error in SQLite's own words."""
 
 
 class Selected(NamedTuple):
     columns: list[str]
     rows: list[tuple[Any, ...]]
     reads: set[tuple[str, str]]
-    """Tables and their columns."""
+    """The (table, column) pairs that were read."""
     passed_over: set[str]
-    """The texts that a sum met."""
+    """The texts that a sum or an average skipped."""
 
 
 class Sandbox:
@@ -47,11 +47,11 @@ class Sandbox:
         self._call("define", function, lists)
 
     def sum_in_decimals(self) -> None:
-        """Not for a window whose frame may be empty, on which Python's sqlite3 module crashes."""
+        """Must not be used with a window whose frame may be empty: Python's sqlite3 module then crashes."""
         self._call("sum_in_decimals")
 
     def start(self, sql: str) -> Selected:
-        """Without its rows."""
+        """Starts the query only to learn what it reads. No rows are fetched."""
         return Selected(*self._call("read", sql, 0, 0, 0))
 
     def select(self, sql: str, *, uncounted: int = 0) -> Selected:

@@ -1,4 +1,4 @@
-"""The process that runs one query's SQL. SQLite's limit on memory is a whole process's, so it has its own.
+"""The process that runs one query. It is separate because SQLite's memory limit applies per process.
 
 It imports only the standard library, and so starts in a few hundredths of a second.
 """
@@ -23,7 +23,7 @@ class PastLimitError(Exception):
 
 
 class _Sum:
-    """In decimals, so that ten times 0.1 is 1. SQLite's own would also count text as 0."""
+    """Sums in decimals, so that ten times 0.1 is 1. It skips text, which SQLite's own sum counts as 0."""
 
     def __init__(self, name: str, passed_over: set[str]) -> None:
         self._name, self._passed_over = name, passed_over
@@ -60,7 +60,7 @@ class _Database:
         self._most_steps, self._steps = steps, 0
         self._reads: set[tuple[str, str]] = set()
         self._passed_over: set[str] = set()
-        # Their first use declares a table, which the authorizer would refuse.
+        # The first use of json_each or json_tree declares a table, which the authorizer would refuse.
         db.execute("SELECT 1 FROM json_each('[]'), json_tree('[]')").fetchall()
 
     def sum_in_decimals(self) -> None:
@@ -68,17 +68,18 @@ class _Database:
             self._connection.create_window_function(name, 1, partial(_Sum, name, self._passed_over))
 
     def change(self, sql: str, columns: Sequence[Sequence[object]] | None) -> None:
-        """Our own statement: once, or for each row of those columns."""
+        """Runs one of our own statements: once, or for each row of `columns`."""
         self._connection.set_authorizer(None)
         self._connection.set_progress_handler(None, 0)
         self._connection.execute("BEGIN")
-        self._connection.executemany(
-            sql, zip(*columns, strict=True)
-        ) if columns else self._connection.execute(sql)
+        if columns:
+            self._connection.executemany(sql, zip(*columns, strict=True))
+        else:
+            self._connection.execute(sql)
         self._connection.execute("COMMIT")
 
     def define(self, name: str, lists: dict[tuple[str, ...], list[Any]]) -> None:
-        """A function of a rowid and of the names that choose one of those lists."""
+        """Defines an SQL function of a rowid and of the names that choose one of `lists`."""
 
         def look_up(rowid: int | None, *names: str) -> Any:
             own = lists[tuple(map(str.lower, names))]
@@ -87,7 +88,10 @@ class _Database:
         self._connection.create_function(name, -1, look_up, deterministic=True)
 
     def read(self, sql: str, most_rows: int, most_bytes: int, uncounted: int) -> tuple[Any, ...]:
-        """A caller's statement. The last `uncounted` columns are ours. Without rows, it only starts."""
+        """Runs a user's statement.
+
+        The last `uncounted` columns are ours. With `most_rows` 0 it only starts.
+        """
         self._steps = size = 0
         self._reads.clear()
         self._passed_over.clear()
@@ -120,7 +124,7 @@ class _Database:
 
 
 def _serve() -> None:
-    """Each reply is what went wrong, or nothing, and then the result."""
+    """Each reply is a pair: the kind of problem, or "", and the result."""
     database = _Database(*map(int, sys.argv[1:]))
     while size := int.from_bytes(sys.stdin.buffer.read(8)):
         method, arguments = marshal.loads(sys.stdin.buffer.read(size))

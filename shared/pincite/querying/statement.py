@@ -46,11 +46,11 @@ class Use:
     @property
     def compares_rows(self) -> bool:
         """Whether its rows are summed, counted or ranked, here or further out."""
-        return _compares_rows(self.select, ()) or self._is_held_against_itself
+        return _compares_rows(self.select, ()) or self._is_compared_with_itself
 
     @property
-    def _is_held_against_itself(self) -> bool:
-        """As where a condition asks for the rows above their own table's average."""
+    def _is_compared_with_itself(self) -> bool:
+        """True if a condition reads the same table again, as in "rows above the table's average"."""
         return any(
             each is not self.node
             and each.name.lower() == self.table
@@ -60,7 +60,7 @@ class Use:
 
     @property
     def turn(self) -> tuple[int, int]:
-        """Sorts it after the uses whose results it may read."""
+        """A sort key that puts this use after the uses whose results it may read."""
         commons = (each for each in self.select.root().find_all(exp.CTE) if _is_within(self.node, each))
         outermost = next(commons, None)
         return (outermost.index or 0) if outermost else sys.maxsize, -self.node.depth
@@ -86,7 +86,7 @@ class Use:
 
     @property
     def texts(self) -> set[str]:
-        """Those that it looks for, and not those that it only shows."""
+        """The string literals that the query searches for, without those that it only shows."""
         return {
             each.name.lower()
             for each in self.select.find_all(exp.Literal)
@@ -107,7 +107,10 @@ class Use:
         return f"{opening}SELECT group_concat(DISTINCT _rowid) FROM ({_as_edited(rows)})"
 
     def instead(self, table: str) -> Edit:
-        """Makes it read another table, under its own name. So it does in the probes that follow."""
+        """Returns the edit that reads another table under this one's name.
+
+        Later probes read that table too.
+        """
         self.node.meta[_INSTEAD] = table
         place = self.node.this.meta
         alias = "" if self.node.alias else f" AS {quoted(self.node.name)}"
@@ -136,7 +139,7 @@ class SqlStatement:
 
     @property
     def strict(self) -> str:
-        """The same, but a misspelt name in double quotes is an error."""
+        """The query, rewritten so that a misspelt name in double quotes is an error."""
         names = (each for each in self._tokens if self.sql[each.start] == '"')
         return self.edited((each.start, each.end + 1, quoted(each.text)) for each in names)
 
@@ -155,7 +158,7 @@ class SqlStatement:
 
     @property
     def is_sample(self) -> bool:
-        """Whether it takes rows by their place, so that it may never reach the others."""
+        """Whether the query takes rows by position (LIMIT, rowid), and so may never reach the others."""
         if not (tree := self._tree):
             return "limit" in self.words
 
@@ -174,7 +177,7 @@ class SqlStatement:
         if all(token.token_type != TokenType.SLASH for token in self._tokens):
             return set()
         tree = self._tree
-        # These pass a column on by its place, under another name.
+        # Set operations and column aliases rename columns by position, so any name may be divided.
         if not tree or tree.find(exp.SetOperation) or any(a.columns for a in tree.find_all(exp.TableAlias)):
             return self.words
         names, count = _names_in(tree.find_all(exp.Div)), 0
@@ -184,12 +187,12 @@ class SqlStatement:
 
     @cached_property
     def used_as_figures(self) -> set[str]:
-        """The names that it ranks, or reckons with."""
+        """The columns that the query ranks or calculates with."""
         columns = self._tree.find_all(exp.Column) if self._tree else ()
         return {each.name.lower() for each in columns if isinstance(each.parent, _BY_SIZE + _ARITHMETIC)}
 
     def joined_by(self, columns: Mapping[str, Collection[str]]) -> set[str]:
-        """Of each table's columns, those that USING or NATURAL compares. SQLite reports no read of them."""
+        """The columns that USING or NATURAL compares. SQLite does not report reading them."""
         joins = list(self._tree.find_all(exp.Join)) if self._tree else []
         names = {each.name.lower() for join in joins for each in join.args.get("using") or ()}
         if any(join.method == "NATURAL" for join in joins):
@@ -198,7 +201,7 @@ class SqlStatement:
         return names
 
     def uses(self, tables: Collection[str]) -> list[Use]:
-        """None, if the text is beyond the parser."""
+        """Empty if sqlglot cannot parse the query."""
         nodes = list(self._tree.find_all(exp.Table)) if self._tree else []
         own = {each.alias.lower() for each in self._tree.find_all(exp.CTE)} if self._tree else set()
         return [
@@ -208,9 +211,9 @@ class SqlStatement:
         ]
 
     def tracing(self, uses: Iterable[Use]) -> tuple[list[Use], list[Edit]]:
-        """The uses whose rows can be told for each of the result's, and the edit that adds their columns."""
+        """The uses whose rowids can be added to each result row, and the edit that adds them."""
         traced = [use for use in uses if use.select is self._tree and not use.select.args.get("distinct")]
-        # Its rowid has no name if it is read twice under one, or in a join that has a name of its own.
+        # A rowid cannot be named if two tables share an alias, or within a join that has its own alias.
         counts = Counter(use.rowid for use in traced)
         traced = [
             use
@@ -229,7 +232,7 @@ class SqlStatement:
 
     @property
     def shown_columns(self) -> list[str | None]:
-        """Where the result is rows of one table: for each of its columns the name, `*`, or None."""
+        """If the result is rows of one table: for each result column, its name, `*` or None."""
         select = self._tree
         if not isinstance(select, exp.Select) or select.args.get("joins") or _merges_rows(select):
             return []
@@ -240,7 +243,7 @@ class SqlStatement:
 
     @property
     def worked_columns(self) -> set[str]:
-        """Those that it does more with than show."""
+        """The columns that the query does more with than show."""
         if not isinstance(self._tree, exp.Select) or self._tree.args.get("order"):
             return self.words
         shown = {id(each.unalias()) for each in self._tree.expressions}
@@ -275,13 +278,13 @@ def _is_in_condition(node: exp.Expr, select: exp.Select | None) -> bool:
 
 
 def _is_looked_for(text: exp.Expr) -> bool:
-    """In a comparison, or after the WHEN of a CASE."""
+    """Whether the literal is in a comparison, or after the WHEN of a CASE."""
     is_a_case = isinstance(text.parent, exp.If) and text.arg_key == "this"
     return is_a_case or isinstance(text.find_ancestor(exp.Predicate, exp.Select), exp.Predicate)
 
 
 def _aggregates(select: exp.Select) -> list[exp.Expr]:
-    """Its own, and not those over a window. With two arguments, `max` is none."""
+    """The select's own aggregates, without window functions and the scalar `max(a, b)`."""
     return [
         each
         for each in select.find_all(exp.AggFunc, exp.Anonymous)
@@ -292,14 +295,14 @@ def _aggregates(select: exp.Select) -> list[exp.Expr]:
 
 
 def _merges_rows(select: exp.Select) -> bool:
-    """Beside a lone `min` or `max`, SQLite gives the values of the row that has it."""
+    """Whether result rows combine several rows. With a lone `min` or `max`, SQLite returns one real row."""
     aggregates = _aggregates(select)
     picks_one = len(aggregates) == 1 and isinstance(aggregates[0], exp.Min | exp.Max)
     return bool(aggregates or select.args.get("group")) and not picks_one
 
 
 def _compares_rows(query: exp.Expr, seen: tuple[str, ...], is_sorted: bool = False) -> bool:
-    """`is_sorted` by a query further in."""
+    """`is_sorted` says that an inner query has sorted the rows."""
     if order := query.args.get("order"):
         is_sorted = any(each.this.name.lower() != "rowid" for each in order.expressions)
     if is_sorted and query.args.get("limit"):
@@ -320,6 +323,6 @@ def _compares_rows(query: exp.Expr, seen: tuple[str, ...], is_sorted: bool = Fal
 
 
 def _is_by_place(clause: exp.Expr) -> bool:
-    """A rowid within a call, as in kind(rowid), only names its own row."""
+    """Whether the clause uses rowid as a position. In a call such as kind(rowid) it only names the row."""
     rowids = (each for each in clause.find_all(exp.Column) if each.name.lower() == "rowid")
     return any(not isinstance(each.parent, exp.Anonymous) for each in rowids)

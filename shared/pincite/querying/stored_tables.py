@@ -22,7 +22,7 @@ from pincite.search.scope import Scope
 
 @dataclass(frozen=True, eq=False)
 class StoredTable:
-    """Its rows count from 1, as `rowid` does."""
+    """Rows count from 1, as `rowid` does."""
 
     filename: str
     files: VersionFiles
@@ -50,11 +50,11 @@ class StoredTable:
         return self.parts[index], rowid - self._firsts[index]
 
     def numbered_parts(self) -> Iterator[tuple[int, TablePart]]:
-        """Each with the number of its first row."""
+        """Yields each part with the number of its first row."""
         return zip(self._firsts, self.parts, strict=False)
 
     def pages_at(self, start: int, end: int) -> list[StoredPage]:
-        """Those at the span's two ends, which are enough to place it."""
+        """The pages at the span's two ends, which are enough to locate it."""
         ends = (self.files.pages_between(at, at + 1)[0] for at in (start, end - 1))
         return list({page.start_position: page for page in ends}.values())
 
@@ -79,7 +79,7 @@ def stored_tables(filename: str, files: VersionFiles, version: Version | None) -
 
 
 def tables_named(scope: Scope, words: Collection[str]) -> dict[str, StoredTable]:
-    """Those of the scope whose names are among the words. Only their own documents are opened."""
+    """The tables in scope whose names are among the words. Only their documents are opened."""
     stems = {word.rsplit("_", cut)[0] for word in words for cut in range(word.count("_") + 1)}
     found: dict[str, StoredTable] = {}
     for each in tables_of(scope, [id for id, stem in stems_in(scope).items() if stem in stems]):
@@ -92,13 +92,13 @@ def tables_named(scope: Scope, words: Collection[str]) -> dict[str, StoredTable]
 
 
 def stems_in(scope: Scope) -> dict[str, str]:
-    """By document id."""
+    """The prefix of each document's table names, by document id."""
     ids = None if scope.ids is None else set(scope.ids)
     return {e.id: stem_of(e.name) for e in read_summaries(scope.services) if ids is None or e.id in ids}
 
 
 def tables_of(scope: Scope, ids: Collection[str]) -> Iterator[StoredTable]:
-    """Not one that runs beyond the scope's pages."""
+    """The documents' tables, except any that runs beyond the pages in scope."""
     for record in sorted(get_records(scope.services.catalog, ids).values(), key=lambda each: each.name):
         if record.live and not record.deleted:
             files = VersionFiles(
@@ -109,7 +109,7 @@ def tables_of(scope: Scope, ids: Collection[str]) -> Iterator[StoredTable]:
 
 
 def _left_out(table: DataTable, version: Version) -> list[str]:
-    """What the reader said of its worksheet, and the pages on which it may have more rows."""
+    """Warnings about the table's worksheet, and about unread pages that may hold more of its rows."""
     near = range(table.pages[0] - 1, table.pages[-1] + 2) if table.pages else ()
     before = table.pages[0] - table.file_pages[0] if table.pages else 0
     unread = [each.page_number - before for each in version.unread if each.page_number in near]

@@ -1,4 +1,4 @@
-"""What a query could not use, and what its reader could mistake."""
+"""Warnings about rows that a query could not use, and about results that could be misread."""
 
 from collections.abc import Collection, Iterator
 
@@ -11,7 +11,7 @@ from pincite.text.listing import first_few
 _MOST_NAMED = 5
 _LONGEST_TEXT = 40
 _STRAY = 0.1
-"""Up to this share, figures among text are names, like the novel 1984."""
+"""Up to this share, figures in a column of text are taken as names, like the novel 1984."""
 _TYPES = {"number": "figure", "date": "date", "boolean": "true or false"}
 
 
@@ -49,7 +49,7 @@ def _about_column(read: TableRead, at: int) -> Iterator[str]:
         if column.type == "number":
             own = (n for n, each in enumerate(cells.holds) if each in holds and first + n in read.covered)
             measures |= {cells.measures.get(n, (column.unit, column.scale)) for n in own}
-    # A row that a condition could not be tried on might have been among those covered.
+    # A row whose cell could not be tested by a condition might have matched it.
     lost = [
         n for n in unusable if n in read.covered or (at in read.conditions and stored.kinds[n - 1] == "body")
     ]
@@ -64,7 +64,7 @@ def _about_column(read: TableRead, at: int) -> Iterator[str]:
 
 
 def _about_text(read: TableRead, at: int) -> Iterator[str]:
-    """As text, 9 comes after 100, and 1 May after 2 April."""
+    """Warns if figures or dates were compared as text, where 9 comes after 100."""
     name = read.stored.table.columns[at].name
     opening = f'"{name}" is a column of text, so '
     holds = "".join(part.columns[at].holds for part in read.stored.parts).replace(NOTHING, "")
@@ -75,7 +75,7 @@ def _about_text(read: TableRead, at: int) -> Iterator[str]:
 
 
 def _rows(read: TableRead, rowids: Collection[int], column: int | None = None) -> str:
-    """Each by its label, or by its cell in that column, and its place."""
+    """Names each row by its label, or by its cell in `column`, with its place."""
     named = []
     for rowid in sorted(rowids)[:_MOST_NAMED]:
         part, at = read.stored.find(rowid)

@@ -20,13 +20,13 @@ def answer_markdown(answer: Answer, question: str | None = None, page_url: str |
     text = made_safe(_with_marks(answer), _HEADING_LEVEL)
     method = wording.method_of(answer) if is_check or answer.model != EXTRACTIVE else ""
     warnings, coverage = wording.warnings_of(answer), wording.coverage_line(answer)
-    # It comes first, so that nobody takes a list for whole before reaching its end.
-    lacks = [each for each in warnings if answer.partial and each.startswith(f"{wording.PARTIAL}.")]
+    # The "Incomplete" warning comes first, so that nobody takes a partial list for a whole one.
+    incomplete = [each for each in warnings if answer.partial and each.startswith(f"{wording.PARTIAL}.")]
     parts = [
         f"{'#' * _HEADING_LEVEL} {escaped(question or _CHECKED)}",
-        *(f"**Warning:** {escaped(each)}" for each in lacks),
+        *(f"**Warning:** {escaped(each)}" for each in incomplete),
         f"**{wording.NO_ANSWER}.**\n{text}" if answer.status == "no_answer" and not is_check else text,
-        *(f"**Warning:** {escaped(each)}" for each in warnings if each not in lacks),
+        *(f"**Warning:** {escaped(each)}" for each in warnings if each not in incomplete),
         escaped(coverage),
         *(part for result in results_of(answer) for part in _result(result, page_url)),
         "\n".join(map(_claim, noted)) or (wording.NO_CLAIMS if is_check else ""),

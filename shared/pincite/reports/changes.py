@@ -31,7 +31,7 @@ def by_section(changes: Sequence[Change]) -> Iterator[tuple[str, list[Change]]]:
 
 
 def place_of(citation: Citation) -> str:
-    """Without its section, which stands above it."""
+    """The place without its section, which is already the heading above the change."""
     return place_in_words(citation.model_copy(update={"section_name": None}))
 
 

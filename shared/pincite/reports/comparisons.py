@@ -41,7 +41,7 @@ _COLUMNS = {
     "After": 60,
     "Place after": 20,
 }
-"""With their widths."""
+"""The workbook's columns, with their widths."""
 
 
 def comparison_html(comparison: Comparison, page_url: str | None) -> bytes:
@@ -128,7 +128,7 @@ WRITERS = {".html": comparison_html, ".md": comparison_markdown, ".xlsx": compar
 
 
 def _cells(change: Change) -> Iterator[tuple[str, Citation | None]]:
-    """Each with the citation that it links to."""
+    """Yields each cell's text with the citation that it links to."""
     texts = change.section, kind_of(change), "yes" * change.is_figure, "\n".join(map(in_short, change.words))
     yield from ((text, None) for text in texts)
     for citation in (change.before, change.after):

@@ -25,7 +25,7 @@ TABLE_SUFFIXES, COMPARISON_SUFFIXES = tuple(TABLE_WRITERS), tuple(COMPARISON_WRI
 
 
 def checked_target(path: str | Path, suffixes: Collection[str]) -> Path:
-    """To be called before any work is paid for."""
+    """Call this first, so that a bad path fails before any model is paid for."""
     path = Path(path).expanduser()
     if path.suffix.lower() not in suffixes:
         raise InvalidRequestError(f"{path} must end in one of {', '.join(suffixes)}.")

@@ -22,7 +22,7 @@ _LOWEST_HEADING = 6
 
 
 def escaped(text: str) -> str:
-    """On one line."""
+    """Escapes the text, and puts it on one line."""
     return _OPENS_BLOCK.sub(r"\\", _inline(" ".join(text.split())))
 
 
@@ -39,7 +39,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def made_safe(source: str, heading_level: int) -> str:
-    """Someone else's Markdown, with its structure and emphasis, to stand under a heading of that level."""
+    """Keeps only the structure and emphasis of untrusted Markdown, to go under a heading of that level."""
     return _MarkdownWriter(is_plain=False, heading_level=heading_level).blocks(_tree(source, has_links=False))
 
 
@@ -118,7 +118,7 @@ class _MarkdownWriter:
         words = "".join(map(self._words, node.children))
         if node.type == "link":
             return f"{words}\n{node.attrs['href']}"
-        # Without its stroke, struck text would read as if it held.
+        # Plain text keeps "~~", or struck text would read as still valid.
         mark = _EMPHASIS.get(node.type, "") if node.type == "s" or not self.is_plain else ""
         return f"{mark}{words}{mark}"
 

@@ -19,7 +19,7 @@ def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
 
 
 def write_text(cell: Any, text: str) -> None:
-    """Into a cell of openpyxl's."""
+    """Writes text into an openpyxl cell."""
     cell.value = _NOT_IN_XML.sub("", text)[:_LONGEST_CELL] or None
     if text:
         cell.data_type, cell.quotePrefix = "s", bool(_RUNS_AS_FORMULA.match(text))

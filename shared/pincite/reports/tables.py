@@ -19,13 +19,14 @@ _ROWS_MEASURED = 100
 
 
 def tables_csv(tables: Listed) -> bytes:
-    """Of several, each has an empty line and its name and title above it."""
+    """If there are several tables, each is headed by its name and title, with an empty line between them."""
 
     def lines() -> Iterator[list[str]]:
         for at, (table, rows) in enumerate(tables):
-            yield from [[], [": ".join(filter(None, (table.name, table.title)))]][not at :] * (
-                len(tables) > 1
-            )
+            if at:
+                yield []
+            if len(tables) > 1:
+                yield [": ".join(filter(None, (table.name, table.title)))]
             yield _header(table)
             for row in rows:
                 yield [
@@ -74,7 +75,7 @@ WRITERS = {".xlsx": tables_xlsx, ".csv": tables_csv}
 
 
 def _header(table: DataTable) -> list[str]:
-    """A bare value would lose the unit and scale that its cell or the table's title gave it."""
+    """Headers carry the unit and scale, since the values are written bare."""
     return [
         *(each.heading for each in table.columns),
         "Page" if table.pages and not table.attachment else "Place",

@@ -27,7 +27,7 @@ class Evidence(NamedTuple):
 
 
 def citations_of(cell: TabulatedCell) -> list[Citation]:
-    """Those of the value, best first. Of the closest passages, only the first gave it."""
+    """The citations behind the value, best first. In a quoted answer only the first gave the value."""
     answer = cell.answer
     if answer is None or cell.value is None:
         return []
@@ -35,7 +35,10 @@ def citations_of(cell: TabulatedCell) -> list[Citation]:
 
 
 def marked_value(cell: TabulatedCell) -> str:
-    """With its verdict, unless that is good, and whether it is from a picture. No answer is empty."""
+    """The value, marked if its verdict is not good or it comes from a picture.
+
+    Empty if there is no answer.
+    """
     answer, marks = cell.answer, [cell.verdict] * (cell.verdict not in (*wording.SOUND, wording.NO_ANSWER))
     if answer and any(wording.rests_on_a_picture(each, answer) for each in answer.claims):
         marks.append(wording.PICTURED)

@@ -29,7 +29,7 @@ _BAR = re.compile(r"(?<!\\)\|")
 
 
 def verdict_on(answer: Answer) -> str:
-    """In a word or two, and never better than its weakest claim."""
+    """The answer's verdict in a word or two. It is never better than that of its weakest claim."""
     if answer.status == "no_answer":
         return NO_ANSWER
     support = weakest_support(answer.claims)
@@ -53,7 +53,7 @@ def warnings_of(answer: Answer) -> list[str]:
 
 
 def coverage_in_words(answer: Answer) -> str:
-    """Of the documents that it cites, or with none of those, of all that it drew on."""
+    """Says how much was read of the cited documents or, if none is cited, of all that were drawn on."""
     cited = {each.document_id for each in answer.citations}
     parts = [
         f"{each.read:,} of the {each.total:,} {each.unit} of {each.filename}"
@@ -67,13 +67,13 @@ def coverage_in_words(answer: Answer) -> str:
 
 
 def coverage_line(answer: Answer) -> str:
-    """To stand beside the warnings: empty if one of them says it."""
+    """The coverage in words, unless a warning already includes it."""
     words = coverage_in_words(answer)
     return "" if any(words in each for each in answer.warnings) else words
 
 
 def rests_on_a_picture(claim: Claim, answer: Answer) -> bool:
-    """What code proved from the text does not, even if it cites one too."""
+    """False for a claim that the word check supported from text, even if it cites a picture too."""
     is_proved = claim.support == "supported" and claim.checked_by == "words"
     return not is_proved and any(
         c.kind == "picture" and c.number in claim.citations for c in answer.citations
@@ -81,7 +81,7 @@ def rests_on_a_picture(claim: Claim, answer: Answer) -> bool:
 
 
 def noted_claims(answer: Answer) -> list[Claim]:
-    """Those of which there is more to say than that they hold."""
+    """The claims that need a note: those that are not supported, are calculated, or rest on a picture."""
     return [
         each
         for each in answer.claims
@@ -100,7 +100,7 @@ def working(calculation: Calculation) -> tuple[str, str]:
 
 
 def method_of(answer: Answer) -> str:
-    """Empty if a model judged every claim."""
+    """Says that only words were compared. Empty if a model judged every claim."""
     count = sum(claim.checked_by == "words" for claim in answer.claims)
     which = "" if count == len(answer.claims) else f" for {count} of {len(answer.claims)} claims"
     is_open = any(claim.support == "unjudged" for claim in answer.claims)
@@ -146,7 +146,7 @@ def quote_on_one_line(citation: Citation) -> str:
 
 
 def link_to(place: Citation | Source, page_url: str | None) -> str | None:
-    """It opens the page with those words highlighted, or that region framed."""
+    """A link that opens the page with the words highlighted, or the region framed."""
     if not page_url:
         return None
     parts = urlsplit(page_url)
@@ -164,7 +164,8 @@ def _within_document(place: Citation | Source) -> dict[str, int | str]:
             return {"page": box.page_number, "region": region}
         page: dict[str, int | str] = {"page": place.page_number} if place.page_number else {"start": start}
         return page | {"picture": box.picture, "region": region}
-    is_query = isinstance(place, Citation) and place.query  # its span has rows that it did not cover too
+    # a query's span includes rows that it did not cover
+    is_query = isinstance(place, Citation) and place.query
     return {"start": start, "end": start + 1 if is_query else place.end_position}
 
 
@@ -173,7 +174,7 @@ def _sides(box: Box | PictureBox) -> tuple[float, float, float, float]:
 
 
 def quoted_words(citation: Citation) -> str:
-    """A query has none, and is given by how much it covered. Nor has a picture."""
+    """The quote. A query or a picture has none, and is described instead."""
     if citation.kind == "picture":
         if citation.picture_boxes:
             return f"{PICTURED} in the file."

@@ -13,7 +13,7 @@ from pincite.text.words import SUPERSCRIPTS, YEAR, fold
 NOT_CALCULATED = "(not calculated)"
 _LONGEST_VALUE = 60
 _MOST_DIGITS = 15
-"""A longer run of them is a code, which arithmetic would spoil."""
+"""A longer run of digits is a code, which must not be treated as a number."""
 _CURRENCY = (
     r"[A-Z]{0,2}\$|[£¥฿\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
     r"|NZD|HKD|SGD|BRL|MXN|ZAR|KRW|CZK|HUF|AED|Rs\.?|kr\.?|zł|Kč"
@@ -25,7 +25,7 @@ _AS_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketr
 _NO_CENTS = re.compile(r"(?<=\d)([.,])[-–—]{1,2}(?= |$)")
 _OCTET = r"(?:1\d\d|2[0-4]\d|25[0-5])"
 _ADDRESS = re.compile(rf"\+\d{{9,}}|(?:[1-9]\d|{_OCTET})(?:\.{_OCTET}){{3}}")
-"""A telephone's or a computer's."""
+"""A telephone number or an IP address."""
 _NUMBER = re.compile(
     rf"(?P<sign>[-−–+(]?) ?(?:(?P<currency>{_CURRENCY}) ?(?P<inner>[-−–(]?) ?)?"
     r"(?P<digits>\d+(?:[.,]\d+|[ '’\u00a0\u202f\u2009]\d{3}(?!\d))*|\.\d+)(?:[eE](?P<power>[-+]\d{1,2}))?"
@@ -55,7 +55,7 @@ _PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]{1,2}")
 
 class Number(NamedTuple):
     with_point: Decimal | None
-    """Its value if the decimal mark is a point. None if it cannot be."""
+    """The value if the decimal mark is a point. None if the text cannot be read so."""
     with_comma: Decimal | None
     unit: str
     scale: int
@@ -63,14 +63,14 @@ class Number(NamedTuple):
 
 
 class Dates(NamedTuple):
-    """In ISO form, with a time if it has one."""
+    """Both readings in ISO form, with the time if there is one."""
 
     day_first: str | None
     month_first: str | None
 
 
 def read_number(text: str) -> Number | None:
-    """If the cell is one figure, with at most its sign, currency, scale, unit and footnote marks."""
+    """Reads a cell that is one figure, with at most a sign, currency, scale, unit and footnote marks."""
     if _PLAIN_DECIMAL.fullmatch(text):  # most figures of most pages
         return Number(Decimal(text), None, "", 0)
     found = len(text) <= _LONGEST_VALUE and _NUMBER.fullmatch(_NO_CENTS.sub(r"\g<1>00", as_ascii(text)))
@@ -103,20 +103,20 @@ def read_number(text: str) -> Number | None:
 
 
 def as_ascii(text: str) -> str:
-    """With the digits and marks that figures have in ASCII."""
+    """Converts the digits and marks of figures to ASCII."""
     if text.isascii():
         return text
     return "".join(str(int(each)) if each.isdecimal() else each for each in text.translate(_AS_ASCII))
 
 
 def _without_notes(text: str, start: int) -> str:
-    """From there on. The "(5)" that is the whole figure is no footnote's mark."""
+    """The text from `start` on, without footnote marks. A "(5)" before `start` is the figure itself."""
     notes = _NOTE_MARKS.search(text, start)
     return text[start : notes.start() if notes else None]
 
 
 def unit_of(word: str, *, is_attached: bool = False) -> str:
-    """A currency as its sign, and another unit as it is written. Empty if it is none."""
+    """Gives a currency as its sign, and another unit as written. Empty if the word is no unit."""
     if word in ("US$", "$") or fold(word) in CURRENCIES:
         return CURRENCIES.get(fold(word), "$").upper()
     is_known = unit_named(word) or re.fullmatch(_CURRENCY, word)
@@ -128,7 +128,7 @@ def unit_of(word: str, *, is_attached: bool = False) -> str:
 
 
 def is_unit(text: str) -> bool:
-    """As a cell in a row of units is. A short word that is no known unit may be a name there."""
+    """Whether the text could be a cell in a row of units. A short unknown word may be a name, so is not."""
     text = text.strip("()[]")
     return bool(unit_of(text)) and not (text.isalpha() and not unit_named(text))
 
@@ -158,7 +158,7 @@ def read_dates(text: str) -> Dates | None:
 
 
 def is_nothing(text: str) -> bool:
-    """A dash or the like, where there is no value."""
+    """Whether the text is a dash or the like, which stands for no value."""
     return bool(_NOTHING.fullmatch(text))
 
 
@@ -167,7 +167,7 @@ def is_error(text: str) -> bool:
 
 
 def is_amount(text: str) -> bool:
-    """A figure, and not a year or a "(1)", which may head a column. A bound such as "<5" counts."""
+    """Whether it is a figure, including "<5". A year or "(1)" is not, since it may head a column."""
     return read_number(text.lstrip("<>≤≥~± ")) is not None and not re.fullmatch(
         rf"{YEAR}\W?|\(\d\)", as_ascii(text)
     )

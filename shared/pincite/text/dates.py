@@ -5,7 +5,7 @@ import re
 MONTH_NAMES = "January February March April May June July August September October November December".split()  # noqa: SIM905
 SHORT_MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 MONTH_AND_YEAR = re.compile(rf"\b({SHORT_MONTH})-(\d\d)(?![\w-])")
-"""Mar-24."""
+"""Matches "Mar-24"."""
 _ISO = re.compile(r"(?<![\w-])([12]\d{3})-(0[1-9]|1[0-2])-([0-3]\d)(?![\d-])")
 _BY_SHORT_NAME = {name[:3]: name for name in MONTH_NAMES}
 _LAST_YEAR_OF_THIS_CENTURY = 49
@@ -24,6 +24,6 @@ def with_dates_spelled(text: str) -> str:
 
 
 def spelled_dates(text: str) -> list[str]:
-    """Only those dates."""
+    """The dates that `with_dates_spelled` would rewrite, in their spelled form."""
     found = [*_ISO.finditer(text), *MONTH_AND_YEAR.finditer(text)] if "-" in text else []
     return [with_dates_spelled(each[0]) for each in found]

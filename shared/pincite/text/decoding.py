@@ -14,9 +14,9 @@ _ENCODINGS = (
 _DECLARATION = re.compile(rb"""<(?:meta\b[^<>]*charset|\?xml\b[^<>]*encoding)\s*=[\s"']*([\w:.-]+)""", re.I)
 _HEAD_BYTES = 4096
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-"""UTF-7 can spell one, and no store takes it."""
+"""A lone surrogate. UTF-7 can encode one, but no store accepts it."""
 _WIDER = {"iso2022_jp": "iso2022_jp_ext", "gbk": "gb18030", "utf-16-le": "utf-16"}
-"""What mail programs read under those labels."""
+"""The wider codecs that mail programs use for these labels."""
 
 
 class Decoded(NamedTuple):
@@ -46,19 +46,19 @@ def decode_web_page(data: bytes) -> Decoded:
 
 
 def decode_labelled(data: bytes, label: str | None) -> str:
-    """A part of a mail. Without a label that means something, it is read as any text file is."""
+    """Decodes a part of a mail. Without a usable label, the encoding is detected as for a text file."""
     if label and label.lower() != "us-ascii":
         # Mail also uses some that browsers have dropped, such as UTF-7.
         with suppress(LookupError, ValueError):
             codec = _web_codec(label) or label
-            # Programs call anything UTF-8, so that label must hold to the last byte.
+            # Programs label anything as UTF-8, so that label is believed only if every byte decodes.
             text = _text(data, _WIDER.get(codec, codec), "strict" if codec == "utf-8" else "replace")
             return _HALF_CHARACTER.sub("\ufffd", text)
     return decode_text(data)
 
 
 def _web_codec(label: str) -> str | None:
-    """By the label's meaning on the web, where "iso-8859-1" is Windows-1252."""
+    """The codec that the label means on the web, where "iso-8859-1" is Windows-1252."""
     import webencodings
 
     found = webencodings.lookup(label)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 from pincite.text.dates import MONTH_AND_YEAR, full_year
 from pincite.text.vocabulary import (
@@ -17,9 +18,9 @@ from pincite.text.vocabulary import (
     SMALL_WORDS,
     UNITS,
 )
-from pincite.text.words import UNSPACED, YEAR, fold
+from pincite.text.words import SUPERSCRIPTS, UNSPACED, YEAR, fold
 
-_LETTER = rf"[^\W\d_{UNSPACED}⁰¹²³⁴⁵⁶⁷⁸⁹]"
+_LETTER = rf"[^\W\d_{UNSPACED}{SUPERSCRIPTS}]"
 _ALNUM = rf"(?:{_LETTER}|\d)"
 _NUMBER = re.compile(
     r"(?P<time>(?<!\d)[0-2]?\d[:h][0-5]\d(?!\d)(?:\s?[ap]\.?m\b)?)"
@@ -53,10 +54,10 @@ _LABEL = re.compile(r"\b(fig|tab|note|item|sec|chap)(?:ure|le|tion|ter|\.)?s? $"
 _COMPOUND_UNIT = re.compile(r"\s?[^\s,;()]*[/³²°][^\s,;()]*?(?=[.,;]?(?:\s|$))")
 _MINUS_WORD = re.compile(r"(?:^|\b(?:at|of|to|is|was|were|are|reach(?:es|ed)?) )(minus )$")
 _TRAILING_MINUS = re.compile(r"[-−](?= *(?:$|[\t\n|]))")
-"""As ledgers print it, at the end of a cell."""
+"""A minus after the figure at the end of a cell, as ledgers print it."""
 _PLURAL = re.compile(r" ([a-z]{3,20}[^\Ws]s)\b")
 SYMBOL_NAME = re.compile(r"\b[^\W\d_]{1,20}(?:-?\d{1,9})?(?:\+{1,3}|#)(?![\w+#(]| ?[\d$€£])")
-"""C++, C#, KX-20+."""
+"""Names that end in a symbol: C++, C#, KX-20+."""
 WITH_POINT = re.compile(r"(?:\d*|(?!0)\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d+)?")
 WITH_COMMA = re.compile(r"(?:\d+|(?!0)\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
 _DIGIT = re.compile(r"\d")
@@ -80,7 +81,7 @@ class Figure:
     start: int
     end: int
     values: tuple[Decimal, ...]
-    """As printed, without sign or scale. Two where the separator could be either: 1.240."""
+    """The value as printed, without sign or scale. There are two if the separator is ambiguous: 1.240."""
     scale: int = 0
     """The power of ten that a word such as "million" adds."""
     unit: str = ""
@@ -91,23 +92,23 @@ class Figure:
     parts: tuple[Decimal, ...] = ()
     """The separate numbers that "40 700" may also be."""
     label: str = ""
-    """What it numbers, if anything: "table" in "Table 3"."""
+    """What the figure numbers, if anything: "table" in "Table 3"."""
     counted: str = ""
     """The plural that follows a figure without a unit: "shares"."""
 
     @property
     def is_negative(self) -> bool:
-        """Or in brackets."""
+        """A figure in brackets counts as negative."""
         return self.sign in ("-", "(")
 
     @property
     def signed(self) -> Decimal:
-        """Its likeliest value, without its scale."""
+        """The likeliest value with its sign, but without its scale."""
         return -self.values[0] if self.is_negative else self.values[0]
 
 
 class Day(NamedTuple):
-    """A date less its year, which is a figure. Two readings where the order could be either: 3/5/2020."""
+    """A month and day. The year is a separate Figure. An ambiguous date has two readings: 3/5/2020."""
 
     text: str
     readings: frozenset[tuple[int, int | None]]
@@ -192,7 +193,7 @@ def _days(text: str) -> Iterator[tuple[Day, tuple[int, int]]]:
 
 
 def _is_a_month(word: re.Match[str], text: str) -> bool:
-    """A short one could be a verb or a person, unless it follows a word such as "in"."""
+    """ "May" or "Jan" could be a verb or a person, unless it follows a word such as "in"."""
     before = text[max(word.start() - 8, 0) : word.start()]
     return bool(before) if len(word[0]) > 3 else bool(_BEFORE_A_MONTH.search(before))
 
@@ -226,11 +227,7 @@ def _in_digits(text: str) -> Iterator[Figure]:
             above, below = map(Decimal, re.findall(r"\d+", found[0]))
             yield _with_affixes(text, start, end, (above / below,) if below else (above,), (above, below))
         elif found["power"]:
-            power = int(
-                "".join(
-                    str("⁰¹²³⁴⁵⁶⁷⁸⁹".find(c)) if not c.isdecimal() else c for c in found["power"].lstrip("^")
-                )
-            )
+            power = int(normalize("NFKC", found["power"].lstrip("^")))
             yield _with_affixes(text, start, end, (Decimal(10**power),))
         elif found["han"]:
             yield _with_affixes(text, start, end, (Decimal("二三四五六七八九十".index(found[0]) + 2),))
@@ -345,6 +342,6 @@ def unit_named(word: str) -> str:
 
 
 def with_whole_unit(figure: Figure, text: str) -> str:
-    """As it stands in that text, with a compound unit such as "m³/h" to its end."""
+    """The figure as it is written in the text, including a compound unit such as "m³/h"."""
     rest = _COMPOUND_UNIT.match(text, figure.end)
     return text[figure.start : rest.end() if rest else figure.end].strip()

@@ -43,7 +43,7 @@ class Equation(NamedTuple):
 
 
 def evaluate(formula: str, operands: Sequence[Decimal]) -> Decimal | None:
-    """None if it is no formula, or has no value that a document could mean."""
+    """None if the formula is invalid, or its value is too large for a document to mean."""
 
     def value(node: ast.expr) -> Decimal:
         match node:
@@ -67,20 +67,23 @@ def evaluate(formula: str, operands: Sequence[Decimal]) -> Decimal | None:
 
 
 def equations_in(text: str, figures: Sequence[Figure]) -> Iterator[Equation]:
-    """Those in figures and symbols alone, whose operands are numbered as `figures` are."""
+    """The equations written in figures and symbols alone.
+
+    Operands are numbered by their place in `figures`.
+    """
     text = text.replace("#", " ")
     for at, figure in reversed(list(enumerate(figures))):
         text = text if figure.is_year else f"{text[: figure.start]}#{at}{text[figure.end :]}"
     text = text.replace("**", "")
     for found in _EQUATION.finditer(text):
-        # The end of a longer formula, which has words in it, would be given a wrong result.
+        # Skip the tail of a longer formula that has words in it, since the tail alone gives another result.
         if not _OPEN_SUM.search(text, 0, found.start()):
             side = found["side"].strip()
             yield Equation(side[max(side.count("(") - side.count(")"), 0) :], figures[int(found["result"])])
 
 
 def without_latex(text: str) -> str:
-    """Twice over, for a fraction within a fraction."""
+    """Rewrites LaTeX as plain text. The rules run twice, for a fraction within a fraction."""
     for pattern, plain in [*_LATEX.items()] * 2 if "\\" in text or "$$" in text else ():
         text = re.sub(pattern, plain, text)
     return text

@@ -1,4 +1,4 @@
-"""HTML that would take minutes to parse: the parser looks through all open blocks at each new one."""
+"""Detects HTML nested so deeply that parsing would take minutes: each new block scans all the open ones."""
 
 import re
 from itertools import accumulate
@@ -9,7 +9,7 @@ _BLOCK = re.compile(
     r"|section|ul)(?=[\s/>])",
     re.IGNORECASE,
 )
-"""Those that nest in themselves, and that no later tag ends unasked."""
+"""The block tags that can nest in themselves, and that no later tag closes implicitly."""
 
 
 def is_nested_too_deeply(html: str) -> bool:

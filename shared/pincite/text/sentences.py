@@ -14,7 +14,7 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 _NOTE_MARKS = re.compile(r"(?<=\S)(?:[⁰¹²³⁴-⁹⁽⁾ⁱᵃᵇᶜᵈᵉ]+|[*_]+(?=\s|$))")
 """A footnote's mark, or the end of emphasis, after a full stop."""
 _MEASURE = re.compile(r"\d-[a-z]{2,3}\. $")
-"""As in "19-in. TRD wheels": an adjective, so its sentence goes on."""
+"""The stop in "19-in. wheels" does not end a sentence."""
 
 
 def sentence_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:

@@ -36,7 +36,7 @@ def scales_in(text: str) -> frozenset[int]:
 
 
 def conversion(unit: str, other: str) -> Decimal | None:
-    """How many of the other one of it is, for metric masses, lengths and volumes, and for times."""
+    """The factor from `unit` to `other`, for metric masses, lengths and volumes, and for times."""
     (kind, size), (other_kind, other_size) = (_SIZES.get(each, (each, Decimal(0))) for each in (unit, other))
     return size / other_size if kind == other_kind and other_size else None
 

@@ -17,7 +17,7 @@ def same_unit(one: str, other: str) -> bool:
 
 
 def same_value(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
-    """Whatever their signs. `scales` are those declared for `found` elsewhere, as by "in millions"."""
+    """Ignores signs. `scales` are those declared for `found` elsewhere, as by "in millions"."""
     if claimed.unit and found.unit and not same_unit(claimed.unit, found.unit):
         return False
     if (claimed.unit in MONEY and found.counted) or (found.unit in MONEY and claimed.counted):
@@ -41,7 +41,7 @@ def same_value(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -
 
 
 def digit_count(figure: Figure) -> int:
-    """The fewer it has, the likelier it is met by chance."""
+    """The fewer digits a figure has, the likelier it matches by chance."""
     return len(figure.values[0].as_tuple().digits)
 
 
@@ -61,7 +61,7 @@ def digit_runs(claimed: Figure) -> tuple[str, ...]:
 
 
 def _rounds_to(exact: Decimal, shown: Decimal, hedged: bool) -> bool:
-    """To the digits shown, of which there must be two unless the writer said "about"."""
+    """Whether `exact` rounds to the digits shown. There must be two, unless the writer said "about"."""
     digits = (shown.normalize() if hedged else shown).as_tuple()
     if len(digits.digits) < 2 and not hedged:
         return False

@@ -27,7 +27,7 @@ def _phrases(name: str) -> list[str]:
 
 
 def _meanings(name: str) -> dict[str, str]:
-    """Each spelling with the key that it is listed under, which is a spelling too."""
+    """Maps each spelling to the key that it is listed under. The key is a spelling too."""
     groups = (group for table in _lists(name) for group in table.items())
     return {word: key for key, spellings in groups for word in (key, *spellings.split())}
 
@@ -37,7 +37,7 @@ def _numbers(name: str) -> dict[str, int]:
 
 
 FUNCTION_WORDS = frozenset(_ENGLISH["function_words"].split())
-"""What search passes over. Only English ones: in other languages, rarity alone weighs words."""
+"""The words that search ignores. They are English only: in other languages, rarity alone weighs words."""
 SMALL_WORDS = _folded("function_words")
 _SMALL_BY_LANGUAGE = {
     code: frozenset(words(lists["function_words"]))
@@ -48,26 +48,26 @@ _TELLING_WORDS = 3
 ASKING_WORDS = _folded("asking_words")
 """The vocabulary of asking and answering. Any of them may be a subject too, so they count a little."""
 LIGHT_WORDS = _folded("light_words")
-"""What a spoken question needs and a label does not: "How much did it *spend* on rent?"."""
+"""Words that a question has and a label lacks: "How much did it *spend* on rent?"."""
 VAGUE_TERMS = _stemmed("vague_words") | frozenset(map(stem, SMALL_WORDS | ASKING_WORDS | LIGHT_WORDS))
-"""A question with no others names no measure: "OK, what did that figure look like in 2020?"."""
+"""A question of only these terms names no measure: "OK, what did that figure look like in 2020?"."""
 REPORTING_WORDS = _folded("reporting_words")
-"""How a writer reports a fact, which the evidence has no reason to repeat."""
+"""Words with which a writer reports a fact, and which the evidence need not have."""
 NEGATIONS = _folded("negations")
 IDLE_WORDS = _folded("idle_words")
 """A sentence says the same with or without these. Every other word matters."""
 LINKING_TERMS = _stemmed("linking_words")
-"""What joins a row's name, a column's and a value into a sentence."""
+"""Words that join a row's name, a column's name and a value into a sentence."""
 LIMITING_TERMS = _stemmed("limiting_words") | frozenset(map(stem, NEGATIONS))
 """A clause that has one of these cannot be left off a sentence."""
 BOUNDING_TERMS = _stemmed("bounding_words")
-"""After one of these a figure is a bound, which another does not contradict."""
+"""After one of these, a figure is only a bound, so a different figure does not contradict it."""
 NEGATIVE_TERMS = _stemmed("negative_words")
 """Beside one of these, a negative figure may be given without its sign: "a loss of 420"."""
 WHOLE_TERMS = _stemmed("whole_words")
 """What a table calls the whole of its parts. A claim need not say it."""
 MEASURES: dict[str, list[str]] = {noun: others.split() for noun, others in _ENGLISH["measures"].items()}
-"""A sentence says with a verb or an adjective what a specification lists under a noun."""
+"""For each noun that a specification lists, the verbs and adjectives that a sentence uses instead."""
 
 NUMBER_WORDS = _numbers("numbers")
 CARDINALS: list[str] = [_ENGLISH["numbers"][str(number)] for number in range(1, 11)]
@@ -76,7 +76,7 @@ MONTHS = {word: at for year in _lists("months") for at, month in enumerate(year,
 SCALES = _numbers("scales")
 """The power of ten that each word adds."""
 MONEY_SCALES = {"k": 3, "m": 6, "mm": 6, "b": 9, "t": 12}
-"""Scales only after a currency sign: 5 m is a length."""
+"""These are scales only after a currency sign: 5 m is a length."""
 CURRENCIES = _meanings("currencies")
 UNITS = CURRENCIES | _meanings("units")
 CASED_UNITS = frozenset(_ENGLISH["cased_units"].split())
@@ -87,11 +87,11 @@ MATTER_WORDS = " ".join(_lists("matter_words")).split()
 MATTER_PHRASES = _phrases("matter_phrases")
 """A title that holds one of these words or phrases heads a part that any book has, such as its index."""
 MATTER_TITLES = _phrases("matter_titles")
-"""The same, but only as a whole title: they are also words in the names of products ("Pool Cover")."""
+"""These count only as a whole title, since they also occur in products' names ("Pool Cover")."""
 
 
 def language_of(text: str) -> str:
-    """The code of the language whose small words it plainly has most of, or ""."""
+    """The code of the language whose function words clearly dominate the text, or ""."""
     found = words(text)
     counts = sorted(
         (sum(word in small for word in found), code) for code, small in _SMALL_BY_LANGUAGE.items()

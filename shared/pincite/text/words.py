@@ -12,7 +12,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\ua
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 YEAR = r"(?:19|20)\d\d"
-"""Of a report or a column. A figure in prose may be an earlier year too: see `Figure.is_year`."""
+"""The year of a report or a column. In prose, earlier years count too: see `Figure.is_year`."""
 INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
 _WORD = re.compile(rf"([{UNSPACED}]+)|(\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[{INDIC}])+)")
 _NAME_LETTER = rf"(?:[^\W_{UNSPACED}{SUPERSCRIPTS}]|[{INDIC}])"
@@ -55,7 +55,7 @@ def name_tokens(text: str) -> list[str]:
 
 
 def letter_runs(text: str) -> list[str]:
-    """Lower case but with their accents, as an embedder learnt them."""
+    """Runs of letters in lower case, with their accents kept, as an embedder learnt them."""
     return _LETTERS.findall(unicodedata.normalize("NFKC", text).lower())
 
 

@@ -26,7 +26,7 @@ def query(workspace: Workspace, asked: QueryArguments, budget: ToolBudget) -> Ou
 
 
 def run(scope: Scope, sql: str, tokens: int) -> tuple[Result, str]:
-    """As many of its rows as fit, and what it does in a word."""
+    """Returns as many rows as fit, and a verb for the progress line, such as "Summing"."""
     from pincite.querying.running import run_query  # sqlglot is slow to load
     from pincite.querying.statement import SqlStatement
 
@@ -34,14 +34,14 @@ def run(scope: Scope, sql: str, tokens: int) -> tuple[Result, str]:
     found.rows = [list(map(_clipped, row)) for row in found.rows]
     sizes = accumulate(estimated_tokens(str(row)) for row in found.rows[:_MOST_ROWS])
     count = sum(size <= tokens for size in sizes)
-    table = first_rows(found, count) if count < len(found.rows) else found
     is_cut = count < len(found.rows)
+    table = first_rows(found, count) if is_cut else found
     verb = next((verb for name, verb in _VERBS.items() if name in statement.functions), "Querying")
     return Result(sql, table, not (is_cut or statement.is_sample), is_cut), verb
 
 
 def first_rows(result: QueryResult, count: int) -> QueryResult:
-    """With only the citations of its tables and of those rows."""
+    """The first rows, with only their citations and those of the tables."""
     own, warnings = result.row_citations[:count], list(result.warnings)
     if count < len(result.rows):
         warnings.append(f"These are the first {count:,} of its {len(result.rows):,} rows.")

@@ -76,7 +76,7 @@ def _in_words(pair: VersionPair, asked: CompareArguments) -> str:
 
 
 def _is_in_scope(difference: Difference, documents: Sequence[ScopedDocument]) -> bool:
-    """A question may be about only some pages."""
+    """Whether the change touches the pages that the question is about."""
     return any(
         len(document.pages) == document.page_count or set(document.pages_of([span])) & set(document.pages)
         for span, document in zip((difference.old, difference.new), documents, strict=True)

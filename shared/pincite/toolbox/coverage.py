@@ -1,12 +1,14 @@
 """How much of each document some evidence holds. Code works it out, so no model can overstate it."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage
-from pincite.citations.support.sums import EvidenceItem
 from pincite.locations.spans import common, joined, left_of
 from pincite.models.answers import Coverage
 from pincite.models.chunks import Source
@@ -16,10 +18,13 @@ from pincite.text.sentences import Span
 from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.workspace import Stretch, Workspace
 
+if TYPE_CHECKING:  # a quoted answer loads this file, and never calculates
+    from pincite.citations.support.sums import EvidenceItem
+
 
 @dataclass
 class Reading:
-    """Of one document."""
+    """What was read of one document."""
 
     document: ScopedDocument
     passages: list[LoadedPassage] = field(default_factory=list)
@@ -27,11 +32,11 @@ class Reading:
     queried: set[str] = field(default_factory=set)
     """The names of the tables whose every row a query took into account."""
     cells: list[Span] = field(default_factory=list)
-    """Those that a result shows."""
+    """The spans of the cells that a result shows."""
 
     @property
     def is_whole(self) -> bool:
-        """As far as the scope has it."""
+        """Whether everything of the document that is in scope was read."""
         coverage, document = self.coverage(), self.document
         is_all = coverage.read == coverage.total and not coverage.in_part
         return is_all or self.has(Stretch(document, "", document.spans_of(document.pages)))
@@ -48,7 +53,7 @@ class Reading:
         return seen.issuperset({*stretch.pictured, *lost}) and not left_of(stretch.spans, self._spans())
 
     def rows_read(self) -> dict[str, int]:
-        """By the name of each table that any was read of."""
+        """How many rows were read of each table, by its name."""
         starts = {q.start for each in self.passages for q in each.sentences if q.row}
         shown = joined((each.source.start_position, each.source.end_position) for each in self.passages)
         starts |= {start for start, end in self.cells if not common([(start, end)], shown)}
@@ -82,7 +87,10 @@ class Reading:
     def _with_pages_that_have_no_text(
         self, touched: set[int], partly: set[int], spans: Sequence[Span]
     ) -> tuple[set[int], set[int]]:
-        """A blank page beside one that was read is read. One that could not be read has to be seen."""
+        """A blank page counts as read if a neighbour was.
+
+        An unreadable page counts only if it was looked at.
+        """
         document = self.document
         for page in self._blank_pages():
             at = document.span_of(page)[0]
@@ -97,7 +105,7 @@ class Reading:
         return [n for n, (start, end) in enumerate(zip([0, *ends], ends, strict=False), 1) if start == end]
 
     def _whole_views(self) -> list[ShownImage]:
-        """Of pages. A picture in a file shows none of the text around it."""
+        """The sharp pictures of whole pages. Only these count as reading a page's text."""
         boxes = ((each, box) for each in self.views if not each.is_glance for box in each.citation.boxes)
         return [each for each, box in boxes if (box.left, box.top, box.right, box.bottom) == (0, 0, 1, 1)]
 
@@ -112,7 +120,7 @@ class Reading:
 
 
 def readings_of(workspace: Workspace, items: Iterable[EvidenceItem]) -> dict[str, Reading]:
-    """By id, in the order in which the documents first turn up."""
+    """A Reading for each document, by id, in order of first appearance."""
     readings: dict[str, Reading] = {}
 
     def of(place: Source | Citation) -> Reading:

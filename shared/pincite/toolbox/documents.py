@@ -1,4 +1,4 @@
-"""One version of one document, as far as a scope has it."""
+"""One version of one document, limited to the pages in scope."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from itertools import groupby
 
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.errors import InvalidRequestError
-from pincite.locations.locate import format_reference, locate, text_between
+from pincite.locations.locate import format_reference, locate, page_in_file, text_between
 from pincite.locations.page_ranges import format_page_ranges, pages_in, parse_page_ranges
 from pincite.locations.spans import joined
 from pincite.models.chunks import Source
@@ -33,13 +33,13 @@ _MOST_FILES_NAMED = 8
 
 @dataclass(frozen=True, eq=False)
 class ScopedDocument:
-    """A file without pages is stored in parts, which stand for its pages here. Both count from 1."""
+    """A file without pages is stored in parts, which are treated as its pages here. Pages count from 1."""
 
     scope: Scope
     name: str
     files: VersionFiles
     attachment: Attachment | None = None
-    """The one that was named, by whose own numbers pages are then asked for."""
+    """The attachment that was asked for, if any. Page numbers in requests then count within it."""
 
     @property
     def id(self) -> str:
@@ -58,7 +58,7 @@ class ScopedDocument:
 
     @property
     def is_cited_by_page(self) -> bool:
-        """It, or any of its attachments."""
+        """Whether the document or any of its attachments is cited by page."""
         return FORMATS[self.map.kind_at(1)].is_cited_by_page
 
     @property
@@ -67,7 +67,7 @@ class ScopedDocument:
 
     @cached_property
     def pages(self) -> list[int]:
-        """Those in scope."""
+        """The pages in scope."""
         numbers = range(1, self.page_count + 1)
         return [
             n
@@ -77,7 +77,7 @@ class ScopedDocument:
 
     @cached_property
     def unread_pages(self) -> frozenset[int]:
-        """Those whose text could not be had."""
+        """The pages whose text could not be read."""
         version = self.scope.pinned[self.id].searchable(self.scope.embedder.name)
         return frozenset(each.page_number for each in version.unread) if version else frozenset()
 
@@ -87,7 +87,7 @@ class ScopedDocument:
 
     @cached_property
     def products(self) -> list[Product]:
-        """Those whose pages are known to be right."""
+        """The products whose pages do not need review."""
 
         def read() -> list[Product]:
             listed = open_product_list(self.scope.services.catalog, self.id)
@@ -98,7 +98,7 @@ class ScopedDocument:
         return read_whole(read)
 
     def pages_named(self, pages: str | None) -> list[int]:
-        """Those of them that are in scope, or with None all that are."""
+        """The named pages that are in scope, or with None all the pages in scope."""
         own = self.attachment.pages if self.attachment else range(1, self.page_count + 1)
         ranges = parse_page_ranges(pages) if pages else [(1, len(own))]
         named = {own[each - 1] for each in pages_in((first, min(last, len(own))) for first, last in ranges)}
@@ -113,9 +113,9 @@ class ScopedDocument:
         """ "pages 3-5, 9", or 'page 2 of "fees.pdf"'."""
         named = []
         for attachment, group in groupby(sorted(set(pages)), self.map.attachment_at):
-            kind, before = (attachment or self.map).kind, attachment.first_page - 1 if attachment else 0
+            kind = (attachment or self.map).kind
             noun = "slide" if kind == "pptx" else "page" if FORMATS[kind].is_cited_by_page else "part"
-            own = [each - before for each in group]
+            own = [page_in_file(each, self.map) for each in group]
             whose = f' of "{attachment.name}"' if attachment else ""
             named.append(f"{noun}{'s' * (len(own) > 1)} {format_page_ranges(own)}{whose}")
         return first_few(named, _MOST_FILES_NAMED)
@@ -127,6 +127,17 @@ class ScopedDocument:
     def spans_of(self, pages: Iterable[int]) -> list[Span]:
         return joined(map(self.span_of, pages))
 
+    def section_spans(self) -> list[Span]:
+        """A section runs to the next heading of the same or a higher rank."""
+        sections, end = self.map.sections, self.map.page_ends[-1]
+        spans, unclosed = [(each.start_position, end) for each in sections], list[int]()
+        for at, section in enumerate(sections):
+            while unclosed and sections[unclosed[-1]].level >= section.level:
+                closed = unclosed.pop()
+                spans[closed] = (spans[closed][0], section.start_position)
+            unclosed.append(at)
+        return spans
+
     def page_at(self, position: int) -> int:
         return min(bisect_right(self.map.page_ends, position) + 1, self.page_count)
 
@@ -136,12 +147,12 @@ class ScopedDocument:
         )
 
     def load_pages(self, pages: Sequence[int]) -> Iterator[tuple[int, StoredPage]]:
-        """A few at a time, since a page holds the place of its every word."""
+        """Loads a few pages at a time, since a page holds the position of every word and is large."""
         wanted = set(pages)
         for batch in sorted({(each - 1) // _PAGES_AT_ONCE for each in pages}):
             own = wanted.intersection(range(batch * _PAGES_AT_ONCE + 1, (batch + 1) * _PAGES_AT_ONCE + 1))
-            stored_pages = enumerate(self.files.pages(min(own) - 1, max(own)), min(own))
-            yield from ((number, page) for number, page in stored_pages if number in own)
+            loaded = enumerate(self.files.pages(min(own) - 1, max(own)), min(own))
+            yield from ((number, page) for number, page in loaded if number in own)
 
     def table_at(self, position: int) -> DataTable | None:
         return next((t for t in reversed(self.tables) if t.start_position <= position < t.end_position), None)
@@ -185,5 +196,5 @@ class ScopedDocument:
 
 
 def _cut_before(text: str, start: int, end: int) -> int:
-    """After a line if it can be, and else after a word."""
+    """Cuts after a line if possible, and otherwise after a word."""
     return next((at + 1 for mark in "\n " if (at := text.rfind(mark, start, end)) > start), end)

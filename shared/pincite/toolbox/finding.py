@@ -10,6 +10,7 @@ from pincite.citations.assembly import span_citation
 from pincite.citations.evidence.non_text import Result
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.errors import InvalidRequestError, TooLargeError
+from pincite.locations.page_ranges import merge_ranges
 from pincite.models.citations import Citation
 from pincite.models.queries import QueryResult, ResultValue
 from pincite.text.listing import first_few
@@ -24,7 +25,7 @@ _MOST_DOCUMENTS, _MOST_PAGES, _MOST_PLACES = 200, 5_000, 100_000
 _MOST_SHOWN, _MOST_ROWS, _MOST_CITED, _MOST_NAMED = 80, 100, 12, 6
 _LONGEST_PASSAGE, _LONGEST_ENDING = 1_500, 30
 _REACH = 160
-"""Characters of its line on each side of a place."""
+"""How many characters of the line are shown on each side of a match."""
 _LONGEST_PAGE_LIST = 400
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC}])"
 _ALIKE = ("'’‘", '"“”', "-‐‑–—−")
@@ -81,7 +82,7 @@ def _pages_to_search(
     for document in documents:
         try:
             searched[document] = document.pages_named(asked.pages)
-        except InvalidRequestError as error:  # it lacks those pages, and another may have them
+        except InvalidRequestError as error:  # this document lacks those pages, but another may have them
             refusal = error
     if refusal and not searched:
         raise refusal
@@ -91,7 +92,7 @@ def _pages_to_search(
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:
-    """A word may go on ("risks"), and a number may not. A phrase keeps within a table's cell."""
+    """A word may continue ("risk" finds "risks") but a number may not. A phrase stays within one cell."""
     alike, phrase = {mark: f"[{re.escape(marks)}]" for marks in _ALIKE for mark in marks}, phrase.strip()
     body = r"[^\S\t]+".join("".join(alike.get(c, re.escape(c)) for c in word) for word in phrase.split())
     opening = rf"(?<!{_LETTER})(?<!\d[.,](?=\d))" if re.match(_LETTER, phrase) else ""
@@ -112,9 +113,9 @@ def _places(
         notes.append(f"Not counted: the running headers or footers of {document.name} have it on {where}.")
     if unread := [each for each in pages if not texts[each] and each in document.unread_pages]:
         notes.append(f"Not searched, since no text could be had: {_in_words(document, unread)}.")
-    for _, run in groupby(enumerate(pages), lambda each: each[1] - each[0]):
-        numbers = [number for _, number in run]
-        text, offset = "".join(texts[each] for each in numbers), document.span_of(numbers[0])[0]
+    for opening, closing in merge_ranges((each, each) for each in pages):
+        text = "".join(texts[each] for each in range(opening, closing + 1))
+        offset = document.span_of(opening)[0]
         matches = (found.span() for each in patterns for found in each.finditer(text))
         for first, last in sorted(set(islice(matches, _MOST_PLACES + 1))):
             (start, end), form = _around(text, first, last), " ".join(text[first:last].lower().split())
@@ -122,7 +123,7 @@ def _places(
 
 
 def _around(text: str, start: int, end: int) -> Span:
-    """Its line, or as many whole words of that as are in reach."""
+    """The match's line, or as many of its whole words as lie within `_REACH`."""
     first, last = max(start - _REACH, 0), min(end + _REACH, len(text))
     opening = text.rfind("\n", first, start) + 1 or ((first and text.find(" ", first, start) + 1) or first)
     closing = next((at for at in (text.find("\n", end, last), text.rfind(" ", end, last)) if at >= 0), last)
@@ -130,7 +131,7 @@ def _around(text: str, start: int, end: int) -> Span:
 
 
 def _shown(places: Sequence[_Occurrence], tokens: int) -> tuple[list[LoadedPassage], int]:
-    """Those that fit, and how many places they hold. The documents take turns, so that each has some."""
+    """The passages that fit, and how many matches they hold. Documents take turns, so that each has some."""
     turns = []
     for order, (document, group) in enumerate(groupby(places, lambda each: each.document)):
         for turn, (start, end, held) in enumerate(islice(_run_together(group), _MOST_SHOWN)):
@@ -146,7 +147,7 @@ def _shown(places: Sequence[_Occurrence], tokens: int) -> tuple[list[LoadedPassa
 
 
 def _run_together(places: Iterable[_Occurrence]) -> Iterator[tuple[int, int, int]]:
-    """Neighbours as one span, with how many it holds."""
+    """Joins neighbouring matches into one span, and counts them."""
     start = end = held = 0
     for each in places:
         if held and (each.around[0] > end + 1 or each.around[1] - start > _LONGEST_PASSAGE):
@@ -158,7 +159,7 @@ def _run_together(places: Iterable[_Occurrence]) -> Iterator[tuple[int, int, int
 
 
 def _tally(places: Sequence[_Occurrence], notes: Sequence[str]) -> QueryResult:
-    """A row for each form of the words in each document, which cites its first place on each page."""
+    """A row for each form of the words in each document. It cites the form's first match on each page."""
     groups: dict[tuple[ScopedDocument, str], list[_Occurrence]] = defaultdict(list)
     for each in places:
         groups[each.document, each.form].append(each)

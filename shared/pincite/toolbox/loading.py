@@ -14,7 +14,7 @@ from pincite.search.product_focus import ProductFocus
 
 
 def _product_of(source: Source, products: Sequence[ProductFocus]) -> str:
-    """A catalogue's rows seldom repeat whose they are."""
+    """The product that the passage belongs to, which a catalogue's rows seldom repeat."""
     own = (each for each in products if each.distance(source) == 0 and not each.needs_review)
     return ", ".join(name for each in own for name in each.names)
 
@@ -22,7 +22,7 @@ def _product_of(source: Source, products: Sequence[ProductFocus]) -> str:
 def load_passages(
     files: Files, sources: Sequence[Source], products: Sequence[ProductFocus] = ()
 ) -> list[LoadedPassage]:
-    """Passages that lie together load in turn, so that they share what is cached; the others in parallel."""
+    """Passages in one block of pages load in turn, to share the cache. Different blocks load in parallel."""
     groups: dict[tuple[str, int], list[Source]] = {}
     for source in sources:
         block = ((source.page_number or 1) - 1) // PAGES_PER_BLOCK
@@ -45,6 +45,6 @@ def _load(files: Files, sources: list[Source]) -> list[LoadedPassage]:
 
 
 def with_owners(passage: LoadedPassage, owners: Sequence[Sequence[str]]) -> LoadedPassage:
-    """`owners` are the names and aliases of each product that has its page."""
+    """`owners` holds the name and aliases of each product that is listed on the passage's page."""
     sole = ", ".join(owners[0]) if len(owners) == 1 else ""
     return replace(passage, product=passage.product or sole, owners=[names[0] for names in owners])

@@ -38,7 +38,7 @@ class _PendingImage(NamedTuple):
     draw: Callable[[], Picture]
     pages: tuple[int, ...] = ()
     picture: Citation | None = None
-    """In place of pages."""
+    """Set instead of `pages` for a picture within a file."""
 
 
 def look(workspace: Workspace, asked: LookArguments, budget: ToolBudget) -> Output:
@@ -99,7 +99,7 @@ def _of_pages(
 def _pictures(
     document: ScopedDocument, pages: Sequence[int], number: int | None, region: Region
 ) -> Iterator[Citation]:
-    """Each once, however often the file shows it."""
+    """Yields each picture once, however often the file shows it."""
     seen, (left, top, right, bottom) = set[str](), region
     for _, page in document.load_pages([each for each in pages if not document.has_image(each)]):
         for each in page.regions:
@@ -110,7 +110,7 @@ def _pictures(
             ):
                 seen.add(each.picture.id)
                 box = PictureBox(picture=each.picture.id, left=left, top=top, right=right, bottom=bottom)
-                # It has no text of its own, and lies in the section of what it follows.
+                # A picture without text is located at the character before it, to get the right section.
                 start = max(
                     each.start_position - (each.start_position == each.end_position), page.start_position
                 )
@@ -150,22 +150,22 @@ def _region(asked: LookArguments) -> Region:
 
 
 def _of_page(document: ScopedDocument, page: int, region: Region) -> Citation:
-    (stored_page,) = document.files.pages(page - 1, page)
-    start, (left, top, right, bottom) = stored_page.start_position, region
+    (stored,) = document.files.pages(page - 1, page)
+    start, (left, top, right, bottom) = stored.start_position, region
     location = locate(
-        start, start + 1, document.map.model_copy(update={"sections": []}), [_bare(stored_page, start)]
+        start, start + 1, document.map.model_copy(update={"sections": []}), [_bare(stored, start)]
     )
     box = Box(page_number=page, left=left, top=top, right=right, bottom=bottom)
     return _citation(document, location).model_copy(update={"boxes": [box]})
 
 
 def _bare(page: StoredPage, start: int) -> StoredPage:
-    """With a character at `start` to be located, even if it has no text."""
+    """A copy of the page with one character at `start`, so that even an empty page can be located."""
     return page.model_copy(update={"end_position": start + 1, "regions": [], "margin_lines": []})
 
 
 def _citation(document: ScopedDocument, location: Location) -> Citation:
-    """It quotes nothing, so its span is empty."""
+    """A picture's citation quotes nothing, so its span is empty."""
     return Citation(
         **dict(location) | {"end_position": location.start_position},
         number=0,

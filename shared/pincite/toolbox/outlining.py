@@ -8,7 +8,6 @@ from pincite.models.tables import DataTable
 from pincite.text.tokens import estimated_tokens
 from pincite.toolbox.arguments import OutlineArguments
 from pincite.toolbox.documents import ScopedDocument
-from pincite.toolbox.reading import section_spans
 from pincite.toolbox.workspace import Output, ToolBudget, Workspace
 
 _MOST_TOKENS = 6_000
@@ -53,7 +52,7 @@ def outline(workspace: Workspace, asked: OutlineArguments, budget: ToolBudget) -
 
 
 def described(document: ScopedDocument) -> str:
-    """On one line."""
+    """Describes the document in one line."""
     extent = document.in_words(range(1, document.page_count + 1))
     is_chosen = len(document.pages) < document.page_count and document.pages
     chosen = f" The question is about only {document.in_words(document.pages)}." if is_chosen else ""
@@ -87,10 +86,10 @@ def _printed_numbers(document: ScopedDocument) -> list[str]:
 
 
 def _sections(document: ScopedDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
-    """The lowest ranks are left out first."""
+    """Lists the sections. If they do not fit, the lowest headings are left out first."""
     lines = [
         (each.level, f"{'#' * each.level} {each.name[:_LONGEST_NAME]}: {_extent(document, start, end)}")
-        for each, (start, end) in zip(document.map.sections, section_spans(document), strict=True)
+        for each, (start, end) in zip(document.map.sections, document.section_spans(), strict=True)
         if each.name and document.page_at(start) in pages
     ]
     levels = sorted({level for level, _ in lines})
@@ -107,7 +106,7 @@ def _extent(document: ScopedDocument, start: int, end: int) -> str:
 
 
 def _tables(document: ScopedDocument, pages: set[int], tokens: float, remedy: str) -> list[str]:
-    """With their columns, if there is room."""
+    """Lists the tables, with their columns if those fit."""
     tables = [(t, document.pages_of([(t.start_position, t.end_position)])) for t in document.tables]
     own = [(t, f"{document.in_words(on)} {t.title[-_LONGEST_NAME:]}") for t, on in tables if pages & {*on}]
     lines = [" ".join(f"{in_sql(table)}: {place}".split()) for table, place in own]
@@ -122,8 +121,8 @@ def _pictures(document: ScopedDocument, pages: Sequence[int]) -> list[str]:
         pages = list(filter(document.has_image, pages))
     if len(pages) > _MOST_PAGES_SURVEYED:
         return []
-    stored_pages = document.load_pages(pages)
-    pictured = [number for number, page in stored_pages if any(each.type == "IMAGE" for each in page.regions)]
+    loaded = document.load_pages(pages)
+    pictured = [number for number, page in loaded if any(each.type == "IMAGE" for each in page.regions)]
     unread = [each for each in pages if each in document.unread_pages]
     return [
         *[f"Pictures were noticed on {document.in_words(pictured)}; drawn charts may be elsewhere too."]

@@ -1,4 +1,4 @@
-"""`read`: the whole text of some pages or a section, as far as there is room."""
+"""`read`: the whole text of some pages or a section, as far as the budget allows."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -52,7 +52,7 @@ def passage_tokens(passage: LoadedPassage) -> int:
 
 
 def passages_within(tokens: int, passages: Iterable[LoadedPassage]) -> tuple[list[LoadedPassage], int | None]:
-    """At least one, and where the first that does not fit begins."""
+    """The passages that fit (at least one), and the position where the next begins."""
     taken: list[LoadedPassage] = []
     for each in passages:
         tokens -= passage_tokens(each)
@@ -72,18 +72,6 @@ def _without_text(document: ScopedDocument, pages: Sequence[int]) -> list[str]:
     ]
 
 
-def section_spans(document: ScopedDocument) -> list[Span]:
-    """Each runs to the next heading of its own rank or a higher one."""
-    sections, end = document.map.sections, document.map.page_ends[-1]
-    spans, unclosed = [(each.start_position, end) for each in sections], list[int]()
-    for at, section in enumerate(sections):
-        while unclosed and sections[unclosed[-1]].level >= section.level:
-            closed = unclosed.pop()
-            spans[closed] = (spans[closed][0], section.start_position)
-        unclosed.append(at)
-    return spans
-
-
 def _section(
     document: ScopedDocument, name: str, within: Sequence[Span]
 ) -> tuple[str, list[Span], list[str]]:
@@ -91,7 +79,7 @@ def _section(
     wanted = f" {' '.join(words(name))} "
     sections = [
         (f" {' '.join(words(each.name))} ", each.name, span)
-        for each, span in zip(document.map.sections, section_spans(document), strict=True)
+        for each, span in zip(document.map.sections, document.section_spans(), strict=True)
         if each.name and common([span], within)
     ]
     found = [each for each in sections if each[0] == wanted] or [e for e in sections if wanted in e[0]]

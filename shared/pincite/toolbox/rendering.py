@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from pincite.errors import DocumentError, PasswordError
+from pincite.locations.locate import page_in_file
 from pincite.ports.models import Picture
 from pincite.ports.pdfs import Pdf
 from pincite.ports.services import Services
@@ -22,7 +23,7 @@ WHOLE_PAGE: Region = (0, 0, 1, 1)
 SHARP_SIDE = 1_600
 """A Letter page at about 150 dpi, which is enough for a chart's labels."""
 GLANCE_SIDE, SURVEY_SIDE = 850, 1_900
-"""Of one page among several, and of them together. Claude refuses more than 2,000 in a long conversation."""
+"""In pixels: one page among several, and all of them together. Claude may refuse more than 2,000."""
 _KEPT = 16
 
 
@@ -43,16 +44,15 @@ class Original:
         key, name = self.files.original, self.name
         if attachment := self.files.map().attachment_at(page):
             key, name = self.files.attachment(attachment.number), attachment.name
-            page -= attachment.first_page - 1
         with (
             self.files.files.fetch(key) as (path, _),
             self.services.open_pdf(path, name, self.password, self.services.settings) as pdf,
         ):
-            yield pdf, name, page
+            yield pdf, name, page_in_file(page, self.files.map())
 
 
 def page_image(original: Original, page: int, width: int) -> bytes:
-    """A PNG for a person. A large one would take too much memory to keep."""
+    """A PNG for the viewer. Large ones are not cached, to save memory."""
     is_kept = width <= SHARP_SIDE and not original.password
     return (_page_image if is_kept else _page_image.__wrapped__)(original, page, width)
 
@@ -70,15 +70,14 @@ def picture_of(original: Original, page: int, region: Region, side: int) -> Pict
 
 @lru_cache(_KEPT)
 def survey_of(original: Original, pages: tuple[int, ...]) -> Picture:
-    """Of pages of one file."""
-    attachment = original.files.map().attachment_at(pages[0])
-    before = attachment.first_page - 1 if attachment else 0
-    images = {page - before: _for_a_model(original, page, WHOLE_PAGE, GLANCE_SIDE) for page in pages}
+    """Several pages of one file, side by side in one picture."""
+    numbers = {page: page_in_file(page, original.files.map()) for page in pages}
+    images = {numbers[page]: _for_a_model(original, page, WHOLE_PAGE, GLANCE_SIDE) for page in pages}
     return _picture(side_by_side(images, SURVEY_SIDE))
 
 
 def stored_picture(files: VersionFiles, id: str, region: Region, side: int) -> Picture:
-    """One that a file without page images shows. Ingest encoded it, so it is safe to decode here."""
+    """A picture within a file that is not a PDF. Ingest re-encoded it, so it is safe to decode here."""
     from PIL import Image
 
     return _picture(part_of(Image.open(BytesIO(files.files.read(files.picture(id)))), region, side))

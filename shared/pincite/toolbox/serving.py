@@ -1,4 +1,4 @@
-"""One call of a tool for a caller who keeps the evidence itself."""
+"""One call of a tool for a caller, such as MCP, that keeps the evidence itself."""
 
 import json
 from base64 import b64encode
@@ -16,7 +16,7 @@ from pincite.toolbox.tools import read_call, use
 from pincite.toolbox.workspace import ToolBudget, Workspace
 
 _BUDGET = ToolBudget(tokens=12_000, pictures=4, picture_bytes=3_500_000)
-"""Hosts of assistants cut a result at some 25,000 tokens, and Lambda a response at 6 MB."""
+"""MCP clients cut a result at some 25,000 tokens, and Lambda cuts a response at 6 MB."""
 _LONGEST_PASSAGE, _MOST_PASSAGES = 50_000, 200
 
 

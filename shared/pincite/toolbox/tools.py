@@ -50,7 +50,7 @@ TOOLS: dict[str, tuple[type[arguments.Arguments], Callable[[Workspace, Any, Tool
 
 
 class _PlainSchema(GenerateJsonSchema):
-    """Every word of it is paid for with each question, and not every provider takes `anyOf`."""
+    """A minimal schema: its tokens are paid for with each question, and some providers refuse `anyOf`."""
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False

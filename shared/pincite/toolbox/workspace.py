@@ -1,13 +1,14 @@
 """What the tools work on: the documents of one scope, and the evidence that they have given so far."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pincite.citations.evidence.passages import LoadedPassage
-from pincite.citations.support.sums import EvidenceItem
 from pincite.errors import GoneError, InvalidRequestError, NotFoundError
 from pincite.locations.locate import format_reference
 from pincite.models.chunks import Source
@@ -23,11 +24,14 @@ from pincite.text.sentences import Span
 from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.loading import with_owners
 
+if TYPE_CHECKING:  # a quoted answer loads this file, and never calculates
+    from pincite.citations.support.sums import EvidenceItem
+
 _MOST_SUGGESTED = 5
 
 
 class ToolBudget(NamedTuple):
-    """What one tool's output may take."""
+    """How much one tool's output may take."""
 
     tokens: int
     pictures: int
@@ -41,11 +45,11 @@ class Stretch(NamedTuple):
     words: str
     spans: Sequence[Span] = ()
     pictured: Sequence[int] = ()
-    """Pages."""
+    """The pages that were asked for as pictures."""
     is_named: bool = False
-    """It is a section, and not pages that the model picked."""
+    """The model asked for a section by its heading, and not for pages."""
     compared: frozenset[str] = frozenset()
-    """If it is the changes between two documents or versions, their ids."""
+    """For a comparison, the ids of the documents compared."""
     is_given: bool = True
     """False while some of those changes have yet to be shown."""
 
@@ -53,12 +57,12 @@ class Stretch(NamedTuple):
 @dataclass(frozen=True)
 class Output:
     summary: str
-    """For a person who watches."""
+    """A line of progress for the user."""
     notes: Sequence[str] = ()
-    """All that is no evidence: an outline, or what is left."""
+    """Text for the model that is not evidence, such as an outline or what is left to read."""
     items: Sequence[EvidenceItem] = ()
     pictures: Sequence[Picture] = ()
-    """They show the views among `items`, in order."""
+    """One image for each ShownImage in `items`, in order."""
     stretch: Stretch | None = None
 
 
@@ -66,27 +70,27 @@ class Output:
 class Workspace:
     scope: Scope
     evidence: dict[int, EvidenceItem | None] = field(default_factory=dict)
-    """By the number under which a model knows each. None for one that it could not be shown."""
+    """The evidence by the number that the model cites. None for an item that it could not be shown."""
     opened: dict[str, ScopedDocument] = field(default_factory=dict)
-    """By id."""
+    """The documents opened so far, by id."""
     consulted: set[str] = field(default_factory=set)
-    """The names of those of which a model may have been told anything more than their names."""
+    """The names of the documents whose contents the model may have been told anything about."""
     earlier: dict[tuple[str, int], ScopedDocument] = field(default_factory=dict)
     """By id and number, the replaced versions that were compared."""
     changes_given: dict[str, set[int]] = field(default_factory=dict)
     """For each comparison, in words, which of its changes were shown."""
     caveats: list[str] = field(default_factory=list)
-    """What was never read of those versions."""
+    """Warnings about the unread parts of those replaced versions."""
 
     @cached_property
     def entries(self) -> list[DocumentSummary]:
-        """Of every document in scope. One that the caller may not see is not among them."""
+        """The documents in scope. Those that the caller may not see are not among them."""
         ids = None if self.scope.ids is None else set(self.scope.ids)
         entries = read_summaries(self.scope.services)
         return sorted((each for each in entries if ids is None or each.id in ids), key=lambda each: each.name)
 
     def document(self, name: str | None) -> ScopedDocument:
-        """Its name may be left out if there is only one."""
+        """The name may be left out if only one document is in scope."""
         if not name and len(self.entries) != 1:
             raise InvalidRequestError("Name the document. outline, with no arguments, lists them.")
         try:
@@ -101,7 +105,7 @@ class Workspace:
         raise NotFoundError(f"{entry.name} is not ready to be read.")
 
     def open(self, entries: Sequence[DocumentSummary]) -> list[ScopedDocument]:
-        """Those that are ready. Nothing of theirs is loaded yet."""
+        """Opens those of the documents that are ready. No text is loaded yet."""
         unknown = [each.id for each in entries if each.id not in self.opened]
         for record in get_records(self.scope.services.catalog, unknown).values():
             if version := self.scope.version_of(record):
@@ -109,7 +113,7 @@ class Workspace:
         return [self.opened[each.id] for each in entries if each.id in self.opened]
 
     def keep(self, id: str, name: str, version: int) -> ScopedDocument:
-        """For a version that the scope has given."""
+        """Opens a version that the scope has already chosen."""
         files = VersionFiles(self.scope.services.files, id, version)
         return self.opened.setdefault(id, ScopedDocument(self.scope, name, files))
 
@@ -119,7 +123,7 @@ class Workspace:
         return earlier or self.keep(place.document_id, place.filename, place.version)
 
     def version(self, name: str, number: int) -> ScopedDocument:
-        """Of a document in scope: the one that the scope reads, or another that is kept."""
+        """A version of a document in scope: the current one, or an earlier one that is still kept."""
         document = self.document(name)
         if document.files.version == number:
             return document
@@ -129,7 +133,7 @@ class Workspace:
         return self.earlier.setdefault((document.id, number), other)
 
     def passage_of(self, document: ScopedDocument, start: int, end: int) -> LoadedPassage:
-        """One of a replaced version says so in its reference."""
+        """A passage of a replaced version has the version in its reference."""
         passage = document.passage(start, end)
         passage.is_earlier = (document.id, document.files.version) in self.earlier
         passage.source.reference = format_reference(passage.name, passage.source)
@@ -140,23 +144,25 @@ class Workspace:
         return self.scope.within(frozenset((d.id, d.files.version) for d in map(self.document, names)))
 
     def with_owners(self, passages: Sequence[LoadedPassage]) -> list[LoadedPassage]:
-        """Passages that a search found, each with whose it is."""
+        """Adds to each passage the products that are listed on its page."""
         owners = owners_of(self.scope.services.catalog, [each.source for each in passages])
         return [with_owners(each, owners[each.source.id]) for each in passages]
 
     def counted_or_named(self, names: Sequence[str]) -> str:
-        """Of documents that are not ready. A reader of the whole library is only told how many."""
+        """Describes documents that are not ready. A reader of the whole library learns only how many."""
         may_name = self.scope.is_chosen or self.scope.viewer.is_writer
         return first_few(names, _MOST_SUGGESTED) if may_name else f"{len(names):,} of the documents"
 
     def _attachment(self, name: str) -> ScopedDocument | None:
-        """By its document's name, a slash and its own; or by its own, if the document is in hand."""
+        """Finds an attachment by "DOCUMENT/NAME", or by its own name if its document is already open."""
         wanted = name.strip().casefold()
         holders = [each for each in self.entries if wanted.startswith(f"{each.name.casefold()}/")]
-        in_hand = self.entries if len(self.entries) == 1 else [e for e in self.entries if e.id in self.opened]
+        candidates = (
+            self.entries if len(self.entries) == 1 else [e for e in self.entries if e.id in self.opened]
+        )
         found = [
             replace(document, attachment=each)
-            for document in self.open(holders or in_hand)
+            for document in self.open(holders or candidates)
             for each in document.map.attachments
             if wanted.removeprefix(f"{document.name.casefold()}/") in _spellings(each.name.casefold())
         ]
@@ -169,7 +175,7 @@ class Workspace:
         return found[0]
 
     def _entry(self, name: str) -> DocumentSummary:
-        """A model may leave out its folder or its ending, or change its case."""
+        """Finds a document by name. A model may leave out the folder or the extension, or change the case."""
         wanted = name.strip().casefold()
         for found in (
             [each for each in self.entries if name in (each.name, each.id)],

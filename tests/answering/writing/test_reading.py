@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -29,9 +30,8 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture
-def opened(home, server):
-    usual = {"model": "openai:fake", "openai_base_url": server.url, "judge_model": "off"}
-    return lambda **settings: Pincite(home, **usual | {"whole_scope_tokens": 0, "passages": 2} | settings)
+def opened(opened):
+    return partial(opened, whole_scope_tokens=0, passages=2)
 
 
 def shown(server):
@@ -499,6 +499,12 @@ def test_without_a_model_such_a_question_gets_the_place_to_open(home, question, 
     assert answer.answer.startswith("This needs a language model")
     assert place in answer.answer
     assert (len(answer.citations), answer.confidence, answer.partial) == (1, "low", True)
+
+
+def test_without_a_model_a_summary_of_chosen_pages_gets_those_pages_to_open(home):
+    answer = Pincite(home).ask("Summarise this.", documents="report.pdf", pages="2-3")
+
+    assert "Open pages 2-3 of report.pdf" in answer.answer
 
 
 def test_without_a_model_a_filter_over_a_catalogue_names_each_products_table(library):

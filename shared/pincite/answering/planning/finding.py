@@ -1,4 +1,4 @@
-"""A question's passages: the plain search, and beside it those that a plan or a caller adds."""
+"""Finds a question's passages: by the question itself, and by the searches that a planner adds."""
 
 from collections.abc import Generator, Sequence
 from concurrent.futures import wait

@@ -20,7 +20,7 @@ from pincite.settings.budget import budget_for
 from pincite.settings.chat import names_a_model
 
 _MOST_OF_THE_TIME = 1 / 3
-"""Of what is left for the whole answer."""
+"""The share of the answer's remaining time that planning may take."""
 _PLAN_TOKENS = 500
 _THINKING_SHARE = 0.4
 

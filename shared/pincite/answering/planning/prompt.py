@@ -50,7 +50,7 @@ class _Plan(BaseModel):
 def planning_message(
     question: str, documents: Sequence[Passage], history: Sequence[Turn], metadata: Mapping[str, Metadata]
 ) -> str:
-    """`documents` are a passage of each, which stands for it. `metadata` is by their ids."""
+    """`documents` holds one passage of each document. `metadata` is keyed by document id."""
     lines: list[dict[str, object]] = []
     for number, each in enumerate(documents, 1):
         about = {
@@ -71,7 +71,7 @@ def planning_message(
 
 
 def read_plan(reply: str, documents: Sequence[Passage]) -> tuple[str, list[PlannedSearch]] | None:
-    """The question made whole, if it is given, and the searches. A document that was not shown is ignored."""
+    """Returns the question made to stand alone, if given, and the searches. Unknown documents are ignored."""
     plan = next(objects_in(reply, _Plan), None)
     if plan is None:
         return None
@@ -84,5 +84,5 @@ def read_plan(reply: str, documents: Sequence[Passage]) -> tuple[str, list[Plann
 
 
 def _short(text: str, length: int | None) -> str:
-    """On one line, without what cannot be encoded."""
+    """The text on one line, without characters that cannot be encoded."""
     return " ".join(text.encode(errors="ignore").decode().split())[:length]

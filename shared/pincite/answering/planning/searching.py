@@ -25,6 +25,6 @@ def planned_search(scope: Scope, query: str, k: int, model: str) -> list[Source]
             found = end.value
             break
     if found.plan.warnings:
-        # Not the warning itself: a server's reason may quote the question.
+        # The warning itself is not logged, since a server's reason may quote the question.
         _logger.warning("%s did not plan the search, so the query was searched as written.", model)
     return list(found.sources)

@@ -19,7 +19,7 @@ from pincite.citations.assembly import CitedText, assemble
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding, Quoted
-from pincite.citations.replies.reply import ReplySentence
+from pincite.citations.replies.sentence import ReplySentence
 from pincite.citations.support.verdicts import Verdict
 from pincite.models.answers import Confidence
 

@@ -15,14 +15,13 @@ from pincite.citations.assembly import CitedText, assemble, span_citation
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.findings import Finding
-from pincite.citations.replies.reply import ReplySentence
+from pincite.citations.replies.sentence import ReplySentence
 from pincite.models.citations import Citation
 from pincite.models.tables import DataTable
 from pincite.text.sentences import Span
 from pincite.text.vocabulary import SMALL_WORDS
 from pincite.text.words import terms
 from pincite.toolbox.documents import ScopedDocument
-from pincite.toolbox.reading import section_spans
 from pincite.toolbox.workspace import Workspace
 
 _LONG_TABLE = 60
@@ -111,7 +110,7 @@ def _section(workspace: Workspace, question: str, passages: Sequence[LoadedPassa
     document, asked = workspace.holder_of(passages[0].source), Statement(question).wording
     found = [each.source.start_position for each in passages if each.source.document_id == document.id]
     inside, ranked = set(document.pages), []
-    for section, span in zip(document.map.sections, section_spans(document), strict=True):
+    for section, span in zip(document.map.sections, document.section_spans(), strict=True):
         own = Statement(section.name).wording
         if own & asked and document.page_at(span[0]) in inside:
             hits = sum(span[0] <= each < span[1] for each in found)
@@ -120,7 +119,9 @@ def _section(workspace: Workspace, question: str, passages: Sequence[LoadedPassa
             )
     if not ranked:
         first = document.spans_of(document.pages)[0]
-        return _Place(document, first, document.name)
+        is_whole = len(inside) == document.page_count
+        words = document.name if is_whole else f"{document.in_words(inside)} of {document.name}"
+        return _Place(document, first, words)
     _, name, span = max(ranked)
     page = f", from {document.in_words([document.page_at(span[0])])}" if document.is_cited_by_page else ""
     return _Place(document, span, f'the section "{name}" of {document.name}{page}')

@@ -13,7 +13,7 @@ from pincite.answering.quoting.question import Question
 from pincite.answering.quoting.subjects import Subjects
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.evidence.statements import Statement
-from pincite.citations.support.matching import Rarity
+from pincite.citations.support.rarity import Rarity
 from pincite.text.units import units_in
 from pincite.text.vocabulary import WHOLE_TERMS
 

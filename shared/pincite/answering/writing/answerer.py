@@ -5,7 +5,7 @@ from pincite.answering.answerer import Retrieval
 from pincite.answering.judge import Judge, Review, judge_named
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
-from pincite.answering.writing.completeness import mark_partial, what_was_read
+from pincite.answering.writing.completeness import cited_queries, mark_partial, what_was_read
 from pincite.answering.writing.drafting import Draft, Drafter
 from pincite.answering.writing.instruction import opens_with_signal, signal_spans, without_signal
 from pincite.answering.writing.values import written_value
@@ -83,7 +83,7 @@ class WritingAnswerer:
             )
         if draft.warning_if_incomplete and (answer.partial or answer.status == "no_answer"):
             answer.warnings.append(draft.warning_if_incomplete)
-        cited = {each.query.sql for each in answer.citations if each.query}
+        cited = cited_queries(answer)
         checks = {
             each: Step(tool="query", summary="Checking the answer by a query") for each in review.results
         }
@@ -113,7 +113,8 @@ def cited_reply(
         review = judge.review(findings, list(filter(None, evidence)), question, was_read)
     cited = assemble(read.text, findings, dropped)
     plain = unmarked(cited.text, cited.markers)
-    # Whole pages would make an answer too large to keep, so of those it lists only the ones that it cites.
+    # Text that tools read (chunk_index -1) would make the answer too large to store, so only the cited is
+    # kept.
     sources = [each for each in shown if each.chunk_index >= 0 or each.id in cited.cited_sources]
     if has_signal or _declines(findings):
         answer = declined(sources, model, plain)
@@ -126,6 +127,6 @@ def cited_reply(
 
 
 def _declines(findings: Sequence[Finding]) -> bool:
-    """Whether it says in plain words that it has no answer, and gives no fact beside that."""
+    """Whether the reply says in plain words that it has no answer, and gives no fact besides."""
     has_fact = any(f.quoted or f.unquoted or (f.verdict and f.sentence.claim.amounts) for f in findings)
     return not has_fact and any(each.sentence.is_gap for each in findings)

@@ -24,6 +24,10 @@ def what_was_read(retrieval: Retrieval, stretches: Sequence[Stretch]) -> WhatWas
     return WhatWasRead(documents, tables, read, all(each.id in documents for each in retrieval.documents))
 
 
+def cited_queries(answer: Answer) -> set[str]:
+    return {each.query.sql for each in answer.citations if each.query}
+
+
 def mark_partial(
     answer: Answer,
     retrieval: Retrieval,
@@ -31,8 +35,8 @@ def mark_partial(
     stretches: Sequence[Stretch],
     is_partial: bool | None,
 ) -> None:
-    """`ruling` is whether the judge found it so. Without its word, the question's own words decide."""
-    cited = {each.query.sql for each in answer.citations if each.query}
+    """`is_partial` is the judge's opinion. If the judge gave none, the question's words decide."""
+    cited = cited_queries(answer)
     results = [
         e for e in retrieval.workspace.evidence.values() if isinstance(e, Result) and e.request in cited
     ]

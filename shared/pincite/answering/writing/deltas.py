@@ -19,14 +19,14 @@ _SIGNAL_STARTS = "|".join(
 )
 _OPEN = rf"[{re.escape(OPENERS)}][^\]］】〕)）\n]{{0,{LONGEST_MARKER}}}"
 _CLOSE = r"[\]］】〕)）]"
-# What follows a bracket decides whether it is code, a link or one of a list, so a closed one waits too.
+# The text after a bracket decides whether it is code, a link or a marker, so a closed one is held back too.
 _UNDECIDED = re.compile(
     rf"(?:(?:{_OPEN}{_CLOSE}(?:{BETWEEN_MARKERS.pattern})){{0,8}}{_OPEN}"
     rf"(?:{_CLOSE}(?:[^\n]{{0,2}}| and? ?|\([^()\s]{{0,{LONGEST_MARKER}}}))?"
     rf"|<(?:s(?:u(?:p(?:>[^<]{{0,40}}(?:<[/sup]{{0,4}})?)?)?)?)?|[*`<_]{{0,3}}(?:{_SIGNAL_STARTS}|(?i:no\\?(?:_[a-z]{{0,6}})?))?[*`>_.:]{{0,4}})\Z"
 )
-# A look reads all that is held back, and some of all that came before. So that a model that loops costs
-# no more than its length, the next look waits until either has grown by a share.
+# Each scan reads all the text that is held back, and some before it. To keep the total cost linear when a
+# model loops, the next scan waits until the held text or the reply has grown by a share.
 _HELD_FREELY, _HELD_SHARE, _REPLY_SHARE = 200, 1 / 2, 1 / 200
 
 
@@ -44,7 +44,7 @@ class DeltaFilter:
         return self._seen
 
     def feed(self, text: str) -> str:
-        """What can now be shown. Text that may yet turn out to be a marker or a heading is held back."""
+        """Returns what can now be shown. Text that may turn out to be a marker or a heading is held back."""
         self._unseen.write(text)
         held_back = len(self._seen) - self._decided - _HELD_FREELY
         if self._unseen.tell() < max(held_back * _HELD_SHARE, len(self._seen) * _REPLY_SHARE):

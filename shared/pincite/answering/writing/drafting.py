@@ -31,11 +31,11 @@ from pincite.ports.models import (
 from pincite.settings.budget import budget_for
 
 _SHRINKING = 2
-"""By what factor a prompt that proved too long is shortened."""
+"""A prompt that proved too long is shortened by this factor."""
 _LEAST_FOR_TOOLS = 8_000
-"""Tokens of context. With fewer, describing the tools would crowd out the passages."""
+"""With a context of fewer tokens, describing the tools would crowd out the passages."""
 _TOOLS_SHARE, _SPARE_SHARE = 0.5, 0.2
-"""Of the time for an answer."""
+"""The shares of an answer's time that go to tools, and that are kept for a last pass."""
 _NO_FURTHER = "so it could not read on, look at a page or query a table"
 
 
@@ -47,11 +47,11 @@ class Draft:
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
     warning_if_incomplete: str = ""
-    """A warning that is worth giving only if the answer falls short."""
+    """Why the model could not use tools. It is shown only if the answer is partial or declines."""
 
 
 class Drafter:
-    """For one question. When it ends, the desk's evidence is what the reply's markers number."""
+    """Drafts one reply. Afterwards, the reply's markers are numbers of the workspace's evidence."""
 
     def __init__(self, retrieval: Retrieval, model: LanguageModel) -> None:
         self._retrieval, self._model, self._workspace = retrieval, model, retrieval.workspace
@@ -61,7 +61,7 @@ class Drafter:
         self._draft = Draft(
             ToolUse(EvidenceWriter(self._workspace, has_tools=True), budget.reading_tokens, deadline)
         )
-        self._is_watched = True
+        self._is_streamed = True
         self._shortened: int | None = None
         """The most tokens that the server is thought to take, once it has refused or cut a prompt."""
 
@@ -95,7 +95,7 @@ class Drafter:
         return draft
 
     def _with_tools(self, items: Sequence[EvidenceItem], found: int) -> Generator[Delta | Step, None, bool]:
-        """False if it came to no answer."""
+        """Returns False if the model reached no answer."""
         most_tokens = min(self._budget.prompt_tokens, self._budget.reading_tokens)
         first, tools = opening(self._retrieval, items, most_tokens, has_tools=True), self._draft.tools
         prompt, tools.writer = first.prompt, first.writer
@@ -104,7 +104,7 @@ class Drafter:
             try:
                 finish = yield from self._round(prompt)
             except NoVisionError:
-                if tools.is_blind:
+                if tools.refuses_pictures:
                     raise
                 *earlier, last = prompt.messages
                 prompt = replace(prompt, messages=[*earlier, tools.without_pictures(last)])
@@ -115,14 +115,14 @@ class Drafter:
             if finish is None or (finish.calls and tools.limit):
                 return False
             if not finish.calls:
-                self._note_shed(len(first.items), found, most_tokens)
+                self._warn_of_dropped(len(first.items), found, most_tokens)
                 return True
             prompt = replace(prompt, messages=[*prompt.messages, Message("assistant", *finish.parts)])
             results = yield from tools.reply_to(finish.calls, prompt)
             prompt = replace(prompt, messages=[*prompt.messages, results])
 
     def _in_one_pass(self, found: int) -> Generator[Delta, None, None]:
-        """From all the evidence, less what does not fit. What tools gave is shed last."""
+        """Asks without tools, from as much evidence as fits. What tools found is dropped last."""
         evidence, tools = list(self._workspace.evidence.values()), self._draft.tools
         own = evidence[found:] + evidence[:found] if tools.steps else evidence
         views = [each for each in own if isinstance(each, ShownImage)][MOST_PICTURES:]
@@ -133,32 +133,32 @@ class Drafter:
         while True:
             last = opening(self._retrieval, items, self._shortened or most_tokens, has_tools=False)
             self._number(last.items)
-            can_shed = len(last.items) > 1 or len(last.prompt.messages) > 1
-            if finish := (yield from self._round(last.prompt, can_shed=can_shed)):
+            can_shorten = len(last.items) > 1 or len(last.prompt.messages) > 1
+            if finish := (yield from self._round(last.prompt, can_shorten=can_shorten)):
                 break
         if finish.cut_to:
             self._draft.warnings.append(cut_warning(self._model.name, last.prompt, finish.cut_to))
-        self._note_shed(len(last.items), len(items) if tools.steps else found, most_tokens)
+        self._warn_of_dropped(len(last.items), len(items) if tools.steps else found, most_tokens)
 
-    def _round(self, prompt: Prompt, *, can_shed: bool = True) -> Generator[Delta, None, Finish | None]:
-        """None if the prompt proved too long, and may be shortened."""
+    def _round(self, prompt: Prompt, *, can_shorten: bool = True) -> Generator[Delta, None, Finish | None]:
+        """Returns None if the prompt proved too long and may be shortened."""
         draft, cut_to = self._draft, None
         try:
             draft.reply, draft.finish = yield from self._stream(prompt)
         except PromptTooLongError:
-            if not can_shed:
+            if not can_shorten:
                 raise
         else:
             draft.usage += draft.finish.usage
-            if not (draft.finish.cut_to and can_shed):
+            if not (draft.finish.cut_to and can_shorten):
                 return draft.finish
-            # Its text has been shown, and a second reply would run on from it.
-            cut_to, self._is_watched = draft.finish.cut_to, False
+            # This reply was already streamed, so the retry is not: it would be appended to it.
+            cut_to, self._is_streamed = draft.finish.cut_to, False
         self._shortened = min(filter(None, (tokens_in(prompt) // _SHRINKING, cut_to)))
         return None
 
     def _stream(self, prompt: Prompt) -> Generator[Delta, None, tuple[str, Finish]]:
-        # Once there is something to lose, time is kept back for a last pass.
+        # After a tool call, time is kept back for a last pass, so that the reading is not wasted.
         spare = _SPARE_SHARE * self._budget.answer_seconds if prompt.has_called else 0
         prompt = replace(prompt, timeout=seconds_until(self._retrieval.deadline - spare))
         passages = [
@@ -171,16 +171,16 @@ class Drafter:
             for piece in pieces:
                 if isinstance(piece, Finish):
                     finish = piece
-                elif piece and (text := deltas.feed(piece)) and self._is_watched:
+                elif piece and (text := deltas.feed(piece)) and self._is_streamed:
                     yield Delta(text=text)
-        if (text := deltas.finish()) and self._is_watched and not finish.calls:
+        if (text := deltas.finish()) and self._is_streamed and not finish.calls:
             yield Delta(text=text)
         return without_reasoning(deltas.reply), finish
 
     def _number(self, items: Sequence[EvidenceItem]) -> None:
         self._workspace.evidence = dict(enumerate(items, 1))
 
-    def _note_shed(self, shown: int, count: int, most_tokens: int) -> None:
+    def _warn_of_dropped(self, shown: int, count: int, most_tokens: int) -> None:
         why = (
             f"since its server takes no longer prompt: {MEND_CONTEXT}"
             if self._shortened

@@ -27,14 +27,14 @@ _MOST_DESCRIBED = 16
 class Opening:
     prompt: Prompt
     items: Sequence[EvidenceItem]
-    """Those in it, numbered from 1."""
+    """The evidence in the prompt, numbered from 1."""
     writer: EvidenceWriter
 
 
 def opening(
     retrieval: Retrieval, items: Sequence[EvidenceItem], most_tokens: int, *, has_tools: bool
 ) -> Opening:
-    """To fit, it sheds the oldest turns and then the last of the evidence."""
+    """If the prompt is too long, the oldest turns are dropped first, and then the last of the evidence."""
     settings = retrieval.workspace.scope.services.settings
     history = retrieval.history[max(len(retrieval.history) - settings.history_turns, 0) :]
     turns = [
@@ -44,7 +44,7 @@ def opening(
     items = list(items)
     while True:
         writer = EvidenceWriter(retrieval.workspace, has_tools)
-        # Without the earlier turns, only the question made whole can be understood.
+        # Without the earlier turns, only the question that was made to stand alone can be understood.
         last = _message(retrieval, items, writer, retrieval.question if turns else retrieval.query)
         messages = [*(message for turn in turns for message in turn), last]
         seconds, tools = seconds_until(retrieval.deadline), offered() if has_tools else ()
@@ -53,7 +53,7 @@ def opening(
             return Opening(prompt, items, writer)
         if turns:
             del turns[0]
-        else:  # of hundreds, many at a time
+        else:  # there may be hundreds, so several go at a time
             del items[-max(len(items) * (tokens - most_tokens) // tokens // 2, 1) :]
 
 
@@ -99,6 +99,6 @@ def _documents(retrieval: Retrieval, whole: set[str]) -> str:
 
 
 def _as_history(answer: Answer) -> str:
-    """Without its markers, whose numbers would now name other evidence."""
+    """An earlier answer without its markers, whose numbers would now name other evidence."""
     text = unmarked(answer.answer, answer.markers)
     return f"{NO_ANSWER} {text}" if answer.status == "no_answer" else text or "…"

@@ -14,12 +14,12 @@ from pincite.toolbox.workspace import Workspace
 _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:passage|question|context|result|documents))", re.IGNORECASE)
 _MOST_OWNERS = _MOST_PICTURES = 5
 _SHORT_TABLE = 12
-"""Rows. A model can work with no more than these by eye."""
+"""In rows. A longer table is introduced with its SQL name, so that the model queries it."""
 
 
 @dataclass
 class EvidenceWriter:
-    """For one conversation, in which a table is introduced once."""
+    """Writes the evidence of one exchange with the model, and introduces each table only once."""
 
     workspace: Workspace
     has_tools: bool
@@ -66,7 +66,7 @@ class EvidenceWriter:
 
 
 def as_data(text: str) -> str:
-    """A document cannot close its own passage or open another."""
+    """Escapes our tags, so that a document cannot close its own passage or open another."""
     return _OUR_TAGS.sub("&lt;", text)
 
 
@@ -77,7 +77,7 @@ def _whose(passage: LoadedPassage) -> str:
 
 
 def _with_rows_in_place(passage: LoadedPassage, rows: Sequence[SourceSentence]) -> str:
-    """A row whose printed cells do not say where it stands is given its headings and its label."""
+    """The passage's text, with headings and merged labels added to the rows that do not print them."""
     content, offset = passage.source.content, passage.source.start_position
     text = content
     for sentence in reversed(rows):

@@ -13,13 +13,13 @@ from pincite.toolbox.reading import passage_tokens
 _MOST_DOCUMENTS = 20
 _MOST_CHARACTERS_PER_TOKEN = 8
 _LEAST_TOKENS_PER_CHUNK = 20
-"""With these two, a scope that is far too large is known without loading its text."""
+"""These two bounds rule out a scope that is far too large without loading its text."""
 
 
 def rest_of_scope(
     retrieval: Retrieval, found: Sequence[LoadedPassage], most_tokens: int
 ) -> list[LoadedPassage]:
-    """All that the search did not find, if the whole scope takes no more tokens than that."""
+    """The text that the search did not find, if the whole scope fits in `most_tokens`. Otherwise nothing."""
     workspace, records = retrieval.workspace, retrieval.documents
     chunks = 0 if workspace.scope.filter.places else sum(r.live.chunk_count or 0 for r in records if r.live)
     if len(records) > _MOST_DOCUMENTS or chunks * _LEAST_TOKENS_PER_CHUNK > most_tokens:
@@ -36,7 +36,7 @@ def rest_of_scope(
 
 
 def _spans_of(document: ScopedDocument) -> list[Span]:
-    """A product's scope reaches into its neighbours' pages, which are left out."""
+    """The spans in scope. A product's scope includes neighbouring pages, which are left out here."""
     product = document.scope.product
     pages = (n for n in document.pages if not product or any(a <= n <= b for a, b in product.own_pages))
     return document.spans_of(pages)

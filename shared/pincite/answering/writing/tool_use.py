@@ -20,12 +20,12 @@ from pincite.toolbox.workspace import Output, Stretch, ToolBudget
 
 _MOST_TOKENS_AT_ONCE = 20_000
 _LEAST_TOKENS = 600
-"""With less room than this, no tool could give anything of use."""
+"""With fewer tokens left, no tool could give anything useful."""
 _SHARE_FOR_TEXT = 0.8
-"""A tool counts its text, and not all that is written around it."""
+"""A tool counts only its own text. The rest of the budget is for the tags and labels around it."""
 _SHORT_PASSAGE = 400
-"""One that is no longer is shown even if a longer one has it, since it points at something."""
-_BLIND = "You cannot be shown pictures. Answer from the text, and say if that is not enough."
+"""A passage this short is shown even if a longer one holds it, since it points at something specific."""
+_NO_PICTURES = "You cannot be shown pictures. Answer from the text, and say if that is not enough."
 
 
 @dataclass
@@ -33,13 +33,13 @@ class ToolUse:
     writer: EvidenceWriter
     most_tokens: int
     deadline: float
-    """For tools, which leaves time to write and to judge."""
+    """The deadline for tools, which leaves time to write and to judge."""
     steps: list[Step] = field(default_factory=list)
     results: dict[Result, Step] = field(default_factory=dict)
     stretches: list[Stretch] = field(default_factory=list)
     limit: str = ""
-    """The one at which a call was refused, in words."""
-    is_blind: bool = False
+    """The limit at which a call was refused, in words."""
+    refuses_pictures: bool = False
     _count: int = 0
     _made: list[tuple[str, Arguments]] = field(default_factory=list)
 
@@ -61,14 +61,14 @@ class ToolUse:
         return Message("user", *results)
 
     def without_pictures(self, reply: Message) -> Message:
-        """For a model that has refused them: as if it had never looked."""
-        evidence, self.is_blind = self.writer.workspace.evidence, True
+        """For a model that refuses pictures: removes them, and every record that it looked."""
+        evidence, self.refuses_pictures = self.writer.workspace.evidence, True
         for number in [number for number, each in evidence.items() if isinstance(each, ShownImage)]:
             evidence[number] = None
         self.steps = [each for each in self.steps if each.tool != "look"]
         self.stretches = [each for each in self.stretches if not each.pictured]
         parts = (
-            ToolResult(each.call_id, _BLIND, is_error=True)
+            ToolResult(each.call_id, _NO_PICTURES, is_error=True)
             if isinstance(each, ToolResult) and each.pictures
             else each
             for each in reply.parts
@@ -96,8 +96,8 @@ class ToolUse:
             raise InvalidRequestError(
                 "No more tools can be used. Answer now from what you have, and say what is left unread."
             )
-        if self.is_blind and call.name == "look":
-            raise InvalidRequestError(_BLIND)
+        if self.refuses_pictures and call.name == "look":
+            raise InvalidRequestError(_NO_PICTURES)
         asked = read_call(call.name, call.arguments)
         if (call.name, asked) in self._made:
             raise InvalidRequestError("You have made this call before, and its result is above.")

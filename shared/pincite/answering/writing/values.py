@@ -15,9 +15,9 @@ _YES_OR_NO = re.compile(r"(?:Yes|No)(?=[,.:;!])")
 
 
 def written_value(answer: Answer, question: str) -> str:
-    """What the model set in bold, as it is asked to. Failing that, its one new figure, or its first claim."""
+    """The words that the model was asked to set in bold. Else its one new figure, or its first claim."""
     text, asked = unmarked(answer.answer, answer.markers), Statement(question)
-    # A choice is in the question; any other bold words from there only name the subject.
+    # Bold words from the question only name the subject, unless the question offers a choice with "or".
     bold = [
         b
         for b in map(Statement, _BOLD.findall(_HEADING.sub("", text)))

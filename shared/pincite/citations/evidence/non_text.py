@@ -1,4 +1,4 @@
-"""Evidence that is no slice of a document's text: a picture, or what a query or a count came to."""
+"""Evidence that is not a document's text: a picture, or the result of a query or a count."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from pincite.models.citations import Citation
 from pincite.models.queries import QueryResult
 
 _FEW_ROWS = 3
-"""A result that rests on no more rows cites them too."""
+"""A result that comes from at most this many rows cites those rows too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class ShownImage:
 
     citation: Citation
     is_glance: bool = False
-    """It was shown small, beside other pages."""
+    """The picture was shown small, among several."""
 
     def narrowed(self, region: Sequence[float]) -> "ShownImage":
         """`region` is left, top, right and bottom, in fractions of this view."""
@@ -34,15 +34,15 @@ class ShownImage:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """Of a query, or of counting where some words stand."""
+    """The result of a `query`, or the counts of a `find`."""
 
     request: str
-    """The SQL, or the same in words."""
+    """The SQL, or a description of the `find`."""
     table: QueryResult
     is_whole: bool = True
-    """It takes every row or page into account, and all of it is here."""
+    """Every row or page was taken into account, and the result was not cut."""
     is_cut: bool = False
-    """It has more rows than are here."""
+    """The result has more rows than are held here."""
 
     @cached_property
     def rows(self) -> list["ResultRow"]:
@@ -50,7 +50,7 @@ class Result:
 
     @cached_property
     def citations(self) -> list[Citation]:
-        """Of it as a whole."""
+        """The citations of the result as a whole."""
         tables = self.table.table_citations
         is_short = len(self.table.citations) - len(tables) <= _FEW_ROWS
         return self.table.citations if is_short and len(self.rows) < 2 else tables
@@ -74,6 +74,6 @@ class ResultRow:
 
     @property
     def citations(self) -> list[Citation]:
-        """Its group's, or else its result's and those of its own cells."""
+        """A grouped row cites its group. Any other row cites the whole result and its own cells."""
         own = self.result.table.citations_of(self.at)
         return own if any(each.query for each in own) else self.result.citations + own

@@ -24,21 +24,21 @@ _LONGEST_SENTENCE = 600
 _REACH = 600
 """How far beyond a passage its first and last sentences are followed."""
 _NEAR = 800
-"""How many characters apart two quotes may be and still be one place."""
+"""Two quotes at most this many characters apart count as near each other."""
 _WRAPPED = range(55, 125)
-"""The lengths of a line that was broken only because it was full."""
+"""A line of a text file with such a length was probably wrapped, so its sentence goes on."""
 _BULLET = re.compile(r"(?<=\s)[•●▪■◦‣]")
 _ITEM = re.compile(r"\s*(?:[-*+>#]|\d{1,3}[.)]\s|```)")
-_LEAD = re.compile(r"(?:(?:[-*+>•●▪■◦‣]|#{1,6})\s+|[•●▪■◦‣])*")
+_LIST_MARK = re.compile(r"(?:(?:[-*+>•●▪■◦‣]|#{1,6})\s+|[•●▪■◦‣])*")
 FENCE = re.compile(r"^ {0,3}(?:```|~~~).*", re.MULTILINE)
 _MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
 _WHOLE = {"TITLE": "heading", "COMMENT": "comment"}
-"""Regions that are quoted in one piece: a comment, so that the quote says that it is one."""
+"""Regions that are quoted in one piece. A comment is, so that its quote shows that it is a comment."""
 
 
 @dataclass(eq=False)
 class SourceSentence:
-    """The least that is quoted: one sentence, heading or table row."""
+    """The smallest piece that is quoted: a sentence, a heading or a table's row."""
 
     passage: "LoadedPassage"
     start: int
@@ -55,12 +55,12 @@ class SourceSentence:
 
     @cached_property
     def context(self) -> tuple[Statement, ...]:
-        """What a reader sees with it: its heading, and a row's caption and header."""
+        """The text that a reader sees with the sentence: its heading, and a row's caption and header."""
         return (self.row.grid.context, self.row.group, self.heading) if self.row else (self.heading,)
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        """Its own and its context's."""
+        """The terms of the sentence and of its context."""
         return self.statement.term_set.union(*(each.term_set for each in self.context))
 
     @cached_property
@@ -69,21 +69,21 @@ class SourceSentence:
 
     @property
     def key(self) -> tuple[str, int]:
-        """The same for one sentence in two overlapping passages."""
+        """Identifies the sentence, even if two overlapping passages both hold it."""
         return self.passage.holder, self.start
 
     def with_neighbours(self, count: int) -> list["SourceSentence"]:
-        """Itself, and up to that many on each side in its passage."""
+        """The sentence, with up to `count` others on each side from the same passage."""
         sentences = self.passage.sentences
         at = sentences.index(self) if self in sentences else None
         return [self] if at is None else sentences[max(at - count, 0) : at + count + 1]
 
     def whole_table(self) -> list["SourceSentence"]:
-        """Every row that its page has of its table, those outside its passage too."""
+        """All rows of this row's table on the same page, including those outside the passage."""
         return [self.beside(row) for row in self.row.grid.rows] if self.row else []
 
     def beside(self, row: TableRow) -> "SourceSentence":
-        """Another row of its table."""
+        """Another row of the same table."""
         known = next((each for each in self.passage.sentences if each.row is row), None)
         return known or SourceSentence(self.passage, *row.span, self.heading, row)
 
@@ -107,22 +107,22 @@ class LoadedPassage:
     pages: Sequence[StoredPage]
     tables: Tables
     product: str = ""
-    """The names of the product that it is surely about."""
+    """The names of the product that the passage is certainly about."""
     owners: Sequence[str] = ()
-    """The name of each product that has its page."""
+    """The name of each product that is listed on the passage's page."""
     is_earlier: bool = False
-    """It is of a version that has been replaced."""
+    """The passage comes from a version that has been replaced."""
     change: str = ""
-    """Which side of which change it is, if a comparison gave it."""
+    """For a passage from `compare`: which change it belongs to, and whether it is the old or new side."""
 
     @property
     def name(self) -> str:
-        """Its document's, as a reference gives it."""
+        """The document's name, as a reference gives it."""
         return self.source.filename + f"@{self.source.version}" * self.is_earlier
 
     @property
     def holder(self) -> str:
-        """The same for passages whose positions count in one text."""
+        """Identifies the document and version whose text the passage's positions count in."""
         return self.source.document_id + f"@{self.source.version}" * self.is_earlier
 
     @cached_property
@@ -131,16 +131,16 @@ class LoadedPassage:
 
     @cached_property
     def document(self) -> Statement:
-        """What the whole document is about, which its sentences need not repeat."""
+        """The document's name, title, product and running headers, which its sentences need not repeat."""
         name = self.source.filename.rsplit(".", 1)[0].replace("_", " ")
-        furniture = [line for line in self.pages[0].furniture if len(line) > 8]
+        headers = [line for line in self.pages[0].furniture if len(line) > 8]
         return Statement(
-            "\n".join((name, self.source.title, self.product, self.pages[0].detail or "", *furniture))
+            "\n".join((name, self.source.title, self.product, self.pages[0].detail or "", *headers))
         )
 
     @cached_property
     def currency(self) -> str:
-        """The only one on its pages, if there is one."""
+        """The currency of the passage's pages, if they have exactly one."""
         found = units_in(self.text) & MONEY
         return found.pop() if len(found) == 1 else ""
 
@@ -150,7 +150,7 @@ class LoadedPassage:
 
     @cached_property
     def sentences(self) -> list[SourceSentence]:
-        """In order. A sentence that the passage cuts is completed, but never onto a page not shown."""
+        """A sentence that the passage cuts is completed, but only from the passage's own pages."""
         first, last = self.source.start_position, self.source.end_position
         heading = Statement(self.source.section_name or "")
         sentences: list[SourceSentence] = []
@@ -168,8 +168,8 @@ class LoadedPassage:
                 is_heading = kind == "heading" or (
                     kind == "prose" and bool(_MARKDOWN_HEADING.match(self.slice(*span)))
                 )
-                lead = _LEAD.match(self.slice(*span)) if kind != "code" else None
-                start = span[0] + (lead.end() if lead and lead.end() < span[1] - span[0] else 0)
+                mark = _LIST_MARK.match(self.slice(*span)) if kind != "code" else None
+                start = span[0] + (mark.end() if mark and mark.end() < span[1] - span[0] else 0)
                 if is_heading and span[1] > first:
                     heading = Statement(self.slice(start, span[1]))
                 sentences.append(
@@ -186,7 +186,7 @@ class LoadedPassage:
 
     @property
     def reach(self) -> Span:
-        """Its span with the white space after it, such as empty cells, and any that opens its page."""
+        """The passage's span, extended over trailing white space and any white space that opens its page."""
         start, end, first = (
             self.source.start_position,
             self.source.end_position,
@@ -248,7 +248,7 @@ class LoadedPassage:
         return ((start + first, start + last) for first, last in spans)
 
     def _line_breaks(self, text: str) -> Iterator[int]:
-        """The line breaks that end a thought. In a PDF's prose, a single one is a page break."""
+        """The line breaks that end a sentence. In a PDF's prose, a single one is only a page break."""
         lines, at = text.split("\n"), 0
         for line, following in pairwise(lines):
             at += len(line) + 1

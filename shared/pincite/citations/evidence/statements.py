@@ -1,4 +1,4 @@
-"""A sentence, row or heading, read for comparing: a claim and its evidence are read in the same way."""
+"""A sentence, row or heading, parsed for comparison. Claims and evidence are parsed in the same way."""
 
 import re
 from collections.abc import Sequence
@@ -35,12 +35,15 @@ class Token(NamedTuple):
     key: str | Figure | Day
     """A word's stem, a code or a symbol; or a value."""
     pause: int
-    """What stands before it: NO_PAUSE, PAUSE (a comma or a bracket) or STOP."""
+    """The punctuation before the token: NO_PAUSE, PAUSE (a comma or a bracket) or STOP."""
 
 
 class Statement:
     def __init__(self, text: str, settled: frozenset[Decimal | date] = frozenset()) -> None:
-        """`settled` are a table's values for it, which rule out other readings of 1.250 or 4/7/2031."""
+        """`settled` are the values that a table typed for this text.
+
+        They decide how 1.250 or 4/7/2031 reads.
+        """
         self.text, self._settled = text, settled
 
     @cached_property
@@ -93,17 +96,17 @@ class Statement:
 
     @cached_property
     def compact(self) -> str:
-        """Its words with a space before each, and its numbers without separators."""
+        """The words with a space before each, and numbers without separators, for quick substring tests."""
         return " " + " ".join(word.replace(",", "").replace(".", "") for word in self.words)
 
     @cached_property
     def tokens(self) -> list[Token]:
-        """All that matters in it, in order."""
+        """Every word and value that affects the meaning, in order."""
         rest, at = self._values.rest, 0
         marks: list[tuple[int, str | Figure | Day | int]] = [
             (each.start, each) for each in self.figures if not _NUMBERING.match(self.text, each.start)
         ]
-        # Wherever its year is written, a day comes before it.
+        # A day is ordered before its year, even in "2024-03-05".
         marks += [
             (each.start - _YEAR_LENGTH * self.text[each.start - 1 : each.start].isdecimal(), each)
             for each in self.days
@@ -141,7 +144,7 @@ class Statement:
 
     @cached_property
     def spellings(self) -> frozenset[str]:
-        """What a name or code may be found as: a word, or neighbours run together ("F-600", "Best Buy")."""
+        """The forms in which a name or code can match: words, and neighbours run together ("F-600")."""
         found = {*self.words, *self.stems}
         # "A-10/2" holds neither "A-10" nor "A-102".
         apart = words(_PARTED_DIGITS.sub(r"\g<0>x", self.text)) if self.digits else self.words
@@ -153,7 +156,7 @@ class Statement:
         return frozenset(found)
 
     def is_a_label(self, figure: Figure) -> bool:
-        """As in "the three months ended", "Table 2" and "2-hop": it says which, not how much."""
+        """Whether the figure only names something: "the three months ended", "Table 2", "2-hop"."""
         return bool(figure.label or (_PERIOD_END if figure.unit else _ADJECTIVE).match(self.text, figure.end))
 
     @cached_property
@@ -168,7 +171,7 @@ class Statement:
         )
 
     def _as_settled(self, figure: Figure) -> Figure:
-        """A workbook's own value may have more digits than it shows."""
+        """Keeps the readings close to a settled value, which may have more digits than the cell shows."""
         if len(figure.values) < 2:
             return figure
         numbers = [each for each in self._settled if isinstance(each, Decimal)]
@@ -179,7 +182,7 @@ class Statement:
 
 
 def shared_start(*sequences: Sequence[str]) -> list[str]:
-    """The words that they all open with."""
+    """The words that all the sequences begin with."""
     return [alike[0] for alike in takewhile(lambda each: len(set(each)) == 1, zip(*sequences, strict=False))]
 
 

@@ -16,7 +16,7 @@ _NO_HEADER = Statement("")
 
 @dataclass(eq=False)
 class TableEvidence:
-    """As much of a table as one page has."""
+    """The part of a table that is on one page."""
 
     table: DataTable
     part: TablePart
@@ -35,7 +35,7 @@ class TableEvidence:
 
     @cached_property
     def caption(self) -> Statement:
-        """With the header of the labels' column, which is about every column."""
+        """The title and the first column's header, which both describe every column."""
         return Statement(f"{self.table.title}\n{self.table.columns[0].title}")
 
     def column(self, index: int) -> Statement:
@@ -43,7 +43,7 @@ class TableEvidence:
 
     @cached_property
     def key_columns(self) -> dict["TableRow", int]:
-        """For rows that share their label, the first column that tells them apart: a rope's diameter."""
+        """For rows with the same label, the column that tells them apart, such as a rope's diameter."""
         runs = [list(run) for _, run in groupby(self.rows, key=lambda row: row.label_text)]
         shared = (row for run in runs if len(run) > 1 and run[0].label_text for row in run)
         return {row: row.value_columns[0] for row in shared if len(row.value_columns) > 1}
@@ -68,7 +68,7 @@ class TableRow:
 
     @cached_property
     def texts(self) -> list[str]:
-        """With what merged cells and an unlabelled total leave empty filled in."""
+        """The cells' texts, with merged cells and a total's missing label filled in."""
         label, (first, *rest) = (
             self.grid.part.label(self.at),
             (c.texts[self.at] for c in self.grid.part.columns),
@@ -92,12 +92,12 @@ class TableRow:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        """Found without parsing a cell."""
+        """The row's words and codes, found without parsing its cells."""
         return Statement(" ".join(self.texts)).spellings
 
     @cached_property
     def value_columns(self) -> list[int]:
-        """The cells that hold a figure and little else. The first cell names the row, whatever it holds."""
+        """The cells that hold a figure and little else. The first cell is always the row's name."""
         return [at for at, cell in enumerate(self.cells) if at and _is_a_value(self.typed.cells[at], cell)]
 
     @cached_property
@@ -113,13 +113,13 @@ class TableRow:
 
     @cached_property
     def title(self) -> Statement:
-        """The part of its label that stands before its first figure. The rest describes it."""
+        """The part of the label before the row's first figure. Later text only describes the row."""
         first = self.value_columns[0] + (self in self.grid.key_columns) if self.value_columns else 1
         return Statement(" ".join(cell.text for cell in self.cells[:first] if cell.words))
 
     @cached_property
     def name(self) -> str:
-        """As a person would point at it: "North America › Operating income"."""
+        """The row's name with its headings: "North America › Operating income"."""
         return " › ".join(filter(None, (*self.headings, self.title.text)))
 
     @property
@@ -130,7 +130,7 @@ class TableRow:
 
     @property
     def place_name(self) -> str:
-        """What the printed row leaves to its place: its headings, and the merged cells that reach it."""
+        """What the printed row does not show itself: its headings, and merged cells from rows above."""
         printed = {cell.text for cell in self.typed.cells if cell.start >= self.span[0]} | {""}
         return " › ".join(
             (*self.headings, *dict.fromkeys(text for text in self.texts if text not in printed))
@@ -143,7 +143,10 @@ class TableRow:
         return "\n".join(filter(None, (self.grid.table.title, self.place_name, header)))
 
     def figures(self, column: int) -> list[Figure]:
-        """A cell's, with the unit that its table gives it. A workbook's own value comes before its look."""
+        """A cell's figures, with the table's unit.
+
+        A workbook's stored value comes before the displayed one.
+        """
         cell, figures = self.typed.cells[column], self.cells[column].figures
         if not isinstance(cell.value, Decimal) or not figures:
             return figures
@@ -166,7 +169,7 @@ def _settled(*cells: Cell) -> frozenset[Decimal | date]:
 
 
 def _is_a_value(cell: Cell, statement: Statement) -> bool:
-    """A number, or text such as "10 to 12 mm"."""
+    """Whether the cell is a number, or short text such as "10 to 12 mm"."""
     if isinstance(cell.value, Decimal):
         return bool(statement.figures)
     return any(map(str.isalnum, statement.text)) and bool(statement.figures) and len(statement.wording) <= 2

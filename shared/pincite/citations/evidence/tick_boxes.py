@@ -13,7 +13,7 @@ class Option(NamedTuple):
 
 
 def answer_in(cell: str) -> bool | None:
-    """What a cell says, if it is only a yes, a no, or a mark for one."""
+    """True or False for a cell that holds only a yes, a no, a tick or a cross. Otherwise None."""
     word = cell.strip("\ufe0f .").lower()
     return True if word in (*_YES, *"✓✔✅☑☒") else False if word in (*_NO, *"✗✘❌☐") else None
 

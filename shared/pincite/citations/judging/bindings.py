@@ -1,4 +1,4 @@
-"""Checking where the judge says that a figure comes from."""
+"""Checks a binding: the place or formula that the judge gives as the source of a figure."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _LONGEST_BINDING = 4_000
 _LONGEST_PLACE = 60
 _MOST_DIGITS_OF_A_NAME = 3
 _SHORTEST_CODE = 3
-"""A shorter one, such as Q2, stands for words."""
+"""A shorter code, such as Q2, may stand for words ("second quarter")."""
 _SOURCES: dict[type, str] = {ResultRow: "query's result", ShownImage: "picture"}
 _CALL = re.compile(r"(count|over|under)\((.*)\)", re.IGNORECASE | re.DOTALL)
 
@@ -41,14 +41,14 @@ def check_binding(figure: Figure, binding: str, lines: Sequence[Line], question:
         return calculated(figure, call[2], places, question, bound=call[1].lower())
     if REFERENCE.fullmatch(binding.lstrip("-−")):
         return _at_its_place(figure, places[0])
-    # It may have converted the unit itself.
+    # The judge's formula may only convert the unit, which code can check directly.
     is_converted = len(places) == 1 and any(units_differ(figure, each) for each in places[0].figures)
     direct = _at_its_place(figure, places[0]) if is_converted else UNBOUND
     return direct if direct.support == "supported" else calculated(figure, binding, places, question)
 
 
 def check_name(name: Statement, binding: str, lines: Sequence[Line]) -> Binding:
-    """A year, date or code that no line has. It may be there in other words, but not as another one."""
+    """Checks a year, date or code that no line has. The line may word it otherwise, but not give another."""
     if not (places := _places(binding, lines)):
         return Binding("supported") if binding.strip().lower() == "none" else UNBOUND
     given = Statement(" ".join(each.operand.text for each in places))
@@ -65,7 +65,7 @@ def check_name(name: Statement, binding: str, lines: Sequence[Line]) -> Binding:
 
 
 def _places(binding: str, lines: Sequence[Line]) -> list[Place]:
-    """None, unless every one that it names exists."""
+    """The places that the binding names. Empty if any of them does not exist."""
     found = (
         [place_named(each, lines) for each in REFERENCE.finditer(binding)]
         if len(binding) <= _LONGEST_BINDING
@@ -75,7 +75,7 @@ def _places(binding: str, lines: Sequence[Line]) -> list[Place]:
 
 
 def _may_be_no_quantity(figure: Figure, question: Statement) -> bool:
-    """A long figure is a fact of its own, unless the question gave it."""
+    """Only a short figure, a constant or a figure from the question may go without a source."""
     is_short = digit_count(figure) <= _MOST_DIGITS_OF_A_NAME or figure.values[0] in CONSTANTS
     return (is_short and not figure.scale) or any(could_be(figure, each) for each in question.figures)
 
@@ -85,7 +85,7 @@ def _is_printed(figure: Figure, text: str) -> bool:
 
 
 def _at_its_place(figure: Figure, place: Place) -> Binding:
-    """Its sign is a matter of wording, as in "fell 16%" for −16%, unless it is a temperature's."""
+    """Compares a figure with its place. Signs may differ ("fell 16%" for −16%), except for temperatures."""
     text = place.operand.text
     if isinstance(place.line, ShownImage) and not text:
         return Binding("supported", places=[place])
@@ -98,10 +98,12 @@ def _at_its_place(figure: Figure, place: Place) -> Binding:
     is_nil = not figure.values[0] and not any(map(str.isalnum, text))
     if _is_printed(figure, text) or is_nil or same:
         return Binding("supported", places=[place])
-    # In words that code cannot read ("a dozen"), rounded in silence, or in a unit that it cannot convert.
-    is_open = not found or any(
+    # Undecided if the place uses words ("a dozen"), may be rounded, or has a unit that code cannot convert.
+    is_undecided = not found or any(
         may_be_rounded(figure, each, place.scales) != units_differ(figure, each) for each in found
     )
     source = _SOURCES.get(type(place.line), "document")
     has = f"has {text}, not" if len(text) <= _LONGEST_PLACE else "does not have"
-    return Binding("partial" if is_open else "unsupported", f"The {source} {has} {figure.text}.", [place])
+    return Binding(
+        "partial" if is_undecided else "unsupported", f"The {source} {has} {figure.text}.", [place]
+    )

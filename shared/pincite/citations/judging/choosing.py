@@ -7,12 +7,12 @@ from pincite.citations.findings import Finding
 from pincite.text.tokens import estimated_tokens
 
 _TOKENS_PER_LINE, _TOKENS_PER_CLAIM, _TOKENS_PER_FIGURE, _TOKENS_PER_CELL = 8, 25, 6, 3
-"""What numbers, headers, letters and JSON add."""
+"""The tokens that line numbers, headers, column letters and JSON add."""
 _NEIGHBOURS = 2
 _ALWAYS_SHOWN = 2_000
-"""Tokens. Further passages fill a prompt beyond this only for claims that code could not prove."""
+"""In tokens. Beyond this size, passages are added only for claims that the word check did not support."""
 _SMALL_TABLE = 60
-"""Rows. A larger one is better queried than shown."""
+"""In rows. A larger table is not shown whole, since the judge can query it."""
 
 
 def line_tokens(text: str) -> int:
@@ -51,7 +51,7 @@ def choose(
 
 
 def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[SourceSentence]]:
-    """From the nearest outwards, so that every claim has its share of the room."""
+    """The text around the quotes, nearest first, so that every claim gets some before any gets much."""
     quoted = [each.sentence for finding in claims for each in finding.quoted]
     yield from (sentence.with_neighbours(_NEIGHBOURS) for sentence in quoted)
     yield from (sentence.passage.sentences for sentence in quoted)
@@ -63,7 +63,7 @@ def _surroundings(claims: Sequence[Finding]) -> Iterator[Sequence[SourceSentence
 def _searched(
     claims: Sequence[Finding], passages: Sequence[LoadedPassage]
 ) -> Iterator[Sequence[SourceSentence]]:
-    """The passages that their quotes were chosen from, each claim's best first; then those others."""
+    """The passages that each claim's quotes were chosen from, best first, and then `passages`."""
     searched = [list(dict.fromkeys(q.passage for q in each.verdict.scope)) for each in claims if each.verdict]
     for rank in range(max(map(len, searched), default=0)):
         yield from (each[rank].sentences for each in searched if rank < len(each))

@@ -1,4 +1,7 @@
-"""The judge's reply, applied. Code overrules it only where a binding fails, or a whole was not read."""
+"""Applies the judge's reply.
+
+Code overrules it only if a binding fails, or a claim needs what was not read.
+"""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +30,7 @@ _LONGEST_REASON = 300
 
 
 class _Entry(BaseModel):
-    """A model may spell a field loosely, which must not lose its ruling."""
+    """The judgement on one claim. Fields are read leniently, so that a formatting slip does not lose it."""
 
     claim: int
     verdict: Annotated[
@@ -65,7 +68,7 @@ def needs_more(prompt: JudgePrompt, reply: str) -> bool | None:
 
 
 def _why_unread(name: str, prompt: JudgePrompt) -> str:
-    """A name that the brief does not have stands for everything."""
+    """A name that is not in the prompt is taken to mean all the documents."""
     return prompt.unread.get(name.strip().upper(), prompt.unread[EVERYTHING])
 
 
@@ -75,7 +78,7 @@ def apply_judgements(
     queries: Sequence[tuple[Finding, Result]] = (),
     waiting: Sequence[Finding] = (),
 ) -> list[Finding]:
-    """Returns the claims that it ruled on, but for those `waiting` for a query. A later ruling wins."""
+    """Returns the claims that were judged, except those `waiting` for a query. A later entry wins."""
     entries = {
         each.claim: each for each in objects_in(reply, _Entry) if 1 <= each.claim <= len(prompt.claims)
     }
@@ -90,20 +93,20 @@ def _apply(entry: _Entry, finding: Finding, prompt: JudgePrompt, asked: Sequence
     verdict, claim = finding.verdict, finding.sentence.claim
     assert verdict
     if entry.verdict == "none":
-        # What has a figure, or was found in the documents, does claim something.
+        # A sentence that has an amount, or that the word check matched, is a claim whatever the judge says.
         if not (claim.amounts or verdict.contradiction or verdict.support == "supported"):
             finding.verdict, finding.quoted, finding.sentence.is_gap = None, [], True
         return True
     lines = [prompt.lines[at - 1] for at in dict.fromkeys(entry.lines) if 1 <= at <= len(prompt.lines)]
     bindings = _bindings(entry, finding, prompt)
     lines = [*lines[:_MOST_LINES], *(place.line for each in bindings.values() for place in each.places)]
-    # A query that found no rows has no line to point at, and a judge may point at none.
+    # A query that found no rows has no line to point at, and a judge may also forget to point.
     results = [each.result for each in lines if isinstance(each, ResultRow)]
     unnamed = [e for e in (*asked, *finding.non_text) if isinstance(e, Result) and (e.is_whole or e.rows)]
     results = results or [each for each in unnamed if not (each.rows and lines)]
     if entry.verdict == "supported" and not (lines or results or (finding.quoted and not entry.lines)):
         return False
-    checks = [*bindings.values(), *_unlifted(verdict, bindings, lines)]
+    checks = [*bindings.values(), *_standing_contradiction(verdict, bindings, lines)]
     is_queried = any(each.is_whole and each.table.table_citations for each in results)
     checks += _unread(entry, bindings, prompt) if entry.verdict == "supported" and not is_queried else ()
     support = min((entry.verdict, *(each.support for each in checks)), key=WORST_FIRST.index)
@@ -115,7 +118,7 @@ def _apply(entry: _Entry, finding: Finding, prompt: JudgePrompt, asked: Sequence
     notes = [shorten(entry.why, _LONGEST_REASON, placeholder="…")] * (entry.verdict != "supported")
     verdict.support, verdict.is_judged = support, True
     verdict.note = " ".join(dict.fromkeys(filter(None, notes + [each.note for each in checks])))
-    # Where the judge itself finds fault, its reason says more than a list of what it did not bind.
+    # If the judge rejects the claim, its reason is enough: unbound figures are not added as missing.
     unbound = [text for text, each in bindings.items() if each.support != "supported" and not each.working]
     verdict.missing = (
         unbound if entry.verdict == "supported" else [e for e in verdict.missing if e in unbound]
@@ -126,7 +129,7 @@ def _apply(entry: _Entry, finding: Finding, prompt: JudgePrompt, asked: Sequence
 
 
 def _bindings(entry: _Entry, finding: Finding, prompt: JudgePrompt) -> dict[str, Binding]:
-    """By the figure's name in the brief. What code has proved needs none."""
+    """Checks each figure's binding, by its name in the prompt. A claim that code supported needs none."""
     assert finding.verdict
     right = {result for result, note in stated_sums(finding.sentence.claim) if not note}
     bindings = {figure.text: binding for figure, binding in finding.worked.items()}
@@ -138,36 +141,37 @@ def _bindings(entry: _Entry, finding: Finding, prompt: JudgePrompt) -> dict[str,
             bindings[name] = check_name(Statement(name), said, prompt.lines)
             continue
         bindings[name] = binding = check_binding(figure, said, prompt.lines, Statement(prompt.given.question))
-        if (
-            binding.is_near and figure in right
-        ):  # the answer's own working goes on from figures that it has rounded
+        # The answer's own sum is right, and is slightly off only because it uses rounded figures.
+        if binding.is_near and figure in right:
             bindings[name] = binding._replace(support="supported", note="")
     return bindings
 
 
-def _unlifted(verdict: Verdict, bindings: dict[str, Binding], lines: Sequence[Line]) -> list[Binding]:
-    """Code's refutation stands unless the judge points to another place, or works the figure out."""
+def _standing_contradiction(
+    verdict: Verdict, bindings: dict[str, Binding], lines: Sequence[Line]
+) -> list[Binding]:
+    """A contradiction that code found stands, unless the judge points elsewhere or calculates the figure."""
     if not (exact := verdict.contradiction):
         return []
-    refuting, standing = {each.key for each in exact.sentences}, [Binding("unsupported", exact.note)]
+    contradicting, standing = {each.key for each in exact.sentences}, [Binding("unsupported", exact.note)]
 
-    def is_there(line: Line) -> bool:
-        return isinstance(line, SourceSentence) and line.key in refuting
+    def is_contradicting(line: Line) -> bool:
+        return isinstance(line, SourceSentence) and line.key in contradicting
 
     if not (wrong := exact.wrong):
-        return standing if all(map(is_there, lines)) else []
+        return standing if all(map(is_contradicting, lines)) else []
     binding = bindings.get(wrong.text, UNBOUND)
     if binding.support != "supported":
         return [] if binding.support == "unsupported" else standing
     is_elsewhere = (
-        not is_there(each.line) or (each.is_single and not signs_differ(wrong, each.figures[0]))
+        not is_contradicting(each.line) or (each.is_single and not signs_differ(wrong, each.figures[0]))
         for each in binding.places
     )
     return [] if binding.working or (any(is_elsewhere) and not exact.is_arithmetic) else standing
 
 
 def _unread(entry: _Entry, bindings: dict[str, Binding], prompt: JudgePrompt) -> list[Binding]:
-    """A count of a table's rows is about all of it, whether or not the judge says so."""
+    """Makes a claim partial if it needs rows that were not read. A count of rows needs the whole table."""
     counted = (
         prompt.tables.get(place.line, "")
         for each in bindings.values()
@@ -181,7 +185,7 @@ def _unread(entry: _Entry, bindings: dict[str, Binding], prompt: JudgePrompt) ->
 
 
 def _narrowed(line: Line, entry: _Entry, prompt: JudgePrompt) -> Line:
-    """A picture, kept to the region that the judge names, if that is one."""
+    """Narrows a picture to the region that the judge names, if that region is valid."""
     if isinstance(line, ShownImage):
         with suppress(TypeError, ValueError):
             left, top, right, bottom = map(float, entry.regions.get(str(prompt.lines.index(line) + 1), ()))

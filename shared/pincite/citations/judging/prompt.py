@@ -33,22 +33,22 @@ class WhatWasRead:
     """What the model that wrote an answer had read, which is often more than the judge is shown."""
 
     documents: Set[str]
-    """The id of each that it read all of."""
+    """The ids of the documents that it read completely."""
     tables: Set[tuple[str, str]]
-    """The same, by document and name."""
+    """The tables that it read completely, by document id and name."""
     stretches: Mapping[str, bool]
-    """What it asked for, in words, and whether it was given all of that."""
+    """A description of each stretch that it asked for, and whether it was given all of it."""
     has_all: bool
     """It read all of every document in scope."""
 
 
 @dataclass(frozen=True)
 class JudgeInput:
-    """All that a brief is chosen from."""
+    """Everything that the judge's prompt may draw on."""
 
     passages: Sequence[LoadedPassage]
     table_of: Callable[[SourceSentence], DataTable]
-    """A row's whole table, under its name in SQL."""
+    """Gives a row's whole table, under its name in SQL."""
     question: str = ""
     results: Sequence[Result] = ()
     views: Sequence[ShownImage] = ()
@@ -60,11 +60,11 @@ class JudgeInput:
 class JudgePrompt:
     claims: list[Finding]
     lines: list[Line]
-    """Both are numbered from 1."""
+    """The judge refers to claims and to lines by number, counting from 1."""
     given: JudgeInput
     text: str = ""
     unread: dict[str, str] = field(default_factory=dict)
-    """By the name of each table, document, result and stretch: how little was read, or nothing if all was."""
+    """For each table, document, result and stretch: a note on how little was read, or "" if all was."""
     tables: dict[Line, str] = field(default_factory=dict)
     """The name of each row's table."""
     may_query: bool = False
@@ -99,7 +99,7 @@ class JudgePrompt:
 
 
 def write_prompt(findings: Sequence[Finding], given: JudgeInput, most_tokens: int) -> JudgePrompt:
-    """The passages are shown too, as far as there is room. A claim whose quotes do not fit is left out."""
+    """Passages are added as far as they fit. A claim whose quotes do not fit is left out."""
     rows, row_tokens = _rows_within(given.results, int(most_tokens * _RESULTS_SHARE))
     taken = (
         estimated_tokens(INSTRUCTION + QUERYING + ANSWERS * bool(given.was_read) + given.question)
@@ -135,7 +135,7 @@ def write_prompt(findings: Sequence[Finding], given: JudgeInput, most_tokens: in
 
 
 def _new_words(finding: Finding) -> str:
-    """Where a claim departs from its quotes is where it goes wrong, if it does."""
+    """The claim's words that its quotes lack. If the claim is wrong, it is most likely wrong there."""
     if finding.non_text:
         return ""
     claim = finding.sentence.claim
@@ -190,7 +190,7 @@ def _is_whole(lines: Sequence[SourceSentence], passages: Sequence[LoadedPassage]
 
 def _table_head(opening: str, row: TableRow, table: DataTable, is_part: bool) -> Iterator[str]:
     yield f"{opening} {_as_line(table.title)}".rstrip()
-    # A scale that is declared elsewhere, which the judge would otherwise miss.
+    # The document declares the scale elsewhere, so the judge would not see it.
     if not scales_in(row.grid.context.text) and (name := SCALE_NAMES.get(table.scale)):
         yield f"(table) This document gives money in {name}s."
     if is_part:
@@ -201,7 +201,7 @@ def _table_head(opening: str, row: TableRow, table: DataTable, is_part: bool) ->
 
 
 def _rows_within(results: Sequence[Result], most_tokens: int) -> tuple[list[ResultRow], int]:
-    """The first of each, and the tokens that they take."""
+    """The first rows of each result that fit, and the tokens that they take."""
     rows, taken = [], 0
     for result in results:
         size = estimated_tokens(result.request + "".join(result.table.warnings))
@@ -247,5 +247,5 @@ def _lettered(cells: Sequence[str]) -> str:
 
 
 def _as_line(text: str) -> str:
-    """It can neither start a line of its own nor close its document."""
+    """Puts text on one line and escapes our tags, so that it cannot pass for part of the prompt."""
     return _TAGS.sub("&lt;", " ".join(text.replace("\t", " | ").split()))

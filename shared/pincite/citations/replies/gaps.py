@@ -1,4 +1,4 @@
-"""Words about what the passages lack, and refusals. They claim nothing of the documents' subject."""
+"""Finds refusals, and statements that the passages lack something. Neither is a claim to be checked."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ _JOINT = re.compile(
 )
 _AMOUNT = re.compile(r"(?<![\w,.-])(?!(?:19|20)\d\d\b)(?:[$€£]\d|\d[\d,.]*(?:\d{3}|\s?%| [a-z]))")
 _COPIED = 25
-"""How many characters around such words a passage must share for them to be the document's own."""
+"""If a passage has the same phrase with this many characters around it, the reply is only quoting it."""
 
 
 def gaps_in(sentence: str, earlier: str, passages: Sequence[str]) -> Iterator[Span]:
@@ -66,7 +66,7 @@ def gaps_in(sentence: str, earlier: str, passages: Sequence[str]) -> Iterator[Sp
 
 
 def _without_facts(clause: str) -> Iterator[Span]:
-    """A stretch between commas that gives an amount is kept, to be checked, unless it is what is in doubt."""
+    """Leaves out any part with an amount, so that it is still checked, unless the amount is in doubt."""
     commas = [0, *(found.end() for found in re.finditer(r", |\)", clause)), len(clause)]
     for start, end in pairwise(commas):
         is_in_doubt = _GAP.search(clause, start, end) or re.search(r"\b(?:whether|if)\b", clause[:start])

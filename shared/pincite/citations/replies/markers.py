@@ -50,20 +50,20 @@ class FoundMarker(NamedTuple):
     start: int
     end: int
     numbers: list[int]
-    """As written, so some may name no passage. 0 stands for one that is not a number."""
+    """The numbers as written, so some may name no passage. 0 stands for a placeholder such as "[source]"."""
 
 
 def find_markers(text: str, passages: Sequence[str], start: int = 0) -> list[FoundMarker]:
     """The markers from `start` on.
 
-    `passages`, with single spaces, tell a quoted document's own brackets from the writer's.
+    `passages`, with single spaces, are used to recognise brackets that the reply copied from a document.
     """
     found: list[FoundMarker] = []
     code: list[Span] | None = None
     literal_end = -1
     for bracket in _BRACKET.finditer(text, start):
         numbers = _numbers(bracket["square"] or bracket["round"] or bracket["raised"])
-        if not numbers or (bracket["round"] and numbers == [0]):  # "(Ref 4471)" is the writer's own
+        if not numbers or (bracket["round"] and numbers == [0]):  # "(Ref 4471)" is ordinary text
             continue
         code = code_spans(text) if code is None else code
         if (
@@ -102,7 +102,7 @@ def is_copied(text: str, start: int, end: int, passages: Sequence[str], lead_wor
 
 
 def _joined(markers: list[FoundMarker], text: str) -> list[FoundMarker]:
-    """ "[1], [3]" and "([1]-[3])" as one marker each, so that nothing is left when one is removed."""
+    """Joins "[1], [3]" or "([1]-[3])" into one marker, so that removing it leaves no punctuation behind."""
     joined: list[FoundMarker] = []
     for marker in markers:
         if joined and (between := BETWEEN_MARKERS.fullmatch(text, joined[-1].end, marker.start)):
@@ -146,7 +146,7 @@ def _is_subscript(text: str, bracket: re.Match[str], numbers: list[int], passage
     if "_" in name[0].strip("_") or len(name[0]) == 1 or any(f"{name[0]}[" in each for each in passages):
         return True
     if _SPACED_MARKER.search(text, max(bracket.start() - 1000, 0), bracket.end() + 1000):
-        return True  # a writer keeps to one habit
+        return True  # this reply puts a space before its real markers
     is_its_word = 0 < numbers[0] <= len(passages) and name[0].lower() in passages[numbers[0] - 1].lower()
     return not is_its_word and bool(_CODE_AFTER.match(text, bracket.end()))
 

@@ -8,16 +8,16 @@ from pincite.citations.replies.markers import code_spans, find_markers, is_withi
 from pincite.locations.mentions import find_mentions
 from pincite.text.vocabulary import REFERENCE_HEADINGS
 
-_DRESSING = r"(?:[^\w\n]|_){0,12}?"
+_DECORATION = r"(?:[^\w\n]|_){0,12}?"
 _STARTS = r"(?:^|(?<=[.!?\]][ ])|(?<=[。！？]))"
 _RULE = r"(?:^[ \t]*[-*_]{3,40}[ \t]*\n\s{0,4})?"
 _HEADING = re.compile(
-    rf"{_RULE}{_STARTS}{_DRESSING}(?P<name>{'|'.join(map(re.escape, REFERENCE_HEADINGS))})"
+    rf"{_RULE}{_STARTS}{_DECORATION}(?P<name>{'|'.join(map(re.escape, REFERENCE_HEADINGS))})"
     r"[*_】\]]{0,3}(?:[^\S\n]?[:：][*_]{0,3}|\s[-–—]\s|(?<=】)|[ \t#]{0,8}\r?$(?:\n[-=]{3,40}$)?)",
     re.IGNORECASE | re.MULTILINE,
 )
 _LAST_START = re.compile(
-    rf"{_RULE}{_STARTS}{_DRESSING}(?P<words>\w[^\n.。]{{0,30}})?\s{{0,4}}\Z", re.MULTILINE
+    rf"{_RULE}{_STARTS}{_DECORATION}(?P<words>\w[^\n.。]{{0,30}})?\s{{0,4}}\Z", re.MULTILINE
 )
 _BULLET = re.compile(r"\s*(?:[-*+•・|]|\d{1,3}[.)]\s|\[\^?\d)")
 _FILE = re.compile(r"\w\.(?:pdf|txt|md|markdown)\b", re.IGNORECASE)
@@ -70,7 +70,7 @@ def _entries(text: str, heading: re.Match[str]) -> tuple[list[str], int]:
             break
         entries.append(entry)
         end, after_gap = line.start() + len(line[0].rstrip()), False
-    if not any(_points(entry) or not entry for entry in entries):
+    if not any(_has_pointer(entry) or not entry for entry in entries):
         return [], heading.end()
     return entries, end
 
@@ -84,8 +84,8 @@ def _spelled_out(entry: str, heading: str) -> str:
 
 
 def _is_entry(entry: str, after_gap: bool) -> bool:
-    """A sentence that only happens to hold a pointer is the answer going on."""
-    if not _points(entry):
+    """Whether the line belongs to the list. A sentence that merely has a pointer is part of the answer."""
+    if not _has_pointer(entry):
         return False
     # "Bicycles cost 4 euros [1]." is a claim; "The fares table, page 4." is a reference.
     leads = [found.start - 30 for found in find_mentions(entry)]
@@ -94,7 +94,7 @@ def _is_entry(entry: str, after_gap: bool) -> bool:
     return bool(_BULLET.match(entry) and not is_prose) or not (is_prose or (after_gap and len(entry) > 60))
 
 
-def _points(entry: str) -> bool:
+def _has_pointer(entry: str) -> bool:
     return bool(
         find_mentions(entry)
         or find_markers(f"[{entry[:40].strip('-*•. ')}] {entry}", ())

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pincite.citations.evidence.statements import Statement
 from pincite.citations.replies.gaps import gaps_in
@@ -16,6 +16,7 @@ from pincite.citations.replies.markers import (
     without_cut_marker,
 )
 from pincite.citations.replies.reference_lists import find_reference_lists
+from pincite.citations.replies.sentence import ReplySentence
 from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.chunks import Source
 from pincite.tables.plain import find_tables
@@ -46,35 +47,15 @@ _RUN_IN_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:Answer|Note|Summ
 
 
 @dataclass
-class ReplySentence:
-    start: int
-    end: int
-    claim: Statement
-    """Its words, without pointers."""
-    is_claim: bool
-    markers: list[FoundMarker] = field(default_factory=list)
-    """Neighbouring markers are one."""
-    mentions: list[Mention] = field(default_factory=list)
-    named: list[int] = field(default_factory=list)
-    """The passages that its own words name: "Source 2 says"."""
-    subject: str = ""
-    """The earlier words that it leans on: the claim that its "it" is about, or its list's introduction."""
-    is_gap: bool = False
-    """It only says what the passages lack, or declines."""
-    with_names: str = ""
-    """Its words, if `claim` has lost the name of a file or a page, which may be what it says."""
-
-
-@dataclass
 class Reply:
     text: str
-    """Without its lists of references."""
+    """The reply without its lists of references."""
     sentences: list[ReplySentence]
     references: list[str]
 
 
 def read_reply(text: str, sources: Sequence[Source], filenames: Iterable[str] = ()) -> Reply:
-    """`filenames` are of any documents that it may name beside its sources'."""
+    """`filenames` are further documents that the reply may name, besides those of `sources`."""
     text, references = _without_references(without_cut_marker(text.replace("\r\n", "\n")))
     passages = [" ".join(source.content.split()) for source in sources]
     code = code_spans(text)
@@ -112,7 +93,7 @@ def names_of(filename: str) -> re.Pattern[str]:
 
 
 def _is_the_documents_own(text: str, mention: Mention, passages: Sequence[str]) -> bool:
-    """Whether a passage names pages after these same words. Its numbers are then figures to be checked."""
+    """Whether the reply copied this mention from a passage. Its numbers are then figures to check."""
     number = re.compile(r"\d").search(text, mention.start, mention.end)
     end = number.start() if number and mention.start > 5 and number.start() > mention.start else mention.end
     return is_copied(text, mention.start, end, passages, lead_words=3)
@@ -144,7 +125,7 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
     plain = "".join(
         "x" if blank != own and own == "." else own for blank, own in zip(words, text, strict=True)
     )
-    plain = re.sub(r"(?<=\d)\)", "x", plain)  # nor may "(4 + 2) / 3" look like a list
+    plain = re.sub(r"(?<=\d)\)", "x", plain)  # "(4 + 2) / 3" must not look like a list
     lines = [line.span("body") for line in _LINE.finditer(text) if line["body"].strip()]
     tables = [table for table in find_tables(words) if "|" in words[table.start : table.rows[0].start]]
     rows = {row.start: _row_claim(row.texts, table.columns) for table in tables for row in table.rows}
@@ -198,7 +179,7 @@ def _unwrapped(lines: list[Span], text: str) -> list[Span]:
 
 
 def _without_label(text: str) -> str:
-    """A run-in label is the writer's own heading: its capitals mark no name."""
+    """Drops "Answer:", and lower-cases "**Total Cost:**" so that its capitals are not taken for names."""
     label = _RUN_IN_LABEL.match(text)
     if not label:
         return text
@@ -207,7 +188,7 @@ def _without_label(text: str) -> str:
 
 
 def _row_claim(cells: list[str], header: list[str]) -> Statement:
-    """Each cell after the first with its header, as a sentence would give them."""
+    """Turns a row of the reply's table into a claim, with each value after its header."""
     named = zip(["", *header[1:]], cells, strict=True)
     return Statement("; ".join(f"{name.lower()} {cell}" for name, cell in named if cell))
 
@@ -219,7 +200,7 @@ def _says_something(claim: Statement) -> bool:
 
 
 def _owner(position: int, sentences: list[ReplySentence], text: str) -> ReplySentence:
-    """The sentence that a pointer stands in or after; or before, where it opens a line."""
+    """The sentence that a pointer is in or follows. One that opens a line belongs to the next sentence."""
     index = max(bisect_right(sentences, position, key=lambda sentence: sentence.start) - 1, 0)
     if position >= sentences[index].end and index + 1 < len(sentences):
         opens_line = "\n" in text[sentences[index].end : position]

@@ -23,20 +23,23 @@ _SIGNS = str.maketrans({"-": "−", "*": "×", "/": "÷"})
 class Term(NamedTuple):
     figure: Figure
     scale: int = 0
-    """Its own, or the one that its table declares."""
+    """The figure's own scale, or else the one that its table declares."""
 
 
 class CheckedSum(NamedTuple):
     value: Decimal
-    """In the scale and unit of the figure that it was to give."""
+    """The formula's value, in the scale and unit of the claimed result."""
     is_right: bool
     is_near: bool
-    """It is off by no more than one in the last digit."""
+    """The claimed result is off by at most one in its last digit."""
     is_signed: bool
 
 
 def work_out(formula: str, terms: Sequence[Term], result: Figure) -> CheckedSum | None:
-    """The reading that gives the result, or else the nearest. None if it has no value."""
+    """Returns the reading of the formula that gives `result`, or else the nearest.
+
+    None if it has no value.
+    """
     outcomes = [
         CheckedSum(value, rounds_to(value, result), rounds_to(value, result, steps=Decimal(1)), is_signed)
         for value, is_signed in _readings(formula, terms, result)
@@ -55,7 +58,7 @@ def written(formula: str, texts: Sequence[str]) -> str:
 
 
 def as_result(value: Decimal, figure: Figure) -> str:
-    """As the figure is written, with two more decimals where they say something."""
+    """Formats the value like the figure, with two more decimals if it has them."""
     decimals = max(-int(figure.values[0].as_tuple().exponent), 0)
     shown = (
         f"{value:,.{decimals + _MORE_DECIMALS * (int(value.normalize().as_tuple().exponent) < -decimals)}f}"
@@ -64,7 +67,7 @@ def as_result(value: Decimal, figure: Figure) -> str:
 
 
 def stated_sums(claim: Statement) -> Iterator[tuple[Figure, str]]:
-    """The result of each equation that it writes out, with what is wrong with it, if anything is."""
+    """Yields the result of each equation in the claim, with a note if it is wrong and "" if not."""
     terms = [Term(each, each.scale) for each in claim.figures]
     for formula, result in equations_in(claim.text, claim.figures):
         if _is_of_one_unit(formula, claim.figures, result) and (outcome := work_out(formula, terms, result)):
@@ -75,7 +78,7 @@ def stated_sums(claim: Statement) -> Iterator[tuple[Figure, str]]:
 
 
 def _is_of_one_unit(formula: str, figures: Sequence[Figure], result: Figure) -> bool:
-    """Otherwise it may mean more than it says: "2 hours + 30 minutes", "$80 − 25%"."""
+    """A formula that mixes units is not checked, since it implies a conversion: "$80 − 25%"."""
     units = [figures[int(at)].unit for at in OPERAND.findall(formula)]
     if "%" in units and len(set(units)) > 1 and re.search("[-−–+]", formula):
         return False
@@ -83,7 +86,7 @@ def _is_of_one_unit(formula: str, figures: Sequence[Figure], result: Figure) -> 
 
 
 def _within_rounding(formula: str, figures: Sequence[Figure], outcome: CheckedSum, result: Figure) -> bool:
-    """Operands with decimals may be rounded, and the result be that of their whole values."""
+    """Whether the error could come from operands that were rounded before they were written."""
     values = [each.values[0] for each in figures]
     exact, error = evaluate(formula, values) or Decimal(), Decimal()
     for at in (at for at, each in enumerate(figures) if step_of(each.values[0]) < 1):
@@ -128,5 +131,5 @@ def _readings(formula: str, terms: Sequence[Term], result: Figure) -> Iterator[t
 
 
 def _distance(value: Decimal, target: Decimal) -> int:
-    """In powers of ten, so that of like readings the plainest is kept."""
+    """The distance in whole powers of ten, so that similar readings tie and the first, simplest one wins."""
     return round(abs(math.log10((abs(value) or 1) / (target or 1))))

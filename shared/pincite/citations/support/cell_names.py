@@ -1,4 +1,4 @@
-"""Which of a table's cells a claim's words name. Each must be its row's, its column's or its table's."""
+"""Finds the cell that a claim names. Every word must come from the cell's row, column or table."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,18 +20,18 @@ _MEASURES = [
     frozenset(stem(word) for word in (noun, *others) if not word.endswith("er"))
     for noun, others in MEASURES.items()
 ]
-"""A noun with its verbs and adjectives: "weighs" names the column "Weight". "Heavier" compares."""
+"""Each noun with its verbs and adjectives: "weighs" names the column "Weight". Comparatives do not."""
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 class Fit(NamedTuple):
-    """How well a claim names a cell."""
+    """How well a claim names a cell. Fields are compared in order."""
 
     words: int
     has_header: bool
     has_headings: bool
     has_asides: bool
-    """Those of its row's label."""
+    """The claim also has the bracketed words of the row's label."""
     has_unit: bool
 
 
@@ -59,13 +59,13 @@ def keys_of(tokens: Sequence[Token]) -> Keys:
 
 @lru_cache(maxsize=8192)
 def keys_in(text: str) -> Keys:
-    """A date is also named by its month alone."""
+    """The keys of a text. A date also gets the key of its month alone."""
     keys = keys_of(Statement(text).tokens)
     return keys | {key.partition("/")[0] + "/" for key in keys if re.fullmatch(r"\d+/\d+", key)}
 
 
 def cells_named(words: Sequence[str], sentence: SourceSentence, value: Figure | None) -> list[NamedCell]:
-    """Those of its table that account for every word, and are named best."""
+    """The best named cells of the sentence's table, among those that account for every word."""
     assert sentence.row
     said, header = frozenset(words), keys_in(sentence.row.grid.table.header)
     measures = frozenset().union(*(each for each in _MEASURES if each & said and each & header))
@@ -97,7 +97,10 @@ def cells_named(words: Sequence[str], sentence: SourceSentence, value: Figure | 
 
 
 def around(sentence: SourceSentence) -> Keys:
-    """The words that need no cell: its caption's, heading's and document's, unless a column has them."""
+    """Words that a claim may add to a cell's name: those of the caption, heading and document.
+
+    A word that is in a column's header is excluded, since it must name that column.
+    """
     assert sentence.row
     grid = sentence.row.grid
     texts = _ASIDE.sub(" ", grid.caption.text), sentence.heading.text, sentence.passage.document.text
@@ -105,33 +108,29 @@ def around(sentence: SourceSentence) -> Keys:
 
 
 def _rows_named(words: Sequence[str], sentence: SourceSentence) -> Iterator[tuple[TableRow, list[int]]]:
-    """Each with the cells that name it. Two that could change places must keep their roles."""
+    """Yields each row that the words name, with the columns whose cells name it."""
     assert sentence.row
     said = frozenset(words)
     for row in (each for each in sentence.row.grid.rows if not each.terms.isdisjoint(said)):
         if not any(_is_named(text, said) for text in row.texts):
             continue
-        # A figure is a name only where rows share their label: a rope's diameter.
         texts = [
-            at
-            for at in range(len(row.texts))
-            if at not in row.value_columns and _is_named(row.texts[at], said)
+            at for at, text in enumerate(row.texts) if at not in row.value_columns and _is_named(text, said)
         ]
-        if (
-            not row.typed.is_ragged
-            and _keep_roles(row, texts, words)
-            and any(_singles_out(row, at) for at in texts)
-        ):
-            key = (
-                row.grid.key_columns.get(row)
-                if any(_is_named(row.texts[at], said) for at in row.value_columns)
-                else None
-            )
+        if row.typed.is_ragged or not _keep_roles(row, texts, words):
+            continue
+        if any(_singles_out(row, at) for at in texts):
+            # A figure names a row only where rows share their label, as a rope's diameter does.
+            key = row.grid.key_columns.get(row)
             yield row, texts + ([key] if key and _is_named(row.texts[key], said) else [])
 
 
 def _keep_roles(row: TableRow, columns: Sequence[int], words: Sequence[str]) -> bool:
-    """ "From Leith to Wick": each stands beside its own header or, if the columns share values, in order."""
+    """Keeps "from Leith to Wick" from matching the row from Wick to Leith.
+
+    Each value must be next to its header in the claim. Without headers, values that could be swapped must be
+    in the columns' order.
+    """
 
     def places(text: str) -> list[int]:
         return [at for at, word in enumerate(words) if word in _required(text)]
@@ -150,7 +149,7 @@ def _keep_roles(row: TableRow, columns: Sequence[int], words: Sequence[str]) -> 
 
 
 def _singles_out(row: TableRow, at: int) -> bool:
-    """Of a spreadsheet that goes on elsewhere, only a column that repeats nothing can."""
+    """Whether the cell identifies the row. In part of a worksheet, only a column with no repeats can."""
     grid = row.grid
     texts = [text for text in grid.part.columns[at].texts if text]
     return grid.table.row_count == len(grid.rows) or grid.table.cells is None or len(set(texts)) == len(texts)
@@ -162,7 +161,7 @@ def _is_named(text: str, said: Keys) -> bool:
 
 @lru_cache(maxsize=8192)
 def _required(text: str) -> Keys:
-    """What a claim must say of a name: not its asides, nor "total"."""
+    """The words that a claim must have to use this name. Bracketed words and "total" are optional."""
     whole = keys_of(Statement(text).tokens)
     return keys_of(Statement(_ASIDE.sub(" ", text)).tokens) - LINKING - {"total"} or whole
 

@@ -1,4 +1,4 @@
-"""How a claim's figure stands to a document's: surely the same, surely not, or a matter of meaning."""
+"""Compares a claim's figure with a document's: certainly the same, certainly different, or undecided."""
 
 from collections.abc import Set
 from dataclasses import replace
@@ -10,15 +10,15 @@ from pincite.text.values import same_unit, same_value
 
 _LEAST_ROUND = 1000
 _LOOSEST = Decimal("0.1")
-"""How far off, as a share of it, a figure may be that is rounded to tens or hundreds after "about"."""
+"""The largest relative error of a figure that is rounded to tens or hundreds after "about"."""
 
 
 def is_same(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
-    """In its likeliest reading, with its sign and unit. `scales` are those that a table declares."""
+    """Whether they certainly match, in value, sign and unit. `scales` are those that a table declares."""
     if claimed.is_negative != found.is_negative or (claimed.unit and not found.unit):
         return False
     is_copied = digits_of(claimed) == digits_of(found)
-    if not is_copied and len(found.values) > 1 and "." in found.text:  # 1.240
+    if not is_copied and len(found.values) > 1 and "." in found.text:  # 1.240 could be 1240 or 1.24
         return False
     likeliest = (
         each if is_copied else replace(each, values=each.values[:1], parts=()) for each in (claimed, found)
@@ -27,19 +27,19 @@ def is_same(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> b
 
 
 def could_be(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
-    """In some reading or rounding, whatever their signs. Where no scale is declared, it may have any."""
+    """Whether some reading or rounding matches, ignoring signs. An undeclared scale may be any scale."""
     return not units_differ(claimed, found) and _has_its_size(claimed, found, scales)
 
 
 def is_other(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
-    """Another number in another unit may be a conversion, and brackets need not mean a minus."""
+    """Whether they certainly differ. Another number in another unit does not: it may be a conversion."""
     if units_differ(claimed, found):
         return _has_its_size(replace(claimed, values=claimed.values[:1]), found, scales)
     return not may_be_rounded(claimed, found, scales) or signs_differ(claimed, found)
 
 
 def may_be_rounded(claimed: Figure, found: Figure, scales: Set[int] = frozenset()) -> bool:
-    """As 12,000 may be 12,480, although it does not say "about"."""
+    """Whether the claim could be a rounding: 12,000 may stand for 12,480 even without "about"."""
     is_round = claimed.values[0] >= _LEAST_ROUND and claimed.text.count("0") > 1
     return _has_its_size(replace(claimed, hedged=claimed.hedged or is_round), found, scales)
 
@@ -53,7 +53,7 @@ def signs_differ(claimed: Figure, found: Figure) -> bool:
 
 
 def rounds_to(value: Decimal, claimed: Figure, *, steps: Decimal = Decimal("0.5")) -> bool:
-    """Whether the value, in the figure's own scale, is within that many of its last digit."""
+    """Whether the value, in the figure's scale, is within `steps` units of the figure's last digit."""
     for shown in claimed.values:
         reach = step_of(shown) * steps
         if claimed.hedged:
@@ -64,7 +64,7 @@ def rounds_to(value: Decimal, claimed: Figure, *, steps: Decimal = Decimal("0.5"
 
 
 def step_of(shown: Decimal) -> Decimal:
-    """What its last digit counts."""
+    """The unit of the last digit: 0.01 for 4.25."""
     return Decimal(1).scaleb(int(shown.as_tuple().exponent))
 
 

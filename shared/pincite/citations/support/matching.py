@@ -1,12 +1,11 @@
 """Finding the sentences and rows that come closest to saying what a claim says."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
-from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
+from pincite.citations.evidence.passages import SourceSentence
 from pincite.citations.evidence.statements import Statement
+from pincite.citations.support.rarity import Rarity
 from pincite.citations.support.verdicts import Verdict
 from pincite.citations.support.word_check import WordCheck, has_figure
 from pincite.text.figures import Day, Figure, code_key
@@ -24,7 +23,7 @@ _WORTH_QUOTING = 0.08
 """The share of a claim that one more sentence must add."""
 _NEIGHBOUR_FACTOR = 2.0
 _NEW_PAGE_FACTOR = 0.45
-"""A neighbour only lengthens a quote; another page must add much to be listed."""
+"""An adjoining sentence only lengthens a quote, so it counts more. One on another page counts less."""
 _FIGURE_WEIGHT = 1.3
 _HEADING_CREDIT = 0.7
 _PASSAGE_CREDIT = 0.4
@@ -32,20 +31,8 @@ _PAIR_BONUS = 0.15
 _FOCUS_BONUS = 0.01
 _BACKGROUND_BONUS = 0.1
 _HEADING_PENALTY = 0.05
-_TELLING_FIGURE = 3
-"""A figure of this many digits is seldom met by chance."""
-
-
-class Rarity:
-    """Weighs a term by how few of the retrieved sentences have it."""
-
-    def __init__(self, passages: Iterable[LoadedPassage]) -> None:
-        distinct = {sentence.key: sentence for passage in passages for sentence in passage.sentences}.values()
-        self._counts = Counter(term for sentence in distinct for term in sentence.statement.term_set)
-        self._total = len(distinct) + 10
-
-    def __call__(self, term: str) -> float:
-        return math.log(1 + self._total / max(self._counts[term], 1))
+_DISTINCTIVE_DIGITS = 3
+"""A figure with this many digits seldom matches by chance."""
 
 
 class Matcher:
@@ -61,27 +48,33 @@ class Matcher:
             self._weights[figure] = rarity(figure.text) * (1 if figure.is_year else _FIGURE_WEIGHT)
         self._weights |= {day: rarity(day.text) for day in claim.days}
         self._total = sum(self._weights.values()) or 1
-        self._telling = {each for each in claim.amounts if digit_count(each) >= _TELLING_FIGURE}
+        self._distinctive = {each for each in claim.amounts if digit_count(each) >= _DISTINCTIVE_DIGITS}
         self._credits: dict[SourceSentence, Credits] = {}
         self._context_credits: dict[tuple[Statement, ...], Credits] = {}
-        self._signs: list[tuple[Feature, str]] = [
+        self._substrings: list[tuple[Feature, str]] = [
             (code_key(each), Statement(each).compact) for each in claim.codes
         ]
-        self._signs += [(each, sign) for each in claim.figures for sign in _signs_of(each)]
-        self._glimpses: dict[SourceSentence, set[Feature]] = {}
+        self._substrings += [
+            (each, substring) for each in claim.figures for substring in _substrings_of(each)
+        ]
+        self._possible: dict[SourceSentence, set[Feature]] = {}
         self._closeness: dict[SourceSentence, float] = {}
 
     def best(self, sentences: Sequence[SourceSentence]) -> Verdict:
         """The verdict on the fewest of these sentences that cover the claim."""
         likely = self.likeliest(sentences)
-        exact = self.word_check.exact(likely, sentences)
-        chosen = exact.sentences if exact else self._grown(sorted(likely, key=self.closeness, reverse=True))
+        exact = self.word_check.find_exact(likely, sentences)
+        chosen = (
+            exact.sentences
+            if exact
+            else self._choose_quotes(sorted(likely, key=self.closeness, reverse=True))
+        )
         verdict = self.word_check.verdict(chosen, self._coverage(chosen), exact)
         verdict.scope = sentences
         return verdict
 
     def likeliest(self, sentences: Sequence[SourceSentence]) -> list[SourceSentence]:
-        """Those that are worth parsing, in their order: the best by words, and the best for each feature."""
+        """The sentences worth parsing, in order: the best by words, and the best for each feature."""
         if len(sentences) <= _MOST_READ:
             return list(sentences)
         known = self.word_check.background
@@ -90,22 +83,22 @@ class Matcher:
         )
         kept = set(ranked[:_MOST_READ])
         for feature in self._weights:
-            holders = (each for each in ranked if feature in self._glimpsed(each))
+            holders = (each for each in ranked if feature in self._possible_features(each))
             kept.update(islice(holders, 1 if isinstance(feature, str) else _MOST_HOLDERS))
         return [each for each in sentences if each in kept]
 
     def promise(self, sentence: SourceSentence) -> float:
-        """The most of the claim's weight that it can have."""
-        return sum(map(self._weights.__getitem__, self._glimpsed(sentence)))
+        """An upper bound on the weight of the claim that the sentence covers."""
+        return sum(map(self._weights.__getitem__, self._possible_features(sentence)))
 
-    def _glimpsed(self, sentence: SourceSentence) -> set[Feature]:
-        """What of the claim it may have, found without parsing it."""
-        if sentence not in self._glimpses:
+    def _possible_features(self, sentence: SourceSentence) -> set[Feature]:
+        """The claim's features that the sentence may have, found without parsing it."""
+        if sentence not in self._possible:
             text = sentence.statement.compact
             found: set[Feature] = {*(self._terms & sentence.terms)}
-            found.update(each for each, sign in self._signs if sign in text)
-            self._glimpses[sentence] = found
-        return self._glimpses[sentence]
+            found.update(each for each, substring in self._substrings if substring in text)
+            self._possible[sentence] = found
+        return self._possible[sentence]
 
     def closeness(self, sentence: SourceSentence) -> float:
         if sentence not in self._closeness:
@@ -119,17 +112,17 @@ class Matcher:
         return self._closeness[sentence]
 
     def reach(self, sentences: Sequence[SourceSentence]) -> float:
-        """The most of the claim that these sentences could cover between them, found without parsing them."""
+        """An upper bound on the share of the claim that the sentences cover together."""
         found: set[Feature] = {*self._codes, *self.claim.days}
-        found.update(*map(self._glimpsed, sentences))
+        found.update(*map(self._possible_features, sentences))
         found.update(each for each in self.claim.figures if each.is_year)
         return sum(self._weights[feature] for feature in found) / self._total
 
-    def _grown(self, ranked: Sequence[SourceSentence]) -> list[SourceSentence]:
-        """The closest, and then whichever adds most, while that is worth quoting."""
+    def _choose_quotes(self, ranked: Sequence[SourceSentence]) -> list[SourceSentence]:
+        """Starts with the closest sentence, and adds the most useful one for as long as it adds enough."""
         if not ranked:
             return []
-        # What names the document needs no quote.
+        # Words of the document's name or title need no quote.
         named = ranked[0].passage.document.spellings & self._weights.keys()
         chosen, covered = [ranked[0]], self._credit(ranked[0]) | dict.fromkeys(named, 1)
         while len(chosen) < _MOST_SENTENCES + len(self.claim.amounts):
@@ -145,7 +138,10 @@ class Matcher:
         return chosen
 
     def _coverage(self, sentences: Sequence[SourceSentence]) -> float:
-        """The share of the claim's weight that the sentences have, or less surely their passages."""
+        """The share of the claim's weight that the sentences cover.
+
+        Words elsewhere in a passage count less.
+        """
         credits, passages = [self._credit(each) for each in sentences], {each.passage for each in sentences}
         covered = 0.0
         for feature, weight in self._weights.items():
@@ -166,14 +162,14 @@ class Matcher:
             not isinstance(key, str) and credit > covered.get(key, 0) and (credit == 1 or key not in covered)
             for key, credit in credits.items()
         )
-        is_related = adjoins or any(isinstance(key, str) or key in self._telling for key in credits)
+        is_related = adjoins or any(isinstance(key, str) or key in self._distinctive for key in credits)
         if brings_a_figure:
             return gain + _WORTH_QUOTING if is_related else 0
         if sentence.row and self.claim.figures and (self.claim.amounts or any(other.row for other in chosen)):
-            return 0  # its words belong to its own figures
+            return 0  # a row's label is about that row's figures, not the claim's
         is_linked = any(key in covered for key in credits) or any(sentence.is_near(each) for each in chosen)
         if not is_linked:
-            return 0  # some of the claim's words, in a place about something else
+            return 0  # it shares some words, but is about something else
         if all(sentence.location.pages != other.location.pages for other in chosen):
             return gain * _NEW_PAGE_FACTOR
         return gain * (_NEIGHBOUR_FACTOR if adjoins else 1)
@@ -217,8 +213,8 @@ class Matcher:
         return found + [day for day in self.claim.days if statement.has_day(day)]
 
 
-def _signs_of(figure: Figure) -> set[str]:
-    """One of these is in the `compact` form of nearly any text that gives the figure."""
+def _substrings_of(figure: Figure) -> set[str]:
+    """Nearly any text that gives the figure has one of these substrings in its `compact` form."""
     runs = (str(figure.values[0]),) if figure.is_year else digit_runs(figure)
     number = (
         Statement(figure.text).compact.split()[0]

@@ -25,13 +25,13 @@ class Place(NamedTuple):
     operand: FoundOperand
     figures: Sequence[Figure]
     scale: int = 0
-    """The one that its table gives it."""
+    """The scale that the cell's table declares."""
     scales: frozenset[int] = frozenset()
-    """All that it may be in. Empty if nothing near it declares any."""
+    """Every scale that the figure may be in. Empty if nothing nearby declares one."""
     is_single: bool = False
-    """Its figures are readings of one."""
+    """The place has one figure, and `figures` starts with its readings."""
     currency: str = ""
-    """The one that its table gives it."""
+    """The currency that the cell's table declares."""
 
     @property
     def may_be_aside(self) -> bool:
@@ -47,7 +47,7 @@ class Place(NamedTuple):
 
     @property
     def day(self) -> date | None:
-        """If it is one whole date."""
+        """The date at this place, if the place is exactly one full date."""
         if isinstance(self.line, SourceSentence) and self.line.row:
             cells = self.line.row.typed.cells
             return next(
@@ -76,7 +76,7 @@ def place_named(reference: re.Match[str], lines: Sequence[Line]) -> Place | None
 
 
 def figure_places(line: SourceSentence | ResultRow) -> Iterator[tuple[Place, str]]:
-    """Of each of its figures, with its row and column or else the words around it."""
+    """Yields the place of each figure in the line, with its row and column or else the words around it."""
     if isinstance(line, ResultRow):
         label = " ".join(each for each in line.texts if not Statement(each).amounts)
         names, texts = [f"{label} › {each}".lstrip(" ›") for each in line.result.table.columns], line.texts
@@ -115,7 +115,7 @@ def _in_result(line: ResultRow, column: int, words: str) -> Place | None:
     texts = line.texts[column : column + 1] if column >= 0 else line.texts
     if not (line.citations and any(words in each for each in texts)):
         return None
-    # The whole cell, where that is one figure: the words may leave out its sign.
+    # If the cell is one figure, all of it is taken: the model's words may leave out the sign.
     holder = next(each for each in texts if words in each)
     is_one = len(Statement(holder).figures) == 1
     source, text = line.citations[0], (holder if is_one else words) if words else "\t".join(texts)
@@ -134,7 +134,7 @@ def _in_row(line: SourceSentence, column: int, words: str) -> Place | None:
     cell, statement, figures = row.typed.cells[columns[0]], row.cells[columns[0]], row.figures(columns[0])
     is_part = bool(words) and len(statement.figures) > 1
     figures = Statement(words).figures if is_part else figures
-    # The table's own guess at a currency or a per cent sign is not held against the judge.
+    # A currency or per cent sign that the cell does not print was inferred, so the claim may differ.
     printed = {each.unit for each in statement.figures}
     figures = [replace(f, unit="") if f.unit in (MONEY | {"%"}) - printed else f for f in figures]
     span = (cell.start, cell.end) if line.start <= cell.start < cell.end else (line.start, line.end)
@@ -179,6 +179,6 @@ def _in_span(line: SourceSentence, start: int, end: int) -> Place:
 
 
 def _found(words: str, text: str) -> re.Match[str] | None:
-    """Whatever their spacing, and not within a longer number."""
+    """Finds the words whatever their spacing, but not within a longer number."""
     pattern = r"\s*".join(map(re.escape, words.split()))
     return re.search(rf"(?<!\d)(?<!\d[.,]){pattern}(?![.,]?\d)" if words else "", text, re.IGNORECASE)

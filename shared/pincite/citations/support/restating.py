@@ -15,10 +15,10 @@ from pincite.text.words import stem
 
 _NEGATIONS = frozenset(map(stem, NEGATIONS))
 _OPENINGS = frozenset(map(stem, (*REPORTING_WORDS, "to", "in", "however", "addition")))
-"""A phrase of only these says nothing: "According to the document, …"."""
-_ITSELF = frozenset(map(stem, ("we", "our", "company")))
+"""An opening phrase of only these words can be ignored: "According to the document, …"."""
+_SELF_REFERENCES = frozenset(map(stem, ("we", "our", "company")))
 _LEAST_IN_A_CELL = 5
-"""Fewer words of a row say nothing without its header."""
+"""A claim with fewer words cannot restate a row, whose meaning depends on its header."""
 _LONGEST_OPTION, _LONGEST_LIST, _BULLET_LENGTH = 120, 20, 4
 _ITEM = re.compile(r"[-*+•●▪■◦‣] |\b\w{1,2}[.)] ")
 _PLAIN_PHRASE = re.compile(r"\s(?:on|at|from|in|of)(?:\s[a-z]+)+\.?")
@@ -38,7 +38,7 @@ def restatements(
         forms += [[each for each in form if each.key not in product] for form in forms if product]
         words = claim.wording - passage.document.spellings
         for at, quote in enumerate(run):
-            # Most have too few of its words to be worth parsing, unless it runs on from them.
+            # Skip sentences with few of the claim's words, unless the claim starts there and runs on.
             is_far = 2 * len(words & quote.statement.term_set) < len(words)
             if is_far and quote.statement.words[:1] != claim.words[:1]:
                 continue
@@ -55,7 +55,7 @@ def restatements(
 
 
 def _is_limited(sentence: SourceSentence) -> bool:
-    """A list's item, by its heading or its introduction: "Do not:", "If the light is red:"."""
+    """Whether it is a list's item under a limiting heading or introduction: "Do not:", "If it is red:"."""
     passage, start = sentence.passage, sentence.start
     if not _ITEM.search(
         passage.slice(max(start - _BULLET_LENGTH, passage.pages[0].start_position), start + _BULLET_LENGTH)
@@ -71,7 +71,7 @@ def _is_limited(sentence: SourceSentence) -> bool:
 
 
 def _is_about_another(claim: Statement, background: Set[str], sentence: SourceSentence) -> bool:
-    """Where both say "it", what stands before the quote must name what the claim's "it" is."""
+    """If both begin with "it", the text before the quote must name what the claim's "it" refers to."""
     if not all(_PRONOUN.match(each.text) for each in (claim, sentence.statement)):
         return False
     before = [each.statement for each in sentence.with_neighbours(1) if each.start <= sentence.start]
@@ -81,11 +81,11 @@ def _is_about_another(claim: Statement, background: Set[str], sentence: SourceSe
 
 
 def _forms(tokens: Tokens, about: Set[str]) -> Iterator[Tokens]:
-    """A document says "we" where a claim gives its name."""
+    """The forms in which the claim may appear. A document says "we" where a claim gives the name."""
     for form in _rotations(_without_opening(tokens)):
         yield form
         named = next((at for at, each in enumerate(form) if each.key not in about), 0)
-        yield from ([Token(each, STOP), *form[named:]] for each in sorted(_ITSELF) if named)
+        yield from ([Token(each, STOP), *form[named:]] for each in sorted(_SELF_REFERENCES) if named)
 
 
 def _without_opening(tokens: Tokens) -> Tokens:
@@ -94,7 +94,7 @@ def _without_opening(tokens: Tokens) -> Tokens:
 
 
 def _rotations(tokens: Tokens) -> Iterator[Tokens]:
-    """ "In May, prices rose" is "prices rose in May"."""
+    """Also yields the opening phrase moved to the end: "In May, prices rose" as "prices rose in May"."""
     yield from [tokens] if tokens else ()
     if (first := _first_pause(tokens)) and tokens[first].pause != STOP:
         end = next((at for at in range(first, len(tokens)) if tokens[at].pause == STOP), len(tokens))
@@ -107,7 +107,7 @@ def _first_pause(tokens: Tokens) -> int:
 
 
 def _run_on(claim: Tokens, run: Sequence[SourceSentence]) -> Iterator[ExactMatch]:
-    """A sentence that the page's lines or bullets have cut into several sentences."""
+    """Matches a claim that spans several sentences, as when lines or bullets have cut one up."""
     tokens, sentences = list(run[0].statement.tokens), [run[0]]
     for sentence in run[1:] if tokens and tokens[0].key == claim[0].key else ():
         if len(tokens) >= len(claim) or sentence.row or not sentence.adjoins(sentences[-1]):
@@ -144,11 +144,14 @@ def _aligned(
             if _stands_alone(before, sentence[start], (), background):
                 yield ExactMatch(sentences, is_shortened=True)
         elif differing and words and (is_whole or has_no_other_value):
-            yield from _refuted(claim, differing, sentences)
+            yield from _contradicted(claim, differing, sentences)
 
 
 def _ends_in_a_plain_phrase(claim: Tokens, last: Token, sentences: Sequence[SourceSentence]) -> bool:
-    """After the figure that ends the claim, with no name, figure or condition in it: "on every crossing"."""
+    """Whether the sentence only adds a harmless phrase after the claim's last figure: "on every crossing".
+
+    The phrase must have no name, figure or condition.
+    """
     if not isinstance(last.key, Figure) or len(sentences) > 1 or len(claim) < _LEAST_SHORTENED:
         return False
     phrase = _PLAIN_PHRASE.fullmatch(sentences[0].statement.text, last.key.end)
@@ -182,16 +185,18 @@ def _stands_alone(before: Tokens, first: Token, after: Tokens, background: Set[s
     return not is_cut and not any(each.key in LIMITING_TERMS for each in (*before, *after))
 
 
-def _refuted(
+def _contradicted(
     claim: Tokens, differing: Sequence[tuple[Figure | Day, Figure | Day]], sentences: list[SourceSentence]
 ) -> Iterator[ExactMatch]:
-    """Beside an amount, another date makes it another fact, and not a wrong one."""
+    """Yields a contradiction if a value certainly differs. An amount with another date is another fact."""
     has_amount = any(isinstance(each.key, Figure) and not each.key.is_year for each in claim)
     bounds = [after.key for before, after in pairwise(claim) if before.key in BOUNDING_TERMS]
     for own, other in differing:
         if isinstance(own, Figure) and isinstance(other, Figure):
-            is_open = own in bounds or bool(own.unit) != bool(other.unit) or not is_other(own, other, {0})
-            if is_open or (has_amount and own.is_year and other.is_year):
+            is_undecided = (
+                own in bounds or bool(own.unit) != bool(other.unit) or not is_other(own, other, {0})
+            )
+            if is_undecided or (has_amount and own.is_year and other.is_year):
                 return
         elif has_amount or (isinstance(own, Day) and sentences[0].statement.has_day(own)):
             return
@@ -201,7 +206,10 @@ def _refuted(
 
 
 def _options(sentence: SourceSentence) -> list[Option]:
-    """Its tick boxes, or itself with the bare yes or no that follows. A question alone says nothing."""
+    """The sentence's tick boxes, or the sentence with the yes or no after it.
+
+    An unanswered question gets an empty option, so that it supports nothing.
+    """
     neighbours = sentence.with_neighbours(1)
     at, text = neighbours.index(sentence), sentence.statement.text
     own = options_in(text, neighbours[at - 1].statement.text if at else "")

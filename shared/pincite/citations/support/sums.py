@@ -28,14 +28,14 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 @dataclass(frozen=True, eq=False)
 class Sum:
     formula: str
-    """With a reference in the place of each of `places`."""
+    """The formula, with a reference standing for each of `places`."""
     places: Sequence[Place]
     names: Sequence[str]
-    """Where each stands, in words."""
+    """A description of each place."""
     expression: str
     value: Decimal
     is_in_units: bool
-    """Its operands are in different scales, so each was multiplied out."""
+    """The operands have different scales, so each was converted to plain units."""
 
     def lines(self) -> list[str]:
         """The working, and then where each operand stands, so that a wrong one can be noticed."""
@@ -101,7 +101,7 @@ def _term(text: str, place: Place | None) -> Term:
 
 
 def _named(reference: re.Match[str], item: LoadedPassage | ShownImage | Result) -> tuple[Place, str]:
-    """Of the places that have the figure, the one that the words after it describe best."""
+    """Among the places that have the figure, the one that the labels after "|" describe best."""
     printed, _, labels = (each.strip() for each in (reference["words"] or "").partition("|"))
     if len(figures := Statement(printed).figures) != 1:
         raise InvalidRequestError(f"{reference[0]} names no figure: write [{reference['line']}: 1,234].")

@@ -1,4 +1,4 @@
-"""What checking one claim comes to."""
+"""The result of checking one claim."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,20 +15,27 @@ _JUDGES_SHARE = 2 / 3
 
 
 class ExactMatch(NamedTuple):
-    """A place that says just what a claim does or, with a `note`, the same with another value."""
+    """Text or a cell that says exactly what a claim says, or that differs from it only in a value."""
 
     sentences: list[SourceSentence]
     note: str = ""
+    """Tells the reader which value differs. Empty if none does."""
     wrong: Figure | None = None
+    """The claim's figure that differs."""
     is_arithmetic: bool = False
+    """The claim contradicts its own written-out sum."""
     is_shortened: bool = False
-    """The claim leaves off its closing phrase, so no like sentence may have another value."""
+    """The claim omits the sentence's last phrase. That is safe only if no similar sentence differs."""
+
+    @property
+    def agrees(self) -> bool:
+        return not self.note
 
 
 class FoundOperand(NamedTuple):
     text: str
     source: SourceSentence | Citation
-    """A picture or a result is no part of any document's text, and comes with its own citation."""
+    """A picture or a result has no sentence, so its citation stands in."""
     start: int
     end: int
 
@@ -44,10 +51,10 @@ class Working(NamedTuple):
 class Verdict:
     sentences: list[SourceSentence]
     coverage: float
-    """The share of the claim's words that they have, with rare ones weighing more."""
+    """The share of the claim's words that the sentences have, with rare words weighing more."""
     support: Support
     scope: Sequence[SourceSentence] = ()
-    """All that the sentences were chosen from."""
+    """The sentences that these were chosen from."""
     missing: list[str] = field(default_factory=list)
     note: str = ""
     contradiction: ExactMatch | None = None

@@ -1,4 +1,4 @@
-"""What code alone can say of a claim. It proves, or it leaves the claim unjudged."""
+"""The word check: what code can say of a claim without a judge. Unless it is certain, it says `unjudged`."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -23,12 +23,12 @@ _MOST_FOUND = 4
 
 class WordCheck:
     def __init__(self, claim: Statement, subject: str = "", question: str = "") -> None:
-        """`subject` are the earlier words that it leans on."""
+        """`subject` is the earlier text that the claim depends on, such as what "it" refers to."""
         self.claim, self._subject, self._question = claim, Statement(subject), Statement(question)
 
     @cached_property
     def background(self) -> frozenset[str]:
-        """What its reader already knows it to be about. Its own year replaces an earlier one."""
+        """The terms known from the subject or the question. A year in the claim replaces theirs."""
         known = self._subject if self._subject.text else self._question
         kept = [
             each
@@ -42,14 +42,16 @@ class WordCheck:
     def sums(self) -> list[tuple[Figure, str]]:
         return list(stated_sums(self.claim))
 
-    def exact(self, likely: Sequence[SourceSentence], scope: Sequence[SourceSentence]) -> ExactMatch | None:
-        """Among the `likely` sentences and their tables. A figure that another place has is not refuted."""
+    def find_exact(
+        self, likely: Sequence[SourceSentence], scope: Sequence[SourceSentence]
+    ) -> ExactMatch | None:
+        """Searches the `likely` sentences and their tables. A figure found elsewhere is not contradicted."""
         tables = {each.row.grid: each for each in likely if each.row}
         matches = [*restatements(self.claim, self.background, likely)]
         matches += filter(None, [cell_match(self.claim, self.background, list(tables.values()))])
-        if any(each.note for each in matches) and any(each.is_shortened for each in matches):
-            matches = [each for each in matches if not (each.note or each.is_shortened)]
-        if agreeing := [each for each in matches if not each.note]:
+        if not all(each.agrees for each in matches) and any(each.is_shortened for each in matches):
+            matches = [each for each in matches if each.agrees and not each.is_shortened]
+        if agreeing := [each for each in matches if each.agrees]:
             return min(agreeing, key=self._distance)
         return next((each for each in matches if not self._is_elsewhere(each, scope)), None)
 
@@ -57,7 +59,7 @@ class WordCheck:
         verdict = Verdict(sentences, coverage, "unjudged")
         if wrong := next(((result, note) for result, note in self.sums if note), None):
             exact = ExactMatch(sentences, wrong[1], wrong[0], is_arithmetic=True)
-        elif exact and not exact.note:
+        elif exact and exact.agrees:
             return Verdict(sentences, 1, "supported")
         places = {each: place_of(each, sentences) for each in self.claim.amounts}
         worked_out = {result for result, _ in self.sums}
@@ -74,7 +76,7 @@ class WordCheck:
         return verdict
 
     def _shares_words(self, sentences: Sequence[SourceSentence]) -> bool:
-        """Figures that they lack must not make them seem to be about something else."""
+        """Compares words alone, so that missing figures do not make the sentences seem off the subject."""
         words = self.claim.wording - _ASKING
         return any(len(words & each.terms) > ON_THE_SUBJECT * len(words) for each in sentences) or not words
 
@@ -84,7 +86,7 @@ class WordCheck:
         )
 
     def _is_elsewhere(self, contradiction: ExactMatch, scope: Sequence[SourceSentence]) -> bool:
-        """Other words, or another table, may then be the ones that the claim means."""
+        """Whether other text or another table has the claim's figure, and so may be what the claim means."""
         wrong, own = contradiction.wrong, contradiction.sentences[0]
         if wrong is None:
             return False
@@ -100,19 +102,19 @@ class WordCheck:
 
 
 def has_figure(sentence: SourceSentence, claimed: Figure, years: frozenset[int] = frozenset()) -> bool:
-    """With `years`, not in another year's column."""
+    """With `years`, a figure in another year's column does not count."""
     return any(_places(claimed, sentence, years))
 
 
 def place_of(claimed: Figure, sentences: Sequence[SourceSentence]) -> str:
-    """Where the quotes have it, in words. Empty if they do not."""
+    """Describes where the quotes have the figure. Empty if they do not."""
     own = (place for each in sentences for place in _places(claimed, each))
     above = (f for each in sentences for statement in each.context for f in statement.figures)
     return next(own, next((f"{each.text} in a heading" for each in above if same_value(claimed, each)), ""))
 
 
 def lacking_names(claim: Statement, sentences: Sequence[SourceSentence]) -> Iterator[str]:
-    """Its years, dates and codes that are not in the quotes, nor around them."""
+    """The claim's years, dates and codes that are neither in the quotes nor around them."""
     passages = dict.fromkeys(each.passage for each in sentences)
     around = [s for each in sentences for s in (each.statement, *each.context)]
     around += [statement for each in passages for statement in (each.document, each.statement)]

@@ -20,7 +20,7 @@ from pincite.text.units import conversion
 CONSTANTS = frozenset(
     [*range(13), Decimal("0.5"), 24, 30, 52, 60, 90, 360, 365, 366, 3600, *(10**n for n in range(10))]
 )
-"""What arithmetic itself brings: how many were averaged, the days of a year, a change of scale."""
+"""Numbers that a formula may use without a source: small counts, days in a year, changes of scale."""
 TERM = re.compile(rf"{REFERENCE.pattern}|(?P<constant>\d+(?:,\d{{3}})*(?:\.\d+)?%?)")
 _SIZE = re.compile(r"abs\(#(\d+)\)")
 _TIME = re.compile(r"(\d\d?):(\d\d)")
@@ -28,7 +28,7 @@ _TIME = re.compile(r"(\d\d?):(\d\d)")
 
 class Binding(NamedTuple):
     support: Support
-    """`partial` if the figure has none that code can follow, and `unsupported` if it fails."""
+    """`partial` if code cannot follow the binding, and `unsupported` if it gives another value."""
     note: str = ""
     places: Sequence[Place] = ()
     working: Working | None = None
@@ -40,7 +40,7 @@ UNBOUND = Binding("partial")
 
 
 def converted(found: Figure, unit: str) -> Figure:
-    """Into that unit, if code knows how."""
+    """Converts the figure into that unit, if code knows how."""
     factor = conversion(found.unit, unit) if unit and unit != found.unit else None
     return (
         replace(found, values=tuple(each * factor for each in found.values), unit=unit) if factor else found
@@ -59,7 +59,7 @@ def calculated(
     ]
     formula, known = TERM.sub(lambda _: f"#{next(numbers)}", binding), [each for each in terms if each]
     outcome = work_out(formula, known, figure) if all(terms) else None
-    # Between two dates lie years, or else days.
+    # The difference of two dates was first tried in years. Now try it in days.
     if outcome and not outcome.is_right and all(each.day for each in places):
         days = [
             Term(_number(p.day.toordinal())) if p and p.day else t
@@ -111,7 +111,7 @@ def calculated(
 
 
 def term_at(place: Place, unit: str = "") -> Term | None:
-    """In that unit, if one is given. A dash or a blank is nought."""
+    """The place's figure, converted to `unit` if one is given. A dash or a blank is zero."""
     text = place.operand.text
     if (time := _TIME.fullmatch(text)) and unit:
         return Term(converted(_number(int(time[1]) * 60 + int(time[2]), "minute"), unit))
@@ -122,7 +122,7 @@ def term_at(place: Place, unit: str = "") -> Term | None:
 
 
 def _constant(text: str, result: Figure, places: Sequence[Place], question: Statement) -> Term | None:
-    """Any, where it turns one unit into another."""
+    """A constant must be a usual one or come from the question, unless the formula converts a unit."""
     figure = Statement(text).figures[0]
     is_plain = figure.values[0] in CONSTANTS | {len(places)} or any(
         could_be(figure, each) for each in question.figures
