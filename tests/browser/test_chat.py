@@ -130,7 +130,7 @@ def test_names_documents_and_replies_stay_text(library, generative, model, visit
 
     turn = ask(page, f"What is the mascot? {markup}")
     turn.locator("button.chip").first.click()
-    expect(page.locator(".text-sheet")).to_contain_text(markup)
+    expect(page.locator(".page-text")).to_contain_text(markup)
     for text in parts:
         expect(turn.locator(".prose")).to_contain_text(text)
     expect(turn.locator(".citation").first).to_contain_text(name)

@@ -56,9 +56,9 @@ def test_an_operand_is_in_sight_with_its_rows_label(tables, model, visit):
     page = visit(variant(tables, model="openai:fake"), **PHONE)
     ask(page, "What are the mooring dues of 2029, doubled?").locator(".working .pill").click()
 
-    sheet = shown_page(page).get_by_alt_text("highlighted: 649").bounding_box()
+    image = shown_page(page).get_by_alt_text("highlighted: 649").bounding_box()
     expect(page.locator(".highlight")).to_be_in_viewport(ratio=0.99)
-    assert sheet["x"] + sheet["width"] * 60 / 600 >= 0  # where the label begins
+    assert image["x"] + image["width"] * 60 / 600 >= 0  # where the label begins
 
 
 @pytest.mark.parametrize("options", [{}, PHONE], ids=["desktop", "phone"])

@@ -26,9 +26,9 @@ def harbour(tmp_path, server, write):
 def framed(page):
     """The region, in fractions of the page."""
     viewer = shown_page(page)
-    frame, sheet = viewer.locator(".region").bounding_box(), viewer.get_by_role("img").bounding_box()
-    left, top = (frame["x"] - sheet["x"]) / sheet["width"], (frame["y"] - sheet["y"]) / sheet["height"]
-    return left, top, left + frame["width"] / sheet["width"], top + frame["height"] / sheet["height"]
+    frame, image = viewer.locator(".region").bounding_box(), viewer.get_by_role("img").bounding_box()
+    left, top = (frame["x"] - image["x"]) / image["width"], (frame["y"] - image["y"]) / image["height"]
+    return left, top, left + frame["width"] / image["width"], top + frame["height"] / image["height"]
 
 
 def test_a_step_replaces_the_text_before_it_and_stop_ends_the_loop(harbour, server, visit):

@@ -10,7 +10,7 @@ const root = document.querySelector(".pincite");
 const base = new URL(".", location.href);
 const gate = h("main.gate");
 
-/** In front of whatever the page shows, which stays as it is. */
+/** Shows the content in front of the page, which stays as it is. */
 function showGate(...content) {
   fill(gate, brand(), content);
   root.append(gate);
@@ -55,14 +55,14 @@ function apisFor(credentials, watched, user) {
   return { api: new Api(base, watched, { "X-Pincite-Visitor": credentials.visitor }), sharedApi: plain };
 }
 
-/** Nothing that the earlier user saw or began goes on, so it never resolves. */
+/** Reloads, so that nothing of the earlier user's remains. It never resolves. */
 function startAfresh() {
   fill(root);
   location.reload();
   return new Promise(() => {});
 }
 
-/** The tab's open questions and its address are one user's. */
+/** The tab's open questions and its address belong to one user, and are cleared for another. */
 function claimTab(user, openQuestions) {
   const owner = slot(base, "user");
   if ((owner.get() ?? user) !== user) {

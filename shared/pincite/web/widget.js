@@ -53,7 +53,7 @@ class PinciteChat extends HTMLElement {
   }
 
   attributeChangedCallback(attribute) {
-    // Whose the new token is must be known now, and not only at the next question.
+    // Find out now whose the new token is, and not only at the next question.
     if (attribute === "token") return this.#api?.credentials.token().catch(() => this.#chat.forgetAll());
     const documents = this.getAttribute("documents")
       ?.split(/[|\n]/)

@@ -49,7 +49,7 @@ export function answerText(answer, chipFor) {
   return element;
 }
 
-/** What code proved from the text does not rest on a picture that it also cites. A doubt's note names one. */
+/** A claim counts as read from a picture only if a model supported it. Other claims' notes mention the picture. */
 function kindOf({ support, checked_by, citations }, answer) {
   const isPictured = answer.citations.some(({ number, kind }) => kind === "picture" && citations.includes(number));
   return support === "supported" && checked_by === "model" && isPictured ? "pictured" : support;

@@ -14,7 +14,7 @@ const SOME_GONE = "Some earlier answers are no longer available.";
  */
 export class Chat {
   conversationId = null;
-  /** The open question that is shown of a conversation that has no id yet. */
+  /** The open question on show while its conversation has no id yet. */
   first = null;
 
   constructor(app, { welcome, onBegun = () => {}, onSaved = () => {}, onGone }) {
@@ -61,7 +61,7 @@ export class Chat {
     return h("form.composer.column", { onsubmit }, this.scope.notice, box);
   }
 
-  /** Shows an empty conversation, a stored one's open questions, or a `first`. Answers under way go on. */
+  /** Shows an empty conversation, a stored one's open questions, or `first`. Answers under way continue. */
   reset(conversationId = null, first = null) {
     Object.assign(this, { conversationId, first, api: this.app.api, loading: null });
     fill(this.announcer);
@@ -75,14 +75,14 @@ export class Chat {
     this.setAsking(open.at(-1)?.asking ?? null);
   }
 
-  /** After a conversation has been deleted. */
+  /** Drops a conversation that has been deleted. */
   forget(id) {
     for (const open of this.open.of(id)) open.asking?.abort();
     this.open.drop(({ conversationId }) => conversationId === id);
     if (id === this.conversationId) this.reset();
   }
 
-  /** When another user takes over. */
+  /** Drops everything, when another user takes over. */
   forgetAll() {
     for (const open of this.open.all) open.asking?.abort();
     this.open.drop(() => true);
@@ -127,7 +127,7 @@ export class Chat {
     this.loading = loading;
   }
 
-  /** One's own, or else one that all who have the server's token share. */
+  /** Fetches the user's own conversation, or else one shared by all who have the server's token. */
   async fetchConversation(id) {
     const from = async (api) => ({ api, ...(await api.get(`conversations/${encodeURIComponent(id)}`)) });
     return from(this.app.api).catch((error) => {
@@ -148,7 +148,7 @@ export class Chat {
     this.scrollTo(this.turns.lastElementChild);
   }
 
-  /** Adds those that are not shown yet, each in its place. */
+  /** Adds the turns that are not shown yet, each in its place. */
   showTurns({ api, turns, votes }) {
     let before = null;
     for (const { question, scope, answer } of turns) {
@@ -178,7 +178,7 @@ export class Chat {
     this.ask(question);
   }
 
-  /** The person has seen that these failed, and has gone on to something else. */
+  /** Drops the failed questions, since the user has seen them and moved on. */
   passOverFailed() {
     this.open.drop(({ turn, asking }) => !asking && turn?.element.isConnected);
   }
@@ -234,7 +234,7 @@ export class Chat {
     else if (error.status === 404) this.app.overlays.reporting(() => this.scope.check())();
   }
 
-  /** Takes it off the open questions, and returns its element. */
+  /** Takes the question off the open ones, and returns its element. */
   close(open) {
     this.open.drop((each) => each === open);
     return open.turn.element;

@@ -10,7 +10,7 @@ const LEAST_SHOWN_RELEVANCE = 0.01;
 /** "guide.pdf (pages 1-2) · Relevance 87.5%", in three parts that each stay on one line where they can. */
 function heading({ filename, reference, relevance: share, query }) {
   const place = reference.slice(filename.length).trim();
-  // What was read, seen or queried has no score, and a search that missed a row says nothing of its worth.
+  // Only search results have a relevance. What a tool read, saw or queried has none.
   const isRanked = share >= LEAST_SHOWN_RELEVANCE && !query;
   return [
     h("bdi", {}, filename),
@@ -46,7 +46,7 @@ function quotation(citation, meant, open) {
   // The last line above the header is where the row stands, so it must not be clamped away.
   const lines = above.map((line) => h("p.muted.clamped", {}, line));
   const table = h("table", {}, head, h("tbody", {}, body));
-  // It lies above the button that covers the card, so that its figures can be selected.
+  // The table lies above the button that covers the card, so that its figures can be selected.
   const onclick = () => getSelection().isCollapsed && open();
   return [lines, h("div.scrolls.quoted-rows", { tabindex: 0, onclick }, table)];
 }
@@ -73,7 +73,7 @@ export function pageLinks(answer, open) {
   return h("ul.page-links", { "aria-label": "Pages" }, rows);
 }
 
-/** What was searched for. The first is the question itself. */
+/** Lists what was searched for. The first is the question itself. */
 export function searchList(searches) {
   const items = searches.slice(1).map((text) => h("li", { dir: "auto" }, `“${text}”`));
   return items.length > 0 && h("ul.searches.muted", { "aria-label": "Searches" }, items);

@@ -1,6 +1,6 @@
 // What stands in place of a quote when a picture is cited: that part of the page.
 import { h, icon } from "../lib/dom.js";
-import { Pictures } from "../viewer/sheets.js";
+import { Pictures } from "../viewer/page-views.js";
 
 const PREVIEW_PIXELS = 700;
 

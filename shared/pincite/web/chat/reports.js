@@ -10,7 +10,7 @@ export async function copyAnswer(app, question, answer) {
   const written = report(app, [{ question, answer }]);
   const as = (type, field) => [type, written.then((forms) => new Blob([forms[field]], { type }))];
   try {
-    // Safari allows it only during the click, so it is given what is still to come.
+    // Safari allows copying only during the click, so the clipboard is given promises.
     const item = new ClipboardItem(Object.fromEntries([as("text/html", "html"), as("text/plain", "text")]));
     await navigator.clipboard.write([item]);
     app.overlays.toast("Answer copied");

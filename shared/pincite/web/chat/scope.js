@@ -48,7 +48,7 @@ export class Scope {
     this.set({});
   }
 
-  /** The site around a widget has chosen, and its visitors neither see nor change that. */
+  /** True if the site around a widget chose the scope. Its visitors neither see nor change it. */
   get isFixed() {
     return this.element.hidden;
   }
@@ -123,7 +123,7 @@ export class Scope {
     else if (gone.length) this.leave(gone, { documents: documents.filter((name) => !gone.includes(name)) });
   }
 
-  /** Asks the server what is left of it. */
+  /** Asks the server which of the chosen documents still exist. */
   async check() {
     const { api } = this.app;
     if (!this.isFixed) this.dropRemoved(await api.all("documents"));

@@ -28,7 +28,7 @@ function share({ filename, unit, read, in_part, total }) {
   return [`${some} of the ${all} ${unit} of `, name, in_part > 0 && ` (${partly} in part)`];
 }
 
-/** Of the documents that it cites, or with none of those, of all. The others are folded under that. */
+/** How much was read of the cited documents or, if none is cited, of all. The others are folded away. */
 export function coverageLine({ coverage, citations }) {
   const isCited = ({ document_id }) => citations.some((citation) => citation.document_id === document_id);
   const named = (coverage.some(isCited) ? coverage.filter(isCited) : coverage).slice(0, MOST_DOCUMENTS);

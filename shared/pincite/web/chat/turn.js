@@ -96,7 +96,7 @@ export class Turn {
     const id = answer.conversation_id;
     const copy = action("copy", "Copy the answer", () => copyAnswer(app, this.question, answer));
     const save = id && action("download", "Download the conversation", () => saveConversation(app, id));
-    // It comes first, since a long list would push it out of sight.
+    // The warning comes first, since a long list would push it off the screen.
     const lack = answer.partial && answer.warnings.find((warning) => warning.startsWith(INCOMPLETE));
     const said = [
       lack && titled("warning", "partial", INCOMPLETE, lack.slice(INCOMPLETE.length)),

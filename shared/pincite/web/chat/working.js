@@ -1,7 +1,7 @@
 // The arithmetic behind an answer's figures, and what its claims were checked by.
 import { button, h } from "../lib/dom.js";
 
-/** Each calculation once. `open(citation, place)` shows an operand in its document. */
+/** Lists each calculation once. `open(citation, place)` shows an operand in its document. */
 export function workingList(answer, open) {
   const all = answer.claims.flatMap((claim) => claim.calculations);
   const calculations = [...new Map(all.map((each) => [each.expression, each])).values()];
@@ -23,7 +23,7 @@ export function workingList(answer, open) {
   return h("section.working", {}, h("h3", {}, "Working"), h("ul", {}, calculations.map(item)));
 }
 
-/** A quotation is the document's own words, so nothing needed comparing. */
+/** Says that no model judged the claims. A quoted answer is the document's own words, and needs no such note. */
 export function wordsOnly({ claims, model }) {
   const count = claims.filter((claim) => claim.checked_by === "words").length;
   if (!count || model === "extractive") return null;

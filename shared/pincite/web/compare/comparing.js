@@ -70,7 +70,7 @@ export class Comparing {
     return this.follow();
   }
 
-  /** When the view is entered, it asks again: a document may have been removed or closed since. */
+  /** Compares again whenever the view is entered: a document may have been removed or restricted since. */
   async refresh() {
     this.request = null;
     const following = this.follow();

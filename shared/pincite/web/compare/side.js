@@ -1,5 +1,5 @@
 import { fill, h } from "../lib/dom.js";
-import { laidOver } from "../viewer/sheets.js";
+import { laidOver } from "../viewer/page-views.js";
 import { Viewer } from "../viewer/viewer.js";
 import { markWithinMarks } from "./words.js";
 
@@ -31,18 +31,18 @@ export class SideViewer extends Viewer {
     fill(this.remarks, !this.change[this.side] && h("p.muted", {}, lack));
   }
 
-  replaceSheet(sheet, extra) {
+  replaceView(view, extra) {
     const { change, side, page } = this;
-    if (change[side] && sheet.matches(".sheet")) {
+    if (change[side] && view.matches(".page-picture")) {
       const boxes = change.words.flatMap((words) => words[`${side}_boxes`]);
       for (const box of boxes.filter(({ page_number }) => page_number === page))
-        sheet.querySelector(".highlights").append(laidOver(box, h("div.word")));
+        view.querySelector(".highlights").append(laidOver(box, h("div.word")));
     } else if (change[side]) {
-      markWithinMarks(sheet, change, side, this.outline.page_ends[page - 2] ?? 0);
+      markWithinMarks(view, change, side, this.outline.page_ends[page - 2] ?? 0);
     }
-    if (!change[side] && sheet.matches(".sheet")) sheet.querySelector("img").alt = `Page ${this.ownPage}`;
-    super.replaceSheet(sheet, change[side] && extra);
+    if (!change[side] && view.matches(".page-picture")) view.querySelector("img").alt = `Page ${this.ownPage}`;
+    super.replaceView(view, change[side] && extra);
     // A row or a sentence may be longer than the view is wide.
-    sheet.querySelector(".word, del, ins")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    view.querySelector(".word, del, ins")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }

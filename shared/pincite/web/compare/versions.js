@@ -11,7 +11,7 @@ function earlierFiles({ sha256, earlier_versions }) {
   return earlier_versions.filter((each, index) => each.sha256 !== (earlier_versions[index - 1] ?? { sha256 }).sha256);
 }
 
-/** For a document's row in the library. */
+/** The links to earlier versions, for a document's row in the library. */
 export function versionLinks(document) {
   const { id, version: current } = document;
   const link = ({ version, replaced_at, kept_until }) => {

@@ -4,7 +4,7 @@ import { unitOffsets } from "../lib/format.js";
 
 const TAGS = { before: "del", after: "ins" };
 
-/** Where one side's differing words are in its quote, in order, as JavaScript counts. */
+/** The spans of one side's differing words in its quote, in order and in UTF-16 units. */
 function spansOf(change, side) {
   const { quote, start_position } = change[side];
   const offsetOf = unitOffsets(quote);
@@ -29,10 +29,10 @@ export function markedQuote(change, side, from = 0, to = change[side].quote.leng
 }
 
 /** A page's text has the quote as a `mark` for each line or cell. `pageStart` is that page's position. */
-export function markWithinMarks(sheet, change, side, pageStart) {
+export function markWithinMarks(view, change, side, pageStart) {
   const { quote, start_position } = change[side];
   let at = unitOffsets(quote)(pageStart - start_position);
-  for (const mark of sheet.querySelectorAll("mark")) {
+  for (const mark of view.querySelectorAll("mark")) {
     const from = quote.indexOf(mark.textContent, at);
     if (from < 0) continue;
     at = from + mark.textContent.length;

@@ -55,7 +55,7 @@ export class Api {
     return this.call("GET", path, { query });
   }
 
-  /** What is already gone, as by another tab's doing, counts as deleted. */
+  /** Something that is already gone, perhaps deleted in another tab, counts as deleted. */
   async delete(path, query) {
     await this.fetch("DELETE", path, { query }).catch((error) => {
       if (error.status !== 404) throw error;

@@ -48,7 +48,7 @@ export function iconButton(name, label, act) {
   return Object.assign(button(".icon-button", act, icon(name)), { ariaLabel: label, title: label });
 }
 
-/** For what people press many times in a row, such as "Next page". */
+/** A button that people press many times in a row, such as "Next page". */
 export function repeatButton(name, label, onclick) {
   const attributes = { type: "button", "aria-label": label, title: label, onclick };
   return h("button.icon-button.repeats", attributes, icon(name));
@@ -65,7 +65,7 @@ export function ignoreDoubleClicks(root) {
   for (const type of ["mousedown", "click"]) root.addEventListener(type, ignore, { capture: true });
 }
 
-/** When the person or the network comes back, since another tab may have changed things meanwhile. */
+/** Calls `act` when the user or the network comes back, since another tab may have changed things. */
 export function onReturn(act) {
   let timer;
   const soon = () => {

@@ -1,6 +1,6 @@
 import { Api } from "./api.js";
 
-/** Credentials that look at whose each new token is, and await `onChange` before another user's is sent. */
+/** Wraps credentials to check whose each new token is, and awaits `onChange` before sending another user's. */
 export function watchingUser(base, credentials, onChange) {
   let known = null;
   async function identify(token, earlier) {

@@ -10,14 +10,14 @@ import { Uploads } from "./uploads.js";
 
 const POLL_MILLISECONDS = 1000;
 const ROWS_AT_FIRST = 200;
-// What became of this visit's uploads comes first, however long the list is.
+// This visit's uploads are listed first, however long the list is.
 const RANKS = { failedUpload: 0, uploading: 1, uploaded: 2, busy: 3, failed: 4, other: 5 };
 
 export class Library {
   documents = [];
   folders = [];
   rows = new Map();
-  /** By document id, as `documentRow` takes them. A refusal shows until it is tried again. */
+  /** The last attempts on each document, by id, for `documentRow`. A refusal shows until the next attempt. */
   attempts = new Map();
   shown = ROWS_AT_FIRST;
 

@@ -3,7 +3,7 @@ import { lines } from "../lib/format.js";
 
 const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d{1,15})?$/;
 
-/** A number only if it would be written back the same, so that version 1.10 does not become 1.1. */
+/** Reads text as a number only if that would be written back the same, so that 1.10 does not become 1.1. */
 function typed(text) {
   if (NUMBER.test(text)) return String(Number(text)) === text ? Number(text) : text;
   try {
@@ -33,7 +33,7 @@ function parsed(text) {
   return new Map([...given].map(([key, texts]) => [key, together([...texts])]));
 }
 
-/** Only what differs, so that what someone else has changed meanwhile stays. */
+/** Only the keys that differ are sent, so that someone else's changes to other keys stay. */
 function changes(before, after) {
   const keys = new Set([...before.keys(), ...after.keys()]);
   const differs = (key) => JSON.stringify(before.get(key)) !== JSON.stringify(after.get(key));

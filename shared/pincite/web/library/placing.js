@@ -1,4 +1,4 @@
-// Under a second name, a document would escape its access rule, so an upload that may be one is asked about.
+// Uploaded under a second name, a document would escape its access rule. So the user is asked if that may be so.
 import { h } from "../lib/dom.js";
 import { SIDECAR } from "./uploads.js";
 
@@ -29,7 +29,7 @@ export async function placed(overlays, access, documents, files) {
   for (const [name, file] of files) {
     const owner = ownerOf(name);
     const isHeld = names.has(composed(owner));
-    // A held name within a folder was meant; a bare one is all that a browser gives of a single file.
+    // A known name with a folder is deliberate. A bare one may not be: a browser gives no more of a single file.
     const isBare = !isHeld || !owner.includes("/");
     const isMeant = (other) =>
       isBare &&
@@ -68,7 +68,7 @@ async function digest(file) {
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Resolves to the name that each is meant to have, or to null. Nothing is chosen beforehand. */
+/** Asks which name each file is meant to have. Resolves to those names, or to null. None is preselected. */
 async function askWhich(overlays, access, doubts, held) {
   const meant = new Map();
   const questions = [...doubts].map(([name, others], index) => {

@@ -66,7 +66,7 @@ export function documentRow(document, actions, attempts = {}, seenBy = null) {
   );
 }
 
-/** The server words this for the command line. */
+/** The server's message is for the command line, so the page has its own. */
 function locked(document, error, lead, unlock) {
   if (!unlock) return problem("danger", lead, "This PDF is protected: it takes a copy without a password.");
   const why = /does not open/.test(error)

@@ -2,7 +2,7 @@ import { h } from "../lib/dom.js";
 
 const LEVELS = { cited: "Cited pages", top: "Most relevant pages", all: "All pages searched" };
 
-/** The stored choice of which pages an answer lists. At rest it shows what the server last said. */
+/** The stored choice of which pages an answer lists. Between changes it shows what the server last said. */
 export class ReferenceChoice {
   saved = "";
   last = Promise.resolve();

@@ -99,7 +99,7 @@ export class Shell {
     this.menu.ariaExpanded = String(open);
   }
 
-  /** Wherever the focus is, and without also closing the viewer or stopping an answer. */
+  /** Escape closes the menu wherever the focus is, without also closing the viewer or stopping an answer. */
   closeMenuOnEscape(event) {
     if (event.key !== "Escape" || !this.root.matches(".menu-open:not(:has(dialog[open]))")) return;
     event.stopPropagation();

@@ -11,7 +11,7 @@ const base64url = (bytes) =>
     .replaceAll("=", "");
 const randomText = () => base64url(crypto.getRandomValues(new Uint8Array(32)));
 
-/** Unverified, so only for display. */
+/** The token's claims. They are not verified, so they are only for display. */
 function claimsOf(token) {
   const payload = atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
   return JSON.parse(new TextDecoder().decode(Uint8Array.from(payload, (byte) => byte.charCodeAt(0))));

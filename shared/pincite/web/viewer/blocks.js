@@ -6,7 +6,7 @@ const letters = (column) =>
   column ? letters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26)) : "";
 
 /** `cells` has a position in each cell to set apart, and `pictures` an element for some regions. */
-export function blockSheet(page, excerpt, cells, pictures) {
+export function blockView(page, excerpt, cells, pictures) {
   const offsetOf = unitOffsets(page.text);
   const spanOf = (item) =>
     [item.start_position, item.end_position].map((position) => offsetOf(position - page.start_position));
@@ -47,7 +47,7 @@ export function blockSheet(page, excerpt, cells, pictures) {
     return [pictures.get(region), element];
   }
 
-  return h("div.text-sheet.blocks", {}, page.regions.flatMap(withPicture));
+  return h("div.page-text.blocks", {}, page.regions.flatMap(withPicture));
 }
 
 /** The first column stays in sight while the others scroll. */

@@ -1,6 +1,6 @@
 // A document's pages belong to its own file or to its attachments, and the viewer shows one file at a time.
 
-/** Its own file, unless that has no text, and then its attachments. `first_page` counts through them all. */
+/** The document's own file, unless it has no text, and then its attachments. `first_page` counts through all. */
 export function filesOf({ name, has_pages, opens_in_browser, page_ends, attachments }) {
   let first_page = 1;
   let page_count = page_ends.length;

@@ -23,7 +23,7 @@ export function placeOf(item) {
     const page = item.page_number ? { page: item.page_number } : { start };
     return { document, version, ...page, picture: box.picture, region: regionOf(box) };
   }
-  // A query's span has rows that it did not cover too.
+  // A query's span includes rows that it did not cover, so only its start is shown.
   return { document, version, start, end: query ? start + 1 : end_position };
 }
 

@@ -1,11 +1,11 @@
 import { button, failure, fill, h, icon, iconButton, notice, repeatButton } from "../lib/dom.js";
 import { secretForm } from "../lib/overlays.js";
-import { blockSheet } from "./blocks.js";
+import { blockView } from "./blocks.js";
 import { fileAt, filesOf, lastPage } from "./files.js";
 import { innerPictures } from "./inner-pictures.js";
 import { boxOf, fragment, regionOf } from "./places.js";
 import { showQuote } from "./scrolling.js";
-import { Pictures, pictureSheet, textSheet } from "./sheets.js";
+import { Pictures, pictureView, textView } from "./page-views.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
 const READABLE_LINE_PIXELS = 9;
@@ -116,7 +116,7 @@ export class Viewer {
     this.opener?.focus();
   }
 
-  /** Of overlapping loads, only the last one shows. */
+  /** If loads overlap, only the last one is shown. */
   async load(fetchIt, show, explain) {
     const mine = ++this.latest;
     this.stage.setAttribute("aria-busy", "true");
@@ -144,7 +144,7 @@ export class Viewer {
     fill(this.remarks, !outline.same_file && notice("warning", "warning", earlier));
   }
 
-  /** To a page of any of its files. */
+  /** Goes to a page of any of the document's files. */
   goTo(page) {
     const file = fileAt(this.files, page);
     if (file !== this.file) this.describeFile(file);
@@ -191,7 +191,7 @@ export class Viewer {
     return fitting.find((zoom) => zoom >= needed) ?? fitting.at(-1);
   }
 
-  /** Within the file that is shown. */
+  /** Turns to a page within the file that is shown. */
   turnTo(page) {
     const { file } = this;
     this.page = Math.max(file.first_page, Math.min(page, lastPage(file)));
@@ -209,7 +209,7 @@ export class Viewer {
     return this.draw();
   }
 
-  /** As its file counts it. */
+  /** The page's number within its own file. */
   get ownPage() {
     return this.page - this.file.first_page + 1;
   }
@@ -241,9 +241,9 @@ export class Viewer {
       const path = `documents/${outline.document_id}/pages/${page}`;
       if (asText) {
         text = await this.api.get(path, { version: outline.version });
-        if (file.has_pages || !text.regions.length) return textSheet(text, excerpt);
+        if (file.has_pages || !text.regions.length) return textView(text, excerpt);
         const pictures = await innerPictures(text, (id) => this.pictures.inner(outline, id), excerpt, shownRegion);
-        return blockSheet(text, excerpt, this.cells, pictures);
+        return blockView(text, excerpt, this.cells, pictures);
       }
       const onPage = (all = []) => all.filter((box) => box.page_number === page);
       const [boxes, leading] = [onPage(excerpt?.boxes), onPage(excerpt?.leading_boxes)];
@@ -251,9 +251,9 @@ export class Viewer {
       const framed = shownRegion ? ", with a frame around what was read as a picture" : "";
       const picture = await this.pictures.get(outline, page, pixels);
       const description = `Page ${page - file.first_page + 1} of ${file.name}${quoted}${framed}`;
-      return pictureSheet(picture, description, { boxes, leading, region: shownRegion });
+      return pictureView(picture, description, { boxes, leading, region: shownRegion });
     };
-    const show = (sheet) => {
+    const show = (view) => {
       const goesOn = page >= this.quotePage && excerpt?.end_position > outline.page_ends[page - 1];
       const onward = button(
         ".button.onward",
@@ -263,22 +263,22 @@ export class Viewer {
       );
       if (!file.has_pages) this.nameText(text);
       stage.style.setProperty("--zoom", this.zoom);
-      this.replaceSheet(sheet, goesOn && onward);
+      this.replaceView(view, goesOn && onward);
       if (!asText && page < lastPage(file)) this.pictures.get(outline, page + 1, pixels);
     };
     return this.load(build, show, (error) => this.explain(error));
   }
 
   /** Centres the quote. Without one, zooming keeps the middle of the view and a new page starts at its top. */
-  replaceSheet(sheet, extra) {
+  replaceView(view, extra) {
     const { stage } = this;
     const key = [this.outline.document_id, this.page].join();
-    const keepsAcross = key === this.shown || sheet.matches(".sheet");
+    const keepsAcross = key === this.shown || view.matches(".page-picture");
     const across = keepsAcross ? (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth : 0;
     const down = key === this.shown ? (stage.scrollTop + stage.clientHeight / 2) / stage.scrollHeight : 0;
     this.shown = key;
     if (stage.matches(":focus-within")) stage.focus();
-    fill(stage, sheet, extra);
+    fill(stage, view, extra);
     stage.scrollTo(
       across * stage.scrollWidth - stage.clientWidth / 2,
       down * stage.scrollHeight - stage.clientHeight / 2,

@@ -20,7 +20,7 @@ export class Pictures {
     return this.fetch(document_id, `pages/${page}/image`, { version, width });
   }
 
-  /** One that stands in a file without page images. */
+  /** Fetches a picture within a file that has no page images. */
   inner({ document_id, version }, id) {
     return this.fetch(document_id, `pictures/${id}`, { version });
   }
@@ -43,7 +43,7 @@ export class Pictures {
  * `boxes` are words, which are coloured, and `leading` those before them, which are only kept in sight.
  * A `region` is framed, since a chart's colours carry meaning.
  */
-export async function pictureSheet(picture, description, { boxes, leading, region }) {
+export async function pictureView(picture, description, { boxes, leading, region }) {
   const image = h("img", { src: URL.createObjectURL(picture), alt: description });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const layer = [
@@ -51,7 +51,7 @@ export async function pictureSheet(picture, description, { boxes, leading, regio
     leading.map((box) => laidOver(box, h("div.leading"))),
     region && laidOver(region, h("div.region")),
   ];
-  return h("div.sheet", {}, image, h("div.highlights", {}, layer));
+  return h("div.page-picture", {}, image, h("div.highlights", {}, layer));
 }
 
 export function laidOver({ left, top, right, bottom }, element) {
@@ -60,7 +60,7 @@ export function laidOver({ left, top, right, bottom }, element) {
   return element;
 }
 
-export function textSheet(page, excerpt) {
+export function textView(page, excerpt) {
   const offsetOf = unitOffsets(page.text);
   const span = excerpt ? [excerpt.start_position, excerpt.end_position] : [0, 0];
   const [start, end] = span.map((position) => offsetOf(position - page.start_position));
@@ -79,5 +79,5 @@ export function textSheet(page, excerpt) {
     );
     return h("div.line", { "data-line": page.line_number && page.line_number + index }, text);
   });
-  return h("div.text-sheet", {}, page.text ? lines : h("p.muted", {}, "No text was read on this page."));
+  return h("div.page-text", {}, page.text ? lines : h("p.muted", {}, "No text was read on this page."));
 }
