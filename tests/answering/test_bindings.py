@@ -234,7 +234,7 @@ def test_a_query_that_fails_reads_no_whole(judged, server):
     assert "There is no column called Nil" in server.judged[1]["messages"][-1]["content"]
 
 
-def test_a_ruling_that_is_spelled_loosely_counts(judged):
+def test_a_judgement_that_is_spelled_loosely_counts(judged):
     entry = {"verdict": "Partial", "whole": False, "figures": [], "lines": "<toll>b", "why": "No."}
 
     assert [(each.support, each.note) for each in judged("Tolls are high.", entry).claims] == [

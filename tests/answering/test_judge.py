@@ -23,7 +23,7 @@ def opened(server, library, write):
     return lambda **settings: Pincite(library.settings.home, **usual | settings)
 
 
-def ruling(verdict, *phrases, **more):
+def judgement(verdict, *phrases, **more):
     """The same for every claim, resting on the lines that hold the phrases."""
 
     def reply(prompt):
@@ -37,7 +37,7 @@ def ruling(verdict, *phrases, **more):
 
 def test_one_call_after_the_answer_overrules_the_words(opened, server):
     server.say("Skua Ferries bought Harbour Lines in 2019 [1][2][3]. Dogs travel at no charge [1][2][3].")
-    server.rule(ruling("unsupported", "bought", why="It was the other way round."))
+    server.rule(judgement("unsupported", "bought", why="It was the other way round."))
 
     answer = opened().ask(QUESTION)
 
@@ -52,7 +52,7 @@ def test_one_call_after_the_answer_overrules_the_words(opened, server):
 
 
 def test_a_translation_is_supported_and_cited_to_the_lines_that_the_judge_names(opened, server):
-    server.rule(ruling("supported", "Dogs"))
+    server.rule(judgement("supported", "Dogs"))
 
     answer = opened().check("Hunde fahren kostenlos.")
 
@@ -72,14 +72,14 @@ def test_a_translation_is_supported_and_cited_to_the_lines_that_the_judge_names(
 )
 @pytest.mark.parametrize("verdict", ["supported", "none"])
 def test_its_word_alone_passes_no_figure(opened, server, claim, verdict):
-    server.rule(ruling(verdict, "bicycle", "serum", "lifeboats", "bought"))
+    server.rule(judgement(verdict, "bicycle", "serum", "lifeboats", "bought"))
 
     assert opened().check(claim).claims[0].support != "supported"
 
 
 def test_a_refusal_in_any_language_is_no_answer_once_the_judge_says_so(opened, server):
     server.say("Dokumenty tego nie podają.")
-    server.rule(ruling("none"))
+    server.rule(judgement("none"))
 
     answer = opened().ask(QUESTION)
 

@@ -138,14 +138,14 @@ def test_a_callers_own_queries_are_merged_and_call_no_model(opened, server):
         library.search(QUESTION, queries=list("abcdefghi"))
 
 
-def test_a_plan_and_a_ruling_ask_for_less_than_an_answer_but_leave_room_to_think(opened, server):
+def test_a_plan_and_a_judgement_ask_for_less_than_an_answer_but_leave_room_to_think(opened, server):
     server.default.text = "Trips were full [1]."
     for most in (4_000, 16_000):
         opened(judge_model="openai:fake", max_answer_tokens=most).ask(QUESTION)
 
         calls = (server.planned, server.judged, server.requests)
-        plan, ruling, answer = (each[-1]["max_tokens"] for each in calls)
-        assert most / 3 < plan < ruling < answer == most
+        plan, judgement, answer = (each[-1]["max_tokens"] for each in calls)
+        assert most / 3 < plan < judgement < answer == most
 
 
 def test_a_prompt_keeps_to_its_budget_and_says_what_it_left_out(opened, server):
@@ -172,7 +172,7 @@ def test_a_prompt_that_the_server_cuts_or_refuses_is_sent_again_shorter(opened, 
     assert "anything.Trips" not in "".join(getattr(event, "text", "") for event in events)
 
 
-def test_where_no_prompt_fits_each_stage_says_so_and_no_plan_or_ruling_is_used(opened, server):
+def test_where_no_prompt_fits_each_stage_says_so_and_no_plan_or_judgement_is_used(opened, server):
     server.context = 200
     server.plan({"searches": ["balance sheet"]})
     server.default.text = "Cash was 600 euros [1]."

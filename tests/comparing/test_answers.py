@@ -62,7 +62,7 @@ def test_a_written_answer_cites_the_earlier_version_and_the_current_one(opened, 
 
 
 def test_a_sentence_about_both_sides_is_judged_with_both_before_the_judge(opened, server):
-    def ruling(prompt):
+    def judgement(prompt):
         old, new = (re.search(rf"^(\d+): .*lasts {n}", prompt, re.MULTILINE)[1] for n in (24, 12))
         assert "terms.pdf@1 - an earlier version" in prompt
         assert "Seals are excluded. (Change 2: added here, and not in terms.pdf@1.)" in prompt
@@ -73,7 +73,7 @@ def test_a_sentence_about_both_sides_is_judged_with_both_before_the_judge(opened
         server.replies.clear()
         server.call(COMPARE)
         saying(server, "The warranty went from 24 months to 12 months <lasts 24><lasts 12>.")
-        server.rule(ruling)
+        server.rule(judgement)
 
         answer = opened(judge_model=judge).ask("What changed?", documents="terms.pdf")
 

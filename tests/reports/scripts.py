@@ -40,12 +40,12 @@ def read_the_chart(server, **options):
     server.call(("look", {"document": "harbour.pdf", "page": 2, "region": CHART}), text="Let me look at it. ")
     server.say(citing("Ferries were **21%** of the vessels {}."), **options)
 
-    def ruling(brief):
+    def judgement(brief):
         line = re.search(r'"quoted": \[.*?(\d+)\]', brief)[1]
         figures = {"21%": f"[{line}: 21%]"}
         return json.dumps({"claim": 1, "verdict": "supported", "lines": [line], "figures": figures})
 
-    server.rule(ruling)
+    server.rule(judgement)
 
 
 def run_query(server, sql, sentence):

@@ -72,7 +72,7 @@ class OpenAiServer(ThreadingHTTPServer):
         self.replies = deque()
         self.default = Reply("NO_ANSWER")
         """What is said once the script has run out."""
-        self.rulings = deque()
+        self.judgements = deque()
         """The script for the judge's calls, which are kept apart, in `judged`."""
         self.judged = []
         self.plans = deque()
@@ -110,7 +110,7 @@ class OpenAiServer(ThreadingHTTPServer):
         self.replies.append(Reply(text, calls=calls, **{"finish_reason": "tool_calls", **options}))
 
     def rule(self, text="", **options):
-        self.rulings.append(Reply(text, **options))
+        self.judgements.append(Reply(text, **options))
 
     def plan(self, text="", **options):
         self.plans.append(Reply(json.dumps(text) if isinstance(text, dict) else text, **options))
@@ -122,7 +122,7 @@ class OpenAiServer(ThreadingHTTPServer):
         if any(text_of(message).endswith(PADDING) for message in messages):
             return self.counted, (), self.default
         if last.endswith("</claims>"):
-            return self.judged, self.rulings, self.default
+            return self.judged, self.judgements, self.default
         if last.startswith('{"document": '):
             return self.planned, self.plans, Reply('{"searches": []}')
         return self.requests, self.replies, self.default

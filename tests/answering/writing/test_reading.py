@@ -45,7 +45,7 @@ def citing(server, *sentences):
     )
 
 
-def ruling(server, *entries, needs=()):
+def judgement(server, *entries, needs=()):
     """In an entry, <words> stands for the number of the line that has them."""
     lines = [json.dumps({"claim": n, "verdict": "supported"} | each) for n, each in enumerate(entries, 1)]
     text = "\n".join([*lines, json.dumps({"needs": needs})])
@@ -62,7 +62,7 @@ def read(answer):
 
 def test_an_easy_question_takes_three_calls_and_no_step(opened, server):
     citing(server, ("The tariff is set by the port", "tariff"))
-    ruling(server, {"lines": ["<tariff>"]})
+    judgement(server, {"lines": ["<tariff>"]})
 
     answer = opened(judge_model=None).ask("Who sets the tariff?", documents="report.pdf")
 
@@ -87,7 +87,7 @@ def test_a_section_is_read_and_each_item_of_the_list_has_its_page(opened, server
 @pytest.mark.parametrize("judge", ["off", None], ids=["by its words", "by the judge"])
 def test_a_list_from_a_few_passages_says_so_and_is_never_high(opened, server, judge):
     citing(server, (RISKS[0], RISKS[0]))
-    ruling(server, {"lines": ["<Fog>"]}, needs=["D1"])
+    judgement(server, {"lines": ["<Fog>"]}, needs=["D1"])
     question = (
         "List all the risk factors, fog too." if judge else "Besides fog, what else are the risk factors?"
     )
@@ -105,7 +105,7 @@ def test_the_judge_names_what_had_to_be_read_and_code_knows_whether_it_was(
 ):
     server.call(("read", {"document": "handbook.md"}))
     citing(server, ("Mooring rule 1 is kept by every deckhand on watch", "Mooring rule 1 "))
-    ruling(server, {"lines": ["<Mooring rule 1 >"]}, needs=["R1"])
+    judgement(server, {"lines": ["<Mooring rule 1 >"]}, needs=["R1"])
 
     answer = opened(judge_model=None, max_reading_tokens=tokens).ask("The gist?", documents="handbook.md")
 
@@ -117,7 +117,7 @@ def test_the_judge_names_what_had_to_be_read_and_code_knows_whether_it_was(
 def test_whatever_the_judge_calls_an_unread_whole_the_answer_is_partial(opened, server, needs):
     server.call(LOOK)
     citing(server, ("There is one chart", "A picture"))
-    ruling(server, {"lines": ["<picture>"], "figures": {"one": "[<picture>]"}}, needs=needs)
+    judgement(server, {"lines": ["<picture>"], "figures": {"one": "[<picture>]"}}, needs=needs)
 
     assert opened(judge_model=None).ask("List all the charts.", documents="report.pdf").partial
 
@@ -168,7 +168,7 @@ def test_empty_cells_at_the_end_of_a_table_leave_nothing_unread(library, write, 
 def test_a_total_is_queried_and_its_result_is_kept(opened, server):
     server.call(SUM)
     citing(server, (f"Chen's total is {CHENS_TOTAL}", "SELECT"))
-    ruling(server, {"lines": ["<19681.2>"], "figures": {CHENS_TOTAL: "[<19681.2>a]"}}, needs=[])
+    judgement(server, {"lines": ["<19681.2>"], "figures": {CHENS_TOTAL: "[<19681.2>a]"}}, needs=[])
 
     answer = opened(judge_model=None).ask("What is Chen's total?", documents="claims.xlsx")
 
@@ -273,7 +273,7 @@ def test_a_picture_is_cited_by_its_region_which_the_judge_is_shown(opened, serve
     server.call(("look", {**LOOK[1], "region": [0, 0, 1, 0.5]}))
     citing(server, ("Ferries carry 62% of the traffic", "A picture"))
     entry = {"lines": ["<picture>"], "figures": {"62%": f"[<picture>: {seen}]"}}
-    ruling(server, entry | {"regions": {"<picture>": [0.1, 0.2, 0.9, 1]}})
+    judgement(server, entry | {"regions": {"<picture>": [0.1, 0.2, 0.9, 1]}})
 
     answer = opened(judge_model=None).ask("What share do ferries carry?", documents="report.pdf")
 

@@ -8,8 +8,8 @@ from pincite.answering.answerer import Retrieval
 from pincite.answering.prompt_size import MEND_CONTEXT, MOST_PICTURES, cut_warning, tokens_in
 from pincite.answering.waiting import seconds_until, stream_in_time, why_not
 from pincite.answering.writing.deltas import DeltaFilter
+from pincite.answering.writing.evidence_writer import EvidenceWriter
 from pincite.answering.writing.prompt import opening
-from pincite.answering.writing.showing import EvidenceWriter
 from pincite.answering.writing.small_scopes import rest_of_scope
 from pincite.answering.writing.tool_use import ToolUse
 from pincite.citations.evidence.non_text import ShownImage

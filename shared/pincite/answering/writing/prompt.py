@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pincite.answering.answerer import Retrieval
 from pincite.answering.prompt_size import tokens_in
 from pincite.answering.waiting import seconds_until
+from pincite.answering.writing.evidence_writer import EvidenceWriter, as_data
 from pincite.answering.writing.instruction import NO_ANSWER, instruction
-from pincite.answering.writing.showing import EvidenceWriter, as_data
 from pincite.citations.assembly import unmarked
 from pincite.citations.evidence.non_text import ShownImage
 from pincite.citations.evidence.passages import LoadedPassage

@@ -7,7 +7,7 @@ from functools import partial
 from pincite.answering.departure import require_client
 from pincite.answering.prompt_size import MOST_PICTURE_BYTES, MOST_PICTURES, tokens_in, tokens_of
 from pincite.answering.waiting import in_background, seconds_until
-from pincite.answering.writing.showing import EvidenceWriter, as_data
+from pincite.answering.writing.evidence_writer import EvidenceWriter, as_data
 from pincite.citations.evidence.non_text import Result, ShownImage
 from pincite.citations.evidence.passages import LoadedPassage
 from pincite.citations.support.sums import EvidenceItem

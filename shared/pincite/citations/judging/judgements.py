@@ -90,6 +90,7 @@ def apply_judgements(
 
 
 def _apply(entry: _Entry, finding: Finding, prompt: JudgePrompt, asked: Sequence[Result]) -> bool:
+    """Returns False if the judge supports the claim without pointing at anything that exists."""
     verdict, claim = finding.verdict, finding.sentence.claim
     assert verdict
     if entry.verdict == "none":
@@ -100,10 +101,7 @@ def _apply(entry: _Entry, finding: Finding, prompt: JudgePrompt, asked: Sequence
     lines = [prompt.lines[at - 1] for at in dict.fromkeys(entry.lines) if 1 <= at <= len(prompt.lines)]
     bindings = _bindings(entry, finding, prompt)
     lines = [*lines[:_MOST_LINES], *(place.line for each in bindings.values() for place in each.places)]
-    # A query that found no rows has no line to point at, and a judge may also forget to point.
-    results = [each.result for each in lines if isinstance(each, ResultRow)]
-    unnamed = [e for e in (*asked, *finding.non_text) if isinstance(e, Result) and (e.is_whole or e.rows)]
-    results = results or [each for each in unnamed if not (each.rows and lines)]
+    results = _results_behind(lines, finding, asked)
     if entry.verdict == "supported" and not (lines or results or (finding.quoted and not entry.lines)):
         return False
     checks = [*bindings.values(), *_standing_contradiction(verdict, bindings, lines)]
@@ -115,17 +113,33 @@ def _apply(entry: _Entry, finding: Finding, prompt: JudgePrompt, asked: Sequence
     finding.unquoted += [
         citation for each in results if not (each.rows and lines) for citation in each.citations
     ]
-    notes = [shorten(entry.why, _LONGEST_REASON, placeholder="…")] * (entry.verdict != "supported")
     verdict.support, verdict.is_judged = support, True
-    verdict.note = " ".join(dict.fromkeys(filter(None, notes + [each.note for each in checks])))
+    _explain(verdict, entry, bindings, checks)
+    return True
+
+
+def _results_behind(lines: Sequence[Line], finding: Finding, asked: Sequence[Result]) -> list[Result]:
+    """The results that the judge points at, or else those that the claim cites or that it asked for.
+
+    A query that found no rows has no line to point at, and a judge may also forget to point.
+    """
+    pointed = [each.result for each in lines if isinstance(each, ResultRow)]
+    usable = [e for e in (*asked, *finding.non_text) if isinstance(e, Result) and (e.is_whole or e.rows)]
+    return pointed or [each for each in usable if not (each.rows and lines)]
+
+
+def _explain(
+    verdict: Verdict, entry: _Entry, bindings: dict[str, Binding], checks: Sequence[Binding]
+) -> None:
+    """Sets the verdict's note, missing figures and workings."""
+    is_accepted = entry.verdict == "supported"
+    reason = "" if is_accepted else shorten(entry.why, _LONGEST_REASON, placeholder="…")
+    verdict.note = " ".join(dict.fromkeys(filter(None, [reason, *(each.note for each in checks)])))
     # If the judge rejects the claim, its reason is enough: unbound figures are not added as missing.
     unbound = [text for text, each in bindings.items() if each.support != "supported" and not each.working]
-    verdict.missing = (
-        unbound if entry.verdict == "supported" else [e for e in verdict.missing if e in unbound]
-    )
+    verdict.missing = unbound if is_accepted else [each for each in verdict.missing if each in unbound]
     workings = (each.working for each in bindings.values() if each.working)
     verdict.workings = list({each.expression: each for each in workings}.values())
-    return True
 
 
 def _bindings(entry: _Entry, finding: Finding, prompt: JudgePrompt) -> dict[str, Binding]:
