@@ -114,6 +114,12 @@ def test_brackets_that_are_no_markers_are_left_alone(text):
     assert [marker.answer_start for marker in cited.markers] == [len(text) + 1]
 
 
+def test_a_page_that_introduces_a_claim_is_cited_for_that_claim():
+    cited = cite("Dogs ride free [2].\n\nPage 3 says:\nBicycles cost 4 euros.", FERRY.passages(), match=False)
+
+    assert [claim.citations for claim in cited.claims] == [[1], [2]]
+
+
 def test_a_marker_needs_no_space_before_it():
     cited = cite("Dogs ride free[2] on weekdays, and bikes are charged[3].", FERRY.passages())
 

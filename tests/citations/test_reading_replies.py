@@ -55,6 +55,12 @@ def test_a_figure_beside_such_words_is_still_checked(reply):
     assert claim.missing == ["$5 thousand"]
 
 
+def test_a_sentence_that_is_wrapped_over_two_lines_is_one_claim():
+    (claim,) = answer("Inventory was $1,618,389\nthousand in 2019 [1].").claims
+
+    assert claim.support == "supported"
+
+
 def test_a_document_may_say_itself_that_something_cannot_be_determined():
     (claim,) = answer("The loss cannot be determined until the claim is settled [2].").claims
 
@@ -66,6 +72,7 @@ def test_a_document_may_say_itself_that_something_cannot_be_determined():
     [
         "The passages do not contain information about the chief executive [1].",
         "I can't help with that.",
+        "Sorry, but the passages do not name the chief executive.",
         "I'm sorry, but I couldn't find that. Please try another document.",
         "Unfortunately, there is no information on salaries in the excerpts.",
     ],

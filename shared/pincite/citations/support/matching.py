@@ -28,7 +28,6 @@ _FIGURE_WEIGHT = 1.3
 _HEADING_CREDIT = 0.7
 _PASSAGE_CREDIT = 0.4
 _PAIR_BONUS = 0.15
-_FOCUS_BONUS = 0.01
 _BACKGROUND_BONUS = 0.1
 _HEADING_PENALTY = 0.05
 _DISTINCTIVE_DIGITS = 3
@@ -104,8 +103,7 @@ class Matcher:
         if sentence not in self._closeness:
             statement = sentence.statement
             pairs = len(self.claim.pairs & statement.pairs) / (len(self.claim.pairs) or 1)
-            focus = len(self.claim.term_set & statement.term_set) / (len(statement.term_set) or 1)
-            bonus = _PAIR_BONUS * pairs + _FOCUS_BONUS * focus - _HEADING_PENALTY * sentence.is_heading
+            bonus = _PAIR_BONUS * pairs - _HEADING_PENALTY * sentence.is_heading
             known = self.word_check.background
             bonus += _BACKGROUND_BONUS * len(known & statement.term_set) / (len(known) or 1)
             self._closeness[sentence] = self._gain(sentence, {}) + bonus

@@ -52,7 +52,7 @@ class WordCheck:
         if not all(each.agrees for each in matches) and any(each.is_shortened for each in matches):
             matches = [each for each in matches if each.agrees and not each.is_shortened]
         if agreeing := [each for each in matches if each.agrees]:
-            return min(agreeing, key=self._distance)
+            return agreeing[0]
         return next((each for each in matches if not self._is_elsewhere(each, scope)), None)
 
     def verdict(self, sentences: list[SourceSentence], coverage: float, exact: ExactMatch | None) -> Verdict:
@@ -79,11 +79,6 @@ class WordCheck:
         """Compares words alone, so that missing figures do not make the sentences seem off the subject."""
         words = self.claim.wording - _ASKING
         return any(len(words & each.terms) > ON_THE_SUBJECT * len(words) for each in sentences) or not words
-
-    def _distance(self, exact: ExactMatch) -> int:
-        return len(
-            set(self.claim.words) ^ {word for each in exact.sentences for word in each.statement.words}
-        )
 
     def _is_elsewhere(self, contradiction: ExactMatch, scope: Sequence[SourceSentence]) -> bool:
         """Whether other text or another table has the claim's figure, and so may be what the claim means."""
