@@ -40,3 +40,11 @@ def test_a_figure_is_not_written_out_under_a_scale_or_a_look_that_changes_it(any
     sheet = load_workbook(tmp_path / "a.xlsx")["a_csv"]
     assert [cell.value for cell in sheet["B"][1:]] == [400, 300, "$1.2bn"]
     assert [cell.number_format for cell in sheet["C"][1:]] == ["0.00", "0.0", "0.0"]
+
+
+def test_a_header_that_names_its_currency_does_not_get_it_again(anywhere, write, tmp_path):
+    anywhere("add", write("a.csv", "Firm,Sales (EUR),Costs\nAsh,400,€30\nElm,300,€20\n"))
+
+    anywhere("tables", "a.csv", "--out", tmp_path / "out.csv")
+
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").startswith("Firm,Sales (EUR),Costs (€),")

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from pydantic import BaseModel, Field
 
 from pincite.models.chunks import Location
+from pincite.text.vocabulary import CURRENCIES
 
 CellValue: TypeAlias = Decimal | date | bool | str | None
 ColumnType = Literal["number", "date", "boolean", "text"]
@@ -38,7 +39,9 @@ class Column(BaseModel):
     def heading(self) -> str:
         """Its name, with what that leaves unsaid of its unit and scale."""
         words = measure_in_words(self.unit, self.scale).split()
-        unsaid = [each for each in words if each.lower() not in self.name.lower()]
+        name = self.name.lower()
+        said = " ".join([name, *(CURRENCIES.get(word.strip("()[],"), "") for word in name.split())])
+        unsaid = [each for each in words if each.lower() not in said]
         return f"{self.name} ({' '.join(unsaid)})" if unsaid else self.name
 
 

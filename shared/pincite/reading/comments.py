@@ -5,10 +5,10 @@ import textwrap
 _LONGEST = 500
 
 
-def comment_lead(author: str | None) -> str:
+def comment_prefix(author: str | None) -> str:
     return f"Comment by {author}" if author else "Comment"
 
 
-def with_lead(lead: str, text: str) -> list[str]:
+def with_prefix(prefix: str, text: str) -> list[str]:
     """The text in parts that are short enough to be quoted whole, each with the prefix."""
-    return [f"{lead}: {part}" for part in textwrap.wrap(text, _LONGEST)]
+    return [f"{prefix}: {part}" for part in textwrap.wrap(text, _LONGEST)]

@@ -31,7 +31,7 @@ class ChatSettings(BaseModel):
     max_answer_tokens: int = Field(
         4_000,
         ge=1,
-        description="A model's answer, its reasoning included. A plan, a ruling and product discovery "
+        description="A model's answer, its reasoning included. A plan, a judgement and product discovery "
         "get what their text needs, and a share of this to think.",
     )
     max_prompt_tokens: int | None = Field(

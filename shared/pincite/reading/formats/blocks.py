@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pincite.models.pages import RegionType
 from pincite.models.pictures import UNCROPPED, Crop, Size
 from pincite.reading.characters import as_raised, clean_typed
-from pincite.reading.comments import with_lead
+from pincite.reading.comments import with_prefix
 from pincite.reading.formats.grids import Grid
 from pincite.reading.formats.pictures import Content, ShownPicture
 from pincite.reading.pictures.sizes import is_icon
@@ -78,7 +78,9 @@ class Words:
 
 def notes(prefix: str, text: str, detail: str, cell: tuple[int, int] | None = None) -> Iterator[Block]:
     """A note's blocks. Each opens with `prefix`, such as "Footnote 2", so that a quote shows what it is."""
-    return (Block("COMMENT", each, detail=detail, cell=cell) for each in with_lead(prefix, clean_typed(text)))
+    return (
+        Block("COMMENT", each, detail=detail, cell=cell) for each in with_prefix(prefix, clean_typed(text))
+    )
 
 
 def picture_block(content: Content, size: Size | None, crop: Crop = UNCROPPED) -> list[Block]:

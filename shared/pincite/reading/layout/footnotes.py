@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pincite.models.printed import Comment, PrintedSpan
-from pincite.reading.comments import comment_lead, with_lead
+from pincite.reading.comments import comment_prefix, with_prefix
 from pincite.reading.geometry import around
 from pincite.reading.layout.pieces import PrintedBlock
 from pincite.reading.layout.wording import SENTENCE_END
@@ -22,7 +22,7 @@ _SMALLER = 0.93
 
 def comment_blocks(comments: Sequence[Comment]) -> Iterator[PrintedBlock]:
     for text, author, box in comments:
-        for part in with_lead(comment_lead(author), text):
+        for part in with_prefix(comment_prefix(author), text):
             yield PrintedBlock("COMMENT", box, [PrintedSpan(part, *box, size=0)], settled=True)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import anydoc
 
 from pincite.errors import DocumentError
-from pincite.reading.comments import comment_lead
+from pincite.reading.comments import comment_prefix
 from pincite.reading.formats.blocks import Block, Words, are_bold, notes, on_one_line, pictures_among
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.list_numbers import list_number
@@ -91,7 +91,7 @@ class BlockReader:
         earlier, self._asides = self._asides, []
         text = on_one_line(blocks := self.read(note.blocks))
         if note.id.startswith(COMMENT):
-            self._asides = [*earlier, *notes(comment_lead(note.id.split(":", 2)[2]), text, "comment")]
+            self._asides = [*earlier, *notes(comment_prefix(note.id.split(":", 2)[2]), text, "comment")]
             return ""
         self._counts[note.kind] += 1
         number = list_number(self._counts[note.kind], "i" if note.kind == "endnote" else "1")

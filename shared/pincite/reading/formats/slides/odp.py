@@ -6,7 +6,7 @@ from lxml import etree
 
 from pincite.models.pages import DocumentText
 from pincite.models.printed import Rect
-from pincite.reading.comments import comment_lead
+from pincite.reading.comments import comment_prefix
 from pincite.reading.formats.blocks import Block, notes, on_one_line, pictures_among
 from pincite.reading.formats.office.converted import BlockReader, convert
 from pincite.reading.formats.office.open_documents import (
@@ -59,7 +59,7 @@ def _prepare(file: OdfFile, page: Element, mark: str) -> Slide:
         remove(aside)
     for annotation in page.findall("{*}annotation"):
         author, text = comment_of(annotation)
-        slide.notes += notes(comment_lead(author), text, "comment")
+        slide.notes += notes(comment_prefix(author), text, "comment")
     for link in page.findall(f".//{DRAW}a"):  # anydoc skips a shape inside a link
         link.tag = f"{DRAW}g"
     worded, pictures = list[tuple[Rect, Element]](), list[tuple[Rect, Element]]()

@@ -9,7 +9,7 @@ from ppt2pptx.ppt import detect_lossy_features, extract_presentation
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
 from pincite.models.printed import Rect
-from pincite.reading.comments import comment_lead
+from pincite.reading.comments import comment_prefix
 from pincite.reading.formats.blocks import Block, Words, notes, on_one_line, picture_block
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
@@ -74,7 +74,7 @@ def _slide(source: Any, frame: Rect) -> Slide:
     slide.blocks += [block for blocks in with_pictures_in_order(placed, pictures) for block in blocks]
     slide.notes += notes("Speaker notes", " ".join(" ".join(source.notes).split()), "speaker notes")
     for comment in source.comments:
-        slide.notes += notes(comment_lead(comment.author), comment.text, "comment")
+        slide.notes += notes(comment_prefix(comment.author), comment.text, "comment")
     return slide
 
 

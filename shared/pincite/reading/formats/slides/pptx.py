@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
 from pincite.models.printed import Rect
-from pincite.reading.comments import comment_lead
+from pincite.reading.comments import comment_prefix
 from pincite.reading.formats.blocks import Block, notes, on_one_line
 from pincite.reading.formats.left_out import LeftOut, Unread
 from pincite.reading.formats.office.archives import open_archive
@@ -73,4 +73,4 @@ def _comments(slide: PackagePart, authors: dict[str, str], unread: Unread) -> It
                 text = comment.findtext("{*}text", "")
                 if (body := comment.find("{*}txBody")) is not None:
                     text = on_one_line(shape_text(body, LeftOut()))
-                yield from notes(comment_lead(authors.get(attribute(comment, "authorId"))), text, "comment")
+                yield from notes(comment_prefix(authors.get(attribute(comment, "authorId"))), text, "comment")

@@ -17,7 +17,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from pincite.models.pages import DocumentText
-from pincite.reading.comments import comment_lead
+from pincite.reading.comments import comment_prefix
 from pincite.reading.formats.blocks import Block, Words, are_bold, notes, on_one_line, picture_block
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import LeftOut
@@ -193,7 +193,7 @@ class _DocReader:
     def _note(self, node: Node) -> Iterator[Block]:
         text, kind = on_one_line(self.read(node["content"])), node["type"]
         if node.get("marker") == "comment":
-            return notes(comment_lead(node.get("author")), text, "comment")
+            return notes(comment_prefix(node.get("author")), text, "comment")
         self._counts[kind] += 1
         detail = f"{kind} {list_number(self._counts[kind], 'i' if kind == 'endnote' else '1')}"
         return notes(detail.capitalize(), text, detail)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pincite.errors import DocumentError
 from pincite.models.pages import DocumentText
 from pincite.reading.characters import clean_typed
-from pincite.reading.comments import comment_lead
+from pincite.reading.comments import comment_prefix
 from pincite.reading.formats.blocks import (
     Block,
     are_bold,
@@ -172,7 +172,9 @@ class _DocxReader:
         for kind, id, number in paragraph.notes:
             if (note := self._notes.pop((kind, id), None)) is not None:
                 detail = f"{kind} {number}".strip()
-                prefix = comment_lead(attribute(note, "author")) if kind == "comment" else detail.capitalize()
+                prefix = (
+                    comment_prefix(attribute(note, "author")) if kind == "comment" else detail.capitalize()
+                )
                 blocks = self._body_of(self._parts(f"{kind}s")[0], note)
                 yield from notes(prefix, on_one_line(blocks), detail)
                 yield from pictures_among(blocks)

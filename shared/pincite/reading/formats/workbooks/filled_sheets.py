@@ -8,7 +8,7 @@ from datetime import datetime
 from pincite.locations.cells import column_letters
 from pincite.models.pages import DocumentText
 from pincite.reading.characters import clean_typed
-from pincite.reading.comments import comment_lead
+from pincite.reading.comments import comment_prefix
 from pincite.reading.formats.blocks import Block, notes
 from pincite.reading.formats.cells import FileCell
 from pincite.reading.formats.left_out import Unread
@@ -39,7 +39,7 @@ def as_shown(value: str | bool | float, code: str, counts_from_1904: bool) -> Sh
 
 
 def cell_comment(row: int, column: int, author: str | None, text: str) -> Iterator[Block]:
-    return notes(f"{comment_lead(author)} on {column_letters(column)}{row}", text, "comment", (row, column))
+    return notes(f"{comment_prefix(author)} on {column_letters(column)}{row}", text, "comment", (row, column))
 
 
 @dataclass
