@@ -67,7 +67,8 @@ class VersionFiles:
         return self.key(f"pictures/{id}")
 
     def save(self, name: str, shape: TypeAdapter[T], value: T) -> None:
-        self.files.write(self.key(name), gzip.compress(shape.dump_json(value), compresslevel=1))
+        level = 0 if name.startswith("scratch/") else 1  # scratch files are read once and deleted
+        self.files.write(self.key(name), gzip.compress(shape.dump_json(value), compresslevel=level))
 
     def load(self, name: str, shape: TypeAdapter[T]) -> T:
         with expecting_intact(self.key(name)):
