@@ -1,93 +1,87 @@
-"""A BERT with one output, run in NumPy from its safetensors."""
+"""A BERT with one output. onnxruntime runs its layers in 8-bit integers, three times as fast as in floats."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
-Matrix: TypeAlias = NDArray[np.float32]
+from pincite.adapters.local_models.onnx_graph import OnnxGraph
 
-_GELU = 0.7978845608, 0.0356774081
-"""GELU as x·(1 + tanh(ax + bx³))/2, since NumPy has no error function."""
+Tensors: TypeAlias = Mapping[str, NDArray[np.floating]]
 
-
-class _Rows(NamedTuple):
-    matrix: Matrix
-    starts: Sequence[int]
-    """Each text's first row."""
+_LARGEST_WEIGHT = 63
+"""Weights get 7 bits: with 8, sums overflow on x86 processors that lack the VNNI instructions."""
 
 
-@dataclass(frozen=True)
 class Bert:
-    config: Mapping[str, Any]
-    weights: Mapping[str, Matrix]
+    def __init__(self, config: Mapping[str, Any], tensors: Tensors) -> None:
+        self._tensors = tensors
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the caller gives each core a text
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        model = _Layers(config, tensors).serialized()
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
-    def logits(self, texts: Sequence[Encoding]) -> list[float]:
-        """The texts lie end to end in one matrix, which needs no padding and suits short ones."""
-        tables = {
-            "word": [id for text in texts for id in text.ids],
-            "token_type": [id for text in texts for id in text.type_ids],
-            "position": [at for text in texts for at in range(len(text))],
-        }
-        rows = [self.weights[f"bert.embeddings.{kind}_embeddings.weight"][at] for kind, at in tables.items()]
-        tokens = self._normed(rows[0] + rows[1] + rows[2], "bert.embeddings")
-        starts = [0, *accumulate(map(len, texts[:-1]))]
-        *layers, last = (f"bert.encoder.layer.{at}" for at in range(self.config["num_hidden_layers"]))
+    def logit(self, text: Encoding) -> float:
+        """Takes one text at a time, so nothing is padded and a score does not depend on other texts."""
+        word, token_type, position = (
+            self._tensors[f"bert.embeddings.{kind}_embeddings.weight"]
+            for kind in ("word", "token_type", "position")
+        )
+        tokens = word[text.ids] + token_type[text.type_ids] + position[: len(text)]
+        (first,) = self._session.run(None, {OnnxGraph.INPUT: tokens[None].astype(np.float32, copy=False)})
+        return float(self._dense(np.tanh(self._dense(first[0, 0], "bert.pooler.dense")), "classifier")[0])
+
+    def _dense(self, vector: NDArray[np.floating], name: str) -> NDArray[np.floating]:
+        # einsum does not call BLAS, whose threads would compete with ours for the cores.
+        product: NDArray[np.floating] = np.einsum("ij,j", self._tensors[f"{name}.weight"], vector)
+        return product + self._tensors[f"{name}.bias"]
+
+
+class _Layers:
+    """Builds the graph that leads from the tokens' embeddings to the first token's final vector."""
+
+    def __init__(self, config: Mapping[str, Any], tensors: Tensors) -> None:
+        self._config, self._tensors, self._graph = config, tensors, OnnxGraph()
+
+    def serialized(self) -> bytes:
+        tokens = self._normalized(OnnxGraph.INPUT, "bert.embeddings")
+        *layers, last = (f"bert.encoder.layer.{at}" for at in range(self._config["num_hidden_layers"]))
         for name in layers:
-            tokens = self._layer(_Rows(tokens, starts), _Rows(tokens, starts), name)
-        # Only each text's first token is read at the end.
-        firsts = self._layer(_Rows(tokens[starts], range(len(texts))), _Rows(tokens, starts), last)
-        return list(
-            map(float, self._dense(np.tanh(self._dense(firsts, "bert.pooler.dense")), "classifier")[:, 0])
+            tokens = self._layer(tokens, tokens, name)
+        # The score comes from the first token alone, so the last layer updates no other.
+        first = self._graph.add("Gather", tokens, np.zeros(1, np.int64), axis=1)
+        return self._graph.serialized(self._layer(first, tokens, last))
+
+    def _layer(self, updated: str, tokens: str, name: str) -> str:
+        attention = self._graph.add(
+            "com.microsoft.MultiHeadAttention",
+            self._dense(updated, f"{name}.attention.self.query"),
+            self._dense(tokens, f"{name}.attention.self.key"),
+            self._dense(tokens, f"{name}.attention.self.value"),
+            num_heads=self._config["num_attention_heads"],
         )
+        updated = self._residual(updated, attention, f"{name}.attention.output")
+        hidden = self._graph.add("com.microsoft.Gelu", self._dense(updated, f"{name}.intermediate.dense"))
+        return self._residual(updated, hidden, f"{name}.output")
 
-    def _layer(self, wanted: _Rows, tokens: _Rows, name: str) -> Matrix:
-        parts = (
-            np.split(self._dense(rows.matrix, f"{name}.attention.self.{part}"), list(rows.starts[1:]))
-            for part, rows in (("query", wanted), ("key", tokens), ("value", tokens))
-        )
-        seen = np.concatenate([self._attention(*each) for each in zip(*parts, strict=True)])
-        rows = self._added(wanted.matrix, seen, f"{name}.attention.output")
-        return self._added(rows, _gelu(self._dense(rows, f"{name}.intermediate.dense")), f"{name}.output")
+    def _residual(self, tokens: str, change: str, name: str) -> str:
+        return self._normalized(self._graph.add("Add", tokens, self._dense(change, f"{name}.dense")), name)
 
-    def _attention(self, *parts: Matrix) -> Matrix:
-        heads = self.config["num_attention_heads"]
-        query, key, value = (each.reshape(len(each), heads, -1).swapaxes(0, 1) for each in parts)
-        # Keys run down the matrix, where NumPy finds a maximum and a sum fastest.
-        scores = key @ (query * query.shape[-1] ** -0.5).swapaxes(1, 2)
-        scores -= scores.max(axis=1, keepdims=True)
-        np.exp(scores, out=scores)
-        mixed: Matrix = scores.swapaxes(1, 2) @ value / scores.sum(axis=1)[..., None]
-        return mixed.swapaxes(0, 1).reshape(parts[0].shape)
+    def _dense(self, tokens: str, name: str) -> str:
+        weight, bias = self._weight_and_bias(name)
+        scales = np.abs(weight).max(axis=1, initial=np.finfo(np.float32).eps) / np.float32(_LARGEST_WEIGHT)
+        scaled = weight / scales[:, None]
+        rounded = np.rint(scaled, out=scaled).astype(np.int8)
+        return self._graph.add("com.microsoft.DynamicQuantizeMatMul", tokens, rounded.T, scales, "", bias)
 
-    def _added(self, tokens: Matrix, change: Matrix, name: str) -> Matrix:
-        return self._normed(tokens + self._dense(change, f"{name}.dense"), name)
+    def _normalized(self, tokens: str, name: str) -> str:
+        weight, bias = self._weight_and_bias(f"{name}.LayerNorm")
+        epsilon = self._config["layer_norm_eps"]
+        return self._graph.add("LayerNormalization", tokens, weight, bias, epsilon=epsilon)
 
-    def _dense(self, rows: Matrix, name: str) -> Matrix:
-        result = rows @ self.weights[f"{name}.weight"].T
-        result += self.weights[f"{name}.bias"]
-        return result
-
-    def _normed(self, rows: Matrix, name: str) -> Matrix:
-        rows -= rows.mean(axis=1, keepdims=True)
-        rows /= np.sqrt((rows * rows).mean(axis=1, keepdims=True) + self.config["layer_norm_eps"])
-        rows *= self.weights[f"{name}.LayerNorm.weight"]
-        rows += self.weights[f"{name}.LayerNorm.bias"]
-        return rows
-
-
-def _gelu(rows: Matrix) -> Matrix:
-    """In place where it can be: a new array for each step would take as long as the layer's products."""
-    gate = rows * rows
-    gate *= _GELU[1]
-    gate += _GELU[0]
-    gate *= rows
-    np.tanh(gate, out=gate)
-    gate += 1
-    gate *= rows
-    gate *= 0.5
-    return gate
+    def _weight_and_bias(self, name: str) -> list[NDArray[np.float32]]:
+        return [np.asarray(self._tensors[f"{name}.{part}"], np.float32) for part in ("weight", "bias")]

@@ -4,25 +4,21 @@ import json
 import math
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from safetensors.numpy import load_file
-from threadpoolctl import ThreadpoolController
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 
 from pincite.adapters.cores import available_cores
-from pincite.adapters.local_models.bert import Bert
 from pincite.adapters.local_models.hub import fetch
+from pincite.adapters.local_models.tensors import mapped_tensors
 from pincite.errors import ConfigurationError, UnavailableError
 from pincite.settings.search import CROSS_ENCODER
 
 REVISION = "233902d25c440f23af6f7d6e94d2946bac0bee0a"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _MOST_TOKENS = 256
-_BATCH_TOKENS = 800
-"""Fewer leave the processor waiting for the weights, and more would not keep every thread busy."""
 _MOST_THREADS = 4
 _TURN_SECONDS = 4
 """How long a question waits for those before it."""
@@ -34,24 +30,41 @@ class CrossEncoder:
 
     def __init__(self, source: str) -> None:
         self._source, self._turn = source, threading.Lock()
-        self._loaded: tuple[Bert, Tokenizer] | None = None
+        self._logit: Callable[[str, str], float] | None = None
         self._failure, self._retry_at = "", -math.inf
-        self._blas = ThreadpoolController()
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
-        # One question at a time has every core, and a crowd is turned away, not queued.
+        # One question at a time gets the cores. Under heavy load, the others go without the model.
         if not self._turn.acquire(timeout=_TURN_SECONDS):
             raise UnavailableError("The cross-encoder is busy with other questions.")
         try:
-            self._loaded = bert, tokenizer = self._loaded or _load(self._paths())
-            pairs = [tokenizer.encode(query, text) for text in texts]
-            # Each batch has a core, so threads of BLAS's own would only fight over them.
-            threads = min(available_cores(), _MOST_THREADS)
-            with self._blas.limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
-                logits = [each for batch in pool.map(bert.logits, _batches(pairs)) for each in batch]
+            self._logit = logit = self._logit or self._load()
+            with ThreadPoolExecutor(min(available_cores(), _MOST_THREADS)) as pool:
+                logits = list(pool.map(lambda text: logit(query, text), texts))
         finally:
             self._turn.release()
-        return [1 / (1 + math.exp(-logit)) for logit in logits]
+        return [1 / (1 + math.exp(-each)) for each in logits]
+
+    def _load(self) -> Callable[[str, str], float]:
+        """Returns the function that scores a question and a text."""
+        try:
+            from pincite.adapters.local_models.bert import Bert
+        except ImportError as error:  # a platform for which onnxruntime has no wheel
+            raise UnavailableError(f"The cross-encoder needs onnxruntime ({error}).") from error
+        config, vocabulary, weights = paths = self._paths()
+        if missing := [path for path in paths if not path.is_file()]:
+            raise ConfigurationError(f"The cross-encoder's folder {config.parent} has no {missing[0].name}.")
+        try:
+            bert = Bert(json.loads(config.read_bytes()), mapped_tensors(weights))
+            tokenizer = Tokenizer.from_file(str(vocabulary))
+            tokenizer.no_padding()
+            tokenizer.enable_truncation(_MOST_TOKENS)
+            bert.logit(tokenizer.encode("Does it run?", "It does."))
+        except Exception as error:  # the libraries raise plain Exception
+            raise ConfigurationError(
+                f"{config.parent} does not hold a BERT cross-encoder ({type(error).__name__}: {error})."
+            ) from error
+        return lambda query, text: bert.logit(tokenizer.encode(query, text))
 
     def _paths(self) -> list[Path]:
         if self._source != CROSS_ENCODER:
@@ -64,31 +77,3 @@ class CrossEncoder:
         raise UnavailableError(
             f"{self._failure} Set PINCITE_CROSS_ENCODER to a folder that has it, or to off."
         )
-
-
-def _load(paths: list[Path]) -> tuple[Bert, Tokenizer]:
-    config, vocabulary, weights = paths
-    if missing := [path for path in paths if not path.is_file()]:
-        raise ConfigurationError(f"The cross-encoder's folder {config.parent} has no {missing[0].name}.")
-    try:
-        bert = Bert(json.loads(config.read_bytes()), load_file(weights))
-        tokenizer = Tokenizer.from_file(str(vocabulary))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(_MOST_TOKENS)
-        bert.logits([tokenizer.encode("Does it run?", "It does.")])
-    except Exception as error:  # both libraries raise plain Exception
-        raise ConfigurationError(
-            f"{config.parent} does not hold a BERT cross-encoder ({type(error).__name__}: {error})."
-        ) from error
-    return bert, tokenizer
-
-
-def _batches(pairs: Sequence[Encoding]) -> Iterator[list[Encoding]]:
-    batch: list[Encoding] = []
-    for pair in pairs:
-        if batch and sum(map(len, batch)) + len(pair) > _BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(pair)
-    if batch:
-        yield batch

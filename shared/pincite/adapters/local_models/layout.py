@@ -2,7 +2,6 @@
 
 import ast
 import logging
-import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -44,7 +43,6 @@ class BundledLayoutModel:
 
     @cached_property
     def _engine(self) -> Any:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
             import rapid_layout
         except ImportError as error:
@@ -88,7 +86,6 @@ class YoloLayoutModel:
 
     @cached_property
     def _model(self) -> tuple[Any, dict[int, str]]:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         try:

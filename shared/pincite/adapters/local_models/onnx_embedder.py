@@ -1,7 +1,6 @@
 """A sentence-transformers model in ONNX form: MiniLM from Hugging Face, or the user's own folder."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -51,7 +50,6 @@ class OnnxEmbedder:
         return normalized(output[0] if self._pools_first_token() else output.mean(axis=0))
 
     def _load_session(self) -> Any:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
             import onnxruntime
         except ImportError as error:

@@ -1,7 +1,6 @@
 """OCR with RapidOCR, whose models ship in its wheel."""
 
 import math
-import os
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -42,7 +41,6 @@ class RapidOcr:
 
 @cache
 def _engine() -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         from rapidocr import RapidOCR
     except ImportError as error:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from pincite.adapters.local_models.tensors import mapped_tensors
 from pincite.adapters.local_models.vectors import normalized
 from pincite.errors import ConfigurationError
 from pincite.ports.memo import Memo, once
@@ -51,18 +51,18 @@ class WordLlamaEmbedder:
         return [token.id for part in parts for token in self._tokenizer().model.tokenize(f"▁{part}")]
 
     def _load_tokenizer(self) -> Tokenizer:
-        return Tokenizer.from_file(_bundled("tokenizers/l2_supercat_tokenizer_config.json"))
+        return Tokenizer.from_file(str(_bundled("tokenizers/l2_supercat_tokenizer_config.json")))
 
     def _load_weights(self) -> NDArray[np.float16]:
-        return load_file(_bundled("weights/l2_supercat_256.safetensors"))["embedding.weight"]
+        return mapped_tensors(_bundled("weights/l2_supercat_256.safetensors"))["embedding.weight"]
 
     def _load_wide_weights(self) -> NDArray[np.float32]:
         """Quicker to sum, but not worth converting for one question."""
         return self._weights().astype(np.float32)
 
 
-def _bundled(name: str) -> str:
+def _bundled(name: str) -> Path:
     spec = find_spec("wordllama")
     if not (spec and spec.origin and (path := Path(spec.origin).parent / name).is_file()):
         raise ConfigurationError(f"The wordllama package lacks {name}: reinstall Pincite.")
-    return str(path)
+    return path
