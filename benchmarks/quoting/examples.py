@@ -1,4 +1,4 @@
-"""Questions with their leads, and which of those are right."""
+"""Questions with their candidates, and which candidates are right."""
 
 import random
 import sqlite3
@@ -14,12 +14,12 @@ from pincite import Pincite
 from pincite.adapters.local_models.cross_encoder import CrossEncoder
 from pincite.answering.planning.finding import find_passages
 from pincite.answering.quoting.answerer import PASSAGES_READ
-from pincite.answering.quoting.choice import best_quotes, leads_by_part
+from pincite.answering.quoting.candidates import Candidate
+from pincite.answering.quoting.choice import best_quotes, candidates_by_part
 from pincite.answering.quoting.extent import quote_at
-from pincite.answering.quoting.leads import Lead
+from pincite.answering.quoting.features import Features
 from pincite.answering.quoting.planner import WordPlanner
 from pincite.answering.quoting.ranking import Ranking
-from pincite.answering.quoting.signs import Signs
 from pincite.answering.quoting.subjects import Subjects, subjects_of
 from pincite.citations.evidence.passages import SourceSentence
 from pincite.search.scope import Scope
@@ -32,21 +32,21 @@ _SECONDS = 600
 
 @dataclass(frozen=True)
 class Example:
-    """Its quotes keep to their passages, where an answer's steps may run on beyond."""
+    """Quotes here end with their passage, though in a real answer steps may go on past it."""
 
     asked: Asked
-    leads: dict[Lead, Signs]
-    right: frozenset[Lead]
+    candidates: dict[Candidate, Features]
+    right: frozenset[Candidate]
 
     def outcome(self, ranking: Ranking) -> Outcome:
         quotes = best_quotes(ranking, Subjects(), lambda passage, _: passage) if ranking.is_near else []
-        are_right = [each.lead in self.right for each in quotes]
+        are_right = [each.candidate in self.right for each in quotes]
         is_high = any(each.is_sure for each in quotes)
         return Outcome(self.asked, any(are_right[:1]), any(are_right), is_high, is_declined=not quotes)
 
 
 class RememberedReranker:
-    """The cross-encoder, which reads no pair twice."""
+    """The cross-encoder, with its scores cached on disk."""
 
     def __init__(self, path: Path) -> None:
         self._model, self._stored = CrossEncoder(CROSS_ENCODER), sqlite3.connect(path)
@@ -68,7 +68,7 @@ class RememberedReranker:
 def examples_from(bench: Bench) -> list[Example]:
     questions = for_fitting(bench)
     questions += _unrelated(questions, random.Random(bench.seed))
-    return [each for pair in with_libraries(bench, questions) if (each := example_for(*pair)).leads]
+    return [each for pair in with_libraries(bench, questions) if (each := example_for(*pair)).candidates]
 
 
 def example_for(asked: Asked, library: Pincite) -> Example:
@@ -82,10 +82,10 @@ def example_for(asked: Asked, library: Pincite) -> Example:
         sources = end.value.sources
     passages = load_passages(library.services.files, sources)
     subjects = subjects_of(library.services.catalog, scope.products_for(query), sources)
-    (_, leads), *_ = leads_by_part(query, passages, {}, subjects)
+    (_, candidates), *_ = candidates_by_part(query, passages, {}, subjects)
     holding = {each for each in passages if asked.is_answered_by(each.text)}
-    near = (each for each in leads if each.sentence.passage in holding)
-    return Example(asked, leads, frozenset(e for e in near if asked.is_answered_by(_text(quote_at(e)))))
+    near = (each for each in candidates if each.sentence.passage in holding)
+    return Example(asked, candidates, frozenset(e for e in near if asked.is_answered_by(_text(quote_at(e)))))
 
 
 def _unrelated(questions: Sequence[Asked], chance: random.Random) -> list[Asked]:
@@ -100,6 +100,6 @@ def _unrelated(questions: Sequence[Asked], chance: random.Random) -> list[Asked]
 
 
 def _text(quote: Sequence[SourceSentence]) -> str:
-    """Of its first line: each row has its own."""
+    """Returns the quote's first line. Each row is a line."""
     line = quote[:1] if quote[0].row else quote
     return " ".join(each.passage.slice(each.start, each.end) for each in line)

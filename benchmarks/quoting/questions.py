@@ -17,10 +17,10 @@ class Asked(NamedTuple):
     source: str
     """The set of questions that it is from."""
     folder: str
-    """Of the data, where its document is."""
+    """The data folder that holds its document."""
     document: str
     turns: Sequence[str]
-    """The last is scored."""
+    """Only the last turn is scored."""
     expect: Sequence[str]
     """Empty if the document has no answer."""
 
@@ -34,7 +34,7 @@ class Asked(NamedTuple):
 
 
 def written(source: str) -> list[Asked]:
-    """Those of fitting.toml or kept.toml."""
+    """Loads fitting.toml or kept.toml."""
     documents = tomllib.loads(Path(__file__).with_name(f"{source}.toml").read_text(encoding="utf-8"))
     return [
         Asked(source, *path.split("/"), turns.split(" >> "), expect)

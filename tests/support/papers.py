@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from pincite.answering.quoting.choice import quote_answer
-from pincite.answering.quoting.reading import Reader
+from pincite.answering.quoting.scorer import Scorer
 from pincite.answering.quoting.subjects import Subjects
 from pincite.citations.assembly import assemble
 from pincite.citations.attribution import attribute
@@ -85,5 +85,5 @@ def _table(caption, rows, number, start):
 
 def quoted(question, passages, glossary=None):
     """The cited text that quoting by words gives, or None."""
-    found = quote_answer(question, passages, glossary or {}, Reader(None), Subjects(), lambda each, _: each)
+    found = quote_answer(question, passages, glossary or {}, Scorer(None), Subjects(), lambda each, _: each)
     return found and found[0]

@@ -8,7 +8,7 @@ _REACH_SECONDS = 4
 
 
 def fetch(model: str, name: str, revision: str | None = None) -> Path:
-    """A terminal shows the download's progress."""
+    """Returns the file's path. A download shows its progress on a terminal."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     # The cache's layout is documented, and the functions that look in it take 0.15 s to import.
@@ -20,10 +20,10 @@ def fetch(model: str, name: str, revision: str | None = None) -> Path:
     if isinstance(cached := try_to_load_from_cache(model, name, revision=revision), str):
         return Path(cached)
     try:
-        # A download tries again for minutes, so a small request finds out first whether the hub is there.
+        # Offline, a download would retry for minutes, so a small request checks the connection first.
         get_hf_file_metadata(hf_hub_url(model, "config.json", revision=revision), timeout=_REACH_SECONDS)
         return Path(hf_hub_download(model, name, revision=revision))
-    except Exception as error:  # its HTTP client's errors come through as they are
+    except Exception as error:  # the hub's client lets its HTTP library's errors through
         raise UnavailableError(
             f"{model} could not be downloaded from Hugging Face ({type(error).__name__})."
         ) from error

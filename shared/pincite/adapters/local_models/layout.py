@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LEAST_CONFIDENCE = 0.4
+_MOST_OVERLAP = 0.6
 _USUAL_SIDE = 1024
-# By a word of the class's name, in this order. Running headers are found by their repeating, not by a model.
+# The first entry with a word of the class's name wins. Headers are dropped: reading finds them by repetition.
 _TYPES: tuple[tuple[RegionType | None, tuple[str, ...]], ...] = (
     ("CAPTION", ("caption",)),
     ("TEXT", ("footnote",)),
@@ -74,7 +75,7 @@ class YoloLayoutModel:
         padded = ImageOps.pad(image.convert("RGB"), (width, height), color=(114, 114, 114), centering=(0, 0))
         pixels = np.asarray(padded, np.float32).transpose(2, 0, 1)[None] / 255
         output = session.run(None, {feed.name: pixels})[0][0]
-        if output.shape[0] == 4 + len(names) and output.shape[1] != 6:  # centres, sizes and a score a class
+        if output.shape[0] == 4 + len(names) and output.shape[1] != 6:  # centre, size, class scores
             middles, sizes, scores = output[:2].T, output[2:4].T, output[4:].T
             output = np.column_stack(
                 [middles - sizes / 2, middles + sizes / 2, scores.max(1), scores.argmax(1)]
@@ -112,7 +113,7 @@ def _type_of(name: str) -> RegionType | None:
 
 
 def _regions(found: Iterable[_Found], image: "Image") -> list[DetectedRegion]:
-    """The surest first, without any that mostly lies within a surer one."""
+    """Returns the regions by falling confidence, without those that mostly lie within an earlier one."""
     kept: list[DetectedRegion] = []
     for name, box, confidence in sorted(found, key=lambda one: -one[2]):
         kind = _type_of(name.lower())
@@ -125,6 +126,6 @@ def _regions(found: Iterable[_Found], image: "Image") -> list[DetectedRegion]:
         shared = (
             max(shared_width(region, other), 0) * max(shared_height(region, other), 0) for other in kept
         )
-        if max(shared, default=0) < 0.6 * area(region):
+        if max(shared, default=0) < _MOST_OVERLAP * area(region):
             kept.append(region)
     return kept

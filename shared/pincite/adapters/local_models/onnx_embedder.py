@@ -56,7 +56,7 @@ class OnnxEmbedder:
             raise ConfigurationError(_NEEDS_EXTRA) from error
         path = self._file("model.onnx", "onnx/model.onnx") if self._folder else _download(_MINILM_WEIGHTS)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # ingest already runs one process a core
+        options.intra_op_num_threads = 1  # ingest already runs a process on each core
         try:
             return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base

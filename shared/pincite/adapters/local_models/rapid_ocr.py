@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _TRIAL_LINES = 3
-_LONG = 2.5
-_SURE = 0.95
+_LINE_RATIO = 2.5
+"""A box that is this many times longer than thick shows which way its text runs."""
+_UPRIGHT_CONFIDENCE = 0.95
 _LEAST_SIDE = 64
-"""By default a strip of one line is enlarged to a page's height, and takes longer than a page."""
+"""RapidOCR's default would enlarge a one-line strip to a page's height, which is very slow."""
 _lock = threading.Lock()
 
 
@@ -61,28 +62,29 @@ def _engine() -> Any:
 
 
 def _detect(engine: Any, image: "Image") -> tuple[list[Any], list[Any]]:
-    """Each line's corners on the image, and its crop."""
+    """Returns each line's corners on the image, and its crop."""
     from rapidocr.main import RapidOCRError
     from rapidocr.utils.process_img import map_boxes_to_original
 
     scaled, steps = engine.preprocess_img(engine.load_img(image.convert("RGB")))
     try:
         crops, found = engine.detect_and_crop(scaled, steps)
-    except RapidOCRError:  # its way to say that there is no text
+    except RapidOCRError:  # it raises this when it finds no text
         return [], []
     return list(map_boxes_to_original(found.boxes, steps, image.height, image.width)), crops
 
 
 def _by_direction(boxes: list[Any], crops: list[Any]) -> dict[int, list[tuple[Any, Any]]]:
-    """Lines that run across (0) and down (1). A digit or two could be either, and goes with the most."""
+    """Groups lines that run across (0) and down (1). A nearly square box joins the larger group."""
     shapes = [math.dist(box[0], box[3]) / max(math.dist(box[0], box[1]), 1) for box in boxes]
-    usual = int(sum(shape > _LONG for shape in shapes) > sum(shape < 1 / _LONG for shape in shapes))
+    usual = int(
+        sum(shape > _LINE_RATIO for shape in shapes) > sum(shape < 1 / _LINE_RATIO for shape in shapes)
+    )
     groups: dict[int, list[tuple[Any, Any]]] = {}
     for box, crop, shape in zip(boxes, crops, shapes, strict=True):
-        turn = usual if 1 / _LONG < shape < _LONG else int(shape > 1)
-        already_turned = int(
-            (crop.shape[1] > crop.shape[0]) and shape > 1.2
-        )  # as RapidOCR does to a tall crop
+        turn = usual if 1 / _LINE_RATIO < shape < _LINE_RATIO else int(shape > 1)
+        # RapidOCR has already turned the crop of a tall box.
+        already_turned = int(crop.shape[1] > crop.shape[0] and shape > 1.2)
         groups.setdefault(turn, []).append((box, np.rot90(crop, turn - already_turned)))
     return groups
 
@@ -101,17 +103,17 @@ def _read(engine: Any, found: list[tuple[Any, Any]], turn: int) -> list[Recogniz
 
 
 def _is_upside_down(engine: Any, crops: list[Any]) -> bool:
-    """Decided once a page, by reading a few lines both ways: RapidOCR's guess for each line often errs."""
+    """Reads a few lines both ways up. RapidOCR's own guess, line by line, is often wrong."""
     trial = sorted(crops, key=lambda crop: crop.shape[1] / crop.shape[0])[len(crops) // 2 :][:_TRIAL_LINES]
     upright = np.mean(engine.recognize_txt(trial).scores)
     return bool(
-        upright < _SURE
+        upright < _UPRIGHT_CONFIDENCE
         and np.mean(engine.recognize_txt([np.rot90(crop, 2) for crop in trial]).scores) > upright
     )
 
 
 def _word_places(text: str, letters: Any) -> tuple[tuple[float, float], ...]:
-    """The recogniser notes at which of its steps along the line it saw each letter."""
+    """Returns each word's start and end as fractions of the line, from where its letters were seen."""
     steps = [step for word in letters.word_cols for step in word] if letters else []
     words = text.split()
     if len(words) < 2 or len(steps) != sum(map(len, words)):

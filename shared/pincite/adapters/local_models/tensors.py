@@ -20,7 +20,9 @@ def mapped_tensors(path: Path) -> dict[str, NDArray[Any]]:
     data = np.asarray(np.memmap(path, mode="r"))
     start = _SIZE_BYTES + int.from_bytes(data[:_SIZE_BYTES].tobytes(), "little")
     return {
-        name: data[start:][slice(*entry["data_offsets"])].view(_FLOATS[entry["dtype"]]).reshape(entry["shape"])
+        name: data[start:][slice(*entry["data_offsets"])]
+        .view(_FLOATS[entry["dtype"]])
+        .reshape(entry["shape"])
         for name, entry in json.loads(data[_SIZE_BYTES:start].tobytes()).items()
         if entry.get("dtype") in _FLOATS
     }

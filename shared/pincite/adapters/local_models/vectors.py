@@ -7,7 +7,7 @@ from pincite.ports.models import Vector
 
 
 def normalized(values: ArrayLike) -> Vector:
-    """Scaled to length 1. Zeros, which have no direction, are given an arbitrary one."""
+    """Scales the vector to length 1. A vector of zeros gets an arbitrary direction."""
     vector = np.asarray(values, dtype=np.float32)
     if not vector.any():
         vector = np.ones_like(vector)

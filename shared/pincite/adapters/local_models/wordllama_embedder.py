@@ -26,7 +26,7 @@ class WordLlamaEmbedder:
     name = "wordllama"
 
     def __init__(self) -> None:
-        self._tokens = Memo(self._telling_tokens)
+        self._tokens = Memo(self._content_tokens)
         self._tokenizer = once(self._load_tokenizer)
         self._weights = once(self._load_weights)
         self._wide_weights = once(self._load_wide_weights)
@@ -43,8 +43,8 @@ class WordLlamaEmbedder:
         tokens = tokens or self._tokenize([text.encode(errors="ignore").decode()])
         return normalized(weights.take(tokens, axis=0).sum(axis=0, dtype=np.float32))
 
-    def _telling_tokens(self, word: str) -> list[int]:
-        """Without figures, marks and function words, which would drown a table's few words in a sum."""
+    def _content_tokens(self, word: str) -> list[int]:
+        """Leaves out figures, punctuation and function words, which would outweigh a table's few words."""
         return self._tokenize([part for part in letter_runs(word) if part not in FUNCTION_WORDS])
 
     def _tokenize(self, parts: list[str]) -> list[int]:
@@ -57,7 +57,7 @@ class WordLlamaEmbedder:
         return mapped_tensors(_bundled("weights/l2_supercat_256.safetensors"))["embedding.weight"]
 
     def _load_wide_weights(self) -> NDArray[np.float32]:
-        """Quicker to sum, but not worth converting for one question."""
+        """32-bit floats are quicker to sum, but converting them does not pay for one question."""
         return self._weights().astype(np.float32)
 
 

@@ -1,11 +1,13 @@
+"""The answerer that needs no language model."""
+
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 
 from pincite.answering.answerer import Retrieval
 from pincite.answering.quoting.choice import quote_answer
-from pincite.answering.quoting.reading import Reader
-from pincite.answering.quoting.referring import referral
+from pincite.answering.quoting.referrals import referral
+from pincite.answering.quoting.scorer import Scorer
 from pincite.answering.quoting.subjects import subjects_of
 from pincite.answering.results import answered, declined
 from pincite.answering.waiting import result_by
@@ -19,7 +21,7 @@ from pincite.toolbox.coverage import coverage_of
 from pincite.toolbox.workspace import Workspace
 
 PASSAGES_READ = 24
-"""The answer is among them nine times in ten."""
+"""Nine times in ten, the answer is in the best 24 passages."""
 _NEEDS_A_MODEL = "Needs a language model"
 
 
@@ -32,9 +34,9 @@ class QuotingAnswerer:
     def answer(self, retrieval: Retrieval) -> Generator[ChatEvent, None, Answer]:
         services, settings = self._services, self._services.settings
         subjects = subjects_of(services.catalog, retrieval.products, retrieval.sources)
-        passages, reader = result_by(retrieval.deadline, retrieval.passages), Reader(services.cross_encoder())
-        widen = partial(widened, retrieval.workspace)
-        quoted = quote_answer(retrieval.query, passages, settings.glossary, reader, subjects, widen)
+        passages, scorer = result_by(retrieval.deadline, retrieval.passages), Scorer(services.cross_encoder())
+        widen = partial(_widened, retrieval.workspace)
+        quoted = quote_answer(retrieval.query, passages, settings.glossary, scorer, subjects, widen)
         cited, confidence, value = quoted or (None, "low", None)
         referred = referral(
             retrieval.workspace, retrieval.query, passages, cited, is_sure=confidence == "high"
@@ -54,12 +56,12 @@ class QuotingAnswerer:
         answer.coverage = coverage_of(
             retrieval.workspace, (s for s in passages if s.source.document_id in listed)
         )
-        answer.warnings += reader.warnings
+        answer.warnings += scorer.warnings
         return answer
 
 
-def widened(workspace: Workspace, passage: LoadedPassage, reach: int) -> LoadedPassage:
-    """The same source, read on as far as the pages in scope go. A slide or a worksheet stands alone."""
+def _widened(workspace: Workspace, passage: LoadedPassage, reach: int) -> LoadedPassage:
+    """Extends a passage on both sides, within the pages in scope and within its slide or worksheet."""
     source, document = passage.source, workspace.holder_of(passage.source)
     own = document.pages_of([(source.start_position, source.end_position)])
     spans = document.spans_of(own if source.is_slide or document.is_spreadsheet else {*own, *document.pages})
@@ -70,6 +72,6 @@ def widened(workspace: Workspace, passage: LoadedPassage, reach: int) -> LoadedP
 
 
 def _best(sources: list[Source], cited: set[str], count: int) -> list[Source]:
-    """Those that were quoted, and the first of the others. They keep their order."""
+    """Keeps the quoted sources, and fills up to `count` with the best others, in their order."""
     others = [each.id for each in sources if each.id not in cited][: max(count - len(cited), 0)]
     return [each for each in sources if each.id in cited or each.id in others]

@@ -1,79 +1,91 @@
-"""From the sentence or row that matches to the quote that answers."""
+"""Extends a candidate to the sentences or rows that make it a whole quote."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from pincite.answering.quoting.leads import Lead
+from pincite.answering.quoting.candidates import Candidate
 from pincite.citations.evidence.passages import LoadedPassage, SourceSentence
 from pincite.text.vocabulary import WHOLE_TERMS
 
 Widen = Callable[[LoadedPassage, int], LoadedPassage]
-"""Gives a passage with up to that many more characters on each side."""
+"""Returns the passage with up to that many more characters on each side."""
 
 _REFERS_BACK = ("it", "its", "this", "they", "these", "he", "she", "otherwise", "however")
-_ENDS = re.compile(r"[.!。！؟][\W_⁰¹²³⁴-⁹]*$")
-_LEADS_IN = re.compile(r"[:?：？][*_]*$")
+_FULL_STOP = re.compile(r"[.!。！؟][\W_⁰¹²³⁴-⁹]*$")
+_INTRODUCING = re.compile(r"[:?：？][*_]*$")
 _LABELLED = re.compile(r"[^:]{1,40}: \S")
 _LONGEST_QUOTE = 500
 _SHORTEST_FRAGMENT = 120
-"""A line that is no sentence, such as a name under a signature, needs this much around it."""
+"""A line that is not a sentence, such as a name under a signature, is extended to this length."""
 _LONGEST_SECTION = 1_300
 _MOST_ROWS = 6
 
 
-def quote_at(lead: Lead, widen: Widen = lambda passage, _: passage) -> list[SourceSentence]:
-    sentence = lead.sentence
-    if lead.is_the_place_asked:
+def quote_at(candidate: Candidate, widen: Widen = lambda passage, _: passage) -> list[SourceSentence]:
+    sentence = candidate.sentence
+    if candidate.is_the_asked_place:
         return _place_at(sentence, widen(sentence.passage, _LONGEST_SECTION))
     if sentence.row:
-        return _rows_with(lead)
-    if lead.question.kind == "steps":
+        return _rows_with(candidate)
+    if candidate.question.kind == "steps":
         return _section_at(sentence, widen(sentence.passage, _LONGEST_SECTION))
     return _statement_at(sentence)
 
 
-def _statement_at(lead: SourceSentence) -> list[SourceSentence]:
-    """A sentence with what it needs to be read alone. A lead-in brings what follows."""
-    if lead.is_note or (_LABELLED.match(lead.statement.text) and not _leads_in(lead)):
-        return [lead]
+def _statement_at(anchor: SourceSentence) -> list[SourceSentence]:
+    """Adds the sentence that a pronoun refers to, and the text that a heading or a colon introduces."""
+    if anchor.is_note or (_LABELLED.match(anchor.statement.text) and not _introduces(anchor)):
+        return [anchor]
     before, after = (
-        list(takewhile(lambda each: not each.is_note, side)) for side in _around(lead, lead.passage.sentences)
+        list(takewhile(lambda each: not each.is_note, side))
+        for side in _neighbours(anchor, anchor.passage.sentences)
     )
-    quote = [lead]
-    if before and not before[0].row and not before[0].is_heading and lead.statement.words[0] in _REFERS_BACK:
+    quote = [anchor]
+    if (
+        before
+        and not before[0].row
+        and not before[0].is_heading
+        and anchor.statement.words[0] in _REFERS_BACK
+    ):
         quote.insert(0, before.pop(0))
     for following in takewhile(lambda each: not each.is_heading or quote[-1].is_heading, after):
-        is_due = _leads_in(quote[-1]) or following.statement.words[0] in _REFERS_BACK
-        is_wanted = _leads_in(lead) or (_is_short(quote) and not _ends(quote[-1]))
-        if not (is_due or (is_wanted and following.end - quote[0].start <= _LONGEST_QUOTE)):
+        is_needed = _introduces(quote[-1]) or following.statement.words[0] in _REFERS_BACK
+        is_wanted = _introduces(anchor) or (_is_short(quote) and not _has_full_stop(quote[-1]))
+        if not (is_needed or (is_wanted and following.end - quote[0].start <= _LONGEST_QUOTE)):
             break
         quote.append(following)
-    while before and not lead.is_heading and not before[0].row and _is_short(quote) and not _ends(lead):
+    while (
+        before
+        and not anchor.is_heading
+        and not before[0].row
+        and _is_short(quote)
+        and not _has_full_stop(anchor)
+    ):
         quote.insert(0, before.pop(0))
-    return _tidied(quote)
+    return _trimmed(quote)
 
 
-def _section_at(lead: SourceSentence, wide: LoadedPassage) -> list[SourceSentence]:
-    """The steps that it is among, from heading to heading, also where a passage or page ends between them."""
-    lead = next((each for each in wide.sentences if each.start <= lead.start < each.end), lead)
-    before, after = _around(lead, lead.passage.sentences)
-    quote = [lead]
+def _section_at(anchor: SourceSentence, wide: LoadedPassage) -> list[SourceSentence]:
+    """Returns the steps around the sentence, from heading to heading, also across passages and pages."""
+    anchor = next((each for each in wide.sentences if each.start <= anchor.start < each.end), anchor)
+    before, after = _neighbours(anchor, anchor.passage.sentences)
+    quote = [anchor]
     for earlier in before:
-        if _opens(quote[0]) or earlier.row or lead.start - earlier.start > _LONGEST_SECTION / 2:
+        if _opens_section(quote[0]) or earlier.row or anchor.start - earlier.start > _LONGEST_SECTION / 2:
             break
         quote.insert(0, earlier)
-    for following in takewhile(lambda each: not _opens(each) or quote[-1].is_heading, after):
-        if following.end - quote[0].start > _LONGEST_SECTION and not _leads_in(quote[-1]):
+    for following in takewhile(lambda each: not _opens_section(each) or quote[-1].is_heading, after):
+        if following.end - quote[0].start > _LONGEST_SECTION and not _introduces(quote[-1]):
             break
         quote.append(following)
-    return _tidied(quote)
+    return _trimmed(quote)
 
 
-def _place_at(lead: SourceSentence, wide: LoadedPassage) -> list[SourceSentence]:
-    """The whole slide or clause, for a question that asks no more than what it says."""
-    own = lead.location
+def _place_at(anchor: SourceSentence, wide: LoadedPassage) -> list[SourceSentence]:
+    """Returns the whole slide or clause that holds the sentence."""
+    own = anchor.location
     within = [
         each
         for each in wide.sentences
@@ -81,35 +93,36 @@ def _place_at(lead: SourceSentence, wide: LoadedPassage) -> list[SourceSentence]
         and (each.location.detail or "").startswith(own.detail or "")
     ]
     quote = [each for each in within if each.end - within[0].start <= _LONGEST_SECTION]
-    return _tidied(quote) if any(each.key == lead.key for each in quote) else [lead]
+    return _trimmed(quote) if any(each.key == anchor.key for each in quote) else [anchor]
 
 
-def _around(
-    lead: SourceSentence, sentences: Sequence[SourceSentence]
+def _neighbours(
+    anchor: SourceSentence, sentences: Sequence[SourceSentence]
 ) -> tuple[list[SourceSentence], list[SourceSentence]]:
-    """Those before it and those after it, nearest first."""
-    at = sentences.index(lead)
+    """Returns the sentences before the anchor and those after it, nearest first."""
+    at = sentences.index(anchor)
     return list(sentences[:at])[::-1], list(sentences[at + 1 :])
 
 
-def _rows_with(lead: Lead) -> list[SourceSentence]:
-    """The rows that it heads, or those that the question does not tell from it."""
-    own, question = lead.sentence, lead.question
+def _rows_with(candidate: Candidate) -> list[SourceSentence]:
+    """Returns the rows under a heading row, or else the rows that match the question equally well."""
+    own, question = candidate.sentence, candidate.question
     assert own.row
     rows = {each: each.row for each in own.passage.sentences if each.row and each.row.grid is own.row.grid}
     if _heads_rows(own):
-        below = takewhile(lambda each: not _heads_rows(each), _around(own, list(rows))[1])
+        below = takewhile(lambda each: not _heads_rows(each), _neighbours(own, list(rows))[1])
         return list(below)[:_MOST_ROWS] or [own]
-    if not own.row.value_columns:  # further causes of one fault
+    if not own.row.value_columns:  # as in a troubleshooting table, where a fault has a row for each cause
         label = own.row.cells[0].text
-        return [each for each, row in rows.items() if label and row.cells[0].text == label][:_MOST_ROWS] or [
-            own
-        ]
-    if own.row.title.term_set & WHOLE_TERMS or not question.found_in(*map(own.row.header, lead.columns)):
+        same = [each for each, row in rows.items() if label and row.cells[0].text == label]
+        return same[:_MOST_ROWS] or [own]
+    if own.row.title.term_set & WHOLE_TERMS or not question.found_in(*map(own.row.header, candidate.columns)):
         return [own]
     named = question.found_in(own.statement, own.row.group)
     alike = [each for each, row in rows.items() if question.found_in(each.statement, row.group) == named]
-    alike = [each for each in alike if replace(lead, sentence=each).is_elsewhere == lead.is_elsewhere]
+    alike = [
+        each for each in alike if replace(candidate, sentence=each).is_off_topic == candidate.is_off_topic
+    ]
     return alike if len(alike) <= _MOST_ROWS else [own]
 
 
@@ -117,25 +130,25 @@ def _heads_rows(sentence: SourceSentence) -> bool:
     return sentence.row is not None and not any(cell.text for cell in sentence.row.cells[1:])
 
 
-def _leads_in(sentence: SourceSentence) -> bool:
-    return _heads_rows(sentence) or sentence.is_heading or bool(_LEADS_IN.search(sentence.statement.text))
+def _introduces(sentence: SourceSentence) -> bool:
+    return _heads_rows(sentence) or sentence.is_heading or bool(_INTRODUCING.search(sentence.statement.text))
 
 
-def _opens(sentence: SourceSentence) -> bool:
-    """A sentence's last word in bold looks like a heading, but for its full stop."""
-    return sentence.is_heading and not _ends(sentence)
+def _opens_section(sentence: SourceSentence) -> bool:
+    """A heading with a full stop is only a sentence's last word in bold, and opens no section."""
+    return sentence.is_heading and not _has_full_stop(sentence)
 
 
 def _is_short(quote: Sequence[SourceSentence]) -> bool:
     return quote[-1].end - quote[0].start < _SHORTEST_FRAGMENT
 
 
-def _ends(sentence: SourceSentence) -> bool:
-    return bool(_ENDS.search(sentence.statement.text))
+def _has_full_stop(sentence: SourceSentence) -> bool:
+    return bool(_FULL_STOP.search(sentence.statement.text))
 
 
-def _tidied(quote: list[SourceSentence]) -> list[SourceSentence]:
-    """Of headings in a row only the last, and a few rows at most."""
+def _trimmed(quote: list[SourceSentence]) -> list[SourceSentence]:
+    """Keeps only the last of several opening headings, and only a few rows."""
     while quote[1:] and quote[0].is_heading and quote[1].is_heading:
         del quote[0]
     rows = [each for each in quote if each.row]

@@ -14,23 +14,23 @@ _NOTE = re.compile(r"\([^()]{1,100}\)|(?:\S+ )?\b[Ii]n [^()\n]{1,60}$|^[^()\n]{1
 _MARKS = [re.compile(mark) for mark in (r"\*", "`", "~(?=~)", r"\b_|_\b")]
 _LONGEST_HEADER = 100
 _MOST_COLUMNS = 6
-"""Of a wider row, only the figures that the question names are given."""
+"""A row with more columns than this shows only the figures that were asked for."""
 
 
 def quote_line(
-    sentences: list[SourceSentence], columns: Sequence[int], whose: str = "", *, is_sure: bool = False
+    sentences: list[SourceSentence], columns: Sequence[int], owner: str = "", *, is_sure: bool = False
 ) -> str:
-    """`sentences` are one row, whose asked `columns` are given, or sentences that follow each other."""
+    """`sentences` are adjacent sentences, or one row. `columns` are that row's asked columns."""
     row = sentences[0].row
     if row and not row.headings and row.title.term_set <= WHOLE_TERMS and row.title.words:
-        whose = " › ".join(filter(None, (whose, sentences[0].heading.text)))  # a bare "Total" says too little
+        owner = " › ".join(filter(None, (owner, sentences[0].heading.text)))  # a bare "Total" says too little
     if row and is_sure and len(columns) == 1 and columns[0] in row.value_columns:
         line = _value_line(row, columns[0])
     else:
         line = _row_line(row, columns) if row else _prose_line(sentences)
     line = " ".join(line.split())
     line = line if sentences[0].passage.map.kind == "markdown" else _as_markdown(line)
-    return f"{_as_markdown(whose)}: {line}" if whose else line
+    return f"{_as_markdown(owner)}: {line}" if owner else line
 
 
 def _prose_line(sentences: list[SourceSentence]) -> str:
@@ -58,10 +58,10 @@ def _row_line(row: TableRow, asked: Sequence[int]) -> str:
     first, *rest = (at for at, cell in enumerate(row.cells) if cell.text)
     named = [at for at in rest if at in asked]
     is_wide = named and len(rest) > _MOST_COLUMNS
-    # Its words say what the row is about, where its other figures only distract.
+    # Cells with words stay, because they say what the row is about.
     shown = [at for at in rest if not is_wide or at in named or any(map(str.isalpha, row.cells[at].text))]
     headers = [_header(row, at) for at in shown]
-    # What every header opens with is said once.
+    # A start that all headers share is shown once.
     shared = "".join(f"{part}, " for part in shared_start(*(header.split(", ")[:-1] for header in headers)))
     headers[1:] = [header.removeprefix(shared) for header in headers[1:]]
     cells = [
@@ -90,7 +90,7 @@ def _in_quotes(text: str) -> str:
 
 
 def _as_markdown(line: str) -> str:
-    """An answer is Markdown, in which a pair of these would vanish. One alone is left as it is."""
+    """Escapes marks that Markdown would take for formatting. A lone mark needs no escape."""
     for mark in _MARKS:
         line = mark.sub(r"\\\g<0>", line) if len(mark.findall(line)) > 1 else line
     return line

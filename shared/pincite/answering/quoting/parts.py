@@ -1,4 +1,4 @@
-"""A question as the things that it asks about: one, unless it compares several."""
+"""Splits a question that compares several things or documents into one part for each."""
 
 import re
 from collections.abc import Sequence
@@ -29,17 +29,17 @@ _AND = re.compile(r",? (?:and|or|versus|vs\.?|with|to|than) (?:the |an? )?")
 _AGAINST = re.compile(rf"(?:(?: \w+){{1,2}}(?= than )| compared?)?{_AND.pattern}")
 _COMMA = re.compile(r", (?:the |an? )?")
 _LONGEST_COMPARISON = 200
-"""A longer question lists too much that it does not compare."""
+"""Lists further into a question than this are usually instructions, not things to compare."""
 
 
 @dataclass(frozen=True)
 class QuestionPart:
     text: str
-    """Without the names of documents, and without the other things."""
+    """The question without the names of documents and of the other things."""
     thing: str = ""
-    """What it is about, if other parts are about other things in the same documents."""
+    """What this part is about, if the question compares things within the same documents."""
     versions: frozenset[VersionKey] = frozenset()
-    """The documents that it names. Empty if none."""
+    """The documents that this part names, if any."""
 
 
 def parts_of(question: str, passages: Sequence[Passage]) -> list[QuestionPart]:
@@ -50,8 +50,8 @@ def parts_of(question: str, passages: Sequence[Passage]) -> list[QuestionPart]:
     named = [{key for key, own in spans.items() if span in own} for span in names]
     years = Statement(question).years
 
-    def timely(versions: set[VersionKey]) -> frozenset[VersionKey]:
-        """A report on one year does not tell of a later one."""
+    def recent_enough(versions: set[VersionKey]) -> frozenset[VersionKey]:
+        """Drops the reports that are older than the year that was asked for, unless all are."""
         dated = {key: re.findall(rf"(?<!\d){YEAR}(?!\d)", titles[key][0]) for key in versions}
         early = {key for key, own in dated.items() if own and years and int(max(own)) < min(years)}
         return frozenset(versions - early or versions)
@@ -59,9 +59,9 @@ def parts_of(question: str, passages: Sequence[Passage]) -> list[QuestionPart]:
     is_listed = all(_AND.search(question, *gap) or _COMMA.fullmatch(question, *gap) for gap in _gaps(names))
     if len(named) > 1 and not set.intersection(*named) and is_listed:
         text = without(question, [*names, *_joints(question, names), *_comparing(question)])
-        return [QuestionPart(text, versions=timely(each)) for each in named[:MOST_SEARCHES]]
+        return [QuestionPart(text, versions=recent_enough(each)) for each in named[:MOST_SEARCHES]]
     text = without(question, names)
-    versions = timely(set.intersection(*named) or set.union(*named)) if named else frozenset()
+    versions = recent_enough(set.intersection(*named) or set.union(*named)) if named else frozenset()
     things = _things(text)
     framing = [*_joints(text, things), *_comparing(text)]
     return [
@@ -71,7 +71,7 @@ def parts_of(question: str, passages: Sequence[Passage]) -> list[QuestionPart]:
 
 
 def _things(question: str) -> list[Span]:
-    """Those that it lists: codes always, and names or any nouns if it says that it compares them."""
+    """Finds the things that the question lists. Only codes count, unless it says that it compares."""
     is_comparison = bool(_comparing(question))
     for kind in (_NAME, _PHRASE) if is_comparison else (rf"\b{_CODE}",):
         found = [each.span() for each in re.finditer(kind, question[:_LONGEST_COMPARISON])]
@@ -79,7 +79,7 @@ def _things(question: str) -> list[Span]:
         for last in reversed(range(len(gaps))):
             if (_AGAINST if is_comparison else _LISTING).fullmatch(gaps[last]):
                 first = last
-                # Before a comma, "Which is heavier, ..." has a word that is no thing.
+                # Only names and codes go on over commas: "heavier" in "Which is heavier, ..." is not listed.
                 while first and kind != _PHRASE and _COMMA.fullmatch(gaps[first - 1]):
                     first -= 1
                 return found[first : last + 2]

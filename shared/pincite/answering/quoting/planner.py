@@ -1,4 +1,4 @@
-"""What to search for, where no model plans: each thing asked about, within the documents that are named."""
+"""Plans the searches without a model: one for each part of the question, in the documents that it names."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future

@@ -1,4 +1,4 @@
-"""What a question asks for, and the words by which an answer is known."""
+"""What a question asks for, and the terms that an answer should have."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -46,8 +46,8 @@ _NOT_A_FIGURE = re.compile(
 _WHEN = re.compile(r"\bwhen\b|\bwhat (?:year|date)\b", re.IGNORECASE)
 _COUNTED = re.compile(r"\b(?:how many|number of) ((?:\w+ )?\w+)", re.IGNORECASE)
 _ASIDE = re.compile(r"\b(?:at|by|as of) the end of\b|\b(?:fiscal|financial) year\b|\bfiscal\b", re.IGNORECASE)
-_EMPTY = frozenset(map(stem, ASKING_WORDS | LIGHT_WORDS)) | WHOLE_TERMS | {"amount"}
-_MOST_WORDS_OF_A_PLAIN_ONE = 18
+_FILLER = frozenset(map(stem, ASKING_WORDS | LIGHT_WORDS)) | WHOLE_TERMS | {"amount"}
+_MOST_WORDS_OF_A_SHORT_QUESTION = 18
 _DURATIONS = {"ms", "second", "minute", "hour", "day", "week", "month", "year"}
 _LENGTHS = {"mm", "cm", "m", "km", "inch", "ft", "mile"}
 _UNITS_WANTED = {
@@ -60,14 +60,14 @@ _UNITS_WANTED = {
 }
 
 
-def _kind_of(question: str, is_measured: bool) -> Kind:
-    """ "What was the rent in 2024?" and a bare "rent 2024" count as figures, though words may answer them."""
+def _kind_of(question: str, is_english: bool) -> Kind:
+    """Unless its words say otherwise, an English question asks for a figure, as "rent 2024" does."""
     amount, steps = _HOW_MUCH.search(question), _STEPS.search(question)
     if amount and not (steps and steps.end() < amount.start() and "how" in steps[0].lower()):
         return "figure"
     if steps or _FAULT.search(question):
         return "steps"
-    return "figure" if is_measured and not _NOT_A_FIGURE.search(question) else "fact"
+    return "figure" if is_english and not _NOT_A_FIGURE.search(question) else "fact"
 
 
 def _amounts(statement: Statement) -> set[str]:
@@ -75,13 +75,13 @@ def _amounts(statement: Statement) -> set[str]:
 
 
 def _denial(statement: Statement) -> set[str]:
-    """As a term, however it is worded: "won't start" is nearer to "cannot start" than to "start"."""
+    """Any negation is the term "not", so "won't start" is nearer to "cannot start" than to "start"."""
     return set() if NEGATIONS.isdisjoint(statement.words) else {"not"}
 
 
 class Question:
     def __init__(self, text: str, glossary: Glossary) -> None:
-        """`text` is without the names of documents."""
+        """The names of documents have been taken out of `text`."""
         self.text, self.statement = text, Statement(text)
         self.years = self.statement.years
         kinds = (units for asks, units in _UNITS_WANTED.items() if re.search(asks, text, re.IGNORECASE))
@@ -93,28 +93,34 @@ class Question:
         self.needs_figure = self.kind == "figure" and bool(_HOW_MUCH.search(text) or self.years or self.units)
         subject = Statement(without(_ASIDE.sub(" ", text), period_spans(_ASIDE.sub(" ", text))))
         self.codes = frozenset(map(code_key, subject.codes))
-        self.exacts = self.codes | _amounts(subject)
-        """Its codes and figures, which no other words can stand for."""
-        self.terms = (subject.term_set - _EMPTY or subject.term_set) | self.exacts | _denial(subject)
-        self.is_long = len(text.split()) > _MOST_WORDS_OF_A_PLAIN_ONE
-        """It has instructions or several inputs, so no one quote has much of it."""
+        self._has_amounts = bool(subject.figures)
+        self.exact_terms = self.codes | _amounts(subject)
+        """The codes and figures in the question. No synonym can stand for them."""
+        self.terms = (subject.term_set - _FILLER or subject.term_set) | self.exact_terms | _denial(subject)
+        self.is_long = len(text.split()) > _MOST_WORDS_OF_A_SHORT_QUESTION
+        """A long question has instructions or several inputs, so no one quote has many of its terms."""
         self.topic = self.terms - Statement(" ".join(_HOW_MUCH.findall(text))).term_set or self.terms
         """What is measured: "delivery" in "How long is delivery?"."""
         self.phrases = frozenset(pair for pair in pairwise(subject.stems) if not SMALL_WORDS.issuperset(pair))
-        self._rewordings = [
+        self._synonyms = [
             (asked, other)
             for term, meanings in (*MEASURES.items(), *glossary.items())
             for asked, other in permutations((Statement(each).term_set for each in (term, *meanings)), 2)
             if asked and other and asked <= subject.term_set
         ]
-        self.spoken = self.statement.term_set.union(*(other for _, other in self._rewordings))
-        """Every term that it has, or has another word for."""
+        self.known_terms = self.statement.term_set.union(*(other for _, other in self._synonyms))
+        """The question's terms and their synonyms."""
 
     def found_in(self, *statements: Statement) -> frozenset[str]:
-        """Those of its terms that they have, in those words or others."""
-        found = {term for each in statements for term in self.terms if term in each.term_set}
-        found.update(code for each in statements for code in self.codes if code in each.spellings)
-        found.update(*map(_amounts, statements), *map(_denial, statements))
-        for asked, other in self._rewordings:
-            found.update(asked if any(other <= each.term_set for each in statements) else ())
+        """The question's terms that the statements have. Figures match however they are written."""
+        amounts = map(_amounts, statements) if self._has_amounts else ()
+        return self.terms & self.words_in(*statements).union(*amounts)
+
+    def words_in(self, *statements: Statement) -> frozenset[str]:
+        """The question's terms that the statements have as words, codes or synonyms."""
+        found: set[str] = set()
+        for each in statements:
+            found |= self.terms & each.term_set | _denial(each)
+            found.update(code for code in self.codes if code in each.spellings)
+            found.update(*(asked for asked, other in self._synonyms if other <= each.term_set))
         return self.terms & found

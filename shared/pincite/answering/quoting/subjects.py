@@ -1,4 +1,4 @@
-"""Keeping a quote to the document and the product that were asked about, and saying whose it is."""
+"""Keeps quotes to the documents and products that were asked about, and names a quote's product."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -23,16 +23,16 @@ class Subjects:
     asked: Sequence[Names] = ()
     """The products that were chosen, or that the question names."""
     owners: Mapping[str, Sequence[Names]] = field(default_factory=dict)
-    """By a passage's id, the products that have its page."""
+    """Maps a passage's id to the products on its page."""
 
     def of(self, part: QuestionPart) -> "Subjects":
-        """Where products are compared, each part is about its own."""
+        """Keeps the products that this part of a comparison is about."""
         return replace(
             self, asked=[each for each in self.asked if not part.thing or _has_any(part.thing, each)]
         )
 
-    def among(self, part: QuestionPart, passages: Sequence[LoadedPassage]) -> list[LoadedPassage]:
-        """Another product's page is kept only if it names this one."""
+    def passages_for(self, part: QuestionPart, passages: Sequence[LoadedPassage]) -> list[LoadedPassage]:
+        """Keeps the part's passages. One on another product's page must name the asked product."""
         return [
             each
             for each in passages
@@ -41,15 +41,15 @@ class Subjects:
             or any(names in owners or _has_any(each.statement.text, names) for names in self.asked)
         ]
 
-    def unnamed(self, question: str) -> str:
-        """A product's name chooses where to look, and the rest chooses the row and the column."""
+    def without_names(self, question: str) -> str:
+        """Takes out products' names. They choose where to look, and the other words choose the row."""
         spellings = (r"\W*".join(map(re.escape, name_tokens(name))) for names in self.asked for name in names)
         found = (re.finditer(rf"\b(?:the )?{each}(?:['’]s)?\b", question, re.I) for each in spellings if each)
         rest = without(question, [match.span() for each in found for match in each])
         return question if is_vague(rest) else rest
 
-    def leave_out(self, sentence: SourceSentence) -> bool:
-        """On a page that several products share, only what names one is about it."""
+    def excludes(self, sentence: SourceSentence) -> bool:
+        """On a page that several products share, a sentence must name the asked product."""
         owners = self.owners.get(sentence.passage.source.id, ())
         if not self.asked or (owners and all(each in self.asked for each in owners)):
             return False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pincite.answering.quoting.leads import Lead
+from pincite.answering.quoting.candidates import Candidate
 from pincite.answering.quoting.lines import with_scale
 from pincite.answering.results import as_value
 from pincite.citations.evidence.passages import SourceSentence
@@ -15,16 +15,16 @@ _EXCEPTIONS = re.compile(r",? except [^()]*")
 _ASIDE = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]")
 
 
-def quoted_value(lead: Lead, quote: Sequence[SourceSentence]) -> str:
-    """A cell or a figure where just one fits, or the cell of each row; else the quote's own words."""
-    statement, question = lead.sentence.statement, lead.question
-    if lead.columns:
-        rows = [(each.row, Lead(each, question).columns) for each in quote if each.row]
+def quoted_value(candidate: Candidate, quote: Sequence[SourceSentence]) -> str:
+    """Returns each row's asked cells, or a sentence's one fitting figure, or else the whole quote."""
+    statement, question = candidate.sentence.statement, candidate.question
+    if candidate.columns:
+        rows = [(each.row, Candidate(each, question).columns) for each in quote if each.row]
         values = {row.title.text: _cells(row, columns) for row, columns in rows}
         is_one = len(set(values.values())) == 1
         return as_value(values.popitem()[1] if is_one else "; ".join(map(": ".join, values.items())))
-    fitting = [each for each in lead.values if each.unit in question.units] or lead.values
-    # Apart from its sentence, a figure is only safe if the sentence is about all that was asked.
+    fitting = [each for each in candidate.values if each.unit in question.units] or candidate.values
+    # A figure may stand alone only if its sentence has all of the question's topic.
     if question.kind == "figure" and len(fitting) == 1 and question.topic <= question.found_in(statement):
         return with_whole_unit(fitting[0], statement.text)
     return as_value(" ".join(each.statement.text for each in quote))

@@ -1,4 +1,4 @@
-"""No quote answers a question about all of a section or table, so it gets the place to open."""
+"""No quote can answer a question about a whole section or table, so the answer says which one to open."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from pincite.toolbox.documents import ScopedDocument
 from pincite.toolbox.workspace import Workspace
 
 _LONG_TABLE = 60
-"""Rows. A longer one is a list of records, and no statement whose totals are printed."""
+"""A table with this many rows is taken for a list of records, whose totals are not printed."""
 _MOST_TABLES = 5
 _LONGEST_QUOTE, _LONGEST_OPENING = 2_500, 500
 _NEEDS_A_MODEL = "This needs a language model, since quoting cannot {}: give --model or set PINCITE_MODEL."
@@ -64,14 +64,14 @@ def referral(
     *,
     is_sure: bool,
 ) -> Referral | None:
-    """None if the question is of another kind, or what was quoted may well answer it."""
+    """Returns None if the question is not about a whole, or if the quote may well answer it."""
     is_list = asks_for_a_list_or_summary(question)
     tables = _tables_about(workspace, question, passages) if is_list or asks_over_rows(question) else []
     if is_list:
         is_tabled = tables and tables[0].document.is_spreadsheet
         place = tables[0].place if is_tabled else _section(workspace, question, passages)
         return _written([place], "list or sum up all that a document says")
-    if not (tables and _takes_every_row(question, tables[0], quoted, is_sure=is_sure)):
+    if not (tables and _needs_every_row(question, tables[0], quoted, is_sure=is_sure)):
         return None
     # A catalogue gives each product a small table of its own.
     alike = [each for each in tables if each.table.header == tables[0].table.header][:_MOST_TABLES]
@@ -79,8 +79,8 @@ def referral(
 
 
 def _tables_about(workspace: Workspace, question: str, passages: Sequence[LoadedPassage]) -> list[_Table]:
-    """Those with a word of the question, best first. Of a page that was chosen, any will do."""
-    asked, found = Question(question, {}).spoken - set(terms(" ".join(SMALL_WORDS))), {}
+    """Returns the tables that have a word of the question, best first. In a chosen workbook, all count."""
+    asked, found = Question(question, {}).known_terms - set(terms(" ".join(SMALL_WORDS))), {}
     for row in (each for passage in passages for each in passage.sentences if each.row):
         document = workspace.holder_of(row.passage.source)
         is_chosen = document.is_spreadsheet and len(workspace.scope.ids or workspace.entries) == 1
@@ -89,7 +89,7 @@ def _tables_about(workspace: Workspace, question: str, passages: Sequence[Loaded
     return list(found.values())
 
 
-def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, is_sure: bool) -> bool:
+def _needs_every_row(question: str, best: _Table, quoted: CitedText | None, *, is_sure: bool) -> bool:
     if FILTERING.search(question) and not is_sure:
         return True
     if not best.is_of_records or quoted is None:
@@ -97,7 +97,7 @@ def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, i
     first, asked = quoted.citations[0], Statement(question)
     if not best.document.is_spreadsheet and best.document.table_at(first.start_position) is not best.table:
         return False
-    if first.quote.startswith(tuple(asked.codes)):  # it names one row
+    if first.quote.startswith(tuple(asked.codes)):  # the question names one row by its code
         return False
     if not set(terms(" ".join(RECKONING.findall(question)))) <= set(terms(f"{first.context} {first.quote}")):
         return True
@@ -106,7 +106,7 @@ def _takes_every_row(question: str, best: _Table, quoted: CitedText | None, *, i
 
 
 def _section(workspace: Workspace, question: str, passages: Sequence[LoadedPassage]) -> _Place:
-    """The one whose heading has most of the question's words, or else the whole document."""
+    """Returns the section whose heading has most of the question's words, or else the whole document."""
     document, asked = workspace.holder_of(passages[0].source), Statement(question).wording
     found = [each.source.start_position for each in passages if each.source.document_id == document.id]
     inside, ranked = set(document.pages), []
@@ -139,7 +139,7 @@ def _written(places: Sequence[_Place], cannot: str) -> Referral:
 
 
 def _citation(passage: LoadedPassage) -> Citation:
-    """Of a table, its rows, with the header beside them."""
+    """Cites the passage. A table is cited by its rows, with the header as their context."""
     source, (first, *_), last = passage.source, passage.sentences, passage.sentences[-1]
     rows = [each for each in passage.sentences if each.row]
     if rows and rows[0].row and last.row and rows[0].row.grid.table.start_position <= first.start:
