@@ -20,6 +20,7 @@ def main() -> None:
         ["comparing", *data],
         ["reading", *data],
         ["ingest", *data],
+        ["latency", *data],
         ["products", *data],
         ["products", "--scale"],
     ):

@@ -1,9 +1,8 @@
-"""Ingest and start-up speed, as ratios to peers in the same run. Linux only: it pins processes to cores."""
+"""Ingest speed, as ratios to peers in the same run. Linux only: it pins processes to cores."""
 
 import argparse
 import os
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,11 +15,6 @@ from typing import NamedTuple
 import psutil
 import pypdfium2
 
-QUESTION = "What were the purchases of property, plant and equipment?"
-ASK_LIBRARIES = (
-    "filelock, numpy, pydantic_settings, rapidfuzz, rich.table, safetensors, sentencex, Stemmer, "
-    "tokenizers, typer"
-)
 PEERS = {
     "pdf-inspector, Markdown": ("import pdf_inspector", "pdf_inspector.process_pdf(path)"),
     "LiteParse, Markdown with word boxes": (
@@ -112,44 +106,16 @@ def report_scaling(paths: Sequence[Path]) -> None:
     )
 
 
-def report_start_up(path: Path) -> None:
-    commands = {
-        "ask": ["-m", "pincite", "ask", QUESTION, "-d", path.name],
-        "imports": ["-c", f"import {ASK_LIBRARIES}"],
-        "with wordllama": ["-c", f"import {ASK_LIBRARIES}, wordllama"],
-    }
-    seconds: dict[str, list[float]] = {name: [] for name in commands}
-    with tempfile.TemporaryDirectory() as home:
-        run(["-m", "pincite", "add", path], home, 2)
-        for name, arguments in [*commands.items()] * 9:
-            started = time.perf_counter()
-            environment = os.environ | {
-                "PINCITE_HOME": home,
-                "PINCITE_OCR": "off",
-                "OPENBLAS_NUM_THREADS": "1",
-            }
-            subprocess.run(
-                [sys.executable, *arguments], env=environment, check=True, stdout=subprocess.DEVNULL
-            )
-            seconds[name].append(time.perf_counter() - started)
-    ask, imports, with_wordllama = map(statistics.median, seconds.values())
-    print(
-        f"\n`pincite ask`: {ask:.2f} s, {ask / imports:.2f}× importing its libraries ({imports:.2f} s), "
-        f"and {ask / with_wordllama:.2f}× with wordllama among them ({with_wordllama:.2f} s)."
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--every", type=int, default=1, help="Take only every Nth filing.")
-    parser.add_argument("--only", choices=["speed", "scaling", "start-up"])
+    parser.add_argument("--only", choices=["speed", "scaling"])
     arguments = parser.parse_args()
     paths = sorted((arguments.data / "financebench" / "pdfs").glob("*.pdf"))[:: arguments.every]
     reports = {
         "speed": report_speed,
         "scaling": report_scaling,
-        "start-up": lambda all: report_start_up(all[0]),
     }
     for name, report in reports.items():
         if arguments.only in (None, name):

@@ -8,9 +8,9 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _USUAL_THRESHOLD = gc.get_threshold()[0]
 
 
-def collect_garbage_rarely() -> None:
+def collect_garbage_rarely(new_objects: int = 50_000) -> None:
     """Reading a page, like importing, makes many small objects and few cycles."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(new_objects)
 
 
 def collect_garbage_often() -> None:

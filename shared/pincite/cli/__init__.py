@@ -6,7 +6,7 @@ from pincite.adapters.memory import collect_garbage_rarely
 
 
 def main() -> None:
-    collect_garbage_rarely()  # before the imports, which make most of the objects
+    collect_garbage_rarely(300_000)  # more objects than the imports and one question make
     from pincite.cli.app import run
 
     try:

@@ -327,6 +327,13 @@ def test_a_cell_that_may_be_only_a_part_of_the_whole_is_doubtful(library, write)
     assert (unclear.verdict, plain.verdict, plain.value) == ("Doubtful", "Quoted", "920")
 
 
+def test_the_answer_is_found_after_hundreds_of_rows_that_share_a_word_with_the_question():
+    rows = "\n".join(f"Order {number}\t{number % 90 + 10} kg" for number in range(1000, 1400))
+    paper = Paper(("Freight", f"Order\tWeight\n{rows}"))
+
+    assert quote("What is the weight of order 1391?", paper).citations[0].quote == "Order 1391\t51 kg"
+
+
 def test_a_markdown_table_is_answered_by_row():
     parts = Paper(
         "| Part | Mass | Price |\n|---|---|---|\n| Bolt | 12 | 2 |\n| Hinge | 40 | 7 |", name="parts.md"

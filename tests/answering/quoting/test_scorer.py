@@ -1,6 +1,7 @@
 """Quoting with the real cross-encoder, and without it."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import sys
 import pytest
 
 from pincite import Pincite
-from pincite.adapters.local_models.cross_encoder import CrossEncoder
+from pincite.adapters.local_models.cross_encoder import FILES, CrossEncoder
 from pincite.errors import ConfigurationError
 from tests.support.pdfs import text_pdf
 
@@ -28,9 +29,28 @@ def test_it_scores_as_the_published_model_does(cross_encoder):
 
     chances = CrossEncoder(str(cross_encoder)).rerank("How many people live in Berlin?", texts)
 
-    assert [each / (1 - each) for each in chances] == pytest.approx(
-        [2.71828**8.607, 2.71828**-4.320], rel=0.01
-    )
+    # The weights are rounded to integers, which moves a logit a little.
+    assert [math.log(each / (1 - each)) for each in chances] == pytest.approx([8.607, -4.320], abs=0.3)
+
+
+def test_a_damaged_model_is_named(cross_encoder, tmp_path):
+    for name in FILES:
+        (tmp_path / name).write_bytes((cross_encoder / name).read_bytes()[:1_000_000])
+
+    with pytest.raises(ConfigurationError, match="does not hold a BERT cross-encoder"):
+        CrossEncoder(str(tmp_path)).rerank("Who?", ["Nobody."])
+
+
+def test_without_onnxruntime_it_says_so_and_answers_by_words(tmp_path, write, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.delitem(sys.modules, "pincite.adapters.local_models.bert", raising=False)
+    with Pincite(tmp_path / "home", workers=1, ocr="off", cross_encoder=str(tmp_path)) as library:
+        library.add(write("phone.md", PHONE))
+
+        answer = library.ask("How long does a charge take?")
+
+    assert answer.citations[0].quote == "A full charge takes 2 hours."
+    assert ["needs onnxruntime" in each for each in answer.warnings] == [True]
 
 
 def test_it_finds_an_answer_in_other_words_and_is_not_sure_of_a_mention(cross_encoder, tmp_path, write):

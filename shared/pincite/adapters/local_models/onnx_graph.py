@@ -19,7 +19,7 @@ class OnnxGraph:
     INPUT = "input"
 
     def __init__(self) -> None:
-        self._fields: list[bytes] = []
+        self._parts: list[bytes] = []
 
     def add(self, operator: str, *inputs: str | NDArray[Any], **attributes: float) -> str:
         """Adds a node, and returns its output's name. An input is such a name, or a constant."""
@@ -27,20 +27,21 @@ class OnnxGraph:
         domain, _, kind = operator.rpartition(".")
         node = [_field(1, name) for name in names] + [_field(4, kind), _field(7, domain)]
         node += [_field(5, _attribute(*each)) for each in attributes.items()]
-        output = str(len(self._fields))
-        self._fields.append(_field(1, b"".join(node) + _field(2, output)))
+        output = str(len(self._parts))
+        self._parts.append(_field(7, _field(1, b"".join(node) + _field(2, output))))
         return output
 
     def serialized(self, output: str) -> bytes:
         of_floats = _field(2, _field(1, _field(1, _ELEMENT_TYPES["float32"])))
         ends = _field(11, _field(1, self.INPUT) + of_floats), _field(12, _field(1, output) + of_floats)
         sets = (_field(8, _field(1, name) + _field(2, version)) for name, version in _OPERATOR_SETS.items())
-        return b"".join((_field(1, _FORMAT_VERSION), *sets, _field(7, b"".join((*self._fields, *ends)))))
+        # A reader merges the repeats of field 7 into one graph, which saves copying the weights here.
+        return b"".join((_field(1, _FORMAT_VERSION), *sets, *self._parts, _field(7, b"".join(ends))))
 
     def _constant(self, array: NDArray[Any]) -> str:
-        name, shape = str(len(self._fields)), b"".join(_field(1, size) for size in array.shape)
+        name, shape = str(len(self._parts)), b"".join(_field(1, size) for size in array.shape)
         header = shape + _field(2, _ELEMENT_TYPES[array.dtype.name]) + _field(8, name)
-        self._fields.append(_field(5, header + _field(9, array.tobytes())))
+        self._parts.append(_field(7, _field(5, header + _field(9, array.tobytes()))))
         return name
 
 

@@ -1,12 +1,10 @@
-"""OCR with RapidOCR, whose models ship in its wheel."""
+"""OCR with RapidOCR, whose models ship in its wheel. Every command imports this, so NumPy is loaded late."""
 
 import math
 import threading
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from pincite.adapters.cores import available_cores
 from pincite.errors import ConfigurationError
@@ -76,6 +74,8 @@ def _detect(engine: Any, image: "Image") -> tuple[list[Any], list[Any]]:
 
 def _by_direction(boxes: list[Any], crops: list[Any]) -> dict[int, list[tuple[Any, Any]]]:
     """Groups lines that run across (0) and down (1). A nearly square box joins the larger group."""
+    import numpy as np
+
     shapes = [math.dist(box[0], box[3]) / max(math.dist(box[0], box[1]), 1) for box in boxes]
     usual = int(
         sum(shape > _LINE_RATIO for shape in shapes) > sum(shape < 1 / _LINE_RATIO for shape in shapes)
@@ -90,6 +90,8 @@ def _by_direction(boxes: list[Any], crops: list[Any]) -> dict[int, list[tuple[An
 
 
 def _read(engine: Any, found: list[tuple[Any, Any]], turn: int) -> list[RecognizedLine]:
+    import numpy as np
+
     boxes, crops = [box for box, _ in found], [crop for _, crop in found]
     if _is_upside_down(engine, crops):
         crops, turn = [np.rot90(crop, 2) for crop in crops], turn + 2
@@ -104,6 +106,8 @@ def _read(engine: Any, found: list[tuple[Any, Any]], turn: int) -> list[Recogniz
 
 def _is_upside_down(engine: Any, crops: list[Any]) -> bool:
     """Reads a few lines both ways up. RapidOCR's own guess, line by line, is often wrong."""
+    import numpy as np
+
     trial = sorted(crops, key=lambda crop: crop.shape[1] / crop.shape[0])[len(crops) // 2 :][:_TRIAL_LINES]
     upright = np.mean(engine.recognize_txt(trial).scores)
     return bool(

@@ -74,7 +74,7 @@ def candidates_in(
 def _rough_score(candidate: Candidate, rank: float, rarities: dict[str, float]) -> float:
     """A score from words alone, which parses no figure."""
     question, sentence = candidate.question, candidate.sentence
-    own = question.words_in(sentence.statement, *candidate.named_place)
+    own = question.words_in(sentence.statement, *(candidate.named_place if question.exact_terms else ()))
     around = own | question.words_in(*sentence.context)
     shares = math.fsum(rarities[each] for each in (*own, *around)) / (math.fsum(rarities.values()) or 1)
     return shares + _SHORTLIST_RANK_WEIGHT * rank
