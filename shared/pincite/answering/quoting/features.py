@@ -17,8 +17,8 @@ from pincite.citations.support.rarity import Rarity
 from pincite.text.units import units_in
 from pincite.text.vocabulary import WHOLE_TERMS
 
-_SHORTLIST = 64
-"""Parsing every sentence's figures and columns would take longer than the search, and find no more."""
+_SHORTLIST = 128
+"""Parsing figures and columns is slow, so only this many sentences get it. More find no more answers."""
 _SHORTLIST_RANK_WEIGHT = 0.15
 """How much a passage's rank counts for the shortlist, beside the two shares of the question's words."""
 
