@@ -24,7 +24,7 @@ _IMPORTANCES = {"tatqa": 0.5, "xquad": 0.3}
 _FEATURES_OF_HIGH = ("bias", "clear", "in_prose", "model_score")
 _FEATURES_OF_NEAR = ("bias", "relevance", "best_words_around", "model_score")
 _HIGH_IS_RIGHT = 0.95
-_WRONGLY_DECLINED = 0.01
+_WRONGLY_DECLINED = 0.0075
 
 
 def main() -> None:

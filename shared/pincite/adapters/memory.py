@@ -5,7 +5,6 @@ import sys
 from contextlib import suppress
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
-_USUAL_THRESHOLD = gc.get_threshold()[0]
 
 
 def collect_garbage_rarely(new_objects: int = 50_000) -> None:
@@ -13,9 +12,9 @@ def collect_garbage_rarely(new_objects: int = 50_000) -> None:
     gc.set_threshold(new_objects)
 
 
-def collect_garbage_often() -> None:
-    """As Python does unasked, so that a server's cycles do not hold large arrays for long."""
-    gc.set_threshold(_USUAL_THRESHOLD)
+def collect_garbage_young() -> None:
+    """For a server: frees a request's cycles soon after it, so that few wait for a slow full collection."""
+    gc.set_threshold(50_000, 1)
 
 
 def share_freed_memory() -> None:

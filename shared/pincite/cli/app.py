@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from pincite.adapters.memory import collect_garbage_often, share_freed_memory
+from pincite.adapters.memory import collect_garbage_young, share_freed_memory
 from pincite.cli import (
     access,
     asking,
@@ -91,7 +91,7 @@ def _options(
     target.url = url
     if context.invoked_subcommand in ("serve", "mcp"):
         share_freed_memory()
-        collect_garbage_often()
+        collect_garbage_young()
 
 
 def run() -> None:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pincite.citations.evidence.statements import Statement
 from pincite.models.tables import Cell, DataTable, Row, TablePart
-from pincite.text.figures import Figure, unit_named
+from pincite.text.figures import PLAIN_AMOUNT, Figure, unit_named
 from pincite.text.sentences import Span
 
 _NO_HEADER = Statement("")
@@ -171,5 +171,5 @@ def _settled(*cells: Cell) -> frozenset[Decimal | date]:
 def _is_a_value(cell: Cell, statement: Statement) -> bool:
     """Whether the cell is a number, or short text such as "10 to 12 mm"."""
     if isinstance(cell.value, Decimal):
-        return bool(statement.figures)
+        return bool(PLAIN_AMOUNT.fullmatch(statement.text) or statement.figures)  # the first is quicker
     return any(map(str.isalnum, statement.text)) and bool(statement.figures) and len(statement.wording) <= 2
