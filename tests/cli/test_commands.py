@@ -163,7 +163,8 @@ def test_a_question_does_not_load_the_code_that_reads_and_links(library, write):
     assert "pincite.answering.asking" in loaded
     assert not loaded & {
         "pincite.ingest.products.linking",
-        "pincite.reading.assembly",
+        "pincite.reading.extraction",
+        "rapidfuzz",
         "markdown_it",
         "httpx",
     }

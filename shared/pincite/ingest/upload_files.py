@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pincite.errors import DocumentError
 from pincite.reading.file_formats import format_of
-from pincite.reading.text_files import too_much_text
 from pincite.text.decoding import decode_text
 
 _BLOCK_BYTES = 4 << 20
@@ -28,6 +27,8 @@ def check_length(name: str, content: bytes | Path, max_characters: int) -> None:
     file_format = format_of(name)
     if size <= max_characters or not file_format or not file_format.is_plain:
         return
+    from pincite.reading.text_files import too_much_text  # loads the readers, which `ask` does not need
+
     count, mark = 0, None
     with BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
         while block := file.read(_BLOCK_BYTES):

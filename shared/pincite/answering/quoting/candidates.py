@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pincite.answering.quoting.columns import asked_columns, is_in_period
 from pincite.answering.quoting.question import Question
@@ -55,19 +55,16 @@ class Candidate:
         """A row's name, or the words before a colon. A row called only "Total" takes its heading's name."""
         if not (row := self.sentence.row):
             label, colon, _ = self.sentence.statement.text.partition(":")
-            return Statement(_ASIDE.sub(" ", label) if colon else "")
+            return _without_asides(label if colon else "")
         is_bare = row.title.term_set <= WHOLE_TERMS
         name = (row.group if row.group.words else self.sentence.heading) if is_bare else row.title
-        return Statement(_ASIDE.sub(" ", name.text))
+        return _without_asides(name.text)
 
     @cached_property
     def names(self) -> list[Statement]:
         """A cell may be asked for by its row's name or by its column's."""
         row = self.sentence.row
-        return [
-            self.label,
-            *(Statement(_ASIDE.sub(" ", row.header(at).text)) for at in self.columns[:1] if row),
-        ]
+        return [self.label, *(_without_asides(row.header(at).text) for at in self.columns[:1] if row)]
 
     @cached_property
     def own(self) -> list[Statement]:
@@ -137,6 +134,11 @@ class Candidate:
         if self.question.kind == "figure" and self.values and other.values:
             return any(_may_be_equal(self.values[0], each) for each in other.values)
         return self.sentence.statement.words == other.sentence.statement.words
+
+
+@lru_cache(maxsize=256)  # the rows of a table share its headers
+def _without_asides(text: str) -> Statement:
+    return Statement(_ASIDE.sub(" ", text))
 
 
 def _may_be_equal(one: Figure, other: Figure) -> bool:

@@ -125,7 +125,7 @@ def _has_the_unit(candidate: Candidate) -> bool:
 def _with_figures_compared(candidates: dict[Candidate, Features]) -> dict[Candidate, Features]:
     """Sets `repeated` and `largest`, which compare a candidate's figure with the others'."""
     near = [
-        candidate for candidate, features in candidates.items() if candidate.values and features.words_around
+        candidate for candidate, features in candidates.items() if features.words_around and candidate.values
     ]
     names = {
         candidate: candidate.question.found_in(candidate.label)

@@ -120,7 +120,12 @@ class Question:
         """The question's terms that the statements have as words, codes or synonyms."""
         found: set[str] = set()
         for each in statements:
-            found |= self.terms & each.term_set | _denial(each)
-            found.update(code for code in self.codes if code in each.spellings)
-            found.update(*(asked for asked, other in self._synonyms if other <= each.term_set))
+            found |= self.terms & each.term_set
+            if "not" in self.terms:
+                found |= _denial(each)
+            if self.codes:
+                found |= self.codes & each.spellings
+            for asked, other in self._synonyms:
+                if other <= each.term_set:
+                    found |= asked
         return self.terms & found

@@ -8,8 +8,6 @@ from functools import cached_property, lru_cache
 from heapq import nlargest
 from typing import TypeVar
 
-from rapidfuzz import fuzz
-
 from pincite.errors import InvalidRequestError, NotFoundError
 from pincite.locations.page_ranges import format_page_ranges, pages_in
 from pincite.models.product_state import LinkSet
@@ -97,6 +95,8 @@ class ProductList:
 
 def _likeness(one: str, other: str) -> float:
     """The second measure finds "Luna" in "Luna armchair"; the first breaks its many ties."""
+    from rapidfuzz import fuzz  # slow to load, and seldom needed
+
     return fuzz.ratio(one, other) + fuzz.WRatio(one, other)
 
 
