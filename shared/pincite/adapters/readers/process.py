@@ -26,8 +26,6 @@ _START_SECONDS = 120
 _START = "import sys; sys.path[:] = sys.argv[3:]; from pincite.adapters.readers.worker import serve; serve()"
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 """Each thread's buffers would count against the cap on memory."""
-_FASTER_MALLOC = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4096"}
-"""PDFium frees thousands of small blocks with each page, and asks for the same sizes for the next."""
 
 
 class _Child:
@@ -38,7 +36,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=_FASTER_MALLOC | os.environ | _ONE_THREAD,
+            env=os.environ | _ONE_THREAD,
             start_new_session=True,  # Ctrl-C is for the parent, and must not look like a bad page
         )
         try:
