@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -49,6 +50,27 @@ def test_check_shows_its_reasons_and_says_that_only_words_were_compared(anywhere
     assert "Not judged: " in (unjudged := anywhere("check", "The ticket is cheap.", "--model", "off").out)
     assert "give --model" in " ".join(unjudged.split())
     assert "Only words and figures were compared" in shown
+
+
+def test_check_refuses_a_files_name_but_takes_a_text_too_long_for_one(pincite, write):
+    refused = pincite("check", write("memo.md", "A ticket costs 12 euros."))
+
+    assert (refused.code, refused.out) == (2, "")
+    assert "pincite check - < FILE" in refused.err
+    assert pincite("check", "A ticket costs 12 euros. " * 20).code == 0
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [(FERRY, 2), (b"PK\x03\x04\x14\x00", 2), ("A ticket costs 12 euros.".encode("utf-16"), 0)],
+    ids=["pdf", "docx", "text"],
+)
+def test_check_reads_only_text_from_standard_input(pincite, monkeypatch, data, code):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+
+    result = pincite("check", "-")
+
+    assert (result.code, "save the file as text" in result.err) == (code, bool(code))
 
 
 def test_bad_files_get_a_sentence_each_and_the_rest_go_in(anywhere, write, tmp_path):

@@ -1,5 +1,6 @@
 """The commands that ask: `ask`, `search` and `check`."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 ProductOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this product's chunks.")]
 PagesOption = Annotated[str | None, typer.Option(metavar="24-29", help="Only these physical pages.")]
 OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write .md, .txt or .html.")]
+
+_NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+"""How these files begin: PDF, ZIP (as in .docx), older Office and RTF."""
 
 
 def ask(
@@ -116,7 +120,7 @@ def search(
 
 
 def check(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="A text written elsewhere, or - to read it.")],
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The text itself, or - for standard input.")],
     documents: DocumentsOption = None,
     where: WhereOption = None,
     model: Annotated[
@@ -127,18 +131,27 @@ def check(
 ) -> None:
     """Find pages for each claim of a text, and say whether they support it."""
     from pincite.cli.answers import show_check
-    from pincite.text.decoding import decode_text
 
     save = _saving(out)
     with open_library() as library:
-        answer = library.check(
-            decode_text(sys.stdin.buffer.read()) if text == "-" else text,
-            documents=documents or (),
-            where=where,
-            model=model,
-        )
+        answer = library.check(_text_to_check(text), documents=documents or (), where=where, model=model)
     emit(answer, as_json, show_check)
     save(answer, None, library.page_url)
+
+
+def _text_to_check(argument: str) -> str:
+    """Refuses a file's name and a file that is not plain text, which would be judged as claims."""
+    from pincite.text.decoding import decode_text
+
+    if argument != "-":
+        if os.path.isfile(argument):  # noqa: PTH113 - unlike os.path, pathlib raises for a long name
+            raise InvalidRequestError(
+                f"{argument} is a file: to check its text, run `pincite check - < FILE`."
+            )
+        return argument
+    if (data := sys.stdin.buffer.read()).startswith(_NOT_TEXT):
+        raise InvalidRequestError("Only plain text and Markdown can be checked: save the file as text first.")
+    return decode_text(data)
 
 
 def _saving(out: Path | None) -> Callable[["Answer", str | None, str | None], None]:
