@@ -27,6 +27,16 @@ def test_each_claim_gets_its_own_evidence_and_verdict(library):
     ]
 
 
+def test_a_scope_without_documents_is_said_to_be_empty(library):
+    text, warning = "The ferry leaves at 06:40.", "There is no document to check against"
+    library.update("guide.pdf", metadata={"year": 2024})
+
+    assert library.check(text).warnings == []
+    assert library.check(text, where=["year=2023"]).warnings[0].startswith(warning)
+    library.remove("guide.pdf")
+    assert library.check(text).warnings[0].startswith(warning)
+
+
 def test_another_systems_markers_and_wrong_pages_are_replaced(library):
     answer = library.check("According to page 1, the tank holds 310 litres [14].")
 

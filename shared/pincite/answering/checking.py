@@ -29,6 +29,7 @@ from pincite.toolbox.workspace import Workspace
 _PARALLEL_SEARCHES = 4
 _LONG_FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+")
 _FIGURES_SOUGHT, _PLACES_OF_A_FIGURE = 2, 2
+_NOTHING_SEARCHED = "There is no document to check against, so no claim could be supported."
 
 
 def check_text(scope: Scope, text: str, model: str | None) -> Answer:
@@ -63,6 +64,8 @@ def check_text(scope: Scope, text: str, model: str | None) -> Answer:
         cited = cited._replace(method="none")
     answer = answered(cited, sources, judge.model.name if judge else "none", "cited", settings.top_pages)
     answer.usage, answer.warnings = review.usage, [*readiness.warnings, *review.warnings]
+    if claims and not readiness.searched and not readiness.warnings:
+        answer.warnings.append(_NOTHING_SEARCHED)
     answer.coverage = coverage_of(workspace, [*loaded, *review.results])
     note_omissions(answer, scope, [] if all(each.citations for each in answer.claims) else readiness.searched)
     return answer
