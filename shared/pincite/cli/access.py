@@ -44,7 +44,8 @@ def _change(library: "Library", place: str, groups: list[str] | None, yes: bool)
 
 def show_rules(report: "AccessReport") -> None:
     if not report.rules:
-        typer.echo("There are no rules: every reader sees every document.")
+        # The report leaves out the rules that keep the caller out, so there may be some.
+        typer.echo("No document that you can see has a rule: every reader sees them.")
     for rule in report.rules:
         covered = f"{rule.documents:,} document{'s' * (rule.documents != 1)}"
         typer.echo(printable(f"{rule.place}  {', '.join(rule.groups) or 'admins'}  ({covered})"))
