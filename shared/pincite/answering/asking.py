@@ -61,12 +61,13 @@ def ask(
     model = model or settings.model
     answerer = _answerer(services, model)
     planner: Planner | None = planner_named(scope, settings.rewrite_model or model)
-    passages = settings.passages
+    k = settings.passages
     if model == EXTRACTIVE:
-        planner, passages = planner or WordPlanner(scope), max(passages, min(PASSAGES_READ, settings.max_k))
+        planner = planner or WordPlanner(scope)
+        k = max(k, min(PASSAGES_READ, settings.max_k))
     deadline = time.monotonic() + budget_for(settings, model).answer_seconds
     readying = in_background(lambda: readiness_of(scope, whole=False))
-    found = yield from find_passages(scope, question, history, planner, passages, deadline)
+    found = yield from find_passages(scope, question, history, planner, k, deadline)
     query, sources = found.plan.query, found.sources
     products = scope.products_for(query)
     loading = in_background(lambda: load_passages(services.files, sources, products))
@@ -94,8 +95,10 @@ def ask(
     tally_answer(services, answer)
     if user and keep:
         named = (each.name for each in documents if PurePosixPath(each.name).name in answer.answer)
-        told = sorted(workspace.consulted.union(named))
-        turn = Turn(question=question, query=query, answer=answer, scope=scope.as_chosen(), documents=told)
+        documents_used = sorted(workspace.consulted.union(named))
+        turn = Turn(
+            question=question, query=query, answer=answer, scope=scope.as_chosen(), documents=documents_used
+        )
         keep_turn(services, user, conversation, turn)
     yield answer
 

@@ -101,15 +101,15 @@ def _show_method(out: Console, answer: Answer) -> None:
 
 
 def _show_citations(out: Console, answer: Answer) -> None:
-    spaced = True
+    shows_quote = True
     for citation in answer.citations:
-        gap = "\n" if spaced else ""
+        gap = "\n" if shows_quote else ""  # a blank line follows the previous citation's quote
         out.print(f"{gap}[{citation.number}] {printable(citation.reference)}", style="bold", soft_wrap=True)
-        # An answer that quotes has shown the words already.
-        spaced = f"“{' '.join(wording.quoted_words(citation).split())}”" not in " ".join(
+        # The quote is left out if the answer itself has shown those words.
+        shows_quote = f"“{' '.join(wording.quoted_words(citation).split())}”" not in " ".join(
             answer.answer.split()
         )
-        if spaced:
+        if shows_quote:
             _show_quote(out, citation)
     cited = {(c.document_id, page) for c in answer.citations for page in c.pages}
     listed = {(each.document_id, page) for each in answer.cited_pages for page in each.pages}

@@ -27,7 +27,9 @@ _EXACT_CODE = 0.5
 _TABLE = 0.1
 """A table's bonus for a numeric question: it states once what prose repeats, so it matches less."""
 _SUPPORT_WEIGHT, _SUPPORT_REACH = 0.25, 0.5
+"""A page's second passage helps its first, if it is within that reach of the best score of all."""
 _SAME_PAGE_AGAIN = 0.1
+"""What a page's second passage loses. Each later one loses twice that."""
 _BEST_DOCUMENTS = 2
 
 

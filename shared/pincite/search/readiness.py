@@ -71,18 +71,20 @@ def readiness_of(scope: Scope, *, whole: bool) -> Readiness:
 def _readiness(scope: Scope, whole: bool) -> Readiness:
     services, embedder = scope.services, scope.embedder.name
     if scope.ids is not None:
-        readiness = _compare(services, embedder, scope.records(None if whole else VERSIONS_PER_COUNT))
+        readiness = _compare_with_index(
+            services, embedder, scope.records(None if whole else VERSIONS_PER_COUNT)
+        )
         return readiness if whole or scope.is_chosen else replace(readiness, failed=[])
     first = list(islice(all_records(services.catalog, page_size=VERSIONS_PER_COUNT), VERSIONS_PER_COUNT))
     if not whole:
         # One broken file must not put a warning on every answer of the library.
-        return replace(_compare(services, embedder, first), failed=[])
+        return replace(_compare_with_index(services, embedder, first), failed=[])
     if len(first) == VERSIONS_PER_COUNT:
         return _of_large_library(services, embedder, first)
     if all(record.deleted for record in first):
         has_uploads = any(format_of(info.key) for info in services.uploads.list(""))
         return Readiness([], [], [], [], has_unknown_uploads=has_uploads)
-    return _compare(services, embedder, first)
+    return _compare_with_index(services, embedder, first)
 
 
 def _of_large_library(services: Services, embedder: str, first: Sequence[DocumentRecord]) -> Readiness:
@@ -91,16 +93,16 @@ def _of_large_library(services: Services, embedder: str, first: Sequence[Documen
     audit = Audit.of(services.catalog, embedder, chunks)
     if (unsearched := audit.unsearched()) is not None:
         records = {record.id: record for record in first} | get_records(services.catalog, unsearched)
-        if (readiness := _compare(services, embedder, list(records.values()))).searched:
+        if (readiness := _compare_with_index(services, embedder, list(records.values()))).searched:
             return readiness
-    readiness = _compare(services, embedder, list(all_records(services.catalog)))
+    readiness = _compare_with_index(services, embedder, list(all_records(services.catalog)))
     with suppress(UnavailableError):  # storing the finding only saves time
         lacking = (*readiness.unindexed, *readiness.processing, *readiness.failed)
         audit.save([record.id for record in lacking], services.clock())
     return readiness
 
 
-def _compare(services: Services, embedder: str, stored: Sequence[DocumentRecord]) -> Readiness:
+def _compare_with_index(services: Services, embedder: str, stored: Sequence[DocumentRecord]) -> Readiness:
     records = [record for record in stored if not record.deleted]
     unindexed = missing_from_index(services, embedder, records)
     unready = [record for record in records if not record.searchable(embedder)]

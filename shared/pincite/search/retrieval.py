@@ -45,6 +45,7 @@ def checked_text(text: str, what: str, limit: int) -> str:
 
 
 def _rank(scope: Scope, question: str, query: Query, k: int, pool: Executor) -> list[Ranked]:
+    """Surveys the scope for its likeliest documents, unless it has only one, then searches those deeply."""
     where, few = scope.filter, scope.filter.few_versions
     index = scope.services.index(scope.embedder.name)
     finder = CandidateFinder(index, query, pool.submit(scope.embedder.embed_query, query.text), pool)

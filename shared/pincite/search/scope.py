@@ -47,7 +47,8 @@ class Scope:
         self.viewer = services.viewer
         self._named, self._folders = finding.result(), _folders_among(documents)
         self._selection = Selection(services, self._folders, [r.id for r in self._named], where)
-        self._numbers: dict[str, int | None] = {}
+        self._version_numbers: dict[str, int | None] = {}
+        """By id, the version that this request reads. None for a document that it does not read."""
         self.pinned: dict[str, DocumentRecord] = {}
         """Each document's record as this request first saw it, by id."""
         self.ids: list[str] | None = None
@@ -99,7 +100,8 @@ class Scope:
     def within(self, versions: frozenset[VersionKey]) -> "Scope":
         """This scope, narrowed to those versions. If none of them is in it, it is unchanged."""
         inside = versions - self.stale(versions)
-        inside &= inside if self.filter.versions is None else self.filter.versions
+        if self.filter.versions is not None:
+            inside &= self.filter.versions
         narrower = copy(self)
         narrower.filter = replace(self.filter, versions=inside)
         narrower.ids, narrower._records = sorted(id for id, _ in inside), None
@@ -144,16 +146,16 @@ class Scope:
     def stale(self, keys: Iterable[VersionKey]) -> frozenset[VersionKey]:
         """The versions that this request does not read. A document is looked up when it first appears."""
         keys = set(keys)
-        if unseen := {id for id, _ in keys} - self._numbers.keys():
+        if unseen := {id for id, _ in keys} - self._version_numbers.keys():
             self._pin(get_records(self.services.catalog, sorted(unseen)).values())
-        return frozenset(key for key in keys if self._numbers.setdefault(key[0], None) != key[1])
+        return frozenset(key for key in keys if self._version_numbers.setdefault(key[0], None) != key[1])
 
     def _pin(self, records: Iterable[DocumentRecord]) -> frozenset[VersionKey]:
         """Fixes which version of each document this request reads, and returns those versions."""
         pinned = set()
         for record in records:
             version = record.searchable(self.embedder.name) if self._selection.admits(record) else None
-            if number := self._numbers.setdefault(record.id, version.number if version else None):
+            if number := self._version_numbers.setdefault(record.id, version.number if version else None):
                 pinned.add((record.id, number))
                 self.pinned.setdefault(record.id, record)
         return frozenset(pinned)

@@ -34,6 +34,7 @@ class PlannedSources:
 def find_passages(
     scope: Scope, question: str, history: Sequence[Turn], planner: Planner | None, k: int, deadline: float
 ) -> Generator[StatusEvent, None, PlannedSources]:
+    """`query` is the question made to stand alone. Its own search, `plain`, runs while the planner works."""
     query = (carry_over(history[-1], question, partial(_titles, scope)) if history else None) or question
     query = query[-scope.services.settings.max_question_characters :]
     plain = in_background(partial(search, scope, query, k))
@@ -58,4 +59,5 @@ def _texts(plan: Plan) -> list[str]:
 
 
 def _titles(scope: Scope, text: str) -> list[str]:
-    return [title for each in likely_documents(scope, text, list) for title in titles_of(each)]
+    documents = likely_documents(scope, text, found=lambda: ())  # nothing has been searched yet
+    return [title for each in documents for title in titles_of(each)]
