@@ -59,6 +59,7 @@ def chunk_document(
 ) -> Iterator[Chunk]:
     text = "".join(page.text for page in pages)
     tables = [region for page in pages for region in page.regions if region.table]
+    # The attachments that are Markdown, by name. None stands for the document itself.
     markdown = {page.attachment for at, page in enumerate(pages, 1) if document_map.kind_at(at) == "markdown"}
     text_tables = find_tables(text) if markdown and "|" in text else []
     for index, (start, end) in enumerate(_spans(text, document_map, pages, settings)):
@@ -147,6 +148,7 @@ def _origin(page: StoredPage) -> tuple[object, ...]:
 
 
 def _section_ranges(text: str, document_map: DocumentMap, start: int, end: int) -> Iterator[Span]:
+    """Cuts the range at each heading, but keeps a heading that has no text with the next section."""
     heading = start
     for section in [each for each in document_map.sections if start <= each.start_position < end]:
         body = text[heading : section.start_position].strip()

@@ -12,8 +12,10 @@ from pincite.models.pages import Region, RegionType, StoredPage, Table
 from pincite.text.sentences import Span, trimmed
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]」⁰¹²³⁴-⁹]*$")
-_RUNNING_TEXT = 60
+_FULL_LINE = 60
+"""In characters. A line this long is running text, and not a label."""
 _COLUMNS_NAMED = 60
+"""A chunk of a wider table gets the headers of its own columns only."""
 
 
 class _Block(NamedTuple):
@@ -37,8 +39,8 @@ def layout_spans(
             group = _join_ends(group, list(prose_pieces(text, after.start, after.end, size)), limit)
         opening = (before or [body])[0]
         # A section too short to be found by itself joins the next one on the same page.
-        runs_on = section_start is not None and opening.start - section_start < size / 4
-        if opening.type == "TITLE" and (opening.opens_page or not runs_on):
+        follows_short_section = section_start is not None and opening.start - section_start < size / 4
+        if opening.type == "TITLE" and (opening.opens_page or not follows_short_section):
             group[0] = group[0]._replace(before=Break.ALWAYS)
             section_start = opening.start
         pieces += group
@@ -98,12 +100,10 @@ def _blocks(text: str, pages: Sequence[StoredPage]) -> Iterator[_Block]:
 
 def runs_over(text: str, prose_start: int, page_break: int) -> bool:
     """Whether prose stops in mid-sentence at the page break. A label or a list's last item does not."""
-    last_line = (
-        text[max(prose_start, page_break - _RUNNING_TEXT - 1) : page_break].rstrip().rpartition("\n")[2]
-    )
+    last_line = text[max(prose_start, page_break - _FULL_LINE - 1) : page_break].rstrip().rpartition("\n")[2]
     if not last_line or _SENTENCE_END.search(last_line):
         return False
-    return len(last_line) >= _RUNNING_TEXT - 1 or text[page_break : page_break + 1].islower()
+    return len(last_line) >= _FULL_LINE - 1 or text[page_break : page_break + 1].islower()
 
 
 def _groups(blocks: Sequence[_Block]) -> Iterator[tuple[list[_Block], _Block, _Block | None]]:

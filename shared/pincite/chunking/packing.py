@@ -20,12 +20,14 @@ class Piece(NamedTuple):
     start: int
     end: int
     before: Break
+    """The break between it and the previous piece."""
     repeatable: bool = True
     """Whether it may be repeated as the overlap of the next chunk."""
 
 
 def pack(pieces: Sequence[Piece], size: int, overlap: int) -> Iterator[Span]:
     """Spans of whole pieces. A piece that is itself over `size` stands alone."""
+    # A chunk starts at `first`. The pieces from there up to `fresh` are its overlap with the previous one.
     first = fresh = 0
     while fresh < len(pieces):
         stop = _best_stop(pieces, first, fresh, size)

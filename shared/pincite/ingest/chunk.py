@@ -31,7 +31,7 @@ def chunk(services: Services, job: ChunkJob, record: DocumentRecord, version: Ve
     document_map = document.map
     tables = build_tables(document_map, document.pages)
     document_map.table_count, table_files = len(tables.tables), save_tables(files, document_map, tables)
-    del tables
+    del tables  # frees memory for the chunks
     document_map.unread_pages, document_map.warnings = document.unread, _capped(document.warnings)
     files.save_text(document_map, document.pages)
     for page in document.pages:

@@ -20,7 +20,7 @@ from pincite.records.finished_parts import finish_part
 from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 
-_LOOKING_SECONDS = 300
+_VISION_SECONDS = 300
 """The time for OCR and layout in one job: half of what Lambda gives the step."""
 
 
@@ -30,7 +30,7 @@ def pin_original(
     """Keeps the bytes and options that intake saw, for every later step and citation."""
     files = VersionFiles(services.files, job.document_id, job.version)
     facts = total_pages = None
-    if require_format(name).reader is None:
+    if require_format(name).reader is None:  # a PDF or a picture, which is read page by page
         with services.open_pdf(path, name, password, services.settings) as pdf:
             facts = pdf.facts()
         total_pages = facts.page_count
@@ -61,8 +61,8 @@ def extract(
     regions = [] if file.attachment else Scratch(files).options().regions
     supplied = [each for each in regions if each.box.page_number in pages]
     limits = services.settings
-    # A password is never queued, so such a job cannot be put off.
-    vision = VisionCache(services, files, math.inf if password else _LOOKING_SECONDS)
+    # A job that runs out of time is queued again. A password is never queued, so its job has no limit.
+    vision = VisionCache(services, files, math.inf if password else _VISION_SECONDS)
     with (
         services.files.fetch(file.key) as (path, _),
         services.open_pdf(path, file.name, password, limits) as pdf,

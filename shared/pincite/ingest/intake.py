@@ -62,7 +62,7 @@ def announce(services: Services, name: str, path: Path) -> None:
     seen = _SeenUpload(name, _NOT_SEEN, file_digest(path), recipe, in_force)
     retire_strays(services, document_id(name))
     update_record(
-        services.catalog, document_id(name), lambda r: _note_upload(r, seen, True, services.clock())
+        services.catalog, document_id(name), lambda r: _note_upload(r, seen, retry=True, now=services.clock())
     )
 
 
@@ -104,6 +104,7 @@ def _reconcile(
 
 
 def _note_missing(services: Services, name: str) -> None:
+    """The upload is gone. That removes the document, unless the whole upload store was replaced."""
     replaced = upload_store.is_replaced(services)
 
     def change(record: DocumentRecord) -> None:
@@ -124,7 +125,7 @@ def _take_upload(
     recipe = make_recipe(services, name, in_force.options, ingest_embedder(services))
     record = get_record(services.catalog, document_id(name))
     token = upload_token(name, uploads)
-    if record and record.upload_token == token and _is_settled(record, recipe, retry):
+    if record and record.upload_token == token and _needs_no_work(record, recipe, retry):
         return token, remaining_jobs(services.catalog, record)
     if name + ATTRIBUTES_SUFFIX in uploads:
         _forget_mistaken_sidecar(services, name)
@@ -150,7 +151,7 @@ def _take_upload(
 
 
 def _forget_mistaken_sidecar(services: Services, name: str) -> None:
-    """Format 1 took `NAME.metadata.json` for a document, which failed."""
+    """Releases with stored format 1 ingested `NAME.metadata.json` as a document: removes its record."""
     mistaken = document_id(name + ATTRIBUTES_SUFFIX)
     update_record(services.catalog, mistaken, lambda record: lifecycle.delete(record, services.clock()))
 
@@ -159,9 +160,13 @@ def _only_sidecars_changed(record: DocumentRecord, uploads: Uploads, recipe: Rec
     """True if the file is the same, and no changed option affects how it is read or cut."""
     if not record.live or record.processing or not record.upload_token:
         return False
-    own = [(r.own_strategy and r.strategy, r.options_digest) for r in (recipe, record.live.recipe)]
+    new_options, live_options = (
+        (each.own_strategy and each.strategy, each.options_digest) for each in (recipe, record.live.recipe)
+    )
     is_same_file = record.upload_token.startswith(f"{uploads[record.name].token}|")
-    return is_same_file and own[0] == own[1] and (not record.pending or record.pending.digest is None)
+    return (
+        is_same_file and new_options == live_options and (not record.pending or record.pending.digest is None)
+    )
 
 
 def _check_not_damaged_in_place(
@@ -176,7 +181,7 @@ def _check_not_damaged_in_place(
         raise DocumentError(f"The stored copy of {record.name} is damaged: add the file again.")
 
 
-def _is_settled(record: DocumentRecord, recipe: Recipe, retry: bool) -> bool:
+def _needs_no_work(record: DocumentRecord, recipe: Recipe, retry: bool) -> bool:
     """True if these uploads, already seen, need no new version and no pinning."""
     newest = record.pending or record.live
     if newest is None or newest.recipe != recipe:
@@ -213,4 +218,4 @@ def _pin(
     job = VersionJob(document_id=record.id, version=version.number)
     with working_on(services, job):
         return pin_original(services, job, record.name, path, options, password)
-    return []
+    return []  # `working_on` swallowed an error: the version has failed, or is no longer wanted

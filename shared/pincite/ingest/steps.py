@@ -43,7 +43,7 @@ def run_job(services: Services, job: Job, password: str | None = None) -> list[J
         record = get_record(services.catalog, job.document_id)
         if record and (version := record.wanted(job.version)) and is_due(job, version):
             return _run_step(services, job, record, version, password)
-    return []
+    return []  # the job is stale or early, or `working_on` swallowed its error
 
 
 def give_up(services: Services, job: Job, reason: str) -> None:

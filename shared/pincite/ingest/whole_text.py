@@ -17,14 +17,14 @@ from pincite.reading.warnings import not_read
 from pincite.records.scratch import Scratch
 from pincite.records.version_files import VersionFiles
 
-_LOOKING_SECONDS = 300
+_VISION_SECONDS = 300
 """The time for OCR: a third of what Lambda gives the step, which still has to cut the text."""
 
 
 def whole_text(services: Services, files: VersionFiles, name: str, version: Version) -> DocumentText:
     unpacking, limit = Scratch(files).unpacking(version), services.settings.max_document_characters
     read, length, warnings = list[ReadFile](), 0, list(unpacking.warnings)
-    vision = VisionCache(services, files, _LOOKING_SECONDS)
+    vision = VisionCache(services, files, _VISION_SECONDS)
     for file in pinned_files(files, name, version.total_pages, unpacking):
         try:
             text = _text_of(services, files, file, unpacking, vision)

@@ -64,11 +64,13 @@ class Placer:
         # If the end of its path spells a restricted name, use that name unless it is known to be another
         # file.
         suspected = (n for n in possible if n not in given and is_more_open(self._rules, file.name, n))
-        if closed := next((each for each in suspected if not self._lies_elsewhere(each)), None):
+        if restricted := next((each for each in suspected if not self._lies_elsewhere(each)), None):
             _logger.warning(
-                "%s is taken to be %s, which fewer people may see. If not, give --copy.", file.path, closed
+                "%s is taken to be %s, which fewer people may see. If not, give --copy.",
+                file.path,
+                restricted,
             )
-        return replace(file, name=closed or file.name)
+        return replace(file, name=restricted or file.name)
 
     def _lies_elsewhere(self, name: str) -> bool:
         """Whether the document of that name, or else its folder, is still where it was added from."""
@@ -96,6 +98,7 @@ class Placer:
         return any(self._is_at(each, root + each.name) for each in self._in_top_folder.get(top, ()))
 
     def _is_at(self, document: Document, path: str) -> bool:
+        """Whether the document was added from that path or, if its file is gone, has the bytes there."""
         source = self._source_of(document.name) or ""
         if (is_there := source_hash(source) == source_hash(path)) or os.path.lexists(source):
             return is_there

@@ -40,6 +40,7 @@ class LocalDestination(Destination):
     services: Services
     password: str | None
     outcomes: Callable[[Sequence[str], bool, OnProgress | None], list[Document]]
+    """Takes names and whether to wait for their jobs, and returns those documents."""
     remove: Callable[[Sequence[str]], list[Document]]
 
     def has_ocr(self) -> bool:

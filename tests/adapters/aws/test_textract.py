@@ -75,7 +75,7 @@ def test_a_page_is_paid_for_once_however_it_is_throttled(open_library, bedrock, 
 def test_a_range_that_is_slow_goes_on_later_without_using_an_attempt(
     open_library, bedrock, write, monkeypatch
 ):
-    monkeypatch.setattr("pincite.ingest.extract._LOOKING_SECONDS", 0)
+    monkeypatch.setattr("pincite.ingest.extract._VISION_SECONDS", 0)
     library, opened = open_library(max_attempts=1), []
     fetch = library.services.files.fetch
     monkeypatch.setattr(library.services.files, "fetch", lambda key: opened.append(key) or fetch(key))
