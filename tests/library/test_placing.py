@@ -48,11 +48,12 @@ def test_a_new_file_goes_into_the_folder_that_it_lies_in(either, docs, write):
     assert [each.name for each in either.add(paths)] == ["hr/2031/plan.txt", "legal/suit.txt"]
 
 
-def test_another_folder_of_the_same_name_is_not_the_librarys(library, write):
+def test_another_folder_of_the_same_name_is_not_the_librarys(library, write, caplog):
     library.add(write("docs/hr/salaries.txt", SALARIES).parent.parent)
     library.set_access({"hr/": ["hr"]})
 
     assert library.add(write("hr/menu.txt", "Tea costs 3 euros."))[0].name == "menu.txt"
+    assert "the rule that would cover hr/menu.txt does not apply" in caplog.text
 
 
 def test_uploads_that_come_back_without_their_rules_are_closed(library, write, tmp_path):

@@ -61,14 +61,20 @@ class Placer:
         for name, root in possible.items():
             if "/" in name and name != file.name and self._was_added(root, _top_folder(name)):
                 return replace(file, name=name)
-        # If the end of its path spells a restricted name, use that name unless it is known to be another
-        # file.
-        suspected = (n for n in possible if n not in given and is_more_open(self._rules, file.name, n))
+        # If its path ends in a restricted name, use that name, unless that is known to be another file's.
+        suspected = [n for n in possible if n not in given and is_more_open(self._rules, file.name, n)]
         if restricted := next((each for each in suspected if not self._lies_elsewhere(each)), None):
             _logger.warning(
                 "%s is taken to be %s, which fewer people may see. If not, give --copy.",
                 file.path,
                 restricted,
+            )
+        elif suspected:
+            _logger.warning(
+                "%s is named %s, so the rule that would cover %s does not apply to it.",
+                file.path,
+                file.name,
+                suspected[0],
             )
         return replace(file, name=restricted or file.name)
 

@@ -55,10 +55,10 @@ def quote_answer(
     """Returns the text, its confidence and the short value, or None if no passage is relevant."""
     parts = candidates_by_part(question, passages, glossary, subjects)
     quotes: list[Quote] = []
-    is_whole = True
+    answers_every_part = True
     for part, candidates in parts:
         if not candidates or not (ranking := ranked(candidates, scorer)).is_near:
-            is_whole = False
+            answers_every_part = False
         elif len(parts) > 1:
             owner = _owner_label(part, ranking.best, subjects)
             quotes.append(Quote(ranking.best, quote_at(ranking.best, widen), owner, ranking.is_sure))
@@ -66,7 +66,7 @@ def quote_answer(
             quotes = _quotes_by_product(ranking, subjects) or best_quotes(ranking, subjects, widen)
     if not quotes:
         return None
-    confidence: Confidence = "high" if is_whole and all(each.is_sure for each in quotes) else "low"
+    confidence: Confidence = "high" if answers_every_part and all(each.is_sure for each in quotes) else "low"
     first = quotes[0]
     value = (
         quoted_value(first.candidate, first.sentences)
@@ -145,7 +145,11 @@ def _written(opening: str, quotes: Sequence[Quote]) -> CitedText:
         text += f"\n\n{line}"
         sentence = ReplySentence(len(text) - len(line), len(text), Statement(line), is_claim=True)
         findings.append(
-            Finding(sentence, Verdict(sentences, 1, "supported"), [Quoted(q, "markers") for q in sentences])
+            Finding(
+                sentence,
+                Verdict(sentences, coverage=1, support="supported"),
+                [Quoted(q, "markers") for q in sentences],
+            )
         )
     return assemble(text, findings)
 

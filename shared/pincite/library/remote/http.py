@@ -118,7 +118,7 @@ class HttpClient:
         response.read()
         if response.status_code == httpx.codes.UNAUTHORIZED:
             raise errors.ConfigurationError(
-                f"{self.url} did not accept the caller: set PINCITE_TOKEN, "
+                f"{self.url} did not accept the caller. It needs a valid PINCITE_TOKEN, "
                 "or PINCITE_CLIENT_ID and PINCITE_CLIENT_SECRET."
             )
         if response.headers.get("content-type", "").startswith("application/problem+json"):
