@@ -19,7 +19,7 @@ import httpx
 from infra.bundles import build_bundles
 from infra.tenants import Tenant
 from pincite.answering.planning import prompt as planning
-from pincite.citations.judging import brief
+from pincite.citations.judging.instruction import INSTRUCTION as JUDGE_INSTRUCTION
 from pincite.models.documents import document_id
 from tests.end_to_end.calls import CallMonitor
 from tests.end_to_end.emulation import adapter_zip, emulated
@@ -223,7 +223,7 @@ def quoting(pattern):
         instruction = request["system"][0]["text"] if request.get("system") else ""
         if instruction == planning.INSTRUCTION:
             return json.dumps({"searches": [json.loads(prompt.splitlines()[-1])["question"].rstrip("?")]})
-        if instruction.startswith(brief.INSTRUCTION):
+        if instruction.startswith(JUDGE_INSTRUCTION):
             return json.dumps({"claim": 1, "verdict": "supported"})
         found = re.search(pattern, prompt)
         if not found:
