@@ -3,7 +3,6 @@
 import time
 from collections.abc import Generator
 from pathlib import PurePosixPath
-from typing import get_args
 
 from pincite.answering.answerer import Answerer, Retrieval
 from pincite.answering.changes import point_to_compare
@@ -15,7 +14,6 @@ from pincite.answering.quoting.answerer import PASSAGES_READ, QuotingAnswerer
 from pincite.answering.quoting.planner import WordPlanner
 from pincite.answering.results import declined
 from pincite.answering.waiting import in_background, result_by
-from pincite.errors import InvalidRequestError
 from pincite.models.answers import Answer, ChatEvent, References, StatusEvent, weakest_support
 from pincite.models.conversations import Turn
 from pincite.ports.services import Services
@@ -56,8 +54,6 @@ def ask(
     history = history_of(services, conversation)
     question = checked_text(question, "The question", settings.max_question_characters)
     references = references or (conversations.preferences(user).references if user else "cited")
-    if references not in get_args(References):
-        raise InvalidRequestError("References must be cited, top or all.")
     model = model or settings.model
     answerer = _answerer(services, model)
     planner: Planner | None = planner_named(scope, settings.rewrite_model or model)

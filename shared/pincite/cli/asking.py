@@ -30,9 +30,6 @@ ProductOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only th
 PagesOption = Annotated[str | None, typer.Option(metavar="24-29", help="Only these physical pages.")]
 OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write .md, .txt or .html.")]
 
-_NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
-"""How these files begin: PDF, ZIP (as in .docx), older Office and RTF."""
-
 
 def ask(
     question: Annotated[str, typer.Argument(metavar="QUESTION")],
@@ -141,6 +138,7 @@ def check(
 
 def _text_to_check(argument: str) -> str:
     """Refuses a file's name and a file that is not plain text, which would be judged as claims."""
+    from pincite.reading.formats.office.archives import COMPOUND_FILE, ZIP_FILE
     from pincite.text.decoding import decode_text
 
     if argument != "-":
@@ -149,7 +147,7 @@ def _text_to_check(argument: str) -> str:
                 f"{argument} is a file: to check its text, run `pincite check - < FILE`."
             )
         return argument
-    if (data := sys.stdin.buffer.read()).startswith(_NOT_TEXT):
+    if (data := sys.stdin.buffer.read()).startswith((b"%PDF-", ZIP_FILE, COMPOUND_FILE, b"{\\rtf")):
         raise InvalidRequestError("Only plain text and Markdown can be checked: save the file as text first.")
     return decode_text(data)
 

@@ -221,14 +221,13 @@ class _SpanReader:
         gaps = list(map(sub, edges[2::2], edges[1::2]))
         if min(gaps) >= WIDEST_KERNING * size:
             return False
-        words, line = text.split(" "), range(ranges[0][0], ranges[-1][1])
-        for at in [at for at, gap in enumerate(gaps) if gap < WIDEST_KERNING * size]:
-            if is_sign_of(words[at], words[at + 1], gaps[at] / size):
-                return True
-            end, start = _space_after(at, words, ranges)
-            if self._page.is_guessed_gap(end, start, line):
-                return True
-        return False
+        words, places, line = text.split(" "), self._words(ranges), range(ranges[0][0], ranges[-1][1])
+        return any(
+            is_sign_of(words[at], words[at + 1], gap / size)
+            or self._page.is_guessed_gap(places[at][1], places[at + 1][0], line)
+            for at, gap in enumerate(gaps)
+            if gap < WIDEST_KERNING * size
+        )
 
     def _is_odd(self, text: str, highest_bottom: float, setting: Typesetting) -> bool:
         if highest_bottom < setting.baseline - 0.05 * setting.size or _DOUBLED.search(text):
@@ -280,16 +279,6 @@ def _tenths(length: float) -> float:
 
 def _has_letters(word: str) -> bool:
     return word.lower() != word.upper() or word.isalpha()
-
-
-def _space_after(word: int, words: list[str], ranges: list[_Range]) -> _Range:
-    """Where that word ends on the page, and where the next starts. `words` are those of `ranges`."""
-    offset = len(" ".join(words[: word + 1]))
-    for (start, end), (following, _) in pairwise(ranges):
-        if offset <= end - start:
-            return start + offset, following if offset == end - start else start + offset + 1
-        offset -= end - start + 1
-    return ranges[-1][0] + offset, ranges[-1][0] + offset + 1
 
 
 def _first_break(start: int, end: int, frame: Frame, size: float) -> int | None:

@@ -62,7 +62,6 @@ def add_tick_boxes(
     outlines = {path.handle: box for path, place in small if (box := _as_box(path, place))}
     boxes = _distinct([*outlines.values(), *_of_four_rules(rules)])
     marks = [(path, place) for path, place in small if path.handle not in outlines] if boxes else []
-    tick_spans = [span for span in spans if span.text in _TICKS] if boxes else []
     for box in boxes:
         strokes = [mark for mark in marks if _overlap(box.place, mark[1], 0) and not _is_ground(box, *mark)]
         if len(strokes) > _MOST_STROKES or not all(_ticks(box, *mark) for mark in strokes):
@@ -70,7 +69,7 @@ def add_tick_boxes(
         is_ticked = (
             bool(strokes)
             or box.has_own_mark
-            or any(_meets(_in_frame(box, span, view), span) for span in tick_spans)
+            or any(_meets(_in_frame(box, span, view), span) for span in spans if span.text in _TICKS)
             or any(_is_inner(each, box) for each in outlines.values())
         )
         if box.is_coloured and not is_ticked:

@@ -12,11 +12,12 @@ from pincite.ports.services import Services
 from pincite.ports.stores import FileInfo
 from pincite.products.list_files import parse_list
 from pincite.products.rows import ProductRow
+from pincite.reading.formats.office.archives import COMPOUND_FILE, ZIP_FILE
 from pincite.text.decoding import decode_text
 
 _BYTES_PER_PRODUCT = 2_000
 _NO_FILES = "|"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOKS = (ZIP_FILE, COMPOUND_FILE)
 
 
 def max_list_bytes(services: Services) -> int:
