@@ -148,7 +148,9 @@ def link_or_copy(source: Path, target: Path) -> None:
     try:
         os.link(source, target)
     except FileNotFoundError:
-        raise
+        if not (source.exists() and target.parent.exists()):
+            raise
+        link_or_copy(source, target)  # Linux refuses to link a file that is replaced during the call
     except OSError:
         shutil.copy2(source, target)
 
