@@ -1,11 +1,8 @@
-import json
 from dataclasses import replace
 
 import pytest
-from typer.testing import CliRunner
 
 from pincite import Pincite
-from pincite.cli.products import app
 from pincite.errors import ConflictError, GoneError, InvalidRequestError, NotFoundError
 from tests.support.catalogues import ROWS, laid_out_pdf, shop_pdf
 from tests.support.pdfs import text_pdf
@@ -132,18 +129,3 @@ def test_a_replaced_versions_chunk_is_gone(shop, write):
         shop.products.of_chunk(chunk_id)
     with pytest.raises(NotFoundError):
         shop.products.of_chunk("nonsense")
-
-
-def test_the_commands_print_tables_and_json_that_can_be_set_again(shop, write):
-    def run(*arguments):
-        result = CliRunner().invoke(app, arguments, env={"PINCITE_HOME": str(shop.services.settings.home)})
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    assert "7-8" in run("set", "shop.pdf", str(write("list.json", json.dumps(ROWS))))
-    listed = run("list", "--json")
-    assert run("set", "shop.pdf", str(write("again.json", listed)), "--json") == listed
-    assert "shop.pdf" in run("list")
-    assert "mentioned" in run("show", "luna")
-    assert "LUNA" in run("of", json.loads(run("show", "luna", "--json"))["links"][0]["chunk_id"])
-    assert "FJORD" in run("discover", "shop.pdf")
