@@ -78,6 +78,18 @@ def test_a_ranking_covers_every_row_and_cites_the_one_that_won(orders):
     assert (whole.query.covered, whole.query.total, row.quote) == (4, 5, "A2\tCorrin\t700")
 
 
+def test_a_sum_names_the_figures_that_are_not_given_but_not_those_that_are_zero(library, write):
+    rows = "Site,Tonnes\nAsh,12\nBirch,n/a\nCedar,-\nElm,nil\nFir,\nOak,30\nYew,NULL\n"
+    library.add(write("sites.csv", rows))
+
+    result = library.query("SELECT sum(Tonnes) FROM sites_csv")
+
+    assert result.rows == [[42]]
+    assert result.warnings == [
+        '"Tonnes" could not be used in 2 rows with no figure: "n/a" (row 3), "NULL" (row 8).'
+    ]
+
+
 def test_text_among_figures_is_shown_and_is_named_wherever_it_could_not_be_used(orders):
     unusable = ['"Amount" could not be used in 1 row with no figure: "on request" (row 5).']
     listed = orders.query("SELECT * FROM orders_csv")

@@ -6,6 +6,7 @@ from pincite.locations.locate import place_in_words
 from pincite.models.tables import DATE, NOTHING, measure_in_words
 from pincite.querying.loading import HOLDS
 from pincite.querying.reading_log import TableRead
+from pincite.text.cell_values import is_not_given
 from pincite.text.listing import first_few
 
 _MOST_NAMED = 5
@@ -41,11 +42,15 @@ def _about_column(read: TableRead, at: int) -> Iterator[str]:
     if not (holds := HOLDS.get(column.type)):
         yield from _about_text(read, at) if at in read.used_as_figures else ()
         return
-    unusable, measures, usable = [], set(), holds + NOTHING
+    unusable, measures = [], set()
     for first, part in stored.numbered_parts():
         cells = part.columns[at]
-        if cells.holds.strip(usable):
-            unusable += [first + n for n, each in enumerate(cells.holds) if each not in usable]
+        if cells.holds.strip(holds):
+            unusable += [
+                first + n
+                for n, each in enumerate(cells.holds)
+                if each not in holds and (each != NOTHING or is_not_given(cells.texts[n]))
+            ]
         if column.type == "number":
             own = (n for n, each in enumerate(cells.holds) if each in holds and first + n in read.covered)
             measures |= {cells.measures.get(n, (column.unit, column.scale)) for n in own}

@@ -35,7 +35,9 @@ _NOTE_MARKS = re.compile(rf"(?: ?\((?:[a-z]|\d)\)|[*†‡]+|⁽.{{1,3}}⁾|(?<=
 _AFTER_NUMBER = re.compile(r" ?(\))? ?([^\s()\d-][^\s()]*?)?(?: ([^\s()\d-][^\s()]*))? ?(\)|[-−])?")
 _SHORT_UNIT = re.compile(r"[a-zµμ]{1,3}\.?|[^\W\d]{1,4}[²³]|[^\W\d]{1,4}[²³]?/[^\W\d]{1,4}[²³]?|°")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "am", "pm", "s")
-_NOTHING = re.compile(rf"(?:{_CURRENCY})? ?(?:[-–—−－―‐]+|(?i:n/?[am]|n\.[am]\.?|nil|null|nan)) ?%?")
+_NOTHING = re.compile(
+    rf"(?:{_CURRENCY})? ?(?:[-–—−－―‐]+|(?i:nil|(?P<not_given>n/?[am]|n\.[am]\.?|null|nan))) ?%?"
+)
 _ERROR = re.compile(rf"#[A-Z/0]+[!?]|#N/A|{re.escape(NOT_CALCULATED)}")
 _TIME = r"(?:[ T](?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))? ?(?P<half>(?i:[ap]m))?)?"
 _DATES = [
@@ -160,6 +162,11 @@ def read_dates(text: str) -> Dates | None:
 def is_nothing(text: str) -> bool:
     """Whether the text is a dash or the like, which stands for no value."""
     return bool(_NOTHING.fullmatch(text))
+
+
+def is_not_given(text: str) -> bool:
+    """Whether the text says that a value is missing, as "n/a" does. A dash or "nil" usually means zero."""
+    return bool((found := _NOTHING.fullmatch(text)) and found["not_given"])
 
 
 def is_error(text: str) -> bool:
