@@ -1,4 +1,4 @@
-"""Takes S3's notifications: pins what was uploaded, or retires what was deleted."""
+"""Takes S3's notifications: starts on what was uploaded, or retires what was deleted."""
 
 from functions.worker import step_handler
 

@@ -22,7 +22,7 @@ STEPS = 80
 @pytest.fixture(autouse=True)
 def _small_parts(monkeypatch):
     """So that a four-page file fans out as a long one does."""
-    monkeypatch.setattr("pincite.ingest.pinned_files.PAGES_PER_PART", 2)
+    monkeypatch.setattr("pincite.ingest.files_to_read.PAGES_PER_PART", 2)
     monkeypatch.setattr("pincite.ingest.embed.CHUNKS_PER_BATCH", 2)
     monkeypatch.setattr("pincite.records.version_files.CHUNKS_PER_BATCH", 2)
 

@@ -1,10 +1,10 @@
-"""Reading the pinned file and the files within it: their facts once, then one range of pages a job."""
+"""Reading the original and the files within it: their facts once, then one range of pages a job."""
 
 import math
 from pathlib import Path
 
 from pincite.errors import DocumentError
-from pincite.ingest.pinned_files import pinned_files
+from pincite.ingest.files_to_read import files_to_read
 from pincite.ingest.recipes import reader_versions
 from pincite.ingest.unpacking import unpack_all
 from pincite.ingest.version_state import advance
@@ -24,7 +24,7 @@ _VISION_SECONDS = 300
 """The time for OCR and layout in one job: half of what Lambda gives the step."""
 
 
-def pin_original(
+def store_original(
     services: Services, job: VersionJob, name: str, path: Path, options: DocumentOptions, password: str | None
 ) -> list[Job]:
     """Keeps the bytes and options that intake saw, for every later step and citation."""
@@ -44,7 +44,7 @@ def pin_original(
         services,
         job,
         total_pages=total_pages,
-        extract_parts=pinned_files(files, name, total_pages, unpacking)[-1].parts.stop,
+        extract_parts=files_to_read(files, name, total_pages, unpacking)[-1].parts.stop,
         attachment_count=len(unpacking.attachments) if has_files else None,
         attachment_readers=reader_versions(each.name for each in unpacking.attachments),
         has_locked_attachment=unpacking.used_password,
@@ -55,8 +55,8 @@ def extract(
     services: Services, job: ExtractJob, record: DocumentRecord, version: Version, password: str | None = None
 ) -> list[Job]:
     files = VersionFiles(services.files, record.id, version.number)
-    pinned = pinned_files(files, record.name, version.total_pages, Scratch(files).unpacking(version))
-    file = next(each for each in pinned if job.part in each.parts)
+    to_read = files_to_read(files, record.name, version.total_pages, Scratch(files).unpacking(version))
+    file = next(each for each in to_read if job.part in each.parts)
     pages = file.pages_of(job.part)
     regions = [] if file.attachment else Scratch(files).options().regions
     supplied = [each for each in regions if each.box.page_number in pages]

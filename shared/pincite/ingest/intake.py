@@ -1,4 +1,4 @@
-"""The first step: reconciles a document's record with what the uploads hold now, and pins the bytes."""
+"""The first step: reconciles a document's record with what the uploads hold now, and keeps the bytes."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -147,7 +147,7 @@ def _take_upload(
         version = record.processing
         if version is None or version.extract_parts is not None:
             return token, remaining_jobs(services.catalog, record)
-        return token, _pin(services, record, version, path, in_force.options, password)
+        return token, _start_reading(services, record, version, path, in_force.options, password)
 
 
 def _forget_mistaken_sidecar(services: Services, name: str) -> None:
@@ -172,7 +172,7 @@ def _only_sidecars_changed(record: DocumentRecord, uploads: Uploads, recipe: Rec
 def _check_not_damaged_in_place(
     services: Services, record: DocumentRecord, live: Version, upload: FileInfo
 ) -> None:
-    """On a disk an upload and its pinned copy are one file, so damage to it would look like an edit."""
+    """On a disk an upload and its stored original are one file, so damage to it would look like an edit."""
     files = VersionFiles(services.files, record.id, live.number)
     if any(
         (each.key, each.token) == (files.original, upload.token)
@@ -182,7 +182,7 @@ def _check_not_damaged_in_place(
 
 
 def _needs_no_work(record: DocumentRecord, recipe: Recipe, retry: bool) -> bool:
-    """True if these uploads, already seen, need no new version and no pinning."""
+    """True if these uploads, already seen, need no new version, and their original is stored."""
     newest = record.pending or record.live
     if newest is None or newest.recipe != recipe:
         return False
@@ -205,7 +205,7 @@ def _note_upload(record: DocumentRecord, seen: _SeenUpload, retry: bool, now: fl
     return record
 
 
-def _pin(
+def _start_reading(
     services: Services,
     record: DocumentRecord,
     version: Version,
@@ -213,9 +213,9 @@ def _pin(
     options: DocumentOptions,
     password: str | None,
 ) -> list[Job]:
-    from pincite.ingest.extract import pin_original
+    from pincite.ingest.extract import store_original
 
     job = VersionJob(document_id=record.id, version=version.number)
     with working_on(services, job):
-        return pin_original(services, job, record.name, path, options, password)
+        return store_original(services, job, record.name, path, options, password)
     return []  # `working_on` swallowed an error: the version has failed, or is no longer wanted

@@ -90,7 +90,7 @@ def has_upload(services: Services, record: DocumentRecord) -> bool:
 
 
 def start_again(services: Services, document_id: str, embedder: str) -> list[Job]:
-    """Opens a new version of the same bytes; intake pins it. The live one serves until it is ready."""
+    """Opens a new version of the same bytes; intake starts it. The live one serves until it is ready."""
 
     def change(record: DocumentRecord) -> list[Job]:
         newest = record.pending or record.live

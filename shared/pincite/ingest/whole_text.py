@@ -2,8 +2,8 @@
 
 from pincite.chunking.chunker import with_headings
 from pincite.errors import DocumentError
+from pincite.ingest.files_to_read import FileToRead, files_to_read
 from pincite.ingest.pictures import read_with_pictures
-from pincite.ingest.pinned_files import PinnedFile, pinned_files
 from pincite.ingest.vision_cache import VisionCache
 from pincite.models.pages import DocumentText
 from pincite.models.unpacking import Unpacking
@@ -25,7 +25,7 @@ def whole_text(services: Services, files: VersionFiles, name: str, version: Vers
     unpacking, limit = Scratch(files).unpacking(version), services.settings.max_document_characters
     read, length, warnings = list[ReadFile](), 0, list(unpacking.warnings)
     vision = VisionCache(services, files, _VISION_SECONDS)
-    for file in pinned_files(files, name, version.total_pages, unpacking):
+    for file in files_to_read(files, name, version.total_pages, unpacking):
         try:
             text = _text_of(services, files, file, unpacking, vision)
         except DocumentError as error:
@@ -46,7 +46,7 @@ def whole_text(services: Services, files: VersionFiles, name: str, version: Vers
 
 
 def _text_of(
-    services: Services, files: VersionFiles, file: PinnedFile, unpacking: Unpacking, vision: VisionCache
+    services: Services, files: VersionFiles, file: FileToRead, unpacking: Unpacking, vision: VisionCache
 ) -> DocumentText:
     file_format, scratch = require_format(file.name), Scratch(files)
     if file_format.reader:

@@ -156,7 +156,7 @@ class PdfFacts(BaseModel):
     bookmarks: list[Bookmark] = []
     has_xfa_form: bool = False
     has_files: bool = False
-    """True if files may be attached to the PDF or pinned to one of its pages."""
+    """True if files may be attached to the PDF or to one of its pages."""
 
 
 class Section(BaseModel):

@@ -72,7 +72,7 @@ class Print(NamedTuple):
     watermarks: list[str]
     comments: tuple[Comment, ...] = ()
     files: tuple[str, ...] = ()
-    """The names of the files that are pinned to the page."""
+    """The names of the files that are attached to the page."""
     has_hidden_text: bool = False
     has_struck_text: bool = False
     images: tuple[PrintedImage, ...] = ()

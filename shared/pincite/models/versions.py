@@ -45,7 +45,7 @@ class Version(BaseModel):
     total_pages: int | None = None
     """Attachments' pages are added to this when the version is chunked."""
     extract_parts: int | None = None
-    """Null until the file has been pinned and opened."""
+    """Null until the file has been stored and opened."""
     attachment_count: int | None = None
     """How many were unpacked and stored. Null if no file was found within its file."""
     attachment_readers: dict[str, int] = {}

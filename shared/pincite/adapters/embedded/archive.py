@@ -34,7 +34,7 @@ class _Manifest(_Header):
     times: dict[HomePath, Annotated[int, Field(ge=0, lt=2**63)]]
     """When each file was written, in nanoseconds. That is how an upload is known to be unchanged."""
     twins: dict[HomePath, HomePath]
-    """From a hard link to the name that it is stored under. An upload and its pinned copy are one file."""
+    """From a hard link to the name that it is stored under. An upload and its original are one file."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

@@ -1,4 +1,4 @@
-"""What lies on a page without being part of it: form fields, comments, marks and pinned files."""
+"""What lies on a page without being part of it: form fields, comments, marks and attached files."""
 
 import ctypes
 import textwrap

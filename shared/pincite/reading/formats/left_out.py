@@ -30,15 +30,15 @@ class Unread:
         except (DocumentError, MemoryError, ImportError):
             raise
         except Exception:  # each library has its own ways to fail on a damaged part
-            self.part(what)
+            self.add(what)
 
-    def part(self, what: str) -> None:
+    def add(self, what: str) -> None:
         self._parts.append(f"{what} {self.place}".rstrip())
 
     def embedded(self, path: str | None) -> None:
         """Records an embedded object. One without a path is a link to another file, and is not read."""
         if not path:
-            self.part("a linked object")
+            self.add("a linked object")
         else:  # the place becomes part of a name, so Word's (a quotation) is dropped
             self.objects.append((path, self.place if self.place.startswith("on s") else ""))
 

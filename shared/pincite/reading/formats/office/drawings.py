@@ -39,7 +39,7 @@ def graphic_blocks(
         if tag == "chart":
             blocks = chart_text(part[attribute(element, "id")], left_out)
             if not any(block.grid for block in blocks):
-                unread.part("the values of a chart")
+                unread.add("the values of a chart")
             return blocks
         if tag == "relIds":  # SmartArt, as its text pane lists it
             bodies = part[attribute(element, "dm")].xml().iterfind(".//{*}pt/{*}t")
@@ -50,7 +50,7 @@ def graphic_blocks(
         if tag in ("OLEObject", "oleObj"):
             unread.embedded(part.path_of(attribute(element, "id")))
         else:
-            unread.part(_NOUNS[tag])
+            unread.add(_NOUNS[tag])
     return []
 
 

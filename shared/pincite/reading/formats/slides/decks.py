@@ -58,6 +58,6 @@ def write_deck(
         places[STRUCK] += [number] * slide.left_out.struck
         unread.place = f"on slide {number}"
         for each in slide.embedded:
-            unread.part(each)
+            unread.add(each)
     warnings = [each for message in places for each in about_places(message, "slide", places[message])]
     return writer.finish("pptx", "", warnings + unread.warnings(), unread_slides)

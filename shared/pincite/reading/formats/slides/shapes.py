@@ -50,7 +50,7 @@ class SlideReader:
         self._templates: list[tuple[PackagePart, Element]] = []
         # every slide has a layout, so its list of linked parts must be lost
         if not part.related("slideLayout"):
-            left_out.unread.part("the layout and any notes")
+            left_out.unread.add("the layout and any notes")
         for kind, noun in (("slideLayout", "the layout"), ("slideMaster", "the master")):
             for template in part.related(kind)[:1]:
                 part = template
@@ -67,7 +67,7 @@ class SlideReader:
             for block in graphic_blocks(picture, self._part, self._left_out)
         ]
         for _ in self._slide.iterfind("{*}cSld/{*}controls/{*}control"):
-            unread.part("a form control")
+            unread.add("a form control")
         placed = self._placed(_shapes_of(self._slide), self._part, area)
         is_bare = not (self._titles or any(without_pictures(blocks) for _, blocks in placed))
         self.has_only_pictures = is_bare and self._slide.find(".//{*}blip") is not None
@@ -142,7 +142,7 @@ class SlideReader:
         elif (table := shape.find(".//{*}tbl")) is not None:
             blocks = self._table(table)
         elif tag_of(shape) == "graphicFrame" and not graphics:
-            self._left_out.unread.part("a shape")
+            self._left_out.unread.add("a shape")
         for each in (each for each in graphics if tag_of(each.getparent()) != "buBlip"):
             blocks += graphic_blocks(each, part, self._left_out, size)
         self._links += shape_links(shape, blocks, part, self._deck.links)

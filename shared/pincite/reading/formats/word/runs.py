@@ -142,7 +142,7 @@ class RunReader:
         elif not result and (symbol := _SYMBOL_CODE.match(ended.code)):
             words.add(in_font(chr(int(symbol[1])), symbol[2] or ""))
         elif not result and ended.code.upper().split()[:1] == ["EQ"]:
-            self.left_out.unread.part("an equation")
+            self.left_out.unread.add("an equation")
 
     def _link(self, pieces: list[str], address: str, anchor: str | None) -> None:
         self.links.add("".join(pieces), f"{address}#{anchor}" if anchor else address)

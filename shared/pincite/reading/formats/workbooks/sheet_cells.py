@@ -88,7 +88,7 @@ class SheetCells:
             self.margins = {tag_of(each): each.text or "" for each in element}
         elif tag in ("drawing", "legacyDrawing"):
             if not sheet.related("drawing", "vmlDrawing"):
-                self.unread.part(_BESIDE_ROWS[tag])
+                self.unread.add(_BESIDE_ROWS[tag])
         elif tag == "control":
             self.control_ids.append(attribute(element, "id"))
         elif tag == "oleObject":
@@ -121,7 +121,7 @@ class SheetCells:
             try:
                 cell = self._cell(each, number, column) if len(each) else None
             except (ValueError, LookupError, ArithmeticError):
-                self.unread.part(f"cell {column_letters(column)}{number}")
+                self.unread.add(f"cell {column_letters(column)}{number}")
                 continue
             if cell and self.shows(number, column):
                 row.append(cell)
@@ -152,7 +152,7 @@ class SheetCells:
                 self.rows_without_results.add(row)
                 return FileCell(row, column, NOT_CALCULATED)
         if kind == "e" and element.get("vm"):  # a picture in a cell is stored as an error value
-            self.unread.part("a picture in a cell")
+            self.unread.add("a picture in a cell")
             return None
         if kind == "b" and style.is_tick_box:
             value = "☒" if value == "TRUE" else "☐"

@@ -27,7 +27,7 @@ def with_controls(rows: list[FileRow], sheet: PackagePart, cells: SheetCells) ->
             _copy_states(drawing, sheet, cells.control_ids)
             controls += _controls(drawing, cells)
     if sheet.related("control"):
-        cells.unread.part("ActiveX controls")
+        cells.unread.add("ActiveX controls")
     if not controls:
         return rows
     by_number = {row[0].row: row for row in rows}
@@ -63,7 +63,7 @@ def _controls(drawing: Element, cells: SheetCells) -> Iterator[FileCell]:
         if "visibility:hidden" in shape.get("style", "").replace(" ", ""):
             continue
         if kind in _CHOICES:
-            cells.unread.part("the choice in a list")
+            cells.unread.add("the choice in a list")
         elif kind in _BOXES + _LABELS:
             with cells.unread.if_it_fails("a form control"):
                 label = " ".join("".join(box.itertext()) for box in shape.iterfind("{*}textbox"))

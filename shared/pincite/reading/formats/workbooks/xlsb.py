@@ -117,7 +117,7 @@ class _Workbook:
                 top, bottom, left, right = record
                 sheet.merge(top + 1, left + 1, bottom - top + 1, right - left + 1)
             elif kind in _UNKNOWN_CELLS:
-                self._book.unread.part(f"a cell in row {row}")
+                self._book.unread.add(f"a cell in row {row}")
         return sheet
 
     def _add(self, sheet: FilledSheet, row: int, value: Any, record: Any) -> None:

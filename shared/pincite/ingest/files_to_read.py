@@ -8,7 +8,7 @@ from pincite.records.version_files import VersionFiles
 
 
 @dataclass(frozen=True)
-class PinnedFile:
+class FileToRead:
     key: str
     name: str
     page_count: int
@@ -25,12 +25,12 @@ class PinnedFile:
         return range(first, min(first + PAGES_PER_PART, self.page_count + 1))
 
 
-def pinned_files(
+def files_to_read(
     files: VersionFiles, name: str, own_pages: int | None, unpacking: Unpacking
-) -> list[PinnedFile]:
+) -> list[FileToRead]:
     """The document's own file, and then its attachments."""
-    found = [PinnedFile(files.original, name, own_pages or 0, 0)]
+    found = [FileToRead(files.original, name, own_pages or 0, 0)]
     for each in unpacking.attachments:
         own_name, pages = each.name.rpartition("/")[2], each.facts.page_count if each.facts else 0
-        found.append(PinnedFile(files.attachment(each.number), own_name, pages, found[-1].parts.stop, each))
+        found.append(FileToRead(files.attachment(each.number), own_name, pages, found[-1].parts.stop, each))
     return found
