@@ -3,6 +3,8 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from pincite.api.app import create_app
+from pincite.errors import ConfigurationError
 from tests.api.serving import FERRY, from_gateway, machine, person, variant
 
 CALLERS = {
@@ -125,6 +127,11 @@ def test_each_route_of_a_served_home_admits_the_same_rights_by_token(stocked, co
         for name, token in tokens.items():
             refused = status(client, route, {"Authorization": f"Bearer {token}"}) in (401, 403)
             assert refused == (name not in allowed), (route, name)
+
+
+def test_no_app_is_made_whose_read_token_leaves_everyone_an_administrator(library):
+    with pytest.raises(ConfigurationError, match="limits nobody"):
+        create_app(variant(library, read_token="limited"))
 
 
 def test_not_being_signed_in_is_told_apart_from_lacking_a_right(gateway):

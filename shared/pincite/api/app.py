@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from pincite.api import access, answers, documents, page, personal, products, reports, service, transfers
-from pincite.api.callers import Served
+from pincite.api.callers import Served, check_tokens
 from pincite.api.departures import Departures
 from pincite.api.guard import Guard
 from pincite.api.problems import MEDIA_TYPE, Problem, handle_errors
@@ -29,6 +29,7 @@ class _App(FastAPI):
 def create_app(library: Pincite) -> FastAPI:
     """The app runs no ingest jobs: whoever starts it also has the queue worked."""
     services, settings = library.services, library.settings
+    check_tokens(settings)
     app = _App(
         title="Pincite",
         summary="Answers about long documents that cite the exact page and the quoted words",

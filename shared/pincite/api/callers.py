@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, SecretStr
 
 from pincite.api.problems import UnauthorizedError
 from pincite.api.tickets import Tickets
-from pincite.errors import ForbiddenError
+from pincite.errors import ConfigurationError, ForbiddenError
 from pincite.library.local import Pincite
 from pincite.models.access import ADMINS, GROUP, READERS, WRITERS
 from pincite.ports.stores import Presigner
@@ -95,6 +95,16 @@ def _seen_library(server: ThisServer, caller: SignedIn) -> Pincite:
 
 ServedLibrary = Annotated[Pincite, Depends(_seen_library)]
 """The library without the documents that the caller may not see."""
+
+
+def check_tokens(settings: Settings) -> None:
+    """Refuses tokens that would not limit the callers they are meant to."""
+    if settings.read_token and not settings.needs_token:
+        raise ConfigurationError("PINCITE_READ_TOKEN limits nobody until PINCITE_TOKEN is set too.")
+    tokens = [each for each in (settings.token, settings.read_token) if each]
+    tokens += [user.token for user in settings.users.values()]
+    if settings.users and len(set(tokens)) < len(tokens):
+        raise ConfigurationError("Two callers have the same token: give each of PINCITE_USERS their own.")
 
 
 def _from_token(token: str, settings: Settings) -> Caller:

@@ -18,7 +18,7 @@ _SECONDS_TO_FINISH = 5
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
-    host: Annotated[str, typer.Option(help="Any address but loopback needs PINCITE_TOKEN.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="Any address but loopback needs a token or users.")] = "127.0.0.1",
     open_page: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
     """Serve the web page and the HTTP API."""
@@ -54,12 +54,6 @@ def _check_exposure(host: str, settings: "Settings") -> None:
         raise InvalidRequestError(
             f"Others could reach {host}: set PINCITE_TOKEN to a secret that they must send."
         )
-    if settings.read_token and not settings.needs_token:
-        raise ConfigurationError("PINCITE_READ_TOKEN limits nobody until PINCITE_TOKEN is set too.")
-    tokens = [each for each in (settings.token, settings.read_token) if each]
-    tokens += [user.token for user in settings.users.values()]
-    if settings.users and len(set(tokens)) < len(tokens):
-        raise ConfigurationError("Two callers have the same token: give each of PINCITE_USERS their own.")
 
 
 def _listen(host: str, port: int) -> socket.socket:
