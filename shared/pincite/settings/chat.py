@@ -62,4 +62,6 @@ class ChatSettings(BaseModel):
         "For a local server: 1,200.",
     )
     history_turns: int = Field(4, ge=0, description="How many earlier turns a model is shown.")
-    conversation_days: float = Field(30, gt=0, description="How long each turn of a conversation is kept.")
+    conversation_days: float = Field(
+        30, gt=0, description="How long a conversation is kept after its last turn."
+    )
