@@ -25,6 +25,40 @@ def test_a_heading_with_a_new_name_is_one_change():
     assert briefly(compared(old, new)) == [[("Money", "Payment")]]
 
 
+def test_a_long_line_that_ends_its_sentence_is_not_joined_to_a_next_one_in_lower_case():
+    first, phones, resale, acidity = (
+        f"{opening}, unless both sides have agreed otherwise in a letter that was signed before the order."
+        for opening in (
+            "The supplier delivers all goods to the warehouse",
+            "iPhone devices remain the property of the supplier",
+            "eBay may not be used for the resale of any goods",
+            "pH levels of the liquids shall be between 6 and 8",
+        )
+    )
+    old, new = (first, phones, resale, acidity), (first, acidity.replace("8", "9"), phones)
+
+    changes = compared("\n".join(old), "\n".join(new), "a.txt")
+
+    assert [each.words for each in changes if each.is_figure] == [[("8", "9")]]
+
+
+def test_an_edit_is_found_beside_another_edit_far_inside_a_rewritten_stretch():
+    def among_others(word, *edited):
+        others = [
+            " ".join(f"{word}{a}{b}{c}" for c in "klmno").title() + "."
+            for a in "abcdefgh"
+            for b in "abcdefghij"
+        ]
+        return "\n\n".join([*others[:40], *edited, *others[40:]])
+
+    old = among_others("old", PAYMENT, "Our income rose by 479 million, mainly on sales of phones.")
+    new = among_others(
+        "new", PAYMENT.replace("each", "every"), "Our income rose by 57 million, helped largely by games."
+    )
+
+    assert any(("479", "57") in each.words for each in compared(old, new))
+
+
 def test_each_kind_is_found_under_its_section():
     old = f"# Goods\n\n{DELIVERY} {RISK}\n\n{LAW}\n\n# Money\n\n{PAYMENT} Late sums bear 4% interest.\n\n"
     new = (

@@ -55,6 +55,16 @@ def test_a_figure_beside_such_words_is_still_checked(reply):
     assert claim.missing == ["$5 thousand"]
 
 
+@pytest.mark.parametrize(
+    "form", ["In summary, {} [1].", "Answer: {} [1].", "{} [source].", "{} [citation needed]."]
+)
+@pytest.mark.parametrize(("figure", "support"), [("1,618,389", "supported"), ("1,493,602", "unsupported")])
+def test_a_label_or_a_placeholder_is_no_part_of_the_claim(form, figure, support):
+    (claim,) = answer(form.format(f"inventory was ${figure} thousand in 2019")).claims
+
+    assert claim.support == support
+
+
 def test_a_sentence_that_is_wrapped_over_two_lines_is_one_claim():
     (claim,) = answer("Inventory was $1,618,389\nthousand in 2019 [1].").claims
 

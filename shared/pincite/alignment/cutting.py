@@ -19,6 +19,7 @@ _LONGEST_HEADING, _LONGEST_UNMARKED_HEADING = 200, 60
 _LINE_WIDTHS = range(25, 81)
 """A paragraph counts as wrapped only if the length of its longest line is in this range."""
 _FULL = 0.75
+_WIDEST_WRAPPED = 125
 _BLOCK = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 _BULLET = re.compile(rf"(?:(?:[-*+–—]|#{{1,6}}|o(?= +[A-Z]))[ \t]+(?![\d.]+\s*$)|[{BULLETS}·\ufffd]\s*)+")
 _INNER_BULLET = re.compile(rf"(?<=\s)[{BULLETS}]")
@@ -116,12 +117,15 @@ def _paragraphs(text: str, start: int, end: int, opens_with_heading: bool) -> It
 
 def _is_wrapped(line: str, following: str, width: int) -> bool:
     is_full = width in _LINE_WIDTHS and len(line) + len(following.partition(" ")[0]) >= _FULL * width
+    has_ended = bool(_ENDS_AN_ITEM.search(line[-8:]))
     if _BULLET.match(following) or prefix_of(following):
         # The next line of a wrapped sentence may happen to start with a dash or a figure.
         is_item = _bullet_shape(line.lstrip()) == _bullet_shape(following)
-        has_ended, last = _ENDS_AN_ITEM.search(line[-8:]), line.rpartition(" ")[2]
+        last = line.rpartition(" ")[2]
         is_clause = _CLAUSE.match(following) and not (last.islower() or DIVISIONS.fullmatch(last))
         return is_full and not (has_ended or is_item or is_clause or following[0] == "#")
+    if has_ended and len(line) > _WIDEST_WRAPPED:
+        return False
     return is_full or following[:1].islower() or line.endswith(",")
 
 

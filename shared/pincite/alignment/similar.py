@@ -14,6 +14,8 @@ from pincite.alignment.sentences import ComparedSentence
 _LEAST_NEARBY, _LEAST_ELSEWHERE, _LEAST_ALONE = 0.45, 0.6, 0.3
 """The share of words that two sentences must have in common: near each other, anywhere, or alone in a gap."""
 _NEARBY_BONUS = 0.15
+_ROUNDS = 3
+"""Matching is repeated, since each new match tells where to look for its neighbours."""
 _WIDEST_GAP = 30
 """In a wider gap, only this many sentences at each end are tried against each other."""
 _MOST_HOLDERS, _MOST_TRIED = 12, 4
@@ -29,17 +31,27 @@ def pair_similar(
     old: Sequence[ComparedSentence], new: Sequence[ComparedSentence], matching: Matching
 ) -> None:
     """Matches the most similar sentences first."""
-    nearby = {pair for one, other in matching.gaps() for pair in product(_ends(one), _ends(other))}
-    scored = []
-    for a, b in nearby.union(_candidates(old, new, matching)):
-        is_nearby = (a, b) in nearby
-        if _may_pair(old[a], new[b]):
-            score = _similarity(old[a], new[b], is_nearby=is_nearby)
-            if score >= (_LEAST_NEARBY if is_nearby else _LEAST_ELSEWHERE):
-                scored.append((-score - _NEARBY_BONUS * is_nearby, abs(b - matching.expected(a)), a, b))
-    for _, _, a, b in sorted(scored):
-        if matching.is_free(a, b):
-            matching.add(one_to_one(a, b))
+    candidates = set(_candidates(old, new, matching))
+    tried: set[tuple[int, int]] = set()
+    for _ in range(_ROUNDS):
+        nearby = {
+            pair for one, other in matching.gaps() for pair in product(_ends(one), _ends(other))
+        } - tried
+        tried |= nearby
+        scored = []
+        for a, b in nearby | candidates:
+            if matching.is_free(a, b) and _may_pair(old[a], new[b]):
+                score = _similarity(old[a], new[b], is_nearby=(a, b) in nearby)
+                if score >= (_LEAST_NEARBY if (a, b) in nearby else _LEAST_ELSEWHERE):
+                    scored.append(
+                        (-score - _NEARBY_BONUS * ((a, b) in nearby), abs(b - matching.expected(a)), a, b)
+                    )
+        for _, _, a, b in sorted(scored):
+            if matching.is_free(a, b):
+                matching.add(one_to_one(a, b))
+        candidates = set()
+        if not scored:
+            break
 
 
 def pair_alone(old: Sequence[ComparedSentence], new: Sequence[ComparedSentence], matching: Matching) -> None:

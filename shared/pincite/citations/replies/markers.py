@@ -29,6 +29,7 @@ _LIST = re.compile(
 )
 _INTERVAL = re.compile(r"0, ?\d+")
 _LABELLED = re.compile(rf"\s?{_LABEL}", re.IGNORECASE)
+_PLACEHOLDER = re.compile(rf"{_LABEL}(?:\s(?:[a-z?]|needed))?|\?|-\d", re.IGNORECASE)
 _DETAIL = re.compile(r"(?::\d+)?†|[,:;]?\s?(?:lines?\s\d|[^\s,;]+\.(?:pdf|txt|md)\b)", re.IGNORECASE)
 _BRACKET = re.compile(
     rf"(?:\[\[|[\[［【〔])(?P<square>[^\[\]［］【】〔〕\n]{{1,{LONGEST_MARKER}}})"
@@ -49,7 +50,7 @@ class FoundMarker(NamedTuple):
     start: int
     end: int
     numbers: list[int]
-    """The numbers as written, so some may name no passage. 0 stands for one that is far too high."""
+    """The numbers as written, so some may name no passage. 0 stands for a placeholder such as "[source]"."""
 
 
 def find_markers(text: str, passages: Sequence[str], start: int = 0) -> list[FoundMarker]:
@@ -71,7 +72,7 @@ def find_markers(text: str, passages: Sequence[str], start: int = 0) -> list[Fou
             or _is_subscript(text, bracket, numbers, passages)
         ):
             literal_end = bracket.end()
-        elif not _is_quoted(text, bracket, passages):
+        elif not _is_quoted(text, bracket, numbers, passages):
             found.append(FoundMarker(bracket.start(), bracket.end(), numbers))
     return _joined(found, text)
 
@@ -119,6 +120,8 @@ def _joined(markers: list[FoundMarker], text: str) -> list[FoundMarker]:
 
 
 def _numbers(inside: str) -> list[int]:
+    if _PLACEHOLDER.fullmatch(inside):
+        return [0]
     if not (listed := _LIST.match(inside)):
         return []
     rest = inside[listed.end() :]
@@ -148,8 +151,10 @@ def _is_subscript(text: str, bracket: re.Match[str], numbers: list[int], passage
     return not is_its_word and bool(_CODE_AFTER.match(text, bracket.end()))
 
 
-def _is_quoted(text: str, bracket: re.Match[str], passages: Sequence[str]) -> bool:
+def _is_quoted(text: str, bracket: re.Match[str], numbers: list[int], passages: Sequence[str]) -> bool:
     start = bracket.start()
+    if max(numbers) > max(len(passages), 20) and is_copied(text, start, start + 1, passages):
+        return True  # the document's own list, perhaps miscopied
     holders = [passage for passage in passages if bracket[0] in passage]
     in_quotes = text.endswith(('"', "“"), 0, start) and text.startswith(('"', "”"), bracket.end())
     return bool(holders) and (in_quotes or is_copied(text, *bracket.span(), holders))

@@ -20,7 +20,7 @@ from pincite.citations.replies.sentence import ReplySentence
 from pincite.locations.mentions import Mention, find_mentions
 from pincite.models.chunks import Source
 from pincite.tables.plain import find_tables
-from pincite.text.figures import blanked
+from pincite.text.figures import TOKEN, blanked
 from pincite.text.formulas import without_latex
 from pincite.text.segments import segments
 from pincite.text.sentences import Span
@@ -43,6 +43,7 @@ _REFERS_BACK = re.compile(
     r"[*_ ]*(?:its?|they|their|he|she|his|her|(?:\w+ )?(?:that|this|these|those|them))\b", re.IGNORECASE
 )
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]{1,300}\)|</?su[pb]>")
+_RUN_IN_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:Answer|Note|Summary|In short|In summary)[:,]")
 
 
 @dataclass
@@ -140,7 +141,7 @@ def _sentences(text: str, pointers: list[Span], passages: Sequence[str]) -> Iter
             gaps = list(
                 gaps_in(words[first:last], words[max(first - _LONGEST_CLAIM // 2, 0) : first], passages)
             )
-            claim = Statement(without_latex(blanked(words[first:last], gaps)))
+            claim = Statement(without_latex(_without_label(blanked(words[first:last], gaps))))
             is_aside = line.endswith(("?", "？")) and last >= start + len(line)
             is_heading = _HEADING.fullmatch(text, first, last) and all(
                 f.is_year or f.text.isalpha() for f in claim.figures
@@ -175,6 +176,15 @@ def _unwrapped(lines: list[Span], text: str) -> list[Span]:
             start = joined.pop()[0]
         joined.append((start, end))
     return joined
+
+
+def _without_label(text: str) -> str:
+    """Drops "Answer:", and lower-cases "**Total Cost:**" so that its capitals are not taken for names."""
+    label = _RUN_IN_LABEL.match(text)
+    if not label:
+        return text
+    lowered = TOKEN.sub(lambda word: word[0].lower() if word[0].isalpha() else word[0], label[0])
+    return (lowered if label[0].startswith("*") else "") + text[label.end() :]
 
 
 def _row_claim(cells: list[str], header: list[str]) -> Statement:
