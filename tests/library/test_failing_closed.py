@@ -12,12 +12,14 @@ from pincite import Pincite, PinciteError
 from pincite.api.app import create_app
 from pincite.errors import ForbiddenError
 from pincite.models.access import Viewer
-from pincite.models.documents import document_id
+from pincite.models.documents import Document, document_id
 from pincite.ports.services import Services
 
 SECRET = "hr/quillon.md"
 PAY = b"The salary of pilot Zorvath is 91,400 euros.\n\n| Who | Pay |\n|---|---|\n| Zorvath | 91,400 |\n"
 TRACES = re.compile(rf"zorvath|91,?400|{document_id(SECRET)}", re.IGNORECASE)
+REFUSAL = Document.refused(SECRET, f"You may not write to {SECRET}: ask an administrator.")
+"""What `add` gives back. It has an id, but is made from nothing but the name that the caller gave."""
 ARGUMENTS = {
     **dict.fromkeys(("document", "documents", "name", "old"), SECRET),
     **dict.fromkeys(("question", "questions", "query", "text"), "The salary of the pilot"),
@@ -68,7 +70,9 @@ def test_no_verb_shows_or_changes_a_hidden_document(company, tmp_path, verb):
     own = {"paths": tmp_path, "path": backup, "arguments": {"words": "pilot"}}
     own |= {"name": "find"} if verb == "use_tool" else {}
 
-    assert not TRACES.search(outcome(company.seen_by(["writers"]), verb, **own))
+    shown = outcome(company.seen_by(["writers"]), verb, **own)
+
+    assert not TRACES.search(shown.replace(REFUSAL.model_dump_json(), ""))
 
     assert company.services.uploads.read(SECRET) == PAY
     assert (company.show(SECRET).version, company.show(SECRET).metadata) == (1, {})

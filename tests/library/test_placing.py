@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 
-from pincite.errors import InvalidRequestError
+from pincite import RemotePincite
+from pincite.api.app import create_app
+from pincite.errors import ForbiddenError, InvalidRequestError
+from tests.api.serving import served, variant
 from tests.library.test_protocol import either  # noqa: F401
 
 # ruff: noqa: F811
@@ -31,6 +34,22 @@ def test_it_is_one_document_by_its_path_a_subfolder_or_a_link(either, docs, way)
     assert [(each.name, each.version) for each in either.add(docs / way)] == [("hr/salaries.txt", 1)]
     assert either.ask("What does the pilot earn?", docs / way).citations[0].filename == "hr/salaries.txt"
     assert names(either) == HELD
+
+
+def test_a_file_that_the_caller_may_not_write_is_named_and_stops_no_other(library, write):
+    library.set_access({"hr/": ["hr"]})
+    users = {"wes": {"token": "wes", "groups": ["writers"]}, "bob": {"token": "bob", "groups": ["readers"]}}
+    folder, *_ = (write(f"up/{each}/a.txt", f"Of {each}.").parents[1] for each in ("admin", "hr", "pub"))
+
+    with served(create_app(variant(library, users=users))) as url:
+        library.workers.start()
+        with RemotePincite(url, token="bob") as reader, pytest.raises(ForbiddenError):
+            reader.add(folder)
+        with RemotePincite(url, token="wes") as writer:
+            failures = [each.failure for each in writer.add(folder)]
+
+    assert failures == [None, "You may not write to hr/a.txt: ask an administrator.", None]
+    assert names(library) == ["admin/a.txt", "pub/a.txt"]
 
 
 def test_a_changed_file_replaces_its_document(either, docs):

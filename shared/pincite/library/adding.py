@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pincite.errors import ConflictError, DocumentError, InvalidRequestError
+from pincite.errors import ConflictError, DocumentError, ForbiddenError, InvalidRequestError
 from pincite.library.arguments import encodable
 from pincite.library.input_files import InputFile, folders_among, with_namesakes
 from pincite.library.placing import Placer
@@ -80,7 +80,7 @@ def add_files(
             file.check(limits)
             twin = placer and placer.restricted_twin(file)
             outcomes.append(_not_copied(file, twin) if twin else destination.submit(file, options, replace))
-        except (DocumentError, ConflictError, InvalidRequestError, OSError) as error:
+        except (DocumentError, ConflictError, ForbiddenError, InvalidRequestError, OSError) as error:
             outcomes.append(file.refused(error))
     submissions = [each for each in outcomes if isinstance(each, Submission)]
     finished = iter(destination.finish(submissions, options, on_progress))

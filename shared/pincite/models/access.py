@@ -102,7 +102,7 @@ class Viewer:
     def require_place(self, name: str) -> None:
         """Refuses a write to a hidden name, in the same words whether or not such a document exists."""
         if not self.may_see(name):
-            raise ForbiddenError("You may not write there: ask an administrator.")
+            raise ForbiddenError(f"You may not write to {name}: ask an administrator.")
 
     def require_whole_view(self) -> None:
         """Refuses work that concerns every document, if any is hidden from the caller."""

@@ -9,6 +9,7 @@ from httpx_sse import EventSource
 from pydantic_core import to_json
 
 from pincite.errors import (
+    ForbiddenError,
     InvalidRequestError,
     NotFoundError,
     TooLargeError,
@@ -198,6 +199,8 @@ class RemotePincite(Library):
             raise InvalidRequestError(
                 "A tenant does not know where its files came from, so it cannot prune: use `pincite remove`."
             )
+        if "write" not in self._http.json("GET", "/me")["rights"]:
+            raise ForbiddenError("You do not have the right to write here: ask an administrator.")
         return RemoteDestination(self._http)
 
     def _part(self, model: type[M], part: str, document: str, version: int | None) -> M:
