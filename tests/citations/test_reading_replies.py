@@ -56,7 +56,8 @@ def test_a_figure_beside_such_words_is_still_checked(reply):
 
 
 @pytest.mark.parametrize(
-    "form", ["In summary, {} [1].", "Answer: {} [1].", "{} [source].", "{} [citation needed]."]
+    "form",
+    ["In summary, {} [1].", "Answer: {} [1].", "Note: {} [1].", "{} [source].", "{} [citation needed]."],
 )
 @pytest.mark.parametrize(("figure", "support"), [("1,618,389", "supported"), ("1,493,602", "unsupported")])
 def test_a_label_or_a_placeholder_is_no_part_of_the_claim(form, figure, support):

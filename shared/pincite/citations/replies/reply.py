@@ -43,7 +43,7 @@ _REFERS_BACK = re.compile(
     r"[*_ ]*(?:its?|they|their|he|she|his|her|(?:\w+ )?(?:that|this|these|those|them))\b", re.IGNORECASE
 )
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]{1,300}\)|</?su[pb]>")
-_RUN_IN_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:Answer|Note|Summary|In short|In summary)[:,]")
+_RUN_IN_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:Answer|Summary|In short|In summary)[:,]")
 
 
 @dataclass
