@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from pincite.api.app import create_app
-from pincite.cli import main
+from pincite.cli import app
 from tests.api.serving import served
 
 
@@ -29,7 +29,7 @@ def pincite(tmp_path, monkeypatch, capfd):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["pincite", *map(str, arguments)])
         with pytest.raises(SystemExit) as exit:
-            main()
+            app.run()  # not `main`, which would tune and freeze this process's garbage collector
         return Result(exit.value.code or 0, *capfd.readouterr())
 
     return run
