@@ -12,6 +12,7 @@ def as_visitor(name):
 
 
 def submit(page, question):
+    expect(page.locator("dialog[open]")).to_have_count(0)  # `fill` does not notice one, and its text is lost
     turns = page.locator(".turn")
     page.get_by_label("Your question").fill(question)
     before = turns.count()
