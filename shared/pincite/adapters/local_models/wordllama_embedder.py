@@ -27,15 +27,12 @@ class WordLlamaEmbedder:
 
     def __init__(self) -> None:
         self._tokens = Memo(self._content_tokens)
-        self._tokenizer = once(self._load_tokenizer)
-        self._weights = once(self._load_weights)
-        self._wide_weights = once(self._load_wide_weights)
 
     def embed_passages(self, texts: Sequence[str]) -> list[Vector]:
-        return [self._embed(text, self._wide_weights()) for text in texts]
+        return [self._embed(text, _wide_weights()) for text in texts]
 
     def embed_query(self, text: str) -> Vector:
-        return self._embed(text, self._weights())
+        return self._embed(text, _weights())
 
     def _embed(self, text: str, weights: NDArray[np.floating]) -> Vector:
         text = text[:_MOST_CHARACTERS]
@@ -48,17 +45,24 @@ class WordLlamaEmbedder:
         return self._tokenize([part for part in letter_runs(word) if part not in FUNCTION_WORDS])
 
     def _tokenize(self, parts: list[str]) -> list[int]:
-        return [token.id for part in parts for token in self._tokenizer().model.tokenize(f"▁{part}")]
+        return [token.id for part in parts for token in _tokenizer().model.tokenize(f"▁{part}")]
 
-    def _load_tokenizer(self) -> Tokenizer:
-        return Tokenizer.from_file(str(_bundled("tokenizers/l2_supercat_tokenizer_config.json")))
 
-    def _load_weights(self) -> NDArray[np.float16]:
-        return mapped_tensors(_bundled("weights/l2_supercat_256.safetensors"))["embedding.weight"]
+# These take about 60 MB, so all the libraries of a process share them.
+@once
+def _tokenizer() -> Tokenizer:
+    return Tokenizer.from_file(str(_bundled("tokenizers/l2_supercat_tokenizer_config.json")))
 
-    def _load_wide_weights(self) -> NDArray[np.float32]:
-        """32-bit floats are quicker to sum, but converting them does not pay for one question."""
-        return self._weights().astype(np.float32)
+
+@once
+def _weights() -> NDArray[np.float16]:
+    return mapped_tensors(_bundled("weights/l2_supercat_256.safetensors"))["embedding.weight"]
+
+
+@once
+def _wide_weights() -> NDArray[np.float32]:
+    """32-bit floats are quicker to sum, but converting them does not pay for one question."""
+    return _weights().astype(np.float32)
 
 
 def _bundled(name: str) -> Path:
