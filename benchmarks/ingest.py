@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,8 @@ from typing import NamedTuple
 
 import psutil
 import pypdfium2
+
+from benchmarks.processes import children_seconds
 
 PEERS = {
     "pdf-inspector, Markdown": ("import pdf_inspector", "pdf_inspector.process_pdf(path)"),
@@ -40,7 +41,7 @@ class Run(NamedTuple):
 
 def run(arguments: Sequence[object], home: str, cores: int) -> Run:
     allowed = sorted(os.sched_getaffinity(0))[:cores]
-    started, peak, before = time.perf_counter(), 0, _children_seconds()
+    started, peak, before = time.perf_counter(), 0, children_seconds()
     process = psutil.Popen(
         [sys.executable, *map(str, arguments)],
         env=os.environ | {"PINCITE_HOME": home, "PINCITE_OCR": "off"},
@@ -56,11 +57,7 @@ def run(arguments: Sequence[object], home: str, cores: int) -> Run:
         with suppress(psutil.TimeoutExpired):
             if process.wait(0.2):
                 raise SystemExit(f"{arguments[:3]} failed.")
-            return Run(time.perf_counter() - started, peak / 1024, _children_seconds() - before)
-
-
-def _children_seconds() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            return Run(time.perf_counter() - started, peak / 1024, children_seconds() - before)
 
 
 def ingest(paths: Sequence[Path], cores: int) -> Run:

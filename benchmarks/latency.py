@@ -6,19 +6,17 @@ Each FinanceBench question is asked once, of its own filing. For one core, start
 import argparse
 import json
 import os
-import re
-import resource
-import signal
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import httpx
 import psutil
+
+from benchmarks.processes import children_seconds, serving
 
 _LIST_RUNS = 9
 _WARM_UP = "How many employees are there?"
@@ -28,27 +26,9 @@ Timing = tuple[float, float]
 
 
 def command(*arguments: object) -> Timing:
-    def cpu_seconds() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    started, before = time.perf_counter(), cpu_seconds()
+    started, before = time.perf_counter(), children_seconds()
     subprocess.run([sys.executable, "-m", "pincite", *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - started, cpu_seconds() - before
-
-
-@contextmanager
-def serving() -> Iterator[tuple[psutil.Process, httpx.Client]]:
-    arguments = [sys.executable, "-m", "pincite", "serve", "--port", "0"]
-    server = psutil.Popen(arguments, stderr=subprocess.PIPE, text=True)
-    try:
-        greeting = server.stderr.readline()
-        if not (url := re.search(r"http://127\.0\.0\.1:\d+/", greeting)):
-            raise SystemExit(greeting)
-        with httpx.Client(base_url=url[0], timeout=60) as client:
-            yield server, client
-    finally:
-        server.send_signal(signal.SIGINT)
-        server.communicate()
+    return time.perf_counter() - started, children_seconds() - before
 
 
 def request(server: psutil.Process, client: httpx.Client, question: str, document: str) -> Timing:
@@ -85,7 +65,7 @@ def main() -> None:
     print("| | Runs | Seconds: median; worst | CPU seconds: median; worst |\n|---|---|---|---|")
     report("`pincite list`", [command("list") for _ in range(_LIST_RUNS)])
     report("`pincite ask`", [command("ask", question, "-d", document) for question, document in questions])
-    with serving() as (server, client):
+    with serving(os.environ) as (server, url), httpx.Client(base_url=url, timeout=60) as client:
         request(server, client, _WARM_UP, questions[0][1])
         report("A warm `serve`", [request(server, client, *each) for each in questions])
 

@@ -5,11 +5,7 @@ import asyncio
 import json
 import os
 import random
-import re
-import signal
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -20,6 +16,8 @@ from pathlib import Path
 
 import httpx
 import psutil
+
+from benchmarks.processes import serving
 
 SEED_DOCUMENTS = 3
 TURNS_PER_CONVERSATION = 4
@@ -122,21 +120,9 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("PINCITE_")}
-        server = psutil.Popen(
-            [sys.executable, "-m", "pincite", "serve", "--port", "0"],
-            env=inherited | {"PINCITE_HOME": home, "PINCITE_OCR": "off"},
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        try:
-            greeting = server.stderr.readline()
-            if not (url := re.search(r"http://127\.0\.0\.1:\d+/", greeting)):
-                raise SystemExit(greeting)
+        with serving(inherited | {"PINCITE_HOME": home, "PINCITE_OCR": "off"}) as (server, url):
             folder = arguments.data / "financebench"
-            report(asyncio.run(measure(url[0], server, folder, arguments.clients, arguments.seconds)))
-        finally:
-            server.send_signal(signal.SIGINT)
-            sys.stderr.write(server.communicate()[1])
+            report(asyncio.run(measure(url, server, folder, arguments.clients, arguments.seconds)))
 
 
 if __name__ == "__main__":
