@@ -114,6 +114,12 @@ def test_brackets_that_are_no_markers_are_left_alone(text):
     assert [marker.answer_start for marker in cited.markers] == [len(text) + 1]
 
 
+def test_a_miscopied_number_from_the_documents_own_references_is_no_marker():
+    papers = Paper("Tides vary, as Ito [34] found.", "Two.").passages()
+
+    assert cite("Tides vary, as Ito [43] found [1].", papers).text == "Tides vary, as Ito [43] found [1]."
+
+
 def test_a_page_that_introduces_a_claim_is_cited_for_that_claim():
     cited = cite("Dogs ride free [2].\n\nPage 3 says:\nBicycles cost 4 euros.", FERRY.passages(), match=False)
 

@@ -20,6 +20,7 @@ _LINE_WIDTHS = range(25, 81)
 """A paragraph counts as wrapped only if the length of its longest line is in this range."""
 _FULL = 0.75
 _WIDEST_WRAPPED = 125
+"""A longer line that ends a sentence is a whole paragraph, even if the next starts in lower case."""
 _BLOCK = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 _BULLET = re.compile(rf"(?:(?:[-*+–—]|#{{1,6}}|o(?= +[A-Z]))[ \t]+(?![\d.]+\s*$)|[{BULLETS}·\ufffd]\s*)+")
 _INNER_BULLET = re.compile(rf"(?<=\s)[{BULLETS}]")

@@ -138,15 +138,15 @@ def check(
 
 def _text_to_check(argument: str) -> str:
     """Refuses a file's name and a file that is not plain text, which would be judged as claims."""
-    from pincite.reading.formats.office.archives import COMPOUND_FILE, ZIP_FILE
-    from pincite.text.decoding import decode_text
-
     if argument != "-":
         if os.path.isfile(argument):  # noqa: PTH113 - unlike os.path, pathlib raises for a long name
             raise InvalidRequestError(
                 f"{argument} is a file: to check its text, run `pincite check - < FILE`."
             )
         return argument
+    from pincite.reading.formats.office.archives import COMPOUND_FILE, ZIP_FILE
+    from pincite.text.decoding import decode_text
+
     if (data := sys.stdin.buffer.read()).startswith((b"%PDF-", ZIP_FILE, COMPOUND_FILE, b"{\\rtf")):
         raise InvalidRequestError("Only plain text and Markdown can be checked: save the file as text first.")
     return decode_text(data)

@@ -66,7 +66,7 @@ def candidates_in(
         new = [each for each in passage.sentences if each.key not in seen]
         seen.update(each.key for each in new)
         ranks |= {Candidate(each, question, subjects): -math.log1p(at) for each in new}
-    shortlist = sorted(ranks, key=lambda each: -_rough_score(each, ranks[each], rarities))[:_SHORTLIST]
+    shortlist = set(sorted(ranks, key=lambda each: -_rough_score(each, ranks[each], rarities))[:_SHORTLIST])
     found = {each: _features(each, rank, rarities) for each, rank in ranks.items() if each in shortlist}
     return found | _with_figures_compared(found) if question.kind == "figure" else found
 

@@ -13,6 +13,8 @@ LONGEST_MARKER = 120
 BETWEEN_MARKERS = re.compile(r"\s(?:and|&)\s|[-–]|[ ,;、，]{0,3}")
 _WRAPPERS = (("(", ")"), ("（", "）"), ("[", "]"), ("<sup>", "</sup>"), ("**", "**"), ("^", "^"))
 _HIGHEST = 999
+_HIGHEST_LIKELY = 20
+"""A number above this that names no passage may come from the document's own list of references."""
 """Above this, a number in brackets is a year or a value."""
 
 _LABEL = (
@@ -153,7 +155,7 @@ def _is_subscript(text: str, bracket: re.Match[str], numbers: list[int], passage
 
 def _is_quoted(text: str, bracket: re.Match[str], numbers: list[int], passages: Sequence[str]) -> bool:
     start = bracket.start()
-    if max(numbers) > max(len(passages), 20) and is_copied(text, start, start + 1, passages):
+    if max(numbers) > max(len(passages), _HIGHEST_LIKELY) and is_copied(text, start, start + 1, passages):
         return True  # the document's own list, perhaps miscopied
     holders = [passage for passage in passages if bracket[0] in passage]
     in_quotes = text.endswith(('"', "“"), 0, start) and text.startswith(('"', "”"), bracket.end())
